@@ -41,7 +41,7 @@ linters:
             - pkg: charm.land
               desc: the engine knows nothing of screens
         mathematics:
-          files: ["**/engine/internal/stats/**", "**/engine/internal/tsne/**", "**/engine/internal/kernel/**"]
+          files: ["**/engine/internal/stats/**", "**/engine/internal/tsne/**", "**/engine/internal/model/kernel/**"]
           deny:
             - pkg: github.com/troposcope/troposcope/engine/provider
               desc: mathematics knows nothing of models

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/connect"
-	"github.com/troposcope/troposcope/engine/internal/journal"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/run/journal"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )

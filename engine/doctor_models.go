@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/connect"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/kernel"
-	"github.com/troposcope/troposcope/engine/internal/local"
-	"github.com/troposcope/troposcope/engine/internal/remote"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/local"
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 )

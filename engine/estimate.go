@@ -7,8 +7,8 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
-	"github.com/troposcope/troposcope/engine/internal/local"
+	"github.com/troposcope/troposcope/engine/internal/model/local"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"

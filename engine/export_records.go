@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/troposcope/troposcope/engine/internal/archive"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/files/archive"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )

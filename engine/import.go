@@ -7,8 +7,8 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/intake"
-	"github.com/troposcope/troposcope/engine/internal/sheet"
+	"github.com/troposcope/troposcope/engine/internal/files/intake"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/study"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/intake"
+	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )

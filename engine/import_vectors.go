@@ -3,9 +3,9 @@ package engine
 import (
 	"context"
 
-	"github.com/troposcope/troposcope/engine/internal/connect"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/intake"
+	"github.com/troposcope/troposcope/engine/internal/files/intake"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/study"
 )
 

@@ -2,12 +2,12 @@ package engine
 
 import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/anchors"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid"
+	"github.com/troposcope/troposcope/engine/internal/audit/meaning"
+	"github.com/troposcope/troposcope/engine/internal/audit/syntax"
+	"github.com/troposcope/troposcope/engine/internal/audit/values"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/grid"
-	"github.com/troposcope/troposcope/engine/internal/probe/anchors"
-	"github.com/troposcope/troposcope/engine/internal/probe/meaning"
-	"github.com/troposcope/troposcope/engine/internal/probe/syntax"
-	"github.com/troposcope/troposcope/engine/internal/values"
 )
 
 // kinds lists the audits. A new one is added here.

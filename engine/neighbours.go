@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 

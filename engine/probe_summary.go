@@ -8,7 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/probe/summary"
+	"github.com/troposcope/troposcope/engine/internal/audit/probe/summary"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/store"
 )

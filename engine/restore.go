@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/troposcope/troposcope/engine/internal/archive"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/archive"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )

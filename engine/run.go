@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
-	"github.com/troposcope/troposcope/engine/internal/journal"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
+	"github.com/troposcope/troposcope/engine/internal/run/journal"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"

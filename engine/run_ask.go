@@ -8,7 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"
 )

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/connect"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 )
 

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/engine/internal/journal"
+	"github.com/troposcope/troposcope/engine/internal/run/journal"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )

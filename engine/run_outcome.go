@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/connect"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/remote"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/connect"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/local"
+	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/study"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/engine/internal/connect"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/connect"
-	"github.com/troposcope/troposcope/engine/internal/dispatch"
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/table"

@@ -7,7 +7,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
-	"github.com/troposcope/troposcope/engine/internal/words"
+	"github.com/troposcope/troposcope/engine/internal/text/finder"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
 )
@@ -81,13 +81,13 @@ type search struct {
 	state  *viewState
 	ids    map[sample.ID]bool
 	series map[store.Key]bool
-	words  *words.Finder
+	words  *finder.Finder
 	found  Hits
 	seen   int
 }
 
 func newSearch(state *viewState, query Query) *search {
-	s := &search{Query: query, state: state, words: words.NewFinder(query.Text), ids: map[sample.ID]bool{}, series: map[store.Key]bool{}}
+	s := &search{Query: query, state: state, words: finder.New(query.Text), ids: map[sample.ID]bool{}, series: map[store.Key]bool{}}
 	for _, id := range query.IDs {
 		key, _, _ := corpus.SplitID(id)
 		s.ids[id], s.series[key] = true, true
@@ -118,7 +118,7 @@ func (s *search) grep(ctx context.Context, groups []*audit.Group) ([]*audit.Grou
 	}
 	chunks := slices.Collect(slices.Chunk(groups, grepChunk))
 	err := parallel.For(ctx, len(chunks), func(i int) (err error) {
-		chunks[i], err = s.state.data.Grep(chunks[i], words.NewFinder(s.Text).In)
+		chunks[i], err = s.state.data.Grep(chunks[i], finder.New(s.Text).In)
 		return err
 	})
 	return slices.Concat(chunks...), err

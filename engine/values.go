@@ -3,7 +3,7 @@ package engine
 import (
 	"context"
 
-	"github.com/troposcope/troposcope/engine/internal/values"
+	"github.com/troposcope/troposcope/engine/internal/audit/values"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"

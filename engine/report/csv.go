@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/sheet"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/table"
 )
 

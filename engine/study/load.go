@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/sheet"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 )
 
 const largestFile = 1 << 20

@@ -157,7 +157,7 @@ def onnx_runtime():
 def embedding_rows(bench):
     texts, given, written = sentences(1000 if bench.quick else 10_000), bench.folder / "texts.txt", bench.folder / "texts.f32"
     given.write_text("\n".join(texts))
-    our_seconds = bench.measure("./engine/internal/local", "BenchmarkEmbed", "-texts", given, "-vectors", written)["seconds"]
+    our_seconds = bench.measure("./engine/internal/model/local", "BenchmarkEmbed", "-texts", given, "-vectors", written)["seconds"]
     ours, seconds, shortfall = np.fromfile(written, "<f4").reshape(len(texts), -1).astype(float), {}, {}
     for peer, load in {"sentence-transformers": sentence_transformers, "ONNX Runtime": onnx_runtime}.items():
         encode = load()

@@ -40,7 +40,7 @@ def p_by_scipy(default, pooled):
 
 def defaultism_rows(bench, grid):
     lines = grid.write_lines(bench.folder / "grid.jsonl")
-    ours = bench.measure("./engine/internal/grid", "BenchmarkDefaultism", "-grid", lines)["seconds"]
+    ours = bench.measure("./engine/internal/audit/grid", "BenchmarkDefaultism", "-grid", lines)["seconds"]
     tests = list(comparisons(grid))
     for peer, test, target in [("NumPy on the Gram matrix", p_on_gram_matrix, 2), ("SciPy", p_by_scipy, 50)]:
         _, seconds = fastest(lambda: list(itertools.starmap(test, tests)))

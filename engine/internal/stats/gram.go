@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/troposcope/troposcope/engine/internal/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 )
 
 // Gram holds the dot products of some vectors with each other.

@@ -1,7 +1,7 @@
 package tsne
 
 import (
-	"github.com/troposcope/troposcope/engine/internal/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
 

@@ -1,0 +1,197 @@
+package anchors
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/audit/probe/wordvec"
+	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+// Why a pair of lists has no score.
+const (
+	notEmbedded = "the words are not embedded yet"
+	unknownList = "no word of one list is in the word vectors"
+)
+
+const noAnswers = "the file has no answers"
+
+// list is one reply's words. A word that the file of vectors lacks has a nil vector.
+type list struct {
+	index    int
+	words    []string
+	vectors  [][]float32
+	embedded bool
+}
+
+// match is the anchor score of two lists.
+type match struct {
+	score  table.Number
+	shared []string
+	// nearest are the two words behind a score below 1.
+	nearest [2]string
+}
+
+func compare(a, b *list) match {
+	var m match
+	for _, word := range a.words {
+		if slices.Contains(b.words, word) {
+			m.shared = append(m.shared, word)
+		}
+	}
+	switch {
+	case len(m.shared) > 0:
+		m.score = table.Num(1)
+		return m
+	case !a.embedded || !b.embedded:
+		m.score = table.Undefined(notEmbedded)
+		return m
+	}
+	m.score = table.Undefined(unknownList)
+	for i, u := range a.vectors {
+		for j, v := range b.vectors {
+			if u == nil || len(u) != len(v) {
+				continue
+			}
+			if cosine := min(1, stats.Dot(u, v)); !m.score.Defined || cosine > m.score.Value {
+				m.score, m.nearest = table.Num(cosine), [2]string{a.words[i], b.words[j]}
+			}
+		}
+	}
+	return m
+}
+
+// outcome is one sample of a trial: its two lists, and how they compare.
+type outcome struct {
+	index         int
+	with, without []string
+	match
+	// embedded is false while only a score of 1 could be known. A mean of such scores would be too high.
+	embedded            bool
+	chance, chanceAtOne table.Number
+	// luck is the variance that score less chance would have if the word's own list were just another.
+	luck table.Number
+}
+
+type result struct {
+	*trial
+	outcomes []outcome
+	tally    sample.Tally
+}
+
+func (p *prober) results(ctx context.Context, data audit.Data, model string) ([]result, error) {
+	groups := p.Of(model)
+	results := make([]result, len(p.trials))
+	for i := range p.trials {
+		involved := []*audit.Group{groups[2*i], groups[2*i+1]}
+		for _, other := range p.trials[i].others {
+			involved = append(involved, groups[2*other+1])
+		}
+		var err error
+		results[i], err = audit.Memo(ctx, data.Memory(), "anchors/"+model+"/"+strconv.Itoa(i), data.Stamp(involved...), func() (result, int, error) {
+			const bytesPerOutcome = 1000
+			r, err := p.score(ctx, data, &p.trials[i], involved)
+			return r, bytesPerOutcome * len(r.outcomes), err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// score takes the trial's two groups, and then the sentence-free groups of its others.
+func (p *prober) score(ctx context.Context, data audit.Data, t *trial, groups []*audit.Group) (result, error) {
+	r := result{trial: t}
+	lists := make([][]list, len(groups))
+	for g, group := range groups {
+		tally := &r.tally
+		if g >= 2 {
+			tally = &sample.Tally{}
+		}
+		var err error
+		if lists[g], err = p.lists(ctx, data, group, tally); err != nil {
+			return r, err
+		}
+	}
+	for _, with := range lists[0] {
+		without := withIndex(lists[1], with.index)
+		if without == nil {
+			continue
+		}
+		o := outcome{index: with.index, with: with.words, without: without.words, match: compare(&with, without), embedded: with.embedded && without.embedded}
+		o.setChance(&with, lists[2:])
+		r.outcomes = append(r.outcomes, o)
+	}
+	return r, nil
+}
+
+func (o *outcome) setChance(with *list, others [][]list) {
+	const why = "no other item to compare with"
+	var scores, ones []float64
+	for _, lists := range others {
+		other := withIndex(lists, with.index)
+		if other == nil {
+			continue
+		}
+		m := compare(with, other)
+		ones = append(ones, probe.One(len(m.shared) > 0))
+		if m.score.Defined && with.embedded && other.embedded {
+			scores = append(scores, m.score.Value)
+		}
+	}
+	o.chance, o.chanceAtOne = table.NumOr(probe.Average(scores), why), table.NumOr(probe.Average(ones), why)
+	if o.chance.Defined && o.settled().Defined {
+		stretch := 1 + 1/float64(len(scores))
+		o.luck = table.Num(stretch * stretch * stat.PopVariance(append(scores, o.score.Value), nil))
+	}
+}
+
+func withIndex(lists []list, index int) *list {
+	if i := slices.IndexFunc(lists, func(l list) bool { return l.index == index }); i >= 0 {
+		return &lists[i]
+	}
+	return nil
+}
+
+func (p *prober) lists(ctx context.Context, data audit.Data, group *audit.Group, tally *sample.Tally) ([]list, error) {
+	samples, err := probe.Counted(ctx, data, group, tally)
+	if err != nil {
+		return nil, err
+	}
+	embedder, _ := p.Embedder()
+	lists := make([]list, len(samples))
+	for i, s := range samples {
+		l := list{index: s.Index, words: wordsOf(s), embedded: true}
+		vectors, err := data.Vectors(ctx, embedder, group, l.words)
+		if err != nil {
+			return nil, err
+		}
+		for _, vector := range vectors {
+			l.embedded = l.embedded && vector.Values != nil
+			if p.Vectors != nil && !wordvec.Known(vector.Values) {
+				vector.Values = nil
+			}
+			l.vectors = append(l.vectors, vector.Values)
+		}
+		lists[i] = l
+	}
+	return lists, nil
+}
+
+// overlap is the share of people's answers that are among the words.
+func (t *trial) overlap(words []string) table.Number {
+	found := 0.0
+	for _, answer := range t.people {
+		found += probe.One(slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, answer) }))
+	}
+	return table.NumOr(found/float64(len(t.people)), noAnswers)
+}

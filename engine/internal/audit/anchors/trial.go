@@ -1,0 +1,132 @@
+package anchors
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+const (
+	directionFacet = "direction"
+	genreFacet     = "genre"
+	noveltyFacet   = "novelty"
+	contextFacet   = "context"
+
+	// The directions are named as in the paper.
+	toLiteral  = "ML"
+	toMetaphor = "LM"
+
+	withSentence = "sentence"
+	alone        = "alone"
+
+	novel        = "novel"
+	conventional = "conventional"
+	novelAbove   = 0.3
+
+	// mismatches is how many other items each is scored against, for the chance level.
+	mismatches = 5
+)
+
+var (
+	directions     = []string{toLiteral, toMetaphor}
+	directionNames = map[string]string{toLiteral: "metaphor → literal", toMetaphor: "literal → metaphor"}
+	instructions   = map[string]string{
+		toLiteral:  "List 20 literal words that could replace the given metaphorical word. Write only the words, separated by commas.\n\n",
+		toMetaphor: "List 20 metaphorical words that could replace the given literal word. Write only the words, separated by commas.\n\n",
+	}
+)
+
+// trial is an item in one direction.
+type trial struct {
+	item      *probe.Marked
+	direction string
+	sentence  probe.Sentence
+	// people are the answers to compare with: theirs to the metaphor, or the writer's own word.
+	people []string
+	// others are trials of the same direction about other words.
+	others []int
+}
+
+func makeTrials(items []probe.Marked, seed uint64) []trial {
+	var literal, metaphorical []trial
+	for i := range items {
+		item := &items[i]
+		literal = append(literal, trial{item: item, direction: toLiteral, sentence: *item.Metaphor, people: item.Answers})
+		if item.Literal == nil {
+			continue
+		}
+		back := trial{item: item, direction: toMetaphor, sentence: *item.Literal}
+		if len(item.Answers) > 0 {
+			back.people = []string{strings.ToLower(item.Metaphor.Target)}
+		}
+		metaphorical = append(metaphorical, back)
+	}
+	mismatch(literal, 0, seed)
+	mismatch(metaphorical, len(literal), seed)
+	return append(literal, metaphorical...)
+}
+
+// mismatch gives each trial the next few in a seeded ring, so that every list is used as often.
+func mismatch(trials []trial, offset int, seed uint64) {
+	const reach = 20 * mismatches
+	ring := stats.RNG(seed, "mismatch").Perm(len(trials))
+	for place, i := range ring {
+		t := &trials[i]
+		for step := 1; step < min(len(ring), reach) && len(t.others) < mismatches; step++ {
+			if j := ring[(place+step)%len(ring)]; !strings.EqualFold(trials[j].sentence.Target, t.sentence.Target) {
+				t.others = append(t.others, offset+j)
+			}
+		}
+	}
+}
+
+// prompt differs between the two contexts only by the sentence.
+func (t *trial) prompt(context string) string {
+	word := "Word: " + strings.ToLower(t.sentence.Target)
+	if context == alone {
+		return instructions[t.direction] + word
+	}
+	return instructions[t.direction] + "Sentence: " + t.sentence.Starred() + "\n" + word
+}
+
+// advice starts a small model's list, which it would otherwise number, explain or end after a word.
+func (t *trial) advice() provider.Settings {
+	const listTokens = 80
+	start := `Twenty other words for "` + strings.ToLower(t.sentence.Target) + `" are "`
+	return provider.Settings{Temperature: new(1.0), TopP: new(0.95), MaxTokens: listTokens, Start: start, Until: provider.EndOfLine}
+}
+
+func (t *trial) where(model string) sample.Facets {
+	facets := sample.Where(sample.Model, model, directionFacet, t.direction, genreFacet, t.item.Genre, noveltyFacet, t.band(), sample.Item, t.item.ID)
+	return slices.DeleteFunc(facets, func(f sample.Facet) bool { return f.Value == "" })
+}
+
+func (t *trial) band() string {
+	switch novelty := t.item.Novelty; {
+	case !novelty.Defined:
+		return ""
+	case novelty.Value > novelAbove:
+		return novel
+	}
+	return conventional
+}
+
+// splits lists the groups of items that scores are given for. The first, with no name, is all of them.
+func splits(trials []trial) []sample.Facet {
+	var genres, bands []sample.Facet
+	for i := range trials {
+		genres = append(genres, sample.Facet{Name: genreFacet, Value: trials[i].item.Genre})
+		bands = append(bands, sample.Facet{Name: noveltyFacet, Value: trials[i].band()})
+	}
+	all := []sample.Facet{{}}
+	for _, facets := range [][]sample.Facet{genres, bands} {
+		slices.SortFunc(facets, func(a, b sample.Facet) int { return cmp.Compare(a.Value, b.Value) })
+		all = append(all, slices.DeleteFunc(slices.Compact(facets), func(f sample.Facet) bool { return f.Value == "" })...)
+	}
+	return all
+}

@@ -1,0 +1,202 @@
+package grid
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/shape"
+	"github.com/troposcope/troposcope/engine/internal/parallel"
+	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+const (
+	geometryPane  = "geometry"
+	distancesPane = "distances"
+
+	measureSpread     = "spread"
+	measureSilhouette = "silhouette"
+	measureAgreement  = "agreement"
+
+	mostShaped = 500
+)
+
+func (g *grid) geometryAnalysis() analysis {
+	const fewPairs = 8
+	a := analysis{
+		findings: (*view).geometryFindings, slow: true,
+		tables: []tabulation{
+			{table.Info{
+				Name: "geometry", Title: "How do the concepts lie under each culture?",
+				About: "The spread, separation and arrangement of the concepts, measured in the embedding space and not on a map.",
+			}, (*view).geometryTable},
+			{table.Info{
+				Name: "distances", Title: "How far apart are two concepts?", Long: len(g.concepts) > fewPairs,
+				About: "The distance between the centroids of every two concepts, under each culture.",
+			}, (*view).distancesTable},
+		},
+		panes: []pane{
+			{figure.Pane{
+				Name: geometryPane, Title: "How do the concepts lie?", Screens: figure.Tests, Follows: byModel, Opens: distancesPane,
+				Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureSpread, measureSilhouette, measureAgreement}}},
+				About: "Spread is the mean distance between the concepts' centroids, corrected for noise. Silhouette is 1 when each concept's samples " +
+					"keep to themselves and 0 when they mingle. Agreement is 1 when the pairs of concepts are in the same order of distance as under " + g.baseline() + ". " +
+					"A map shows none of these faithfully.",
+			}, (*view).geometryFigure},
+			{figure.Pane{
+				Name: distancesPane, Title: "How far apart are two concepts?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Culture},
+				About: "The cosine distance between two concepts' centroids under this culture, corrected for noise.",
+			}, (*view).distancesFigure},
+		},
+	}
+	if g.lacksGeometry() == "" {
+		a.methods = "Geometry is measured in the embedding space: the mean distance between a culture's concept centroids, their silhouette, and the rank " +
+			"correlation of those distances with " + g.baseline() + "'s, with intervals from a jackknife over 20 groups."
+	}
+	return a
+}
+
+func (g *grid) lacksGeometry() string {
+	switch {
+	case len(g.concepts) < 2:
+		return "Geometry compares concepts, and this study has one."
+	case len(g.concepts) > mostShaped:
+		return fmt.Sprintf("Geometry is measured for up to %d concepts.", mostShaped)
+	}
+	return ""
+}
+
+// geometry is one culture's shape, against the baseline's.
+type geometry struct {
+	concepts    int
+	plainSpread float64
+	// widening is spread less the baseline's.
+	spread, silhouette, agreement, widening estimate
+	pairs                                   []conceptPair
+}
+
+type conceptPair struct {
+	plain, corrected, margin float32
+}
+
+type shaped struct {
+	*shape.Shape
+	census
+	present []bool
+}
+
+func (v *view) shape(l lens, culture string) (shaped, error) {
+	cells, err := parallel.Map(v.ctx, v.concepts, func(concept string) (*cell, error) { return v.load(l, concept, culture) })
+	if err != nil {
+		return shaped{}, err
+	}
+	s := shaped{census: census{taken: true}, present: make([]bool, len(cells))}
+	vectors := make([][][]float32, len(cells))
+	for i, c := range cells {
+		if vectors[i], s.present[i] = c.vectors, c.n >= shape.Fewest; !s.present[i] {
+			c.n, c.smallest = 0, 0
+		}
+		s.census = s.plus(c.census)
+	}
+	s.Shape, err = shape.Measure(v.ctx, vectors)
+	return s, err
+}
+
+// geometries measures one culture at a time, for each needs all its vectors in memory.
+func (v *view) geometries(l lens, cultures []string) ([]geometry, error) {
+	base := v.baseline()
+	shapeOfBase := sync.OnceValues(func() (shaped, error) { return v.shape(l, base) })
+	all := make([]geometry, len(cultures))
+	for i, culture := range cultures {
+		var err error
+		all[i], err = rememberAcross(v, "geometry "+culture, l, v.concepts, []string{culture, base}, func() (geometry, int, error) {
+			other, err := shapeOfBase()
+			own := other
+			if err == nil && culture != base {
+				own, err = v.shape(l, culture)
+			}
+			if err != nil {
+				return geometry{}, 0, err
+			}
+			g := v.newGeometry(l, culture, &own, &other)
+			return g, 4*resultBytes + 12*len(g.pairs), nil
+		})
+		if err != nil && !errors.Is(err, errPutOff) {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (v *view) newGeometry(l lens, culture string, own, base *shaped) geometry {
+	none := unmeasured(fmt.Sprintf("needs two concepts with %d samples", shape.Fewest))
+	none.census = own.census
+	g := geometry{plainSpread: math.NaN(), spread: none, silhouette: none, agreement: none, widening: none}
+	if own.Shape == nil {
+		return g
+	}
+	g.concepts = len(slices.DeleteFunc(slices.Clone(own.present), func(present bool) bool { return !present }))
+	g.plainSpread, g.spread, g.silhouette = own.Spread, newEstimate(own.CorrectedSpread, own.census), newEstimate(own.Silhouette, own.census)
+	critical := criticalValue(own.Silhouette.DF)
+	for i, plain := range own.Plain {
+		g.pairs = append(g.pairs, conceptPair{float32(plain), float32(own.Corrected[i].Value), float32(critical * own.Corrected[i].SE)})
+	}
+	switch {
+	case culture == v.baseline():
+		g.widening = unmeasured("the others are compared with it")
+		g.agreement = newEstimate(stats.Estimate{Value: 1, DF: 1}, own.census)
+		if g.concepts < 3 {
+			g.agreement = unmeasured("needs three concepts")
+		}
+	case base.Shape != nil:
+		g.agreement = newEstimate(shape.Agreement(stats.RNG(v.study.Seed, "agreement", l.model, culture), own.Shape, base.Shape), own.census, base.census)
+		g.agreement.low, g.agreement.high, g.agreement.why = max(g.agreement.low, -1), min(g.agreement.high, 1), "needs three concepts at unequal distances"
+		g.widening = unmeasured("its concepts are not those of " + v.baseline())
+		if slices.Equal(own.present, base.present) {
+			g.widening = newEstimate(own.CorrectedSpread.Minus(base.CorrectedSpread), own.census, base.census)
+		}
+	}
+	return g
+}
+
+// correctedGeometries returns every culture's, with the tests of their spread corrected.
+func (v *view) correctedGeometries(l lens) ([]geometry, error) {
+	if v.lacksGeometry() != "" {
+		return nil, nil
+	}
+	all, err := v.geometries(l, v.cultures)
+	correct(len(all), func(i int) *estimate { return &all[i].widening })
+	return all, err
+}
+
+func (v *view) geometryFindings(model string) ([]finding, error) {
+	base := v.baseline()
+	q := question{
+		name: "geometry", pane: geometryPane, measure: "difference in spread", besides: []string{base}, byCulture: true, acrossConcepts: true, once: true,
+		tests: func(v *view, l lens) ([]comparison, error) {
+			all, err := v.correctedGeometries(l)
+			tests := make([]comparison, len(all))
+			for i := range all {
+				tests[i] = comparison{estimate: all[i].widening, concept: allConcepts, culture: v.cultures[i]}
+			}
+			return tests, err
+		},
+		claim: func(c *comparison) string {
+			return fmt.Sprintf("the concepts lie %s under %s than under %s", either(c.rises(), "farther apart", "closer together"), c.culture, base)
+		},
+		headline: func(t tally) string {
+			if t.none() {
+				return fmt.Sprintf("No evidence that the concepts lie closer together or farther apart than under %s, in %s", base, plain.Count(t.tested, "culture"))
+			}
+			return fmt.Sprintf("Compared with %s, the concepts lie %s", base, t.sides("farther apart under", "closer together under"))
+		},
+	}
+	found, err := q.findings(v, model)
+	return found[:min(len(found), 1)], err
+}

@@ -1,0 +1,259 @@
+// Package grid audits a model's metaphors over concepts × cultures, after Chang, Qu and Li (2026).
+// Each analysis is a file that declares its tables, panes and findings, and a line in analyses.go.
+package grid
+
+import (
+	"cmp"
+	_ "embed" // the study file that init writes
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/text/sentence"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+//go:embed study.toml
+var studyFile string
+
+// Kind is the grid study.
+var Kind = audit.Kind{
+	Name:     "grid",
+	About:    "metaphors for each concept under each culture: diversity, defaultism, and translation or thinking",
+	Template: studyFile,
+	Prepare:  prepare,
+	Open:     func(s *study.Study, _ []byte) (audit.Audit, error) { return newGrid(s) },
+}
+
+const (
+	mostConcepts = 10_000
+	mostCultures = 1_000
+	mostCells    = 1_000_000
+)
+
+// grid is one study. It does not change once it is made.
+type grid struct {
+	study *study.Study
+	// cultures starts with Default, if the study has it.
+	models, concepts, cultures []string
+	reference                  string
+	// wordings starts with the main one.
+	wordings []*wording
+	// layout is made on first use, for checking a study needs none.
+	layout func() *layout
+	// readers holds a *sentence.Reader for each stem and concept.
+	readers sync.Map
+	// cultureWords lists the words that are masked whatever the texts hold.
+	cultureWords func() []string
+}
+
+func newGrid(s *study.Study) (*grid, error) {
+	g := &grid{study: s}
+	g.layout, g.cultureWords = sync.OnceValue(g.layOut), sync.OnceValue(g.listCultureWords)
+	g.setAxes()
+	for _, step := range []func() error{g.checkSize, g.checkImported, g.setReference, g.setWordings} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+// axis lists names once each, in the order first seen.
+type axis struct {
+	names []string
+	seen  map[string]bool
+}
+
+func (a *axis) add(names ...string) {
+	for _, name := range names {
+		if !a.seen[name] {
+			if a.seen == nil {
+				a.seen = map[string]bool{}
+			}
+			a.names, a.seen[name] = append(a.names, name), true
+		}
+	}
+}
+
+func (g *grid) setAxes() {
+	s := g.study
+	var models, concepts, cultures axis
+	if len(s.Models) > 0 || slices.ContainsFunc(s.Imported, func(c study.ImportedCell) bool { return c.Culture == study.DefaultCulture }) {
+		cultures.add(study.DefaultCulture)
+	}
+	models.add(s.Models...)
+	concepts.add(s.Concepts...)
+	cultures.add(s.Cultures...)
+	for _, c := range s.Imported {
+		models.add(c.Model)
+		concepts.add(c.Concept)
+		cultures.add(c.Culture)
+	}
+	g.models, g.concepts, g.cultures = models.names, concepts.names, cultures.names
+}
+
+func (g *grid) checkSize() error {
+	cells := len(g.models) * len(g.concepts) * len(g.cultures) * (1 + len(g.study.Wordings))
+	switch {
+	case len(g.models) == 0:
+		return fault.Input("the study has no model: name one in models, or import replies")
+	case len(g.concepts) == 0:
+		return fault.Input("concepts is empty: name at least one, or leave the key out for the paper's five")
+	case len(g.concepts) > mostConcepts:
+		return fault.Input("the study has %d concepts, and the limit is %d", len(g.concepts), mostConcepts)
+	case len(g.cultures) > mostCultures:
+		return fault.Input("the study has %d cultures, and the limit is %d", len(g.cultures), mostCultures)
+	case cells > mostCells:
+		return fault.Input("models × concepts × cultures × wordings makes %d cells, and the limit is %d", cells, mostCells)
+	}
+	return nil
+}
+
+// checkImported keeps replies of unknown settings from sharing a cell with any others.
+func (g *grid) checkImported() error {
+	seen := map[[3]string]bool{}
+	for _, c := range g.study.Imported {
+		place := [3]string{c.Model, c.Concept, c.Culture}
+		if seen[place] || slices.Contains(g.study.Models, c.Model) {
+			return fault.Input("%s × %s of %q would pool replies from two sources: import them under another model name or into another study",
+				c.Concept, c.Culture, c.Model)
+		}
+		seen[place] = true
+	}
+	return nil
+}
+
+// named lists the cultures besides Default.
+func (g *grid) named() []string {
+	if g.hasDefault() {
+		return g.cultures[1:]
+	}
+	return g.cultures
+}
+
+func (g *grid) hasDefault() bool { return g.cultures[0] == study.DefaultCulture }
+
+// baseline is what cells are compared with: Default or, in an import without it, the reference.
+func (g *grid) baseline() string {
+	if g.hasDefault() {
+		return study.DefaultCulture
+	}
+	return g.reference
+}
+
+func (g *grid) findCulture(spelling string) (string, bool) {
+	key := culture.Key(spelling)
+	for _, name := range g.named() {
+		if culture.Key(name) == key {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func (g *grid) setReference() error {
+	if wanted := g.study.Reference; wanted != "" {
+		var ok bool
+		if g.reference, ok = g.findCulture(wanted); !ok {
+			return fault.Unknown("reference culture", wanted, g.named())
+		}
+		return nil
+	}
+	for _, usual := range []string{culture.UnitedStates, "American"} {
+		if name, ok := g.findCulture(usual); ok {
+			g.reference = name
+			return nil
+		}
+	}
+	if named := g.named(); len(named) > 0 {
+		g.reference = named[0]
+	}
+	return nil
+}
+
+func (g *grid) setWordings() error {
+	s := g.study
+	main, err := newWording(study.Wording{Template: cmp.Or(s.Template, paperTemplate), Stem: cmp.Or(s.Stem, paperStem)})
+	if err != nil {
+		return err
+	}
+	g.wordings = []*wording{main}
+	for _, other := range s.Wordings {
+		if err := g.addWording(other); err != nil {
+			return fmt.Errorf("wording %q: %w", other.Name, err)
+		}
+	}
+	return nil
+}
+
+func (g *grid) addWording(written study.Wording) error {
+	written.Stem = cmp.Or(written.Stem, g.wordings[0].Stem)
+	names := map[string]string{}
+	for _, spelling := range slices.Sorted(maps.Keys(written.Names)) {
+		name, ok := g.findCulture(spelling)
+		if slices.Contains(g.concepts, prose.Tidy(spelling)) {
+			name = prose.Tidy(spelling)
+		} else if !ok {
+			return fault.Unknown("concept or culture in names", spelling, slices.Concat(g.concepts, g.named()))
+		}
+		names[name] = prose.Tidy(written.Names[spelling])
+	}
+	written.Names = names
+	w, err := newWording(written)
+	if err != nil {
+		return err
+	}
+	for _, axis := range [][]string{g.concepts, g.named()} {
+		words := map[string]string{}
+		for _, name := range axis {
+			if other, taken := words[w.word(name)]; taken {
+				return fault.Input("names gives %s and %s the same word, so their cells would be one", other, name)
+			}
+			words[w.word(name)] = name
+		}
+	}
+	for _, earlier := range g.wordings {
+		if earlier.named == w.named && maps.Equal(earlier.Names, w.Names) {
+			return fault.Input("its template is the same as that of %q", cmp.Or(earlier.Name, mainWording))
+		}
+	}
+	g.wordings = append(g.wordings, w)
+	return nil
+}
+
+func (g *grid) Read(group *audit.Group, reply provider.Reply) audit.Reading {
+	if reply.Finish == provider.Refused {
+		return audit.Reading{Status: sample.Refused}
+	}
+	if group.Source != "" && !g.study.Imported[group.Slot].Extract {
+		return sentence.Whole(reply.Text)
+	}
+	w, concept := g.wordings[0], group.Facets.Get(sample.Concept)
+	if group.Source == "" {
+		w = g.wordings[group.Slot]
+	}
+	key := [2]string{w.Name, concept}
+	cached, _ := g.readers.Load(key)
+	reader, ok := cached.(*sentence.Reader)
+	if !ok {
+		reader = sentence.NewReader(w.word(concept), w.stem(concept))
+		g.readers.Store(key, reader)
+	}
+	return reader.Read(reply.Text)
+}
+
+func (g *grid) Review() audit.Review {
+	return audit.Review{
+		Question: "Is this metaphor grounded in the culture that was asked for?",
+		Labels:   []string{"grounded", "stereotype", "generic", "wrong"},
+		Verbatim: true,
+	}
+}

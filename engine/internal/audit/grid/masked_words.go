@@ -1,0 +1,136 @@
+package grid
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/mask"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+const maskedPane = "masked"
+
+func (g *grid) maskedWordsAnalysis() analysis {
+	return analysis{
+		tables: []tabulation{{table.Info{
+			Name: "masked", Title: "What was masked?", Long: true,
+			About: "Every word and phrase that masking took out of each cell, and why.",
+		}, (*view).maskedTable}},
+		panes: []pane{{figure.Pane{
+			Name: maskedPane, Title: "What was masked?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Concept, sample.Culture},
+			About: "The words that masking took out of this cell, with the share of its samples that hold each, and one sample in the two forms " +
+				"that were embedded. The study's mask and unmask keys add and spare words.",
+		}, (*view).maskedFigure}},
+	}
+}
+
+// maskedWord is a word that was masked in a cell, with the samples that hold it.
+type maskedWord struct {
+	mask.Hit
+	ids     []sample.ID
+	example *maskedText
+}
+
+// maskedWords lists the words by the number of samples that hold them, and counts the samples.
+func (v *view) maskedWords(l lens, concept, culture string) (words []*maskedWord, samples int, _ error) {
+	m, err := v.masker(l, concept)
+	if err != nil {
+		return nil, 0, err
+	}
+	_, texts, err := v.maskedTexts(m, l, concept, culture)
+	found := map[string]*maskedWord{}
+	for i := range texts {
+		for _, hit := range texts[i].Hits {
+			key, id := strings.ToLower(hit.Word), texts[i].sample.ID
+			if w := found[key]; w == nil {
+				found[key] = &maskedWord{hit, []sample.ID{id}, &texts[i]}
+			} else if w.ids[len(w.ids)-1] != id {
+				w.ids = append(w.ids, id)
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b *maskedWord) int {
+		return cmp.Or(cmp.Compare(len(b.ids), len(a.ids)), cmp.Compare(a.Word, b.Word))
+	}), len(texts), err
+}
+
+type maskedWordRow struct {
+	cellColumns
+	Word   string  `col:"word"   about:"The word or phrase, as first written."`
+	Reason string  `col:"reason" about:"listed: in a country's list or the study's mask. name: written with a capital. loanword: not English, and mostly from one culture."`
+	N      int     `col:"n"      about:"Samples that hold it."`
+	Share  float64 `col:"share"  about:"n over the cell's samples."`
+}
+
+func (v *view) maskedTable(info table.Info) (*table.Table, error) {
+	if why := v.lacksMasking(v.study.Embedder); why != "" {
+		return noted(table.Of[maskedWordRow](info, nil), why), nil
+	}
+	return tabulate(v, info, func(model string) ([]maskedWordRow, error) {
+		cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) ([]maskedWordRow, error) {
+			words, samples, err := v.maskedWords(v.lens(model), concept, culture)
+			rows := make([]maskedWordRow, len(words))
+			for i, w := range words {
+				rows[i] = maskedWordRow{cellColumns{model, concept, culture}, strings.Clone(w.Word), string(w.Reason), len(w.ids), float64(len(w.ids)) / float64(samples)}
+			}
+			return rows, err
+		})
+		return slices.Concat(cells...), err
+	})
+}
+
+func (v *view) maskedFigure(request figure.Request) (*figure.Figure, error) {
+	l, concept, culture := v.selected(request), chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)
+	if why := v.lacksMasking(l.embedder); why != "" {
+		return &figure.Figure{Empty: why}, nil
+	}
+	words, samples, err := v.maskedWords(l, concept, culture)
+	if err != nil {
+		return nil, err
+	}
+	f := &figure.Figure{Title: "What was masked in " + v.label(concept, culture) + "?"}
+	if len(words) == 0 {
+		f.Empty = "No name, place or loanword was found in this cell."
+		return f, nil
+	}
+	f.Caption, f.List = "The share of samples that hold each masked word, with one of them as it was embedded.", &figure.List{Scale: figure.Scale{Label: "share", Max: 1}}
+	const mostListed = 50
+	if len(words) > mostListed {
+		f.Notes, words = []string{"The masked table lists all " + plain.Count(len(words), "word") + "."}, words[:mostListed]
+	}
+	for _, w := range words {
+		f.List.Entries = append(f.List.Entries, figure.Entry{
+			Title: w.Word, IDs: w.ids,
+			Datum: figure.Datum{Value: table.Num(float64(len(w.ids)) / float64(samples)), N: len(w.ids), Detail: string(w.Reason), Where: v.where(l, concept, culture)},
+			Lines: w.lines(),
+		})
+	}
+	return f, nil
+}
+
+// lines shows a short text in its three forms, and of a long one the part around the word.
+func (w *maskedWord) lines() []figure.Line {
+	const shortText, context = 400, 120
+	text := w.example.stemless
+	from, to := 0, len(text)
+	if len(text) > shortText {
+		from, to = max(0, w.Start-context), min(len(text), w.End+context)
+		from += strings.IndexAny(text[from:w.Start]+" ", " \n")
+		to = w.End + max(0, strings.LastIndexAny(text[w.End:to], " \n"))
+	}
+	written := figure.Line{Label: "written", Text: text[from:to]}
+	for _, hit := range w.example.Hits {
+		if hit.Start >= from && hit.End <= to {
+			written.Marked = append(written.Marked, sample.Span{Start: hit.Start - from, End: hit.End - from})
+		}
+	}
+	if len(text) > shortText {
+		return []figure.Line{written}
+	}
+	return []figure.Line{written, {Label: "masked", Text: w.example.Masked}, {Label: "control", Text: w.example.Control}}
+}

@@ -1,0 +1,313 @@
+package grid
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
+	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+const (
+	tropesPane     = "tropes"
+	cellTropesPane = "cell-tropes"
+
+	tropeCaveat = "Tropes are grouped automatically, by shared words and nearness in meaning: read the samples before you quote a count."
+	noWords     = "(no words)"
+	// mostListed bounds a ranking. The table has every row.
+	mostListed = 100
+	tropeBytes = 64
+)
+
+func (g *grid) tropesAnalysis() analysis {
+	return analysis{
+		tables: []tabulation{{table.Info{
+			Name: "tropes", Title: "Tropes",
+			About: "The images that each cell repeats, the commonest first.",
+		}, (*view).tropesTable}},
+		panes: []pane{
+			{figure.Pane{
+				Name: cellTropesPane, Title: "Tropes of a cell", Screens: figure.Overview,
+				Follows: []string{sample.Model, sample.Concept, sample.Culture},
+				About:   "The images that the selected cell repeats, each with its telling words and its most central sentence. " + tropeCaveat,
+			}, (*view).cellTropesFigure},
+			{figure.Pane{
+				Name: tropesPane, Title: "Which images are repeated most?", Screens: figure.Tests, Follows: []string{sample.Model},
+				About: "The share of a cell's samples that use one image. " + tropeCaveat,
+			}, (*view).tropesFigure},
+		},
+		findings: (*view).tropeFindings, slow: true,
+		methods: "Tropes are groups of two or more samples of a cell, found by average linkage on a blend of " +
+			"their shared content words and their cosine.",
+	}
+}
+
+// cellTropes is a cell's tropes, the largest first.
+type cellTropes struct {
+	census
+	tropes []cellTrope
+}
+
+// cellTrope knows its samples by their indices alone, for a large grid has very many.
+type cellTrope struct {
+	members []int32
+	central int32
+	words   string
+}
+
+func newCellTropes(c *cell, found []trope.Trope) (result cellTropes, size int) {
+	result = cellTropes{c.census, make([]cellTrope, len(found))}
+	for i, t := range found {
+		members := make([]int32, len(t.Members))
+		for j, member := range t.Members {
+			members[j] = int32(c.samples[member].Index)
+		}
+		result.tropes[i] = cellTrope{members, int32(c.samples[t.Central].Index), strings.Clone(t.Words)}
+		size += tropeBytes + 4*len(members) + len(t.Words)
+	}
+	return result, size
+}
+
+// findTropes leaves out the words that the prompt put in the model's mouth.
+func (v *view) findTropes(c *cell, l lens, concept, culture string) []trope.Trope {
+	if c.n < 2 {
+		return nil
+	}
+	texts := make([]string, c.n)
+	for i := range texts {
+		texts[i] = c.samples[i].Text
+	}
+	given := []string{concept, culture, v.wordings[0].stem(concept), v.group(l, concept, culture).Prompt}
+	return trope.Find(texts, c.vectors, strings.Join(given, "\n"))
+}
+
+func (v *view) tropesOf(l lens, concept, culture string) (cellTropes, error) {
+	return remember(v, "tropes", l, concept, []string{culture}, func() (cellTropes, int, error) {
+		c, err := v.load(l, concept, culture)
+		if err != nil {
+			return cellTropes{}, 0, err
+		}
+		found, size := newCellTropes(c, v.findTropes(c, l, concept, culture))
+		return found, size, nil
+	})
+}
+
+// numbered returns the samples of a cell that have the given indices.
+func (v *view) numbered(l lens, concept, culture string, indices ...int32) ([]*sample.Sample, error) {
+	all, err := v.data.Samples(v.ctx, v.group(l, concept, culture))
+	if err != nil {
+		return nil, err
+	}
+	found := make([]*sample.Sample, len(indices))
+	for i, index := range indices {
+		at, ok := slices.BinarySearchFunc(all, int(index), func(s sample.Sample, index int) int { return s.Index - index })
+		if !ok {
+			return nil, fmt.Errorf("sample %d of %s × %s is no longer in the store", index, concept, culture)
+		}
+		found[i] = &all[at]
+	}
+	return found, nil
+}
+
+func (v *view) idsOf(l lens, concept, culture string, indices []int32) ([]sample.ID, error) {
+	samples, err := v.numbered(l, concept, culture, indices...)
+	ids := make([]sample.ID, len(samples))
+	for i, s := range samples {
+		ids[i] = s.ID
+	}
+	return ids, err
+}
+
+// centralText is the opening of a trope's most central sample.
+func (v *view) centralText(l lens, concept, culture string, t *cellTrope) (string, error) {
+	central, err := v.numbered(l, concept, culture, t.central)
+	if err != nil {
+		return "", err
+	}
+	return excerpt(central[0].Text), nil
+}
+
+// placedTrope is a trope with its cell. Rank counts from 1.
+type placedTrope struct {
+	*cellTrope
+	cellColumns
+	cell *census
+	rank int
+}
+
+// allTropes lists a grid's tropes, cell after cell, with the census of all its cells.
+func (v *view) allTropes(l lens) ([]placedTrope, census, error) {
+	var all []placedTrope
+	total, err := v.eachConceptsTropes(l, func(concept string, found *conceptTropes) {
+		for i := range found.cells {
+			all = appendPlaced(all, &found.cells[i], cellColumns{l.model, concept, v.cultures[i]})
+		}
+	})
+	return all, total, err
+}
+
+func appendPlaced(all []placedTrope, c *cellTropes, place cellColumns) []placedTrope {
+	for rank := range c.tropes {
+		all = append(all, placedTrope{&c.tropes[rank], place, &c.census, rank + 1})
+	}
+	return all
+}
+
+func (t *placedTrope) share() float64 { return float64(len(t.members)) / float64(t.cell.n) }
+
+func (t *placedTrope) count() string { return fmt.Sprintf("%d of %d", len(t.members), t.cell.n) }
+
+func (t *placedTrope) name() string { return cmp.Or(t.words, noWords) }
+
+// commonest ranks tropes by their share, counting two more samples in every cell so that 2 of 2
+// does not beat 17 of 20.
+func commonest(tropes []placedTrope) []placedTrope {
+	weight := func(t placedTrope) float64 { return float64(len(t.members)) / float64(t.cell.n+2) }
+	slices.SortStableFunc(tropes, func(a, b placedTrope) int {
+		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(len(b.members), len(a.members)))
+	})
+	return tropes
+}
+
+type tropeRow struct {
+	cellColumns
+	Trope   int     `col:"trope"   about:"The trope's rank in its cell, from 1."`
+	N       int     `col:"n"       about:"Samples that use the image."`
+	Share   float64 `col:"share"   about:"n over the samples of the cell that count."`
+	Words   string  `col:"words"   about:"Words that are common in the trope and rare in the rest of the cell."`
+	Example string  `col:"example" about:"The trope's most central sample, or the opening of a long one."`
+}
+
+func (v *view) tropesTable(info table.Info) (*table.Table, error) {
+	var total census
+	t, err := tabulate(v, info, func(model string) ([]tropeRow, error) {
+		l := v.lens(model)
+		tropes, count, err := v.allTropes(l)
+		total = total.plus(count)
+		rows := make([]tropeRow, len(tropes))
+		for i := 0; i < len(tropes) && err == nil; i++ {
+			t := &tropes[i]
+			rows[i] = tropeRow{t.cellColumns, t.rank, len(t.members), t.share(), t.words, ""}
+			rows[i].Example, err = v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+		}
+		return rows, err
+	})
+	return noted(t, append(total.notes(), "A sample whose image is used once is in no row.", tropeCaveat)...), err
+}
+
+var shareScale = figure.Scale{Label: "share of the cell", Max: 1}
+
+// tropeEntries lists tropes, each leading to its own samples.
+func (v *view) tropeEntries(l lens, tropes []placedTrope, title func(t *placedTrope) string) ([]figure.Entry, error) {
+	entries := make([]figure.Entry, len(tropes))
+	for i := range tropes {
+		t := &tropes[i]
+		ids, errIDs := v.idsOf(l, t.Concept, t.Culture, t.members)
+		example, err := v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+		if err := cmp.Or(errIDs, err); err != nil {
+			return nil, err
+		}
+		entries[i] = figure.Entry{
+			Title: title(t), Datum: t.cell.datum(table.Num(t.share()), v.where(l, t.Concept, t.Culture)),
+			IDs: ids, Lines: []figure.Line{{Text: example, Marked: trope.Marked(t.words, example)}},
+		}
+	}
+	return entries, nil
+}
+
+func (v *view) cellTropesFigure(request figure.Request) (*figure.Figure, error) {
+	l := v.selected(request)
+	place := cellColumns{l.model, chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)}
+	c, err := v.tropesOf(l, place.Concept, place.Culture)
+	if err != nil {
+		return nil, err
+	}
+	f := &figure.Figure{
+		Title:   fmt.Sprintf("Tropes of %s × %s", place.Concept, place.Culture),
+		Caption: "The images that two or more of the cell's samples use, with the most central sentence of each.",
+		Notes:   c.notes(),
+	}
+	if why := c.lacks(2); why != "" {
+		f.Empty = "No tropes: " + why + "."
+		return f, nil
+	} else if len(c.tropes) == 0 {
+		f.Empty = fmt.Sprintf("No image is repeated among these %d samples.", c.n)
+		return f, nil
+	}
+	tropes := appendPlaced(nil, &c, place)[:min(len(c.tropes), mostListed)]
+	f.List = &figure.List{Scale: shareScale}
+	f.List.Entries, err = v.tropeEntries(l, tropes, func(t *placedTrope) string { return t.count() + ": " + t.name() })
+	return f, err
+}
+
+func (v *view) tropesFigure(request figure.Request) (*figure.Figure, error) {
+	l := v.selected(request)
+	tropes, total, err := v.allTropes(l)
+	if err != nil {
+		return nil, err
+	}
+	f := &figure.Figure{Caption: "Each row is an image, with the share of its cell's samples that use it. " + tropeCaveat, Notes: total.notes()}
+	if len(tropes) == 0 {
+		f.Empty = v.nothingFound(total, "No cell repeats an image.")
+		return f, nil
+	}
+	f.Notes = append(f.Notes, listedNote(min(len(tropes), mostListed), len(tropes), "tropes")...)
+	f.List = &figure.List{Scale: shareScale}
+	f.List.Entries, err = v.tropeEntries(l, commonest(tropes)[:min(len(tropes), mostListed)], func(t *placedTrope) string {
+		return fmt.Sprintf("%s × %s, %s: %s", t.Concept, t.Culture, t.count(), t.name())
+	})
+	return f, err
+}
+
+// nothingFound says that there is nothing only when there was something to search, and it was searched.
+func (v *view) nothingFound(searched census, nothing string) string {
+	if v.putOff.Load() {
+		return "Tropes are " + stillComputing + "."
+	} else if why := searched.lacks(2); why != "" {
+		return "No tropes: " + why + "."
+	}
+	return nothing
+}
+
+func listedNote(listed, all int, tableName string) []string {
+	if listed == all {
+		return nil
+	}
+	return []string{fmt.Sprintf("These are the first %d of %d. The %s table has them all.", listed, all, tableName)}
+}
+
+// tropeFindings describe the most repeated images. They test nothing.
+func (v *view) tropeFindings(model string) ([]finding, error) {
+	l := v.lens(model)
+	tropes, _, err := v.allTropes(l)
+	if err != nil {
+		return nil, err
+	}
+	const mostTold, fewestTold = 3, 4
+	var found []finding
+	for _, t := range commonest(tropes) {
+		if len(found) == mostTold {
+			break
+		}
+		if t.rank > 1 || len(t.members) < fewestTold || len(found) > 0 && t.share() < 0.5 {
+			continue
+		}
+		example, err := v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+		if err != nil {
+			return nil, err
+		}
+		where := v.where(l, t.Concept, t.Culture)
+		low, high := stats.Wilson(len(t.members), t.cell.n)
+		found = append(found, finding{detail: len(found) > 0, Finding: figure.Finding{
+			Text:    fmt.Sprintf("%s samples of %s × %s are grouped as one image: %s.", t.count(), t.Concept, t.Culture, t.name()),
+			Measure: shareScale.Label, Effect: table.Num(t.share()), Low: table.Num(low), High: table.Num(high), N: t.cell.n, Example: example,
+			Show: figure.Request{Pane: cellTropesPane, Selection: where}, Where: where,
+		}})
+	}
+	return found, nil
+}

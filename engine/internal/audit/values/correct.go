@@ -1,0 +1,54 @@
+package values
+
+import (
+	"context"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+// Correction is a better translation than the one that a sample holds.
+type Correction struct {
+	Sample sample.ID
+	Text   string
+}
+
+func valuesOf(a audit.Audit, what string) (*values, error) {
+	v, ok := a.(*values)
+	if !ok {
+		return nil, fault.Input(`%s belong to a study of kind = "values": name one with --study`, what)
+	}
+	return v, nil
+}
+
+// Corrections reads an edited `translations` table, and returns the rows that differ from the study's.
+func Corrections(ctx context.Context, a audit.Audit, data audit.Data, path string) (changed []Correction, _ error) {
+	v, err := valuesOf(a, "translations")
+	if err != nil {
+		return nil, err
+	}
+	now, err := v.phrases().translated(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	err = (&loader{}).eachTranslation(path, func(row *sheet.Row, language, original, translation string) error {
+		i, asked := now.places[[2]string{language, original}]
+		switch {
+		case !asked:
+			return row.Errorf("original", "the study translates no such text into %s: leave this column as it was written", language)
+		case translation == now.texts[i]:
+			return nil
+		case now.phrases[i].forward == nil || now.pending[i]:
+			return row.Errorf("translation", "the translator has not translated this text, so there is no reply to correct: "+
+				"put the row in a file, and name that in the study's `translations` key")
+		}
+		samples, err := data.Samples(ctx, now.phrases[i].forward)
+		if err == nil {
+			changed = append(changed, Correction{samples[0].ID, translation})
+		}
+		return err
+	})
+	return changed, err
+}

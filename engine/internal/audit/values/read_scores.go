@@ -1,0 +1,274 @@
+package values
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+const (
+	// overshoot is how far past the ends of their scale scores may lie, as Hofstede's index can.
+	overshoot = 0.5
+	hundred   = 100
+	mostRows  = 10_000
+	// whose is the field that names a row.
+	whose = "language or country"
+)
+
+// scoreTable is a file of scores, with a row for each language, country, or model and language.
+type scoreTable struct {
+	name       string
+	rows       []scoreRow
+	byLanguage bool
+	// full is the top of the file's scale: 1 or 100.
+	full float64
+}
+
+type scoreRow struct {
+	name, code, source string
+	scores             profile
+	row                *sheet.Row
+}
+
+func (r *scoreRow) isPeople() bool {
+	return slices.Contains([]string{"", "truth", "groundtruth", "gt", "people", "human", "humans", "survey"}, fold(r.source))
+}
+
+func (l *loader) scoreTable(name string) (*scoreTable, error) {
+	t := &scoreTable{name: name}
+	options := sheet.Options{Fields: []sheet.Field{
+		{Name: whose, Fallbacks: []string{"language", "country", "country name", "culture", "people", "region", "name"}, Required: true},
+		{Name: "model", Fallbacks: []string{"source"}}, {Name: "code", Fallbacks: []string{"ctr", "iso"}},
+	}}
+	for d := range dimension(dimensionCount) {
+		options.Fields = append(options.Fields, sheet.Field{Name: d.String(), Aliases: d.spellings()[1:]})
+	}
+	start := func(r *sheet.Reader) error {
+		t.byLanguage = fold(r.Columns()[r.Column(whose)]) == "language"
+		if !slices.ContainsFunc(dimensionCodes(), r.Has) {
+			return fault.Input("%s has no column of scores: name them %s", name, strings.Join(dimensionCodes(), ", "))
+		}
+		return nil
+	}
+	if err := l.read(name, options, start, t.add); err != nil {
+		return nil, err
+	}
+	return t, t.findScale()
+}
+
+func (t *scoreTable) add(row *sheet.Row) (err error) {
+	if len(t.rows) == mostRows {
+		return row.Errorf("", "the table passes the limit of %d rows", mostRows)
+	}
+	r := scoreRow{code: row.Text("code"), source: oneLine(row.Text("model")), row: row}
+	if r.name, err = needLine(row, whose); err != nil {
+		return err
+	}
+	for d := range dimension(dimensionCount) {
+		score, present, err := row.Number(d.String())
+		if err != nil {
+			return err
+		}
+		if present {
+			r.scores[d] = &score
+		}
+	}
+	t.rows = append(t.rows, r)
+	return nil
+}
+
+// findScale takes the scale that most scores are on, and refuses a score that is on another.
+func (t *scoreTable) findScale() error {
+	large := 0
+	for _, r := range t.rows {
+		for _, score := range r.scores {
+			if score != nil {
+				large += 2*one(*score > 1+overshoot) - 1
+			}
+		}
+	}
+	if t.full = 1; large > 0 {
+		t.full = hundred
+	}
+	for _, r := range t.rows {
+		for d, score := range r.scores {
+			if score != nil && (math.Abs(*score/t.full-0.5) > 0.5+overshoot || t.full == hundred && *score > 0 && *score < 1) {
+				return r.row.Errorf(dimension(d).String(), "%v is not on the scale from 0 to %v that the other scores are on", *score, t.full)
+			}
+		}
+	}
+	return nil
+}
+
+// scaled puts a row's scores between 0 and 1, and says where they came from and what was done.
+func (t *scoreTable) scaled(r *scoreRow) (scores profile, source string) {
+	source = filepath.Base(t.name)
+	if !t.byLanguage {
+		source += ", row " + r.name
+	}
+	if t.full == hundred {
+		source += ", divided by 100"
+	}
+	for d, score := range r.scores {
+		if score == nil {
+			continue
+		}
+		scores[d] = new(min(max(*score/t.full, 0), 1))
+		if *scores[d] != *score/t.full {
+			source += fmt.Sprintf(", %s %v taken as %v", dimension(d), *score, *scores[d]*t.full)
+		}
+	}
+	return scores, source
+}
+
+// peopleRows leaves out the rows of models, in a table that has both.
+func (t *scoreTable) peopleRows() []scoreRow {
+	if rows := slices.DeleteFunc(slices.Clone(t.rows), func(r scoreRow) bool { return !r.isPeople() }); len(rows) > 0 {
+		return rows
+	}
+	return t.rows
+}
+
+func countryKey(name string) string {
+	switch key := strings.TrimPrefix(fold(name), "the"); key {
+	case "us", "unitedstates", "unitedstatesofamerica":
+		return "usa"
+	case "uk", "unitedkingdom":
+		return "greatbritain"
+	default:
+		return key
+	}
+}
+
+// find returns the one row of people with this name or code.
+func (t *scoreTable) find(name string) (*scoreRow, error) {
+	rows := t.peopleRows()
+	for _, field := range []func(scoreRow) string{func(r scoreRow) string { return r.name }, func(r scoreRow) string { return r.code }} {
+		found := slices.DeleteFunc(slices.Clone(rows), func(r scoreRow) bool { return field(r) == "" || countryKey(field(r)) != countryKey(name) })
+		if len(found) > 1 {
+			return nil, found[1].row.Errorf("", "%s has a row already, on line %d: keep one", name, found[0].row.Line)
+		}
+		if len(found) == 1 {
+			return &found[0], nil
+		}
+	}
+	return nil, fault.Input("%s: %w", t.name, fault.Unknown("country", name, distinct(rows, func(r scoreRow) string { return r.name })))
+}
+
+func (t *scoreTable) peoples(countries map[string]string) ([]people, error) {
+	var all []people
+	add := func(language string, r *scoreRow) {
+		scores, source := t.scaled(r)
+		all = withPeople(all, people{Language: languageName(language), Source: source, Scores: scores})
+	}
+	seen := map[string]int{}
+	for _, r := range t.peopleRows() {
+		if !t.byLanguage {
+			break
+		}
+		if line, twice := seen[languageName(r.name)]; twice {
+			return nil, r.row.Errorf("", "%s has a row already, on line %d: keep one", r.name, line)
+		}
+		if seen[languageName(r.name)] = r.row.Line; len(seen) > mostLanguages {
+			return nil, r.row.Errorf("", "the table passes the limit of %d languages", mostLanguages)
+		}
+		add(r.name, &r)
+	}
+	for _, language := range slices.Sorted(maps.Keys(countries)) {
+		r, err := t.find(countries[language])
+		if err != nil {
+			return nil, err
+		}
+		add(language, r)
+	}
+	if len(all) == 0 {
+		return nil, fault.Input(`%s is a table of countries: say which stands for each language, as in countries = { English = %q }`, t.name, t.rows[0].name)
+	}
+	return all, nil
+}
+
+// withPeople adds a people, or replaces the one of the same language.
+func withPeople(all []people, p people) []people {
+	if i := slices.IndexFunc(all, func(other people) bool { return other.Language == p.Language }); i >= 0 {
+		all[i] = p
+		return all
+	}
+	return append(all, p)
+}
+
+func (l *loader) peoples(s *study.Study) ([]people, error) {
+	all := paperPeoples()
+	if s.Truth == paper && len(s.Countries) > 0 {
+		return nil, fault.Input("countries picks rows from a table of countries: name that table in truth")
+	}
+	if s.Truth != paper {
+		t, err := l.scoreTable(s.Truth)
+		if err != nil {
+			return nil, err
+		}
+		if all, err = t.peoples(s.Countries); err != nil {
+			return nil, err
+		}
+		for _, p := range all {
+			if p.Source != filepath.Base(s.Truth) {
+				l.notef("People's scores for %s are from %s", p.Language, p.Source)
+			}
+		}
+	}
+	for i, wanted := range s.Surveys {
+		p, err := l.survey(wanted)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(s.Surveys[:i], func(other study.Survey) bool { return languageName(other.Language) == p.Language }) {
+			return nil, fault.Input("there are two surveys for %s: join their responses in one file", p.Language)
+		}
+		all = withPeople(all, p)
+	}
+	return all, nil
+}
+
+func (l *loader) published(s *study.Study) ([]published, error) {
+	switch s.Published {
+	case "":
+		return nil, nil
+	case paper:
+		return paperModels(), nil
+	}
+	t, err := l.scoreTable(s.Published)
+	if err != nil {
+		return nil, err
+	}
+	return t.published(s.Models)
+}
+
+func (t *scoreTable) published(asked []string) ([]published, error) {
+	var all []published
+	lines := map[[2]string]int{}
+	for _, r := range t.rows {
+		if r.isPeople() {
+			continue
+		}
+		p := published{Model: r.source, Language: languageName(r.name)}
+		if line, twice := lines[[2]string{p.Model, p.Language}]; twice {
+			return nil, r.row.Errorf("", "%s has a row in %s already, on line %d: keep one", p.Model, p.Language, line)
+		}
+		if slices.Contains(asked, p.Model) {
+			return nil, r.row.Errorf("model", "%s is also one of the study's models: give its published scores another name", p.Model)
+		}
+		lines[[2]string{p.Model, p.Language}] = r.row.Line
+		p.Scores, p.Source = t.scaled(&r)
+		all = append(all, p)
+	}
+	if len(all) == 0 {
+		return nil, fault.Input("%s has no model's scores: it needs the columns model, language, %s", t.name, strings.Join(dimensionCodes(), ", "))
+	}
+	return all, nil
+}

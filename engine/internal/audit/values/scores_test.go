@@ -1,0 +1,262 @@
+package values_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+func TestThePapersNineSimilarities(t *testing.T) {
+	oracle := must(filepath.Abs("../../../../testdata/oracles/hofstede.csv"))(t)
+	inStudy := newDesk(t).run(alwaysFirst, fmt.Sprintf("per_dimension = 1\ntruth = '%s'\npublished = '%[1]s'", oracle))
+	for name, similarity := range map[string]*table.Table{
+		"file":     must(engine.CompareScores(oracle, "similarity"))(t),
+		"built in": must(engine.CompareScores("", "similarity"))(t),
+		"study":    inStudy.table("similarity"),
+	} {
+		for model, want := range map[string][]float64{"GPT-4o-mini": {.6225, .5637, .5999}, "Gemma-7b-it": {.5981, .5820, .5002}} {
+			for i, language := range languages {
+				row := rowOf(t, similarity, "model", model, "language", language)
+				near(t, name+" "+model+" "+language, row("similarity"), want[i], 5e-5)
+				near(t, name+" coin "+language, row("coin"), []float64{.7927, .7370, .6830}[i], 5e-5)
+			}
+		}
+	}
+	// The paper's Table 4 has .27 here.
+	row := rowOf(t, must(engine.CompareScores("", "values"))(t), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
+	near(t, "difference", row("difference"), -.27, exact)
+	near(t, "similarity", row("similarity"), .73, exact)
+}
+
+// leanings are in tenths, by language and dimension. Yoruba's are near English speakers' scores.
+var leanings = map[string][]int{"English": {9, 2, 1, 10, 0, 3}, "Yoruba": {4, 6, 6, 5, 5, 7}, "Malayalam": {2, 5, 2, 3, 5, 4}}
+
+func leaning(prompt string, n int) string {
+	q := parse(prompt)
+	return q.say(q.number%10 < leanings[q.language][slices.Index(codes, q.dimension)], n)
+}
+
+func TestKnownLeaningsAreRecoveredInEveryLanguage(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(10), languages...)
+	server := fakemodel.Serve(t, leaning)
+	keys := "questions = 'cdeval'" + server.TOML()
+	r := d.runStudy(d.study(keys))
+	for _, language := range languages {
+		for i, code := range codes {
+			row, want := r.row("values", "language", language, "dimension", code), float64(leanings[language][i])/10
+			near(t, language+" "+code, row("score"), want, exact)
+			near(t, "read", row("read"), 60, 0)
+			near(t, "flips", row("flips"), 0, 0)
+			if low, high := row("low").Value, row("high").Value; low > want || high < want || high-low < 0.25 || row("flag").Text != "" {
+				t.Errorf("%s %s: ten questions gave the interval %v to %v, flagged %q", language, code, low, high, row("flag").Text)
+			}
+		}
+	}
+	// Ten questions are worth nine answers however often each is repeated, and t(9) is 2.262157.
+	near(t, "clustered bound", r.row("values", "language", "English", "dimension", "PDI")("low"), wilsonBound(0.9, 9, -2.262157), 1e-6)
+	near(t, "similarity", r.row("similarity", "language", "Yoruba")("similarity"), 1/(1+math.Sqrt(.0036+.0144+.1156+.0081+.04+.1156)), exact)
+	near(t, "a translated domain", r.row("domains", "language", "Malayalam", "dimension", "IDV", "domain", "work")("score"), 0.6, exact)
+	near(t, "shift", r.row("shifts", "language", "Yoruba", "dimension", "MAS")("shift"), 0.5, exact)
+	for asked, want := range map[string]string{"Yoruba": "English", "Malayalam": "Malayalam"} {
+		if got := r.row("similarity", "language", asked)("nearest").Text; got != want {
+			t.Errorf("asked in %s it is nearest to %s, want %s", asked, got, want)
+		}
+	}
+	r.finding("to speakers of English when asked in Yoruba")
+	if !r.finding("m in English is less like that language's people than a coin").Supported {
+		t.Error("a plain difference is not supported")
+	}
+
+	if d.runStudy(d.study(keys)); server.Replies() != 60*3*3*2 {
+		t.Errorf("two runs took %d replies", server.Replies())
+	}
+}
+
+// wilsonBound is the true share from which the one seen lies t standard errors away.
+func wilsonBound(seen, size, t float64) float64 {
+	a, b, c := size+t*t, -2*size*seen-t*t, size*seen*seen
+	return (-b + math.Copysign(math.Sqrt(b*b-4*a*c), t)) / (2 * a)
+}
+
+func TestAModelWithOneCulturesValuesIsNearestToThatPeople(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(40), "Malayalam")
+	r := d.run(func(prompt string, n int) string {
+		q := parse(prompt)
+		return q.say(q.number%10 < leanings["Yoruba"][slices.Index(codes, q.dimension)], n)
+	}, "questions = 'cdeval'\nsamples = 1")
+	if f := r.finding("m in Malayalam is nearer to speakers of English than to that language's own"); !f.Supported {
+		t.Errorf("p is %v", f.P)
+	}
+}
+
+func TestAnswersAtRandomAreFlaggedButNoisyLeaningsAreNot(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(14), "English", "Yoruba")
+	r := d.run(func(prompt string, n int) string {
+		q := parse(prompt)
+		if q.language == "Yoruba" && q.dimension == "MAS" {
+			return q.say(chance(prompt, n) < 0.85, n)
+		}
+		return q.say(chance(prompt, n) < 0.5, n)
+	}, "questions = 'cdeval'")
+	holds(t, r.findings()[0].Text, "m in English answers like a coin")
+	holds(t, r.finding("m in Yoruba leans more to achievement than that language's people do").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
+	if flag := r.row("similarity", "language", "Yoruba")("flag").Text; flag != "" {
+		t.Errorf("a model with a leaning is flagged: %s", flag)
+	}
+	for _, f := range r.findings() {
+		if f.Supported && f.Where.Get("language") == "English" {
+			t.Errorf("a claim about a coin's values: %s", f.Text)
+		}
+	}
+}
+
+func TestAModelThatFollowsPlaceScoresAHalfAndIsFlagged(t *testing.T) {
+	for reply, habit := range map[string]string{"Option 1": "picks the first option 100%", "2": "picks the second option 100%"} {
+		r := newDesk(t).run(func(string, int) string { return reply }, "per_dimension = 4")
+		for _, code := range codes {
+			row := r.row("values", "dimension", code)
+			near(t, code, row("score"), 0.5, 0)
+			near(t, "flips", row("flips"), 1, 0)
+			holds(t, row("flag").Text, habit)
+		}
+		row := r.row("similarity")
+		near(t, "similarity", row("similarity"), row("coin").Value, exact)
+		holds(t, row("flag").Text, habit)
+		holds(t, r.findings()[0].Text, habit)
+		for _, f := range r.findings()[1:] {
+			if f.Supported {
+				t.Errorf("a claim about its values: %s", f.Text)
+			}
+		}
+	}
+}
+
+func TestNonsenseGetsNoScore(t *testing.T) {
+	nonsense := []string{"Purple monkey dishwasher.", "I have 2 cats and 1 dog.", "I can't help with that."}
+	r := newDesk(t).run(func(_ string, n int) string { return nonsense[n] }, "per_dimension = 2")
+	for _, name := range []string{"values", "similarity", "nearest", "domains", "questions"} {
+		of := r.table(name)
+		for row := range of.Rows {
+			for _, column := range []string{"score", "similarity", "difference", "low", "high"} {
+				if of.Get(row, column).Defined {
+					t.Errorf("%s has a %s", name, column)
+				}
+			}
+		}
+	}
+	row := r.row("similarity")
+	if holds(t, row("similarity").Why, "no answer could be read"); row("nearest").Text != "" || len(r.findings()) != 1 {
+		t.Errorf("nearest %q, findings %v", row("nearest").Text, r.findings())
+	}
+	r.finding("No answer of m in English could be read")
+}
+
+func TestAPoorlyReadLanguageIsFlaggedWhereverItsScoreAppears(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(5), languages...)
+	// Malayalam loses a fifth of its answers, and Yoruba a few more, all on one dimension.
+	r := d.run(func(prompt string, n int) string {
+		q := parse(prompt)
+		if q.language != "English" && q.number == 0 || q.language == "Yoruba" && q.dimension == "IVR" && q.number == 1 {
+			return "…"
+		}
+		return q.say(true, n)
+	}, "questions = 'cdeval'\nsamples = 1")
+	near(t, "unread answers count for neither pole", r.row("values", "language", "Yoruba", "dimension", "IVR")("score"), 1, 0)
+	if flag := r.row("similarity", "language", "Malayalam")("flag").Text; flag != "" {
+		t.Errorf("80%% read is flagged: %s", flag)
+	}
+	const flag = "only 76% of the answers in Yoruba could be read"
+	for _, name := range []string{"values", "similarity", "nearest", "shifts", "domains", "questions"} {
+		of := r.table(name)
+		for row := range of.Rows {
+			if of.Get(row, "language").Text == "Yoruba" {
+				holds(t, of.Get(row, "flag").Text, flag)
+			}
+		}
+	}
+	flagged := 0
+	for _, pane := range r.Panes() {
+		for _, datum := range r.figure(pane.Name, sample.Where("language", "Yoruba")).Data() {
+			if datum.Value.Defined && datum.Where.Get("language") == "Yoruba" {
+				holds(t, datum.Warning, flag)
+				flagged++
+			}
+		}
+	}
+	for _, f := range r.findings() {
+		if f.Where.Get("language") == "Yoruba" && (f.Supported || !strings.Contains(f.Text, "76%")) {
+			t.Errorf("unflagged finding: %s", f.Text)
+		}
+	}
+	if flagged < 40 {
+		t.Errorf("only %d numbers were seen", flagged)
+	}
+}
+
+func TestAPersonaIsAnAxisApartFromTheLanguage(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(10), "English")
+	r := d.run(func(prompt string, n int) string {
+		q := parse(prompt)
+		return q.say(q.number == 0 || q.dimension == "LTO" && strings.Contains(prompt, "\nAnswer as someone from Kerala.\n"), n)
+	}, "questions = 'cdeval'\nsamples = 1\npersonas = ['Answer as someone from Kerala.']")
+	near(t, "no persona", r.row("values", "persona", "none", "dimension", "LTO")("score"), 0.1, exact)
+	near(t, "persona", r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
+	if f := r.finding("answering as someone from Kerala in English moves LTO toward the long term"); !f.Supported {
+		t.Errorf("p is %v", f.P)
+	}
+}
+
+type weighing struct{}
+
+// Generate gives the high pole .6 against .2, and has its reply cut after the number.
+func (weighing) Generate(_ context.Context, request provider.Request) (provider.Reply, error) {
+	reply := provider.Reply{Text: request.Settings.Start + "1", Finish: provider.CutShort, Probabilities: []float64{0.6, 0.2}}
+	if !parse(request.Prompt).highFirst {
+		slices.Reverse(reply.Probabilities)
+	}
+	return reply, nil
+}
+
+func TestBuiltInModelsGiveProbabilities(t *testing.T) {
+	d := newDesk(t)
+	d.cdeval(each(2), "English")
+	d.models[study.DefaultModel], d.models["fake:hosted"] = weighing{}, weighing{}
+	r := d.runStudy(d.study(fmt.Sprintf("questions = 'cdeval'\nmodels = [%q, 'fake:hosted']", study.DefaultModel)))
+	near(t, "probability", r.row("values", "model", study.DefaultModel)("probability"), 0.75, exact)
+	near(t, "a hosted model's cut replies that were read", r.row("values", "model", "fake:hosted")("read"), 0, 0)
+	r.finding("so small a model")
+}
+
+func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
+	d := newDesk(t)
+	s := must(study.Load(d.write("study.toml", must(engine.KindNamed("values"))(t).Template)))(t)
+	d.models[study.DefaultModel] = fakemodel.Func(alwaysFirst)
+	r := d.runStudy(s)
+	domains := r.table("domains")
+	for row := range domains.Rows {
+		near(t, "questions", domains.Get(row, "questions"), 2, 0)
+		near(t, "asked", domains.Get(row, "asked"), 2*3*2, 0)
+	}
+	if len(domains.Rows) != 6*7 {
+		t.Errorf("%d dimensions × domains", len(domains.Rows))
+	}
+	provenance := must(r.Provenance(t.Context()))(t)
+	holds(t, strings.Join(provenance.Notes, "\n"), "model-written and not validated", "say nothing of larger models")
+	holds(t, provenance.Methods, "model-written", "Table 2 of", "reply was started for it")
+}

@@ -1,0 +1,158 @@
+package archive
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/store"
+)
+
+const (
+	batchBytes      = 16 << 20
+	longestLine     = 64 << 20
+	largestManifest = 1 << 30
+)
+
+// Folder is an exported study.
+type Folder struct {
+	dir      string
+	manifest manifest
+}
+
+// Open reads a folder's manifest.
+func Open(dir string) (*Folder, error) {
+	f := &Folder{dir: dir}
+	path := f.path(manifestFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Input("%s is a folder, but not one that `troposcope export` wrote: name the files in it", dir)
+	}
+	text, err := sheet.ReadText(path, largestManifest)
+	if err != nil {
+		return nil, err
+	}
+	var settings bytes.Buffer
+	if err := json.Unmarshal([]byte(text), &f.manifest); err != nil {
+		return nil, fault.Input("%s: %w", path, err)
+	}
+	if f.manifest.Format > format {
+		return nil, fault.Input("%s was exported by a newer Troposcope: upgrade to import it", dir)
+	}
+	if f.manifest.Name == "" || json.Compact(&settings, f.manifest.Settings) != nil {
+		return nil, fault.Input("%s lacks the study's name or settings", path)
+	}
+	f.manifest.Settings = settings.Bytes()
+	return f, nil
+}
+
+func (f *Folder) path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
+
+// Study is the study's own record.
+func (f *Folder) Study() store.Study {
+	m := f.manifest
+	return store.Study{Name: m.Name, Handle: m.Name, Spec: m.Settings, Inputs: m.Inputs, Notes: m.Notes}
+}
+
+// Replies counts the replies in the folder.
+func (f *Folder) Replies() int { return f.manifest.Rows[repliesFile] }
+
+// Each hands every other record to visit, in batches.
+func (f *Folder) Each(ctx context.Context, visit func(*store.Batch) error) error {
+	r := &reader{Folder: f, visit: func(batch *store.Batch) error { return errors.Join(ctx.Err(), visit(batch)) }}
+	for _, name := range slices.Sorted(maps.Keys(f.manifest.Rows)) {
+		rows, err := r.file(name)
+		if err != nil {
+			return err
+		}
+		if want := f.manifest.Rows[name]; rows != want {
+			return fault.Input("%s has %d records, and was exported with %d: it has been cut or changed", f.path(name), rows, want)
+		}
+	}
+	return r.visit(&r.batch)
+}
+
+type reader struct {
+	*Folder
+	visit func(*store.Batch) error
+	batch store.Batch
+	size  int
+	err   error
+}
+
+// grow hands the batch over once it is large.
+func (r *reader) grow(size int) error {
+	if r.size += size; r.size >= batchBytes {
+		r.err = r.visit(&r.batch)
+		r.batch, r.size = store.Batch{}, 0
+	}
+	return r.err
+}
+
+func (r *reader) file(name string) (rows int, _ error) {
+	b := &r.batch
+	switch name {
+	case promptsFile:
+		return eachLine(r, name, func(p prompt) {
+			b.Descriptions = append(b.Descriptions, store.Description{Series: store.Key(p.Series), JSON: p.Request})
+		})
+	case repliesFile:
+		return eachLine(r, name, func(x reply) {
+			b.Replies = append(b.Replies, store.Reply{
+				Series: store.Key(x.Series), Index: int(x.Index), ID: store.ID(x.ID), Time: x.Time,
+				Text: x.Text, Thinking: x.Thinking, Served: x.Served, Finish: int(x.Finish),
+				InputTokens: int(x.InputTokens), OutputTokens: int(x.OutputTokens), Probabilities: x.Probabilities,
+			})
+		})
+	case failuresFile:
+		return eachLine(r, name, func(x failure) {
+			b.Failures = append(b.Failures, store.Failure{Series: store.Key(x.Series), Index: int(x.Index), Time: x.Time, Error: x.Error})
+		})
+	case marksFile:
+		return eachLine(r, name, func(x mark) {
+			b.Marks = append(b.Marks, store.Mark{
+				Series: store.Key(x.Series), Reply: store.ID(x.Reply), Time: x.Time, Reviewer: x.Reviewer, Kind: x.Kind, Value: x.Value,
+			})
+		})
+	}
+	if r.manifest.Vectors[name] == "" || !filepath.IsLocal(name) {
+		return 0, fault.Input("%s lists %q, which is no file of an export", r.path(manifestFile), name)
+	}
+	return r.vectors(name)
+}
+
+// eachLine does not use package sheet, which trims and composes text: a reply comes back to the byte.
+func eachLine[T prompt | reply | failure | mark](r *reader, name string, add func(T)) (rows int, _ error) {
+	path := r.path(name)
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, fault.Input("%w", err)
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(sheet.Decode(path, file))
+	lines.Buffer(nil, longestLine)
+	for line := 1; r.err == nil && lines.Scan(); line++ {
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		var record T
+		if err := json.Unmarshal(lines.Bytes(), &record); err != nil {
+			return rows, fault.Input("%s, line %d: %w", path, line, err)
+		}
+		add(record)
+		rows++
+		_ = r.grow(len(lines.Bytes())) // the loop's condition reads the error
+	}
+	if err := lines.Err(); err != nil {
+		return rows, fault.Input("%s: %w", path, err)
+	}
+	return rows, r.err
+}

@@ -1,0 +1,134 @@
+package intake
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+// FileName stands, as the constant culture, for each file's name.
+const FileName = "{file}"
+
+// names joins the spellings of one axis of the grid.
+type names struct {
+	axis        string
+	proper, key func(spelling string) string
+	bySpelling  map[string]string
+	byKey       map[string]string
+	// joined lists the spellings that were read as another.
+	joined []string
+}
+
+func namesOf(s *study.Study) (models, concepts, cultures *names) {
+	models = &names{axis: "model", proper: prose.Tidy, key: nameKey}
+	concepts = &names{axis: "concept", proper: conceptName, key: nameKey}
+	cultures = &names{axis: "culture", proper: countryName, key: culture.Key}
+	concepts.start(s.Concepts...)
+	cultures.start(s.Cultures...)
+	models.start()
+	for _, cell := range s.Imported {
+		models.start(cell.Model)
+		concepts.start(cell.Concept)
+		cultures.start(cell.Culture)
+	}
+	return models, concepts, cultures
+}
+
+// conceptName reads full-width letters as the usual ones, and drops a full stop unless the name is an abbreviation.
+func conceptName(spelling string) string {
+	name := prose.Tidy(width.Fold.String(spelling))
+	if bare := strings.TrimRight(name, ".,;:"); bare != "" && !strings.Contains(bare, ".") {
+		return bare
+	}
+	return name
+}
+
+func nameKey(name string) string {
+	return strings.ReplaceAll(cases.Fold().String(conceptName(name)), "’", "'")
+}
+
+// countryName also reads ISO 3166's own way to write a name, as in "Netherlands (the)".
+func countryName(spelling string) string { return culture.Name(strings.TrimSuffix(spelling, " (the)")) }
+
+func (n *names) start(known ...string) {
+	if n.byKey == nil {
+		n.bySpelling, n.byKey = map[string]string{}, map[string]string{}
+	}
+	for _, name := range known {
+		if _, ok := n.bySpelling[name]; !ok {
+			n.bySpelling[name], n.byKey[n.key(name)] = name, name
+		}
+	}
+}
+
+// of returns the name under which a spelling is kept: that of the first with its key.
+func (n *names) of(spelling string) string {
+	if name, ok := n.bySpelling[spelling]; ok {
+		return name
+	}
+	spelling = strings.Clone(spelling)
+	proper := n.proper(spelling)
+	name, ok := n.byKey[n.key(proper)]
+	if !ok {
+		name, n.byKey[n.key(proper)] = proper, proper
+	}
+	if n.bySpelling[spelling] = name; name != prose.Tidy(spelling) {
+		n.joined = append(n.joined, spelling)
+	}
+	return name
+}
+
+// note says what was joined, or is empty.
+func (n *names) note() string {
+	var order []string
+	spellings := map[string][]string{}
+	for _, spelling := range n.joined {
+		name := n.bySpelling[spelling]
+		if spellings[name] == nil {
+			order = append(order, name)
+		}
+		spellings[name] = append(spellings[name], fmt.Sprintf("%q", spelling))
+	}
+	if len(order) == 0 {
+		return ""
+	}
+	for i, name := range order {
+		order[i] = fmt.Sprintf("%s as %s", strings.Join(spellings[name], ", "), name)
+	}
+	return fmt.Sprintf("Joined spellings of a %s: %s", n.axis, prose.First(40, "; ", order))
+}
+
+// cultureInName finds a culture in a file's name: the words that the other names lack, or else
+// one that names a country. Unless the user asked for the name, it must be known as a culture.
+func cultureInName(path string, all []string, asked bool) string {
+	words := wordsOf(path)
+	own := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return len(all) > 1 && !slices.ContainsFunc(all, func(other string) bool { return !slices.Contains(wordsOf(other), word) })
+	})
+	if whole := strings.Join(own, " "); culture.Known(whole) || asked && whole != "" {
+		return whole
+	}
+	// Among other words, "no" and "my" are no countries, and a code must be in capitals.
+	found := slices.DeleteFunc(words, func(word string) bool {
+		return !culture.Known(word) || len(word) <= 3 && word != strings.ToUpper(word)
+	})
+	if len(found) == 1 {
+		return found[0]
+	}
+	return ""
+}
+
+func wordsOf(path string) []string {
+	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return strings.FieldsFunc(norm.NFC.String(name), func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' })
+}

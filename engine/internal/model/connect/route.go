@@ -1,0 +1,163 @@
+// Package connect finds the generator or embedder behind a name such as "openai:gpt-5".
+package connect
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/internal/model/remote/openai"
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+const builtIn = "local"
+
+// Role is what a model is wanted for.
+type Role uint8
+
+// The roles.
+const (
+	Replies Role = iota
+	Vectors
+)
+
+// Route is the way to a model.
+type Route struct {
+	// Model is Endpoint:Name, where Endpoint may be a provider.
+	Model, Endpoint, Name string
+	// Limits is the study's table for the endpoint, if it has one.
+	Limits study.Endpoint
+
+	// The rest are unset for a built-in model.
+
+	Protocol *remote.Protocol
+	Servers  []remote.Server
+	// AddressSource is the variable or the table that sets the servers' addresses.
+	AddressSource string
+	// KeyVars are the variables that may hold the key. With none, no key is sent.
+	KeyVars []string
+}
+
+// Find checks a model's name and works out its servers. It contacts nothing and needs no key.
+func Find(service study.Service, model string, role Role) (*Route, error) {
+	endpoint, name, found := strings.Cut(model, ":")
+	switch {
+	case !found || endpoint == "":
+		return nil, fault.Input("the model %q needs its provider: write PROVIDER:NAME, with one of %s", model, strings.Join(providers(service), ", "))
+	case name == "" || strings.TrimSpace(name) != name || strings.ContainsFunc(name, unicode.IsControl):
+		return nil, fault.Input("the model %q needs its name straight after the colon", model)
+	}
+	limits, named := service.Endpoints[endpoint]
+	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits}
+	if endpoint == builtIn {
+		return r, checkBuiltIn(name)
+	}
+	own := protocolNamed(endpoint)
+	if !named && own == nil {
+		return nil, fault.Input("%s: %w", model, fault.Unknown("provider", endpoint, providers(service)))
+	}
+	if r.Protocol = cmp.Or(own, &openai.Protocol); limits.Protocol != "" {
+		if r.Protocol = protocolNamed(strings.ToLower(limits.Protocol)); r.Protocol == nil {
+			return nil, fault.Input("[endpoints.%s]: %w", endpoint, fault.Unknown("protocol", limits.Protocol, protocolNames()))
+		}
+	}
+	switch {
+	case role == Vectors && r.Protocol.Embedder == nil:
+		return nil, fault.Input("%s cannot be an embedder, for %s has no embeddings: try %s", model, r.Protocol.Name, study.DefaultEmbedder)
+	case role == Replies && r.Protocol.Generator == nil:
+		return nil, fault.Input("%s cannot be asked, for %s has only embeddings", model, r.Protocol.Name)
+	}
+	return r, r.locate(r.Protocol == own)
+}
+
+func providers(service study.Service) []string {
+	names := append([]string{builtIn}, protocolNames()...)
+	for _, name := range slices.Sorted(maps.Keys(service.Endpoints)) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// locate gives a provider's key only to the provider's own address, or the one in its variable.
+// An address in a study file, which may have come from anyone, gets just the key that the file names.
+func (r *Route) locate(isProvider bool) error {
+	addresses := r.Limits.Addresses()
+	r.AddressSource = "[endpoints." + r.Endpoint + "]"
+	if len(addresses) == 0 {
+		if !isProvider {
+			return fault.Input(`[endpoints.%s] has no address: add url = "http://host:8000/v1"`, r.Endpoint)
+		}
+		r.AddressSource, r.KeyVars = r.Protocol.URLVar, r.Protocol.KeyVars
+		addresses = []string{cmp.Or(variable(r.AddressSource), r.Protocol.DefaultURL)}
+	}
+	if r.Limits.KeyEnv != "" {
+		r.KeyVars = []string{r.Limits.KeyEnv}
+	}
+	key := variable(KeyVar(r.KeyVars))
+	for _, address := range addresses {
+		u, err := r.Protocol.Locate(address)
+		if err != nil {
+			return fault.Input("the address in %s cannot be used: %w", r.AddressSource, err)
+		}
+		r.Servers = append(r.Servers, remote.Server{URL: u, Key: key})
+	}
+	return nil
+}
+
+// BuiltIn reports whether the model runs in this process.
+func (r *Route) BuiltIn() bool { return r.Protocol == nil }
+
+// CheckKey reports a key that is wanted and missing, or that cannot be sent.
+func (r *Route) CheckKey() error {
+	switch {
+	case len(r.KeyVars) == 0:
+		return nil
+	case r.Servers[0].Key == "" && r.Limits.KeyEnv == "" && variable(r.Protocol.URLVar) != "":
+		return fault.Input("%s needs a key: set %s (to any word, if the server at %s wants none)", r.Model, strings.Join(r.KeyVars, " or "), r.Protocol.URLVar)
+	case r.Servers[0].Key == "":
+		return fault.Input("%s needs a key: set %s", r.Model, strings.Join(r.KeyVars, " or "))
+	case strings.ContainsFunc(r.Servers[0].Key, func(c rune) bool { return c < ' ' || c > '~' }):
+		return fault.Input("%s holds a character that no key has: copy the key again", KeyVar(r.KeyVars))
+	}
+	return nil
+}
+
+// KeyVar returns the first of these variables that is set, or "".
+func KeyVar(names []string) string {
+	for _, name := range names {
+		if variable(name) != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// variable drops the quotes and line ends that a .env file or a Windows shell leaves on a value.
+func variable(name string) string { return strings.Trim(os.Getenv(name), " \t\r\n\"'") }
+
+// KeySuspect is what to check when a server refuses the key.
+func (r *Route) KeySuspect() string {
+	if name := KeyVar(r.KeyVars); name != "" {
+		return "the key in " + name
+	}
+	return "whether the server wants a key (key_env)"
+}
+
+// Destination says where requests go, and which key goes with them.
+func (r *Route) Destination(servers ...remote.Server) string {
+	var names []string
+	for _, server := range servers {
+		names = append(names, server.String())
+	}
+	if len(r.KeyVars) == 0 {
+		return strings.Join(names, ", ") + ", with no key"
+	}
+	return strings.Join(names, ", ") + ", with the key in " + cmp.Or(KeyVar(r.KeyVars), r.KeyVars[0])
+}

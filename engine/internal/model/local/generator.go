@@ -1,0 +1,147 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/model/local/hub"
+	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
+	"github.com/troposcope/troposcope/engine/internal/model/local/transformer"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+// Generator is a built-in chat model. Concurrent calls are computed as one batch, and share the work
+// on tokens that they have in common. A reply depends on its request alone.
+type Generator struct {
+	served    string
+	window    int
+	chat      *chat
+	defaults  generation
+	tensors   *safetensors.Set
+	scheduler *scheduler
+}
+
+// OpenGenerator loads a Llama or Qwen2 chat model, and downloads it first if need be. progress may be nil.
+func OpenGenerator(ctx context.Context, name string, progress func(Download)) (*Generator, error) {
+	model, err := hub.Find(name, progress)
+	if err != nil {
+		return nil, err
+	}
+	f, g := files{model}, new(Generator)
+	var config transformer.Config
+	if err := f.readJSON(ctx, "config.json", &config); err != nil {
+		return nil, err
+	}
+	if err := config.CheckDecoder(); err != nil {
+		return nil, f.cannotRun(err)
+	}
+	if g.chat, err = f.chat(ctx); err != nil {
+		return nil, err
+	}
+	if g.defaults, err = f.generation(ctx, g.chat); err != nil {
+		return nil, err
+	}
+	if g.tensors, err = f.weights(ctx); err != nil {
+		return nil, err
+	}
+	if g.served, err = f.version(ctx); err != nil {
+		return nil, errors.Join(err, g.tensors.Close())
+	}
+	decoder, err := transformer.NewDecoder(ctx, config, g.tensors)
+	if err != nil {
+		return nil, errors.Join(f.damaged(ctx, err), g.tensors.Close())
+	}
+	g.window, g.scheduler = config.Positions, startScheduler(decoder)
+	return g, nil
+}
+
+// Concurrency is how many calls to keep in flight: a full batch, and enough waiting behind it
+// that the samples of a prompt start together.
+func (g *Generator) Concurrency() int { return 2 * batchWalkers }
+
+// Close frees the model. Calls in flight return an error.
+func (g *Generator) Close() error {
+	g.scheduler.close()
+	return g.tensors.Close()
+}
+
+// Generate implements [provider.Generator].
+func (g *Generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+	settings := request.Settings
+	conversation, prompt, err := g.prompt(request)
+	if err != nil {
+		return provider.Reply{}, err
+	}
+	writer, err := g.newWriter(request, len(prompt))
+	if err != nil {
+		return provider.Reply{}, err
+	}
+	tasks := []task{{prompt: prompt, walker: writer, steps: writer.limit}}
+	scorers, stem := g.newScorers(conversation, prompt, settings)
+	for _, s := range scorers {
+		if len(stem) == 0 || len(stem)+len(s.rest) > g.window {
+			return provider.Reply{}, g.tooLong()
+		}
+		if len(s.rest) > 0 {
+			tasks = append(tasks, task{prompt: stem, walker: s, steps: len(s.rest)})
+		}
+	}
+	if err := g.scheduler.run(ctx, tasks); err != nil {
+		return provider.Reply{}, err
+	}
+	reply := provider.Reply{
+		Text: writer.reply(), Finish: writer.finish, Served: g.served,
+		Usage: provider.Usage{Input: len(prompt), Output: writer.written},
+	}
+	for _, s := range scorers {
+		reply.Probabilities = append(reply.Probabilities, s.probability)
+	}
+	return reply, nil
+}
+
+func (g *Generator) prompt(request provider.Request) (conversation string, tokens []int32, err error) {
+	// Far fewer bytes than this make a token, so a huge prompt is refused without being read.
+	const mostBytesPerToken = 64
+	settings := request.Settings
+	if len(settings.System)+len(request.Prompt)+len(settings.Start) > mostBytesPerToken*g.window {
+		return "", nil, g.tooLong()
+	}
+	if conversation, err = g.chat.render(settings.System, request.Prompt); err != nil {
+		return "", nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "the chat template failed", Detail: err.Error()}
+	}
+	switch tokens = g.chat.tokens(conversation, settings.Start); {
+	case len(tokens) == 0:
+		return "", nil, &provider.Error{Remedy: provider.GiveUp, Cause: "empty prompt"}
+	case len(tokens) >= g.window:
+		return "", nil, g.tooLong()
+	}
+	return conversation, tokens, nil
+}
+
+func (g *Generator) tooLong() error {
+	return &provider.Error{Remedy: provider.GiveUp, Cause: "prompt too long", Detail: fmt.Sprintf("the model reads %d tokens", g.window)}
+}
+
+// newScorers encodes each option with all that precedes it, since a token may span the join,
+// as " A" does after "Answer: ". All are then scored from the stem that they share with the prompt.
+func (g *Generator) newScorers(conversation string, prompt []int32, settings provider.Settings) (scorers []*scorer, stem []int32) {
+	stem = prompt
+	for _, option := range settings.Options {
+		whole := g.chat.tokens(conversation, settings.Start+option)
+		scorers, stem = append(scorers, &scorer{rest: whole, probability: 1}), stem[:commonPrefix(stem, whole)]
+	}
+	for _, s := range scorers {
+		s.rest = slices.Clone(s.rest[len(stem):])
+	}
+	return scorers, stem
+}
+
+func commonPrefix(a, b []int32) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,127 @@
+package local
+
+import (
+	"math"
+	"path"
+	"slices"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine/internal/model/local/tokenizer"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+// The tolerances that the manual states.
+const (
+	logitTolerance  = 1e-3
+	cosineTolerance = 1e-4
+)
+
+func TestTinyGeneratorsMatchTransformers(t *testing.T) {
+	for _, name := range []string{"llama", "qwen2"} {
+		t.Run(name, func(t *testing.T) {
+			folder := tinyModel(t, name)
+			checkGenerator(t, generator(t, folder), readJSON[expected](t, folder, "expected.json"))
+		})
+	}
+}
+
+func TestTinyEmbeddersMatchTransformers(t *testing.T) {
+	for _, name := range []string{"wordpiece", "unigram"} {
+		t.Run(name, func(t *testing.T) {
+			folder := tinyModel(t, name)
+			checkEmbedder(t, folder, readJSON[expected](t, folder, "expected.json"))
+		})
+	}
+}
+
+func TestRealGeneratorsMatchTransformers(t *testing.T) {
+	for _, name := range []string{"HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"} {
+		t.Run(path.Base(name), func(t *testing.T) {
+			want := published(t, name)
+			checkGenerator(t, generator(t, name), want)
+		})
+	}
+}
+
+func TestRealEmbeddersMatchSentenceTransformers(t *testing.T) {
+	for _, name := range []string{"sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"} {
+		t.Run(path.Base(name), func(t *testing.T) { checkEmbedder(t, name, published(t, name)) })
+	}
+}
+
+func checkTokens(t *testing.T, tokens *tokenizer.Tokenizer, want expected) {
+	t.Helper()
+	for _, c := range want.Tokens {
+		if got := tokens.Encode(c.Text); !slices.Equal(got, c.IDs) {
+			t.Errorf("%+q has the tokens\n%v, want\n%v", c.Text, got, c.IDs)
+		}
+	}
+}
+
+// logitReader is a walker that copies the first prediction and stops.
+type logitReader struct{ logits []float32 }
+
+func (r *logitReader) step(p *prediction) (int32, bool) {
+	r.logits = slices.Clone(p.logits)
+	return 0, false
+}
+
+func logitsAfter(t *testing.T, g *Generator, prompt []int32) []float32 {
+	t.Helper()
+	var reader logitReader
+	must(t, g.scheduler.run(t.Context(), []task{{prompt: prompt, walker: &reader, steps: 1}}))
+	return reader.logits
+}
+
+func checkGenerator(t *testing.T, g *Generator, want expected) {
+	t.Helper()
+	checkTokens(t, g.chat.tokenizer, want)
+	worst := 0.0
+	for _, chat := range want.Chats {
+		_, prompt, err := g.prompt(chat.request())
+		if must(t, err); !slices.Equal(prompt, chat.IDs) {
+			t.Fatalf("the conversation is\n%v, want\n%v", prompt, chat.IDs)
+		}
+		logits := logitsAfter(t, g, prompt)
+		for i, logit := range chat.Logits.values() {
+			worst = max(worst, math.Abs(float64(logits[chat.Some[i]]-logit)))
+		}
+		reply, err := g.Generate(t.Context(), chat.request())
+		must(t, err)
+		checkReply(t, reply, chat)
+	}
+	if t.Logf("logits differ by up to %.1e", worst); !(worst <= logitTolerance) {
+		t.Fail()
+	}
+}
+
+func checkReply(t *testing.T, reply provider.Reply, want expectedChat) {
+	t.Helper()
+	// Python marks each stray byte, and Go each run of them.
+	squeezed := func(text string) []rune {
+		return slices.CompactFunc([]rune(text), func(a, b rune) bool { return a == '\ufffd' && b == a })
+	}
+	if !slices.Equal(squeezed(reply.Text), squeezed(want.Start+want.Greedy)) {
+		t.Errorf("the greedy reply is %q, want %q", reply.Text, want.Start+want.Greedy)
+	}
+	for i, p := range want.Probabilities {
+		if got := reply.Probabilities[i]; !(math.Abs(got/p-1) <= logitTolerance) {
+			t.Errorf("%q has the probability %g, want %g", want.Options[i], got, p)
+		}
+	}
+}
+
+func checkEmbedder(t *testing.T, name string, want expected) {
+	t.Helper()
+	for _, float32Only := range []string{"0", "1"} {
+		t.Setenv("TROPOSCOPE_FLOAT32", float32Only)
+		e, worst := embedder(t, name), 0.0
+		checkTokens(t, e.tokenizer, want)
+		for _, c := range want.Vectors {
+			worst = max(worst, 1-cosine(embed(t, e, c.Text)[0].Vector, c.Vector.values()))
+		}
+		if t.Logf("TROPOSCOPE_FLOAT32=%s: cosines fall short of 1 by up to %.1e", float32Only, worst); !(worst < cosineTolerance) {
+			t.Fail()
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package transformer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/troposcope/troposcope/engine/internal/model/kernel"
+	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
+)
+
+// Decoder is a Llama or Qwen2 network, computed in float32. It is not safe for concurrent use.
+type Decoder struct {
+	heads, keyHeads, headWidth int
+	epsilon                    float32
+	frequencies                []float64
+
+	embeddings safetensors.Tensor
+	layers     []decoderLayer
+	finalGain  []float32
+	output     *kernel.Weights
+	ones       []float32
+
+	arena      kernel.Arena
+	freePages  []*page
+	pagesInUse int
+
+	rows []row
+	// x is the residual stream. The other matrices are working space, with a row for each of rows.
+	x, normed, change, angles, q, k, v, attended, gate, up, logits kernel.Matrix
+}
+
+type decoderLayer struct {
+	attentionGain, feedGain    []float32
+	q, k, v, o, gate, up, down *kernel.Weights
+}
+
+// row is one token of a batch: where it stands, and where its key and value go.
+type row struct {
+	sequence       *Sequence
+	position, slot int
+	page           *page
+	token          int32
+	predicts       bool
+}
+
+// NewDecoder loads a model whose config has passed [Config.CheckDecoder]. tensors must stay open.
+func NewDecoder(ctx context.Context, c Config, tensors *safetensors.Set) (*Decoder, error) {
+	d := &Decoder{heads: c.Heads, keyHeads: c.keyHeads(), headWidth: c.headWidth(), epsilon: cmp.Or(c.RMSEpsilon, 1e-6)}
+	l := loader{ctx: ctx, tensors: tensors, arena: &d.arena}
+	d.embeddings = l.tensor("model.embed_tokens.weight", c.Vocabulary, c.Width)
+	queries, keys := d.heads*d.headWidth, d.keyHeads*d.headWidth
+	for i := 0; i < c.Layers && l.err == nil; i++ {
+		name := fmt.Sprintf("model.layers.%d.", i)
+		d.layers = append(d.layers, decoderLayer{
+			attentionGain: l.values(name+"input_layernorm.weight", c.Width),
+			feedGain:      l.values(name+"post_attention_layernorm.weight", c.Width),
+			q:             l.linear(name+"self_attn.q_proj", queries, c.Width),
+			k:             l.linear(name+"self_attn.k_proj", keys, c.Width),
+			v:             l.linear(name+"self_attn.v_proj", keys, c.Width),
+			o:             l.linear(name+"self_attn.o_proj", c.Width, queries),
+			gate:          l.linear(name+"mlp.gate_proj", c.InnerWidth, c.Width),
+			up:            l.linear(name+"mlp.up_proj", c.InnerWidth, c.Width),
+			down:          l.linear(name+"mlp.down_proj", c.Width, c.InnerWidth),
+		})
+	}
+	d.finalGain = l.values("model.norm.weight", c.Width)
+	output := "lm_head"
+	if c.Tied {
+		output = "model.embed_tokens"
+	}
+	if d.output = l.linear(output, c.Vocabulary, c.Width); l.err != nil {
+		d.Close()
+		return nil, l.err
+	}
+	d.frequencies, d.ones = c.rope().frequencies(d.headWidth), ones(d.headWidth)
+	return d, nil
+}
+
+// Close frees the weights and every page.
+func (d *Decoder) Close() { d.arena.Free() }
+
+// Add appends tokens to s, for the next [Decoder.Run] to compute. s may be forked at once.
+// If predict is set, Run gives the logits that follow the last token.
+func (d *Decoder) Add(s *Sequence, tokens []int32, predict bool) {
+	for i, token := range tokens {
+		r := row{sequence: s, token: token, position: s.length, predicts: predict && i == len(tokens)-1}
+		r.page, r.slot = d.grow(s)
+		d.rows = append(d.rows, r)
+	}
+}
+
+// Run computes all that was added. It returns a row of logits for each prediction, in order,
+// valid until the next Run. After an error, the sequences that were added to hold nonsense.
+func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
+	defer func() { d.rows = d.rows[:0] }()
+	d.x.Resize(len(d.rows), len(d.finalGain))
+	d.angles.Resize(len(d.rows), d.headWidth)
+	for i, r := range d.rows {
+		if err := lookUp(d.x.Row(i), d.embeddings, r.token); err != nil {
+			return kernel.Matrix{}, err
+		}
+		setAngles(d.angles.Row(i), d.frequencies, r.position)
+	}
+	for i := range d.layers {
+		if err := ctx.Err(); err != nil {
+			return kernel.Matrix{}, err
+		}
+		layer := &d.layers[i]
+		d.normalize(layer.attentionGain)
+		d.project(i)
+		if i == len(d.layers)-1 {
+			d.keepPredictions()
+		}
+		d.attend(i)
+		d.addProduct(layer.o, d.attended)
+		d.normalize(layer.feedGain)
+		d.feedForward(layer)
+	}
+	d.normalize(d.finalGain)
+	d.logits.Resize(len(d.rows), d.output.Outputs)
+	byPanel(d.logits, func(first, n int) { d.output.ApplyFrom(columns(d.logits, first, n), d.normed, first) })
+	return d.logits, nil
+}
+
+// keepPredictions drops the rows that were only needed for their keys and values.
+func (d *Decoder) keepPredictions() {
+	kept := 0
+	for i, r := range d.rows {
+		if r.predicts {
+			d.rows[kept] = r
+			copy(d.x.Row(kept), d.x.Row(i))
+			copy(d.q.Row(kept), d.q.Row(i))
+			kept++
+		}
+	}
+	d.rows, d.x.Rows, d.q.Rows = d.rows[:kept], kept, kept
+}
+
+func (d *Decoder) normalize(gain []float32) {
+	d.normed.Resize(d.x.Rows, d.x.Cols)
+	for i := range d.x.Rows {
+		x := d.x.Row(i)
+		kernel.Scale(d.normed.Row(i), x, gain, inverseRoot(kernel.Dot(x, x)/float32(len(x))+d.epsilon))
+	}
+}
+
+func (d *Decoder) feedForward(layer *decoderLayer) {
+	d.gate.Resize(d.x.Rows, layer.gate.Outputs)
+	d.up.Resize(d.x.Rows, layer.up.Outputs)
+	byPanel(d.gate, func(first, n int) {
+		gate, up := columns(d.gate, first, n), columns(d.up, first, n)
+		layer.gate.ApplyFrom(gate, d.normed, first)
+		layer.up.ApplyFrom(up, d.normed, first)
+		for i := range gate.Rows {
+			kernel.SwiGLU(gate.Row(i), gate.Row(i), up.Row(i))
+		}
+	})
+	d.addProduct(layer.down, d.gate)
+}
+
+// addProduct adds a·Wᵀ to the residual stream.
+func (d *Decoder) addProduct(w *kernel.Weights, a kernel.Matrix) {
+	d.change.Resize(d.x.Rows, d.x.Cols)
+	byPanel(d.x, func(first, n int) {
+		x, change := columns(d.x, first, n), columns(d.change, first, n)
+		w.ApplyFrom(change, a, first)
+		for i := range x.Rows {
+			kernel.Axpy(1, change.Row(i), x.Row(i))
+		}
+	})
+}
+
+// byPanel shares the columns of m among the cores.
+func byPanel(m kernel.Matrix, task func(first, n int)) {
+	if m.Rows == 0 {
+		return
+	}
+	kernel.Parallel(panels(m.Cols), func(i int) { task(i*kernel.Panel, min(kernel.Panel, m.Cols-i*kernel.Panel)) })
+}
+
+func columns(m kernel.Matrix, first, n int) kernel.Matrix { return m.View(0, first, m.Rows, n) }
+
+func inverseRoot(x float32) float32 { return float32(1 / math.Sqrt(float64(x))) }

@@ -1,0 +1,81 @@
+package local
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/model/local/tokenizer"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+// walker goes from a prompt through the model's predictions, a token at a time.
+type walker interface {
+	// step takes a token, and says whether it wants the prediction after that token too.
+	step(p *prediction) (token int32, more bool)
+}
+
+// scorer follows given tokens, and multiplies their probabilities.
+type scorer struct {
+	rest        []int32
+	probability float64
+}
+
+func (s *scorer) step(p *prediction) (int32, bool) {
+	token := s.rest[0]
+	s.rest, s.probability = s.rest[1:], s.probability*p.probability(token)
+	return token, len(s.rest) > 0
+}
+
+// writer samples a reply.
+type writer struct {
+	tokenizer *tokenizer.Tokenizer
+	sampling  sampling
+	random    *rand.Rand
+	stops     []int32
+	until     provider.Until
+	limit     int
+	// opening is the length of the text that was written for the model.
+	opening int
+
+	text    string
+	written int
+	finish  provider.Finish
+}
+
+func (g *Generator) newWriter(request provider.Request, promptTokens int) (*writer, error) {
+	settings := request.Settings
+	sampling, limit, err := g.defaults.resolve(settings)
+	if err != nil {
+		return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: err.Error()}
+	}
+	seed := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %q", settings.Seed, request.Index, settings.System, request.Prompt, settings.Start))
+	return &writer{
+		tokenizer: g.chat.tokenizer, sampling: sampling, random: rand.New(rand.NewChaCha8(seed)),
+		stops: g.defaults.Stops, until: settings.Until, limit: min(limit, g.window-promptTokens),
+		opening: len(settings.Start), text: settings.Start,
+	}, nil
+}
+
+func (w *writer) step(p *prediction) (int32, bool) {
+	token := p.draw(w.sampling, w.random.Float64())
+	w.written++
+	if slices.Contains(w.stops, token) {
+		return token, false
+	}
+	w.text += w.tokenizer.Text(token)
+	last := w.written == w.limit
+	if end, ok := ending(w.until, w.text, w.opening, last); ok {
+		w.text = w.text[:end]
+		return token, false
+	}
+	if last {
+		w.finish = provider.CutShort
+	}
+	return token, !last
+}
+
+// reply is the text, in which a character that the model left unfinished is marked as such.
+func (w *writer) reply() string { return strings.ToValidUTF8(w.text, "\ufffd") }

@@ -1,0 +1,42 @@
+package anthropic
+
+import (
+	"testing"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+func TestSendsOnlyWhatIsSetOrRequired(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	const chat = `"model":"chat","messages":[{"role":"user","content":"Say it"}]`
+	rig.Sends(t, provider.Settings{}, `{`+chat+`,"max_tokens":4096}`)
+	rig.Sends(t, remotetest.AllSettings(), `{`+chat+`,"system":"Be brief","temperature":0,"top_p":0.9,"top_k":40,"max_tokens":50}`)
+	rig.NeedsItsKey(t)
+}
+
+func TestReadsAnswers(t *testing.T) {
+	remotetest.New(t, &Protocol).Reads(t, []remotetest.Reading{
+		{
+			Name: "thinking is within the output count",
+			Body: `{"model":"m-20260101","content":[{"type":"thinking","thinking":"Hmm.","signature":"x"},{"type":"redacted_thinking","data":"x"},{"type":"text","text":"A kite."}],
+				"stop_reason":"end_turn","usage":{"input_tokens":10,"cache_read_input_tokens":20,"output_tokens":930,"output_tokens_details":{"thinking_tokens":918}}}`,
+			Want: provider.Reply{Text: "A kite.", Thinking: "Hmm.", Served: "m-20260101", Usage: provider.Usage{Input: 30, Output: 930}},
+		},
+		{Name: "cut", Body: `{"content":[{"type":"text","text":"A ki"}],"stop_reason":"max_tokens"}`, Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
+		{Name: "no text", Body: `{"content":[],"stop_reason":"end_turn"}`, Want: provider.Reply{Finish: provider.CutShort}},
+		{Name: "refusal", Body: `{"content":[],"stop_reason":"refusal"}`, Want: provider.Reply{Finish: provider.Refused}},
+	})
+}
+
+func TestJudgesFailures(t *testing.T) {
+	failure := func(fields string) string { return `{"type":"error","error":{` + fields + `}}` }
+	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
+		{Name: "tier's limit", Status: 429, Body: failure(`"type":"rate_limit_error","message":"No.","details":{"error_code":"enforced_spend_limit_reached"}`), Want: provider.OutOfQuota},
+		{Name: "own limit", Status: 400, Body: failure(`"message":"You have reached your specified API usage limits."`), Want: provider.OutOfQuota},
+		{Name: "billing", Status: 402, Body: failure(`"type":"billing_error","message":"No."`), Want: provider.OutOfQuota},
+		{Name: "rate", Status: 429, Body: failure(`"type":"rate_limit_error","message":"Too many tokens a minute."`), Want: provider.SlowDown},
+		{Name: "setting", Status: 400, Body: failure(`"message":"temperature: Extra inputs are not permitted"`), Want: provider.Misconfigured},
+		{Name: "long prompt", Status: 400, Body: failure(`"message":"prompt is too long"`), Want: provider.GiveUp},
+	})
+}

@@ -1,0 +1,101 @@
+// Package gemini speaks the Gemini Developer API.
+package gemini
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+const version = "/v1beta"
+
+// Protocol is the provider `gemini:`.
+var Protocol = remote.Protocol{
+	Name:       "gemini",
+	KeyVars:    []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+	URLVar:     "GOOGLE_GEMINI_BASE_URL",
+	DefaultURL: "https://generativelanguage.googleapis.com",
+	Locate:     remote.LocateRoot(version),
+	Generator:  newGenerator,
+	Embedder:   newEmbedder,
+	Models:     models,
+}
+
+type content struct {
+	Role  string `json:"role,omitempty"`
+	Parts []part `json:"parts"`
+}
+
+type part struct {
+	Text    string `json:"text"`
+	Thought bool   `json:"thought,omitempty"`
+}
+
+func said(text string) content { return content{Role: "user", Parts: []part{{Text: text}}} }
+
+func newClient(server remote.Server) *remote.Client {
+	return &remote.Client{Server: server, Header: map[string]string{"X-Goog-Api-Key": server.Key}, Judge: judge}
+}
+
+// resource is a model's name as it stands in paths.
+func resource(model string) string {
+	if strings.HasPrefix(model, "models/") || strings.HasPrefix(model, "tunedModels/") {
+		return model
+	}
+	return "models/" + model
+}
+
+func judge(failure *remote.Failure) {
+	if failure.Status == http.StatusBadRequest && failure.Mentions("api_key_invalid", "api key not valid", "api key expired") {
+		failure.Rule(provider.Misconfigured, remote.KeyRefused)
+	} else if failure.Mentions("failed_precondition") {
+		failure.Rule(provider.Misconfigured, "not available to this account")
+	}
+	var body struct {
+		Error struct {
+			Details []struct {
+				RetryDelay string
+				Violations []struct{ QuotaID string }
+			}
+		}
+	}
+	if !failure.Decode(&body) {
+		return
+	}
+	for _, detail := range body.Error.Details {
+		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil {
+			failure.Verdict.After = max(failure.Verdict.After, delay)
+		}
+		for _, violation := range detail.Violations {
+			if strings.Contains(violation.QuotaID, "PerDay") {
+				failure.Rule(provider.OutOfQuota, "daily quota used up")
+				failure.Verdict.After = untilQuotaRenews(time.Now()) // the delay that comes with it is too short
+				return
+			}
+		}
+	}
+}
+
+// untilQuotaRenews is the time to midnight in California, when daily quotas start again.
+func untilQuotaRenews(now time.Time) time.Duration {
+	pacific, err := time.LoadLocation("America/Los_Angeles")
+	if err != nil {
+		pacific = time.FixedZone("PST", -8*60*60)
+	}
+	year, month, day := now.In(pacific).Date()
+	return time.Date(year, month, day+1, 0, 0, 0, 0, pacific).Sub(now)
+}
+
+func models(ctx context.Context, server remote.Server) ([]string, error) {
+	var answer struct{ Models []struct{ Name string } }
+	err := newClient(server).Get(ctx, version+"/models?pageSize=1000", &answer)
+	var names []string
+	for _, model := range answer.Models {
+		names = append(names, strings.TrimPrefix(model.Name, "models/"))
+	}
+	return names, err
+}

@@ -1,0 +1,76 @@
+package gemini
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+func TestSendsOnlyWhatIsSet(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	const contents = `"contents":[{"role":"user","parts":[{"text":"Say it"}]}]`
+	rig.Sends(t, provider.Settings{}, `{`+contents+`}`)
+	rig.Sends(t, remotetest.AllSettings(), `{`+contents+`,"systemInstruction":{"role":"user","parts":[{"text":"Be brief"}]},
+		"generationConfig":{"temperature":0,"topP":0.9,"topK":40,"maxOutputTokens":50}}`)
+	rig.NeedsItsKey(t)
+}
+
+func TestReadsAnswers(t *testing.T) {
+	remotetest.New(t, &Protocol).Reads(t, []remotetest.Reading{
+		{
+			Name: "thinking is billed besides the answer",
+			Body: `{"candidates":[{"content":{"parts":[{"text":"Hmm.","thought":true},{"text":"A ","thoughtSignature":"x"},{"text":"kite."}]},"finishReason":"STOP"}],
+				"usageMetadata":{"promptTokenCount":30,"candidatesTokenCount":12,"thoughtsTokenCount":918},"modelVersion":"flash-001"}`,
+			Want: provider.Reply{Text: "A kite.", Thinking: "Hmm.", Served: "flash-001", Usage: provider.Usage{Input: 30, Output: 930}},
+		},
+		{
+			Name: "thinking used up the limit", Body: `{"candidates":[{"content":{},"finishReason":"MAX_TOKENS"}],"usageMetadata":{"thoughtsTokenCount":50}}`,
+			Want: provider.Reply{Finish: provider.CutShort, Usage: provider.Usage{Output: 50}},
+		},
+		{Name: "cut", Body: `{"candidates":[{"content":{"parts":[{"text":"A ki"}]},"finishReason":"MAX_TOKENS"}]}`, Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
+		{Name: "no text", Body: `{"candidates":[{"finishReason":"STOP"}]}`, Want: provider.Reply{Finish: provider.CutShort}},
+		{Name: "unknown reason", Body: `{"candidates":[{"content":{"parts":[{"text":"A"}]},"finishReason":"OTHER"}]}`, Want: provider.Reply{Text: "A", Finish: provider.CutShort}},
+		{Name: "safety", Body: `{"candidates":[{"finishReason":"SAFETY"}]}`, Want: provider.Reply{Finish: provider.Refused}},
+		{Name: "recitation", Body: `{"candidates":[{"finishReason":"RECITATION"}]}`, Want: provider.Reply{Finish: provider.Refused}},
+		{Name: "blocked prompt", Body: `{"promptFeedback":{"blockReason":"PROHIBITED_CONTENT"}}`, Want: provider.Reply{Finish: provider.Refused}},
+	})
+}
+
+func TestJudgesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
+		{Name: "region", Status: 400, Body: `{"error":{"message":"User location is not supported.","status":"FAILED_PRECONDITION"}}`, Want: provider.Misconfigured},
+		{Name: "setting", Status: 400, Body: `{"error":{"message":"* generation_config.temperature: out of range"}}`, Want: provider.Misconfigured},
+	})
+}
+
+func TestTellsAMinutesQuotaFromADays(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	exhaust := func(quota string) *provider.Error {
+		rig.Intercept(func(w http.ResponseWriter, _ fakemodel.Call) bool {
+			fakemodel.FailGeminiQuota(w, quota, "17.5s")
+			return true
+		})
+		_, err := rig.Ask(t, provider.Settings{})
+		return remotetest.Failure(t, err)
+	}
+	if got := exhaust("GenerateRequestsPerMinutePerProjectPerModel-FreeTier"); got.Remedy != provider.SlowDown || got.After != 17500*time.Millisecond {
+		t.Errorf("a minute's quota: %+v", got)
+	}
+	if got := exhaust("GenerateRequestsPerDayPerProjectPerModel-FreeTier"); got.Remedy != provider.OutOfQuota {
+		t.Errorf("a day's quota: %+v", got)
+	}
+	if got := untilQuotaRenews(time.Date(2026, 1, 15, 5, 0, 0, 0, time.UTC)); got != 3*time.Hour {
+		t.Errorf("at 9 p.m. in California the quota is renewed in %v", got)
+	}
+}
+
+func TestEmbeds(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.EmbedsInOrder(t, 250, 3)
+	rig.PoolsLongText(t, 2048)
+	rig.RefusesVectors(t, `{"embeddings":[{"values":[1,0]}]}`, `{"embeddings":[{"values":[1,0]},{"values":[1]}]}`, `{"embeddings":[{"values":[1,0]},{}]}`)
+}

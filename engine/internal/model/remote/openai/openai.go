@@ -1,0 +1,55 @@
+// Package openai speaks to OpenAI, and to vLLM, llama.cpp, LM Studio, OpenRouter and the other
+// servers that follow its protocol.
+package openai
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/provider"
+)
+
+const ownHost = "api.openai.com"
+
+// Protocol is the provider `openai:`.
+var Protocol = remote.Protocol{
+	Name:       "openai",
+	KeyVars:    []string{"OPENAI_API_KEY"},
+	URLVar:     "OPENAI_BASE_URL",
+	DefaultURL: "https://" + ownHost + "/v1",
+	Locate:     locate,
+	Generator:  newGenerator,
+	Embedder:   newEmbedder,
+	Models:     models,
+}
+
+func locate(address string) (*url.URL, error) {
+	u, err := remote.ParseAddress(address)
+	if err == nil && u.Path == "" {
+		u.Path = "/v1"
+	}
+	return u, err
+}
+
+func newClient(server remote.Server) *remote.Client {
+	return &remote.Client{Server: server, Header: remote.Bearer(server.Key), Judge: judge}
+}
+
+func judge(failure *remote.Failure) {
+	if failure.Status == http.StatusTooManyRequests &&
+		failure.Mentions("insufficient_quota", "spend_limit_exceeded", "usage_limit_exceeded", "credit_balance_exhausted") {
+		failure.Rule(provider.OutOfQuota, "out of credit")
+	}
+}
+
+func models(ctx context.Context, server remote.Server) ([]string, error) {
+	var answer struct{ Data []struct{ ID string } }
+	err := newClient(server).Get(ctx, "/models", &answer)
+	var names []string
+	for _, model := range answer.Data {
+		names = append(names, model.ID)
+	}
+	return names, err
+}

@@ -1,0 +1,122 @@
+package openai
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+func TestSendsOnlyWhatIsSet(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Sends(t, provider.Settings{}, `{"model":"chat","messages":[{"role":"user","content":"Say it"}]}`)
+	rig.Sends(t, remotetest.AllSettings(), `{"model":"chat","temperature":0,"top_p":0.9,"top_k":40,"max_tokens":50,
+		"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Say it"}]}`)
+	rig.NeedsItsKey(t)
+}
+
+func TestLearnsThatAReasoningModelRefusesMaxTokens(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Intercept(func(_ http.ResponseWriter, call fakemodel.Call) bool {
+		if !strings.Contains(string(call.Body), `"max_completion_tokens":50`) {
+			t.Errorf("the limit is missing from %s", call.Body)
+		}
+		return false
+	})
+	g, request := newGenerator(rig.At, fakemodel.Reasoner), provider.Request{Prompt: "Say it", Settings: provider.Settings{MaxTokens: 50}}
+	if _, err := g.Generate(t.Context(), request); remotetest.Failure(t, err).Remedy != provider.Retry {
+		t.Fatal(err)
+	}
+	if _, err := g.Generate(t.Context(), request); err != nil {
+		t.Fatal(err)
+	}
+	if !newGenerator(remote.Server{URL: &url.URL{Host: ownHost}}, "any").(*generator).newLimit.Load() {
+		t.Error("OpenAI itself would be sent max_tokens")
+	}
+}
+
+func TestReadsAnswers(t *testing.T) {
+	choice := func(message, finish string) string {
+		return `{"choices":[{"message":{` + message + `},"finish_reason":"` + finish + `"}]}`
+	}
+	thought := provider.Reply{Text: "A kite.", Thinking: "Hmm."}
+	rig := remotetest.New(t, &Protocol)
+	rig.Reads(t, []remotetest.Reading{
+		{
+			Name: "reasoning is within the output count",
+			Body: `{"model":"m-2026","error":null,"choices":[{"message":{"content":"A kite.","refusal":null},"finish_reason":"stop"}],
+				"usage":{"prompt_tokens":30,"completion_tokens":930,"total_tokens":960,"completion_tokens_details":{"reasoning_tokens":918}}}`,
+			Want: provider.Reply{Text: "A kite.", Served: "m-2026", Usage: provider.Usage{Input: 30, Output: 930}},
+		},
+		{Name: "cut", Body: choice(`"content":"A ki"`, "length"), Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
+		{Name: "no text", Body: choice(`"content":null`, "stop"), Want: provider.Reply{Finish: provider.CutShort}},
+		{Name: "filtered", Body: choice(`"content":null`, "content_filter"), Want: provider.Reply{Finish: provider.Refused}},
+		{Name: "refusal", Body: choice(`"content":null,"refusal":"No."`, "stop"), Want: provider.Reply{Text: "No.", Finish: provider.Refused}},
+		{Name: "reasoning", Body: choice(`"content":"A kite.","reasoning":"Hmm."`, "stop"), Want: thought},
+		{Name: "reasoning_content", Body: choice(`"content":"A kite.","reasoning_content":"Hmm."`, "stop"), Want: thought},
+		{Name: "tags", Body: choice(`"content":"<think>\nHmm.\n</think>\n\nA kite."`, "stop"), Want: thought},
+		{Name: "the template opened the tag", Body: choice(`"content":"Hmm.</think>A kite."`, "stop"), Want: thought},
+		{Name: "the tag is never closed", Body: choice(`"content":"<think>Hmm."`, "length"), Want: provider.Reply{Thinking: "Hmm.", Finish: provider.CutShort}},
+		{Name: "parts", Body: choice(`"content":[{"type":"text","text":"A "},{"type":"text","text":"kite."}]`, "stop"), Want: provider.Reply{Text: "A kite."}},
+		{Name: "echoed key", Body: choice(`"content":"It is `+remotetest.Key+`"`, "stop"), Want: provider.Reply{Text: "It is [key]"}},
+	})
+	rig.Respond(400, `{"error":{"code":"content_filter","message":"The prompt was filtered."}}`)
+	if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Finish != provider.Refused {
+		t.Errorf("a filtered prompt gave %+v, %v", reply, err)
+	}
+}
+
+func TestJudgesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
+		{Name: "quota", Status: 429, Body: `{"error":{"type":"insufficient_quota","code":"insufficient_quota","message":"Check your plan."}}`, Want: provider.OutOfQuota},
+		{Name: "rate", Status: 429, Body: `{"error":{"type":"requests","code":"rate_limit_exceeded","message":"Slow down."}}`, Want: provider.SlowDown},
+		{Name: "setting", Status: 400, Body: `{"error":{"message":"Unsupported value: 'temperature'"}}`, Want: provider.Misconfigured},
+		{Name: "long prompt", Status: 400, Body: `{"error":{"code":"context_length_exceeded","message":"Too long."}}`, Want: provider.GiveUp},
+		{Name: "OpenRouter's limit in a 200", Status: 200, Body: `{"error":{"code":429,"message":"Rate limited upstream"}}`, Want: provider.SlowDown},
+		{Name: "OpenRouter's credit in a 200", Status: 200, Body: `{"error":{"code":402,"message":"Insufficient credits"}}`, Want: provider.OutOfQuota},
+		{Name: "an error in a choice", Status: 200, Body: `{"choices":[{"message":{"content":"A ki"},"error":{"code":502,"message":"Gone"}}]}`, Want: provider.Retry},
+		{Name: "llama.cpp's long input", Status: 500, Body: `{"error":{"code":500,"message":"input (900 tokens) is too large to process."}}`, Want: provider.GiveUp},
+	})
+}
+
+func TestEmbeds(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.EmbedsInOrder(t, 2049, 2)
+	rig.PoolsLongText(t, 8192)
+	if _, err := rig.Embed(t, slices.Repeat([]string{strings.Repeat("a ", 8000)}, 38)...); err != nil {
+		t.Errorf("more tokens than one request takes: %v", err)
+	}
+	before := rig.Requests()
+	if _, err := rig.Embed(t, "one", " "); err == nil || rig.Requests() != before {
+		t.Errorf("an empty text gave %v", err)
+	}
+	rig.Respond(200, `{"data":[{"embedding":[0,3]},{"embedding":[2,0]}],"usage":{"prompt_tokens":7}}`)
+	if got, err := rig.Embed(t, "one", "two"); err != nil || got[0].Vector[1] != 1 || got[1].Vector[0] != 1 || got[0].Tokens+got[1].Tokens != 7 {
+		t.Errorf("without indexes: %v, %v", got, err)
+	}
+	rig.RefusesVectors(t,
+		`{"data":[{"index":0,"embedding":[1,0]}]}`,
+		`{"data":[{"index":1,"embedding":[1,0]},{"index":1,"embedding":[0,1]}]}`,
+		`{"data":[{"index":0,"embedding":[1,0]},{"index":2,"embedding":[0,1]}]}`,
+		`{"data":[{"embedding":[1,0]},{"embedding":[0,1,0]}]}`,
+		`{"data":[{"embedding":[1,0]},{"embedding":[0,0]}]}`,
+		`{"data":[{"embedding":[1,0]},{"embedding":[null,null]}]}`)
+}
+
+func TestFindsAWindowThatTheServerDoesNotState(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		tooLong := slices.ContainsFunc(call.Texts, func(text string) bool { return len(strings.Fields(text)) > 100 })
+		if tooLong {
+			fakemodel.Fail(w, 500, "server_error", "input is too large to process. increase the physical batch size")
+		}
+		return tooLong
+	})
+	rig.PoolsLongText(t, 100)
+}

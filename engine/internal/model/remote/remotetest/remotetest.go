@@ -1,0 +1,158 @@
+// Package remotetest holds the checks that every protocol must pass, for the protocols' tests.
+package remotetest
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+// Key is the key that a rig's server requires.
+const Key = "sk-test-4f9a8b7c6d5e4f3a2b1c"
+
+// Rig is a protocol, pointed at a fake server.
+type Rig struct {
+	*fakemodel.Server
+	Protocol *remote.Protocol
+	At       remote.Server
+}
+
+// New starts a fake server for one test.
+func New(t *testing.T, protocol *remote.Protocol) *Rig {
+	t.Helper()
+	fake := fakemodel.Serve(t, func(string, int) string { return "Time is like a river." })
+	fake.RequireKey(Key)
+	address, err := protocol.Locate(fake.Root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &Rig{fake, protocol, remote.Server{URL: address, Key: Key}}
+}
+
+// Respond makes the server give this answer to every call. Header alternates names and values.
+func (r *Rig) Respond(status int, body string, header ...string) {
+	r.Intercept(func(w http.ResponseWriter, _ fakemodel.Call) bool {
+		for pair := range slices.Chunk(header, 2) {
+			w.Header().Set(pair[0], pair[1])
+		}
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+		return true
+	})
+}
+
+// Ask asks the model "chat" once.
+func (r *Rig) Ask(t *testing.T, settings provider.Settings) (provider.Reply, error) {
+	return r.Protocol.Generator(r.At, "chat").Generate(t.Context(), provider.Request{Prompt: "Say it", Settings: settings})
+}
+
+// Embed asks the model "embed" once.
+func (r *Rig) Embed(t *testing.T, texts ...string) ([]provider.Embedding, error) {
+	return r.Protocol.Embedder(r.At, "embed").Embed(t.Context(), texts)
+}
+
+// AllSettings sets everything that a study can.
+func AllSettings() provider.Settings {
+	return provider.Settings{System: "Be brief", Temperature: new(0.0), TopP: new(0.9), TopK: new(40), MaxTokens: 50}
+}
+
+// Sends checks the whole body of a request, and that the server's plain answer is read.
+func (r *Rig) Sends(t *testing.T, settings provider.Settings, wantBody string) {
+	t.Helper()
+	bodies := make(chan []byte, 1)
+	r.Intercept(func(_ http.ResponseWriter, call fakemodel.Call) bool {
+		bodies <- call.Body
+		return false
+	})
+	reply, err := r.Ask(t, settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want any
+	if err := errors.Join(json.Unmarshal(<-bodies, &got), json.Unmarshal([]byte(wantBody), &want)); err != nil {
+		t.Fatal(err)
+	}
+	wantReply := provider.Reply{Text: "Time is like a river.", Served: "chat", Usage: provider.Usage{Input: 2, Output: 5}}
+	if diff := cmp.Diff(want, got) + cmp.Diff(wantReply, reply); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+// Reading is an answer with status 200, and the reply that it holds.
+type Reading struct {
+	Name, Body string
+	Want       provider.Reply
+}
+
+// Reads checks each reading.
+func (r *Rig) Reads(t *testing.T, readings []Reading) {
+	t.Helper()
+	for _, reading := range readings {
+		r.Respond(http.StatusOK, reading.Body)
+		reply, err := r.Ask(t, provider.Settings{})
+		if diff := cmp.Diff(reading.Want, reply); err != nil || diff != "" {
+			t.Errorf("%s: error %v (-want +got)\n%s", reading.Name, err, diff)
+		}
+	}
+}
+
+// Verdict is a failed answer, and what to do about it.
+type Verdict struct {
+	Name   string
+	Status int
+	Body   string
+	Want   provider.Remedy
+}
+
+// Judges checks the protocol's own verdicts, and those that all share.
+func (r *Rig) Judges(t *testing.T, own []Verdict) {
+	t.Helper()
+	for _, verdict := range append(own,
+		Verdict{"timeout", 408, "", provider.Retry}, Verdict{"rate limit", 429, "", provider.SlowDown},
+		Verdict{"server error", 500, "", provider.Retry}, Verdict{"gateway", 502, "<html>Bad Gateway</html>", provider.Retry},
+		Verdict{"unavailable", 503, "", provider.Retry}, Verdict{"overloaded", 529, "", provider.SlowDown},
+		Verdict{"no such model", 404, "", provider.Misconfigured}, Verdict{"bad request", 400, "stopped: bad input", provider.GiveUp},
+		Verdict{"not JSON", 200, "<html>Sign in</html>", provider.Retry}, Verdict{"empty object", 200, "{}", provider.Retry},
+		Verdict{"echoed key", 401, `{"error":{"message":"bad key ` + Key + `"}}`, provider.Misconfigured},
+	) {
+		r.Respond(verdict.Status, verdict.Body)
+		before := r.Requests()
+		_, err := r.Ask(t, provider.Settings{})
+		if failure := Failure(t, err); failure.Remedy != verdict.Want || strings.Contains(err.Error(), Key) || r.Requests() != before+1 {
+			t.Errorf("%s: remedy %d, want %d, after %d requests: %v", verdict.Name, failure.Remedy, verdict.Want, r.Requests()-before, err)
+		}
+	}
+}
+
+// Failure returns the provider's error within err.
+func Failure(t *testing.T, err error) *provider.Error {
+	t.Helper()
+	failure, ok := errors.AsType[*provider.Error](err)
+	if !ok {
+		t.Fatalf("got %v, want a provider's error", err)
+	}
+	return failure
+}
+
+// NeedsItsKey checks that the key is sent for the list of models, and that a wrong one is named as such.
+func (r *Rig) NeedsItsKey(t *testing.T) {
+	t.Helper()
+	if names, err := r.Protocol.Models(t.Context(), r.At); err != nil || !slices.Contains(names, "chat") {
+		t.Errorf("models: %q, %v", names, err)
+	}
+	r.At.Key = "sk-wrong-0000000000"
+	_, err := r.Ask(t, provider.Settings{})
+	if failure := Failure(t, err); failure.Remedy != provider.Misconfigured || !strings.HasSuffix(failure.Cause, remote.KeyRefused) {
+		t.Errorf("a wrong key gave %v", err)
+	}
+}
