@@ -9,12 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/internal/run"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -22,53 +22,45 @@ import (
 const listingTimeout = 10 * time.Second
 
 func (e *Engine) checkModels(ctx context.Context, s *study.Study) []Check {
-	plan, err := e.planRun(ctx, s, RunOptions{})
+	_, plan, err := e.planRun(ctx, s, RunOptions{})
 	if err != nil {
 		return []Check{{Topic: TopicModels, Subject: "the study", Health: Broken, Finding: err.Error()}}
 	}
-	models := plan.models()
-	// A run leaves out the embedders that have nothing to do.
-	if vectorless, ok := plan.audit.(audit.Vectorless); len(plan.embedders) == 0 && (!ok || !vectorless.NeedsNoVectors()) {
-		for _, name := range plan.study.AllEmbedders() {
-			if name != study.GivenVectors {
-				models = append(models, plan.newModel(name, connect.Vectors, connect.Pool{}))
-			}
-		}
-	}
+	models := plan.Models()
 	found := make([][]Check, len(models))
 	var asking sync.WaitGroup
 	for i, m := range models {
-		asking.Go(func() { found[i] = m.check(ctx) })
+		asking.Go(func() { found[i] = checkModel(ctx, m) })
 	}
 	asking.Wait()
 	return slices.Concat(found...)
 }
 
-func (m *runModel) check(ctx context.Context) []Check {
+func checkModel(ctx context.Context, m *run.Model) []Check {
 	one := func(health Health, finding, remedy string) []Check {
-		return []Check{{TopicModels, m.name, health, strings.TrimPrefix(finding, m.name+" "), remedy}}
+		return []Check{{TopicModels, m.Name, health, strings.TrimPrefix(finding, m.Name+" "), remedy}}
 	}
 	switch {
-	case m.unreachable != nil:
-		return one(Broken, "cannot be used: "+strings.TrimPrefix(m.unreachable.Error(), m.name+": "), "")
-	case m.ofAudit:
+	case m.Unreachable != nil:
+		return one(Broken, "cannot be used: "+strings.TrimPrefix(m.Unreachable.Error(), m.Name+": "), "")
+	case m.OfAudit:
 		return one(Sound, "is read from a file", "")
-	case m.builtIn() && local.Cached(m.route.Name):
+	case m.Route.BuiltIn() && local.Cached(m.Route.Name):
 		return one(Sound, "is on this machine, and runs on "+kernel.Name(), "")
-	case m.builtIn():
+	case m.Route.BuiltIn():
 		return one(Noted, "is not downloaded yet", "the first run fetches it into "+local.CacheDir())
 	}
-	if err := m.route.CheckKey(); err != nil {
+	if err := m.Route.CheckKey(); err != nil {
 		return one(Broken, err.Error(), "")
 	}
-	checks := make([]Check, len(m.route.Servers))
+	checks := make([]Check, len(m.Route.Servers))
 	var asking sync.WaitGroup
-	for i, server := range m.route.Servers {
-		asking.Go(func() { checks[i] = one(checkServer(ctx, m.route, server))[0] })
+	for i, server := range m.Route.Servers {
+		asking.Go(func() { checks[i] = one(checkServer(ctx, m.Route, server))[0] })
 	}
 	asking.Wait()
-	if !m.priced {
-		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.name))...)
+	if !m.Priced {
+		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.Name))...)
 	}
 	return checks
 }

@@ -73,14 +73,14 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 		return nil, err
 	}
 	slots := addCells(s, in.Cells, source, options.Extract)
-	plan, err := e.planRun(ctx, s, RunOptions{OnlyEmbed: true})
+	p, plan, err := e.planRun(ctx, s, RunOptions{OnlyEmbed: true})
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.checkEmbedders(); err != nil {
+	if err := plan.CheckEmbedders(); err != nil {
 		return nil, err
 	}
-	return e.commitImport(ctx, plan.prepared, in, slots, options.DryRun)
+	return e.commitImport(ctx, p, in, slots, options.DryRun)
 }
 
 func readImport(ctx context.Context, s *study.Study, paths []string, options ImportOptions) (_ *intake.Intake, err error) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
-	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -42,19 +41,6 @@ func (e *Engine) chooseVectors(ctx context.Context, s *study.Study, in *intake.I
 				return fault.Input("the vectors of the study %s have %d numbers, and these have %d: %s", s.Name, len(v.Values), in.Width(), wayOut)
 			}
 			return nil
-		}
-	}
-	return nil
-}
-
-// checkEmbedders refuses a wrong embedder or a missing key before anything is written.
-func (p *runPlan) checkEmbedders() error {
-	for _, name := range p.study.AllEmbedders() {
-		if name == study.GivenVectors {
-			continue
-		}
-		if err := p.checkModel(p.newModel(name, connect.Vectors, connect.Pool{})); err != nil {
-			return err
 		}
 	}
 	return nil

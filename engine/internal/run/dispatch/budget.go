@@ -21,8 +21,13 @@ type Budget struct {
 	holders    int
 }
 
-// NewBudget returns a budget of that amount, in the currency of the study's prices.
-func NewBudget(amount float64) *Budget { return &Budget{left: amount} }
+// NewBudget returns a budget of that amount, in the currency of the study's prices. 0 is no limit.
+func NewBudget(amount float64) *Budget {
+	if amount == 0 {
+		return nil
+	}
+	return &Budget{left: amount}
+}
 
 // Cost is the price of some tokens.
 func Cost(price study.Price, usage provider.Usage) float64 {

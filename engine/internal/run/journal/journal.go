@@ -31,7 +31,8 @@ type Journal struct {
 	spare spare
 	// stuck is told the error when the store starts to refuse commits, and nil when that is over.
 	stuck func(error)
-	// Once alive is done no commit is tried twice, and once patient is, only until the replies are safe.
+	// A refused commit is retried until alive ends. If its replies are safe in the spare file, the
+	// end of patient stops the retries too.
 	alive, patient context.Context
 
 	mu      sync.Mutex

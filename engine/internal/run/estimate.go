@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -56,48 +55,44 @@ type ModelEstimate struct {
 	Basis string
 }
 
-// Estimate plans a run without making it. It needs no key, contacts nothing and writes nothing.
-func (e *Engine) Estimate(ctx context.Context, s *study.Study, options RunOptions) (*Estimate, error) {
-	plan, err := e.planRun(ctx, s, options)
+// Estimate reckons the run without making it. It needs no key, contacts nothing and writes nothing.
+func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
+	if err := p.check(func(m *Model) error { return m.Unreachable }); err != nil {
+		return nil, err
+	}
+	snapshot, needs, err := p.needs(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.checkNames(); err != nil {
-		return nil, err
-	}
-	snapshot, needs, err := plan.needs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	estimate := &Estimate{Study: plan.study.Name, Notes: slices.Concat(plan.record.Notes, plan.priceNotes()), Items: countItems(snapshot), Cost: table.Num(0)}
+	estimate := &Estimate{Study: p.study.Name, Notes: p.priceNotes(), Items: countItems(snapshot), Cost: table.Num(0)}
 	for _, need := range needs {
 		g := need.Group
-		estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, len(plan.toAsk(need))})
+		estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, len(p.toAsk(need))})
 	}
-	if !options.OnlyEmbed && !options.OnlyFailed {
+	if !p.options.OnlyEmbed && !p.options.OnlyFailed {
 		estimate.Later = snapshot.Later()
 	}
 	written := 0
-	for _, m := range plan.generators {
-		own, err := plan.estimateReplies(ctx, snapshot, needs, m, plan.shareOfLater(m, estimate.Later))
+	for _, m := range p.generators {
+		own, err := p.estimateReplies(ctx, snapshot, needs, m, p.shareOfLater(m, estimate.Later))
 		if err != nil {
 			return nil, err
 		}
-		estimate.Models = append(estimate.Models, estimate.price(plan, m, own))
+		estimate.Models = append(estimate.Models, estimate.price(p, m, own))
 		estimate.Requests += own.Lacking
 		written += min(own.Usage.Output, own.Lacking*assumedReplyTokens) // thinking is not embedded
 	}
 	texts, basis := 1, "about one text for each new reply, and those that lack a vector now"
-	if counter, ok := plan.audit.(audit.TextCounter); ok && counter.TextsPerReply() > 1 {
+	if counter, ok := p.audit.(audit.TextCounter); ok && counter.TextsPerReply() > 1 {
 		texts = counter.TextsPerReply()
 		basis = fmt.Sprintf("up to %d texts for each new reply, and those that lack a vector now", texts)
 	}
-	for _, m := range plan.embedders {
+	for _, m := range p.embedders {
 		own := ModelEstimate{Lacking: texts * estimate.Requests, Usage: provider.Usage{Input: texts * written}, Basis: basis}
-		if err := own.addUnembedded(ctx, snapshot, m.name); err != nil {
+		if err := own.addUnembedded(ctx, snapshot, m.Name); err != nil {
 			return nil, err
 		}
-		estimate.Embedders = append(estimate.Embedders, estimate.price(plan, m, own))
+		estimate.Embedders = append(estimate.Embedders, estimate.price(p, m, own))
 	}
 	return estimate, nil
 }
@@ -111,16 +106,16 @@ func countItems(snapshot *corpus.Snapshot) int {
 }
 
 // price completes a model's estimate and adds it to the whole.
-func (e *Estimate) price(plan *runPlan, m *runModel, own ModelEstimate) ModelEstimate {
-	own.Model, own.Cost = m.name, table.Num(0)
+func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate {
+	own.Model, own.Cost = m.Name, table.Num(0)
 	if !m.wanted {
 		return own
 	}
-	if m.route != nil && m.route.Limits.KeyEnv != "" {
-		e.Notes = append(e.Notes, m.name+" is asked at "+m.route.Destination(m.route.Servers...))
+	if m.Route != nil && m.Route.Limits.KeyEnv != "" {
+		e.Notes = append(e.Notes, m.Name+" is asked at "+m.Route.Destination(m.Route.Servers...))
 	}
-	if m.builtIn() && !local.Cached(m.route.Name) {
-		e.Notes = append(e.Notes, m.name+" will be downloaded into "+local.CacheDir())
+	if m.builtIn() && !local.Cached(m.Route.Name) {
+		e.Notes = append(e.Notes, m.Name+" will be downloaded into "+local.CacheDir())
 	}
 	own.Cost = m.cost(own.Usage)
 	e.Cost = addCosts(e.Cost, own.Cost)
@@ -131,21 +126,21 @@ func (e *Estimate) price(plan *runPlan, m *runModel, own ModelEstimate) ModelEst
 }
 
 // shareOfLater divides the samples that cannot be planned yet evenly among the study's models.
-func (p *runPlan) shareOfLater(m *runModel, later int) int {
-	i, n := slices.Index(p.study.Models, m.name), len(p.study.Models)
+func (p *Plan) shareOfLater(m *Model, later int) int {
+	i, n := slices.Index(p.study.Models, m.Name), len(p.study.Models)
 	if i < 0 {
 		return 0
 	}
 	return later*(i+1)/n - later*i/n
 }
 
-func (p *runPlan) estimateReplies(ctx context.Context, snapshot *corpus.Snapshot, needs []corpus.Need, m *runModel, later int) (ModelEstimate, error) {
+func (p *Plan) estimateReplies(ctx context.Context, snapshot *corpus.Snapshot, needs []corpus.Need, m *Model, later int) (ModelEstimate, error) {
 	const enoughSeen, framing = 200, 8
 	own := ModelEstimate{Lacking: later, Usage: provider.Usage{Input: later * assumedPromptTokens}}
 	var seen, seenTokens, limit int
 	for _, need := range needs {
 		g := need.Group
-		if g.Model != m.name {
+		if g.Model != m.Name {
 			continue
 		}
 		lacking := len(p.toAsk(need))

@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"cmp"
@@ -89,17 +89,17 @@ func (r *Run) Progress() Progress {
 	defer r.mu.Unlock()
 	s := &r.state
 	p := Progress{
-		Phase: r.phase(), Work: Work{Cost: table.Num(0)}, Errors: slices.Clone(s.errors), Budget: r.options.Budget,
+		Phase: r.phase(), Work: Work{Cost: table.Num(0)}, Errors: slices.Clone(s.errors), Budget: r.plan.options.Budget,
 		Elapsed: cmp.Or(s.ended, time.Now()).Sub(s.started), Notes: slices.Clone(s.notes), Err: s.err,
 	}
 	slices.SortStableFunc(p.Errors, func(a, b ErrorCount) int { return b.Count - a.Count })
 	if s.stuck != nil && s.fatal == nil {
 		p.Warnings = append(p.Warnings, "replies are being held: "+s.stuck.Error())
 	}
-	for _, m := range r.generators {
+	for _, m := range r.plan.generators {
 		p.Models = append(p.Models, p.include(m, s))
 	}
-	for _, m := range r.embedders {
+	for _, m := range r.plan.embedders {
 		p.Embedders = append(p.Embedders, p.include(m, s))
 	}
 	p.sumSamples(s.later)
@@ -108,7 +108,7 @@ func (r *Run) Progress() Progress {
 
 func (r *Run) phase() Phase {
 	s := &r.state
-	loading := func(m *runModel) bool { return m.tally.loading }
+	loading := func(m *Model) bool { return m.tally.loading }
 	switch {
 	case !s.ended.IsZero():
 		return Ended
@@ -118,18 +118,18 @@ func (r *Run) phase() Phase {
 		return Stopping
 	case s.paused:
 		return Paused
-	case s.asked && slices.ContainsFunc(r.embedders, loading):
+	case s.asked && slices.ContainsFunc(r.plan.embedders, loading):
 		return Loading
 	case s.asked:
 		return Embedding
-	case slices.ContainsFunc(r.generators, func(m *runModel) bool { return m.tally.lane != nil }):
+	case slices.ContainsFunc(r.plan.generators, func(m *Model) bool { return m.tally.lane != nil }):
 		return Asking
 	}
 	return Loading
 }
 
 // include adds a model's bill, download and warnings to the whole, and returns its own progress.
-func (p *Progress) include(m *runModel, s *runState) ModelProgress {
+func (p *Progress) include(m *Model, s *state) ModelProgress {
 	own, down := m.progress(s)
 	p.Retries += own.Retries
 	p.Usage.Input += own.Usage.Input
@@ -142,12 +142,12 @@ func (p *Progress) include(m *runModel, s *runState) ModelProgress {
 		p.Downloads = append(p.Downloads, download)
 	}
 	if len(own.Served) > 1 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s changed version in mid-study: %s", m.name, strings.Join(own.Served, ", then ")))
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s changed version in mid-study: %s", m.Name, strings.Join(own.Served, ", then ")))
 	}
 	if own.Halted != "" && p.Phase != Ended {
-		p.Warnings = append(p.Warnings, m.name+" has stopped: "+own.Halted)
-	} else if down > 0 && m.route != nil && len(m.route.Servers) > 1 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is avoiding %d of its %d servers", m.name, down, len(m.route.Servers)))
+		p.Warnings = append(p.Warnings, m.Name+" has stopped: "+own.Halted)
+	} else if down > 0 && m.Route != nil && len(m.Route.Servers) > 1 {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is avoiding %d of its %d servers", m.Name, down, len(m.Route.Servers)))
 	}
 	return own
 }

@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"context"
@@ -16,28 +16,28 @@ import (
 // builtInBatch is how many samples of one prompt a built-in model is given together.
 const builtInBatch = 20
 
-// askWorker asks one model, in passes over what it lacks.
-type askWorker struct {
+// asker asks one model, in passes over what it lacks.
+type asker struct {
 	connection
 	// busy belongs to askAll, which leaves the worker alone during a pass.
 	busy bool
 	// refused holds the samples that this run will not ask for again. It and the fields below are
 	// guarded by the run's lock during a pass.
-	refused map[sampleSlot]bool
+	refused map[slot]bool
 	// unlucky holds the samples whose attempts ran out in this pass.
-	unlucky  []sampleSlot
+	unlucky  []slot
 	answered bool
 }
 
-type sampleSlot struct {
+type slot struct {
 	series store.Key
 	index  int
 }
 
 // askAll gives each idle model a pass over what it lacks, and plans again whenever one ends.
 func (r *Run) askAll() error {
-	workers := map[*runModel]*askWorker{}
-	idle, busy := make(chan *askWorker), 0
+	workers := map[*Model]*asker{}
+	idle, busy := make(chan *asker), 0
 	defer func() {
 		for ; busy > 0; busy-- {
 			<-idle
@@ -48,20 +48,28 @@ func (r *Run) askAll() error {
 	}()
 	for {
 		// A last count is wanted even after Cancel, to say how far the run got.
-		snapshot, needs, err := r.needs(context.WithoutCancel(r.alive))
+		snapshot, needs, err := r.plan.needs(context.WithoutCancel(r.alive))
 		if err != nil {
 			r.stopAsking()
 			return err
 		}
-		for m, needs := range r.byModel(snapshot, needs) {
+		byModel := map[*Model][]corpus.Need{}
+		r.update(func(s *state) {
+			s.later = snapshot.Later()
+			for _, need := range needs {
+				m := r.plan.generator(need.Group.Model)
+				byModel[m] = append(byModel[m], need)
+			}
+		})
+		for m, needs := range byModel {
 			if workers[m] == nil {
-				workers[m] = &askWorker{connection: connection{run: r, model: m, open: r.asking}, refused: map[sampleSlot]bool{}}
+				workers[m] = &asker{connection: connection{run: r, model: m, open: r.asking}, refused: map[slot]bool{}}
 			}
 			w := workers[m]
 			if queue := w.take(needs); len(queue) > 0 {
 				w.busy, busy = true, busy+1
 				go func() {
-					r.contained(func() { w.pass(queue) })
+					r.guard(func() { w.pass(queue) })
 					idle <- w
 				}()
 			}
@@ -74,50 +82,38 @@ func (r *Run) askAll() error {
 	}
 }
 
-func (r *Run) byModel(snapshot *corpus.Snapshot, needs []corpus.Need) map[*runModel][]corpus.Need {
-	sorted := map[*runModel][]corpus.Need{}
-	r.update(func(s *runState) {
-		s.later = snapshot.Later()
-		for _, need := range needs {
-			m := r.generator(need.Group.Model)
-			sorted[m] = append(sorted[m], need)
-		}
-	})
-	return sorted
-}
-
 // take counts the model's needs. If it can start a pass, it returns them with just the indexes to
 // ask for in Missing.
-func (w *askWorker) take(needs []corpus.Need) (queue []corpus.Need) {
+func (w *asker) take(needs []corpus.Need) (queue []corpus.Need) {
 	var done, total, failed, wanted int
 	for _, need := range needs {
 		done, total, failed = done+need.Replied, total+need.Group.Count, failed+len(need.Failed)
 		if w.busy {
 			continue
 		}
-		wanted += len(w.run.toAsk(need))
-		need.Missing = slices.DeleteFunc(slices.Clone(w.run.toAsk(need)), func(index int) bool {
-			return w.refused[sampleSlot{need.Group.Key(), index}]
+		wanted += len(w.run.plan.toAsk(need))
+		need.Missing = slices.DeleteFunc(slices.Clone(w.run.plan.toAsk(need)), func(index int) bool {
+			return w.refused[slot{need.Group.Key(), index}]
 		})
 		if len(need.Missing) > 0 && !w.closed() {
 			queue = append(queue, need)
 		}
 	}
-	w.run.update(func(*runState) {
+	w.run.update(func(*state) {
 		tally := &w.model.tally
-		if tally.total = total; !w.busy {
-			tally.done, tally.failed, tally.wanted = done, failed, wanted
+		if tally.Total = total; !w.busy {
+			tally.Done, tally.Failed, tally.wanted = done, failed, wanted
 		}
 	})
 	return queue
 }
 
 // pass asks once, with retries, for each sample in the queue.
-func (w *askWorker) pass(queue []corpus.Need) {
+func (w *asker) pass(queue []corpus.Need) {
 	if w.lane == nil {
 		w.recallServed(queue)
 	}
-	if !w.ready(w.model.tally.done > 0) {
+	if !w.ready(w.model.tally.Done > 0) {
 		return
 	}
 	stride := 1
@@ -157,7 +153,7 @@ func evenly(queue []corpus.Need, stride int) iter.Seq2[corpus.Need, int] {
 	}
 }
 
-func (w *askWorker) job(group *audit.Group, index int, failedBefore bool) dispatch.Job {
+func (w *asker) job(group *audit.Group, index int, failedBefore bool) dispatch.Job {
 	request := provider.Request{Prompt: group.Prompt, Settings: group.Settings, Index: index}
 	size := dispatch.Size{InputBytes: len(group.Prompt) + len(group.Settings.System), MaxOutput: group.Settings.MaxTokens}
 	var reply provider.Reply
@@ -168,7 +164,7 @@ func (w *askWorker) job(group *audit.Group, index int, failedBefore bool) dispat
 				return provider.Usage{}, err
 			}
 			usage, guessed := billed(reply.Usage, size.InputBytes, len(reply.Text)+len(reply.Thinking))
-			w.run.update(func(*runState) { w.model.tally.bill(usage, guessed) })
+			w.run.update(func(*state) { w.model.tally.bill(usage, guessed) })
 			return usage, nil
 		},
 		Done: func(err error) {
@@ -182,18 +178,18 @@ func (w *askWorker) job(group *audit.Group, index int, failedBefore bool) dispat
 }
 
 // keep commits a reply, and only then counts it.
-func (w *askWorker) keep(group *audit.Group, index int, reply provider.Reply, failedBefore bool) {
+func (w *asker) keep(group *audit.Group, index int, reply provider.Reply, failedBefore bool) {
 	batch := store.Batch{Descriptions: []store.Description{corpus.Describe(group)}, Replies: []store.Reply{corpus.NewReply(group, index, reply)}}
 	if !w.run.commit(&batch) {
 		return
 	}
-	w.run.update(func(s *runState) {
+	w.run.update(func(s *state) {
 		w.answered = true
 		tally := &w.model.tally
 		tally.advance(s, 1)
 		tally.serve(reply.Served)
 		if failedBefore {
-			tally.failed--
+			tally.Failed--
 		}
 	})
 	for _, listener := range w.run.listeners {
@@ -201,32 +197,30 @@ func (w *askWorker) keep(group *audit.Group, index int, reply provider.Reply, fa
 	}
 }
 
-func (w *askWorker) giveUp(group *audit.Group, index int, failure *provider.Error, failedBefore bool) {
+func (w *asker) giveUp(group *audit.Group, index int, failure *provider.Error, failedBefore bool) {
 	batch := store.Batch{Descriptions: []store.Description{corpus.Describe(group)}, Failures: []store.Failure{corpus.NewFailure(group, index, failure)}}
 	if !w.run.commit(&batch) {
 		return
 	}
-	w.run.update(func(*runState) {
-		if slot := (sampleSlot{group.Key(), index}); failure.Remedy == provider.GiveUp {
-			w.refused[slot] = true
+	w.run.update(func(*state) {
+		if at := (slot{group.Key(), index}); failure.Remedy == provider.GiveUp {
+			w.refused[at] = true
 		} else {
-			w.unlucky = append(w.unlucky, slot)
+			w.unlucky = append(w.unlucky, at)
 		}
 		if w.model.tally.lastFailure = failure; !failedBefore {
-			w.model.tally.failed++
+			w.model.tally.Failed++
 		}
 	})
 }
 
 // recallServed learns which versions of the model answered earlier runs. Cells fill evenly, so one
 // prompt's replies span them all.
-func (w *askWorker) recallServed(queue []corpus.Need) {
+func (w *asker) recallServed(queue []corpus.Need) {
 	fullest := slices.MaxFunc(queue, func(a, b corpus.Need) int { return a.Replied - b.Replied })
-	series, err := w.run.store.Series(fullest.Group.Key())
-	if err != nil {
-		w.run.abandon(err)
-	}
-	w.run.update(func(*runState) {
+	series, err := w.run.plan.store.Series(fullest.Group.Key())
+	w.run.abandon(err)
+	w.run.update(func(*state) {
 		for _, reply := range series.Replies {
 			if reply.Index < fullest.Group.Count {
 				w.model.tally.serve(reply.Served)

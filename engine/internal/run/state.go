@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"context"
@@ -13,10 +13,10 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// runState is what a run's goroutines share, under its lock.
-type runState struct {
+// state is what a run's goroutines share, under its lock.
+type state struct {
 	started, ended          time.Time
-	clock                   runClock
+	clock                   clock
 	paused, stopping, asked bool
 	// later estimates the samples that cannot be planned yet.
 	later  int
@@ -26,7 +26,7 @@ type runState struct {
 	stuck, fatal, err error
 }
 
-func (s *runState) countError(model string, failure *provider.Error) {
+func (s *state) countError(model string, failure *provider.Error) {
 	const mostCauses = 100
 	cause := plain.Line(failure.Cause)
 	i := slices.IndexFunc(s.errors, func(e ErrorCount) bool { return e.Model == model && e.Cause == cause })
@@ -40,14 +40,14 @@ func (s *runState) countError(model string, failure *provider.Error) {
 	s.errors[i].Detail = plain.Line(failure.Detail)
 }
 
-// runClock stands still while the run is held, so that a pause does not lower the rate.
-type runClock struct {
+// clock stands still while the run is held, so that a pause does not lower the rate.
+type clock struct {
 	heldSince time.Time
 	heldFor   time.Duration
 }
 
 // follow stops or starts the clock, and the gate with it.
-func (c *runClock) follow(held bool, gate *dispatch.Gate) {
+func (c *clock) follow(held bool, gate *dispatch.Gate) {
 	switch {
 	case held == !c.heldSince.IsZero():
 		return
@@ -59,7 +59,7 @@ func (c *runClock) follow(held bool, gate *dispatch.Gate) {
 	gate.Shut(held)
 }
 
-func (c *runClock) now(start time.Time) time.Duration {
+func (c *clock) now(start time.Time) time.Duration {
 	if c.heldSince.IsZero() {
 		return time.Since(start) - c.heldFor
 	}
@@ -96,15 +96,12 @@ func (s *speedometer) rate(now time.Duration) float64 {
 	return float64(last.count-first.count) / max(span, time.Millisecond).Seconds()
 }
 
-// modelTally is one model's counts.
-type modelTally struct {
-	done, total, fresh, failed, retries int
+// tally is one model's counts.
+type tally struct {
+	ModelProgress
 	// wanted is what this run still means to get.
-	wanted  int
-	usage   provider.Usage
-	guessed bool
-	speed   speedometer
-	served  []string
+	wanted int
+	speed  speedometer
 
 	loading  bool
 	download Download
@@ -116,26 +113,26 @@ type modelTally struct {
 	unswept bool
 }
 
-func (t *modelTally) advance(s *runState, n int) {
-	t.done, t.fresh, t.wanted = t.done+n, t.fresh+n, t.wanted-n
-	t.speed.note(s.clock.now(s.started), t.fresh)
+func (t *tally) advance(s *state, n int) {
+	t.Done, t.New, t.wanted = t.Done+n, t.New+n, t.wanted-n
+	t.speed.note(s.clock.now(s.started), t.New)
 }
 
-func (t *modelTally) bill(usage provider.Usage, guessed bool) {
-	t.usage.Input += usage.Input
-	t.usage.Output += usage.Output
-	t.guessed = t.guessed || guessed
+func (t *tally) bill(usage provider.Usage, guessed bool) {
+	t.Usage.Input += usage.Input
+	t.Usage.Output += usage.Output
+	t.Guessed = t.Guessed || guessed
 }
 
-func (t *modelTally) serve(version string) {
+func (t *tally) serve(version string) {
 	const mostListed = 8
-	if version = plain.Line(version); version != "" && len(t.served) < mostListed && !slices.Contains(t.served, version) {
-		t.served = append(t.served, version)
+	if version = plain.Line(version); version != "" && len(t.Served) < mostListed && !slices.Contains(t.Served, version) {
+		t.Served = append(t.Served, version)
 	}
 }
 
 // halt is why the model stopped of its own accord, or nil.
-func (t *modelTally) halt() error {
+func (t *tally) halt() error {
 	err := t.halted
 	if t.lane != nil {
 		err = t.lane.Err()
@@ -146,22 +143,20 @@ func (t *modelTally) halt() error {
 	return err
 }
 
-func (m *runModel) cost(usage provider.Usage) table.Number {
-	if !m.priced {
-		return table.Undefined("the study file gives no price for " + m.name)
+func (m *Model) cost(usage provider.Usage) table.Number {
+	if !m.Priced {
+		return table.Undefined("the study file gives no price for " + m.Name)
 	}
 	return table.Num(dispatch.Cost(m.price, usage))
 }
 
 // progress also counts the model's servers that are down.
-func (m *runModel) progress(s *runState) (_ ModelProgress, down int) {
+func (m *Model) progress(s *state) (_ ModelProgress, down int) {
 	t := &m.tally
-	p := ModelProgress{Model: m.name, Served: slices.Clone(t.served), Work: Work{
-		Done: t.done, Total: t.total, New: t.fresh, Failed: t.failed, Retries: t.retries,
-		Usage: t.usage, Cost: m.cost(t.usage), Guessed: t.guessed,
-	}}
+	p := t.ModelProgress
+	p.Model, p.Served, p.Cost = m.Name, slices.Clone(t.Served), m.cost(t.Usage)
 	if m.role == connect.Vectors {
-		p.Total = t.done + t.wanted
+		p.Total = t.Done + t.wanted
 	}
 	if t.lane != nil {
 		load := t.lane.Load()
@@ -174,7 +169,7 @@ func (m *runModel) progress(s *runState) (_ ModelProgress, down int) {
 		p.Halted = plain.Line(err.Error())
 	} else if t.wanted > 0 && s.ended.IsZero() {
 		// While most of the first requests are still out, the rate says little of the time left.
-		if p.Rate = t.speed.rate(s.clock.now(s.started)); p.Rate > 0 && 2*t.fresh >= p.InFlight {
+		if p.Rate = t.speed.rate(s.clock.now(s.started)); p.Rate > 0 && 2*t.New >= p.InFlight {
 			p.Left = time.Duration(float64(t.wanted) / p.Rate * float64(time.Second))
 		}
 	}

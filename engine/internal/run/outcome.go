@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"errors"
@@ -47,7 +47,7 @@ func (r *Run) outcome() error {
 
 // shortfalls explains each model that lacks something, and says whether any was given bad input.
 func (r *Run) shortfalls() (reasons []string, mendable bool) {
-	for _, m := range r.models() {
+	for _, m := range r.plan.models() {
 		if m.tally.wanted > 0 || m.tally.unswept {
 			reason, input := r.shortfall(m)
 			if mendable = mendable || input; !slices.Contains(reasons, reason) {
@@ -55,37 +55,37 @@ func (r *Run) shortfalls() (reasons []string, mendable bool) {
 			}
 		}
 	}
-	if len(reasons) == 0 && r.state.later > 0 && !r.options.OnlyEmbed && !r.options.OnlyFailed {
+	if len(reasons) == 0 && r.state.later > 0 && !r.plan.options.OnlyEmbed && !r.plan.options.OnlyFailed {
 		reasons = []string{"the rest wait on replies that could not be read or were not asked for; review them and run it again"}
 	}
 	return reasons, mendable
 }
 
-func (r *Run) shortfall(m *runModel) (reason string, mendable bool) {
+func (r *Run) shortfall(m *Model) (reason string, mendable bool) {
 	t, halt := &m.tally, m.tally.halt()
 	failure, isFailure := errors.AsType[*provider.Error](halt)
 	switch {
 	case errors.Is(halt, dispatch.ErrBudget):
-		return fmt.Sprintf("one more request could pass the budget of %g; run it again with a new budget to go on", r.options.Budget), false
+		return fmt.Sprintf("one more request could pass the budget of %g; run it again with a new budget to go on", r.plan.options.Budget), false
 	case isFailure:
-		return fmt.Sprintf("%s: %s; %s", m.name, strings.TrimSuffix(failure.Error(), "."), m.advice(failure)), failure.Remedy == provider.Misconfigured
+		return fmt.Sprintf("%s: %s; %s", m.Name, strings.TrimSuffix(failure.Error(), "."), m.advice(failure)), failure.Remedy == provider.Misconfigured
 	case halt != nil:
-		return halt.Error(), errors.Is(halt, ErrInput)
+		return halt.Error(), errors.Is(halt, fault.ErrInput)
 	case r.asking.Err() != nil || t.lastFailure == nil:
 		return "run it again to go on", false
 	case m.role == connect.Vectors:
-		return fmt.Sprintf("%s gave no vector for %d of the texts (%v); run it again to retry them", m.name, t.wanted, t.lastFailure), false
+		return fmt.Sprintf("%s gave no vector for %d of the texts (%v); run it again to retry them", m.Name, t.wanted, t.lastFailure), false
 	}
-	return fmt.Sprintf("%d failed on %s (%v); run it again to retry them, or with --retry-failed to ask for those alone", t.failed, m.name, t.lastFailure), false
+	return fmt.Sprintf("%d failed on %s (%v); run it again to retry them, or with --retry-failed to ask for those alone", t.Failed, m.Name, t.lastFailure), false
 }
 
 // advice says when and how to go on after a failure that has stopped the model.
-func (m *runModel) advice(failure *provider.Error) string {
+func (m *Model) advice(failure *provider.Error) string {
 	switch {
 	case m.hosted() && strings.HasSuffix(failure.Cause, remote.KeyRefused):
-		return "check " + m.route.KeySuspect()
+		return "check " + m.Route.KeySuspect()
 	case m.hosted() && failure.Remedy == provider.Misconfigured:
-		return "check the model's name, the settings and the address in " + m.route.AddressSource + ", or try `troposcope doctor`"
+		return "check the model's name, the settings and the address in " + m.Route.AddressSource + ", or try `troposcope doctor`"
 	case failure.Remedy == provider.Misconfigured:
 		return "mend that and run it again"
 	case failure.After > time.Minute:

@@ -1,8 +1,9 @@
-package engine
+package run
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/model/connect"
@@ -10,12 +11,14 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
+var errPanicked = errors.New("the request met a bug")
+
 const defaultRequestTimeout = 2 * time.Minute
 
 // connection is a model that is opened when it is first needed.
 type connection struct {
 	run   *Run
-	model *runModel
+	model *Model
 	// open ends when the model may start no more requests.
 	open context.Context
 
@@ -27,11 +30,15 @@ type connection struct {
 // ready opens the model, and reports whether it takes requests.
 func (c *connection) ready(proven bool) bool {
 	if c.lane == nil && !c.closed() {
-		c.run.update(func(*runState) { c.model.tally.loading = true })
+		c.run.update(func(*state) { c.model.tally.loading = true })
 		if c.pool, c.failed = c.load(); c.failed == nil {
-			c.lane = dispatch.NewLane(c.patience(), c.open, c.config(proven))
+			alive := c.run.alive
+			if c.model.builtIn() { // its unfinished replies cost nothing, so Stop does not wait for them
+				alive = c.open
+			}
+			c.lane = dispatch.NewLane(alive, c.open, c.config(proven))
 		}
-		c.run.update(func(s *runState) {
+		c.run.update(func(s *state) {
 			tally := &c.model.tally
 			tally.loading, tally.download, tally.lane, tally.halted = false, Download{}, c.lane, c.failed
 			tally.speed.note(s.clock.now(s.started), 0)
@@ -40,26 +47,17 @@ func (c *connection) ready(proven bool) bool {
 	return !c.closed()
 }
 
-// patience ends when the requests in flight are no longer waited for. A built-in model's unfinished
-// replies cost nothing and come out the same next time, so stopping does not wait for them.
-func (c *connection) patience() context.Context {
-	if c.model.builtIn() {
-		return c.open
-	}
-	return c.run.alive
-}
-
 func (c *connection) closed() bool {
 	return c.failed != nil || c.open.Err() != nil || c.lane != nil && c.lane.Err() != nil
 }
 
 func (c *connection) load() (connect.Pool, error) {
 	m := c.model
-	if err := c.run.checkModel(m); err != nil || m.route == nil {
+	if err := c.run.plan.checkModel(m); err != nil || m.Route == nil {
 		return m.supplied, err
 	}
-	return m.route.Open(c.open, m.role, func(file string, done, total int64) {
-		c.run.update(func(*runState) { m.tally.download = Download{Model: m.name, File: file, Done: done, Total: total} })
+	return m.Route.Open(c.open, m.role, func(file string, done, total int64) {
+		c.run.update(func(*state) { m.tally.download = Download{Model: m.Name, File: file, Done: done, Total: total} })
 	})
 }
 
@@ -69,17 +67,17 @@ func (c *connection) config(proven bool) dispatch.Config {
 		Servers: c.pool.Size(), Concurrency: c.pool.Concurrency, Steady: c.pool.Concurrency > 0, Proven: proven,
 		Price: m.price, Gate: &r.gate, Budget: r.budget, Pace: m.pace,
 		Failed: func(failure *provider.Error, again bool) {
-			r.update(func(s *runState) {
-				s.countError(m.name, failure)
+			r.update(func(s *state) {
+				s.countError(m.Name, failure)
 				if again {
-					m.tally.retries++
+					m.tally.Retries++
 				}
 			})
 		},
 	}
 	if m.hosted() {
-		config.Concurrency = m.route.Limits.Concurrency
-		config.Timeout = cmp.Or(time.Duration(m.route.Limits.Timeout*float64(time.Second)), defaultRequestTimeout)
+		config.Concurrency = m.Route.Limits.Concurrency
+		config.Timeout = cmp.Or(time.Duration(m.Route.Limits.Timeout*float64(time.Second)), defaultRequestTimeout)
 	}
 	return config
 }
@@ -88,27 +86,26 @@ func (c *connection) config(proven bool) dispatch.Config {
 func (c *connection) submit(job dispatch.Job) bool {
 	r, call, done := c.run, job.Call, job.Done
 	job.Call = func(ctx context.Context, server int) (usage provider.Usage, err error) {
-		r.update(func(*runState) {}) // one more is in flight
+		r.update(func(*state) {}) // one more is in flight
 		err = errPanicked
-		defer r.contain()
-		if !c.model.builtIn() {
-			return call(ctx, server)
-		}
-		// A built-in model works on many replies at once, so a pause would be long in coming.
-		// They cost nothing and come out the same, so they are dropped and begun again.
-		err = r.gate.Interrupting(ctx, func(ctx context.Context) (err error) {
-			usage, err = call(ctx, server)
-			return err
+		r.guard(func() {
+			if !c.model.builtIn() {
+				usage, err = call(ctx, server)
+				return
+			}
+			// A built-in model's replies are slow to finish and free to repeat, so a pause drops them.
+			err = r.gate.Interrupting(ctx, func(ctx context.Context) (err error) {
+				usage, err = call(ctx, server)
+				return err
+			})
 		})
 		return usage, err
 	}
-	job.Done = func(err error) { r.contained(func() { done(err) }) }
+	job.Done = func(err error) { r.guard(func() { done(err) }) }
 	return c.lane.Go(job)
 }
 
-func (c *connection) close() {
-	_ = c.pool.Close() // it only unmaps weights
-}
+func (c *connection) close() { _ = c.pool.Close() } // it only unmaps weights
 
 // billed is the usage that the server reported, or else a guess from the bytes sent and received.
 func billed(reported provider.Usage, sent, received int) (usage provider.Usage, guessed bool) {

@@ -1,4 +1,4 @@
-package engine
+package run
 
 import (
 	"context"
@@ -22,8 +22,8 @@ const (
 	hostedSweepPause  = time.Second
 )
 
-// embedWorker keeps one embedder up with the replies.
-type embedWorker struct {
+// embedder keeps one embedder up with the replies.
+type embedder struct {
 	connection
 	// news is signalled when a reply has been committed.
 	news chan struct{}
@@ -37,36 +37,27 @@ type embedWorker struct {
 
 // embedBatch is the texts of one request, and the groups that they are for.
 type embedBatch struct {
-	parts []embedPart
+	parts map[*audit.Group][]string
 	// places gives each distinct text's position in texts.
 	places        map[string]int
 	texts         []string
 	wanted, bytes int
 }
 
-type embedPart struct {
-	group *audit.Group
-	texts []string
-}
-
 func (b *embedBatch) add(group *audit.Group, text string) {
+	if b.places == nil {
+		b.places, b.parts = map[string]int{}, map[*audit.Group][]string{}
+	}
 	if _, ok := b.places[text]; !ok {
-		if b.places == nil {
-			b.places = map[string]int{}
-		}
 		b.places[text] = len(b.texts)
 		b.texts, b.bytes = append(b.texts, text), b.bytes+len(text)
 	}
-	if n := len(b.parts); n == 0 || b.parts[n-1].group != group {
-		b.parts = append(b.parts, embedPart{group: group})
-	}
-	last := &b.parts[len(b.parts)-1]
-	last.texts = append(last.texts, text)
+	b.parts[group] = append(b.parts[group], text)
 	b.wanted++
 }
 
-func newEmbedWorker(r *Run, m *runModel) *embedWorker {
-	return &embedWorker{
+func newEmbedder(r *Run, m *Model) *embedder {
+	return &embedder{
 		connection: connection{run: r, model: m, open: r.embedding},
 		news:       make(chan struct{}, 1),
 		swept:      map[*audit.Group]int{}, suspect: map[string]bool{}, refused: map[string]bool{},
@@ -74,13 +65,13 @@ func newEmbedWorker(r *Run, m *runModel) *embedWorker {
 }
 
 // follow embeds replies as they come and, once the asking is over, all that is left.
-func (w *embedWorker) follow(asked <-chan struct{}) {
+func (w *embedder) follow(asked <-chan struct{}) {
 	defer w.close()
 	pause := builtInSweepPause
 	if w.model.hosted() {
 		pause = hostedSweepPause
 	}
-	for !w.model.ofAudit && !w.closed() && comesFirst(w.news, asked) && comesFirst(time.After(pause), asked) {
+	for !w.model.OfAudit && !w.closed() && comesFirst(w.news, asked) && comesFirst(time.After(pause), asked) {
 		w.sweep(false)
 	}
 	<-asked
@@ -99,22 +90,20 @@ func comesFirst[T any](event <-chan T, end <-chan struct{}) bool {
 }
 
 // sweep embeds what the groups lack. Only the last sweeps look at every group.
-func (w *embedWorker) sweep(last bool) {
-	w.run.update(func(*runState) { w.progressed, w.model.tally.wanted = false, 0 })
+func (w *embedder) sweep(last bool) {
+	w.run.update(func(*state) { w.progressed, w.model.tally.wanted = false, 0 })
 	err := w.submitLacking(last)
 	if w.lane != nil {
 		w.lane.Wait()
 	}
-	if err != nil {
-		w.run.abandon(err)
-	}
+	w.run.abandon(err)
 	if last {
-		w.run.update(func(*runState) { w.model.tally.unswept = err != nil })
+		w.run.update(func(*state) { w.model.tally.unswept = err != nil })
 	}
 }
 
-func (w *embedWorker) submitLacking(last bool) error {
-	snapshot, err := w.run.corpus.Refresh(w.open)
+func (w *embedder) submitLacking(last bool) error {
+	snapshot, err := w.run.plan.corpus.Refresh(w.open)
 	if err != nil {
 		return err
 	}
@@ -128,7 +117,7 @@ func (w *embedWorker) submitLacking(last bool) error {
 			continue
 		}
 		swept[group] = head.Replies + head.Marks
-		texts, err := snapshot.Unembedded(w.open, w.model.name, group, settled)
+		texts, err := snapshot.Unembedded(w.open, w.model.Name, group, settled)
 		if err != nil {
 			return err
 		}
@@ -142,7 +131,7 @@ func (w *embedWorker) submitLacking(last bool) error {
 }
 
 // enqueue adds a text to the batch, sends the batch if it is full, and returns the one to go on with.
-func (w *embedWorker) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *audit.Group, text string) *embedBatch {
+func (w *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *audit.Group, text string) *embedBatch {
 	if strings.TrimSpace(text) == "" {
 		return batch
 	}
@@ -158,7 +147,7 @@ func (w *embedWorker) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, grou
 		w.send(snapshot, &alone)
 	default:
 		batch.add(group, text)
-		if !w.model.ofAudit && (len(batch.texts) >= embedBatchTexts || batch.bytes >= embedBatchBytes) {
+		if !w.model.OfAudit && (len(batch.texts) >= embedBatchTexts || batch.bytes >= embedBatchBytes) {
 			w.send(snapshot, batch)
 			return &embedBatch{}
 		}
@@ -166,7 +155,7 @@ func (w *embedWorker) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, grou
 	return batch
 }
 
-func (w *embedWorker) send(snapshot *corpus.Snapshot, batch *embedBatch) {
+func (w *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 	if len(batch.texts) == 0 || !w.ready(false) {
 		return
 	}
@@ -176,7 +165,7 @@ func (w *embedWorker) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 		Call: func(ctx context.Context, server int) (usage provider.Usage, err error) {
 			embeddings, err := w.pool.Embedders[server].Embed(ctx, batch.texts)
 			if err != nil {
-				if w.model.ofAudit {
+				if w.model.OfAudit {
 					w.lane.Close(err)
 				}
 				return usage, err
@@ -185,7 +174,7 @@ func (w *embedWorker) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 				usage.Input += embedding.Tokens
 			}
 			usage, guessed := billed(usage, batch.bytes, 0)
-			w.run.update(func(*runState) { w.model.tally.bill(usage, guessed) })
+			w.run.update(func(*state) { w.model.tally.bill(usage, guessed) })
 			blocks, err = w.blocks(snapshot, batch, embeddings)
 			return usage, err
 		},
@@ -193,7 +182,7 @@ func (w *embedWorker) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 			if failure, ok := errors.AsType[*provider.Error](err); ok {
 				w.giveUp(batch, failure)
 			} else if err == nil && w.run.commit(&store.Batch{Blocks: blocks}) {
-				w.run.update(func(s *runState) {
+				w.run.update(func(s *state) {
 					w.progressed = true
 					w.model.tally.advance(s, batch.wanted)
 				})
@@ -202,17 +191,17 @@ func (w *embedWorker) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 	})
 }
 
-func (w *embedWorker) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddings []provider.Embedding) ([]store.Block, error) {
+func (w *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddings []provider.Embedding) ([]store.Block, error) {
 	if len(embeddings) != len(batch.texts) {
 		return nil, &provider.Error{Cause: "garbled answer", Detail: fmt.Sprintf("%d vectors came back for %d texts", len(embeddings), len(batch.texts))}
 	}
 	var blocks []store.Block
-	for _, part := range batch.parts {
-		own := make([]provider.Embedding, len(part.texts))
-		for i, text := range part.texts {
+	for group, texts := range batch.parts {
+		own := make([]provider.Embedding, len(texts))
+		for i, text := range texts {
 			own[i] = embeddings[batch.places[text]]
 		}
-		block, err := snapshot.NewBlock(w.model.name, part.group, part.texts, own)
+		block, err := snapshot.NewBlock(w.model.Name, group, texts, own)
 		if err != nil {
 			return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "vectors of another length", Detail: err.Error()}
 		}
@@ -221,8 +210,8 @@ func (w *embedWorker) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embed
 	return blocks, nil
 }
 
-func (w *embedWorker) giveUp(batch *embedBatch, failure *provider.Error) {
-	w.run.update(func(*runState) {
+func (w *embedder) giveUp(batch *embedBatch, failure *provider.Error) {
+	w.run.update(func(*state) {
 		w.model.tally.lastFailure = failure
 		if failure.Remedy != provider.GiveUp {
 			return
