@@ -7,12 +7,16 @@ import (
 	"errors"
 	"hash/crc32"
 	"math"
+	"slices"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
 
-var errRecord = errors.New("a record fails its check")
+var (
+	errRecord = errors.New("a record fails its check")
+	errLost   = errors.New("some of its records are missing")
+)
 
 const checksumSize = 4
 
@@ -38,7 +42,7 @@ func checksum(key, tagged []byte) uint32 {
 
 type encoder []byte
 
-func (s shelf) encoder(size int) encoder { return append(make(encoder, 0, size+32), byte(s)) }
+func (s bucket) encoder(size int) encoder { return append(make(encoder, 0, size+32), byte(s)) }
 
 func (e encoder) int(n int) encoder { return binary.AppendVarint(e, int64(n)) }
 func (e encoder) time(t time.Time) encoder {
@@ -48,6 +52,14 @@ func (e encoder) text(s string) encoder  { return append(e.int(len(s)), s...) }
 func (e encoder) bytes(b []byte) encoder { return append(e.int(len(b)), b...) }
 func (e encoder) float(f float64) encoder {
 	return binary.BigEndian.AppendUint64(e, math.Float64bits(f))
+}
+
+func (e encoder) texts(list []string) encoder {
+	e = e.int(len(list))
+	for _, s := range list {
+		e = e.text(s)
+	}
+	return e
 }
 
 func (e encoder) seal(key []byte) record {
@@ -61,7 +73,7 @@ type decoder struct {
 }
 
 // open checks a record. A keySize of 0 allows any.
-func (s shelf) open(r record, keySize int) decoder {
+func (s bucket) open(r record, keySize int) decoder {
 	end := len(r.value) - checksumSize
 	if end < 1 || r.value[0] != byte(s) || keySize != 0 && len(r.key) != keySize ||
 		binary.BigEndian.Uint32(r.value[end:]) != checksum(r.key, r.value[:end]) {
@@ -114,10 +126,33 @@ func (d *decoder) text() string    { return string(d.view()) }
 func (d *decoder) float() float64  { return math.Float64frombits(d.word()) }
 func (d *decoder) time() time.Time { return time.Unix(0, int64(d.word())).UTC() }
 
-// each visits the records whose key has the prefix, in order.
-func (s shelf) each(tx *bolt.Tx, prefix []byte, visit func(record) error) error {
+func (d *decoder) texts() []string {
+	n := d.count(1)
+	list := slices.Grow([]string(nil), n)
+	for range n {
+		list = append(list, d.text())
+	}
+	return list
+}
+
+// seek puts a new cursor on the first record from a key on. With no key it follows no branch's keys,
+// so that a damaged one hides nothing.
+func (s bucket) seek(tx *bolt.Tx, from []byte) (_ *bolt.Cursor, key, value []byte) {
+	if s.in(tx) == nil { // format 1 has no plans
+		return nil, nil, nil
+	}
 	cursor := s.in(tx).Cursor()
-	for key, value := cursor.Seek(prefix); key != nil && bytes.HasPrefix(key, prefix); key, value = cursor.Next() {
+	if len(from) == 0 {
+		key, value = cursor.First()
+	} else {
+		key, value = cursor.Seek(from)
+	}
+	return cursor, key, value
+}
+
+// each visits the records whose key has the prefix, in order.
+func (s bucket) each(tx *bolt.Tx, prefix []byte, visit func(record) error) error {
+	for cursor, key, value := s.seek(tx, prefix); key != nil && bytes.HasPrefix(key, prefix); key, value = cursor.Next() {
 		if err := visit(record{key, value}); err != nil {
 			return err
 		}
@@ -125,7 +160,7 @@ func (s shelf) each(tx *bolt.Tx, prefix []byte, visit func(record) error) error 
 	return nil
 }
 
-func collect[T any](tx *bolt.Tx, s shelf, prefix []byte, decode func(record) (T, error)) ([]T, error) {
+func collect[T any](tx *bolt.Tx, s bucket, prefix []byte, decode func(record) (T, error)) ([]T, error) {
 	var all []T
 	err := s.each(tx, prefix, func(r record) error {
 		decoded, err := decode(r)

@@ -2,7 +2,7 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -17,10 +17,13 @@ type Batch struct {
 	Marks        []Mark
 	Blocks       []Block
 	Studies      []Study
+	Plans        []Plan
 
 	// What is dropped goes before anything is added.
 	DropStudies []Study
 	DropSeries  []Key
+	// DropVectors names embedders whose vectors all go, with their sentinels.
+	DropVectors []string
 }
 
 // Commit writes a batch and syncs it to disk. It creates the store if there is none.
@@ -40,8 +43,11 @@ type writer struct {
 }
 
 func (b *Batch) write(tx *bolt.Tx) error {
+	if err := upgrade(tx); err != nil {
+		return err
+	}
 	w := &writer{tx: tx, revision: counter(tx, revisionKey) + 1, heads: map[Key]*Head{}}
-	for _, step := range []func(*Batch) error{w.drop, w.studies, w.replies, w.failures, w.marks, w.blocks} {
+	for _, step := range []func(*Batch) error{w.drop, w.dropVectors, w.studies, w.replies, w.failures, w.marks, w.blocks} {
 		if err := step(b); err != nil {
 			return err
 		}
@@ -52,14 +58,14 @@ func (b *Batch) write(tx *bolt.Tx) error {
 			return err
 		}
 	}
-	return tx.Bucket(metaBucket).Put(revisionKey, binary.BigEndian.AppendUint64(nil, w.revision))
+	return setCounter(tx, revisionKey, w.revision)
 }
 
 // touch returns the head of the series that a record's key starts with, marked as changed.
 func (w *writer) touch(recordKey []byte) *Head {
 	key := Key(recordKey[:keySize])
 	if w.heads[key] == nil {
-		head, _ := decodeHead(record{key[:], heads.in(w.tx).Get(key[:])}) // a new series has none
+		head := headOf(w.tx, key)
 		head.Revision = w.revision
 		w.heads[key] = &head
 	}
@@ -73,19 +79,19 @@ const (
 )
 
 // put writes records in key order, which bbolt needs to be quick, and reports each that it wrote.
-func (w *writer) put(s shelf, records []record, wins int, wrote func(key []byte, isNew bool) error) error {
+func (w *writer) put(s bucket, records []record, wins int, wrote func(key []byte, isNew bool) error) error {
 	slices.SortFunc(records, func(a, b record) int { return bytes.Compare(a.key, b.key) })
-	bucket := s.in(w.tx)
+	into := s.in(w.tx)
 	const bulk = 1000
 	if len(records) > bulk {
-		bucket.FillPercent = 0.95
+		into.FillPercent = 0.95
 	}
 	for _, r := range records {
-		old := bucket.Get(r.key)
+		old := into.Get(r.key)
 		if old != nil && bytes.Compare(r.value, old) != wins {
 			continue
 		}
-		if err := bucket.Put(r.key, r.value); err != nil {
+		if err := into.Put(r.key, r.value); err != nil {
 			return err
 		}
 		if wrote != nil {
@@ -106,6 +112,9 @@ func encodeAll[T any](items []T, encode func(*T) record) []record {
 }
 
 func (w *writer) studies(b *Batch) error {
+	if err := w.put(plans, encodeAll(b.Plans, (*Plan).encode), earlierWins, nil); err != nil {
+		return err
+	}
 	return w.put(studies, encodeAll(b.Studies, (*Study).encode), laterWins, func([]byte, bool) error {
 		return studies.in(w.tx).SetSequence(w.revision)
 	})
@@ -165,8 +174,10 @@ func (w *writer) blocks(b *Batch) error {
 		}
 		records = append(records, rec)
 	}
-	return w.put(vectors, records, earlierWins, func(key []byte, _ bool) error {
-		w.touch(key)
+	return w.put(vectors, records, earlierWins, func(key []byte, isNew bool) error {
+		if head := w.touch(key); isNew {
+			head.Blocks++
+		}
 		return nil
 	})
 }
@@ -183,8 +194,8 @@ func (w *writer) drop(b *Batch) error {
 	for _, key := range b.DropSeries {
 		// The head stays, emptied, to tell other processes that the series is gone.
 		w.heads[key] = &Head{Revision: w.revision}
-		for _, s := range seriesShelves {
-			if err := w.dropPrefix(s, key[:]); err != nil {
+		for _, s := range seriesBuckets {
+			if _, err := w.dropWhere(s, key[:], func([]byte) bool { return true }); err != nil {
 				return err
 			}
 		}
@@ -192,12 +203,28 @@ func (w *writer) drop(b *Batch) error {
 	return nil
 }
 
-func (w *writer) dropPrefix(s shelf, prefix []byte) error {
-	keys, err := collect(w.tx, s, prefix, func(r record) ([]byte, error) { return bytes.Clone(r.key), nil })
-	for _, key := range keys {
-		if err := s.in(w.tx).Delete(key); err != nil {
+func (w *writer) dropVectors(b *Batch) error {
+	for _, embedder := range b.DropVectors {
+		dropped, err := w.dropWhere(vectors, nil, func(key []byte) bool { return isFrom(key, embedder) })
+		if err != nil {
 			return err
 		}
+		for _, key := range dropped {
+			w.touch(key).Blocks--
+		}
 	}
-	return err
+	return nil
+}
+
+func (w *writer) dropWhere(s bucket, prefix []byte, doomed func(key []byte) bool) (keys [][]byte, err error) {
+	err = s.each(w.tx, prefix, func(r record) error {
+		if doomed(r.key) {
+			keys = append(keys, bytes.Clone(r.key))
+		}
+		return nil
+	})
+	for _, key := range keys {
+		err = cmp.Or(err, s.in(w.tx).Delete(key))
+	}
+	return keys, err
 }

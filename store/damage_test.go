@@ -126,7 +126,7 @@ func FuzzDamage(f *testing.F) {
 func FuzzRecord(f *testing.F) {
 	b := everyKind(1)
 	for _, r := range []record{
-		b.Studies[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(), b.Failures[0].encode(), b.Marks[0].encode(), must(b.Blocks[0].encode()),
+		b.Studies[0].encode(), b.Plans[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(), b.Failures[0].encode(), b.Marks[0].encode(), must(b.Blocks[0].encode()),
 	} {
 		f.Add(r.key, r.value[:len(r.value)-checksumSize])
 	}
@@ -135,7 +135,7 @@ func FuzzRecord(f *testing.F) {
 			return
 		}
 		var batch gathering
-		if err := batch.add(shelf(value[0]), encoder(bytes.Clone(value)).seal(key)); err != nil && !errors.Is(err, errRecord) {
+		if err := batch.add(bucket(value[0]), encoder(bytes.Clone(value)).seal(key)); err != nil && !errors.Is(err, errRecord) {
 			t.Errorf("got %v", err)
 		}
 		for _, r := range batch.Replies {

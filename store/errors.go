@@ -28,7 +28,7 @@ func explain(path string, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, errRecord):
+	case errors.Is(err, errRecord), errors.Is(err, errLost):
 		return damaged(path, err.Error())
 	case isFull(err):
 		return fmt.Errorf("%s %w; it is unharmed, so free some space and try again", path, ErrFull)

@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -140,6 +142,18 @@ func (s *Store) create() error {
 }
 
 func draftOf(path string) string { return path + "." + rand.Text()[:8] + ".tmp" }
+
+var draftSuffix = regexp.MustCompile(`^\.[A-Z2-7]{8}\.tmp$`)
+
+// removeDrafts clears what a killed compaction or backup left. The caller holds the run lock, as they do.
+func removeDrafts(path string) {
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if suffix, ok := strings.CutPrefix(entry.Name(), filepath.Base(path)); ok && draftSuffix.MatchString(suffix) {
+			_ = os.Remove(path + suffix) // the next holder tries again
+		}
+	}
+}
 
 func replace(draft, path string) error {
 	err := os.Rename(draft, path)

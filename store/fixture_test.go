@@ -42,10 +42,14 @@ func replyAt(series byte, index int, text string) Reply {
 	return Reply{Series: Key{series}, Index: index, ID: IDOf([]byte(text)), Time: noon, Text: text}
 }
 
-// everyKind is a batch with records on each shelf.
+// everyKind is a batch with records on each bucket.
 func everyKind(replies int) *Batch {
 	b := &Batch{
-		Studies:      []Study{{Name: "study", Updated: noon, Spec: []byte(`{}`), Inputs: []byte("inputs"), Notes: []string{"a note"}}},
+		Studies: []Study{{Name: "study", Updated: noon, Spec: []byte(`{}`), Inputs: []byte("inputs"), Notes: []string{"a note"}}},
+		Plans: []Plan{{
+			Study: (&Study{Spec: []byte(`{}`), Inputs: []byte("inputs")}).Version(), Basis: ID{9}, After: []Group{{Series: Key{2}, Count: 1}},
+			Groups: []Group{{Facets: []string{"model", "m"}, Series: Key{1}, Count: replies + 1, Aside: true}},
+		}},
 		Descriptions: []Description{{Key{1}, []byte(`{"model":"m"}`)}},
 		Failures:     []Failure{{Series: Key{1}, Index: replies, Time: noon, Error: "timed out"}},
 		Marks:        []Mark{{Series: Key{1}, Reply: IDOf([]byte("reply 0")), Time: noon, Reviewer: "first", Kind: "label", Value: "generic"}},
@@ -62,6 +66,7 @@ func everyKind(replies int) *Batch {
 // contents is everything that can be read from a store.
 type contents struct {
 	Studies []Study
+	Plans   []Plan
 	Series  map[Key]Series
 	Vectors map[Key]map[ID]Vector
 	Counts  Counts
@@ -71,6 +76,12 @@ func readAll(s *Store) (c contents, err error) {
 	c.Series, c.Vectors = map[Key]Series{}, map[Key]map[ID]Vector{}
 	if c.Studies, err = s.Studies(); err != nil {
 		return c, err
+	}
+	for _, study := range c.Studies {
+		planned, err := s.Plans(study.Version())
+		if c.Plans = append(c.Plans, planned...); err != nil {
+			return c, err
+		}
 	}
 	if c.Counts, err = s.Count(); err != nil {
 		return c, err

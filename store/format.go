@@ -1,75 +1,113 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 )
 
 // formatVersion is the version of the stores that this package writes.
-const formatVersion = 1
+const formatVersion = 2
 
 // pageSize is fixed, so that salvage can find pages in a file that has lost its header.
 const pageSize = 4096
 
-// A shelf is a bucket of records of one kind. Its value is the tag that opens each of them.
-type shelf byte
+// A bucket holds records of one kind. Its value is the tag that opens each of them.
+type bucket byte
 
 const (
-	studies  shelf = 'S' // name, 0, digest
-	series   shelf = 'D' // series
-	replies  shelf = 'R' // series, index, reply
-	failures shelf = 'F' // series, index
-	marks    shelf = 'M' // series, reply, time, digest
-	vectors  shelf = 'V' // series, embedder, digest
-	heads    shelf = 'H' // series; derived
-	cached   shelf = 'C' // digest of a name; derived
+	studies  bucket = 'S' // name, 0, digest
+	plans    bucket = 'P' // version of a study, digest
+	series   bucket = 'D' // series
+	replies  bucket = 'R' // series, index, reply
+	failures bucket = 'F' // series, index
+	marks    bucket = 'M' // series, reply, time, digest
+	vectors  bucket = 'V' // series, embedder, digest
+	heads    bucket = 'H' // series; derived
+	cached   bucket = 'C' // digest of a name; derived
 )
 
 var (
-	// seriesShelves hold records whose key starts with their series.
-	seriesShelves = []shelf{series, replies, failures, marks, vectors}
-	allShelves    = append([]shelf{studies, heads, cached}, seriesShelves...)
+	// seriesBuckets hold records whose key starts with their series.
+	seriesBuckets = []bucket{series, replies, failures, marks, vectors}
+	// allBuckets are those that every format has.
+	allBuckets = append([]bucket{studies, heads, cached}, seriesBuckets...)
 
-	metaBucket  = []byte("troposcope")
-	formatKey   = []byte("format")
-	revisionKey = []byte("revision")
+	metaBucket = []byte("troposcope")
+	formatKey  = []byte("format")
+	// formatCopyKey tells a newer format from a damaged number.
+	formatCopyKey = []byte("format copy")
+	identityKey   = []byte("identity")
+	revisionKey   = []byte("revision")
 )
 
-func (s shelf) in(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte{byte(s)}) }
+func (s bucket) in(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte{byte(s)}) }
 
 func initialise(tx *bolt.Tx) error {
-	for _, s := range allShelves {
+	for _, s := range allBuckets {
 		if _, err := tx.CreateBucket([]byte{byte(s)}); err != nil {
 			return err
 		}
 	}
-	meta, err := tx.CreateBucket(metaBucket)
-	if err != nil {
+	if _, err := tx.CreateBucket(metaBucket); err != nil {
 		return err
 	}
-	return meta.Put(formatKey, binary.BigEndian.AppendUint64(nil, formatVersion))
+	return upgrade(tx)
+}
+
+// upgrade brings a store to today's format. It is part of the first commit, so a kill leaves the
+// store wholly in one format or the other. Format 2 adds plans and an identity, and
+// counts blocks in the heads.
+func upgrade(tx *bolt.Tx) error {
+	if counter(tx, formatKey) == formatVersion {
+		return nil
+	}
+	if _, err := tx.CreateBucket([]byte{byte(plans)}); err != nil {
+		return err
+	}
+	counted, err := collect(tx, heads, nil, func(r record) (record, error) {
+		head, err := decodeHead(r)
+		if err != nil {
+			return r, err
+		}
+		err = vectors.each(tx, r.key, func(record) error { head.Blocks++; return nil })
+		return head.encode(Key(r.key)), err
+	})
+	for _, r := range counted {
+		err = cmp.Or(err, heads.in(tx).Put(r.key, r.value))
+	}
+	return cmp.Or(err, setCounter(tx, identityKey, rand.Uint64()|1), setCounter(tx, formatKey, formatVersion), setCounter(tx, formatCopyKey, formatVersion))
 }
 
 func checkFormat(path string, tx *bolt.Tx) error {
-	if tx.Bucket(metaBucket) == nil {
+	whole := !slices.ContainsFunc(allBuckets, func(b bucket) bool { return b.in(tx) == nil })
+	if tx.Bucket(metaBucket) == nil && !whole {
 		return fmt.Errorf("%s %w: it is another program's bbolt file", path, ErrForeign)
 	}
-	if version := counter(tx, formatKey); version > formatVersion {
-		return fmt.Errorf("%s %w (format %d; this one reads up to %d): upgrade to open it", path, ErrNewer, version, formatVersion)
-	}
-	for _, s := range allShelves {
-		if s.in(tx) == nil {
-			return damaged(path, "a bucket is missing")
+	switch version := counter(tx, formatKey); {
+	case version > formatVersion:
+		err := fmt.Errorf("%s %w (format %d; this one reads up to %d): upgrade to open it", path, ErrNewer, version, formatVersion)
+		if counter(tx, formatCopyKey) != version {
+			err = fmt.Errorf("%w. If no newer one has used it, it %w", err, ErrDamaged)
 		}
+		return err
+	case !whole || version == 0 || (version == 1) != (plans.in(tx) == nil):
+		return damaged(path, "a bucket is missing")
 	}
 	return nil
 }
 
 func counter(tx *bolt.Tx, key []byte) uint64 {
-	if value := tx.Bucket(metaBucket).Get(key); len(value) == 8 {
-		return binary.BigEndian.Uint64(value)
+	if meta := tx.Bucket(metaBucket); meta != nil && len(meta.Get(key)) == 8 {
+		return binary.BigEndian.Uint64(meta.Get(key))
 	}
 	return 0
+}
+
+func setCounter(tx *bolt.Tx, key []byte, n uint64) error {
+	return tx.Bucket(metaBucket).Put(key, binary.BigEndian.AppendUint64(nil, n))
 }

@@ -35,21 +35,33 @@ func (s *Store) Count() (Counts, error) {
 // Merge adds everything in other, which may be in use. The result is the same in any order, and
 // twice is the same as once, so a merge that was interrupted is finished by repeating it.
 func (s *Store) Merge(ctx context.Context, other *Store) error {
+	// A copy that left out hidden records would pass for whole.
+	if err := other.checkPages(); err != nil {
+		return err
+	}
 	// Studies are read first and written last, so that none arrives without its replies.
 	all, err := other.Studies()
 	if err != nil {
 		return err
 	}
-	for _, from := range seriesShelves {
+	last := &Batch{Studies: all}
+	for _, from := range seriesBuckets {
 		if err := other.walk(ctx, from, s.Commit); err != nil {
 			return err
 		}
 	}
-	return s.Commit(&Batch{Studies: all})
+	for _, study := range all {
+		planned, err := other.Plans(study.Version())
+		if err != nil {
+			return err
+		}
+		last.Plans = append(last.Plans, planned...)
+	}
+	return s.Commit(last)
 }
 
-// walk reads a shelf in batches, each in a short transaction of its own.
-func (s *Store) walk(ctx context.Context, from shelf, visit func(*Batch) error) error {
+// walk reads a bucket in batches, each in a short transaction of its own.
+func (s *Store) walk(ctx context.Context, from bucket, visit func(*Batch) error) error {
 	for next := []byte{}; next != nil; {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -58,8 +70,7 @@ func (s *Store) walk(ctx context.Context, from shelf, visit func(*Batch) error) 
 		start := next
 		next = nil
 		err := s.view(func(tx *bolt.Tx) error {
-			cursor := from.in(tx).Cursor()
-			key, value := cursor.Seek(start)
+			cursor, key, value := from.seek(tx, start)
 			for ; key != nil && batch.size < copyBatchBytes; key, value = cursor.Next() {
 				if err := batch.add(from, record{key, value}); err != nil {
 					return err
@@ -84,10 +95,12 @@ type gathering struct {
 	size int
 }
 
-func (g *gathering) add(from shelf, r record) (err error) {
+func (g *gathering) add(from bucket, r record) (err error) {
 	switch from {
 	case studies:
 		err = appendDecoded(&g.Studies, r, decodeStudy)
+	case plans:
+		err = appendDecoded(&g.Plans, r, decodePlan)
 	case series:
 		err = appendDecoded(&g.Descriptions, r, decodeDescription)
 	case replies:

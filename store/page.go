@@ -12,6 +12,7 @@ const (
 	elementSize    = 16 // in a leaf: flags, offset, key size, value size; in a branch: offset, key size, child 8
 	branchPage     = 0x01
 	leafPage       = 0x02
+	metaPage       = 0x04
 	freelistPage   = 0x10
 	bucketFlag     = 0x01
 	bucketHeader   = 16 // root 8, sequence 8; a small bucket's page follows it inline

@@ -33,6 +33,7 @@ func (s *Store) LockRun() (unlock func(), err error) {
 		// The last holder may have removed the file between our opening and locking it.
 		held, err := lock.Stat()
 		if named, statErr := os.Stat(path); err != nil || statErr == nil && os.SameFile(held, named) {
+			removeDrafts(s.file)
 			return func() {
 				removed := os.Remove(path) == nil
 				_ = lock.Unlock()

@@ -49,7 +49,7 @@ func salvageLeaf(p page, batch *gathering, descend bool) {
 	for i := range p.count() {
 		switch r, isBucket, ok := p.entry(i); {
 		case ok && !isBucket:
-			_ = batch.add(shelf(r.value[0]), r) // what fails is lost
+			_ = batch.add(bucket(r.value[0]), r) // what fails is lost
 		case ok && descend && len(r.value) > bucketHeader:
 			salvageLeaf(r.value[bucketHeader:], batch, false)
 		}

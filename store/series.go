@@ -27,6 +27,19 @@ func decodeDescription(rec record) (Description, error) {
 	return described, d.err
 }
 
+// Description reads what a series' replies answer. It is nil for a series with none.
+func (s *Store) Description(key Key) (description []byte, _ error) {
+	err := s.view(func(tx *bolt.Tx) error {
+		if head := headOf(tx, key); head.Replies+head.Failures == 0 {
+			return nil
+		}
+		read, err := decodeDescription(record{key[:], series.in(tx).Get(key[:])})
+		description = read.JSON
+		return err
+	})
+	return description, err
+}
+
 // Series is everything stored about one prompt, but for its vectors.
 type Series struct {
 	// Replies are in order of index and then ID.
@@ -47,15 +60,18 @@ func (s *Store) Series(key Key) (Series, error) {
 			return err
 		}
 		read.Marks, err = collect(tx, marks, key[:], decodeMark)
+		if h := headOf(tx, key); err == nil && (h.Replies != len(read.Replies) || h.Failures != len(read.Failures) || h.Marks != len(read.Marks)) {
+			return errLost
+		}
 		return err
 	})
 	return read, err
 }
 
-// Indexes lists the index of each reply and each failure of a series, without reading them.
+// Indexes lists the index of each reply and each failure of a series, without decoding them.
 func (s *Store) Indexes(key Key) (replied, failed []int, err error) {
 	index := func(r record) (int, error) {
-		if len(r.key) < slotSize {
+		if len(r.key) < slotSize || len(r.value) == 0 || bucket(r.value[0]).open(r, 0).err != nil {
 			return 0, errRecord
 		}
 		_, i := slotOf(r.key)
@@ -66,6 +82,9 @@ func (s *Store) Indexes(key Key) (replied, failed []int, err error) {
 			return err
 		}
 		failed, err = collect(tx, failures, key[:], index)
+		if h := headOf(tx, key); err == nil && (h.Replies != len(replied) || h.Failures != len(failed)) {
+			return errLost
+		}
 		return err
 	})
 	return replied, failed, err
@@ -90,33 +109,45 @@ func (s *Store) Grep(keys []Key, match func(text []byte) bool) ([]bool, error) {
 	return found, err
 }
 
-// Head sums up a series.
+// Head sums up a series. Reading holds the series to these counts, so that a lost record is noticed.
 type Head struct {
 	// Revision is that of the last commit that changed the series.
-	Revision                 uint64
-	Replies, Failures, Marks int
+	Revision                         uint64
+	Replies, Failures, Marks, Blocks int
 }
 
 func (h Head) encode(key Key) record {
 	e := encoder(binary.BigEndian.AppendUint64(heads.encoder(0), h.Revision))
-	return e.int(h.Replies).int(h.Failures).int(h.Marks).seal(key[:])
+	return e.int(h.Replies).int(h.Failures).int(h.Marks).int(h.Blocks).seal(key[:])
 }
 
 func decodeHead(rec record) (Head, error) {
 	d := heads.open(rec, keySize)
 	h := Head{Revision: d.word(), Replies: d.int(), Failures: d.int(), Marks: d.int()}
+	if len(d.rest) > 0 { // format 1 does not count them
+		h.Blocks = d.int()
+	}
 	return h, d.err
+}
+
+// headOf is empty for a new series.
+func headOf(tx *bolt.Tx, key Key) Head {
+	head, _ := decodeHead(record{key[:], heads.in(tx).Get(key[:])})
+	return head
 }
 
 // Changes returns the store's revision, and the heads of the series changed after the given one.
 func (s *Store) Changes(since uint64) (revision uint64, changed map[Key]Head, err error) {
 	changed = map[Key]Head{}
 	err = s.view(func(tx *bolt.Tx) error {
-		if revision = counter(tx, revisionKey); revision == since {
+		if revision = counter(tx, revisionKey); revision == since && since > 0 {
 			return nil
 		}
 		return heads.each(tx, nil, func(r record) error {
 			head, err := decodeHead(r)
+			if head.Revision > revision {
+				return errRecord
+			}
 			if err == nil && head.Revision > since {
 				changed[Key(r.key)] = head
 			}

@@ -19,7 +19,9 @@ type Store struct {
 	lease      lease
 	watchers   watchers
 	// writing makes writers queue outside the lease, so that they do not keep other processes out.
-	writing   sync.Mutex
+	writing sync.Mutex
+	// checked is set once every page has been found sound. Writing guards it.
+	checked   bool
 	temporary *temporary
 }
 
@@ -37,14 +39,40 @@ func Open(path string) (*Store, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s %w: it is not a plain file", path, ErrForeign)
 	}
-	if err := s.view(func(tx *bolt.Tx) error { return s.checkTree(tx, false) }); err != nil {
-		return nil, err
+	if err := s.view(s.checkOpened); err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
+// checkOpened reads a store of format 1 whole, since its heads count too little to check it later.
+func (s *Store) checkOpened(tx *bolt.Tx) error {
+	if counter(tx, formatKey) > 1 {
+		return s.checkTree(false)
+	}
+	if err := s.checkTree(true); err != nil {
+		return err
+	}
+	return vectors.each(tx, nil, func(r record) error {
+		if vectors.in(tx).Get(r.key) == nil {
+			return errLost
+		}
+		return vectors.open(r, 0).err
+	})
+}
+
 // Path is the path that the store was opened with.
 func (s *Store) Path() string { return s.path }
+
+// Identity is a random number that stays with the store when it is moved, copied, compacted or
+// backed up. It is 0 until the first commit.
+func (s *Store) Identity() (identity uint64, _ error) {
+	err := s.view(func(tx *bolt.Tx) error {
+		identity = counter(tx, identityKey)
+		return nil
+	})
+	return identity, err
+}
 
 // Exists reports whether the file has been created.
 func (s *Store) Exists() bool {
@@ -76,15 +104,24 @@ func (s *Store) view(read func(*bolt.Tx) error) error {
 func (s *Store) update(write func(*bolt.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if !s.checked { // a commit to a damaged file could write over what is still whole
+		if err := s.view(func(*bolt.Tx) error { return s.checkTree(true) }); err != nil {
+			return err
+		}
+		s.checked = true
+	}
 	return s.use(true, func(db *bolt.DB) error { return db.Update(write) })
 }
 
-// guard turns what bbolt does on a damaged page, a panic or a memory fault, into an error.
+// guard turns what bbolt does on a damaged page, a panic or a memory fault, into an error. If the
+// file is sound, the panic is a bug and goes on.
 func (s *Store) guard(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if recover() != nil {
-			err = damaged(s.path, "one of its pages cannot be read")
+		if cause := recover(); cause != nil {
+			if err = s.checkTree(true); err == nil {
+				panic(cause)
+			}
 		}
 	}()
 	return explain(s.path, work())

@@ -20,6 +20,7 @@ func TestRecordsComeBackAsWritten(t *testing.T) {
 	batch.Studies[0].Handle = "study"
 	want := contents{
 		Studies: batch.Studies,
+		Plans:   batch.Plans,
 		Series:  map[Key]Series{{1}: {batch.Replies, batch.Failures, batch.Marks}},
 		Vectors: map[Key]map[ID]Vector{{1}: {{1}: batch.Blocks[0].Vectors[0], {2}: batch.Blocks[0].Vectors[1]}},
 		Counts:  Counts{Studies: 1, Replies: 3, Failures: 1, Marks: 1},
@@ -161,4 +162,41 @@ func TestATemporaryStoreLeavesNoFile(t *testing.T) {
 	if files := must(os.ReadDir(dir)); len(files) > 0 {
 		t.Errorf("it left %v", files)
 	}
+}
+
+func TestDroppingAnEmbeddersVectorsSparesTheOthers(t *testing.T) {
+	s, batch := newStore(t), everyKind(1)
+	batch.Blocks = append(batch.Blocks, SentinelBlock("embedder", []float32{1, 0}), SentinelBlock("other", []float32{0, 1}))
+	check(t, errors.Join(s.Commit(batch), s.Commit(&Batch{DropVectors: []string{"embedder"}})))
+	if must(s.Vectors(Key{1}, "embedder")) != nil || must(s.Sentinel("embedder")) != nil || !SameEmbedder(must(s.Sentinel("other")), []float32{0, 1}) {
+		t.Errorf("it holds %+v", must(readAll(s)))
+	}
+}
+
+func TestCopiesKeepTheIdentityAndClearWhatAKillLeft(t *testing.T) {
+	s := newStore(t)
+	check(t, s.Commit(everyKind(3)))
+	identity, backup := must(s.Identity()), s.Path()+".backup"
+	for _, path := range []string{draftOf(s.Path()), draftOf(backup), s.Path() + ".mine.tmp"} {
+		check(t, os.WriteFile(path, nil, 0o644))
+	}
+	check(t, errors.Join(s.Compact(t.Context()), s.Backup(t.Context(), backup)))
+	if identity == 0 || must(s.Identity()) != identity || must(openSound(t, backup).Identity()) != identity {
+		t.Error("a copy has another identity")
+	}
+	if left := must(filepath.Glob(s.Path() + "*.tmp")); !cmp.Equal(left, []string{s.Path() + ".mine.tmp"}) {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestABugIsNotCalledDamage(t *testing.T) {
+	s := newStore(t)
+	check(t, s.Commit(everyKind(1)))
+	defer func() {
+		if cause := recover(); cause != "a bug" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	_, err := s.Grep([]Key{{1}}, func([]byte) bool { panic("a bug") })
+	t.Errorf("got %v", err)
 }

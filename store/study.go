@@ -43,19 +43,13 @@ func (s *Study) key() []byte {
 
 func (s *Study) encode() record {
 	e := studies.encoder(len(s.Spec) + len(s.Inputs)).
-		time(s.Updated).text(s.Name).bytes(s.Spec).bytes(s.Inputs).int(len(s.Notes))
-	for _, note := range s.Notes {
-		e = e.text(note)
-	}
+		time(s.Updated).text(s.Name).bytes(s.Spec).bytes(s.Inputs).texts(s.Notes)
 	return e.seal(s.key())
 }
 
 func decodeStudy(rec record) (Study, error) {
 	d := studies.open(rec, 0)
-	s := Study{Updated: d.time(), Name: d.text(), Spec: d.bytes(), Inputs: d.bytes()}
-	for range d.count(1) {
-		s.Notes = append(s.Notes, d.text())
-	}
+	s := Study{Updated: d.time(), Name: d.text(), Spec: d.bytes(), Inputs: d.bytes(), Notes: d.texts()}
 	if d.err != nil || len(rec.key) < idSize {
 		return Study{}, errRecord
 	}

@@ -3,25 +3,28 @@ package store
 import (
 	"encoding/binary"
 	"fmt"
+	"hash/fnv"
 	"io"
 	"os"
-
-	bolt "go.etcd.io/bbolt"
+	"slices"
 )
 
 const unknownHeight = -1
 
 // tree checks how a file's pages hang together before bbolt follows them. bbolt trusts them, so a
-// loop would hang it, and a live page on the free list would be written over.
+// loop would hang it, a wrong count would hide records, and a live page on the free list would be
+// written over.
 type tree struct {
 	file io.ReaderAt
 	end  int64
 	used []bool
-	// leaves is set to read every leaf, which takes as long as reading the store.
-	leaves bool
+	// all is set to read every leaf, which takes as long as reading the store. Otherwise the leaves
+	// of the series' buckets are left to the counts in the heads.
+	all bool
 }
 
-func (s *Store) checkTree(tx *bolt.Tx, leaves bool) error {
+// checkTree must not run beside a commit.
+func (s *Store) checkTree(all bool) error {
 	if s.temporary != nil {
 		return nil
 	}
@@ -30,25 +33,41 @@ func (s *Store) checkTree(tx *bolt.Tx, leaves bool) error {
 		return err
 	}
 	defer file.Close()
-	t := tree{file: file, end: tx.Size(), used: make([]bool, tx.Size()/pageSize), leaves: leaves}
-	if id, ok := t.check(uint64(tx.ID() % 2)); !ok {
+	t := tree{file: file, all: all}
+	if id, ok := t.check(file); !ok {
 		return damaged(s.path, fmt.Sprintf("page %d is broken", id))
 	}
 	return nil
 }
 
-// check follows a meta page. Like the methods below, it returns the page at fault if it is not ok.
-func (t *tree) check(metaID uint64) (uint64, bool) {
-	const rootAt, freelistAt = pageHeaderSize + 16, pageHeaderSize + 32
-	meta := make([]byte, freelistAt+8)
-	if _, err := t.file.ReadAt(meta, int64(metaID)*pageSize); err != nil {
-		return metaID, false
+// check follows the newer meta page. Like the methods below, it returns the page at fault if it is
+// not ok. bbolt would pass over a broken meta page, and so lose the last commit without a word.
+func (t *tree) check(file *os.File) (uint64, bool) {
+	const root, freelist, pages, transaction, sum = 2, 4, 5, 6, 7
+	var newer [sum + 1]uint64
+	for id := range uint64(2) {
+		var words [sum + 1]uint64
+		p := readPage(file, id, 2*pageSize)
+		if len(p) != pageSize || p.flags() != metaPage {
+			return id, false
+		}
+		_, _ = binary.Decode(p[pageHeaderSize:], binary.LittleEndian, &words) // a page is long enough
+		hash := fnv.New64a()
+		if hash.Write(p[pageHeaderSize:][:8*sum]); hash.Sum64() != words[sum] {
+			return id, false
+		}
+		if words[transaction] >= newer[transaction] {
+			newer = words
+		}
 	}
-	root, freelist := binary.LittleEndian.Uint64(meta[rootAt:]), binary.LittleEndian.Uint64(meta[freelistAt:])
-	if _, at, ok := t.descend(root, unknownHeight); !ok {
+	if info, err := file.Stat(); err != nil || uint64(info.Size())/pageSize < newer[pages] {
+		return newer[pages], false
+	}
+	t.end, t.used = int64(newer[pages])*pageSize, make([]bool, newer[pages])
+	if _, at, ok := t.descend(newer[root], unknownHeight, true); !ok {
 		return at, false
 	}
-	return freelist, t.free(t.take(freelist))
+	return newer[freelist], t.free(t.take(newer[freelist]))
 }
 
 func (t *tree) claim(id uint64) bool {
@@ -75,13 +94,13 @@ func (t *tree) take(id uint64) page {
 
 // descend returns the height of the tree under a page. All leaves lie equally deep, so once the
 // height is known they need not be read to be told from branches.
-func (t *tree) descend(id uint64, height int) (_ int, at uint64, ok bool) {
-	if height == 0 && !t.leaves {
+func (t *tree) descend(id uint64, height int, leaves bool) (_ int, at uint64, ok bool) {
+	if height == 0 && !leaves {
 		return 0, id, t.claim(id)
 	}
 	p := t.take(id)
 	switch {
-	case p != nil && p.flags() == leafPage:
+	case p != nil && p.flags() == leafPage && p.count() > 0:
 		at, ok = t.leaf(p, id, false)
 		return 0, at, ok
 	case p == nil || p.flags() != branchPage || p.count() == 0:
@@ -93,33 +112,35 @@ func (t *tree) descend(id uint64, height int) (_ int, at uint64, ok bool) {
 		if !ok {
 			return 0, id, false
 		}
-		if below, at, ok = t.descend(child, below); !ok {
+		if below, at, ok = t.descend(child, below, leaves); !ok {
 			return 0, at, false
 		}
 	}
 	return below + 1, 0, true
 }
 
+// leaf checks that a page's records follow its table of them with no gap, as bbolt writes them.
 func (t *tree) leaf(p page, id uint64, inline bool) (uint64, bool) {
+	next := pageHeaderSize + p.count()*elementSize
 	for i := range p.count() {
 		r, isBucket, ok := p.entry(i)
-		if !ok || isBucket && (inline || len(r.value) < bucketHeader) {
+		if !ok || len(r.key) == 0 || pageHeaderSize+i*elementSize+p.field(i, 1) != next || isBucket && (inline || len(r.value) < bucketHeader) {
 			return id, false
 		}
-		if !isBucket {
+		if next += len(r.key) + len(r.value); !isBucket {
 			continue
 		}
 		at, within := id, page(r.value[bucketHeader:])
 		if root := binary.LittleEndian.Uint64(r.value); root != 0 {
-			_, at, ok = t.descend(root, unknownHeight)
-		} else if ok = len(within) >= pageHeaderSize && within.flags() == leafPage; ok {
+			_, at, ok = t.descend(root, unknownHeight, t.all || !slices.Contains(seriesBuckets, bucket(r.key[0])))
+		} else if ok = len(within) >= pageHeaderSize && within.flags() == leafPage && within.id() == 0 && within.span() == 1; ok {
 			at, ok = t.leaf(within, id, true)
 		}
 		if !ok {
 			return at, false
 		}
 	}
-	return 0, true
+	return id, !inline || next == len(p)
 }
 
 func (t *tree) free(list page) bool {

@@ -1,11 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"runtime"
 
@@ -14,7 +15,27 @@ import (
 
 // Backup copies the store, which may be in use, to a new file.
 func (s *Store) Backup(ctx context.Context, path string) error {
-	return writeNew(path, func(copied *Store) error { return copied.Merge(ctx, s) })
+	return writeNew(path, func(copied *Store) error { return s.copyTo(ctx, copied) })
+}
+
+// copyTo fills a new store. Its revisions go on from these, so that a process that finds it in
+// this one's place sees every series as changed.
+func (s *Store) copyTo(ctx context.Context, copied *Store) error {
+	var identity, revision uint64
+	err := s.view(func(tx *bolt.Tx) error {
+		identity, revision = cmp.Or(counter(tx, identityKey), rand.Uint64()|1), counter(tx, revisionKey)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = copied.update(func(tx *bolt.Tx) error {
+		return cmp.Or(setCounter(tx, identityKey, identity), setCounter(tx, revisionKey, revision))
+	})
+	if err != nil {
+		return err
+	}
+	return copied.Merge(ctx, s)
 }
 
 // writeNew fills a store aside, and gives it its name only when it is whole.
@@ -22,6 +43,11 @@ func writeNew(path string, fill func(*Store) error) error {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s: %w; name a new file", path, fs.ErrExist)
 	}
+	unlock, err := (&Store{path: path, file: path}).LockRun()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	draft := &Store{path: path, file: draftOf(path)}
 	defer os.Remove(draft.file)
 	if err := errors.Join(fill(draft), draft.Close()); err != nil {
@@ -46,14 +72,7 @@ func (s *Store) Compact(ctx context.Context) error {
 	}
 	draft := &Store{path: s.path, file: draftOf(s.file)}
 	defer os.Remove(draft.file)
-	// Revisions go on from the old file's, so that other processes see every series as changed.
-	err = draft.update(func(tx *bolt.Tx) error {
-		return tx.Bucket(metaBucket).Put(revisionKey, binary.BigEndian.AppendUint64(nil, revision))
-	})
-	if err == nil {
-		err = draft.Merge(ctx, s)
-	}
-	if err := errors.Join(err, draft.Close()); err != nil {
+	if err := errors.Join(s.copyTo(ctx, draft), draft.Close()); err != nil {
 		return err
 	}
 	return s.swapIn(draft.file, revision)
@@ -85,19 +104,22 @@ func (s *Store) swapIn(draft string, revision uint64) error {
 	return errors.Join(replace(draft, s.file), l.release())
 }
 
+// checkPages holds off this process's writers, to keep the pages still while they are read.
+func (s *Store) checkPages() error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.view(func(*bolt.Tx) error { return s.checkTree(true) })
+}
+
 // Check tests the structure of the file and the checksum of every record.
 func (s *Store) Check(ctx context.Context) error {
-	// Holding off this process's writers keeps the pages still while they are read.
-	s.writing.Lock()
-	err := s.view(func(tx *bolt.Tx) error { return s.checkTree(tx, true) })
-	s.writing.Unlock()
-	if err != nil {
+	if err := s.checkPages(); err != nil {
 		return err
 	}
 	if _, err := s.Count(); err != nil {
 		return err
 	}
-	for _, from := range seriesShelves {
+	for _, from := range append([]bucket{plans}, seriesBuckets...) {
 		if err := s.walk(ctx, from, func(*Batch) error { return nil }); err != nil {
 			return err
 		}

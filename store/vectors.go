@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -27,6 +28,12 @@ type Block struct {
 func blockPrefix(key Key, embedder string) []byte {
 	space := IDOf([]byte(embedder))
 	return slices.Concat(key[:], space[:])
+}
+
+// isFrom reports whether a block's key is that of an embedder's.
+func isFrom(key []byte, embedder string) bool {
+	space := IDOf([]byte(embedder))
+	return len(key) > keySize && bytes.HasPrefix(key[keySize:], space[:])
 }
 
 // floatBytes is the floats' own memory. Every platform that we build for is little-endian.
@@ -75,10 +82,28 @@ func decodeBlock(rec record) (Block, error) {
 func (s *Store) Vectors(key Key, embedder string) (map[ID]Vector, error) {
 	var read map[ID]Vector
 	err := s.view(func(tx *bolt.Tx) (err error) {
-		read, err = readVectors(tx, key, embedder)
-		return err
+		if read, err = readVectors(tx, key, embedder); err != nil || counter(tx, formatKey) == 1 {
+			return err
+		}
+		return countBlocks(tx, key, embedder)
 	})
 	return read, err
+}
+
+// countBlocks notices a block that is lost, or that a damaged key has taken from its embedder.
+func countBlocks(tx *bolt.Tx, key Key, embedder string) error {
+	found, prefix := 0, blockPrefix(key, embedder)
+	_ = vectors.each(tx, key[:], func(r record) error {
+		d := decoder{rest: r.value}
+		if d.take(1); bytes.HasPrefix(r.key, prefix) == (string(d.view()) == embedder) {
+			found++
+		}
+		return nil
+	})
+	if found != headOf(tx, key).Blocks {
+		return errLost
+	}
+	return nil
 }
 
 func readVectors(tx *bolt.Tx, key Key, embedder string) (map[ID]Vector, error) {
