@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 )
 
 const largestFile = 1 << 20
@@ -41,7 +41,7 @@ func readFile(path string) ([]byte, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Input("%s: no such study file; `troposcope init` writes one", path)
 	}
-	text, err := sheet.ReadText(path, largestFile)
+	text, err := textfile.ReadText(path, largestFile)
 	return []byte(text), err
 }
 

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -36,7 +36,7 @@ func Open(dir string) (*Folder, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Input("%s is a folder, but not one that `troposcope export` wrote: name the files in it", dir)
 	}
-	text, err := sheet.ReadText(path, largestManifest)
+	text, err := textfile.ReadText(path, largestManifest)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func eachLine[T prompt | reply | failure | mark](r *reader, name string, add fun
 		return 0, fault.Input("%w", err)
 	}
 	defer file.Close()
-	lines := bufio.NewScanner(sheet.Decode(path, file))
+	lines := bufio.NewScanner(textfile.Decode(path, file))
 	lines.Buffer(nil, longestLine)
 	for line := 1; r.err == nil && lines.Scan(); line++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {

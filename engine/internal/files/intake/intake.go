@@ -43,7 +43,7 @@ type Intake struct {
 	vectors spool
 	// first is the place of the first reply, which settles whether replies come with vectors.
 	first   string
-	remarks remarks
+	remarks sheet.Remarks
 }
 
 // Cell is the replies of one model, concept and culture.

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -9,20 +8,8 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 )
 
-// remarks gathers like events, so that a thousand of them make one line.
-type remarks []remark
-
-type remark struct {
-	what, first string
-	rows        int
-}
-
-func (rs *remarks) add(what string, row *sheet.Row) {
-	if i := slices.IndexFunc(*rs, func(r remark) bool { return r.what == what }); i >= 0 {
-		(*rs)[i].rows++
-		return
-	}
-	*rs = append(*rs, remark{what, filepath.Base(row.Place()), 1})
+func (in *Intake) remark(what string, row *sheet.Row) {
+	in.remarks.Add(what, filepath.Base(row.Place()))
 }
 
 // Notes say what was understood, joined and skipped.
@@ -35,13 +22,7 @@ func (in *Intake) Notes() (notes []string) {
 			notes = append(notes, note)
 		}
 	}
-	for _, r := range in.remarks {
-		if r.rows > 1 {
-			r.first += fmt.Sprintf(" and %d more", r.rows-1)
-		}
-		notes = append(notes, fmt.Sprintf("%s (%s)", r.what, r.first))
-	}
-	return notes
+	return append(notes, in.remarks.Lines()...)
 }
 
 // summaries has one entry for all the files that were read alike.

@@ -70,7 +70,7 @@ func (r *rowReader) findConstants(path string) error {
 func (r *rowReader) read(row *sheet.Row) error {
 	finish, skip := standing(row)
 	if skip != "" {
-		r.remarks.add("Skipped "+skip, row)
+		r.remark("Skipped "+skip, row)
 		return nil
 	}
 	texts, err := row.Texts("text")
@@ -82,7 +82,7 @@ func (r *rowReader) read(row *sheet.Row) error {
 	case len(texts) == 0 && !r.options.SkipEmpty:
 		return row.Errorf("text", "the text is missing; --skip-empty passes over such rows")
 	case len(texts) == 0:
-		r.remarks.add("Skipped rows with no text", row)
+		r.remark("Skipped rows with no text", row)
 		return nil
 	}
 	cell, err := r.place(row)
@@ -98,7 +98,7 @@ func (r *rowReader) read(row *sheet.Row) error {
 	}
 	for _, text := range texts {
 		if text == "" && finish == provider.Finished {
-			r.remarks.add("Counted empty items of a list as truncated", row)
+			r.remark("Counted empty items of a list as truncated", row)
 		}
 		cell.replies = append(cell.replies, reply{strings.Clone(text), finish, r.file, vector})
 		for _, part := range []string{cell.Model, cell.Concept, cell.Culture, text, "\n"} {
@@ -179,10 +179,10 @@ func (r *rowReader) checkConditions(row *sheet.Row, cell *Cell) {
 		cell.Prompt, cell.temperature = strings.Clone(prompt), temperature
 	}
 	if prompt != cell.Prompt {
-		r.remarks.add("Pooled replies to different prompts in one cell", row)
+		r.remark("Pooled replies to different prompts in one cell", row)
 	}
 	if temperature != cell.temperature {
-		r.remarks.add("Pooled replies at different temperatures in one cell", row)
+		r.remark("Pooled replies at different temperatures in one cell", row)
 	}
 }
 
@@ -190,7 +190,7 @@ func (r *rowReader) checkConditions(row *sheet.Row, cell *Cell) {
 func (r *rowReader) readVector(row *sheet.Row, texts int) (int, error) {
 	if why := r.options.IgnoreVectors; why != "" {
 		if r.table.Has("embedding") {
-			r.remarks.add("Left out the given vectors, because "+why, row)
+			r.remark("Left out the given vectors, because "+why, row)
 		}
 		return -1, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 )
 
@@ -30,7 +31,7 @@ func Assignments(flag string, arguments []string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, argument := range arguments {
 		field, value, _ := strings.Cut(argument, "=")
-		field, value = strings.ToLower(strings.TrimSpace(field)), clean(value)
+		field, value = strings.ToLower(strings.TrimSpace(field)), Clean(value)
 		if field == "" || value == "" {
 			return nil, fault.Input("%s takes FIELD=VALUE, not %q", flag, argument)
 		}
@@ -165,6 +166,10 @@ func (o Options) offer(withFlags, without string) string {
 	return without
 }
 
+func (o Options) encodingAdvice() string {
+	return o.offer("name its encoding with --encoding, or ", "") + textfile.Advice
+}
+
 func (r *Reader) bind() error {
 	h, bound := newHeader(r.columns), map[string]int{}
 	for _, field := range r.options.Fields {
@@ -210,9 +215,41 @@ func (r *Reader) lacking(field Field) error {
 		return fault.Input("%s has no column %s among %s", r.name, quote(chosen), quoteAll(named))
 	}
 	advice := r.options.offer(
-		fmt.Sprintf("name it with --column %[1]s=NAME, or give one value for all rows with --set %[1]s=VALUE", field.Name),
+		fmt.Sprintf("name it with --column %[1]s=NAME, or give one value for all rows with --set %[1]s=VALUE", field.Name)+field.Hint,
 		fmt.Sprintf("name one %q", field.Name))
 	return fault.Input("%s has no %s column among %s: %s", r.name, field.Name, quoteAll(named), advice)
+}
+
+// choose picks one of a file's tables: the one that the user named, or the only one with the
+// wanted columns.
+func (r *Reader) choose(kind string, names []string, columns func(int) []string) (int, error) {
+	if wanted := r.options.Sheet; wanted != "" {
+		if found := newHeader(names).chosen(wanted); len(found) > 0 {
+			return found[0], nil
+		}
+		return 0, fault.Input("%s has no %s %s among %s", r.name, kind, quote(wanted), quoteAll(names))
+	}
+	if len(names) == 1 {
+		return 0, nil
+	}
+	best, most := 0, -1
+	var fitting []string
+	for i, name := range names {
+		header := columns(i)
+		matches, complete := r.options.fit(header)
+		if complete && (matches > 0 || len(header) > 1) {
+			fitting, matches = append(fitting, name), matches+maxColumns
+		}
+		if matches > most && len(header) > 0 {
+			best, most = i, matches
+		}
+	}
+	if len(fitting) > 1 {
+		return 0, fault.Input("%s: the %ss %s could each be the table: %s", r.name, kind, quoteAll(fitting),
+			r.options.offer("choose with --sheet NAME", "keep one in the file"))
+	}
+	r.remarks.Add(fmt.Sprintf("read the %s %s and not %s", kind, quote(names[best]), quoteAll(slices.Delete(slices.Clone(names), best, best+1))), "")
+	return best, nil
 }
 
 // quote shows a piece of a file in a one-line message.

@@ -2,85 +2,58 @@ package sheet
 
 import (
 	"bytes"
+	"encoding/csv"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 )
 
-// noSeparator never occurs in UTF-8. It stands for the separator of a file with one column.
-const noSeparator = 0xff
-
-var (
-	errNeedMore   = errors.New("the row goes on")
-	errOpenQuote  = errors.New("a quote is opened here and never closed: the file may have been cut short")
-	errStrayQuote = errors.New(`a quoted cell goes on after its closing quote: close the quote, and write a quote within it as ""`)
+const (
+	// noSeparator is no character. It stands for the separator of a file with one column.
+	noSeparator = '\uffff'
+	// plainQuote never occurs in UTF-8. It stands for a quote that is part of a cell's text.
+	plainQuote = "\xfe"
 )
 
-// delimited splits text into rows. It is not encoding/csv, which must either refuse a quote within
-// an unquoted cell or let an unclosed one swallow the rows below it.
-type delimited struct {
-	reader    *Reader
-	text      *window
-	separator byte
-	width     int
-}
+var (
+	markup  = regexp.MustCompile(`(?i)^\s*<(!doctype|html|\?xml)`)
+	sepLine = regexp.MustCompile(`(?i)^"?sep=([\t -~]).*\n`)
+	formats = map[rune]string{',': "CSV", noSeparator: "CSV", '\t': "TSV", ';': "CSV with semicolons", '|': "CSV with bars"}
+)
 
-func (r *Reader) startDelimited(text *window) error {
-	if start := strings.ToLower(string(bytes.TrimSpace(text.data[:min(len(text.data), 64)]))); strings.HasPrefix(start, "<!doctype") ||
-		strings.HasPrefix(start, "<html") || strings.HasPrefix(start, "<?xml") {
+func (r *Reader) startDelimited(head []byte, text *feed) error {
+	if markup.Match(head) {
 		return fault.Input("%s is a web page or XML, not a table: save the data as CSV, xlsx or JSON", r.name)
 	}
-	separator, declared := declaredSeparator(text)
-	if !declared {
-		separator = r.guessSeparator(text)
+	var separator rune
+	if line := sepLine.FindSubmatch(head); line != nil {
+		separator, text.lines = rune(line[1][0]), text.lines+1
+		_, _ = io.CopyN(io.Discard, text.in, int64(len(line[0]))) // it is in the buffer
+	} else {
+		separator = r.guessSeparator(head)
 	}
-	r.format = "CSV"
-	switch separator {
-	case '\t':
-		r.format = "TSV"
-	case ';':
-		r.format, r.marks.semicolons = "CSV with semicolons", true
-	case '|':
-		r.format = "CSV with bars"
-	}
-	return r.startGrid(&delimited{reader: r, text: text, separator: separator}, true)
-}
-
-// declaredSeparator takes Excel's first line, "sep=;".
-func declaredSeparator(text *window) (byte, bool) {
-	line, _, found := bytes.Cut(text.data, []byte("\n"))
-	bare := bytes.TrimPrefix(line, []byte(`"`))
-	const prefix = "sep="
-	if !found || len(bare) <= len(prefix) || !strings.EqualFold(string(bare[:len(prefix)]), prefix) || bare[len(prefix)] > '~' {
-		return 0, false
-	}
-	text.take(len(line) + 1)
-	return bare[len(prefix)], true
+	r.format, r.marks.semicolons = formats[separator], separator == ';'
+	return r.startGrid(r.delimited(text, separator), true)
 }
 
 // guessSeparator prefers the separator that finds the wanted columns, then the one that gives
 // rows of one width.
-func (r *Reader) guessSeparator(text *window) byte {
-	best, bestRank := byte(noSeparator), []int(nil)
-	for _, separator := range []byte{',', ';', '\t', '|'} {
-		trial := &delimited{reader: &Reader{}, separator: separator, text: &window{data: text.data, ended: true}}
-		head, _ := readHead(trial, headerSearch)
+func (r *Reader) guessSeparator(text []byte) rune {
+	best, bestRank := ',', []int(nil)
+	for _, separator := range ",;\t|" {
+		head := readHead((&Reader{}).delimited(&feed{in: bytes.NewReader(text)}, separator), headerSearch).head
 		if len(head) == 0 {
 			continue
 		}
 		at := r.options.headerIndex(head)
-		width, even := len(head[at].cells), 0
-		for _, rec := range head[at:] {
-			if len(rec.cells) == width {
-				even++
-			}
-		}
+		width := len(head[at].cells)
+		even := slices.DeleteFunc(slices.Clone(head[at:]), func(rec record) bool { return len(rec.cells) != width })
 		matches, _ := r.options.fit(head[at].texts())
-		rank := []int{matches, min(width, 2), 100 * even / len(head), width}
-		if slices.Compare(rank, bestRank) > 0 {
+		if rank := []int{matches, min(width, 2), 100 * len(even) / len(head), width}; slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = separator, rank
 		}
 	}
@@ -90,129 +63,110 @@ func (r *Reader) guessSeparator(text *window) byte {
 	return best
 }
 
-func (d *delimited) close() {}
-
-func (d *delimited) next() (record, error) {
-	for {
-		if len(d.text.data) == 0 && d.text.ended {
-			return record{}, io.EOF
-		}
-		cells, size, err := d.split(d.text.data)
-		switch {
-		case size > maxRowBytes, errors.Is(err, errNeedMore) && len(d.text.data) > maxRowBytes:
-			return record{}, d.reader.errorAt(d.text.line, "the row is longer than the limit of %d MB: is a quote left open?", maxRowBytes>>20)
-		case len(cells) > maxColumns:
-			return record{}, d.reader.errorAt(d.text.line, "the row has more than the limit of %d columns", maxColumns)
-		case errors.Is(err, errNeedMore):
-			if err := d.text.grow(); err != nil {
-				return record{}, err
+// delimited reads strictly, since csv's LazyQuotes lets an unclosed quote swallow the rows below.
+// Where a quote can mean only one thing, it mends the row and reads it again.
+func (r *Reader) delimited(text *feed, separator rune) source {
+	var rows *csv.Reader
+	var offset int64
+	return func() (record, error) {
+		for mends := 0; ; mends++ {
+			if rows == nil {
+				rows, offset = csv.NewReader(text), 0
+				rows.Comma, rows.FieldsPerRecord, rows.ReuseRecord, rows.TrimLeadingSpace = separator, -1, true, separator != '\t'
 			}
-			continue
-		case err != nil:
-			line := d.text.line + bytes.Count(d.text.data[:size], []byte("\n"))
-			return record{}, fault.Input("%s, column %d: %w", d.reader.place(line), len(cells)+1, err)
+			texts, err := rows.Read()
+			raw := text.held[:rows.InputOffset()-offset]
+			line := text.lineAt(len(raw) - len(bytes.TrimLeft(raw, "\n")))
+			syntax, faulty := errors.AsType[*csv.ParseError](err)
+			switch {
+			case text.overran():
+				return record{}, r.errorAt(line, "%w: is a quote left open?", errLongRow)
+			case len(texts) > maxColumns:
+				return record{}, r.errorAt(line, "the row has more than the limit of %d columns", maxColumns)
+			case !faulty:
+				offset = rows.InputOffset()
+				text.release(len(raw))
+				return r.recordOf(line, texts), err
+			}
+			mended, err := mendQuote(raw, syntax, separator)
+			if err == nil && mends*len(raw) > 64*maxRowBytes {
+				err = errStrayQuote
+			}
+			if err != nil {
+				return record{}, fault.Input("%s, column %d: %w", r.place(line), len(texts)+1, err)
+			}
+			text.rewind(len(raw), mended)
+			rows = nil
 		}
-		rec := record{d.text.line, cells}
-		d.text.take(size)
-		d.width = len(cells)
-		d.restore(rec)
-		return rec, nil
 	}
 }
 
-func (d *delimited) restore(rec record) {
-	for i, c := range rec.cells {
-		if text := Restore(c.text); text != c.text {
-			rec.cells[i].text = clean(text)
-			d.reader.remarks.add("removed the apostrophe that keeps a spreadsheet from running a cell as a formula", rec.line)
-		}
+var errStrayQuote = errors.New(`a quoted cell goes on after its closing quote: close the quote, and write a quote within it as ""`)
+
+// mendQuote rewrites a row that has been read up to the end of the line with the fault.
+func mendQuote(raw []byte, syntax *csv.ParseError, separator rune) ([]byte, error) {
+	row := string(raw)
+	start := strings.LastIndexByte(strings.TrimSuffix(row, "\n"), '\n') + 1
+	at := min(start+syntax.Column-1, len(row))
+	before, after := row[:at], strings.TrimPrefix(row[at:], `"`)
+	rest := strings.TrimLeft(after, strings.Trim(" \t", string(separator)))
+	opening := strings.LastIndexByte(before, '"')
+	switch {
+	case errors.Is(syntax, csv.ErrBareQuote):
+		row = before + plainQuote + after
+	case rest != after && (rest == "" || rest[0] == '\n' || rune(rest[0]) == separator):
+		row = before + `"` + rest
+	case strings.Contains(row, `\"`): // as R's write.table has it
+		row = strings.ReplaceAll(row, `\"`, plainQuote)
+	case !strings.HasPrefix(row[at:], `"`):
+		return nil, errors.New("a quote is opened here and never closed: the file may have been cut short")
+	case (separator == '\t' || separator == noSeparator) && opening >= start && !strings.ContainsRune(before[opening:], separator):
+		// Programs write these layouts with no quoting at all, so a cell may start with a quotation.
+		row = before[:opening] + plainQuote + before[opening+1:] + plainQuote + after
+	default:
+		return nil, errStrayQuote
 	}
+	return []byte(row), nil
 }
 
-// split reads the row that data starts with. With an error, size is where the faulty cell starts.
-func (d *delimited) split(data []byte) (cells []cell, size int, err error) {
-	cells = make([]cell, 0, d.width)
-	for len(cells) <= maxColumns {
-		text, n, err := d.cell(data[size:])
-		if err == nil && size+n == len(data) && !d.text.ended {
-			err = errNeedMore
-		}
-		if err != nil {
-			return cells, size, err
-		}
-		cells, size = append(cells, cell{text: clean(text)}), size+n
-		if size == len(data) {
-			break
-		}
-		if size++; data[size-1] == '\n' {
-			break
+func (r *Reader) recordOf(line int, texts []string) record {
+	rec := record{line, make([]cell, len(texts))}
+	for i, text := range texts {
+		text = Clean(strings.ReplaceAll(text, plainQuote, `"`))
+		if rec.cells[i].text = Restore(text); rec.cells[i].text != text {
+			rec.cells[i].text = Clean(rec.cells[i].text)
+			r.remarks.Add("removed the apostrophe that keeps a spreadsheet from running a cell as a formula", r.at(line))
 		}
 	}
-	return cells, size, nil
+	return rec
 }
 
-// cell reads up to the separator or line end that closes a cell.
-func (d *delimited) cell(data []byte) (text string, size int, err error) {
-	start := d.pastSpaces(data, 0)
-	if start == len(data) || data[start] != '"' {
-		return d.bareCell(data)
-	}
-	end := start + 1
-	for {
-		next := bytes.IndexByte(data[end:], '"')
-		if next < 0 && d.text.ended {
-			return "", 0, errOpenQuote
-		} else if next < 0 {
-			return "", 0, errNeedMore
-		}
-		if end += next + 1; end == len(data) || data[end] != '"' {
-			break
-		}
-		end++
-	}
-	inner := data[start+1 : end-1]
-	switch size = d.pastSpaces(data, end); {
-	case size == len(data), data[size] == d.separator, data[size] == '\n':
-		return strings.ReplaceAll(string(inner), `""`, `"`), size, nil
-	case bytes.HasSuffix(inner, []byte(`\`)), bytes.Contains(inner, []byte(`\""`)):
-		return d.backslashedCell(data, start)
-	case !bytes.ContainsFunc(inner, func(r rune) bool { return r == '\n' || r == rune(d.separator) }) && d.rarelyQuotes():
-		return d.bareCell(data)
-	}
-	return "", 0, errStrayQuote
+// feed hands text to a parser, and holds the row at hand: to count lines, to bound its length, and
+// to have it read again.
+type feed struct {
+	in io.Reader
+	// held starts at the row, after so many lines. The parser has been given its first bytes.
+	held         []byte
+	given, lines int
 }
 
-// backslashedCell reads a quoted cell whose own quotes are written \", as R's write.table does.
-func (d *delimited) backslashedCell(data []byte, start int) (text string, size int, err error) {
-	for end := start + 1; end < len(data); end++ {
-		if data[end] != '"' || data[end-1] == '\\' {
-			continue
-		}
-		if size = d.pastSpaces(data, end+1); size < len(data) && data[size] != d.separator && data[size] != '\n' {
-			return "", 0, errStrayQuote
-		}
-		return strings.ReplaceAll(string(data[start+1:end]), `\"`, `"`), size, nil
+func (f *feed) Read(p []byte) (n int, err error) {
+	switch {
+	case f.overran():
+		return 0, errLongRow
+	case f.given < len(f.held):
+		n = copy(p, f.held[f.given:])
+	default:
+		n, err = f.in.Read(p[:min(len(p), blockBytes)])
+		f.held = append(f.held, p[:n]...)
 	}
-	if d.text.ended {
-		return "", 0, errOpenQuote
-	}
-	return "", 0, errNeedMore
+	f.given += n
+	return n, err
 }
 
-// rarelyQuotes is true of the layouts that programs write with no quoting at all, in which a cell
-// may start with a quotation.
-func (d *delimited) rarelyQuotes() bool { return d.separator == '\t' || d.separator == noSeparator }
+func (f *feed) overran() bool    { return f.given > maxRowBytes+blockBytes }
+func (f *feed) lineAt(n int) int { return f.lines + 1 + bytes.Count(f.held[:n], []byte("\n")) }
+func (f *feed) release(n int)    { f.lines, f.held, f.given = f.lineAt(n)-1, f.held[n:], f.given-n }
 
-func (d *delimited) bareCell(data []byte) (text string, size int, err error) {
-	for size < len(data) && data[size] != d.separator && data[size] != '\n' {
-		size++
-	}
-	return string(data[:size]), size, nil
-}
-
-func (d *delimited) pastSpaces(data []byte, i int) int {
-	for i < len(data) && (data[i] == ' ' || data[i] == '\t') && data[i] != d.separator {
-		i++
-	}
-	return i
-}
+// rewind starts over, with the first n bytes replaced.
+func (f *feed) rewind(n int, with []byte) { f.held, f.given = slices.Replace(f.held, 0, n, with...), 0 }

@@ -17,13 +17,44 @@ const (
 	headRows = 1000
 )
 
+// lookahead holds rows that have been read before their turn, and the error that came after them.
+type lookahead struct {
+	head []record
+	err  error
+	rest source
+}
+
+// fill reads ahead to n rows, or fewer if they are long.
+func (l *lookahead) fill(n int) {
+	for size := 0; len(l.head) < n && size < maxRowBytes && l.err == nil; {
+		var rec record
+		if rec, l.err = l.rest(); l.err == nil {
+			l.head = append(l.head, rec)
+		}
+		for _, c := range rec.cells {
+			const cellBytes = 64
+			size += len(c.text) + cellBytes
+		}
+	}
+}
+
+func (l *lookahead) next() (rec record, err error) {
+	if l.fill(1); len(l.head) == 0 {
+		return rec, l.err
+	}
+	rec, l.head = l.head[0], l.head[1:]
+	return rec, nil
+}
+
+func (l *lookahead) atEnd() bool {
+	l.fill(1)
+	return len(l.head) == 0 && errors.Is(l.err, io.EOF)
+}
+
 // grid finds the table among the rows of a CSV file or a worksheet.
 type grid struct {
+	*lookahead
 	reader *Reader
-	rows   source
-	head   []record
-	// err is what ended the reading ahead.
-	err error
 	// padded is set when rows spell out their empty cells, so that a short one is a fault.
 	padded bool
 	// named is the number of columns up to the last one with a name.
@@ -31,23 +62,27 @@ type grid struct {
 }
 
 func (r *Reader) startGrid(rows source, padded bool) error {
-	g := &grid{reader: r, rows: rows, padded: padded}
-	r.source = g
-	g.head, g.err = readHead(rows, headRows)
-	if len(g.head) == 0 {
-		if errors.Is(g.err, io.EOF) {
-			return fault.Input("%s is empty", r.name)
-		}
+	g := &grid{lookahead: readHead(rows, headRows), reader: r, padded: padded}
+	if g.atEnd() {
+		return fault.Input("%s is empty", r.name)
+	} else if len(g.head) == 0 {
 		return g.err
 	}
 	at := r.options.headerIndex(g.head[:min(len(g.head), headerSearch)])
-	for _, above := range g.head[:at] {
-		r.remarks.add("skipped what stands above the column names", above.line)
+	if at > 0 && qualtricsRows(g.head[at-1:]) > 0 {
+		at--
 	}
-	r.columns, g.head = g.head[at].texts(), g.head[at+1:]
+	for _, above := range g.head[:at] {
+		r.remarks.Add("skipped what stands above the column names", r.at(above.line))
+	}
+	extra := qualtricsRows(g.head[at:])
+	if r.columns = g.head[at].texts(); extra > 0 {
+		r.nameByQuestion(g.head[at+1].texts())
+	}
+	r.next, g.head = g.next, g.head[at+1+extra:]
 	if r.format == "TSV" && hasRowNumbers(g.head, len(r.columns)) {
 		r.columns = slices.Insert(r.columns, 0, "")
-		r.remarks.add("skipped a first column of row numbers that has no name", 0)
+		r.remarks.Add("skipped a first column of row numbers that has no name", "")
 	}
 	for i, name := range r.columns {
 		if r.columns[i] = strings.Join(strings.Fields(name), " "); name != "" {
@@ -63,6 +98,27 @@ func (r *Reader) startGrid(rows source, padded bool) error {
 	return nil
 }
 
+// qualtricsRows counts the rows that Qualtrics puts below its short names: the questions, and in CSV their ids.
+func qualtricsRows(rows []record) int {
+	if len(rows) > 2 && strings.HasPrefix(rows[2].cells[0].text, `{"ImportId":`) {
+		return 2
+	}
+	if len(rows) > 1 && slices.Contains(rows[0].texts(), "ResponseId") && slices.Contains(rows[1].texts(), "Response ID") {
+		return 1
+	}
+	return 0
+}
+
+// nameByQuestion puts a question in place of its short name, unless that is the one that is wanted.
+func (r *Reader) nameByQuestion(questions []string) {
+	r.remarks.Add("read the rows below the column names as Qualtrics' questions, not as answers", "")
+	for i, question := range questions[:min(len(questions), len(r.columns))] {
+		if wanted, _ := r.options.fit(r.columns[i : i+1]); wanted == 0 && question != "" && !slices.Contains(r.columns, question) {
+			r.columns[i] = question
+		}
+	}
+}
+
 // hasRowNumbers is true of what R's write.table writes: each row starts with a number that the header has no cell for.
 func hasRowNumbers(rows []record, names int) bool {
 	return len(rows) > 1 && !slices.ContainsFunc(rows, func(rec record) bool {
@@ -71,34 +127,20 @@ func hasRowNumbers(rows []record, names int) bool {
 	})
 }
 
-// readHead reads up to n rows that are not blank, and the error that stopped it short.
-func readHead(rows source, n int) (head []record, err error) {
-	for size := 0; len(head) < n && size < maxRowBytes; {
-		rec, err := nextFilled(rows)
-		if err != nil {
-			return head, err
+// readHead passes over blank rows, and reads up to n others ahead.
+func readHead(rows source, n int) *lookahead {
+	l := &lookahead{rest: func() (record, error) {
+		const mostBlank = 2_000_000
+		for range mostBlank {
+			rec, err := rows()
+			if filled := rec.filled(); err != nil || filled > 1 || filled == 1 && rec.cells[0].text != fence {
+				return rec, err
+			}
 		}
-		head = append(head, rec)
-		for _, c := range rec.cells {
-			const cellBytes = 64
-			size += len(c.text) + cellBytes
-		}
-	}
-	return head, nil
-}
-
-func nextFilled(rows source) (record, error) {
-	const mostBlank = 2_000_000
-	for range mostBlank {
-		rec, err := rows.next()
-		if err != nil {
-			return rec, err
-		}
-		if filled := rec.filled(); filled > 1 || filled == 1 && rec.cells[0].text != fence {
-			return rec, nil
-		}
-	}
-	return record{}, fault.Input("the file has more than the limit of %d million blank rows in a run", mostBlank/1_000_000)
+		return record{}, fault.Input("the file has more than the limit of %d million blank rows in a run", mostBlank/1_000_000)
+	}}
+	l.fill(n)
+	return l
 }
 
 func (rec record) filled() (n int) {
@@ -142,36 +184,14 @@ func (o Options) headerIndex(head []record) int {
 	return best
 }
 
-func (g *grid) close() { g.rows.close() }
-
-func (g *grid) pull() (record, error) {
-	if len(g.head) > 0 {
-		rec := g.head[0]
-		g.head = g.head[1:]
-		return rec, nil
-	}
-	if g.err != nil {
-		return record{}, g.err
-	}
-	return nextFilled(g.rows)
-}
-
-// atEnd reports whether no row is left.
-func (g *grid) atEnd() bool {
-	if len(g.head) == 0 && g.err == nil {
-		g.head, g.err = readHead(g.rows, 1)
-	}
-	return len(g.head) == 0 && errors.Is(g.err, io.EOF)
-}
-
 func (g *grid) next() (record, error) {
 	for {
-		rec, err := g.pull()
+		rec, err := g.lookahead.next()
 		if err != nil {
 			return rec, err
 		}
 		if what := g.notData(rec); what != "" {
-			g.reader.remarks.add("skipped "+what, rec.line)
+			g.reader.remarks.Add("skipped "+what, g.reader.at(rec.line))
 			continue
 		}
 		return rec, g.checkWidth(rec)
@@ -227,7 +247,7 @@ func (g *grid) checkWidth(rec record) error {
 	}
 	switch {
 	case !g.padded && used > g.named:
-		r.remarks.add("ignored cells to the right of the named columns", rec.line)
+		r.remarks.Add("ignored cells to the right of the named columns", r.at(rec.line))
 	case !g.padded:
 	case used > g.named && len(rec.cells) != len(r.columns):
 		return r.errorAt(rec.line, "the row has %d cells but there are %d column names: put quotes around a cell that holds the separator", used, g.named)

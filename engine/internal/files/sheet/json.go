@@ -1,193 +1,234 @@
 package sheet
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
+	"regexp"
 	"slices"
+	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
-const batchBytes = 512 << 10
+const maxDepth = 200
 
-// objects gives the rows of a JSON file in order, while batches further on are being parsed.
-type objects struct {
-	reader   *Reader
-	splitter *splitter
-	ahead    []*batch
-	// ended is set once a batch has been cut that ends with an error or the end of the file.
-	ended   bool
-	current *batch
-	index   map[string]int
+var startsJSON = regexp.MustCompile(`^(?:\s|//.*\n|/\*(?s:.*?)\*/)*(?:\{|\[\s*(?:[{\["\]]|/[/*]|$))`)
+
+func newJSON(text io.Reader) *jsontext.Decoder {
+	return jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
-type batch struct {
-	rows []object
-	// err comes after the rows.
-	err    error
-	parsed chan struct{}
-}
-
-type object struct {
-	line    int
-	members []member
-}
-
-func (r *Reader) startJSON(text *window) error {
-	o := &objects{reader: r, splitter: &splitter{reader: r, text: text}, index: map[string]int{}}
-	r.source, r.format = o, "JSON"
-	if err := o.splitter.unwrap(); err != nil {
-		return err
-	}
-	if frame := o.splitter.frame; frame != nil {
-		o.current, r.countsRows = &batch{rows: frame, err: io.EOF}, true
-	} else {
-		o.advance()
-	}
-	if len(o.current.rows) == 0 {
-		if errors.Is(o.current.err, io.EOF) {
-			return fault.Input("%s has no rows", r.name)
-		}
-		return o.current.err
-	}
-	for _, row := range o.current.rows {
-		if err := o.addColumns(row); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// advance keeps a batch in hand for each core, and waits for the oldest.
-func (o *objects) advance() {
-	for !o.ended && len(o.ahead) <= 2*runtime.GOMAXPROCS(0) {
-		b := &batch{parsed: make(chan struct{})}
-		var pieces []piece
-		for size := 0; size < batchBytes && b.err == nil; {
-			var next piece
-			if next, b.err = o.splitter.next(); b.err == nil {
-				pieces, size = append(pieces, next), size+len(next.data)
+// startJSON looks at the first value, to learn whether it is a row, holds the rows or is a whole table.
+func (r *Reader) startJSON(text *feed) error {
+	text.in = newMender(text.in)
+	var path string
+	if first := newJSON(text); first.PeekKind() == '{' {
+		_, err := first.ReadValue()
+		whole := gjson.Parse(string(text.held))
+		if alone := first.PeekKind() != '{'; err != nil || alone {
+			if _, end := first.ReadToken(); err == nil && errors.Is(end, io.EOF) {
+				if rows := r.options.frame(whole); len(rows) > 0 {
+					r.unit = "row"
+					return r.startObjects("JSON", numbered(rows, func(row string) (string, error) { return row, nil }))
+				}
+			}
+			if path, err = r.pathToRows(whole); err != nil {
+				return err
 			}
 		}
-		o.ahead, o.ended = append(o.ahead, b), b.err != nil
-		go b.parse(o.reader, pieces)
 	}
-	o.current = o.ahead[0]
-	o.ahead = slices.Delete(o.ahead, 0, 1)
-	<-o.current.parsed
+	text.given = 0
+	return r.startObjects("JSON", r.objects(text, path))
 }
 
-func (b *batch) parse(r *Reader, pieces []piece) {
-	defer close(b.parsed)
-	b.rows = make([]object, 0, len(pieces))
-	var p parser
-	width := 0
-	for _, piece := range pieces {
-		p.data, p.at = piece.data, 0
-		members, err := p.members("", make([]member, 0, width))
-		if err != nil {
-			b.err = r.syntaxError(piece.line, &p, err)
-			return
+// pathToRows picks among an object's arrays of objects, unless it is a row itself. It may be cut short.
+func (r *Reader) pathToRows(whole gjson.Result) (string, error) {
+	var paths, others []string
+	var firsts []gjson.Result
+	for _, m := range r.options.members(whole, "", nil) {
+		first := gjson.Get(m.text, "0")
+		if m.kind == listCell && first.IsObject() {
+			paths, firsts = append(paths, m.key), append(firsts, first)
 		}
-		b.rows, width = append(b.rows, object{piece.line, members}), len(members)
+		if !first.IsObject() || !r.options.isRow(first.Raw) {
+			others = append(others, m.key)
+		}
 	}
+	if matches, complete := r.options.fit(others); len(paths) == 0 || complete && matches > 0 && r.options.Sheet == "" {
+		return "", nil
+	}
+	chosen, err := r.choose("array", paths, func(i int) []string { return keysOf(r.options.members(firsts[i], "", nil)) })
+	return paths[chosen], err
 }
 
-func (o *objects) addColumns(row object) error {
-	r := o.reader
-	for _, m := range row.members {
-		if _, ok := o.index[m.key]; ok {
-			continue
+// objects streams the rows: those in the array at path, or else those at the top or in arrays there.
+func (r *Reader) objects(text *feed, path string) func() (object, error) {
+	in, offset, depth := newJSON(text), int64(0), 0
+	if path != "" {
+		depth = -1 // until the array is reached
+	}
+	return func() (object, error) {
+		for {
+			kind, level := in.PeekKind(), in.StackDepth()
+			isRow := kind != ']' && kind != 0 && (path == "" && (level > 0 || kind != '[') || path != "" && level == depth)
+			var value jsontext.Value
+			var err error
+			if isRow {
+				value, err = in.ReadValue()
+			} else if _, err = in.ReadToken(); kind == ']' && level == depth {
+				depth = -2
+			} else if kind == '[' && depth == -1 && strings.Join(slices.Collect(in.StackPointer().Tokens()), ".") == path {
+				depth = level + 1
+			}
+			if err != nil {
+				return object{}, r.syntaxError(text, offset, err)
+			}
+			size := int(in.InputOffset() - offset)
+			text.release(size - len(value))
+			row := object{text.lineAt(0), string(value)}
+			text.release(len(value))
+			if offset = in.InputOffset(); isRow && kind != '{' {
+				return row, r.errorAt(row.line, `each row must be an object such as {"text": "…"}, not %s`, quote(row.json))
+			} else if isRow {
+				return row, nil
+			}
 		}
-		if len(r.columns) == maxColumns {
-			return r.errorAt(row.line, "the rows have more than the limit of %d different keys", maxColumns)
-		}
-		o.index[m.key], r.columns = len(r.columns), append(r.columns, m.key)
-	}
-	return nil
-}
-
-func (o *objects) next() (record, error) {
-	for len(o.current.rows) == 0 {
-		if o.current.err != nil {
-			return record{}, o.current.err
-		}
-		o.advance()
-	}
-	row := o.current.rows[0]
-	o.current.rows = o.current.rows[1:]
-	known := len(o.index)
-	if err := o.addColumns(row); err != nil {
-		return record{}, err
-	}
-	if len(o.index) > known {
-		if err := o.rebind(row.line); err != nil {
-			return record{}, err
-		}
-	}
-	cells, given := make([]cell, len(o.index)), make([]bool, len(o.index))
-	for _, m := range row.members {
-		i := o.index[m.key]
-		if cells[i] = m.cell; given[i] {
-			cells[i] = cell{kind: twiceCell}
-		}
-		given[i] = true
-	}
-	return record{row.line, cells}, nil
-}
-
-// rebind lets a key that first comes late serve a field, unless earlier rows were read from another.
-func (o *objects) rebind(line int) error {
-	r := o.reader
-	earlier := r.bound
-	if err := r.bind(); err != nil {
-		return err
-	}
-	for _, field := range r.options.Fields {
-		if was, ok := earlier[field.Name]; ok && r.bound[field.Name] != was {
-			return r.errorAt(line, "the %s is under %s here, but under %s above: use one key",
-				field.Name, quote(r.columns[r.bound[field.Name]]), quote(r.columns[was]))
-		}
-	}
-	return nil
-}
-
-func (o *objects) close() {
-	for _, b := range o.ahead {
-		<-b.parsed
 	}
 }
 
-// choose picks one of a file's tables: the one that the user named, or the only one with the
-// wanted columns.
-func (r *Reader) choose(kind string, names []string, columns func(int) []string) (int, error) {
-	if wanted := r.options.Sheet; wanted != "" {
-		if found := newHeader(names).chosen(wanted); len(found) > 0 {
-			return found[0], nil
+func (r *Reader) syntaxError(text *feed, offset int64, err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	line := text.lineAt(len(bytes.TrimRight(text.held, " \n")))
+	switch {
+	case errors.Is(err, errLongRow), errors.Is(err, bufio.ErrTooLong):
+		return r.errorAt(text.lineAt(len(text.held)-len(bytes.TrimLeft(text.held, ", \n"))), "%w", errLongRow)
+	case errors.Is(err, errDeep):
+		return r.errorAt(line, "%w", errDeep)
+	case !ok:
+		return cause(err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return r.errorAt(line, "the JSON ends too early: the file may have been cut short")
+	}
+	line = text.lineAt(max(0, min(len(text.held), int(syntax.ByteOffset-offset))))
+	if strings.Contains(syntax.Err.Error(), `'\n' in string`) {
+		return r.errorAt(line, `a text is not closed on its line: close the quote, and write a line break within it as \n`)
+	}
+	return r.errorAt(line, "the JSON has an %w", syntax.Err)
+}
+
+// cause takes the parser's wrapping off an error of the file below it.
+func cause(err error) error {
+	if inner := errors.Unwrap(err); inner != nil && strings.HasPrefix(err.Error(), "jsontext:") {
+		return inner
+	}
+	return err
+}
+
+// mender turns what people and Python write into JSON, line for line: it drops comments, last commas,
+// commas between lines and a code fence, and takes NaN. The JSON5 libraries cannot stream.
+type mender struct {
+	pieces *bufio.Scanner
+	// ready may be handed on. Waiting is the commas and spaces after it, which may prove to be last.
+	ready, waiting []byte
+	depth          int
+}
+
+var (
+	errDeep  = fmt.Errorf("the JSON is nested deeper than the limit of %d", maxDepth)
+	notJSON  = strings.NewReplacer("NaN", "null", "-Infinity", `"-Infinity"`, "Infinity", `"Infinity"`, fence, "", "\ufeff", "")
+	notLines = regexp.MustCompile(`[^\n]+`)
+)
+
+func newMender(in io.Reader) *mender {
+	m := &mender{pieces: bufio.NewScanner(in)}
+	m.pieces.Buffer(make([]byte, blockBytes), maxRowBytes)
+	m.pieces.Split(func(data []byte, ended bool) (int, []byte, error) {
+		size := pieceSize(data)
+		if size <= 0 && !ended || len(data) == 0 {
+			return 0, nil, nil
+		} else if size <= 0 {
+			size = len(data)
 		}
-		return 0, fault.Input("%s has no %s %s among %s", r.name, kind, quote(wanted), quoteAll(names))
-	}
-	if len(names) == 1 {
-		return 0, nil
-	}
-	best, most := 0, -1
-	var fitting []string
-	for i, name := range names {
-		header := columns(i)
-		matches, complete := r.options.fit(header)
-		if complete && (matches > 0 || len(header) > 1) {
-			fitting, matches = append(fitting, name), matches+maxColumns
+		return size, data[:size], nil
+	})
+	return m
+}
+
+// pieceSize measures a string, a comment, a bracket or what lies between them, or is 0 if it may go on.
+func pieceSize(data []byte) int {
+	switch {
+	case len(data) < 2:
+		return 0
+	case data[0] == '"':
+		for i := 1; i < len(data); i++ {
+			if data[i] == '\\' {
+				i++
+			} else if data[i] == '"' || data[i] == '\n' {
+				return i + 1
+			}
 		}
-		if matches > most && len(header) > 0 {
-			best, most = i, matches
+		return 0
+	case data[0] == '/' && data[1] == '/':
+		return bytes.IndexByte(data, '\n')
+	case data[0] == '/' && data[1] == '*':
+		if end := bytes.Index(data[2:], []byte("*/")); end >= 0 {
+			return end + 4
 		}
+		return 0
 	}
-	if len(fitting) > 1 {
-		return 0, fault.Input("%s: the %ss %s could each be the table: %s", r.name, kind, quoteAll(fitting),
-			r.options.offer("choose with --sheet NAME", "keep one in the file"))
+	if size := bytes.IndexAny(data, `"/[]{}`); size != 0 {
+		return size
 	}
-	r.remarks.add(fmt.Sprintf("read the %s %s and not %s", kind, quote(names[best]), quoteAll(slices.Delete(slices.Clone(names), best, best+1))), 0)
-	return best, nil
+	return 1
+}
+
+func (m *mender) Read(p []byte) (int, error) {
+	for len(m.ready) < len(p) && m.depth <= maxDepth && m.pieces.Scan() {
+		m.mend(m.pieces.Bytes())
+	}
+	n := copy(p, m.ready)
+	m.ready = m.ready[:copy(m.ready, m.ready[n:])]
+	switch {
+	case n > 0:
+		return n, nil
+	case m.depth > maxDepth:
+		return 0, errDeep
+	case m.pieces.Err() != nil:
+		return 0, m.pieces.Err()
+	}
+	return 0, io.EOF
+}
+
+func (m *mender) mend(piece []byte) {
+	first := piece[0]
+	switch {
+	case first == '"' && bytes.IndexByte(piece, '\t') >= 0:
+		piece = bytes.ReplaceAll(piece, []byte("\t"), []byte(`\t`))
+	case first == '"':
+	case first == '/' && len(piece) > 1:
+		piece = notLines.ReplaceAll(piece, nil)
+	case m.depth == 0 || bytes.IndexByte(piece, 'N') >= 0 || bytes.IndexByte(piece, 'I') >= 0:
+		piece = []byte(notJSON.Replace(string(piece)))
+	}
+	if m.depth == 0 || first == ']' || first == '}' {
+		m.waiting = slices.DeleteFunc(m.waiting, func(c byte) bool { return c == ',' })
+	}
+	switch first {
+	case '[', '{':
+		m.depth++
+	case ']', '}':
+		m.depth--
+	}
+	body := bytes.TrimRight(piece, ", \t\n")
+	if first == '"' || len(m.waiting) > maxRowBytes {
+		body = piece
+	}
+	if len(body) > 0 {
+		m.ready, m.waiting = append(append(m.ready, m.waiting...), body...), m.waiting[:0]
+	}
+	m.waiting = append(m.waiting, piece[len(body):]...)
 }

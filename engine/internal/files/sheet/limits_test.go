@@ -47,7 +47,7 @@ func TestEndlessInputIsRefusedEarly(t *testing.T) {
 		mostMB           int
 	}{
 		{"text,score\n\"", "a", "longer than the limit of 16 MB", 34},
-		{"text,score\n", "a,", "limit of 16384 columns", 2},
+		{"text,score\n" + strings.Repeat("a,", maxColumns), "a\n", "limit of 20000 columns", 2},
 		{`{"text":`, "[", "deeper than the limit of 200", 34},
 		{`{"text":"`, "a", "longer than the limit of 16 MB", 34},
 		{"", "\x00", "not a text file", 1},
@@ -62,7 +62,7 @@ func TestEndlessInputIsRefusedEarly(t *testing.T) {
 
 func TestAFilePastTheLimitIsRefusedUnread(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "huge.csv")
-	if err := errors.Join(os.WriteFile(path, nil, 0o644), os.Truncate(path, maxFileBytes+1)); err != nil {
+	if err := errors.Join(os.WriteFile(path, nil, 0o644), os.Truncate(path, 64<<30+1)); err != nil {
 		t.Skipf("this file system has no sparse files: %v", err)
 	}
 	if _, err := Open(path, replies); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), "limit of 64 GB") {

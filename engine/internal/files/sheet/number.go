@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -143,115 +142,35 @@ func readWith(text string, decimal, thousands byte) (float64, bool) {
 	return value, err == nil
 }
 
-func parseVector(c cell) ([]float32, error) {
-	items, err := vectorItems(c)
-	if err != nil || len(items) == 0 {
-		return nil, err
-	}
-	vector := make([]float32, len(items))
-	for i, item := range items {
-		item = strings.TrimSpace(item)
-		value, size := scanFloat([]byte(item))
-		if size == 0 || size < len(item) {
-			if item == "" {
-				return nil, fmt.Errorf("item %d of the vector is empty, null or NaN", i+1)
-			}
-			if item == "..." {
-				return nil, errors.New(`the vector was shortened with "..." when it was printed: save all its numbers`)
-			}
-			return nil, fmt.Errorf("item %d of the vector, %s, is not a finite number", i+1, quote(item))
-		}
-		vector[i] = value
-	}
-	return vector, nil
-}
-
-func vectorItems(c cell) ([]string, error) {
-	if c.kind == listCell {
-		return listItems(c.list)
-	}
-	if IsMissing(c.text) {
+// parseVector reads a list of numbers as JSON, Python, NumPy or R write one.
+func parseVector(text string) ([]float32, error) {
+	if IsMissing(text) {
 		return nil, nil
 	}
-	text := strings.TrimPrefix(c.text, "c")
+	text = strings.TrimPrefix(text, "c")
 	inner := strings.TrimLeft(text, "[({")
 	if len(inner) < len(text) && strings.TrimRight(inner, "])}") == inner {
 		return nil, errors.New("the vector has no closing bracket: it may have been cut short")
 	}
 	inner = strings.TrimRight(inner, "])}")
-	switch {
-	case strings.Contains(inner, ";"):
-		return strings.Split(strings.ReplaceAll(inner, ",", "."), ";"), nil
-	case strings.Contains(inner, ","):
-		return strings.Split(inner, ","), nil
+	items := strings.FieldsSeq(inner)
+	if strings.Contains(inner, ";") {
+		items = strings.SplitSeq(strings.ReplaceAll(inner, ",", "."), ";")
+	} else if strings.Contains(inner, ",") {
+		items = strings.SplitSeq(inner, ",")
 	}
-	return strings.Fields(inner), nil
-}
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
-
-// scanFloat reads the finite number that data starts with, and returns its length or 0.
-// Plain decimals take one division, whose error is far below what a float32 keeps.
-func scanFloat(data []byte) (float32, int) {
-	if len(data) == 0 {
-		return 0, 0
-	}
-	// Signs come at random, so they are handled without a branch.
-	start := 0
-	if data[0] == '-' {
-		start = 1
-	}
-	var digits uint64
-	i := start
-	for ; i < len(data) && data[i]-'0' <= 9; i++ {
-		digits = digits*10 + uint64(data[i]-'0')
-	}
-	count, decimals := i-start, 0
-	if digits == 0 {
-		count = 0
-	}
-	if i == start {
-		return scanRareFloat(data)
-	}
-	if i < len(data) && data[i] == '.' {
-		point := i
-		for i++; i+8 <= len(data); i += 8 {
-			eight, ok := eightDigits(data[i:])
-			if !ok {
-				break
-			}
-			digits = digits*1e8 + eight
+	vector := make([]float32, 0, strings.Count(inner, ",")+1)
+	for item := range items {
+		item = strings.Trim(strings.TrimSpace(item), `"`)
+		value, err := strconv.ParseFloat(item, 64)
+		switch {
+		case err == nil && math.Abs(value) <= math.MaxFloat32:
+			vector = append(vector, float32(value))
+		case item == "...":
+			return nil, errors.New(`the vector was shortened with "..." when it was printed: save all its numbers`)
+		default:
+			return nil, fmt.Errorf("item %d of the vector, %s, is not a finite number", len(vector)+1, quote(item))
 		}
-		for ; i < len(data) && data[i]-'0' <= 9; i++ {
-			digits = digits*10 + uint64(data[i]-'0')
-		}
-		decimals = i - point - 1
 	}
-	if count+decimals >= len(powersOfTen) || i < len(data) && data[i]|0x20 == 'e' {
-		return scanRareFloat(data)
-	}
-	size := float32(float64(digits) / powersOfTen[decimals])
-	return math.Float32frombits(math.Float32bits(size) | uint32(start)<<31), i
-}
-
-// eightDigits reads eight digits in one word: it joins them in pairs, then in fours, then all.
-func eightDigits(data []byte) (value uint64, ok bool) {
-	const each = 0x0101010101010101
-	word := binary.LittleEndian.Uint64(data) ^ '0'*each
-	ok = (word|(word+6*each))&(0xf0*each) == 0
-	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-	word = (word*100 + word>>16) & 0x0000ffff0000ffff
-	return (word*10000 + word>>32) & 0xffffffff, ok
-}
-
-func scanRareFloat(data []byte) (float32, int) {
-	end := 0
-	for end < len(data) && strings.IndexByte("0123456789+-.eE", data[end]) >= 0 {
-		end++
-	}
-	value, err := strconv.ParseFloat(string(data[:end]), 64)
-	if err != nil || math.Abs(value) > math.MaxFloat32 {
-		return 0, 0
-	}
-	return float32(value), end
+	return vector, nil
 }

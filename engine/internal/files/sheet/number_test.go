@@ -16,8 +16,8 @@ func TestVectorsKeepEveryBitOfAFloat32(t *testing.T) {
 	for range 20_000 {
 		want := float32(random.NormFloat64() * math.Pow(10, float64(random.IntN(12)-8)))
 		for _, text := range []string{fmt.Sprint(want), fmt.Sprint(float64(want)), strconv.FormatFloat(float64(want), 'f', -1, 64)} {
-			if got, size := scanFloat([]byte(text + ",0.123456")); got != want || size != len(text) {
-				t.Fatalf("%s reads as %v, of length %d", text, got, size)
+			if got, err := parseVector(text + ",0.123456"); err != nil || got[0] != want {
+				t.Fatalf("%s reads as %v, %v", text, got, err)
 			}
 		}
 	}
@@ -42,7 +42,7 @@ func vectorLines(t testing.TB, rows int) (file []byte, vectors [][]float32) {
 	return out.Bytes(), vectors
 }
 
-func TestRowsParsedSideBySideComeInOrder(t *testing.T) {
+func TestLongRowsKeepTheirLinesAndVectors(t *testing.T) {
 	file, vectors := vectorLines(t, 400)
 	r, err := NewReader("f", bytes.NewReader(file), replies)
 	if err != nil {

@@ -2,9 +2,12 @@ package sheet
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
@@ -22,9 +25,6 @@ type Row struct {
 type cell struct {
 	text string
 	kind cellKind
-	// list is a JSON array as written, and vector its numbers if it holds nothing else.
-	list   []byte
-	vector []float32
 }
 
 type cellKind uint8
@@ -33,6 +33,7 @@ const (
 	textCell cellKind = iota
 	// numberCell was a number to the program that wrote it, so its point is a decimal point.
 	numberCell
+	// listCell is a JSON array as written.
 	listCell
 	// twiceCell stands for a key that one JSON object gives twice.
 	twiceCell
@@ -40,9 +41,9 @@ const (
 	formulaCell
 )
 
-// clean trims a text and composes its accents.
-func clean(text string) string {
-	return norm.NFC.String(strings.TrimFunc(text, func(r rune) bool {
+// Clean trims a text and composes its accents, as is done to every cell.
+func Clean(text string) string {
+	return norm.NFC.String(strings.TrimFunc(strings.ReplaceAll(text, "\r\n", "\n"), func(r rune) bool {
 		return unicode.IsSpace(r) || r == 0 || r == '\ufeff' || r == '\u200b'
 	}))
 }
@@ -56,16 +57,9 @@ func (r *Row) at(column int) cell {
 
 func (r *Row) cell(field string) cell {
 	if constant, ok := r.reader.options.Constants[field]; ok {
-		return cell{text: clean(constant)}
+		return cell{text: Clean(constant)}
 	}
 	return r.at(r.reader.Column(field))
-}
-
-func (c cell) String() string {
-	if c.kind == listCell {
-		return string(c.list)
-	}
-	return c.text
 }
 
 func (r *Row) checkShapes() error {
@@ -83,10 +77,10 @@ func (r *Row) checkShapes() error {
 }
 
 // Text returns a field's text, trimmed and in NFC. Words such as "NA" and "None" are kept.
-func (r *Row) Text(field string) string { return r.cell(field).String() }
+func (r *Row) Text(field string) string { return r.cell(field).text }
 
 // TextAt is [Row.Text] for an index into [Reader.Columns].
-func (r *Row) TextAt(column int) string { return r.at(column).String() }
+func (r *Row) TextAt(column int) string { return r.at(column).text }
 
 // Need is [Row.Text] for a field that must not be empty.
 func (r *Row) Need(field string) (string, error) {
@@ -99,16 +93,18 @@ func (r *Row) Need(field string) (string, error) {
 
 // Texts returns the items of a JSON array, with "" for a null. Any other text is a list of one,
 // and an empty cell is a list of none.
-func (r *Row) Texts(field string) ([]string, error) {
+func (r *Row) Texts(field string) (texts []string, _ error) {
 	c := r.cell(field)
 	if c.kind != listCell {
-		if c.text == "" {
-			return nil, nil
-		}
-		return []string{c.text}, nil
+		return slices.DeleteFunc([]string{c.text}, func(text string) bool { return text == "" }), nil
 	}
-	texts, err := listItems(c.list)
-	return texts, r.place(r.reader.Column(field), err)
+	for i, item := range gjson.Parse(c.text).Array() {
+		if item.Type == gjson.JSON {
+			return nil, r.Errorf(field, "item %d of the list is neither a text nor a number", i+1)
+		}
+		texts = append(texts, cellOf(item).text)
+	}
+	return texts, nil
 }
 
 // Number returns a field's number. It is not present if the cell is empty or says NA, #NULL! or
@@ -123,7 +119,7 @@ func (r *Row) NumberAt(column int) (value float64, present bool, err error) {
 }
 
 func (r *Row) number(c cell, column int) (float64, bool, error) {
-	text := c.String()
+	text := c.text
 	if IsMissing(text) {
 		return 0, false, nil
 	}
@@ -138,11 +134,7 @@ func (r *Row) number(c cell, column int) (float64, bool, error) {
 // Vector returns a field's finite numbers, from a JSON array or from a list in a text. It is nil
 // if the cell is empty.
 func (r *Row) Vector(field string) ([]float32, error) {
-	c := r.cell(field)
-	if c.vector != nil {
-		return c.vector, nil
-	}
-	vector, err := parseVector(c)
+	vector, err := parseVector(r.Text(field))
 	return vector, r.place(r.reader.Column(field), err)
 }
 
@@ -170,16 +162,9 @@ func (r *Row) place(column int, err error) error {
 	return fault.Input("%s, column %s: %w", r.Place(), quote(r.reader.columns[column]), err)
 }
 
-func (r *Reader) place(line int) string { return fmt.Sprintf("%s, %s %d", r.name, r.unit(), line) }
+func (r *Reader) at(line int) string    { return r.unit + " " + strconv.Itoa(line) }
+func (r *Reader) place(line int) string { return r.name + ", " + r.at(line) }
 
 func (r *Reader) errorAt(line int, format string, args ...any) error {
 	return fault.Input("%s: %w", r.place(line), fmt.Errorf(format, args...))
-}
-
-// unit is what the user's own program calls the thing that Line counts.
-func (r *Reader) unit() string {
-	if r.countsRows {
-		return "row"
-	}
-	return "line"
 }

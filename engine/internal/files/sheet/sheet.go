@@ -1,26 +1,36 @@
-// Package sheet reads the tables that people bring: CSV, TSV, xlsx, JSON and JSON Lines, told apart
-// by their content. A file as people really save it reads the same as a clean one, and what could
-// be read in two ways is an error that names its place.
+// Package sheet reads the tables that people bring: CSV, TSV, xlsx, Parquet, JSON and JSON Lines,
+// told apart by their content. A file as people really save it reads the same as a clean one, and
+// what could be read in two ways is an error that names its place.
 package sheet
 
 import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
 	"iter"
-	"os"
+	"regexp"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 )
 
 // The limits stand far above real use. Input past them is refused.
 const (
-	maxFileBytes = 64 << 30
-	maxRows      = 10_000_000
-	maxRowBytes  = 16 << 20
-	maxColumns   = 16_384
+	maxRows     = 10_000_000
+	maxRowBytes = 16 << 20
+	maxColumns  = 20_000
+	// headBytes is how much of a text is looked at to tell its layout.
+	headBytes  = 1 << 20
+	blockBytes = 256 << 10
+	fence      = "```"
+)
+
+var (
+	errLongRow = fmt.Errorf("the row is longer than the limit of %d MB", maxRowBytes>>20)
+	// openingFence starts a Markdown code block, as in text copied from a chat.
+	openingFence = regexp.MustCompile(`^\s*` + fence + `.*\n`)
 )
 
 // Field is something that the caller wants from each row. Names match columns whatever their
@@ -33,8 +43,10 @@ type Field struct {
 	Fallbacks []string
 	// Required fields must have a column or a constant.
 	Required bool
-	// List lets the field hold a JSON array, for [Row.Texts] or [Row.Vector].
+	// List lets the field hold a JSON array, which [Row.Text] gives as written.
 	List bool
+	// Hint is added to the advice for a file that lacks the field.
+	Hint string
 }
 
 // Options say what to read.
@@ -46,10 +58,12 @@ type Options struct {
 	Constants map[string]string
 	// Sheet picks a worksheet, or one of the arrays in a JSON object.
 	Sheet string
+	// Encoding names the encoding of a text, which is otherwise guessed.
+	Encoding string
 	// Others is set when the caller also reads the columns that no field names. They must then
 	// have distinct names, and are not reported as ignored.
 	Others bool
-	// Flags is set when the user has --column, --set and --sheet, so that messages can offer them.
+	// Flags is set when the user has the flags of an import, so that messages can offer them.
 	Flags bool
 }
 
@@ -58,24 +72,21 @@ type Reader struct {
 	name    string
 	options Options
 	format  string
-	// countsRows is set where a row has no line of its own.
-	countsRows bool
-	text       *decoder
-	source     source
-	file       io.Closer
+	// unit is what the user's own program calls the thing that [Row.Line] counts.
+	unit    string
+	text    *textfile.Reader
+	next    source
+	closers []io.Closer
 
 	columns []string
 	bound   map[string]int
 	marks   decimalMarks
 	read    int
-	remarks remarks
+	remarks Remarks
 }
 
-// source gives the rows below the header, and then io.EOF.
-type source interface {
-	next() (record, error)
-	close()
-}
+// source gives a row at each call, and then io.EOF.
+type source func() (record, error)
 
 type record struct {
 	line  int
@@ -84,7 +95,7 @@ type record struct {
 
 // Open starts reading the file at path. The caller must close the reader.
 func Open(path string, options Options) (*Reader, error) {
-	file, err := openFile(path)
+	file, err := textfile.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -93,27 +104,8 @@ func Open(path string, options Options) (*Reader, error) {
 		file.Close()
 		return nil, err
 	}
-	r.file = file
+	r.closers = append(r.closers, file)
 	return r, nil
-}
-
-func openFile(path string) (*os.File, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fault.Input("%s: there is no such file", path)
-	case err != nil:
-		return nil, fault.Input("%w", err)
-	case info.IsDir():
-		return nil, fault.Input("%s is a folder: name a file in it", path)
-	case info.Size() > maxFileBytes:
-		return nil, fault.Input("%s is larger than the limit of %d GB", path, maxFileBytes>>30)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fault.Input("%w", err)
-	}
-	return file, nil
 }
 
 // NewReader starts reading a stream, which messages call by name. The caller must close the reader.
@@ -121,7 +113,7 @@ func NewReader(name string, in io.Reader, options Options) (*Reader, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	r := &Reader{name: name, options: options}
+	r := &Reader{name: name, options: options, unit: "line"}
 	err := r.start(bufio.NewReader(in))
 	if err == nil {
 		err = r.bind()
@@ -133,23 +125,36 @@ func NewReader(name string, in io.Reader, options Options) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) start(in *bufio.Reader) error {
-	if magic, _ := in.Peek(len(zipMagic)); string(magic) == zipMagic {
-		return r.startWorkbook(in)
-	}
-	r.text = newDecoder(r.name, in)
-	text := &window{in: r.text, line: 1}
-	if err := text.fill(headBytes); err != nil {
+func (r *Reader) start(in *bufio.Reader) (err error) {
+	defer r.survive(&err)
+	if in, err = r.unpack(in); err != nil {
 		return err
 	}
-	text.skipFence()
-	switch {
-	case len(bytes.TrimSpace(text.data)) == 0 && text.ended:
-		return fault.Input("%s is empty", r.name)
-	case looksLikeJSON(text.data):
-		return r.startJSON(text)
+	if startsWith(in, zipMagic) || startsWith(in, parquetMagic) {
+		return r.startPacked(in)
 	}
-	return r.startDelimited(text)
+	r.text = textfile.NewReader(r.name, in, r.options.Encoding, r.options.encodingAdvice())
+	text := bufio.NewReaderSize(r.text, headBytes)
+	head, err := text.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	opening := openingFence.Find(head)
+	_, _ = text.Discard(len(opening)) // it is in the buffer
+	rows := &feed{in: text, lines: bytes.Count(opening, []byte("\n"))}
+	if head = head[len(opening):]; startsJSON.Match(head) {
+		return r.startJSON(rows)
+	}
+	return r.startDelimited(head, rows)
+}
+
+// survive turns into an error the panic with which the readers of xlsx and Parquet meet some damage.
+func (r *Reader) survive(err *error) {
+	if r.text == nil {
+		if cause := recover(); cause != nil {
+			*err = r.damaged("file", fmt.Errorf("%v", cause))
+		}
+	}
 }
 
 // Rows yields each row in the file's order, or one error and no more. A table with no rows is an
@@ -165,26 +170,20 @@ func (r *Reader) Rows() iter.Seq2[*Row, error] {
 	}
 }
 
-func (r *Reader) nextRow() (*Row, error) {
-	rec, err := r.source.next()
+func (r *Reader) nextRow() (_ *Row, err error) {
+	defer r.survive(&err)
+	rec, err := r.next()
 	switch {
 	case errors.Is(err, io.EOF) && r.read == 0:
 		return nil, fault.Input("%s has column names but no rows", r.name)
 	case err != nil:
 		return nil, err
 	case r.read == maxRows:
-		return nil, r.tooManyRows()
+		return nil, fault.Input("%s has more than the limit of %d million rows: split it", r.name, maxRows/1_000_000)
 	}
 	r.read++
 	row := &Row{Line: rec.line, cells: rec.cells, reader: r}
-	if err := row.checkShapes(); err != nil {
-		return nil, err
-	}
-	return row, nil
-}
-
-func (r *Reader) tooManyRows() error {
-	return fault.Input("%s has more than the limit of %d million rows: split it", r.name, maxRows/1_000_000)
+	return row, row.checkShapes()
 }
 
 // Columns lists the file's column names in order. A column with no name is "". JSON may add
@@ -206,12 +205,9 @@ func (r *Reader) Has(field string) bool {
 }
 
 // Close ends the reading, and closes the file if [Open] opened it.
-func (r *Reader) Close() error {
-	if r.source != nil {
-		r.source.close()
+func (r *Reader) Close() (err error) {
+	for _, c := range r.closers {
+		err = errors.Join(err, c.Close())
 	}
-	if r.file != nil {
-		return r.file.Close()
-	}
-	return nil
+	return err
 }

@@ -25,8 +25,13 @@ type Summary struct {
 // Summary reports on the reading so far.
 func (r *Reader) Summary() Summary {
 	s := Summary{Name: r.name, Format: r.format, Rows: r.read}
-	if r.text != nil && r.text.encoding != "" {
-		s.Format += ", " + r.text.encoding
+	s.Remarks = r.remarks.Lines()
+	if d := r.text; d != nil && d.Encoding != "" && d.Encoding != "UTF-8" {
+		if s.Format += ", " + d.Encoding; d.Example != "" && r.options.Encoding == "" {
+			// Only an import shows a line, since the others of these files may say who answered a survey.
+			s.Remarks = append(s.Remarks, fmt.Sprintf("guessed that the encoding is %s%s; if letters are wrong, %s",
+				d.Encoding, r.options.offer(", which reads "+quote(d.Example), ""), r.options.encodingAdvice()))
+		}
 	}
 	used := map[int]bool{}
 	for _, field := range r.options.Fields {
@@ -45,9 +50,6 @@ func (r *Reader) Summary() Summary {
 		if !used[i] && !r.options.Others && name != "" {
 			s.Ignored = append(s.Ignored, name)
 		}
-	}
-	for _, remark := range r.remarks {
-		s.Remarks = append(s.Remarks, remark.describe(r.unit()))
 	}
 	return s
 }
@@ -68,29 +70,30 @@ func (s Summary) Notes() []string {
 	return notes
 }
 
-// remarks gathers like events, so that a thousand of them make one line.
-type remarks []remark
+// Remarks gathers like events, so that a thousand of them make one line.
+type Remarks []remark
 
 type remark struct {
-	what         string
-	first, times int
+	what, first string
+	more        int
 }
 
-// add notes an event at a line, or with line 0 one that concerns the whole file.
-func (rs *remarks) add(what string, line int) {
+// Add notes an event at a place, or with no place one that concerns the whole file.
+func (rs *Remarks) Add(what, place string) {
 	if i := slices.IndexFunc(*rs, func(r remark) bool { return r.what == what }); i >= 0 {
-		(*rs)[i].times++
+		(*rs)[i].more++
 		return
 	}
-	*rs = append(*rs, remark{what, line, 1})
+	*rs = append(*rs, remark{what: what, first: place})
 }
 
-func (r remark) describe(unit string) string {
-	switch {
-	case r.first == 0:
-		return r.what
-	case r.times == 1:
-		return fmt.Sprintf("%s (%s %d)", r.what, unit, r.first)
+// Lines has a line for each kind of event.
+func (rs Remarks) Lines() (lines []string) {
+	for _, r := range rs {
+		if r.more > 0 {
+			r.first += fmt.Sprintf(" and %d more", r.more)
+		}
+		lines = append(lines, strings.TrimSuffix(r.what+" ("+r.first+")", " ()"))
 	}
-	return fmt.Sprintf("%s (%s %d and %d more)", r.what, unit, r.first, r.times-1)
+	return lines
 }

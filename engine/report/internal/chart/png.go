@@ -2,12 +2,12 @@ package chart
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
+	"image/png"
 	"math"
 	"slices"
 
@@ -40,43 +40,13 @@ func (d *Drawing) PNG(dark bool, description string) (file []byte, lacking []run
 	r := &raster{image: image.NewRGBA(bounds), dark: dark, zoom: zoom}
 	draw.Draw(r.image, bounds, r.source(groundInk), image.Point{}, draw.Src)
 	d.scene.paint(r)
-	const metresPerInch, inMetres, depth, trueColour = 0.0254, 1, 8, 2
-	word := func(n int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(n)) }
-	density := word(int(math.Round(zoom * cssPerInch / metresPerInch)))
-	return slices.Concat(
-		[]byte("\x89PNG\r\n\x1a\n"),
-		chunk("IHDR", slices.Concat(word(bounds.Dx()), word(bounds.Dy()), []byte{depth, trueColour, 0, 0, 0})),
-		chunk("pHYs", slices.Concat(density, density, []byte{inMetres})),
-		textChunk("Title", d.title), textChunk("Description", description),
-		chunk("IDAT", packed(r.image)), chunk("IEND", nil),
-	), r.fonts.lacking
-}
-
-// packed stores each row as its difference from the one above, which in a chart is mostly none.
-// image/png tries five filters on every row, and takes several times as long.
-func packed(picture *image.RGBA) []byte {
-	const fromAbove = 2
 	var out bytes.Buffer
-	packer, _ := zlib.NewWriterLevel(&out, zlib.BestSpeed) // the level is valid
-	above, line := make([]byte, picture.Stride), make([]byte, 1+3*picture.Rect.Dx())
-	for row := range slices.Chunk(picture.Pix, picture.Stride) {
-		clear(line)
-		line[0] = fromAbove
-		const pixels = 32
-		for start := 0; start < len(row); start += 4 * pixels {
-			end := min(start+4*pixels, len(row))
-			if bytes.Equal(row[start:end], above[start:end]) {
-				continue
-			}
-			for from, to := start, 1+start/4*3; from < end; from, to = from+4, to+3 {
-				line[to], line[to+1], line[to+2] = row[from]-above[from], row[from+1]-above[from+1], row[from+2]-above[from+2]
-			}
-		}
-		_, _ = packer.Write(line) // a bytes.Buffer cannot fail
-		above = row
-	}
-	_ = packer.Close()
-	return out.Bytes()
+	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, r.image) // a buffer takes everything
+	// image/png writes neither density nor text, so those chunks go in after its header.
+	const metresPerInch, inMetres, header = 0.0254, 1, 33
+	density := binary.BigEndian.AppendUint32(nil, uint32(math.Round(zoom*cssPerInch/metresPerInch)))
+	return slices.Concat(out.Bytes()[:header], chunk("pHYs", slices.Concat(density, density, []byte{inMetres})),
+		textChunk("Title", d.title), textChunk("Description", description), out.Bytes()[header:]), r.fonts.lacking
 }
 
 func chunk(kind string, data []byte) []byte {
