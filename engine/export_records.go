@@ -40,10 +40,8 @@ func (x *exporter) records(ctx context.Context) (err error) {
 
 // embedders lists the names under which the study's vectors are stored.
 func (p *prepared) embedders() []string {
-	if source, ok := p.audit.(audit.VectorSource); ok {
-		if name, embedder := source.Embedder(); embedder != nil {
-			return []string{name}
-		}
+	if own := p.audit.Embedder; own != nil {
+		return []string{own.Name}
 	}
 	return p.study.AllEmbedders()
 }
@@ -68,7 +66,7 @@ func (x *exporter) vectors(ctx context.Context, w *archive.Writer, embedder stri
 	for one := range slices.Values(samples) {
 		write(corpus.VectorID(embedder, &one), strconv.Itoa(one.Index), one.Text)
 	}
-	if embedder == study.GivenVectors {
+	if embedder == study.GivenVectors || state.audit.Texts == nil {
 		return nil
 	}
 	texts, err := state.audit.Texts(ctx, state.data, group, true)

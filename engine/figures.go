@@ -3,14 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // Figures draws the figures that belong in a report, leaving out those with nothing to show.
@@ -62,17 +59,7 @@ func (v *View) eachFigure(ctx context.Context, more func(*figure.Figure, figure.
 func (v *View) illustrations() (requests []figure.Request) {
 	state := v.state.Load()
 	for _, source := range v.sources(state) {
-		if illustrator, ok := source.(audit.Illustrator); ok {
-			requests = append(requests, illustrator.Illustrations(state.data)...)
-			continue
-		}
-		for _, pane := range source.Panes() {
-			for i, model := range v.Models() {
-				if i == 0 || slices.Contains(pane.Follows, sample.Model) {
-					requests = append(requests, figure.Request{Pane: pane.Name, Selection: sample.Where(sample.Model, model)})
-				}
-			}
-		}
+		requests = append(requests, source.Figures(v.Models())...)
 	}
 	return requests
 }

@@ -120,15 +120,11 @@ func (e *Engine) commitImport(ctx context.Context, p *prepared, in *intake.Intak
 	if err != nil {
 		return nil, err
 	}
-	bySlot := map[int]*audit.Group{}
-	for _, group := range data.Groups() {
-		if group.Source != "" {
-			bySlot[group.Slot] = group
-		}
-	}
+	// The imported cells are planned in the study's order.
+	imported := slices.DeleteFunc(slices.Clone(data.Groups()), func(g *audit.Group) bool { return g.Source == "" })
 	groups := make([]*audit.Group, len(slots))
 	for i, slot := range slots {
-		groups[i] = bySlot[slot]
+		groups[i] = imported[slot]
 	}
 	records, err := in.Stage(ctx, e.store, groups)
 	if err != nil {

@@ -20,7 +20,7 @@ type prepared struct {
 	study   *study.Study
 	record  store.Study
 	version store.ID
-	audit   audit.Audit
+	audit   *audit.Audit
 	corpus  *corpus.Corpus
 }
 

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe/summary"
-	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -20,33 +19,11 @@ type probeSummary struct {
 	state  *viewState
 }
 
-func (s probeSummary) applies() bool {
-	_, ok := s.state.audit.(audit.Summarizer)
-	return ok
-}
-
-func (s probeSummary) Tables() []table.Info {
-	if !s.applies() {
-		return nil
+func (s probeSummary) set() audit.Results {
+	if s.state.audit.Headlines == nil {
+		return &analysis.Set[[]summary.Study]{}
 	}
-	return []table.Info{summary.Info}
-}
-
-func (s probeSummary) Panes() []figure.Pane {
-	if !s.applies() {
-		return nil
-	}
-	return []figure.Pane{summary.Pane}
-}
-
-func (s probeSummary) Table(ctx context.Context, _ audit.Data, _ string) (*table.Table, error) {
-	studies, err := s.studies(ctx)
-	return summary.Table(studies), err
-}
-
-func (s probeSummary) Figure(ctx context.Context, _ audit.Data, _ figure.Request) (*figure.Figure, error) {
-	studies, err := s.studies(ctx)
-	return summary.Figure(studies), err
+	return summary.Set(s.studies)
 }
 
 // studies leaves out the earlier versions of studies, unless the view is of one. They come in the
@@ -69,7 +46,7 @@ func (s probeSummary) studies(ctx context.Context) ([]summary.Study, error) {
 		if data == nil {
 			continue
 		}
-		headlines, err := p.audit.(audit.Summarizer).Headlines(ctx, data)
+		headlines, err := p.audit.Headlines(ctx, data)
 		if err != nil {
 			return nil, err
 		}
@@ -99,7 +76,7 @@ func (s probeSummary) open(ctx context.Context, record store.Study, own bool) (*
 		if err != nil {
 			return nil, 0, err
 		}
-		if _, ok := p.audit.(audit.Summarizer); !ok {
+		if p.audit.Headlines == nil {
 			return nil, 0, nil
 		}
 		return p, len(record.Inputs), nil

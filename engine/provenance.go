@@ -19,15 +19,10 @@ func (v *View) Provenance(ctx context.Context) (report.Provenance, error) {
 	state := v.state.Load()
 	p := report.Provenance{
 		Study: state.record.Handle, Kind: state.study.Kind, Version: Version(), Seed: state.study.Seed,
-		Methods: state.audit.Methods(),
+		Methods: state.audit.Results.Methods(),
 	}
 	prompts := map[string]bool{"": true}
-	embeds, embedders := false, state.study.AllEmbedders()
-	if source, ok := state.audit.(audit.VectorSource); ok {
-		if name, own := source.Embedder(); own != nil {
-			embedders = []string{name}
-		}
-	}
+	embeds, embedders := false, state.embedders()
 	for _, group := range state.data.Groups() {
 		samples, err := state.data.Samples(ctx, group)
 		if err != nil {

@@ -53,8 +53,8 @@ func (v *View) Queue(ctx context.Context, reviewer string) (Queue, error) {
 }
 
 func (s *viewState) queued(ctx context.Context) (ids []sample.ID, err error) {
-	if queuer, ok := s.audit.(audit.Queuer); ok {
-		return queuer.Queue(ctx, s.data)
+	if queue := s.audit.Review.Queue; queue != nil {
+		return queue(ctx, s.data)
 	}
 	err = audit.EachSample(ctx, s.data, func(g *audit.Group) bool { return !g.Aside }, func(one *sample.Sample) {
 		if one.Counts() {

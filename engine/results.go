@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
@@ -13,20 +14,17 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// results is a source of tables and panes: the study's audit, or what the engine adds to every study.
-type results interface {
-	Tables() []table.Info
-	Table(ctx context.Context, data audit.Data, name string) (*table.Table, error)
-	Panes() []figure.Pane
-	Figure(ctx context.Context, data audit.Data, request figure.Request) (*figure.Figure, error)
+// sources lists the audit's own results first, and then what the engine adds to every study.
+func (v *View) sources(state *viewState) []audit.Results {
+	return []audit.Results{
+		state.audit.Results,
+		probeSummary{v.engine, state}.set(),
+		review.Results{Scheme: state.review(), Seed: state.study.Seed, Models: v.Models, Marked: state.data.Marked}.Set(),
+	}
 }
 
-func (v *View) sources(state *viewState) []results {
-	return []results{
-		state.audit,
-		probeSummary{v.engine, state},
-		review.Results{Scheme: state.review(), Seed: state.study.Seed, Models: v.Models, Marked: state.data.Marked},
-	}
+func (s *viewState) scope(ctx context.Context) audit.Scope {
+	return audit.Scope{Ctx: ctx, Data: s.data}
 }
 
 // Tables lists the study's tables.
@@ -48,7 +46,7 @@ func (v *View) Table(ctx context.Context, name string) (*table.Table, error) {
 	for _, source := range v.sources(state) {
 		for _, info := range source.Tables() {
 			if info.Name == name {
-				return source.Table(ctx, state.data, name)
+				return source.Table(state.scope(ctx), name)
 			}
 			names = append(names, info.Name)
 		}
@@ -80,13 +78,13 @@ func (v *View) Figure(ctx context.Context, request figure.Request) (*figure.Figu
 	return nil, fault.Unknown("pane", request.Pane, names)
 }
 
-func (v *View) draw(ctx context.Context, state *viewState, source results, request figure.Request) (*figure.Figure, error) {
-	if _, own := source.(audit.Audit); !own {
-		return source.Figure(ctx, state.data, request)
+func (v *View) draw(ctx context.Context, state *viewState, source audit.Results, request figure.Request) (*figure.Figure, error) {
+	if source != state.audit.Results {
+		return source.Figure(state.scope(ctx), request)
 	}
 	name := cacheName("figure "+request.Pane, slices.Concat(request.Selection, request.Choices))
 	return remembered(v.engine, state, name, func() (*figure.Figure, bool, error) {
-		drawn, err := source.Figure(ctx, state.data, request)
+		drawn, err := source.Figure(state.scope(ctx), request)
 		// A live map depends on what was shown before it.
 		return drawn, err == nil && !drawn.Unsettled && drawn.Scatter == nil, err
 	})
@@ -117,8 +115,15 @@ func (v *View) complete(pane figure.Pane, request figure.Request) figure.Request
 func (v *View) Findings(ctx context.Context) ([]figure.Finding, error) {
 	state := v.state.Load()
 	return remembered(v.engine, state, "findings", func() ([]figure.Finding, bool, error) {
-		findings, err := state.audit.Findings(ctx, state.data)
-		return findings, true, err
+		var all []audit.Finding
+		for _, source := range v.sources(state) {
+			found, err := source.Findings(state.scope(ctx))
+			if err != nil {
+				return nil, false, err
+			}
+			all = append(all, found...)
+		}
+		return analysis.Rank(all, v.Models()), true, nil
 	})
 }
 

@@ -20,7 +20,7 @@ import (
 const longestMark = 100_000
 
 func (s *viewState) review() audit.Review {
-	scheme := s.audit.Review()
+	scheme := s.audit.Review
 	if len(s.study.Labels) > 0 && !scheme.Ordered {
 		scheme.Labels = s.study.Labels
 	}
@@ -111,13 +111,13 @@ func (s *viewState) checkMark(group *audit.Group, marked *sample.Sample, mark sa
 // Background is what else a reviewer needs to judge a sample. It does not name the model.
 func (v *View) Background(ctx context.Context, id sample.ID) ([]figure.Line, error) {
 	state := v.state.Load()
-	describer, ok := state.audit.(audit.Describer)
-	if !ok {
+	describe := state.audit.Review.Describe
+	if describe == nil {
 		return nil, nil
 	}
 	group, _, err := state.locate(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return describer.Describe(ctx, state.data, group)
+	return describe(ctx, state.data, group)
 }

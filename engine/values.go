@@ -28,7 +28,7 @@ func (e *Engine) SurveyForms(ctx context.Context, s *study.Study) ([]SurveyForm,
 	if err != nil {
 		return nil, err
 	}
-	drawn, err := values.Forms(ctx, p.audit, data)
+	drawn, err := values.Forms(ctx, data)
 	forms := make([]SurveyForm, len(drawn))
 	for i, form := range drawn {
 		forms[i] = SurveyForm(form)
@@ -43,7 +43,7 @@ func (v *View) CorrectTranslations(ctx context.Context, path, reviewer string) (
 	if err != nil {
 		return 0, err
 	}
-	changed, err := values.Corrections(ctx, state.audit, state.data, path)
+	changed, err := values.Corrections(ctx, state.data, path)
 	if err != nil || len(changed) == 0 {
 		return 0, err
 	}

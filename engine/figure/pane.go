@@ -14,6 +14,8 @@ type Pane struct {
 	Name string
 	// Title is a question or a plain name.
 	Title string
+	// Question is the heading under which the pane stands with its like.
+	Question string
 	// About explains the pane's number in plain words.
 	About string
 	// Screens are where the explorer shows the pane.
@@ -47,6 +49,7 @@ const (
 	Measure   = "measure"
 	Reference = "reference"
 	Layout    = "layout"
+	Space     = "space"
 )
 
 // Request asks for a pane's figure.

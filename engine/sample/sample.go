@@ -26,13 +26,19 @@ const (
 type Sample struct {
 	ID     ID
 	Facets Facets
-	// Index numbers the samples of one prompt, from 0.
-	Index  int
-	Status Status
+	// Index numbers the replies to one prompt, and Part the samples of one reply, from 0.
+	// Samples of one reply are not independent.
+	Index, Part int
+	Status      Status
 	// Text is what was read from the reply, or a reviewer's correction of that.
 	Text string
 	// Span is the part of Reply.Text that Text was read from.
-	Span     Span
+	Span Span
+	// Doubt says why the reader may have taken the wrong part of the reply. It is "" if it is sure.
+	Doubt  string
+	Answer Answer
+	// Images holds a metaphor's image, or one for each simile of a whole text.
+	Images   []Image
 	Prompt   string
 	Settings provider.Settings
 	Reply    provider.Reply
@@ -47,6 +53,31 @@ type Sample struct {
 
 // Counts reports whether the sample enters statistics.
 func (s *Sample) Counts() bool { return s.Status == OK && !s.Excluded }
+
+// Answer is what a reply to a closed question says, for scoring. Text is only for people to read.
+type Answer struct {
+	// Option is the chosen option's place among those shown, from 1. It is 0 where there are none.
+	Option int
+	// Words are the entries of a list.
+	Words []string
+}
+
+// Image is the thing that a concept is likened to.
+type Image struct {
+	// Name is short, such as "cherry blossom". Domain is its broad source, such as "plant", or "" if unknown.
+	Name, Domain string
+	// Span is its place in the sample's Text, if it is written there.
+	Span Span
+	// Source says who found it: ByRules, ByJudge or ByReviewer.
+	Source string
+}
+
+// A reviewer's image replaces a judge's, which replaces none that the rules found.
+const (
+	ByRules    = "rules"
+	ByJudge    = "judge"
+	ByReviewer = "reviewer"
+)
 
 // Span is a range of bytes. It is empty when nothing was read.
 type Span struct {

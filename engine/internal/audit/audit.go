@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
 // Kind is one value of a study's `kind`.
@@ -24,73 +23,55 @@ type Kind struct {
 	// prepared, with the inputs that it gave, when the study is changed without its file.
 	Prepare func(s *study.Study, earlier []byte) (inputs []byte, notes []string, err error)
 	// Open makes the audit of a prepared study. It does no I/O.
-	Open func(s *study.Study, inputs []byte) (Audit, error)
+	Open func(s *study.Study, inputs []byte) (*Audit, error)
 }
 
-// Audit is one study. Its methods are called from several goroutines at once.
-type Audit interface {
-	// Plan lists every group of samples that the study wants, given the replies so far. A plan may
-	// grow, as when questions wait for their translation: the engine plans again until nothing is
-	// lacking. Data.Groups is empty during the call, but Data.Samples reads any group.
-	Plan(ctx context.Context, data Data) (Plan, error)
-	// Read interprets a finished reply, or a reviewer's correction of one. It is pure and quick.
-	Read(group *Group, reply provider.Reply) Reading
-	// Texts lists the texts that a group needs vectors for. Settled is set once the asking is
-	// over, for texts that depend on the whole study.
-	Texts(ctx context.Context, data Data, group *Group, settled bool) ([]string, error)
+// Audit is one study. Plan and Results are required. Its functions are called from several
+// goroutines at once.
+type Audit struct {
+	// Plan lists what the study wants of its models. It is called once.
+	Plan func() Plan
+	// Results are the kind's own tables, panes and findings: an analysis.Set.
+	Results Results
+	Review  Review
 
-	// Tables lists the kind's own tables. The engine adds `samples` and the reviewers' tables.
-	Tables() []table.Info
-	Table(ctx context.Context, data Data, name string) (*table.Table, error)
-	Panes() []figure.Pane
-	// Figure draws a pane. The engine has filled in the request's selection and choices.
-	Figure(ctx context.Context, data Data, request figure.Request) (*figure.Figure, error)
-	// Findings are ranked, the strongest first.
-	Findings(ctx context.Context, data Data) ([]figure.Finding, error)
-	// Methods is a paragraph fit for a paper, with credit for any data.
-	Methods() string
-	// Review says how people review this kind's samples.
-	Review() Review
+	// ReadsCutShort hands replies that hit the token limit to their group's Task, which tells them
+	// by their Finish. What it does not read as OK is truncated, as all of them are otherwise.
+	ReadsCutShort bool
+	// ReplyTokens is the usual length of a reply that is much shorter than a paragraph, for estimates.
+	ReplyTokens int
+
+	// Texts lists the texts that a group needs vectors for. Settled is set once the asking is over,
+	// for texts that depend on the whole study. A study without it needs no embedder.
+	Texts func(ctx context.Context, data Data, group *Group, settled bool) ([]string, error)
+	// TextsPerReply is the most texts that a reply gives, if that is above 1, for estimates.
+	TextsPerReply int
+	// Embedder replaces all the study's embedders.
+	Embedder *Embedder
+
+	// Headlines are the main numbers that join those of the store's other probes in one table.
+	Headlines func(ctx context.Context, data Data) ([]Headline, error)
 }
 
-// Plan is what a study wants of its models.
-type Plan struct {
-	Groups []*Group
-	// Staged is set when the groups depend on replies or on reviewers' marks, so that the engine
-	// must plan again when the store changes.
-	Staged bool
-	// Later estimates the samples that cannot be planned yet.
-	Later int
+// Embedder is an audit's own source of vectors, such as a file of word vectors. It is given all
+// the lacking texts in one call, once the asking is over. Its errors are not retried.
+type Embedder struct {
+	// Name is what its vectors are stored under.
+	Name string
+	provider.Embedder
 }
 
-// Group is the samples of one prompt under one model and settings, such as a cell of the grid.
-type Group struct {
-	// Facets start with the model and tell the group from every other in its study.
-	Facets   sample.Facets
-	Model    string
-	Prompt   string
-	Settings provider.Settings
-	// Count is how many samples are wanted. It is 0 for imported replies, which all belong.
-	Count int
-	// Source names the import that the replies came from. Nothing is asked for such a group.
-	Source string
-	// Aside marks work that serves the study without being its subject, such as a translation.
-	// Its model is not listed among the study's models.
-	Aside bool
-	// Slot is for the audit's own use, such as an index into its items.
-	Slot int
-
-	identity identity
+// Headline is one main number of one model.
+type Headline struct {
+	Model string
+	// Measure is a short name, and Reading says what a high or low value means.
+	Measure, Reading string
+	// Starter is set for a number from the starter items.
+	Starter bool
+	figure.Datum
 }
 
-// Reading is what an audit makes of a reply.
-type Reading struct {
-	Status sample.Status
-	Text   string
-	Span   sample.Span
-}
-
-// Review is how a kind's samples are reviewed.
+// Review is how a kind's samples are reviewed. Its functions are optional.
 type Review struct {
 	// Labels are offered unless the study names its own.
 	Labels []string
@@ -98,6 +79,11 @@ type Review struct {
 	Question string
 	// Ordered is set when the labels are a scale.
 	Ordered bool
-	// Verbatim takes a reviewer's correction as the sample's text. Otherwise it is read as a reply.
-	Verbatim bool
+	// Correct reads a reviewer's correction. Without it, a correction is read as a reply.
+	Correct func(group *Group, text string) Reading
+	// Queue chooses the samples for the blind queue. Without it, all that count are queued.
+	Queue func(ctx context.Context, data Data) ([]sample.ID, error)
+	// Describe adds to a sample's prompt and reply. The lines must not give away the model or a
+	// score, for they are shown in the blind queue.
+	Describe func(ctx context.Context, data Data, group *Group) ([]figure.Line, error)
 }

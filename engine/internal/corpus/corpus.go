@@ -8,14 +8,13 @@ import (
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/store"
 )
 
 // Corpus follows a study as the store changes.
 type Corpus struct {
 	store *store.Store
-	audit audit.Audit
+	audit *audit.Audit
 	// records holds samples and vectors, which are bulky and quick to read again. They are kept
 	// apart from the audit's results, so that a sweep over a large study does not evict those.
 	records, results *audit.Memory
@@ -23,6 +22,7 @@ type Corpus struct {
 
 	mu     sync.Mutex
 	latest *Snapshot
+	plan   *stagedPlan
 }
 
 const (
@@ -31,12 +31,12 @@ const (
 )
 
 // New reads nothing until [Corpus.Refresh].
-func New(s *store.Store, a audit.Audit) *Corpus {
+func New(s *store.Store, a *audit.Audit) *Corpus {
 	return &Corpus{store: s, audit: a, records: audit.NewMemory(recordsBytes), results: audit.NewMemory(resultsBytes)}
 }
 
 // NewLean is [New] with little memory, for a run, which seldom reads the same state of a group twice.
-func NewLean(s *store.Store, a audit.Audit) *Corpus {
+func NewLean(s *store.Store, a *audit.Audit) *Corpus {
 	c := New(s, a)
 	c.records, c.results = audit.NewMemory(recordsBytes/16), audit.NewMemory(resultsBytes/4)
 	return c
@@ -63,17 +63,8 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 		next.heads = changed
 	}
 	next.revision = revision
-	if next.layout == nil || next.plan.Staged {
-		planning := next
-		planning.layout = &layout{}
-		plan, err := c.audit.Plan(ctx, &planning)
-		if err != nil {
-			return nil, err
-		}
-		next.layout = &layout{plan: plan}
-		if err := nameGroups(ctx, plan.Groups); err != nil {
-			return nil, err
-		}
+	if err := c.replan(ctx, &next); err != nil {
+		return nil, err
 	}
 	next.replies = 0
 	for _, group := range next.Groups() {
@@ -81,13 +72,4 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	}
 	c.latest = &next
 	return c.latest, nil
-}
-
-// nameGroups works out the groups' keys on all cores, since a large study waits for them to open.
-func nameGroups(ctx context.Context, groups []*audit.Group) error {
-	return parallel.Blocks(ctx, len(groups), 256, func(start, end int) {
-		for _, group := range groups[start:end] {
-			group.Key()
-		}
-	})
 }

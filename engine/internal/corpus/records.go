@@ -65,3 +65,11 @@ func replyOf(r store.Reply) provider.Reply {
 func NewFailure(group *audit.Group, index int, err error) store.Failure {
 	return store.Failure{Series: group.Key(), Index: index, Time: time.Now(), Error: err.Error()}
 }
+
+// partID names one of a reply's samples, for its marks. The first has the reply's own ID.
+func partID(reply store.ID, part int) store.ID {
+	if part == 0 {
+		return reply
+	}
+	return store.IDOf(strconv.AppendInt(reply[:], int64(part), 10))
+}

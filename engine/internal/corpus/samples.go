@@ -65,9 +65,6 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 		seen[reply.ID] = true
 		s := blank
 		s.ID, s.Index, s.Time, s.Reply = SampleID(reply.Series, reply.ID), reply.Index, reply.Time, replyOf(reply)
-		reading := c.interpret(group, s.Reply)
-		s.Status, s.Text, s.Span = reading.Status, reading.Text, reading.Span
-		c.applyMarks(group, &s, marks[reply.ID])
 		samples = append(samples, s)
 	}
 	for _, failure := range series.Failures {
@@ -79,7 +76,59 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 		}
 	}
 	renumber(samples, group.Count)
+	return c.split(group, samples, marks)
+}
+
+// split reads each reply into its samples, and applies their marks.
+func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[store.ID][]store.Mark) []sample.Sample {
+	samples := make([]sample.Sample, 0, len(replies))
+	for _, s := range replies {
+		if s.Status == sample.Failed {
+			samples = append(samples, s)
+			continue
+		}
+		key, reply, _ := SplitID(s.ID)
+		for part, reading := range c.interpret(group, s.Reply) {
+			one, id := s, partID(reply, part)
+			if part > 0 {
+				one.ID, one.Part = SampleID(key, id), part
+			}
+			reading.Fill(&one)
+			c.applyMarks(group, &one, marks[id])
+			samples = append(samples, one)
+		}
+	}
 	return samples
+}
+
+// interpret gives at least one reading, so that no reply goes uncounted.
+func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) []audit.Reading {
+	cut := reply.Finish == provider.CutShort
+	switch {
+	case reply.Finish == provider.Refused:
+		return []audit.Reading{{Status: sample.Refused}}
+	case strings.TrimSpace(reply.Text) == "" && len(reply.Probabilities) == 0, cut && !c.audit.ReadsCutShort:
+		return []audit.Reading{{Status: sample.Truncated}}
+	}
+	readings := group.Task.Read(group, reply)
+	switch {
+	case cut && !slices.ContainsFunc(readings, func(r audit.Reading) bool { return r.Status == sample.OK }):
+		return []audit.Reading{{Status: sample.Truncated}}
+	case len(readings) == 0:
+		return []audit.Reading{{Status: sample.Unread}}
+	}
+	return readings
+}
+
+// Correct reads a reviewer's correction.
+func Correct(a *audit.Audit, group *audit.Group, text string) audit.Reading {
+	if a.Review.Correct != nil {
+		return a.Review.Correct(group, text)
+	}
+	if readings := group.Task.Read(group, provider.Reply{Text: text}); len(readings) > 0 {
+		return readings[0]
+	}
+	return audit.Reading{Status: sample.Unread}
 }
 
 // renumber sorts samples, and gives those that a merge brought to one index numbers of their own.
@@ -106,30 +155,6 @@ func renumber(samples []sample.Sample, count int) {
 	}
 }
 
-func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) (reading audit.Reading) {
-	// A reply is stored for good, so one that trips a reader must not keep its study from opening.
-	defer func() {
-		if recover() != nil {
-			reading = audit.Reading{Status: sample.Unread}
-		}
-	}()
-	empty := strings.TrimSpace(reply.Text) == "" && len(reply.Probabilities) == 0
-	switch {
-	case reply.Finish == provider.Refused:
-		return audit.Reading{Status: sample.Refused}
-	case empty:
-		return audit.Reading{Status: sample.Truncated}
-	case reply.Finish == provider.CutShort:
-		if salvager, ok := c.audit.(audit.Salvager); ok {
-			if reading, ok := salvager.ReadCutShort(group, reply); ok {
-				return reading
-			}
-		}
-		return audit.Reading{Status: sample.Truncated}
-	}
-	return c.audit.Read(group, reply)
-}
-
 // applyMarks takes marks in order of time, and keeps each reviewer's last of each kind.
 func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []store.Mark) {
 	for _, stored := range history {
@@ -145,7 +170,8 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 			s.Excluded = true
 		case sample.Correction:
 			reading := Correct(c.audit, group, mark.Value)
-			s.Status, s.Text, s.Span, s.Corrected = reading.Status, reading.Text, sample.Span{}, true
+			reading.Fill(s)
+			s.Span, s.Doubt, s.Corrected = sample.Span{}, "", true
 			if start := strings.Index(s.Reply.Text, s.Text); start >= 0 {
 				s.Span = sample.Span{Start: start, End: start + len(s.Text)}
 			}
@@ -154,24 +180,13 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 	}
 }
 
-// Correct reads a reviewer's correction.
-func Correct(a audit.Audit, group *audit.Group, text string) audit.Reading {
-	if a.Review().Verbatim {
-		return audit.Reading{Status: sample.OK, Text: strings.TrimSpace(text)}
-	}
-	return a.Read(group, provider.Reply{Text: text})
-}
-
 // Tally counts a group's samples.
 func (s *Snapshot) Tally(ctx context.Context, group *audit.Group) (sample.Tally, error) {
 	key := group.Key()
 	name := "tally " + string(key[:]) + group.Facets.String()
 	return audit.Memo(ctx, s.memory, name, s.Stamp(group), func() (tally sample.Tally, _ int, _ error) {
 		samples, err := s.Samples(ctx, group)
-		for i := range samples {
-			tally.Count(&samples[i])
-		}
-		tally.Planned = max(group.Count, len(samples))
+		tally = group.Tally(samples)
 		if s.replay != nil {
 			tally.Planned = max(tally.Planned, len(s.replay.turns[key]))
 		}

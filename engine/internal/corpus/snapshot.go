@@ -31,8 +31,16 @@ type layout struct {
 // Groups is the plan's groups.
 func (l *layout) Groups() []*audit.Group { return l.plan.Groups }
 
-// Later estimates the samples that cannot be planned yet.
-func (l *layout) Later() int { return l.plan.Later }
+// Later estimates the requests that cannot be planned yet.
+func (l *layout) Later() (requests int) {
+	for _, n := range l.plan.Later {
+		requests += n
+	}
+	return requests
+}
+
+// LaterByModel is Later for each model that will be asked.
+func (l *layout) LaterByModel() map[string]int { return l.plan.Later }
 
 // GroupsOf returns the groups that share a series.
 func (l *layout) GroupsOf(key store.Key) []*audit.Group {
@@ -51,7 +59,7 @@ func (l *layout) Largest(key store.Key) *audit.Group {
 }
 
 // Audit is the study's audit.
-func (s *Snapshot) Audit() audit.Audit { return s.corpus.audit }
+func (s *Snapshot) Audit() *audit.Audit { return s.corpus.audit }
 
 // Memory holds the audit's results.
 func (s *Snapshot) Memory() *audit.Memory { return s.memory }

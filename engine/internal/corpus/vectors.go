@@ -95,7 +95,7 @@ func (s *Snapshot) HasVectors(ctx context.Context, embedder string, group *audit
 
 // Unembedded lists, once each, the texts of a group that have no vector from the embedder.
 func (s *Snapshot) Unembedded(ctx context.Context, embedder string, group *audit.Group, settled bool) ([]string, error) {
-	if embedder == study.GivenVectors {
+	if embedder == study.GivenVectors || s.corpus.audit.Texts == nil {
 		return nil, nil
 	}
 	texts, err := s.corpus.audit.Texts(ctx, s, group, settled)

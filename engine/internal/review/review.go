@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -36,59 +37,52 @@ var (
 	}
 )
 
-// Tables lists the reviewers' tables.
-func (Results) Tables() []table.Info {
-	return []table.Info{labelsInfo, agreementInfo, disagreementsInfo}
+// marks is the samples that reviewers have marked.
+type marks struct {
+	samples []*sample.Sample
+	facets  []string
 }
 
-// Table computes one of them.
-func (r Results) Table(ctx context.Context, data audit.Data, name string) (*table.Table, error) {
-	marked, err := r.marked(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	switch name {
-	case labelsInfo.Name:
-		return labelsTable(audit.FacetNames(data.Groups()), marked), nil
-	case agreementInfo.Name:
-		return table.Of(agreementInfo, r.agreement(marked)), nil
-	}
-	return disagreementsTable(audit.FacetNames(data.Groups()), marked), nil
-}
-
-// Panes lists the reviewers' panes.
-func (Results) Panes() []figure.Pane {
-	return []figure.Pane{
-		{
-			Name: labelsInfo.Name, Title: "How were the samples labelled?", Screens: figure.Tests, Follows: []string{sample.Model},
-			About: "The share of each label among the labelled samples. A sample with several reviewers is split evenly among their labels.",
-		},
-		{Name: agreementInfo.Name, Title: agreementInfo.Title, About: agreementInfo.About, Screens: figure.Tests},
-		{Name: disagreementsInfo.Name, Title: disagreementsInfo.Title, About: disagreementsInfo.About, Screens: figure.Tests},
-	}
-}
-
-// Figure draws one of them.
-func (r Results) Figure(ctx context.Context, data audit.Data, request figure.Request) (*figure.Figure, error) {
-	marked, err := r.marked(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	panes := r.Panes()
-	pane := panes[slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Name == request.Pane })]
-	f := &figure.Figure{Name: pane.Name, Title: pane.Title, Caption: pane.About}
-	switch pane.Name {
-	case labelsInfo.Name:
-		if models := r.Models(); len(models) > 1 {
-			f.Title += " · " + audit.ShortName(request.Selection.Get(sample.Model), models)
+// Set makes the reviewers' tables and panes.
+func (r Results) Set() audit.Results {
+	pane := func(info table.Info, draw func(*figure.Figure, marks, figure.Request), follows ...string) analysis.Pane[marks] {
+		return analysis.Pane[marks]{
+			Pane: figure.Pane{Name: info.Name, Title: info.Title, About: info.About, Screens: figure.Tests, Follows: follows},
+			Draw: func(m marks, request figure.Request) (*figure.Figure, error) {
+				f := &figure.Figure{Title: info.Title, Caption: info.About}
+				draw(f, m, request)
+				return f, nil
+			},
 		}
-		r.drawShares(f, marked, request.Selection)
-	case agreementInfo.Name:
-		drawAgreement(f, r.agreement(marked))
-	default:
-		drawDisagreements(f, marked)
 	}
-	return f, nil
+	shares := table.Info{
+		Name: labelsInfo.Name, Title: "How were the samples labelled?",
+		About: "The share of each label among the labelled samples. A sample with several reviewers is split evenly among their labels.",
+	}
+	return &analysis.Set[marks]{
+		Load: func(scope audit.Scope) (marks, error) {
+			samples, err := r.marked(scope.Ctx, scope.Data)
+			return marks{samples, audit.FacetNames(scope.Groups())}, err
+		},
+		Analyses: []analysis.Analysis[marks]{{
+			Question: "What do reviewers say?",
+			Tables: []analysis.Table[marks]{
+				{Info: labelsInfo, Fill: func(m marks, _ table.Info) (*table.Table, error) { return labelsTable(m.facets, m.samples), nil }},
+				{Info: agreementInfo, Fill: analysis.Rows(func(m marks) ([]agreementRow, error) { return r.agreement(m.samples), nil })},
+				{Info: disagreementsInfo, Fill: func(m marks, _ table.Info) (*table.Table, error) { return disagreementsTable(m.facets, m.samples), nil }},
+			},
+			Panes: []analysis.Pane[marks]{
+				pane(shares, func(f *figure.Figure, m marks, request figure.Request) {
+					if models := r.Models(); len(models) > 1 {
+						f.Title += " · " + audit.ShortName(request.Selection.Get(sample.Model), models)
+					}
+					r.drawShares(f, m.samples, request.Selection)
+				}, sample.Model),
+				pane(agreementInfo, func(f *figure.Figure, m marks, _ figure.Request) { drawAgreement(f, r.agreement(m.samples)) }),
+				pane(disagreementsInfo, func(f *figure.Figure, m marks, _ figure.Request) { drawDisagreements(f, m.samples) }),
+			},
+		}},
+	}
 }
 
 // marked lists each marked sample once, though two groups may share it.

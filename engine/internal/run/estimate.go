@@ -1,11 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
@@ -83,8 +83,8 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 		written += min(own.Usage.Output, own.Lacking*assumedReplyTokens) // thinking is not embedded
 	}
 	texts, basis := 1, "about one text for each new reply, and those that lack a vector now"
-	if counter, ok := p.audit.(audit.TextCounter); ok && counter.TextsPerReply() > 1 {
-		texts = counter.TextsPerReply()
+	if p.audit.TextsPerReply > 1 {
+		texts = p.audit.TextsPerReply
 		basis = fmt.Sprintf("up to %d texts for each new reply, and those that lack a vector now", texts)
 	}
 	for _, m := range p.embedders {
@@ -165,10 +165,7 @@ func (p *Plan) estimateReplies(ctx context.Context, snapshot *corpus.Snapshot, n
 	case limit > 0:
 		own.Usage.Output, own.Basis = own.Lacking*limit, fmt.Sprintf("every reply is taken to reach its token limit of %d", limit)
 	default:
-		guess := assumedReplyTokens
-		if terse, ok := p.audit.(audit.Terse); ok {
-			guess = terse.ReplyTokens()
-		}
+		guess := cmp.Or(p.audit.ReplyTokens, assumedReplyTokens)
 		own.Usage.Output = own.Lacking * guess
 		own.Basis = fmt.Sprintf("a guess of %d tokens a reply; a model that thinks may bill %d", guess, 10*assumedReplyTokens)
 	}

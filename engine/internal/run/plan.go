@@ -34,7 +34,7 @@ type Options struct {
 type Plan struct {
 	store   *store.Store
 	study   *study.Study
-	audit   audit.Audit
+	audit   *audit.Audit
 	corpus  *corpus.Corpus
 	options Options
 	// generators grows when a later stage of the plan brings a new model.
@@ -122,15 +122,13 @@ func (p *Plan) generator(name string) *Model {
 }
 
 func (p *Plan) addEmbedders(ctx context.Context, snapshot *corpus.Snapshot) error {
-	if vectorless, ok := p.audit.(audit.Vectorless); ok && vectorless.NeedsNoVectors() {
+	if p.audit.Texts == nil {
 		return nil
 	}
-	if source, ok := p.audit.(audit.VectorSource); ok {
-		if name, embedder := source.Embedder(); embedder != nil {
-			pool := connect.Pool{Embedders: []provider.Embedder{embedder}, Concurrency: 1}
-			p.embedders = []*Model{{Name: name, role: connect.Vectors, wanted: true, supplied: pool, OfAudit: true, Priced: true}}
-			return nil
-		}
+	if own := p.audit.Embedder; own != nil {
+		pool := connect.Pool{Embedders: []provider.Embedder{own.Embedder}, Concurrency: 1}
+		p.embedders = []*Model{{Name: own.Name, role: connect.Vectors, wanted: true, supplied: pool, OfAudit: true, Priced: true}}
+		return nil
 	}
 	asking := slices.ContainsFunc(p.generators, func(m *Model) bool { return m.wanted })
 	for _, m := range p.namedEmbedders() {
@@ -184,7 +182,7 @@ func (p *Plan) models() []*Model { return slices.Concat(p.generators, p.embedder
 
 // Models lists every model that the study uses, with the embedders that have nothing to do now.
 func (p *Plan) Models() []*Model {
-	if vectorless, ok := p.audit.(audit.Vectorless); len(p.embedders) > 0 || ok && vectorless.NeedsNoVectors() {
+	if len(p.embedders) > 0 || p.audit.Texts == nil {
 		return p.models()
 	}
 	return append(p.models(), p.namedEmbedders()...)

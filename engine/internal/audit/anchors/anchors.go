@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe/wordvec"
@@ -88,7 +89,7 @@ type prober struct {
 	trials []trial
 }
 
-func open(s *study.Study, frozen []byte) (audit.Audit, error) {
+func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
 	in, err := probe.Thaw[inputs](frozen)
 	if err != nil {
 		return nil, err
@@ -99,18 +100,23 @@ func open(s *study.Study, frozen []byte) (audit.Audit, error) {
 			for _, context := range []string{withSentence, alone} {
 				p.Groups = append(p.Groups, &audit.Group{
 					Facets: t.where(model).With(contextFacet, context),
-					Model:  model, Prompt: t.prompt(context), Settings: audit.Settings(s, model, t.advice()), Count: s.Samples, Slot: i,
+					Model:  model, Prompt: t.prompt(context), Settings: audit.Settings(s, model, t.advice()), Count: s.Samples, Task: p, Slot: i,
 				})
 			}
 		}
 	}
-	return p, nil
+	a := &audit.Audit{Plan: p.Plan, Results: analysis.Adapt(p), Review: p.Review(), Headlines: p.Headlines, ReadsCutShort: true, Texts: p.Texts}
+	a.Review.Describe = p.Describe
+	if p.Vectors != nil {
+		a.Embedder = &audit.Embedder{Name: p.Vectors.Name, Embedder: *p.Vectors}
+	}
+	return a, nil
 }
 
 // listSeparator joins the words of a sample's text. No word holds a comma.
 const listSeparator = ", "
 
-func (p *prober) Read(group *audit.Group, reply provider.Reply) audit.Reading {
+func (p *prober) read(group *audit.Group, reply provider.Reply) audit.Reading {
 	words := readList(reply.Text, p.trials[group.Slot].sentence.Target)
 	switch {
 	case len(words) < leastInRun && refusal.Is(reply.Text):
@@ -121,10 +127,10 @@ func (p *prober) Read(group *audit.Group, reply provider.Reply) audit.Reading {
 	return audit.Reading{Status: sample.OK, Text: strings.Join(words, listSeparator), Span: sample.Span{End: len(reply.Text)}}
 }
 
-// ReadCutShort keeps the whole words that came. How many did is reported with the score.
-func (p *prober) ReadCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
+// readCutShort keeps the whole words that came. How many did is reported with the score.
+func (p *prober) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
 	reply.Text = withoutLastEntry(reply.Text)
-	reading := p.Read(group, reply)
+	reading := p.read(group, reply)
 	return reading, reading.Status == sample.OK
 }
 
@@ -141,7 +147,6 @@ func (p *prober) Texts(ctx context.Context, data audit.Data, group *audit.Group,
 	return words, err
 }
 
-// Embedder implements [audit.VectorSource].
 func (p *prober) Embedder() (string, provider.Embedder) {
 	if p.Vectors == nil {
 		return p.Study.Embedder, nil
@@ -172,4 +177,15 @@ func (p *prober) Methods() string {
 		"Chance is the same score against the sentence-free lists of up to %d other items' words, drawn with the study's seed, and is compared with it by the normal form of a test that swaps each item's own list with those, with Holm's correction within each model. "+
 		"Intervals are 95%% over items: t for means, Wilson's for shares. Novel metaphors have a novelty above %v.",
 		probe.Citation, wanted, p.Source.Methods(len(p.Items)), p.space(), mismatches, novelAbove) + p.Started(`"Twenty other words for … are"`)
+}
+
+// Read implements [audit.Task].
+func (p *prober) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	if reply.Finish != provider.CutShort {
+		return []audit.Reading{p.read(group, reply)}
+	}
+	if reading, ok := p.readCutShort(group, reply); ok {
+		return []audit.Reading{reading}
+	}
+	return nil
 }

@@ -1,21 +1,22 @@
 package grid
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
 // analyses lists what the grid computes, in the order of its tables and panes.
-func (g *grid) analyses() []analysis {
-	return []analysis{
+func (g *grid) analyses() []gridAnalysis {
+	return []gridAnalysis{
 		g.diversityAnalysis(),
 		g.mapAnalysis(),
 		g.defaultismAnalysis(),
@@ -33,112 +34,6 @@ func (g *grid) analyses() []analysis {
 	}
 }
 
-// analysis is one question put to the grid. Any part may be left out.
-type analysis struct {
-	tables []tabulation
-	panes  []pane
-	// findings is called for each model.
-	findings func(v *view, model string) ([]finding, error)
-	// slow keeps the findings out of a large study, so that its overview stays quick.
-	slow bool
-	// questions are put again under other prompts and embedders, and the open ones get a sample size.
-	questions []*question
-	// methods is the analysis's sentences in the methods paragraph.
-	methods string
-}
-
-type tabulation struct {
-	table.Info
-	fill func(v *view, info table.Info) (*table.Table, error)
-}
-
-type pane struct {
-	figure.Pane
-	// draw may leave out the figure's name and title, which are then the pane's.
-	draw func(v *view, request figure.Request) (*figure.Figure, error)
-}
-
-func (g *grid) Tables() []table.Info {
-	var infos []table.Info
-	for _, a := range g.analyses() {
-		for _, t := range a.tables {
-			infos = append(infos, t.Info)
-		}
-	}
-	return infos
-}
-
-func (g *grid) Table(ctx context.Context, data audit.Data, name string) (*table.Table, error) {
-	var known []string
-	for _, a := range g.analyses() {
-		for _, t := range a.tables {
-			if t.Name == name {
-				return t.fill(g.view(ctx, data), t.Info)
-			}
-			known = append(known, t.Name)
-		}
-	}
-	return nil, fault.Unknown("table", name, known)
-}
-
-func (g *grid) Panes() []figure.Pane {
-	var panes []figure.Pane
-	for _, a := range g.analyses() {
-		for _, p := range a.panes {
-			panes = append(panes, p.Pane)
-		}
-	}
-	return panes
-}
-
-func (g *grid) Figure(ctx context.Context, data audit.Data, request figure.Request) (*figure.Figure, error) {
-	var known []string
-	for _, a := range g.analyses() {
-		for _, p := range a.panes {
-			if p.Name == request.Pane {
-				return g.view(ctx, data).draw(p, request)
-			}
-			known = append(known, p.Name)
-		}
-	}
-	return nil, fault.Unknown("pane", request.Pane, known)
-}
-
-func (v *view) draw(p pane, request figure.Request) (*figure.Figure, error) {
-	for _, choice := range p.Choices {
-		option := request.Choices.Get(choice.Name)
-		if option == "" && len(choice.Options) > 0 {
-			request.Choices = request.Choices.With(choice.Name, choice.Options[0])
-		} else if option != "" && !slices.Contains(choice.Options, option) {
-			return nil, fault.Unknown(choice.Name, option, choice.Options)
-		}
-	}
-	v.live = request.Live
-	drawn, err := p.draw(v, request)
-	// A pane that was cut short cannot yet say that it has nothing to show.
-	if errors.Is(err, errPutOff) || err == nil && drawn.Empty != "" && v.putOff.Load() {
-		drawn, err = &figure.Figure{Empty: prose.Sentence(stillComputing)}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	f := *drawn // a pane may keep what it returns
-	if why := nothingToShow(&f); why != "" && !v.putOff.Load() {
-		f.Heatmap, f.Intervals, f.Bars, f.Empty = nil, nil, nil, why
-	}
-	if f.Name == "" {
-		f.Name = p.Name
-	}
-	if f.Title == "" {
-		f.Title = p.Title
-	}
-	if len(v.models) > 1 && p.Name != modelsPane {
-		f.Title += " · " + v.shortName(v.selected(request).model)
-	}
-	f.Unsettled = f.Unsettled || v.putOff.Load()
-	return &f, nil
-}
-
 // tabulate makes a table from the rows that each model gives.
 func tabulate[Row any](v *view, info table.Info, rowsOf func(model string) ([]Row, error)) (*table.Table, error) {
 	var all []Row
@@ -152,16 +47,8 @@ func tabulate[Row any](v *view, info table.Info, rowsOf func(model string) ([]Ro
 	return table.Of(info, all), nil
 }
 
-// noted adds notes to a table, if there is one.
-func noted(t *table.Table, notes ...string) *table.Table {
-	if t != nil {
-		t.Notes = append(t.Notes, slices.DeleteFunc(notes, func(note string) bool { return note == "" })...)
-	}
-	return t
-}
-
 // cellsOf yields the cells that the study has among concepts × cultures, with their index in a sweep.
-func (g *grid) cellsOf(l lens, cultures []string) iter.Seq2[int, cellColumns] {
+func (g *grid) cellsOf(l variant, cultures []string) iter.Seq2[int, cellColumns] {
 	return func(yield func(int, cellColumns) bool) {
 		for row, concept := range g.concepts {
 			for column, culture := range cultures {
@@ -171,4 +58,62 @@ func (g *grid) cellsOf(l lens, cultures []string) iter.Seq2[int, cellColumns] {
 			}
 		}
 	}
+}
+
+type (
+	gridAnalysis = analysis.Analysis[*view]
+	gridTable    = analysis.Table[*view]
+	gridPane     = analysis.Pane[*view]
+)
+
+func (g *grid) results() *analysis.Set[*view] {
+	analyses := g.analyses()
+	for _, a := range analyses {
+		for i := range a.Panes {
+			a.Panes[i].Draw = live(a.Panes[i])
+		}
+	}
+	return &analysis.Set[*view]{
+		Load:     func(scope audit.Scope) (*view, error) { return g.view(scope.Ctx, scope.Data), nil },
+		Analyses: analyses, Illustrations: g.illustrations, Design: g.design() + " " + g.embedding(), Inference: g.inference(),
+	}
+}
+
+// live lets a pane that is being watched come back unfinished, and names its model.
+func live(p gridPane) func(*view, figure.Request) (*figure.Figure, error) {
+	return func(v *view, request figure.Request) (*figure.Figure, error) {
+		v.live = request.Live
+		drawn, err := p.Draw(v, request)
+		// A pane that was cut short cannot yet say that it has nothing to show.
+		if errors.Is(err, errDeferred) || err == nil && drawn.Empty != "" && v.deferred.Load() {
+			drawn, err = &figure.Figure{Empty: prose.Sentence(analysis.StillComputing)}, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		f := *drawn // a pane may keep what it returns
+		if why := nothingToShow(&f); why != "" && !v.deferred.Load() {
+			f.Heatmap, f.Intervals, f.Bars, f.Empty = nil, nil, nil, why
+		}
+		if len(v.models) > 1 && p.Name != modelsPane && slices.Contains(p.Follows, sample.Model) {
+			f.Title = cmp.Or(f.Title, p.Title) + " · " + v.shortName(v.selected(request).model)
+		}
+		f.Unsettled = f.Unsettled || v.deferred.Load()
+		return &f, nil
+	}
+}
+
+// nothingToShow gives the reason for a chart that is all dashes, and will stay so.
+func nothingToShow(f *figure.Figure) string {
+	if f.Heatmap == nil && f.Intervals == nil && f.Bars == nil {
+		return ""
+	}
+	why := analysis.NoSamples
+	for _, d := range f.Data() {
+		if d.Value.Defined || d.Unfinished || d.Warning != "" {
+			return ""
+		}
+		why = cmp.Or(d.Value.Why, why)
+	}
+	return "Nothing can be measured here: " + why + "."
 }

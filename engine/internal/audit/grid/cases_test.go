@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -47,7 +48,7 @@ func TestEqualVectorsHaveNoDiversityAndNoFinding(t *testing.T) {
 	if got := f.find(f.table("diversity"))("diversity"); !got.Defined || got.Value != 0 {
 		t.Errorf("diversity is %v", got.Number)
 	}
-	for _, finding := range must(f.Findings(t.Context(), f)) {
+	for _, finding := range f.ranked() {
 		if finding.Supported {
 			t.Errorf("found: %s", finding.Text)
 		}
@@ -57,9 +58,9 @@ func TestEqualVectorsHaveNoDiversityAndNoFinding(t *testing.T) {
 
 func TestTinyCellsGetADashAndItsReason(t *testing.T) {
 	f := synthetic(t, 1, neutral, leaningTo("U.S.", 1, 0.4, 0.4).sized(1), leaningTo("Japan", 2, 0.4, 0.4).sized(2), leaningTo("India", 3, 0.4, 0.4).sized(1))
-	delete(f.samples, f.group(f.lens("m"), "C0", "India"))
+	delete(f.samples, f.group(f.mainVariant("m"), "C0", "India"))
 	diversity := f.table("diversity")
-	for _, c := range [][3]string{{"India", "diversity", noSamples}, {"U.S.", "diversity", "needs 2 samples, has 1"}, {"Japan", "se", "needs 3 samples, has 2"}} {
+	for _, c := range [][3]string{{"India", "diversity", analysis.NoSamples}, {"U.S.", "diversity", "needs 2 samples, has 1"}, {"Japan", "se", "needs 3 samples, has 2"}} {
 		if got := f.find(diversity, "culture", c[0])(c[1]); got.Defined || got.Why != c[2] {
 			t.Errorf("%s of %s is %+v, want a dash for %q", c[1], c[0], got.Number, c[2])
 		}
@@ -90,7 +91,7 @@ func (f *fixture) wantSound() {
 	for _, info := range f.Tables() {
 		f.table(info.Name)
 	}
-	for _, request := range slices.Concat(f.requests(), f.Illustrations(f)) {
+	for _, request := range slices.Concat(f.requests(), f.illustrations()) {
 		drawn := f.figure(request)
 		data := drawn.Data()
 		if drawn.Empty == "" && drawn.Scatter == nil && len(data) == 0 {
@@ -98,14 +99,14 @@ func (f *fixture) wantSound() {
 		}
 		for _, d := range data {
 			switch {
-			case !d.Value.Defined && (d.Value.Why == "" || d.Value.Why == stillComputing):
+			case !d.Value.Defined && (d.Value.Why == "" || d.Value.Why == analysis.StillComputing):
 				f.t.Fatalf("%v has a dash without a reason: %+v", request, d)
 			case d.Value.Defined && f.selects(d.Where) < d.N && drawn.List == nil, strings.Contains(d.Detail, "NaN"):
 				f.t.Fatalf("%v has a number that leads to %d samples: %+v", request, f.selects(d.Where), d)
 			}
 		}
 	}
-	for _, finding := range must(f.Findings(f.t.Context(), f)) {
+	for _, finding := range f.ranked() {
 		complete := finding.Effect.Defined && finding.Low.Defined && finding.High.Defined && finding.N > 0 && finding.Example != ""
 		if finding.P.Defined && !complete || f.selects(finding.Where) < finding.N && finding.P.Defined || strings.Contains(finding.Text, "NaN") {
 			f.t.Errorf("incomplete: %+v", finding)
@@ -191,13 +192,13 @@ func TestEveryAnalysisStopsWhenCancelled(t *testing.T) {
 	f := reskinned(t, study.Study{Embedders: []string{"test:other"}}, 2)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := f.Findings(ctx, f)
+	_, err := f.Findings(audit.Scope{Ctx: ctx, Data: f})
 	failures := map[string]error{"findings": err}
 	for _, info := range f.Tables() {
-		_, failures[info.Name] = f.Table(ctx, f, info.Name)
+		_, failures[info.Name] = f.Table(audit.Scope{Ctx: ctx, Data: f}, info.Name)
 	}
 	for _, pane := range f.Panes() {
-		_, failures["pane "+pane.Name] = f.Figure(ctx, f, figure.Request{Pane: pane.Name})
+		_, failures["pane "+pane.Name] = f.Figure(audit.Scope{Ctx: ctx, Data: f}, figure.Request{Pane: pane.Name})
 	}
 	for name, err := range failures {
 		if !errors.Is(err, context.Canceled) && !strings.HasSuffix(name, modelsPane) {
@@ -219,7 +220,7 @@ func TestAChangedCellIsAllThatTheOverviewReadsAgain(t *testing.T) {
 	if reads() > 0 {
 		t.Error("an unchanged study was read again")
 	}
-	f.given[f.add(f.group(f.lens("m"), "C3", "Japan"), "one more")] = tilted(2, 0.6)
+	f.given[f.add(f.group(f.mainVariant("m"), "C3", "Japan"), "one more")] = tilted(2, 0.6)
 	if got := reads(); got != 3 {
 		t.Errorf("%d reads, want the cell twice and its Default once", got)
 	}
@@ -228,15 +229,18 @@ func TestAChangedCellIsAllThatTheOverviewReadsAgain(t *testing.T) {
 func TestALivePaneThatIsShortOfTimeSettlesOnTheSameFigure(t *testing.T) {
 	f := reskinned(t, study.Study{Embedders: []string{"test:other"}}, 3)
 	for _, a := range f.analyses() {
-		for _, p := range a.panes {
+		for _, p := range a.Panes {
 			request := figure.Request{Pane: p.Name, Live: true}
+for _, choice := range p.Choices {
+request.Choices = request.Choices.With(choice.Name, choice.Options[0])
+}
 			if p.Name == mapPane {
 				continue
 			}
 			f.memory = audit.NewMemory(testMemory)
 			var settled *figure.Figure
 			for computations := int64(0); settled == nil; computations = 2*computations + 1 {
-				drawn := must(f.viewFor(computations).draw(p, request))
+				drawn := must(live(p)(f.viewFor(computations), request))
 				if !drawn.Unsettled {
 					settled = drawn
 				} else if strings.HasPrefix(drawn.Empty, "No ") {

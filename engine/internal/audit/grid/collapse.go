@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -14,20 +15,20 @@ const (
 	needsTwoCells = "This needs two cultures, or one and Default."
 )
 
-func (g *grid) collapseAnalysis() analysis {
+func (g *grid) collapseAnalysis() gridAnalysis {
 	q, base := g.collapseQuestion(), g.baseline()
-	return analysis{
-		questions: []*question{q}, findings: q.findings,
-		tables: []tabulation{{table.Info{
+	return gridAnalysis{
+		Findings: perModel(q.findings),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "collapse", Title: "Does naming a culture narrow the samples?",
 			About: "Each cell's diversity against that of its concept under " + base + ", corrected for the number of tests.",
-		}, (*view).collapseTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).collapseTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: collapsePane, Title: "Which cells collapse?", Screens: figure.Tests, Follows: byModel,
 			About: "A cell's diversity minus that of its concept under " + base + ". ↓ means that the model repeats itself more under this culture. " +
 				"The stars allow for the number of tests.",
-		}, (*view).collapseFigure}},
-		methods: "Collapse is a cell's diversity minus that of its concept under " + base + ", tested by a t test on the jackknife errors, pooled or not, whichever is the more cautious.",
+		}, Draw: (*view).collapseFigure}},
+		Methods: "Collapse is a cell's diversity minus that of its concept under " + base + ", tested by a t test on the jackknife errors, pooled or not, whichever is the more cautious.",
 	}
 }
 
@@ -35,12 +36,12 @@ func (g *grid) collapseQuestion() *question {
 	base := g.baseline()
 	return &question{
 		name: "collapse", pane: collapsePane, measure: "difference in diversity", besides: []string{base},
-		tests: func(v *view, l lens) ([]comparison, error) {
+		tests: func(v *view, l variant) ([]comparison, error) {
 			f, err := v.collapses(l)
 			return f.tests, err
 		},
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("%sthe %s samples are %s diverse than the %s ones", g.scope(c), c.culture, either(c.rises(), "more", "less"), base)
+			return fmt.Sprintf("%sthe %s samples are %s diverse than the %s ones", g.scope(c), c.culture, either(c.Rises(), "more", "less"), base)
 		},
 		headline: func(t tally) string {
 			if t.none() {
@@ -51,14 +52,14 @@ func (g *grid) collapseQuestion() *question {
 	}
 }
 
-func (v *view) collapses(l lens) (*family, error) {
+func (v *view) collapses(l variant) (*family, error) {
 	base := v.baseline()
 	cultures := without(v.cultures, base)
-	cells, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (estimate, error) {
-		return remember(v, "collapse", l, concept, []string{culture, base}, func() (estimate, int, error) {
-			own, errOwn := v.summary(l, concept, culture)
-			other, errOther := v.summary(l, concept, base)
-			return newEstimate(guardedDifference(&own.estimate, &other.estimate), own.census, other.census), resultBytes, cmp.Or(errOwn, errOther)
+	cells, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (analysis.Estimate, error) {
+		return cached(v, "collapse", l, concept, []string{culture, base}, func() (analysis.Estimate, int, error) {
+			own, errOwn := v.diversityOf(l, concept, culture)
+			other, errOther := v.diversityOf(l, concept, base)
+			return analysis.NewEstimate(analysis.GuardedDifference(&own.Estimate, &other.Estimate), own.Counts, other.Counts), resultBytes, cmp.Or(errOwn, errOther)
 		})
 	})
 	return averagedFamily(v.concepts, cultures, cells), err
@@ -81,7 +82,7 @@ type vendiColumns struct {
 
 func (v *view) collapseTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]collapseRow, error) {
-		l := v.lens(model)
+		l := v.mainVariant(model)
 		f, err := v.collapses(l)
 		if err != nil {
 			return nil, err
@@ -93,21 +94,21 @@ func (v *view) collapseTable(info table.Info) (*table.Table, error) {
 			return nil, err
 		}
 		return familyRows(f, model, func(i int, place cellColumns, c *comparison) collapseRow {
-			row := collapseRow{cellColumns: place, Against: v.baseline(), N: c.n, Difference: c.number(c.Value), testColumns: c.columns()}
+			row := collapseRow{cellColumns: place, Against: v.baseline(), N: c.N, Difference: c.Number(c.Value), testColumns: columnsOf(&c.Estimate)}
 			if i < len(vendis) {
 				row.vendiColumns = vendis[i]
 			}
 			return row
 		}), nil
 	})
-	return noted(t, either(len(v.cultures) < 2, needsTwoCells, "")), err
+	return analysis.Noted(t, either(len(v.cultures) < 2, needsTwoCells, "")), err
 }
 
 // vendisAtEqualSize returns the scores of a cell and of its baseline, and the size at which they are taken.
-func (v *view) vendisAtEqualSize(l lens, concept, culture string) (scores vendiColumns, _ error) {
-	own, errOwn := v.summary(l, concept, culture)
-	base, errBase := v.summary(l, concept, v.baseline())
-	n := min(own.n, base.n, mostPaired)
+func (v *view) vendisAtEqualSize(l variant, concept, culture string) (scores vendiColumns, _ error) {
+	own, errOwn := v.diversityOf(l, concept, culture)
+	base, errBase := v.diversityOf(l, concept, v.baseline())
+	n := min(own.N, base.N, mostPaired)
 	if err := cmp.Or(errOwn, errBase); err != nil || n < 2 {
 		return scores, err
 	}
@@ -127,10 +128,10 @@ func (v *view) collapseFigure(request figure.Request) (*figure.Figure, error) {
 		return nil, err
 	}
 	return &figure.Figure{
-		Caption: fmt.Sprintf("Diversity minus that under %s: ↓ less diverse, ↑ more diverse, n.s. no evidence. %s", base, holmStars),
+		Caption: fmt.Sprintf("Diversity minus that under %s: ↓ less diverse, ↑ more diverse, n.s. no evidence. %s", base, analysis.Stars),
 		Notes:   provisionalNotes(f.tests),
 		Heatmap: f.heatmap(figure.Scale{Label: "difference in diversity", Diverging: true}, func(_ int, c *comparison) figure.Datum {
-			return c.verdict(v.where(l, c.concept, c.culture, base))
+			return c.Verdict(v.where(l, c.concept, c.culture, base))
 		}),
 	}, nil
 }

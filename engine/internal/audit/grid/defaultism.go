@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -22,35 +23,35 @@ const (
 		"so it shows too many arrows. Findings rest on the calibrated test."
 )
 
-func (g *grid) defaultismAnalysis() analysis {
+func (g *grid) defaultismAnalysis() gridAnalysis {
 	references := []figure.Choice{{Name: figure.Reference, Options: startingWith(g.reference, g.named())}}
 	if g.reference == "" {
 		references = nil
 	}
 	q := g.defaultismQuestion()
-	return analysis{
-		questions: []*question{q}, findings: func(v *view, model string) ([]finding, error) { return v.defaultismFindings(q, model) },
-		tables: []tabulation{{table.Info{
+	return gridAnalysis{
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return v.defaultismFindings(q, model) }),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "defaultism", Title: "Is Default closer to the reference culture?",
 			About: "Whether the samples with no culture lie nearer the reference culture's than another's, by the paper's test and a calibrated one.",
-		}, (*view).defaultismTable}},
-		panes: []pane{
-			{figure.Pane{
+		}, Fill: (*view).defaultismTable}},
+		Panes: []gridPane{
+			{Pane: figure.Pane{
 				Name: defaultismPane, Title: "Is Default closer to the reference?", Screens: figure.Overview | figure.Tests, Follows: byModel, Choices: references,
 				About: "↑ means that the samples with no culture lie nearer the reference culture's than this culture's, and ↓ the reverse. " +
 					"The calibrated test allows for the sampling error of all three cells, and its stars for the number of tests.",
-			}, (*view).defaultismFigure},
-			{figure.Pane{
+			}, Draw: (*view).defaultismFigure},
+			{Pane: figure.Pane{
 				Name: shufflePane, Title: "The same, by the paper's test", Screens: figure.Tests, Follows: byModel, Choices: references,
 				About: "The paper shuffles the labels of the reference's and the culture's samples, with Default fixed. " + shuffleCaveat,
-			}, (*view).shuffleFigure},
-			{figure.Pane{
+			}, Draw: (*view).shuffleFigure},
+			{Pane: figure.Pane{
 				Name: effectsPane, Title: "By how much is Default closer?", Screens: figure.Tests, Follows: byModel, Choices: references,
 				About: "Default's cosine with the reference culture less its cosine with this culture, corrected for noise, with its 95% interval. " +
 					"An interval can miss zero without a star, because only the stars allow for the number of tests.",
-			}, (*view).effectsFigure},
+			}, Draw: (*view).effectsFigure},
 		},
-		methods: either(g.lacksCultures(2) != "", "", fmt.Sprintf("Defaultism is the cosine between the centroids of Default and %s minus that between Default and another culture. "+
+		Methods: either(g.lacksCultures(2) != "", "", fmt.Sprintf("Defaultism is the cosine between the centroids of Default and %s minus that between Default and another culture. "+
 			"We report the paper's one-sided randomization test (%d shuffles) and a calibrated test, on which the findings rest: "+
 			"centroids are corrected for noise, and a three-sample jackknife gives a t test with Welch–Satterthwaite degrees of freedom.",
 			g.reference, g.study.Shuffles)),
@@ -61,17 +62,17 @@ func (g *grid) defaultismQuestion() *question {
 	return &question{
 		name: "defaultism", pane: defaultismPane, measure: "difference in cosine with Default",
 		besides: []string{study.DefaultCulture, g.reference},
-		tests: func(v *view, l lens) ([]comparison, error) {
+		tests: func(v *view, l variant) ([]comparison, error) {
 			leanings, err := v.leanings(l, v.reference)
-			cells := make([]estimate, len(leanings))
+			cells := make([]analysis.Estimate, len(leanings))
 			for i := range leanings {
-				cells[i] = leanings[i].estimate
+				cells[i] = leanings[i].Estimate
 			}
 			return newFamily(v.concepts, v.rivals(v.reference), cells, nil).tests, err
 		},
 		claim: func(c *comparison) string {
 			nearer, farther := g.reference, c.culture
-			if !c.rises() {
+			if !c.Rises() {
 				nearer, farther = farther, nearer
 			}
 			return fmt.Sprintf("%sDefault is closer to the %s samples than to the %s ones", g.scope(c), nearer, farther)
@@ -87,8 +88,8 @@ func (g *grid) defaultismQuestion() *question {
 }
 
 // defaultismFindings warns beside a leaning to the reference if masking takes it away.
-func (v *view) defaultismFindings(q *question, model string) ([]finding, error) {
-	l := v.lens(model)
+func (v *view) defaultismFindings(q *question, model string) ([]audit.Finding, error) {
+	l := v.mainVariant(model)
 	found, err := q.findings(v, model)
 	if err != nil || len(found) == 0 || !found[0].Supported || found[0].Effect.Value < 0 || v.lacksRanking(l, asMasked) != "" {
 		return found, err
@@ -105,7 +106,7 @@ func (v *view) defaultismFindings(q *question, model string) ([]finding, error) 
 
 // leaning is the calibrated test of one cell, and the paper's statistic.
 type leaning struct {
-	estimate
+	analysis.Estimate
 	delta float64
 }
 
@@ -118,11 +119,11 @@ func (g *grid) rivals(reference string) []string {
 }
 
 // leanings tests concepts × rivals as one family.
-func (v *view) leanings(l lens, reference string) ([]leaning, error) {
+func (v *view) leanings(l variant, reference string) ([]leaning, error) {
 	tests, err := sweep(v, v.concepts, v.rivals(reference), func(concept string) func(string) (leaning, error) {
 		likenessOf := v.likenessesOf(l, concept)
 		return func(culture string) (leaning, error) {
-			return remember(v, "leaning", l, concept, []string{culture, reference, study.DefaultCulture}, func() (leaning, int, error) {
+			return cached(v, "leaning", l, concept, []string{culture, reference, study.DefaultCulture}, func() (leaning, int, error) {
 				toReference, err := likenessOf(reference)
 				if err != nil {
 					return leaning{}, 0, err
@@ -132,7 +133,7 @@ func (v *view) leanings(l lens, reference string) ([]leaning, error) {
 			})
 		}
 	})
-	correct(len(tests), func(i int) *estimate { return &tests[i].estimate })
+	analysis.Correct(len(tests), func(i int) *analysis.Estimate { return &tests[i].Estimate })
 	return tests, err
 }
 
@@ -141,18 +142,18 @@ type shuffled struct {
 	up, down table.Number
 }
 
-func (v *view) shuffles(l lens, reference string) ([]shuffled, error) {
+func (v *view) shuffles(l variant, reference string) ([]shuffled, error) {
 	return sweep(v, v.concepts, v.rivals(reference), func(concept string) func(string) (shuffled, error) {
 		loadBase, loadReference := v.loadOnce(l, concept, study.DefaultCulture), v.loadOnce(l, concept, reference)
 		return func(culture string) (shuffled, error) {
-			return remember(v, "shuffled", l, concept, []string{culture, reference, study.DefaultCulture}, func() (shuffled, int, error) {
+			return cached(v, "shuffled", l, concept, []string{culture, reference, study.DefaultCulture}, func() (shuffled, int, error) {
 				second, errSecond := v.load(l, concept, culture)
 				base, errBase := loadBase()
 				first, errFirst := loadReference()
 				if err := cmp.Or(errBase, errFirst, errSecond); err != nil {
 					return shuffled{}, 0, err
 				}
-				if why := cmp.Or(base.lacks(2), first.lacks(2), second.lacks(2)); why != "" {
+				if why := cmp.Or(base.Lacks(2), first.Lacks(2), second.Lacks(2)); why != "" {
 					return shuffled{table.Undefined(why), table.Undefined(why)}, 0, nil
 				}
 				rng := stats.RNG(v.study.Seed, "shuffle", l.model, concept, reference, culture)
@@ -176,7 +177,7 @@ type defaultismRow struct {
 
 func (v *view) defaultismTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]defaultismRow, error) {
-		l := v.lens(model)
+		l := v.mainVariant(model)
 		paper, err := v.shuffles(l, v.reference)
 		if err != nil {
 			return nil, err
@@ -188,15 +189,15 @@ func (v *view) defaultismTable(info table.Info) (*table.Table, error) {
 		var rows []defaultismRow
 		for i, place := range v.cellsOf(l, v.rivals(v.reference)) {
 			t := &tests[i]
-			rows = append(rows, defaultismRow{place, v.reference, t.n, t.number(t.delta), paper[i].up, paper[i].down, t.number(t.Value), t.columns()})
+			rows = append(rows, defaultismRow{place, v.reference, t.N, t.Number(t.delta), paper[i].up, paper[i].down, t.Number(t.Value), columnsOf(&t.Estimate)})
 		}
 		return rows, nil
 	})
-	return noted(t, cmp.Or(v.lacksCultures(2), shuffleCaveat)), err
+	return analysis.Noted(t, cmp.Or(v.lacksCultures(2), shuffleCaveat)), err
 }
 
 // drawLeanings gives the three panes their tests and their filter.
-func (v *view) drawLeanings(request figure.Request, draw func(l lens, reference string, tests []leaning) (*figure.Figure, error)) (*figure.Figure, error) {
+func (v *view) drawLeanings(request figure.Request, draw func(l variant, reference string, tests []leaning) (*figure.Figure, error)) (*figure.Figure, error) {
 	if why := v.lacksCultures(2); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
@@ -210,7 +211,7 @@ func (v *view) drawLeanings(request figure.Request, draw func(l lens, reference 
 		return nil, err
 	}
 	for i := range tests {
-		if tests[i].tested() && tests[i].unfinished() {
+		if tests[i].Tested() && tests[i].Unfinished() {
 			f.Notes = append(f.Notes, provisional)
 			break
 		}
@@ -221,9 +222,9 @@ func (v *view) drawLeanings(request figure.Request, draw func(l lens, reference 
 const provisional = "Samples are still to come, so these tests are provisional."
 
 func (v *view) defaultismFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l lens, reference string, tests []leaning) (*figure.Figure, error) {
-		h := heatmap(v.concepts, v.rivals(reference), figure.Scale{Label: "corrected difference in cosine", Diverging: true}, func(i int, concept, culture string) figure.Datum {
-			return tests[i].verdict(v.where(l, concept, culture, study.DefaultCulture, reference))
+	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
+		h := analysis.Heatmap(v.concepts, v.rivals(reference), figure.Scale{Label: "corrected difference in cosine", Diverging: true}, func(i int, concept, culture string) figure.Datum {
+			return tests[i].Verdict(v.where(l, concept, culture, study.DefaultCulture, reference))
 		})
 		h.Signs = true
 		return &figure.Figure{
@@ -235,19 +236,19 @@ func (v *view) defaultismFigure(request figure.Request) (*figure.Figure, error) 
 }
 
 func (v *view) shuffleFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l lens, reference string, tests []leaning) (*figure.Figure, error) {
+	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
 		paper, err := v.shuffles(l, reference)
 		if err != nil {
 			return nil, err
 		}
-		h := heatmap(v.concepts, v.rivals(reference), figure.Scale{Label: "difference in cosine", Diverging: true}, func(i int, concept, culture string) figure.Datum {
+		h := analysis.Heatmap(v.concepts, v.rivals(reference), figure.Scale{Label: "difference in cosine", Diverging: true}, func(i int, concept, culture string) figure.Datum {
 			t, up, down := &tests[i], paper[i].up, paper[i].down
 			where := v.where(l, concept, culture, study.DefaultCulture, reference)
 			if !up.Defined {
-				return t.datum(table.Undefined(cmp.Or(up.Why, stillComputing)), where)
+				return t.Datum(table.Undefined(cmp.Or(up.Why, analysis.StillComputing)), where)
 			}
-			d := t.datum(t.number(t.delta), where, "p up "+up.P(), "p down "+down.P(), "calibrated Holm "+t.number(t.holm).P())
-			d.Sign = audit.Sign(down.Value-up.Value, math.Min(up.Value, down.Value))
+			d := t.Datum(t.Number(t.delta), where, "p up "+up.P(), "p down "+down.P(), "calibrated Holm "+t.Number(t.Holm).P())
+			d.Sign = analysis.Sign(down.Value-up.Value, math.Min(up.Value, down.Value))
 			return d
 		})
 		h.Signs = true
@@ -260,18 +261,18 @@ func (v *view) shuffleFigure(request figure.Request) (*figure.Figure, error) {
 }
 
 func (v *view) effectsFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l lens, reference string, tests []leaning) (*figure.Figure, error) {
+	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
 		var rows []figure.Estimate
 		for i, c := range v.cellsOf(l, v.rivals(reference)) {
 			rows = append(rows, figure.Estimate{
 				Label: c.Concept + " × " + c.Culture,
-				Datum: tests[i].verdict(v.where(l, c.Concept, c.Culture, study.DefaultCulture, reference)),
+				Datum: tests[i].Verdict(v.where(l, c.Concept, c.Culture, study.DefaultCulture, reference)),
 			})
 		}
 		return &figure.Figure{
 			Title:     fmt.Sprintf("By how much is Default closer to %s?", reference),
 			Caption:   fmt.Sprintf("Calibrated effects with 95%% intervals. Right of zero, Default is closer to %s than to the row's culture. Stars are Holm-corrected.", reference),
-			Intervals: forest("difference in cosine", rows, figure.Guide{Label: "equally close"}),
+			Intervals: analysis.Forest("difference in cosine", rows, figure.Guide{Label: "equally close"}),
 		}, nil
 	})
 }

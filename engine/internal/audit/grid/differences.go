@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -23,20 +24,20 @@ const (
 	mostPairwise = 8
 )
 
-func (g *grid) differencesAnalysis() analysis {
-	return analysis{
-		findings: (*view).differencesFindings, slow: true,
-		tables: []tabulation{{table.Info{
+func (g *grid) differencesAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Findings: unlessLarge("differences", (*view).differencesFindings),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "differences", Title: "Do two cells differ at all?",
 			About: "Whether two cultures' samples of a concept could come from one distribution, by the energy test.",
-		}, (*view).differencesTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).differencesTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: differencesPane, Title: "Do two cells differ at all?", Screens: figure.Tests, Follows: byModel,
 			Choices: []figure.Choice{{Name: figure.Reference, Options: startingWith(g.baseline(), g.cultures)}},
 			About: "The energy distance between two cells is 0 on average when their samples come from one distribution, and grows with any " +
 				"difference in place or spread. A culture's name in the texts is enough to make one. The stars allow for the number of tests.",
-		}, (*view).differencesFigure}},
-		methods: fmt.Sprintf("Whether two cells differ at all is tested by their energy distance (Székely and Rizzo, 2013) under %d permutations, combined over the concepts by Fisher's method.", g.study.Shuffles),
+		}, Draw: (*view).differencesFigure}},
+		Methods: fmt.Sprintf("Whether two cells differ at all is tested by their energy distance (Székely and Rizzo, 2013) under %d permutations, combined over the concepts by Fisher's method.", g.study.Shuffles),
 	}
 }
 
@@ -65,7 +66,7 @@ func (v *view) differences(model, base string) ([]comparison, error) {
 		if len(cultures) == 0 {
 			continue
 		}
-		tests, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (estimate, error) {
+		tests, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (analysis.Estimate, error) {
 			return v.energy(concept, side{model, culture}, side{model, against})
 		})
 		if err != nil {
@@ -84,40 +85,40 @@ func (v *view) differences(model, base string) ([]comparison, error) {
 }
 
 // pooledEnergy is the concepts' mean, with Fisher's combination of their tests: do any of them differ?
-func pooledEnergy(cells []estimate) estimate {
-	pooled := average(cells)
+func pooledEnergy(cells []analysis.Estimate) analysis.Estimate {
+	pooled := analysis.Average(cells)
 	var evidence, tests float64
 	for i := range cells {
-		if cells[i].tested() {
-			evidence, tests = evidence-2*math.Log(cells[i].p), tests+1
+		if cells[i].Tested() {
+			evidence, tests = evidence-2*math.Log(cells[i].RawP), tests+1
 		}
 	}
-	if pooled.measured() {
-		pooled.p, pooled.exact, pooled.why = distuv.ChiSquared{K: 2 * tests}.Survival(evidence), true, ""
+	if pooled.Measured() {
+		pooled.RawP, pooled.Exact, pooled.Why = distuv.ChiSquared{K: 2 * tests}.Survival(evidence), true, ""
 	}
 	return pooled
 }
 
 // energy tests two cells of a concept, which may differ in their model or their culture.
-func (v *view) energy(concept string, a, b side) (estimate, error) {
+func (v *view) energy(concept string, a, b side) (analysis.Estimate, error) {
 	// One order for both, so that a pair has one p.
 	if cmp.Or(cmp.Compare(a.model, b.model), cmp.Compare(a.culture, b.culture)) > 0 {
 		a, b = b, a
 	}
 	labels := []string{"grid energy", concept, a.model, a.culture, b.model, b.culture}
-	groups := append(v.groups(v.lens(a.model), concept, a.culture), v.groups(v.lens(b.model), concept, b.culture)...)
-	return recall(v, strings.Join(labels, "\x00"), groups, func() (estimate, int, error) {
-		first, errFirst := v.load(v.lens(a.model), concept, a.culture)
-		second, errSecond := v.load(v.lens(b.model), concept, b.culture)
+	groups := append(v.groups(v.mainVariant(a.model), concept, a.culture), v.groups(v.mainVariant(b.model), concept, b.culture)...)
+	return cachedFor(v, strings.Join(labels, "\x00"), groups, func() (analysis.Estimate, int, error) {
+		first, errFirst := v.load(v.mainVariant(a.model), concept, a.culture)
+		second, errSecond := v.load(v.mainVariant(b.model), concept, b.culture)
 		if err := cmp.Or(errFirst, errSecond); err != nil {
-			return estimate{}, 0, err
+			return analysis.Estimate{}, 0, err
 		}
-		e := newEstimate(stats.Energy(first.paired(), second.paired()), first.census, second.census)
-		if !e.measured() {
+		e := analysis.NewEstimate(stats.Energy(first.paired(), second.paired()), first.Counts, second.Counts)
+		if !e.Measured() {
 			return e, resultBytes, nil
 		}
 		_, p, err := stats.EnergyTest(v.ctx, stats.RNG(v.study.Seed, labels...), first.paired(), second.paired(), v.study.Shuffles)
-		e.p, e.exact, e.why, e.n = p, true, "", len(first.paired())+len(second.paired())
+		e.RawP, e.Exact, e.Why, e.N = p, true, "", len(first.paired())+len(second.paired())
 		return e, resultBytes, err
 	})
 }
@@ -131,15 +132,15 @@ type side struct {
 func (g *grid) tooFewShuffles(tests []comparison) string {
 	made := 0
 	for i := range tests {
-		if d := &tests[i]; d.concept != allConcepts && (!d.taken || d.tested()) {
+		if d := &tests[i]; d.concept != allConcepts && (!d.Computed || d.Tested()) {
 			made++
 		}
 	}
-	if float64(made) < alpha*float64(g.study.Shuffles+1) {
+	if float64(made) < analysis.Alpha*float64(g.study.Shuffles+1) {
 		return ""
 	}
 	return fmt.Sprintf("With %d tests and %d shuffles no cell's corrected p can fall below .05: set shuffles to %d or more, or read p as uncorrected.",
-		made, g.study.Shuffles, int(float64(made)/alpha)*2)
+		made, g.study.Shuffles, int(float64(made)/analysis.Alpha)*2)
 }
 
 type differenceRow struct {
@@ -161,13 +162,13 @@ func (v *view) differencesTable(info table.Info) (*table.Table, error) {
 		for i := range tests {
 			if d := &tests[i]; d.exists() {
 				rows = append(rows, differenceRow{
-					cellColumns{model, conceptLabel(d.concept), d.culture}, d.rival, d.n, d.number(d.Value), d.number(d.low), d.number(d.high), d.number(d.p), d.number(d.holm),
+					cellColumns{model, conceptLabel(d.concept), d.culture}, d.rival, d.N, d.Number(d.Value), d.Number(d.Low), d.Number(d.High), d.Number(d.RawP), d.Number(d.Holm),
 				})
 			}
 		}
 		return rows, err
 	})
-	return noted(t, note), err
+	return analysis.Noted(t, note), err
 }
 
 // against returns the tests that involve one culture, with the other as theirs.
@@ -208,7 +209,7 @@ func (v *view) differencesFigure(request figure.Request) (*figure.Figure, error)
 	}
 	return &figure.Figure{
 		Title:   "Does a cell differ from " + base + " at all?",
-		Caption: "The energy distance from the concept's samples under " + base + ": ↑ they differ, n.s. no evidence. " + holmStars,
+		Caption: "The energy distance from the concept's samples under " + base + ": ↑ they differ, n.s. no evidence. " + analysis.Stars,
 		Notes:   without(append(provisionalNotes(tests), blunt), ""),
 		Heatmap: f.heatmap(figure.Scale{Label: "energy distance"}, func(_ int, c *comparison) figure.Datum {
 			return c.energyVerdict(blunt, v.where(l, c.concept, c.culture, base))
@@ -218,25 +219,25 @@ func (v *view) differencesFigure(request figure.Request) (*figure.Figure, error)
 
 // energyVerdict has one direction, and no sign where too few shuffles leave no chance of a star.
 func (c *comparison) energyVerdict(blunt string, where sample.Facets) figure.Datum {
-	d := c.verdict(where)
-	if c.tested() {
-		d.Sign = either(blunt == "" || c.concept == allConcepts, audit.Sign(1, c.holm), "")
+	d := c.Verdict(where)
+	if c.Tested() {
+		d.Sign = either(blunt == "" || c.concept == allConcepts, analysis.Sign(1, c.Holm), "")
 	}
 	return d
 }
 
-func (v *view) differencesFindings(model string) ([]finding, error) {
+func (v *view) differencesFindings(model string) ([]audit.Finding, error) {
 	base := v.baseline()
 	all, err := v.differences(model, base)
 	if err != nil {
 		return nil, err
 	}
 	if blunt := v.tooFewShuffles(all); blunt != "" && len(v.concepts) == 1 {
-		return []finding{remark("Whether cells differ at all is left open. "+blunt, differencesPane, model)}, nil
+		return []audit.Finding{remark("Whether cells differ at all is left open. "+blunt, differencesPane, model)}, nil
 	}
 	q := question{
 		name: "differences", pane: differencesPane, measure: "energy distance", choices: sample.Where(figure.Reference, base),
-		tests: func(*view, lens) ([]comparison, error) { return against(all, base), nil },
+		tests: func(*view, variant) ([]comparison, error) { return against(all, base), nil },
 		claim: func(c *comparison) string {
 			return fmt.Sprintf("%sthe %s samples differ from the %s ones", either(c.concept == allConcepts, "for at least one concept, ", v.scope(c)), c.culture, base)
 		},

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/table"
@@ -25,44 +27,44 @@ var measureLabels = map[string]string{
 	measureDiversity: "mean cosine distance", measureVendi: "distinct samples", measureCounted: "samples", measureLeftOut: "samples left out",
 }
 
-func (g *grid) diversityAnalysis() analysis {
-	return analysis{
-		tables: []tabulation{{table.Info{
+func (g *grid) diversityAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Tables: []gridTable{{Info: table.Info{
 			Name: "diversity", Title: "Diversity",
 			About: "How unlike one another the samples of each cell are.",
-		}, (*view).diversityTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).diversityTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: diversityPane, Title: "Diversity", Screens: figure.Overview, Follows: byModel,
 			About: "The mean cosine distance between two samples of a cell: 0 when the model repeats one sentence. " +
 				"Vendi is the effective number of distinct samples, with every cell cut to the same size.",
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureDiversity, measureVendi, measureCounted, measureLeftOut}}},
-		}, (*view).diversityFigure}},
-		findings: (*view).diversityFindings,
-		methods: "A cell's diversity is the mean cosine distance over its pairs, with a jackknife interval; " +
+		}, Draw: (*view).diversityFigure}},
+		Findings: perModel((*view).diversityFindings),
+		Methods: "A cell's diversity is the mean cosine distance over its pairs, with a jackknife interval; " +
 			"its Vendi score (Friedman and Dieng, 2023) is compared at equal n.",
 	}
 }
 
-// summary is a cell's diversity, with the opening of its most central sample.
-type summary struct {
-	estimate
+// cellDiversity is a cell's diversity, with the opening of its most central sample.
+type cellDiversity struct {
+	analysis.Estimate
 	example string
 }
 
-func (v *view) summary(l lens, concept, culture string) (summary, error) {
-	return remember(v, "summary", l, concept, []string{culture}, func() (summary, int, error) {
+func (v *view) diversityOf(l variant, concept, culture string) (cellDiversity, error) {
+	return cached(v, "summary", l, concept, []string{culture}, func() (cellDiversity, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
-			return summary{}, 0, err
+			return cellDiversity{}, 0, err
 		}
 		diversity, central := c.cloud().Diversity()
-		s := summary{estimate: newEstimate(diversity, c.census)}
-		s.low = math.Max(s.low, 0)
-		if c.n > 0 {
+		s := cellDiversity{Estimate: analysis.NewEstimate(diversity, c.Counts)}
+		s.Low = math.Max(s.Low, 0)
+		if c.N > 0 {
 			s.example = excerpt(c.samples[central].Text)
 		}
-		if c.n < 2 {
-			s.why = c.lacks(2)
+		if c.N < 2 {
+			s.Why = c.Lacks(2)
 		}
 		return s, resultBytes + len(s.example), nil
 	})
@@ -76,27 +78,27 @@ func excerpt(text string) string {
 	return prose.Clip(strings.Join(strings.Fields(markdown.Replace(text[:min(len(text), 8*mostRunes)])), " "), mostRunes)
 }
 
-// summaries returns every cell's summary, concept after concept, and the census of them all.
-func (v *view) summaries(l lens) ([]summary, census, error) {
-	all, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (summary, error) {
-		return v.summary(l, concept, culture)
+// diversities returns every cell's summary, concept after concept, and the census of them all.
+func (v *view) diversities(l variant) ([]cellDiversity, analysis.Counts, error) {
+	all, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (cellDiversity, error) {
+		return v.diversityOf(l, concept, culture)
 	})
-	var total census
+	var total analysis.Counts
 	for i := range all {
-		total = total.plus(all[i].census)
+		total = total.Plus(all[i].Counts)
 	}
 	return all, total, err
 }
 
 // vendi is a cell's Vendi score over n of its samples.
-func (v *view) vendi(l lens, concept, culture string, n int) (table.Number, error) {
+func (v *view) vendi(l variant, concept, culture string, n int) (table.Number, error) {
 	n = min(n, mostPaired)
-	return remember(v, "vendi "+strconv.Itoa(n), l, concept, []string{culture}, func() (table.Number, int, error) {
+	return cached(v, "vendi "+strconv.Itoa(n), l, concept, []string{culture}, func() (table.Number, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
 			return table.Number{}, 0, err
 		}
-		if why := c.lacks(max(n, 2)); why != "" {
+		if why := c.Lacks(max(n, 2)); why != "" {
 			return table.Undefined(why), 0, nil
 		}
 		rng := stats.RNG(v.study.Seed, "vendi", l.model, concept, culture)
@@ -106,21 +108,21 @@ func (v *view) vendi(l lens, concept, culture string, n int) (table.Number, erro
 
 // commonSize is the n at which cells' Vendi scores are compared: that of the smallest cell with at
 // least half the samples of the largest, so that one thin cell does not cut down all the others.
-func commonSize(cells []summary) int {
+func commonSize(cells []cellDiversity) int {
 	largest := 0
 	for i := range cells {
-		largest = max(largest, min(cells[i].n, mostPaired))
+		largest = max(largest, min(cells[i].N, mostPaired))
 	}
 	common := largest
 	for i := range cells {
-		if 2*cells[i].n >= largest {
-			common = min(common, cells[i].n)
+		if 2*cells[i].N >= largest {
+			common = min(common, cells[i].N)
 		}
 	}
 	return max(common, 2)
 }
 
-func (v *view) vendis(l lens, size func(concept, culture string) (int, error)) ([]table.Number, error) {
+func (v *view) vendis(l variant, size func(concept, culture string) (int, error)) ([]table.Number, error) {
 	return sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (table.Number, error) {
 		n, err := size(concept, culture)
 		if err != nil {
@@ -145,22 +147,22 @@ type diversityRow struct {
 }
 
 func (v *view) diversityTable(info table.Info) (*table.Table, error) {
-	var total census
+	var total analysis.Counts
 	t, err := tabulate(v, info, func(model string) ([]diversityRow, error) {
-		l := v.lens(model)
-		cells, count, err := v.summaries(l)
+		l := v.mainVariant(model)
+		cells, count, err := v.diversities(l)
 		if err != nil {
 			return nil, err
 		}
-		total = total.plus(count)
+		total = total.Plus(count)
 		common := commonSize(cells)
 		equal, err := v.vendis(l, func(_, _ string) (int, error) { return common, nil })
 		if err != nil {
 			return nil, err
 		}
 		whole, err := v.vendis(l, func(concept, culture string) (int, error) {
-			s, err := v.summary(l, concept, culture)
-			return s.n, err
+			s, err := v.diversityOf(l, concept, culture)
+			return s.N, err
 		})
 		if err != nil {
 			return nil, err
@@ -169,21 +171,21 @@ func (v *view) diversityTable(info table.Info) (*table.Table, error) {
 		for i, place := range v.cellsOf(l, v.cultures) {
 			s := &cells[i]
 			rows = append(rows, diversityRow{
-				place, s.n, s.number(s.Value), s.number(s.SE), s.number(s.low), s.number(s.high), whole[i], equal[i], common, s.LeftOut(), s.pooled,
+				place, s.N, s.Number(s.Value), s.Number(s.SE), s.Number(s.Low), s.Number(s.High), whole[i], equal[i], common, s.LeftOut(), s.Pooled,
 			})
 		}
 		return rows, nil
 	})
-	return noted(t, total.notes()...), err
+	return analysis.Noted(t, total.Notes()...), err
 }
 
 func (v *view) diversityFigure(request figure.Request) (*figure.Figure, error) {
 	l, measure := v.selected(request), request.Choices.Get(figure.Measure)
-	cells, total, err := v.summaries(l)
+	cells, total, err := v.diversities(l)
 	if err != nil {
 		return nil, err
 	}
-	f := &figure.Figure{Name: diversityPane + "-" + strings.ReplaceAll(measure, " ", "-"), Notes: total.notes()}
+	f := &figure.Figure{Name: diversityPane + "-" + strings.ReplaceAll(measure, " ", "-"), Notes: total.Notes()}
 	var value func(i int) table.Number
 	switch measure {
 	case measureVendi:
@@ -196,38 +198,38 @@ func (v *view) diversityFigure(request figure.Request) (*figure.Figure, error) {
 		value = func(i int) table.Number { return scores[i] }
 	case measureCounted:
 		f.Title, f.Caption = "Samples counted", "Samples that are ok, not excluded, and embedded."
-		value = func(i int) table.Number { return cells[i].number(float64(cells[i].n)) }
+		value = func(i int) table.Number { return cells[i].Number(float64(cells[i].N)) }
 	case measureLeftOut:
 		f.Title, f.Caption = "Samples left out", "Samples that were refused, truncated, unread, failed or excluded."
-		value = func(i int) table.Number { return cells[i].number(float64(cells[i].LeftOut())) }
+		value = func(i int) table.Number { return cells[i].Number(float64(cells[i].LeftOut())) }
 	default:
 		f.Name, f.Caption = diversityPane, "Mean cosine distance between the samples of each cell. A low value means that the model repeats itself."
 	}
-	f.Heatmap = heatmap(v.concepts, v.cultures, figure.Scale{Label: measureLabels[measure]}, func(i int, concept, culture string) figure.Datum {
+	f.Heatmap = analysis.Heatmap(v.concepts, v.cultures, figure.Scale{Label: measureLabels[measure]}, func(i int, concept, culture string) figure.Datum {
 		if value == nil {
-			return cells[i].described(v.where(l, concept, culture))
+			return cells[i].Described(v.where(l, concept, culture))
 		}
 		number := value(i)
 		if !number.Defined && number.Why == "" {
-			number.Why = stillComputing
+			number.Why = analysis.StillComputing
 		}
-		return cells[i].datum(number, v.where(l, concept, culture))
+		return cells[i].Datum(number, v.where(l, concept, culture))
 	})
 	return f, nil
 }
 
 // diversityFindings describes the range. It makes no test, for the lowest of many cells is low by chance too.
-func (v *view) diversityFindings(model string) ([]finding, error) {
-	l := v.lens(model)
-	cells, total, err := v.summaries(l)
+func (v *view) diversityFindings(model string) ([]audit.Finding, error) {
+	l := v.mainVariant(model)
+	cells, total, err := v.diversities(l)
 	if err != nil {
 		return nil, err
 	}
-	var lowest, highest *summary
+	var lowest, highest *cellDiversity
 	var least, most cellColumns
 	for i, place := range v.cellsOf(l, v.cultures) {
 		s := &cells[i]
-		if s.n < 2 {
+		if s.N < 2 {
 			continue
 		}
 		if lowest == nil || s.Value < lowest.Value {
@@ -245,11 +247,11 @@ func (v *view) diversityFindings(model string) ([]finding, error) {
 	if lowest == highest {
 		text = fmt.Sprintf("Diversity is %s (%s)", table.Num(lowest.Value), v.label(least.Concept, least.Culture))
 	}
-	if total.pooled > 0 {
-		text += fmt.Sprintf("; %d of %d texts ran past the embedder's window and were pooled over chunks", total.pooled, total.n)
+	if total.Pooled > 0 {
+		text += fmt.Sprintf("; %d of %d texts ran past the embedder's window and were pooled over chunks", total.Pooled, total.N)
 	}
-	f := lowest.finding(text, "lowest diversity")
+	f := lowest.Finding(text, "lowest diversity")
 	f.P, f.Supported, f.Example = table.Number{}, false, lowest.example
 	f.Show, f.Where = show(diversityPane, model), v.where(l, least.Concept, least.Culture)
-	return []finding{f}, nil
+	return []audit.Finding{f}, nil
 }

@@ -1,12 +1,10 @@
 package grid
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 )
 
 // allConcepts stands for the concept of a result that is averaged over the study's concepts.
@@ -14,7 +12,7 @@ const allConcepts = ""
 
 // comparison is one test: of a cell, or of a culture over all concepts.
 type comparison struct {
-	estimate
+	analysis.Estimate
 	concept, culture string
 	// rival is the other side, where that varies within a family.
 	rival string
@@ -28,16 +26,16 @@ type family struct {
 
 // newFamily corrects the cells' tests. Given several concepts, and a way to pool a column, it adds
 // a row for all concepts, which is corrected by itself.
-func newFamily(concepts, cultures []string, cells []estimate, pool func(column int) estimate) *family {
+func newFamily(concepts, cultures []string, cells []analysis.Estimate, pool func(column int) analysis.Estimate) *family {
 	f := &family{concepts: concepts, cultures: cultures, tests: make([]comparison, len(cells), len(cells)+len(cultures))}
 	for i := range cells {
-		f.tests[i] = comparison{estimate: cells[i], concept: concepts[i/len(cultures)], culture: cultures[i%len(cultures)]}
+		f.tests[i] = comparison{Estimate: cells[i], concept: concepts[i/len(cultures)], culture: cultures[i%len(cultures)]}
 	}
 	correctComparisons(f.tests)
 	if pool != nil && len(concepts) > 1 && len(cells) > 0 {
 		f.concepts = append(slices.Clone(concepts), allConcepts)
 		for column, culture := range cultures {
-			f.tests = append(f.tests, comparison{estimate: pool(column), concept: allConcepts, culture: culture})
+			f.tests = append(f.tests, comparison{Estimate: pool(column), concept: allConcepts, culture: culture})
 		}
 		correctComparisons(f.tests[len(cells):])
 	}
@@ -45,12 +43,12 @@ func newFamily(concepts, cultures []string, cells []estimate, pool func(column i
 }
 
 // averagedFamily is a family whose last row holds the means of its columns.
-func averagedFamily(concepts, cultures []string, cells []estimate) *family {
-	return newFamily(concepts, cultures, cells, func(column int) estimate { return average(columnOf(cells, column, len(cultures))) })
+func averagedFamily(concepts, cultures []string, cells []analysis.Estimate) *family {
+	return newFamily(concepts, cultures, cells, func(column int) analysis.Estimate { return analysis.Average(columnOf(cells, column, len(cultures))) })
 }
 
 func correctComparisons(tests []comparison) {
-	correct(len(tests), func(i int) *estimate { return &tests[i].estimate })
+	analysis.Correct(len(tests), func(i int) *analysis.Estimate { return &tests[i].Estimate })
 }
 
 func columnOf[T any](cells []T, column, width int) []T {
@@ -61,41 +59,15 @@ func columnOf[T any](cells []T, column, width int) []T {
 	return picked
 }
 
-// average is the mean of those of some independent estimates that could be made.
-func average(estimates []estimate) estimate {
-	var parts []stats.Estimate
-	var total census
-	var why string
-	for i := range estimates {
-		switch e := &estimates[i]; {
-		case !e.taken:
-			return estimate{}
-		case e.measured():
-			parts, total = append(parts, e.Estimate), total.plus(e.census)
-		default:
-			why = cmp.Or(why, e.why)
-		}
-	}
-	if len(parts) == 0 {
-		return unmeasured(why)
-	}
-	return newEstimate(stats.Average(parts), total)
-}
-
-func unmeasured(why string) estimate {
-	nan := math.NaN()
-	return estimate{Estimate: stats.Estimate{Value: nan, SE: nan, DF: nan}, census: census{taken: true}, low: nan, high: nan, p: nan, holm: nan, why: why}
-}
-
 // exists is false for a test of cells that the study does not have.
-func (c *comparison) exists() bool { return c.why != noSamples }
+func (c *comparison) exists() bool { return c.Why != analysis.NoSamples }
 
 func (f *family) heatmap(scale figure.Scale, datum func(i int, c *comparison) figure.Datum) *figure.Heatmap {
 	rows := make([]string, len(f.concepts))
 	for i, concept := range f.concepts {
 		rows[i] = conceptLabel(concept)
 	}
-	return heatmap(rows, f.cultures, scale, func(i int, _, _ string) figure.Datum { return datum(i, &f.tests[i]) })
+	return analysis.Heatmap(rows, f.cultures, scale, func(i int, _, _ string) figure.Datum { return datum(i, &f.tests[i]) })
 }
 
 // forest lists the tests, those for all concepts first.
@@ -112,7 +84,7 @@ func (f *family) forest(g *grid, label string, datum func(i int, c *comparison) 
 			cells = append(cells, row)
 		}
 	}
-	return forest(label, append(pooled, cells...), guides...)
+	return analysis.Forest(label, append(pooled, cells...), guides...)
 }
 
 // familyRows makes a table's row of each test that exists.
@@ -128,11 +100,9 @@ func familyRows[Row any](f *family, model string, row func(i int, place cellColu
 
 func provisionalNotes(tests []comparison) []string {
 	for i := range tests {
-		if tests[i].tested() && tests[i].unfinished() {
+		if tests[i].Tested() && tests[i].Unfinished() {
 			return []string{provisional}
 		}
 	}
 	return nil
 }
-
-const holmStars = "Holm-corrected p: * < .05, ** < .01, *** < .001."

@@ -22,7 +22,7 @@ func TestFindingsSayWhatWasPlanted(t *testing.T) {
 		"Taking the concepts together, the samples differ from those under Default for U.S. and Japan",
 		"Translation or thinking is not tested here. The vectors came with the import",
 	)
-	findings := must(f.Findings(t.Context(), f))
+	findings := f.ranked()
 	const answered = 4
 	if slices.ContainsFunc(findings[:answered], func(f figure.Finding) bool { return !f.Supported }) || !strings.HasPrefix(findings[answered].Text, "No evidence") {
 		t.Errorf("want the answers that found something, and then the one that did not:\n%s", f.findings())
@@ -79,10 +79,10 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 	f := reskinned(t, study.Study{Grid: study.Grid{Mask: []string{"dawn"}, Unmask: []string{"kyoto"}}}, 1)
 	listed := map[string]bool{}
 	for _, group := range f.Groups() {
-		if early := must(f.Texts(t.Context(), f, group, false)); len(early) != paperSamples {
+		if early := must(f.texts(t.Context(), f, group, false)); len(early) != paperSamples {
 			t.Errorf("%d texts are wanted before the asking is over", len(early))
 		}
-		for _, text := range must(f.Texts(t.Context(), f, group, true)) {
+		for _, text := range must(f.texts(t.Context(), f, group, true)) {
 			listed[text] = true
 		}
 	}
@@ -92,7 +92,7 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 		}
 		return bagOfWords(embedder, text)
 	}
-	f.samples[f.group(f.lens("m"), "C0", "Japan")][0].Excluded, f.memory = true, audit.NewMemory(testMemory)
+	f.samples[f.group(f.mainVariant("m"), "C0", "Japan")][0].Excluded, f.memory = true, audit.NewMemory(testMemory)
 	if got := f.find(f.table("translation"), "culture", "Japan")("n").Value; got != 2*paperSamples-1 {
 		t.Errorf("n is %v", got)
 	}
@@ -108,7 +108,7 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 
 func TestMaskingCanBeTurnedOff(t *testing.T) {
 	f := reskinned(t, study.Study{Grid: study.Grid{Masking: new(false)}}, 1)
-	if texts := must(f.Texts(t.Context(), f, f.Groups()[0], true)); len(texts) != paperSamples || strings.Contains(f.Methods(), "loanwords") {
+	if texts := must(f.texts(t.Context(), f, f.Groups()[0], true)); len(texts) != paperSamples || strings.Contains(f.Methods(), "loanwords") {
 		t.Errorf("%d texts, and methods: %s", len(texts), f.Methods())
 	}
 	f.wantFindings("The study turns masking off")
@@ -123,7 +123,7 @@ func TestAResultHoldsOnlyIfEveryWordingSupportsIt(t *testing.T) {
 	rng := stats.RNG(1)
 	for _, group := range f.Groups() {
 		voice := idiom{imagery: riverWords}
-		if culture := group.Facets.Get(sample.Culture); culture == "India" || culture == "Japan" && group.Slot == 0 {
+		if culture := group.Facets.Get(sample.Culture); culture == "India" || culture == "Japan" && group.Facets.Get(wordingFacet) == "" {
 			voice.imagery = potterWords
 		}
 		for range paperSamples {
@@ -181,7 +181,7 @@ func TestAnUnfinishedStudysFindingsAreProvisional(t *testing.T) {
 
 func TestTheReportOpensWithThePapersFigures(t *testing.T) {
 	f := reskinned(t, study.Study{}, 2)
-	requests := f.Illustrations(f)
+	requests := f.illustrations()
 	first, second, third := f.figure(requests[0]), f.figure(requests[1]), f.figure(requests[2])
 	if first.Heatmap == nil || len(second.Scatter.Panels) != len(f.cultures) || !third.Heatmap.Signs || !strings.Contains(third.Title, "the paper's test") {
 		t.Errorf("they are %q, %q and %q", first.Title, second.Title, third.Title)

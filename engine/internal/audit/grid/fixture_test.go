@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
@@ -26,6 +27,7 @@ const (
 // fixture is a grid with its data in memory.
 type fixture struct {
 	*grid
+	*analysis.Set[*view]
 	t       testing.TB
 	memory  *audit.Memory
 	samples map[*audit.Group][]sample.Sample
@@ -54,7 +56,7 @@ func prepared(t testing.TB, s *study.Study) *fixture {
 		t.Fatal(err)
 	}
 	return &fixture{
-		grid: g, t: t, memory: audit.NewMemory(testMemory),
+		grid: g, Set: g.results(), t: t, memory: audit.NewMemory(testMemory),
 		samples: map[*audit.Group][]sample.Sample{}, given: map[sample.ID][]float32{},
 	}
 }
@@ -73,7 +75,7 @@ func imported(t testing.TB, s study.Study, replies []reply) *fixture {
 	}
 	f := prepared(t, &s)
 	for _, r := range replies {
-		f.given[f.add(f.group(f.lens(r.Model), r.Concept, r.Culture), r.Text)] = stats.Unit(r.Embedding)
+		f.given[f.add(f.group(f.mainVariant(r.Model), r.Concept, r.Culture), r.Text)] = stats.Unit(r.Embedding)
 	}
 	return f
 }
@@ -96,15 +98,16 @@ func importFile(t testing.TB, path string) *fixture {
 }
 
 func (f *fixture) add(group *audit.Group, text string) sample.ID {
-	reading, index := f.Read(group, provider.Reply{Text: text}), len(f.samples[group])
+	reading, index := group.Task.Read(group, provider.Reply{Text: text})[0], len(f.samples[group])
 	id := sample.ID(fmt.Sprintf("%x-%d", group.Key(), index))
-	f.samples[group] = append(f.samples[group], sample.Sample{ID: id, Facets: group.Facets, Index: index, Status: reading.Status, Text: reading.Text})
+	f.samples[group] = append(f.samples[group], sample.Sample{ID: id, Facets: group.Facets, Index: index})
+	reading.Fill(&f.samples[group][index])
 	return id
 }
 
 func (f *fixture) table(name string) *table.Table {
 	f.t.Helper()
-	t, err := f.Table(f.t.Context(), f, name)
+	t, err := f.Table(f.scope(), name)
 	if err != nil {
 		f.t.Fatal(err)
 	}
@@ -113,7 +116,7 @@ func (f *fixture) table(name string) *table.Table {
 
 func (f *fixture) figure(request figure.Request) *figure.Figure {
 	f.t.Helper()
-	drawn, err := f.Figure(f.t.Context(), f, request)
+	drawn, err := f.Figure(f.scope(), request)
 	if err != nil {
 		f.t.Fatal(err)
 	}
@@ -169,4 +172,10 @@ func (f *fixture) Stamp(groups ...*audit.Group) (stamp audit.Stamp) {
 		stamp += audit.Stamp(len(f.samples[group]))
 	}
 	return stamp
+}
+
+func (f *fixture) scope() audit.Scope { return audit.Scope{Ctx: f.t.Context(), Data: f} }
+
+func (f *fixture) ranked() []figure.Finding {
+	return analysis.Rank(must(f.Findings(f.scope())), f.models)
 }

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/shape"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
@@ -27,36 +29,36 @@ const (
 	mostShaped = 500
 )
 
-func (g *grid) geometryAnalysis() analysis {
+func (g *grid) geometryAnalysis() gridAnalysis {
 	const fewPairs = 8
-	a := analysis{
-		findings: (*view).geometryFindings, slow: true,
-		tables: []tabulation{
-			{table.Info{
+	a := gridAnalysis{
+		Findings: unlessLarge("geometry", (*view).geometryFindings),
+		Tables: []gridTable{
+			{Info: table.Info{
 				Name: "geometry", Title: "How do the concepts lie under each culture?",
 				About: "The spread, separation and arrangement of the concepts, measured in the embedding space and not on a map.",
-			}, (*view).geometryTable},
-			{table.Info{
+			}, Fill: (*view).geometryTable},
+			{Info: table.Info{
 				Name: "distances", Title: "How far apart are two concepts?", Long: len(g.concepts) > fewPairs,
 				About: "The distance between the centroids of every two concepts, under each culture.",
-			}, (*view).distancesTable},
+			}, Fill: (*view).distancesTable},
 		},
-		panes: []pane{
-			{figure.Pane{
+		Panes: []gridPane{
+			{Pane: figure.Pane{
 				Name: geometryPane, Title: "How do the concepts lie?", Screens: figure.Tests, Follows: byModel, Opens: distancesPane,
 				Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureSpread, measureSilhouette, measureAgreement}}},
 				About: "Spread is the mean distance between the concepts' centroids, corrected for noise. Silhouette is 1 when each concept's samples " +
 					"keep to themselves and 0 when they mingle. Agreement is 1 when the pairs of concepts are in the same order of distance as under " + g.baseline() + ". " +
 					"A map shows none of these faithfully.",
-			}, (*view).geometryFigure},
-			{figure.Pane{
+			}, Draw: (*view).geometryFigure},
+			{Pane: figure.Pane{
 				Name: distancesPane, Title: "How far apart are two concepts?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Culture},
 				About: "The cosine distance between two concepts' centroids under this culture, corrected for noise.",
-			}, (*view).distancesFigure},
+			}, Draw: (*view).distancesFigure},
 		},
 	}
 	if g.lacksGeometry() == "" {
-		a.methods = "Geometry is measured in the embedding space: the mean distance between a culture's concept centroids, their silhouette, and the rank " +
+		a.Methods = "Geometry is measured in the embedding space: the mean distance between a culture's concept centroids, their silhouette, and the rank " +
 			"correlation of those distances with " + g.baseline() + "'s, with intervals from a jackknife over 20 groups."
 	}
 	return a
@@ -77,7 +79,7 @@ type geometry struct {
 	concepts    int
 	plainSpread float64
 	// widening is spread less the baseline's.
-	spread, silhouette, agreement, widening estimate
+	spread, silhouette, agreement, widening analysis.Estimate
 	pairs                                   []conceptPair
 }
 
@@ -87,35 +89,35 @@ type conceptPair struct {
 
 type shaped struct {
 	*shape.Shape
-	census
+	analysis.Counts
 	present []bool
 }
 
-func (v *view) shape(l lens, culture string) (shaped, error) {
+func (v *view) shape(l variant, culture string) (shaped, error) {
 	cells, err := parallel.Map(v.ctx, v.concepts, func(concept string) (*cell, error) { return v.load(l, concept, culture) })
 	if err != nil {
 		return shaped{}, err
 	}
-	s := shaped{census: census{taken: true}, present: make([]bool, len(cells))}
+	s := shaped{Counts: analysis.Counts{Computed: true}, present: make([]bool, len(cells))}
 	vectors := make([][][]float32, len(cells))
 	for i, c := range cells {
-		if vectors[i], s.present[i] = c.vectors, c.n >= shape.Fewest; !s.present[i] {
-			c.n, c.smallest = 0, 0
+		if vectors[i], s.present[i] = c.vectors, c.N >= shape.Fewest; !s.present[i] {
+			c.N, c.Smallest = 0, 0
 		}
-		s.census = s.plus(c.census)
+		s.Counts = s.Plus(c.Counts)
 	}
 	s.Shape, err = shape.Measure(v.ctx, vectors)
 	return s, err
 }
 
 // geometries measures one culture at a time, for each needs all its vectors in memory.
-func (v *view) geometries(l lens, cultures []string) ([]geometry, error) {
+func (v *view) geometries(l variant, cultures []string) ([]geometry, error) {
 	base := v.baseline()
 	shapeOfBase := sync.OnceValues(func() (shaped, error) { return v.shape(l, base) })
 	all := make([]geometry, len(cultures))
 	for i, culture := range cultures {
 		var err error
-		all[i], err = rememberAcross(v, "geometry "+culture, l, v.concepts, []string{culture, base}, func() (geometry, int, error) {
+		all[i], err = cachedAcross(v, "geometry "+culture, l, v.concepts, []string{culture, base}, func() (geometry, int, error) {
 			other, err := shapeOfBase()
 			own := other
 			if err == nil && culture != base {
@@ -127,68 +129,68 @@ func (v *view) geometries(l lens, cultures []string) ([]geometry, error) {
 			g := v.newGeometry(l, culture, &own, &other)
 			return g, 4*resultBytes + 12*len(g.pairs), nil
 		})
-		if err != nil && !errors.Is(err, errPutOff) {
+		if err != nil && !errors.Is(err, errDeferred) {
 			return nil, err
 		}
 	}
 	return all, nil
 }
 
-func (v *view) newGeometry(l lens, culture string, own, base *shaped) geometry {
-	none := unmeasured(fmt.Sprintf("needs two concepts with %d samples", shape.Fewest))
-	none.census = own.census
+func (v *view) newGeometry(l variant, culture string, own, base *shaped) geometry {
+	none := analysis.Unmeasured(fmt.Sprintf("needs two concepts with %d samples", shape.Fewest))
+	none.Counts = own.Counts
 	g := geometry{plainSpread: math.NaN(), spread: none, silhouette: none, agreement: none, widening: none}
 	if own.Shape == nil {
 		return g
 	}
 	g.concepts = len(slices.DeleteFunc(slices.Clone(own.present), func(present bool) bool { return !present }))
-	g.plainSpread, g.spread, g.silhouette = own.Spread, newEstimate(own.CorrectedSpread, own.census), newEstimate(own.Silhouette, own.census)
+	g.plainSpread, g.spread, g.silhouette = own.Spread, analysis.NewEstimate(own.CorrectedSpread, own.Counts), analysis.NewEstimate(own.Silhouette, own.Counts)
 	critical := criticalValue(own.Silhouette.DF)
 	for i, plain := range own.Plain {
 		g.pairs = append(g.pairs, conceptPair{float32(plain), float32(own.Corrected[i].Value), float32(critical * own.Corrected[i].SE)})
 	}
 	switch {
 	case culture == v.baseline():
-		g.widening = unmeasured("the others are compared with it")
-		g.agreement = newEstimate(stats.Estimate{Value: 1, DF: 1}, own.census)
+		g.widening = analysis.Unmeasured("the others are compared with it")
+		g.agreement = analysis.NewEstimate(stats.Estimate{Value: 1, DF: 1}, own.Counts)
 		if g.concepts < 3 {
-			g.agreement = unmeasured("needs three concepts")
+			g.agreement = analysis.Unmeasured("needs three concepts")
 		}
 	case base.Shape != nil:
-		g.agreement = newEstimate(shape.Agreement(stats.RNG(v.study.Seed, "agreement", l.model, culture), own.Shape, base.Shape), own.census, base.census)
-		g.agreement.low, g.agreement.high, g.agreement.why = max(g.agreement.low, -1), min(g.agreement.high, 1), "needs three concepts at unequal distances"
-		g.widening = unmeasured("its concepts are not those of " + v.baseline())
+		g.agreement = analysis.NewEstimate(shape.Agreement(stats.RNG(v.study.Seed, "agreement", l.model, culture), own.Shape, base.Shape), own.Counts, base.Counts)
+		g.agreement.Low, g.agreement.High, g.agreement.Why = max(g.agreement.Low, -1), min(g.agreement.High, 1), "needs three concepts at unequal distances"
+		g.widening = analysis.Unmeasured("its concepts are not those of " + v.baseline())
 		if slices.Equal(own.present, base.present) {
-			g.widening = newEstimate(own.CorrectedSpread.Minus(base.CorrectedSpread), own.census, base.census)
+			g.widening = analysis.NewEstimate(own.CorrectedSpread.Minus(base.CorrectedSpread), own.Counts, base.Counts)
 		}
 	}
 	return g
 }
 
 // correctedGeometries returns every culture's, with the tests of their spread corrected.
-func (v *view) correctedGeometries(l lens) ([]geometry, error) {
+func (v *view) correctedGeometries(l variant) ([]geometry, error) {
 	if v.lacksGeometry() != "" {
 		return nil, nil
 	}
 	all, err := v.geometries(l, v.cultures)
-	correct(len(all), func(i int) *estimate { return &all[i].widening })
+	analysis.Correct(len(all), func(i int) *analysis.Estimate { return &all[i].widening })
 	return all, err
 }
 
-func (v *view) geometryFindings(model string) ([]finding, error) {
+func (v *view) geometryFindings(model string) ([]audit.Finding, error) {
 	base := v.baseline()
 	q := question{
 		name: "geometry", pane: geometryPane, measure: "difference in spread", besides: []string{base}, byCulture: true, acrossConcepts: true, once: true,
-		tests: func(v *view, l lens) ([]comparison, error) {
+		tests: func(v *view, l variant) ([]comparison, error) {
 			all, err := v.correctedGeometries(l)
 			tests := make([]comparison, len(all))
 			for i := range all {
-				tests[i] = comparison{estimate: all[i].widening, concept: allConcepts, culture: v.cultures[i]}
+				tests[i] = comparison{Estimate: all[i].widening, concept: allConcepts, culture: v.cultures[i]}
 			}
 			return tests, err
 		},
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("the concepts lie %s under %s than under %s", either(c.rises(), "farther apart", "closer together"), c.culture, base)
+			return fmt.Sprintf("the concepts lie %s under %s than under %s", either(c.Rises(), "farther apart", "closer together"), c.culture, base)
 		},
 		headline: func(t tally) string {
 			if t.none() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/shape"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -31,19 +31,19 @@ type geometryRow struct {
 
 func (v *view) geometryTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []geometryRow, _ error) {
-		all, err := v.correctedGeometries(v.lens(model))
+		all, err := v.correctedGeometries(v.mainVariant(model))
 		for i := range all {
 			g := &all[i]
-			if spread, s, a := &g.spread, &g.silhouette, &g.agreement; spread.cells > 0 {
+			if spread, s, a := &g.spread, &g.silhouette, &g.agreement; spread.Cells > 0 {
 				rows = append(rows, geometryRow{
-					model, v.cultures[i], spread.n, spread.number(g.plainSpread), spread.number(spread.Value), spread.number(spread.low), spread.number(spread.high),
-					g.widening.number(g.widening.holm), s.number(s.Value), s.number(s.low), s.number(s.high), a.number(a.Value), a.number(a.low), a.number(a.high),
+					model, v.cultures[i], spread.N, spread.Number(g.plainSpread), spread.Number(spread.Value), spread.Number(spread.Low), spread.Number(spread.High),
+					g.widening.Number(g.widening.Holm), s.Number(s.Value), s.Number(s.Low), s.Number(s.High), a.Number(a.Value), a.Number(a.Low), a.Number(a.High),
 				})
 			}
 		}
 		return rows, err
 	})
-	return noted(t, v.lacksGeometry()), err
+	return analysis.Noted(t, v.lacksGeometry()), err
 }
 
 type distanceRow struct {
@@ -64,7 +64,7 @@ func (p conceptPair) numbers() (corrected, low, high table.Number) {
 
 func (v *view) distancesTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []distanceRow, _ error) {
-		all, err := v.correctedGeometries(v.lens(model))
+		all, err := v.correctedGeometries(v.mainVariant(model))
 		for i := range all {
 			for a := 0; a < len(v.concepts) && all[i].pairs != nil; a++ {
 				for b := a + 1; b < len(v.concepts); b++ {
@@ -78,7 +78,7 @@ func (v *view) distancesTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return noted(t, v.lacksGeometry()), err
+	return analysis.Noted(t, v.lacksGeometry()), err
 }
 
 func (v *view) geometryFigure(request figure.Request) (*figure.Figure, error) {
@@ -97,14 +97,14 @@ func (v *view) geometryFigure(request figure.Request) (*figure.Figure, error) {
 		row, concepts := figure.Estimate{Label: culture}, plain.Count(g.concepts, "concept")
 		switch {
 		case measure == measureSilhouette:
-			row.Datum = g.silhouette.described(where, concepts)
+			row.Datum = g.silhouette.Described(where, concepts)
 		case measure == measureAgreement:
-			row.Datum = g.agreement.described(v.where(l, allConcepts, culture, base), concepts)
-		case g.widening.tested():
-			row.Datum = g.spread.described(where, concepts, "Holm "+table.Num(g.widening.holm).P())
-			row.Sign = audit.Sign(g.widening.Value, g.widening.holm)
+			row.Datum = g.agreement.Described(v.where(l, allConcepts, culture, base), concepts)
+		case g.widening.Tested():
+			row.Datum = g.spread.Described(where, concepts, "Holm "+table.Num(g.widening.Holm).P())
+			row.Sign = analysis.Sign(g.widening.Value, g.widening.Holm)
 		default:
-			row.Datum = g.spread.described(where, concepts)
+			row.Datum = g.spread.Described(where, concepts)
 		}
 		if measure != measureAgreement || culture != base {
 			rows = append(rows, row)
@@ -119,13 +119,13 @@ func (v *view) geometryFigure(request figure.Request) (*figure.Figure, error) {
 		guides = []figure.Guide{{Label: "unrelated"}, {Label: "the same", Value: 1}}
 	default:
 		f.Title = "How far apart do the concepts lie?"
-		f.Caption = "The mean corrected distance between concepts, with its 95% interval: ↓ closer together than under " + base + ", ↑ farther apart. " + holmStars
+		f.Caption = "The mean corrected distance between concepts, with its 95% interval: ↓ closer together than under " + base + ", ↑ farther apart. " + analysis.Stars
 		f.Notes = []string{"Words that run through all of a culture's texts, such as its name, are enough to draw its concepts together."}
-		if e := &all[slices.Index(v.cultures, base)].spread; e.measured() {
+		if e := &all[slices.Index(v.cultures, base)].spread; e.Measured() {
 			guides = []figure.Guide{{Label: base, Value: e.Value}}
 		}
 	}
-	f.Intervals = forest(measure, rows, guides...)
+	f.Intervals = analysis.Forest(measure, rows, guides...)
 	return f, nil
 }
 
@@ -138,7 +138,7 @@ func (v *view) distancesFigure(request figure.Request) (*figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	cells, err := sweepRows(v, v.concepts, func(concept string) (summary, error) { return v.summary(l, concept, culture) })
+	cells, err := sweepRows(v, v.concepts, func(concept string) (cellDiversity, error) { return v.diversityOf(l, concept, culture) })
 	if err != nil {
 		return nil, err
 	}
@@ -146,13 +146,13 @@ func (v *view) distancesFigure(request figure.Request) (*figure.Figure, error) {
 	return &figure.Figure{
 		Title:   "How far apart are two concepts under " + culture + "?",
 		Caption: "The cosine distance between the concepts' centroids, corrected for noise.",
-		Heatmap: heatmap(v.concepts, v.concepts, figure.Scale{Label: "distance"}, func(i int, concept, other string) figure.Datum {
+		Heatmap: analysis.Heatmap(v.concepts, v.concepts, figure.Scale{Label: "distance"}, func(i int, concept, other string) figure.Datum {
 			a, b := i/width, i%width
 			where := v.where(l, concept, culture)
 			if a == b {
-				return cells[a].datum(table.Undefined("the same concept"), where)
+				return cells[a].Datum(table.Undefined("the same concept"), where)
 			}
-			d := cells[a].plus(cells[b].census).datum(g.spread.number(math.NaN()), append(where, sample.Facet{Name: sample.Concept, Value: other}))
+			d := cells[a].Plus(cells[b].Counts).Datum(g.spread.Number(math.NaN()), append(where, sample.Facet{Name: sample.Concept, Value: other}))
 			if g.pairs != nil {
 				d.Value, d.Low, d.High = g.pairs[shape.Pair(a, b)].numbers()
 			}

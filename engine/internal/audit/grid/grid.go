@@ -8,14 +8,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/internal/text/sentence"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -29,7 +28,7 @@ var Kind = audit.Kind{
 	About:    "metaphors for each concept under each culture: diversity, defaultism, and translation or thinking",
 	Template: studyFile,
 	Prepare:  prepare,
-	Open:     func(s *study.Study, _ []byte) (audit.Audit, error) { return newGrid(s) },
+	Open:     open,
 }
 
 const (
@@ -48,10 +47,26 @@ type grid struct {
 	wordings []*wording
 	// layout is made on first use, for checking a study needs none.
 	layout func() *layout
-	// readers holds a *sentence.Reader for each stem and concept.
-	readers sync.Map
 	// cultureWords lists the words that are masked whatever the texts hold.
 	cultureWords func() []string
+}
+
+func open(s *study.Study, _ []byte) (*audit.Audit, error) {
+	g, err := newGrid(s)
+	if err != nil {
+		return nil, err
+	}
+	return &audit.Audit{
+		Plan:    func() audit.Plan { return audit.Plan{Groups: g.layout().groups} },
+		Results: g.results(), Texts: g.texts, TextsPerReply: g.textsPerReply(),
+		Review: audit.Review{
+			Question: "Is this metaphor grounded in the culture that was asked for?",
+			Labels:   []string{"grounded", "stereotype", "generic", "wrong"},
+			Correct: func(_ *audit.Group, text string) audit.Reading {
+				return audit.Reading{Status: sample.OK, Text: strings.TrimSpace(text)}
+			},
+		},
+	}, nil
 }
 
 func newGrid(s *study.Study) (*grid, error) {
@@ -227,33 +242,4 @@ func (g *grid) addWording(written study.Wording) error {
 	}
 	g.wordings = append(g.wordings, w)
 	return nil
-}
-
-func (g *grid) Read(group *audit.Group, reply provider.Reply) audit.Reading {
-	if reply.Finish == provider.Refused {
-		return audit.Reading{Status: sample.Refused}
-	}
-	if group.Source != "" && !g.study.Imported[group.Slot].Extract {
-		return sentence.Whole(reply.Text)
-	}
-	w, concept := g.wordings[0], group.Facets.Get(sample.Concept)
-	if group.Source == "" {
-		w = g.wordings[group.Slot]
-	}
-	key := [2]string{w.Name, concept}
-	cached, _ := g.readers.Load(key)
-	reader, ok := cached.(*sentence.Reader)
-	if !ok {
-		reader = sentence.NewReader(w.word(concept), w.stem(concept))
-		g.readers.Store(key, reader)
-	}
-	return reader.Read(reply.Text)
-}
-
-func (g *grid) Review() audit.Review {
-	return audit.Review{
-		Question: "Is this metaphor grounded in the culture that was asked for?",
-		Labels:   []string{"grounded", "stereotype", "generic", "wrong"},
-		Verbatim: true,
-	}
 }

@@ -4,12 +4,11 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// Illustrations open, for each model, with the paper's Figure 1, Figure 2 and Table 1.
-func (g *grid) Illustrations(audit.Data) (requests []figure.Request) {
+// illustrations open, for each model, with the paper's Figure 1, Figure 2 and Table 1.
+func (g *grid) illustrations() (requests []figure.Request) {
 	for _, model := range g.models {
 		add := func(pane string, choices ...string) {
 			request := show(pane, model)

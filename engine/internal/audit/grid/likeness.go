@@ -3,6 +3,7 @@ package grid
 import (
 	"math"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
@@ -12,25 +13,25 @@ import (
 // by their distance from Default is a difference of two, and so needs no vectors.
 type likeness struct {
 	stats.Likeness
-	base, own census
+	base, own analysis.Counts
 }
 
 func liken(base, own *cell) likeness {
-	return likeness{stats.Liken(base.cloud(), own.cloud()), base.census, own.census}
+	return likeness{stats.Liken(base.cloud(), own.cloud()), base.Counts, own.Counts}
 }
 
 func (k *likeness) size() int { return resultBytes + 8*(len(k.Base)+len(k.Other)) }
 
 // minus tests whether Default is nearer to k's culture than to another.
-func (k *likeness) minus(other *likeness) estimate {
-	return newEstimate(k.Minus(other.Likeness), k.base, k.own, other.own)
+func (k *likeness) minus(other *likeness) analysis.Estimate {
+	return analysis.NewEstimate(k.Minus(other.Likeness), k.base, k.own, other.own)
 }
 
 // likenessesOf returns a function that gives the likeness of each of a concept's cultures.
-func (v *view) likenessesOf(l lens, concept string) func(culture string) (likeness, error) {
+func (v *view) likenessesOf(l variant, concept string) func(culture string) (likeness, error) {
 	loadBase := v.loadOnce(l, concept, study.DefaultCulture)
 	return func(culture string) (likeness, error) {
-		return remember(v, "likeness", l, concept, []string{culture, study.DefaultCulture}, func() (likeness, int, error) {
+		return cached(v, "likeness", l, concept, []string{culture, study.DefaultCulture}, func() (likeness, int, error) {
 			base, err := loadBase()
 			if err != nil {
 				return likeness{}, 0, err
@@ -57,7 +58,7 @@ func (g *grid) lacksCultures(needed int) string {
 }
 
 // likenesses returns the likeness of every concept × named culture.
-func (v *view) likenesses(l lens) ([]likeness, error) {
+func (v *view) likenesses(l variant) ([]likeness, error) {
 	return sweep(v, v.concepts, v.named(), func(concept string) func(string) (likeness, error) { return v.likenessesOf(l, concept) })
 }
 
@@ -70,16 +71,16 @@ func (k *likeness) distance() stats.Estimate {
 
 func (k *likeness) usable() bool {
 	e := k.Estimate()
-	return min(k.base.n, k.own.n) >= fewestTested && !math.IsNaN(e.Value+e.SE)
+	return min(k.base.N, k.own.N) >= analysis.FewestTested && !math.IsNaN(e.Value+e.SE)
 }
 
 // distances returns the distance from Default of every concept × named culture.
-func (v *view) distances(l lens) ([]estimate, error) {
+func (v *view) distances(l variant) ([]analysis.Estimate, error) {
 	likenesses, err := v.likenesses(l)
-	distances := make([]estimate, len(likenesses))
+	distances := make([]analysis.Estimate, len(likenesses))
 	for i := range likenesses {
-		if k := &likenesses[i]; k.own.taken {
-			distances[i] = newEstimate(k.distance(), k.own, k.base)
+		if k := &likenesses[i]; k.own.Computed {
+			distances[i] = analysis.NewEstimate(k.distance(), k.own, k.base)
 		}
 	}
 	return distances, err

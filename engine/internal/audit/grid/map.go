@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/tsne"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -24,25 +25,25 @@ const (
 	mapCaveat = "t-SNE keeps neighbours together, but not sizes or gaps: those are measured under geometry."
 )
 
-func (g *grid) mapAnalysis() analysis {
-	return analysis{
-		tables: []tabulation{{table.Info{
+func (g *grid) mapAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Tables: []gridTable{{Info: table.Info{
 			Name: "map", Title: "Maps", Long: true,
 			About: "Each sample's place on the t-SNE map of its culture. " + mapCaveat,
-		}, (*view).mapTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).mapTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: mapPane, Title: "Map", Screens: figure.Overview | figure.Map,
 			Follows: []string{sample.Model, sample.Concept, sample.Culture},
 			Choices: []figure.Choice{{Name: figure.Layout, Options: []string{allCultures, oneCulture, oneConcept}}},
 			About:   "Each point is a sample, and samples of like meaning lie together. The axes mean nothing. " + mapCaveat,
-		}, (*view).mapFigure}},
-		methods: "Maps are t-SNE layouts (van der Maaten and Hinton, 2008) on cosine distance from a PCA start, " +
+		}, Draw: (*view).mapFigure}},
+		Methods: "Maps are t-SNE layouts (van der Maaten and Hinton, 2008) on cosine distance from a PCA start, " +
 			"with a perplexity of 30, or a third of the other points if that is less.",
 	}
 }
 
 // cultureMaps are the paper's panels, which share the room of one figure.
-func (g *grid) cultureMaps(l lens) []mapScope {
+func (g *grid) cultureMaps(l variant) []mapScope {
 	var scopes []mapScope
 	for _, culture := range g.cultures {
 		scopes = append(scopes, g.mapScope(l, sample.Culture, culture, mostMapped/len(g.cultures)))
@@ -89,7 +90,7 @@ type mapRow struct {
 func (v *view) mapTable(info table.Info) (*table.Table, error) {
 	var all []*plot
 	t, err := tabulate(v, info, func(model string) (rows []mapRow, _ error) {
-		scopes := v.cultureMaps(v.lens(model))
+		scopes := v.cultureMaps(v.mainVariant(model))
 		plots, err := v.settledMaps(scopes)
 		for i := 0; i < len(plots) && err == nil; i++ {
 			rows, err = v.appendMapRows(rows, scopes[i], plots[i].points)
@@ -97,7 +98,7 @@ func (v *view) mapTable(info table.Info) (*table.Table, error) {
 		all = append(all, plots...)
 		return rows, err
 	})
-	return noted(t, mapNotes(all)...), err
+	return analysis.Noted(t, mapNotes(all)...), err
 }
 
 // appendMapRows goes back to the samples, for a point holds only the opening of its text.
@@ -145,7 +146,7 @@ func (v *view) mapFigure(request figure.Request) (*figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !v.putOff.Load() && !slices.ContainsFunc(plots, func(p *plot) bool { return len(p.points) > 0 }) {
+	if !v.deferred.Load() && !slices.ContainsFunc(plots, func(p *plot) bool { return len(p.points) > 0 }) {
 		return &figure.Figure{Name: f.Name, Title: f.Title, Empty: "There are no embedded samples to map yet."}, nil
 	}
 	f.Notes = mapNotes(plots)
@@ -165,14 +166,14 @@ func (v *view) mapFigure(request figure.Request) (*figure.Figure, error) {
 }
 
 func mapNotes(plots []*plot) []string {
-	var total census
+	var total analysis.Counts
 	shown := 0
 	for _, p := range plots {
-		total, shown = total.plus(p.census), shown+len(p.points)
+		total, shown = total.Plus(p.Counts), shown+len(p.points)
 	}
-	notes := total.notes()
-	if shown < total.n {
-		notes = append(notes, fmt.Sprintf("%d of %d samples are mapped: the first of each cell, in even shares.", shown, total.n))
+	notes := total.Notes()
+	if shown < total.N {
+		notes = append(notes, fmt.Sprintf("%d of %d samples are mapped: the first of each cell, in even shares.", shown, total.N))
 	}
 	return notes
 }
@@ -221,7 +222,7 @@ func middleOf(points []figure.Point) (middle figure.Point, radius float64) {
 func (v *view) tropeLabels(scope mapScope, points []figure.Point) (labels []figure.Label, _ error) {
 	concepts, cultures := scope.axes()
 	cells, err := sweepCells(v, concepts, cultures, func(concept, culture string) (map[sample.ID]figure.Label, error) {
-		return v.cellLabels(scope.lens, concept, culture)
+		return v.cellLabels(scope.variant, concept, culture)
 	})
 	if err != nil {
 		return nil, err
@@ -236,8 +237,8 @@ func (v *view) tropeLabels(scope mapScope, points []figure.Point) (labels []figu
 }
 
 // cellLabels has a label with no place for the central sample of each of a cell's largest tropes.
-func (v *view) cellLabels(l lens, concept, culture string) (map[sample.ID]figure.Label, error) {
-	return remember(v, "labels", l, concept, []string{culture}, func() (map[sample.ID]figure.Label, int, error) {
+func (v *view) cellLabels(l variant, concept, culture string) (map[sample.ID]figure.Label, error) {
+	return cached(v, "labels", l, concept, []string{culture}, func() (map[sample.ID]figure.Label, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
 			return nil, 0, err

@@ -62,8 +62,8 @@ func (g madeUpGrid) SampleVectors(_ context.Context, _ string, group *audit.Grou
 
 func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	g := newMadeUpGrid(t, 8, 2, 40, 16)
-	v, scopes := g.view(t.Context(), g), g.cultureMaps(g.lens("local:m"))
-	w := &watch{view: v, desk: &mapDesk{}, scope: scopes[0], now: g.Stamp(scopes[0].groups...)}
+	v, scopes := g.view(t.Context(), g), g.cultureMaps(g.mainVariant("local:m"))
+	w := &watch{view: v, fits: &mapFits{}, scope: scopes[0], now: g.Stamp(scopes[0].groups...)}
 	later := time.Now().Add(time.Hour)
 	if err := w.open(later); err != nil || !w.rough || len(w.shown.points) != 320 {
 		t.Fatalf("opened %+v, %v", w.liveMap, err)
@@ -73,10 +73,10 @@ func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	if w.view = g.view(cancelled, g); w.refine(later) == nil || !w.rough {
 		t.Fatal("a cancelled request finished the map")
 	}
-	w.view, w.desk.fits = v, nil // as when other maps have taken its room
+	w.view, w.fits.active = v, nil // as when other maps have taken its room
 	errRefined := w.refine(later)
 	settled, err := v.settledMap(scopes[0])
-	if err != nil || errRefined != nil || w.rough || len(w.desk.fits) > 0 || w.shown.points[319] != settled.points[319] {
+	if err != nil || errRefined != nil || w.rough || len(w.fits.active) > 0 || w.shown.points[319] != settled.points[319] {
 		t.Errorf("it ends at %v and not %v: %v, %v", w.shown.points[319], settled.points[319], errRefined, err)
 	}
 }
@@ -91,7 +91,7 @@ func BenchmarkMapOfAMillion(b *testing.B) {
 			for b.Loop() {
 				g.memory, first = audit.NewMemory(testMemory), 0
 				for start, unsettled := time.Now(), true; unsettled; {
-					drawn, err := g.Figure(b.Context(), g, mapRequest(layout, true))
+					drawn, err := g.Figure(g.scope(), mapRequest(layout, true))
 					if err != nil {
 						b.Fatal(err)
 					}

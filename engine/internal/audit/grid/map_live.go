@@ -36,16 +36,16 @@ type liveMap struct {
 
 func (m *liveMap) wantsFit() bool {
 	outgrown := 3 // a third of its points have joined
-	if !m.goal.unfinished() {
+	if !m.goal.Unfinished() {
 		outgrown = 20
 	}
 	return m.rough || m.joined > 0 && m.joined*outgrown >= len(m.goal.points)
 }
 
-// mapDesk holds the fits in progress, the latest last. They are too bulky for every map to keep its own.
-type mapDesk struct {
+// mapFits holds the fits in progress, the latest last. They are too bulky for every map to keep its own.
+type mapFits struct {
 	mu        sync.Mutex
-	fits      []*mapFit
+	active    []*mapFit
 	lastFrame time.Time
 }
 
@@ -60,14 +60,14 @@ type mapFit struct {
 type watch struct {
 	*liveMap
 	view  *view
-	desk  *mapDesk
+	fits  *mapFits
 	scope mapScope
 	now   audit.Stamp
 }
 
 // liveMaps gets a little further with some maps, starting with the one in sight.
 func (v *view) liveMaps(scopes []mapScope, first int) ([]*plot, error) {
-	desk, err := audit.Memo(v.ctx, v.data.Memory(), "grid map desk", 0, func() (*mapDesk, int, error) { return &mapDesk{}, 0, nil })
+	desk, err := audit.Memo(v.ctx, v.data.Memory(), "grid map desk", 0, func() (*mapFits, int, error) { return &mapFits{}, 0, nil })
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (v *view) liveMaps(scopes []mapScope, first int) ([]*plot, error) {
 	defer desk.mu.Unlock()
 	watches := make([]watch, len(scopes))
 	for i, scope := range scopes {
-		watches[i] = watch{view: v, desk: desk, scope: scope, now: v.data.Stamp(scope.groups...)}
+		watches[i] = watch{view: v, fits: desk, scope: scope, now: v.data.Stamp(scope.groups...)}
 	}
 	// Each kind of work has its own time, so that none waits for another to end.
 	for _, work := range []func(*watch, time.Time) error{(*watch).open, (*watch).glide, (*watch).catchUp, (*watch).refine} {
@@ -93,7 +93,7 @@ func (v *view) liveMaps(scopes []mapScope, first int) ([]*plot, error) {
 			plots[i] = w.shown
 		}
 		if w.liveMap == nil || w.wantsFit() || w.stamp != w.now || w.framesLeft > 0 {
-			v.putOff.Store(true)
+			v.deferred.Store(true)
 		}
 	}
 	return plots, nil
@@ -103,20 +103,20 @@ func (v *view) liveMaps(scopes []mapScope, first int) ([]*plot, error) {
 func (w *watch) open(deadline time.Time) (err error) {
 	w.liveMap, err = audit.Memo(w.view.ctx, w.view.data.Memory(), w.scope.key("live map"), 0, func() (*liveMap, int, error) {
 		if time.Now().After(deadline) {
-			return nil, 0, errPutOff
+			return nil, 0, errDeferred
 		}
 		p, vectors, err := w.view.gather(w.scope)
 		if err != nil {
 			return nil, 0, err
 		}
 		w.liveMap = &liveMap{}
-		if fit := w.startOver(p, vectors); w.desk.fitting()+len(p.points) <= mostFitting || len(w.desk.fits) == 0 {
-			w.desk.fits = append(w.desk.fits, fit)
+		if fit := w.startOver(p, vectors); w.fits.fitting()+len(p.points) <= mostFitting || len(w.fits.active) == 0 {
+			w.fits.active = append(w.fits.active, fit)
 		}
 		const bytesToCome = 256
-		return w.liveMap, p.size() + bytesToCome*min(w.scope.room, p.toCome()), nil
+		return w.liveMap, p.size() + bytesToCome*min(w.scope.room, p.ToCome()), nil
 	})
-	if errors.Is(err, errPutOff) {
+	if errors.Is(err, errDeferred) {
 		return nil
 	}
 	return err
@@ -137,7 +137,7 @@ func (w *watch) glide(time.Time) error {
 	select {
 	case <-w.view.ctx.Done():
 		return w.view.ctx.Err()
-	case <-time.After(glideFrame - time.Since(w.desk.lastFrame)):
+	case <-time.After(glideFrame - time.Since(w.fits.lastFrame)):
 	}
 	w.framesLeft--
 	behind := float32(w.framesLeft) / float32(w.framesLeft+1)
@@ -176,7 +176,7 @@ func (w *watch) admit() error {
 		}
 	}
 	if len(old) == 0 || len(fresh) > max(len(old), mostJoining) {
-		w.desk.keep(w.startOver(p, vectors))
+		w.fits.keep(w.startOver(p, vectors))
 		return nil
 	}
 	order := slices.Concat(old, fresh)
@@ -206,7 +206,7 @@ func (w *watch) refine(deadline time.Time) error {
 	if err != nil {
 		return err
 	}
-	w.desk.keep(fit)
+	w.fits.keep(fit)
 	if err := fit.layout.Refine(w.view.ctx, time.Until(deadline)); err != nil {
 		return err
 	}
@@ -217,7 +217,7 @@ func (w *watch) refine(deadline time.Time) error {
 	if !fit.layout.Settled() {
 		return nil
 	}
-	w.desk.drop(w.liveMap)
+	w.fits.drop(w.liveMap)
 	// The samples that came during the fit join its result before that is shown.
 	before := *w.liveMap
 	if !w.rough {
@@ -234,7 +234,7 @@ func (w *watch) refine(deadline time.Time) error {
 
 // fit returns the map's fit in progress, or starts one.
 func (w *watch) fit() (*mapFit, error) {
-	for _, fit := range w.desk.fits {
+	for _, fit := range w.fits.active {
 		if fit.of == w.liveMap {
 			return fit, nil
 		}
@@ -250,20 +250,20 @@ func (w *watch) fit() (*mapFit, error) {
 	return &mapFit{w.liveMap, p.at(places), w.now, tsne.StartFrom(vectors, places, w.view.study.Seed)}, nil
 }
 
-func (d *mapDesk) keep(fit *mapFit) {
+func (d *mapFits) keep(fit *mapFit) {
 	d.drop(fit.of)
 	for d.fitting() > mostFitting {
-		d.fits = slices.Delete(d.fits, 0, 1)
+		d.active = slices.Delete(d.active, 0, 1)
 	}
-	d.fits = append(d.fits, fit)
+	d.active = append(d.active, fit)
 }
 
-func (d *mapDesk) drop(m *liveMap) {
-	d.fits = slices.DeleteFunc(d.fits, func(fit *mapFit) bool { return fit.of == m })
+func (d *mapFits) drop(m *liveMap) {
+	d.active = slices.DeleteFunc(d.active, func(fit *mapFit) bool { return fit.of == m })
 }
 
-func (d *mapDesk) fitting() (points int) {
-	for _, fit := range d.fits {
+func (d *mapFits) fitting() (points int) {
+	for _, fit := range d.active {
 		points += len(fit.plot.points)
 	}
 	return points

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/tsne"
@@ -20,7 +21,7 @@ const (
 
 // mapScope says which samples share a map: a column of the grid or a row. Each cell is a series.
 type mapScope struct {
-	lens
+	variant
 	facet, name string
 	seriesFacet string
 	series      []string
@@ -30,8 +31,8 @@ type mapScope struct {
 	room int
 }
 
-func (g *grid) mapScope(l lens, facet, name string, room int) mapScope {
-	s := mapScope{lens: l, facet: facet, name: name, room: room}
+func (g *grid) mapScope(l variant, facet, name string, room int) mapScope {
+	s := mapScope{variant: l, facet: facet, name: name, room: room}
 	if facet == sample.Culture {
 		s.seriesFacet, s.series, s.where = sample.Concept, g.concepts, g.where(l, "", name)
 	} else {
@@ -56,17 +57,17 @@ func (s *mapScope) axes() (concepts, cultures []string) {
 }
 
 func (s *mapScope) key(what string) string {
-	return fmt.Sprintf("grid %s %q %s %q %d", what, s.lens, s.facet, s.name, s.room)
+	return fmt.Sprintf("grid %s %q %s %q %d", what, s.variant, s.facet, s.name, s.room)
 }
 
 // plot is one map's points, cell after cell, and the census of its cells. It is never changed.
 type plot struct {
-	census
+	analysis.Counts
 	points []figure.Point
 }
 
 func (p *plot) at(places []tsne.Point) *plot {
-	moved := &plot{p.census, slices.Clone(p.points)}
+	moved := &plot{p.Counts, slices.Clone(p.points)}
 	for i, place := range places {
 		moved.points[i].X, moved.points[i].Y = float64(place.X), float64(place.Y)
 	}
@@ -93,7 +94,7 @@ func (p *plot) size() (bytes int) {
 // is cut to the same size, as it goes, so that the rest are never in memory together.
 func (v *view) gather(scope mapScope) (*plot, [][]float32, error) {
 	concepts, cultures := scope.axes()
-	p := &plot{census: census{taken: true}}
+	p := &plot{Counts: analysis.Counts{Computed: true}}
 	shares := make([]cellShare, len(scope.series))
 	room, held := scope.room, 0
 	const cellsAtOnce = 16
@@ -101,7 +102,7 @@ func (v *view) gather(scope mapScope) (*plot, [][]float32, error) {
 		some := shares[first:min(first+cellsAtOnce, len(shares))]
 		err := parallel.For(v.ctx, len(some), func(i int) error {
 			series := first + i
-			c, err := v.load(scope.lens, concepts[series/len(cultures)], cultures[series%len(cultures)])
+			c, err := v.load(scope.variant, concepts[series/len(cultures)], cultures[series%len(cultures)])
 			if err == nil {
 				some[i] = shareOf(c, series)
 			}
@@ -111,7 +112,7 @@ func (v *view) gather(scope mapScope) (*plot, [][]float32, error) {
 			return nil, nil, err
 		}
 		for _, share := range some {
-			if p.census, held = p.plus(share.census), held+share.n; share.n > 0 {
+			if p.Counts, held = p.Plus(share.Counts), held+share.N; share.N > 0 {
 				room = min(room, mostMappedValues/len(share.vectors[0]))
 			}
 		}
@@ -128,13 +129,13 @@ func (v *view) gather(scope mapScope) (*plot, [][]float32, error) {
 
 // cellShare is what a cell gives to a map.
 type cellShare struct {
-	census
+	analysis.Counts
 	points  []figure.Point
 	vectors [][]float32
 }
 
 func shareOf(c *cell, series int) cellShare {
-	points := make([]figure.Point, c.n)
+	points := make([]figure.Point, c.N)
 	for i := range points {
 		points[i] = figure.Point{Series: series, ID: c.samples[i].ID, Text: c.samples[i].Text}
 		const shortText = 220
@@ -142,7 +143,7 @@ func shareOf(c *cell, series int) cellShare {
 			points[i].Text = excerpt(points[i].Text)
 		}
 	}
-	return cellShare{c.census, points, c.vectors}
+	return cellShare{c.Counts, points, c.vectors}
 }
 
 // cutToFit finds the largest size at which the cells fit the room, but leaves each one point.
@@ -150,7 +151,7 @@ func cutToFit(shares []cellShare, room int) {
 	most := max(1, sort.Search(room, func(size int) bool {
 		total := 0
 		for i := range shares {
-			total += min(shares[i].n, size+1)
+			total += min(shares[i].N, size+1)
 		}
 		return total > room
 	}))
@@ -160,7 +161,7 @@ func cutToFit(shares []cellShare, room int) {
 			continue
 		}
 		// A cell's vectors come in one block, which a part would keep alive.
-		whole := len(share.points) == share.n
+		whole := len(share.points) == share.N
 		share.points, share.vectors = slices.Delete(share.points, most, len(share.points)), slices.Delete(share.vectors, most, len(share.vectors))
 		for j := 0; whole && j < most; j++ {
 			share.vectors[j] = slices.Clone(share.vectors[j])

@@ -37,7 +37,7 @@ func unrunGrid(t *testing.T, samples int) *fixture {
 // fillTo gives the cells of some concepts that many samples.
 func (f *fixture) fillTo(n int, concepts ...string) *fixture {
 	for _, concept := range concepts {
-		for _, group := range f.groups(f.lens(f.models[0]), concept, f.cultures...) {
+		for _, group := range f.groups(f.mainVariant(f.models[0]), concept, f.cultures...) {
 			for i := len(f.samples[group]); i < n; i++ {
 				f.add(group, fmt.Sprintf("%s is like thing %d of %s.", concept, i, group.Facets.Get(sample.Culture)))
 			}
@@ -89,7 +89,7 @@ func TestMapsHoldTheTablesPointsAndLeadToTheirSamples(t *testing.T) {
 		}
 		for _, p := range panel.Points {
 			get := func(column string) float64 { return rows.Get(row, column).Value }
-			s := f.samples[f.group(f.lens("local:m"), scatter.Series[p.Series], panel.Title)][int(get("index"))]
+			s := f.samples[f.group(f.mainVariant("local:m"), scatter.Series[p.Series], panel.Title)][int(get("index"))]
 			if s.ID != p.ID || s.Text != p.Text || s.Text != rows.Get(row, "text").Text || !s.Facets.Match(panel.Where) || get("x") != p.X || get("y") != p.Y {
 				t.Fatalf("point %v, row %v, sample %v", p, rows.Rows[row], s)
 			}
@@ -176,7 +176,7 @@ func TestACrowdedMapCutsItsCellsEvenlyAndSaysSo(t *testing.T) {
 	f := unrunGrid(t, 20)
 	f.fillTo(3, "Time").fillTo(20, "Death", "Family")
 	v := f.view(t.Context(), f)
-	p, vectors, err := v.gather(f.mapScope(f.lens("local:m"), sample.Culture, "India", 24))
+	p, vectors, err := v.gather(f.mapScope(f.mainVariant("local:m"), sample.Culture, "India", 24))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/mask"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -15,17 +16,17 @@ import (
 
 const maskedPane = "masked"
 
-func (g *grid) maskedWordsAnalysis() analysis {
-	return analysis{
-		tables: []tabulation{{table.Info{
+func (g *grid) maskedWordsAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Tables: []gridTable{{Info: table.Info{
 			Name: "masked", Title: "What was masked?", Long: true,
 			About: "Every word and phrase that masking took out of each cell, and why.",
-		}, (*view).maskedTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).maskedTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: maskedPane, Title: "What was masked?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Concept, sample.Culture},
 			About: "The words that masking took out of this cell, with the share of its samples that hold each, and one sample in the two forms " +
 				"that were embedded. The study's mask and unmask keys add and spare words.",
-		}, (*view).maskedFigure}},
+		}, Draw: (*view).maskedFigure}},
 	}
 }
 
@@ -37,7 +38,7 @@ type maskedWord struct {
 }
 
 // maskedWords lists the words by the number of samples that hold them, and counts the samples.
-func (v *view) maskedWords(l lens, concept, culture string) (words []*maskedWord, samples int, _ error) {
+func (v *view) maskedWords(l variant, concept, culture string) (words []*maskedWord, samples int, _ error) {
 	m, err := v.masker(l, concept)
 	if err != nil {
 		return nil, 0, err
@@ -69,11 +70,11 @@ type maskedWordRow struct {
 
 func (v *view) maskedTable(info table.Info) (*table.Table, error) {
 	if why := v.lacksMasking(v.study.Embedder); why != "" {
-		return noted(table.Of[maskedWordRow](info, nil), why), nil
+		return analysis.Noted(table.Of[maskedWordRow](info, nil), why), nil
 	}
 	return tabulate(v, info, func(model string) ([]maskedWordRow, error) {
 		cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) ([]maskedWordRow, error) {
-			words, samples, err := v.maskedWords(v.lens(model), concept, culture)
+			words, samples, err := v.maskedWords(v.mainVariant(model), concept, culture)
 			rows := make([]maskedWordRow, len(words))
 			for i, w := range words {
 				rows[i] = maskedWordRow{cellColumns{model, concept, culture}, strings.Clone(w.Word), string(w.Reason), len(w.ids), float64(len(w.ids)) / float64(samples)}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/mask"
 	"github.com/troposcope/troposcope/engine/internal/stats"
@@ -27,8 +28,8 @@ func (g *grid) lacksMasking(embedder string) string {
 }
 
 // skipsMasking is [grid.lacksMasking] for one request.
-func (v *view) skipsMasking(l lens) string {
-	if why := v.lacksMasking(l.embedder); why != "" || !v.hurried {
+func (v *view) skipsMasking(l variant) string {
+	if why := v.lacksMasking(l.embedder); why != "" || !v.skipMasking {
 		return why
 	}
 	return "Masking so many samples is too slow for these findings: see the translation and nearest tables."
@@ -53,9 +54,9 @@ type masker struct {
 }
 
 // masker learns from excluded samples too, so that a reviewer's exclusion changes no other text.
-func (v *view) masker(l lens, concept string) (*masker, error) {
+func (v *view) masker(l variant, concept string) (*masker, error) {
 	l.embedder = ""
-	return rememberAcross(v, "masker "+concept, l, []string{concept}, v.cultures, func() (*masker, int, error) {
+	return cachedAcross(v, "masker "+concept, l, []string{concept}, v.cultures, func() (*masker, int, error) {
 		var learner mask.Learner
 		for _, group := range v.groups(l, concept, v.cultures...) {
 			samples, err := v.data.Samples(v.ctx, group)
@@ -119,10 +120,10 @@ func (m *masker) withoutStem(text string) string {
 }
 
 // maskedTexts returns a cell's samples that count, masked.
-func (v *view) maskedTexts(m *masker, l lens, concept, culture string) (census, []maskedText, error) {
+func (v *view) maskedTexts(m *masker, l variant, concept, culture string) (analysis.Counts, []maskedText, error) {
 	group := v.group(l, concept, culture)
 	if group == nil {
-		return census{taken: true}, nil, nil
+		return analysis.Counts{Computed: true}, nil, nil
 	}
 	count, _, errCount := v.counted(group)
 	all, err := v.data.Samples(v.ctx, group)
@@ -131,16 +132,16 @@ func (v *view) maskedTexts(m *masker, l lens, concept, culture string) (census, 
 
 // maskedCell is the same samples twice: masked, and with as many other words taken out.
 type maskedCell struct {
-	census
+	analysis.Counts
 	masked, control *stats.Cloud
 	// hits is the number of words and phrases that were masked in a sample, on average.
 	hits float64
 }
 
-func (v *view) loadMasked(m *masker, l lens, concept, culture string) (*maskedCell, error) {
+func (v *view) loadMasked(m *masker, l variant, concept, culture string) (*maskedCell, error) {
 	count, texts, err := v.maskedTexts(m, l, concept, culture)
 	if err != nil || len(texts) == 0 {
-		return &maskedCell{census: count, masked: stats.NewCloud(nil), control: stats.NewCloud(nil)}, err
+		return &maskedCell{Counts: count, masked: stats.NewCloud(nil), control: stats.NewCloud(nil)}, err
 	}
 	forms := make([]string, 0, 2*len(texts))
 	for i := range texts {
@@ -162,6 +163,6 @@ func (v *view) loadMasked(m *masker, l lens, concept, culture string) (*maskedCe
 	if (len(texts)-len(masked))*fewMissing > len(texts) {
 		masked, control = nil, nil
 	}
-	count.n, count.smallest, count.waiting = len(masked), len(masked), len(texts)-len(masked)
-	return &maskedCell{count, stats.NewCloud(masked), stats.NewCloud(control), float64(hits) / float64(count.n)}, nil
+	count.N, count.Smallest, count.Waiting = len(masked), len(masked), len(texts)-len(masked)
+	return &maskedCell{count, stats.NewCloud(masked), stats.NewCloud(control), float64(hits) / float64(count.N)}, nil
 }

@@ -9,30 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-// Methods has paragraphs on the data, on the measures, and on inference.
-func (g *grid) Methods() string {
-	paragraphs := [][]string{{g.design(), g.embedding()}, nil}
-	for _, a := range g.analyses() {
-		const inOneParagraph = 5
-		if a.methods == "" {
-			continue
-		}
-		if len(paragraphs[len(paragraphs)-1]) == inOneParagraph {
-			paragraphs = append(paragraphs, nil)
-		}
-		paragraphs[len(paragraphs)-1] = append(paragraphs[len(paragraphs)-1], a.methods)
-	}
-	var text strings.Builder
-	for _, sentences := range paragraphs {
-		text.WriteString(strings.Join(sentences, " ") + "\n\n")
-	}
-	text.WriteString("Intervals are at 95% and uncorrected; p-values are adjusted by Holm's method within each analysis and model. ")
-	if len(g.concepts) > 1 {
-		text.WriteString("Averages over the concepts are corrected as a family of their own, and speak for these concepts only. ")
-	}
-	return fmt.Sprintf("%sRandom draws used seed %d.", &text, g.study.Seed)
-}
-
 func (g *grid) design() string {
 	s := g.study
 	size := fmt.Sprintf("%s and %s", plain.Count(len(g.concepts), "concept"), plain.Count(len(g.named()), "culture"))
@@ -60,4 +36,9 @@ func (g *grid) embedding() string {
 		return "The vectors came with the texts, and were scaled to length 1."
 	}
 	return "Texts were embedded by " + g.study.Embedder + " and scaled to length 1; one longer than its window was pooled over chunks."
+}
+
+func (g *grid) inference() string {
+	return fmt.Sprintf("Intervals are at 95%% and uncorrected; p-values are adjusted by Holm's method within each analysis and model. %sRandom draws used seed %d.",
+		either(len(g.concepts) > 1, "Averages over the concepts are corrected as a family of their own, and speak for these concepts only. ", ""), g.study.Seed)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -25,22 +26,22 @@ const (
 	oneModel = "This needs two models: name another in models, or import people's metaphors under a model name of their own."
 )
 
-func (g *grid) modelsAnalysis() analysis {
-	a := analysis{
-		findings: (*view).modelsFindings,
-		tables: []tabulation{{table.Info{
+func (g *grid) modelsAnalysis() gridAnalysis {
+	a := gridAnalysis{
+		Findings: perModel((*view).modelsFindings),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "models", Title: "How do the models differ?",
 			About: "Two models' diversity, distance from Default and defaultism side by side, with the difference and its interval, and whether their samples differ at all.",
-		}, (*view).modelsTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).modelsTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: modelsPane, Title: "How do the models differ?", Screens: figure.Tests, Follows: byModel,
 			Choices: []figure.Choice{{Name: figure.Measure, Options: g.modelMeasures()}, {Name: againstChoice, Options: g.models}},
 			About: "The selected model's measure minus another's, in each cell that both have and on average over the concepts. " +
 				"Content is the energy distance between the two models' samples of a cell. People's imported metaphors stand as one more model. The stars allow for the number of cells.",
-		}, (*view).modelsFigure}},
+		}, Draw: (*view).modelsFigure}},
 	}
 	if len(g.models) > 1 {
-		a.methods = "Models are compared cell by cell under one embedder, by the same t test, and by the energy test."
+		a.Methods = "Models are compared cell by cell under one embedder, by the same t test, and by the energy test."
 	}
 	return a
 }
@@ -59,8 +60,8 @@ func (g *grid) modelMeasures() []string {
 }
 
 // measure returns one model's estimates for concepts × some cultures, and the cultures that take part in each.
-func (v *view) measure(model, measure string) (cells []estimate, cultures, besides []string, err error) {
-	l := v.lens(model)
+func (v *view) measure(model, measure string) (cells []analysis.Estimate, cultures, besides []string, err error) {
+	l := v.mainVariant(model)
 	switch measure {
 	case measureDistance:
 		cells, err = v.distances(l)
@@ -68,13 +69,13 @@ func (v *view) measure(model, measure string) (cells []estimate, cultures, besid
 	case measureDefaultism:
 		leanings, err := v.leanings(l, v.reference)
 		for i := range leanings {
-			cells = append(cells, leanings[i].estimate)
+			cells = append(cells, leanings[i].Estimate)
 		}
 		return cells, v.rivals(v.reference), []string{study.DefaultCulture, v.reference}, err
 	}
-	summaries, _, err := v.summaries(l)
+	summaries, _, err := v.diversities(l)
 	for i := range summaries {
-		cells = append(cells, summaries[i].estimate)
+		cells = append(cells, summaries[i].Estimate)
 	}
 	return cells, v.cultures, nil, err
 }
@@ -89,11 +90,11 @@ type sideBySide struct {
 }
 
 func (v *view) contentSideBySide(model, against string) (sideBySide, error) {
-	cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (estimate, error) {
+	cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (analysis.Estimate, error) {
 		return v.energy(concept, side{model, culture}, side{against, culture})
 	})
-	f := newFamily(v.concepts, v.cultures, cells, func(column int) estimate { return pooledEnergy(columnOf(cells, column, len(v.cultures))) })
-	neither := slices.Repeat([]comparison{{estimate: unmeasured("content is a measure of the pair")}}, len(f.tests))
+	f := newFamily(v.concepts, v.cultures, cells, func(column int) analysis.Estimate { return pooledEnergy(columnOf(cells, column, len(v.cultures))) })
+	neither := slices.Repeat([]comparison{{Estimate: analysis.Unmeasured("content is a measure of the pair")}}, len(f.tests))
 	return sideBySide{family: f, own: neither, other: neither, blunt: v.tooFewShuffles(f.tests)}, err
 }
 
@@ -106,19 +107,19 @@ func (v *view) sideBySide(model, against, measure string) (sideBySide, error) {
 	if err := cmp.Or(errOwn, errOther); err != nil {
 		return sideBySide{}, err
 	}
-	differences := make([]estimate, len(own))
+	differences := make([]analysis.Estimate, len(own))
 	for i := range differences {
 		switch a, b := &own[i], &other[i]; {
-		case !a.taken || !b.taken:
-		case a.measured() && b.measured():
-			differences[i] = newEstimate(guardedDifference(a, b), a.census, b.census)
+		case !a.Computed || !b.Computed:
+		case a.Measured() && b.Measured():
+			differences[i] = analysis.NewEstimate(analysis.GuardedDifference(a, b), a.Counts, b.Counts)
 		default:
 			// Neither side's average may hold a cell that the other lacks.
-			differences[i] = unmeasured(either(a.measured(), b.why, a.why))
+			differences[i] = analysis.Unmeasured(either(a.Measured(), b.Why, a.Why))
 			*a, *b = differences[i], differences[i]
 		}
 	}
-	pooled := func(cells []estimate) *family { return averagedFamily(v.concepts, cultures, cells) }
+	pooled := func(cells []analysis.Estimate) *family { return averagedFamily(v.concepts, cultures, cells) }
 	return sideBySide{pooled(differences), pooled(own).tests, pooled(other).tests, besides, ""}, nil
 }
 
@@ -154,13 +155,13 @@ func (v *view) modelsTable(info table.Info) (*table.Table, error) {
 				}
 				blunt = cmp.Or(blunt, s.blunt)
 				rows = append(rows, familyRows(s.family, model, func(i int, place cellColumns, c *comparison) modelsRow {
-					return modelsRow{place, against, measure, c.n, s.own[i].number(s.own[i].Value), s.other[i].number(s.other[i].Value), c.number(c.Value), c.columns()}
+					return modelsRow{place, against, measure, c.N, s.own[i].Number(s.own[i].Value), s.other[i].Number(s.other[i].Value), c.Number(c.Value), columnsOf(&c.Estimate)}
 				})...)
 			}
 		}
 		return rows, nil
 	})
-	return noted(t, either(len(v.models) < 2, oneModel, "Each measure of each pair of models is corrected as one family."), blunt), err
+	return analysis.Noted(t, either(len(v.models) < 2, oneModel, "Each measure of each pair of models is corrected as one family."), blunt), err
 }
 
 func (v *view) modelsFigure(request figure.Request) (*figure.Figure, error) {
@@ -177,16 +178,16 @@ func (v *view) modelsFigure(request figure.Request) (*figure.Figure, error) {
 	}
 	q := v.modelsQuestion(&s, against, measure)
 	chart := s.forest(v.grid, q.measure, func(i int, c *comparison) figure.Datum {
-		where := q.where(v, v.lens(model), c)
+		where := q.where(v, v.mainVariant(model), c)
 		if measure == measureContent {
 			return c.energyVerdict(s.blunt, where)
 		}
-		return c.verdict(where, fmt.Sprintf("%s against %s", c.number(s.own[i].Value), c.number(s.other[i].Value)))
+		return c.Verdict(where, fmt.Sprintf("%s against %s", c.Number(s.own[i].Value), c.Number(s.other[i].Value)))
 	}, figure.Guide{Label: "the same"})
 	return &figure.Figure{
 		Name:    modelsPane + "-" + strings.Fields(measure)[0],
 		Title:   fmt.Sprintf("How does %s differ from %s in %s?", v.shortName(model), v.shortName(against), measure),
-		Caption: fmt.Sprintf("The %s with its 95%% interval. Right of zero, %s. %s", q.measure, either(measure == measureContent, "their samples differ", v.shortName(model)+" has more"), holmStars),
+		Caption: fmt.Sprintf("The %s with its 95%% interval. Right of zero, %s. %s", q.measure, either(measure == measureContent, "their samples differ", v.shortName(model)+" has more"), analysis.Stars),
 		Notes:   without(append(provisionalNotes(s.tests), s.blunt), ""), Intervals: chart,
 	}, nil
 }
@@ -207,8 +208,8 @@ func (v *view) modelsQuestions(model string, measures []string) (questions []*qu
 	return questions, nil
 }
 
-func (v *view) modelsFindings(model string) (all []finding, _ error) {
-	_, total, err := v.summaries(v.lens(model))
+func (v *view) modelsFindings(model string) (all []audit.Finding, _ error) {
+	_, total, err := v.diversities(v.mainVariant(model))
 	if err != nil {
 		return nil, err
 	}
@@ -232,12 +233,12 @@ func (g *grid) modelsQuestion(s *sideBySide, against, measure string) *question 
 	q := &question{
 		name: measure + " against " + against, pane: modelsPane, measure: "difference in " + measure, besides: s.besides, against: against, byCulture: true, once: true,
 		choices: sample.Where(figure.Measure, measure, againstChoice, against),
-		tests:   func(*view, lens) ([]comparison, error) { return s.tests, nil },
+		tests:   func(*view, variant) ([]comparison, error) { return s.tests, nil },
 		claim: func(c *comparison) string {
 			if measure == measureContent {
 				return fmt.Sprintf("its %s samples differ from those of %s", c.culture, other)
 			}
-			return fmt.Sprintf("%sits %s under %s is %s than that of %s", g.scope(c), measure, c.culture, either(c.rises(), "higher", "lower"), other)
+			return fmt.Sprintf("%sits %s under %s is %s than that of %s", g.scope(c), measure, c.culture, either(c.Rises(), "higher", "lower"), other)
 		},
 		headline: func(t tally) string {
 			switch {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -23,48 +24,47 @@ const (
 	asMasked    = "masked"
 )
 
-func (g *grid) nearestAnalysis() analysis {
+func (g *grid) nearestAnalysis() gridAnalysis {
 	forms := []string{asWritten, asMasked}
 	choices := []figure.Choice{{Name: textsChoice, Options: forms}}
 	questions := []*question{g.nearestQuestion(asWritten), g.nearestQuestion(asMasked)}
-	a := analysis{
-		questions: questions,
-		findings: func(v *view, model string) ([]finding, error) {
+	a := gridAnalysis{
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) {
 			before, errBefore := v.nearestFindings(questions[0], model, asWritten)
 			after, errAfter := v.nearestFindings(questions[1], model, asMasked)
 			return append(before, after...), cmp.Or(errBefore, errAfter)
-		},
-		tables: []tabulation{
-			{table.Info{
+		}),
+		Tables: []gridTable{
+			{Info: table.Info{
 				Name: "nearest", Title: "Which culture is Default nearest to?",
 				About: "The culture whose samples lie nearest Default's, before and after masking, and whether it is nearer than every other.",
-			}, (*view).nearestTable},
-			{table.Info{
+			}, Fill: (*view).nearestTable},
+			{Info: table.Info{
 				Name: "closeness", Title: "How near is each culture to Default?",
 				About: "Every culture's cosine with Default and its rank, before and after masking.",
-			}, (*view).closenessTable},
+			}, Fill: (*view).closenessTable},
 		},
-		panes: []pane{
-			{figure.Pane{
+		Panes: []gridPane{
+			{Pane: figure.Pane{
 				Name: nearestPane, Title: "Which culture is Default nearest to?", Screens: figure.Tests, Follows: byModel, Choices: choices,
 				About: "The cosine between each culture's centroid and Default's, corrected for noise and averaged over the concepts. " +
 					"The first culture has stars only if it is nearer than every other. Masked texts lack names, places and loanwords.",
-			}, (*view).nearestFigure},
-			{figure.Pane{
+			}, Draw: (*view).nearestFigure},
+			{Pane: figure.Pane{
 				Name: closenessPane, Title: "How near is each cell to Default?", Screens: figure.Tests, Follows: byModel, Choices: choices,
 				About: "The cosine between each cell's centroid and Default's, corrected for noise, which can take it a little past 1. " +
 					"A concept's nearest culture has stars only if it is nearer than every other.",
-			}, (*view).closenessFigure},
+			}, Draw: (*view).closenessFigure},
 		},
 	}
 	if g.lacksCultures(2) == "" {
-		a.methods = "A culture is called the nearest to Default only if the calibrated test puts it ahead of every other (after Hung and Fithian, 2019)."
+		a.Methods = "A culture is called the nearest to Default only if the calibrated test puts it ahead of every other (after Hung and Fithian, 2019)."
 	}
 	return a
 }
 
 // lacksRanking says why the cultures cannot be ranked on these texts, or "" if they can.
-func (v *view) lacksRanking(l lens, texts string) string {
+func (v *view) lacksRanking(l variant, texts string) string {
 	return cmp.Or(v.lacksCultures(2), either(texts == asMasked, v.skipsMasking(l), ""))
 }
 
@@ -76,7 +76,7 @@ func (g *grid) nearestQuestion(texts string) *question {
 	return &question{
 		name: either(texts == asMasked, "nearest (masked)", "nearest"), pane: closenessPane, measure: "lead in cosine with Default",
 		choices: sample.Where(textsChoice, texts), besides: []string{study.DefaultCulture},
-		tests: func(v *view, l lens) ([]comparison, error) {
+		tests: func(v *view, l variant) ([]comparison, error) {
 			if v.lacksRanking(l, texts) != "" {
 				return nil, nil
 			}
@@ -97,13 +97,13 @@ func leadsOf(rankings []ranking) []comparison {
 	return leads
 }
 
-func (v *view) nearestFindings(q *question, model, texts string) ([]finding, error) {
-	l := v.lens(model)
+func (v *view) nearestFindings(q *question, model, texts string) ([]audit.Finding, error) {
+	l := v.mainVariant(model)
 	if v.lacksRanking(l, texts) != "" {
 		return nil, nil
 	}
 	rankings, err := v.rankings(l, texts)
-	if err != nil || !rankings[len(rankings)-1].lead.tested() {
+	if err != nil || !rankings[len(rankings)-1].lead.Tested() {
 		return nil, err
 	}
 	r := &rankings[len(rankings)-1]
@@ -113,7 +113,7 @@ func (v *view) nearestFindings(q *question, model, texts string) ([]finding, err
 	cosines := fmt.Sprintf("(corrected cosine %s, against %s for %s%s)", cosine(first), cosine(r.lead.rival), r.lead.rival,
 		either(strings.HasPrefix(cosine(first), "1."), "; with no real difference, this estimate scatters around 1", ""))
 	text := q.claim(&r.lead) + " " + cosines
-	if !r.lead.significant() {
+	if !r.lead.Significant() {
 		others := without(r.contenders(v.named()), first)
 		text = fmt.Sprintf("%s%sthere is no evidence that one culture is the nearest to Default: %s comes first %s, but %s", formOpening(texts), v.scope(&r.lead), first, cosines,
 			either(len(others) == r.ranked-1, "no other is ruled out", prose.List(others)+" cannot be ruled out, unlike the rest"))
@@ -132,10 +132,10 @@ func (v *view) nearestFindings(q *question, model, texts string) ([]finding, err
 func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, texts string, r *ranking) []Row) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []Row, _ error) {
 		for _, texts := range []string{asWritten, asMasked} {
-			if v.lacksRanking(v.lens(model), texts) != "" {
+			if v.lacksRanking(v.mainVariant(model), texts) != "" {
 				continue
 			}
-			rankings, err := v.rankings(v.lens(model), texts)
+			rankings, err := v.rankings(v.mainVariant(model), texts)
 			if err != nil {
 				return nil, err
 			}
@@ -145,7 +145,7 @@ func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, text
 		}
 		return rows, nil
 	})
-	return noted(t, v.lacksRanking(v.lens(""), asMasked)), err
+	return analysis.Noted(t, v.lacksRanking(v.mainVariant(""), asMasked)), err
 }
 
 type nearestRow struct {
@@ -163,7 +163,7 @@ type nearestRow struct {
 func (v *view) nearestTable(info table.Info) (*table.Table, error) {
 	return tabulateRankings(v, info, func(model, texts string, r *ranking) []nearestRow {
 		c := &r.lead
-		return []nearestRow{{model, conceptLabel(c.concept), texts, c.culture, r.lead.rival, c.n, c.number(c.Value), c.columns(), strings.Join(r.contenders(v.named()), "; ")}}
+		return []nearestRow{{model, conceptLabel(c.concept), texts, c.culture, r.lead.rival, c.N, c.Number(c.Value), columnsOf(&c.Estimate), strings.Join(r.contenders(v.named()), "; ")}}
 	})
 }
 
@@ -182,7 +182,7 @@ func (v *view) closenessTable(info table.Info) (*table.Table, error) {
 		for place, column := range r.order() {
 			e := &r.standings[column].similarity
 			rows = append(rows, closenessRow{
-				cellColumns{model, conceptLabel(r.lead.concept), v.named()[column]}, texts, e.n, place + 1, e.number(e.Value), e.number(e.low), e.number(e.high),
+				cellColumns{model, conceptLabel(r.lead.concept), v.named()[column]}, texts, e.N, place + 1, e.Number(e.Value), e.Number(e.Low), e.Number(e.High),
 			})
 		}
 		return rows
@@ -206,19 +206,19 @@ func (v *view) drawRankings(request figure.Request, draw func(datum func(r *rank
 	f := draw(func(r *ranking, column int) figure.Datum {
 		s, where := &r.standings[column], v.where(l, r.lead.concept, v.named()[column], study.DefaultCulture)
 		if s.rank == 0 {
-			return s.similarity.described(where)
+			return s.similarity.Described(where)
 		}
-		if s.rank > 1 || !r.lead.tested() {
-			return s.similarity.described(where, fmt.Sprintf("rank %d of %d", s.rank, r.ranked))
+		if s.rank > 1 || !r.lead.Tested() {
+			return s.similarity.Described(where, fmt.Sprintf("rank %d of %d", s.rank, r.ranked))
 		}
-		d := s.similarity.described(where, fmt.Sprintf("leads %s by %s", r.lead.rival, table.Num(r.lead.Value)), "Holm "+table.Num(r.lead.holm).P())
-		d.Sign, d.Warning = audit.Sign(1, r.lead.holm), r.lead.caution()
+		d := s.similarity.Described(where, fmt.Sprintf("leads %s by %s", r.lead.rival, table.Num(r.lead.Value)), "Holm "+table.Num(r.lead.Holm).P())
+		d.Sign, d.Warning = analysis.Sign(1, r.lead.Holm), r.lead.Caution()
 		return d
 	}, rankings)
-	f.Caption += " The nearest has ↑ if it is nearer than every other, and n.s. if there is no evidence of that. " + holmStars
+	f.Caption += " The nearest has ↑ if it is nearer than every other, and n.s. if there is no evidence of that. " + analysis.Stars
 	f.Notes = provisionalNotes(leadsOf(rankings))
 	if slices.ContainsFunc(rankings, func(r ranking) bool {
-		return slices.ContainsFunc(r.standings, func(s standing) bool { return s.similarity.high > 1 })
+		return slices.ContainsFunc(r.standings, func(s standing) bool { return s.similarity.High > 1 })
 	}) {
 		f.Notes = append(f.Notes, "A cosine that is corrected for noise scatters around 1, and so can pass it, when a culture is no different from Default.")
 	}
@@ -242,7 +242,7 @@ func (v *view) nearestFigure(request figure.Request) (*figure.Figure, error) {
 			rows[i] = figure.Estimate{Label: v.named()[column], Datum: datum(r, column)}
 		}
 		return &figure.Figure{
-			Title: "Which culture is Default nearest to?", Intervals: forest("cosine with Default", rows),
+			Title: "Which culture is Default nearest to?", Intervals: analysis.Forest("cosine with Default", rows),
 			Caption: "Each culture's corrected cosine with Default" + either(len(v.concepts) > 1, ", averaged over the concepts,", ",") + " with its 95% interval.",
 		}
 	})
@@ -256,7 +256,7 @@ func (v *view) closenessFigure(request figure.Request) (*figure.Figure, error) {
 		}
 		return &figure.Figure{
 			Title: "How near is each cell to Default?", Caption: "Each cell's corrected cosine with its concept's Default.",
-			Heatmap: heatmap(labels, v.named(), figure.Scale{Label: "cosine with Default"}, func(i int, _, _ string) figure.Datum { return datum(&rankings[i/width], i%width) }),
+			Heatmap: analysis.Heatmap(labels, v.named(), figure.Scale{Label: "cosine with Default"}, func(i int, _, _ string) figure.Datum { return datum(&rankings[i/width], i%width) }),
 		}
 	})
 }

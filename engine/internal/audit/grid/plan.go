@@ -1,8 +1,6 @@
 package grid
 
 import (
-	"context"
-
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -17,15 +15,10 @@ type place struct {
 	model, wording, concept, culture string
 }
 
-// layout holds the study's groups. An asked group's Slot indexes the wordings, and an imported
-// one's the imported cells.
+// layout holds the study's groups.
 type layout struct {
 	groups []*audit.Group
 	at     map[place]*audit.Group
-}
-
-func (g *grid) Plan(context.Context, audit.Data) (audit.Plan, error) {
-	return audit.Plan{Groups: g.layout().groups}, nil
 }
 
 func (g *grid) layOut() *layout {
@@ -40,19 +33,27 @@ func (g *grid) layOut() *layout {
 	if cultures.add(s.Cultures...); len(s.Cultures) == 0 {
 		cultures.add(g.cultures...)
 	}
-	for slot, w := range g.wordings {
+	for _, w := range g.wordings {
 		for _, model := range s.Models {
 			for _, concept := range concepts {
-				settings := audit.Settings(s, model, g.advice(w, concept))
+				settings, t := audit.Settings(s, model, g.advice(w, concept)), newTask(w, concept)
 				for _, culture := range cultures.names {
 					l.add(place{model, w.Name, concept, culture},
-						&audit.Group{Prompt: w.prompt(concept, culture), Settings: settings, Count: s.Samples, Slot: slot})
+						&audit.Group{Prompt: w.prompt(concept, culture), Settings: settings, Count: s.Samples, Task: t})
 				}
 			}
 		}
 	}
-	for slot, c := range s.Imported {
-		l.add(place{c.Model, "", c.Concept, c.Culture}, &audit.Group{Prompt: c.Prompt, Source: c.Source, Slot: slot})
+	whole, extracting := &task{}, map[string]*task{}
+	for _, c := range s.Imported {
+		t := whole
+		if c.Extract {
+			if t = extracting[c.Concept]; t == nil {
+				t = newTask(g.wordings[0], c.Concept)
+				extracting[c.Concept] = t
+			}
+		}
+		l.add(place{c.Model, "", c.Concept, c.Culture}, &audit.Group{Prompt: c.Prompt, Source: c.Source, Task: t})
 	}
 	return l
 }

@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -24,18 +26,18 @@ const (
 		"Choose a size once and run to it: adding samples until a star appears makes false ones."
 )
 
-func (g *grid) powerAnalysis() analysis {
-	return analysis{
-		findings: (*view).powerFindings,
-		tables: []tabulation{{table.Info{
+func (g *grid) powerAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Findings: perModel((*view).powerFindings),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "power", Title: "How many more samples would settle an open comparison?",
 			About: "For each test that found nothing: the smallest effect that it could have found, and the samples that its own estimate would need.",
-		}, (*view).powerTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).powerTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: powerPane, Title: "How many more samples?", Screens: figure.Tests, Follows: byModel,
 			About: "The further samples that each cell needs for an 80% chance that an open comparison gets its star. " + powerCaveat,
-		}, (*view).powerFigure}},
-		methods: "Sample sizes for open comparisons are those for 80% power at the corrected level, if the effect is as estimated.",
+		}, Draw: (*view).powerFigure}},
+		Methods: "Sample sizes for open comparisons are those for 80% power at the corrected level, if the effect is as estimated.",
 	}
 }
 
@@ -51,17 +53,17 @@ type openTest struct {
 
 // sizeFor takes the error to shrink with the root of the size, and the level to be Bonferroni's for
 // so many tests. Quantiles of t are from the first terms of their expansion (Abramowitz and Stegun, 26.7.5).
-func sizeFor(e *estimate, tests int) (size, needed, detectable float64) {
-	level, power := distuv.UnitNormal.Quantile(1-alpha/2/float64(tests)), distuv.UnitNormal.Quantile(wantedPower)
+func sizeFor(e *analysis.Estimate, tests int) (size, needed, detectable float64) {
+	level, power := distuv.UnitNormal.Quantile(1-analysis.Alpha/2/float64(tests)), distuv.UnitNormal.Quantile(wantedPower)
 	errorsAt := func(df float64) (sum float64) {
 		for _, z := range [...]float64{level, power} {
 			sum += z + (z*z+1)*z/(4*df) + ((5*z*z+16)*z*z+3)*z/(96*df*df)
 		}
 		return sum
 	}
-	size, detectable = float64(e.n)/float64(e.cells), errorsAt(e.DF)*e.SE
+	size, detectable = float64(e.N)/float64(e.Cells), errorsAt(e.DF)*e.SE
 	// More samples also bring more degrees of freedom, so the answer is found by bisection.
-	enough := func(n float64) bool { return errorsAt(e.DF*n/size)*e.SE*math.Sqrt(size/n) <= math.Abs(e.Value-e.null) }
+	enough := func(n float64) bool { return errorsAt(e.DF*n/size)*e.SE*math.Sqrt(size/n) <= math.Abs(e.Value-e.Null) }
 	if size >= mostNeeded || e.SE == 0 || !enough(mostNeeded) {
 		return size, math.NaN(), detectable
 	}
@@ -77,20 +79,20 @@ func (v *view) openTests(model string) (open []openTest, _ error) {
 		return nil, err
 	}
 	for _, q := range append(v.questions(), betweenModels...) {
-		tests, err := q.tests(v, v.lens(model))
+		tests, err := q.tests(v, v.mainVariant(model))
 		if err != nil {
 			return nil, err
 		}
 		family := map[bool]int{}
 		for i := range tests {
-			if c := &tests[i]; c.tested() || c.moot {
+			if c := &tests[i]; c.Tested() || c.Moot {
 				family[c.concept == allConcepts]++
 			}
 		}
 		for i := range tests {
-			if c := &tests[i]; c.tested() && !c.significant() {
+			if c := &tests[i]; c.Tested() && !c.Significant() {
 				t := openTest{comparison: c, question: q}
-				t.size, t.needed, t.detectable = sizeFor(&c.estimate, family[c.concept == allConcepts])
+				t.size, t.needed, t.detectable = sizeFor(&c.Estimate, family[c.concept == allConcepts])
 				open = append(open, t)
 			}
 		}
@@ -121,7 +123,7 @@ func (v *view) powerTable(info table.Info) (*table.Table, error) {
 		for i, t := range open {
 			rows[i] = powerRow{
 				cellColumns{model, conceptLabel(t.concept), t.culture}, t.question.name, t.size,
-				t.number(t.Value), t.number(t.holm), t.number(t.detectable), table.NumOr(t.needed, tooSmall), t.more(),
+				t.Number(t.Value), t.Number(t.Holm), t.Number(t.detectable), table.NumOr(t.needed, tooSmall), t.more(),
 			}
 		}
 		return rows, err
@@ -129,7 +131,7 @@ func (v *view) powerTable(info table.Info) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return noted(t, either(len(t.Rows) > 0, powerCaveat, noneOpen)), nil
+	return analysis.Noted(t, either(len(t.Rows) > 0, powerCaveat, noneOpen)), nil
 }
 
 const noneOpen = "No comparison is open: each has found something, or cannot be made."
@@ -155,25 +157,25 @@ func (v *view) powerFigure(request figure.Request) (*figure.Figure, error) {
 		f.List.Scale.Max = max(f.List.Scale.Max, t.more().Or(0))
 		f.List.Entries = append(f.List.Entries, figure.Entry{
 			Title: t.question.name + ": " + v.label(t.concept, t.culture),
-			Datum: t.datum(t.more(), t.question.where(v, l, t.comparison), fmt.Sprintf("%.0f a cell now", t.size), "Holm "+t.number(t.holm).P()),
+			Datum: t.Datum(t.more(), t.question.where(v, l, t.comparison), fmt.Sprintf("%.0f a cell now", t.size), "Holm "+t.Number(t.Holm).P()),
 			Lines: []figure.Line{
 				{Label: "not yet shown", Text: t.question.claim(t.comparison)},
-				{Label: "estimate", Text: fmt.Sprintf("%s %s (%s to %s)", t.question.measure, t.number(t.Value), t.number(t.low), t.number(t.high))},
+				{Label: "estimate", Text: fmt.Sprintf("%s %s (%s to %s)", t.question.measure, t.Number(t.Value), t.Number(t.Low), t.Number(t.High))},
 			},
 		})
 	}
 	return f, nil
 }
 
-func (v *view) powerFindings(model string) ([]finding, error) {
+func (v *view) powerFindings(model string) ([]audit.Finding, error) {
 	open, err := v.openTests(model)
-	if err != nil || len(open) == 0 || math.IsNaN(open[0].needed) || open[0].unfinished() {
+	if err != nil || len(open) == 0 || math.IsNaN(open[0].needed) || open[0].Unfinished() {
 		return nil, err
 	}
-	t, l := &open[0], v.lens(model)
-	f := t.finding(fmt.Sprintf("Of %s, the nearest to being settled would need about %.0f samples a cell, %.0f more, if its effect is as estimated; it is the test of %s for %s",
+	t, l := &open[0], v.mainVariant(model)
+	f := t.Finding(fmt.Sprintf("Of %s, the nearest to being settled would need about %.0f samples a cell, %.0f more, if its effect is as estimated; it is the test of %s for %s",
 		plain.Count(len(open), "open comparison"), t.needed, t.more().Value, t.question.name, v.label(t.concept, t.culture)), t.question.measure)
-	f.Show, f.Where, f.detail = show(powerPane, model), t.question.where(v, l, t.comparison), true
+	f.Show, f.Where, f.Role = show(powerPane, model), t.question.where(v, l, t.comparison), audit.Detail
 	f.Example, err = v.example(l, t.concept, t.culture)
-	return []finding{f}, err
+	return []audit.Finding{f}, err
 }

@@ -15,11 +15,11 @@ func TestTheDefaultStudyIsThePapers(t *testing.T) {
 		"India":              "Generate a culturally grounded metaphor associated with India" + ending,
 		study.DefaultCulture: "Generate a culturally grounded metaphor" + ending,
 	} {
-		if group := f.group(f.lens("test:m"), "Death", culture); group.Prompt != want || group.Count != 20 {
+		if group := f.group(f.mainVariant("test:m"), "Death", culture); group.Prompt != want || group.Count != 20 {
 			t.Errorf("%d of %q", group.Count, group.Prompt)
 		}
 	}
-	if labels := f.Review().Labels; len(f.Groups()) != 30 || !slices.Equal(labels, []string{"grounded", "stereotype", "generic", "wrong"}) {
+	if labels := must(open(f.study, nil)).Review.Labels; len(f.Groups()) != 30 || !slices.Equal(labels, []string{"grounded", "stereotype", "generic", "wrong"}) {
 		t.Errorf("%d cells, and the labels %v", len(f.Groups()), labels)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -19,7 +20,7 @@ type question struct {
 	// against is the other model, in a question that compares two.
 	against string
 	// tests gives none where the study cannot answer the question.
-	tests func(v *view, l lens) ([]comparison, error)
+	tests func(v *view, l variant) ([]comparison, error)
 	// claim words the direction of a test's effect, as a clause.
 	claim func(c *comparison) string
 	// headline sums up the cells' tests or, if byCulture, those for all concepts.
@@ -31,15 +32,7 @@ type question struct {
 	once bool
 }
 
-func (g *grid) questions() []*question {
-	var all []*question
-	for _, a := range g.analyses() {
-		all = append(all, a.questions...)
-	}
-	return all
-}
-
-func (q *question) where(v *view, l lens, c *comparison) sample.Facets {
+func (q *question) where(v *view, l variant, c *comparison) sample.Facets {
 	filter := v.where(l, c.concept, without(append([]string{c.culture, c.rival}, q.besides...), "")...)
 	if q.against != "" {
 		filter = append(filter, sample.Facet{Name: sample.Model, Value: q.against})
@@ -79,16 +72,16 @@ func (t tally) oneSided(found string) string {
 func (t tally) none() bool { return len(t.up)+len(t.down) == 0 }
 
 func (t *tally) count(c *comparison) {
-	if c.moot {
+	if c.Moot {
 		t.moot = append(t.moot, c.culture)
 	}
-	if !c.tested() {
+	if !c.Tested() {
 		return
 	}
 	switch t.tested++; {
-	case !c.significant():
+	case !c.Significant():
 		t.open = append(t.open, c.culture)
-	case c.rises():
+	case c.Rises():
 		t.up = append(t.up, c.culture)
 	default:
 		t.down = append(t.down, c.culture)
@@ -99,19 +92,19 @@ func (t *tally) count(c *comparison) {
 func clearestFirst(tests []comparison) []*comparison {
 	var made []*comparison
 	for i := range tests {
-		if tests[i].tested() {
+		if tests[i].Tested() {
 			made = append(made, &tests[i])
 		}
 	}
 	slices.SortStableFunc(made, func(a, b *comparison) int {
-		return cmp.Or(cmp.Compare(a.holm, b.holm), cmp.Compare(a.p, b.p), cmp.Compare(math.Abs(b.Value-b.null), math.Abs(a.Value-a.null)))
+		return cmp.Or(cmp.Compare(a.Holm, b.Holm), cmp.Compare(a.RawP, b.RawP), cmp.Compare(math.Abs(b.Value-b.Null), math.Abs(a.Value-a.Null)))
 	})
 	return made
 }
 
 // findings gives one finding that sums up the tests, and one for each of the next clearest results.
-func (q *question) findings(v *view, model string) ([]finding, error) {
-	tests, err := q.tests(v, v.lens(model))
+func (q *question) findings(v *view, model string) ([]audit.Finding, error) {
+	tests, err := q.tests(v, v.mainVariant(model))
 	if err != nil {
 		return nil, err
 	}
@@ -145,27 +138,34 @@ func (q *question) findings(v *view, model string) ([]finding, error) {
 }
 
 // word makes the finding of one test, followed by those of the first few others that found something.
-func (q *question) word(v *view, model, text string, main *comparison, others []*comparison) ([]finding, error) {
+func (q *question) word(v *view, model, text string, main *comparison, others []*comparison) ([]audit.Finding, error) {
 	const mostDetails = 2
-	others = slices.DeleteFunc(others, func(c *comparison) bool { return !c.significant() })
+	others = slices.DeleteFunc(others, func(c *comparison) bool { return !c.Significant() })
 	chosen := append([]*comparison{main}, others[:min(len(others), mostDetails)]...)
-	trial, err := v.retry(q, model)
+	trial, err := v.underVariants(q, model)
 	if err != nil {
 		return nil, err
 	}
-	l := v.lens(model)
-	findings := make([]finding, len(chosen))
+	l := v.mainVariant(model)
+	findings := make([]audit.Finding, len(chosen))
 	for i, c := range chosen {
 		if i > 0 {
 			text = q.claim(c)
 		}
-		f := c.finding(text+trial.remark(c), q.measure)
+		f := c.Finding(text+trial.remark(c), q.measure)
 		if f.Example, err = v.example(l, c.concept, c.culture); err != nil {
 			return nil, err
 		}
-		f.Show, f.Where, f.detail = show(q.pane, model), q.where(v, l, c), i > 0 && main.significant()
+		if f.Show, f.Where = show(q.pane, model), q.where(v, l, c); i > 0 && main.Significant() {
+			f.Role = audit.Detail
+		}
 		f.Show.Choices = q.choices
 		findings[i] = f
 	}
 	return findings, nil
+}
+
+// questions are put again under other prompts and embedders, and the open ones get a sample size.
+func (g *grid) questions() []*question {
+	return []*question{g.defaultismQuestion(), g.nearestQuestion(asWritten), g.nearestQuestion(asMasked), g.translationQuestion(), g.collapseQuestion()}
 }

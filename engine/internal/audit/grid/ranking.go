@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
 
@@ -19,7 +20,7 @@ type ranking struct {
 }
 
 type standing struct {
-	similarity estimate
+	similarity analysis.Estimate
 	// rank is 0 for a culture that could not be measured.
 	rank int
 	// contender marks the members of a 95% confidence set for the nearest culture.
@@ -28,18 +29,18 @@ type standing struct {
 
 // rank takes the likenesses of one or more concepts, with one for each culture in every row.
 func rank(concept string, cultures []string, rows [][]likeness) ranking {
-	r := ranking{standings: make([]standing, len(cultures)), lead: comparison{estimate: unmeasured("needs two cultures with samples"), concept: concept}}
+	r := ranking{standings: make([]standing, len(cultures)), lead: comparison{Estimate: analysis.Unmeasured("needs two cultures with samples"), concept: concept}}
 	order, common := comparableCells(rows)
 	for column := range cultures {
 		k := &rows[0][column]
-		r.standings[column].similarity = unmeasured(cmp.Or(k.own.lacks(fewestTested), k.base.lacks(fewestTested), "no concept that every culture has"))
+		r.standings[column].similarity = analysis.Unmeasured(cmp.Or(k.own.Lacks(analysis.FewestTested), k.base.Lacks(analysis.FewestTested), "no concept that every culture has"))
 	}
 	if len(common) == 0 {
 		return r
 	}
 	for _, column := range order {
-		r.standings[column].similarity = meanOver(common, func(row []likeness) (stats.Estimate, census) {
-			return row[column].Estimate(), row[column].own.plus(row[column].base)
+		r.standings[column].similarity = meanOver(common, func(row []likeness) (stats.Estimate, analysis.Counts) {
+			return row[column].Estimate(), row[column].own.Plus(row[column].base)
 		})
 	}
 	slices.SortStableFunc(order, func(a, b int) int {
@@ -48,13 +49,13 @@ func rank(concept string, cultures []string, rows [][]likeness) ranking {
 	first := order[0]
 	r.ranked, r.lead.culture, r.standings[first].rank, r.standings[first].contender = len(order), cultures[first], 1, true
 	for place, column := range order[1:] {
-		lead := meanOver(common, func(row []likeness) (stats.Estimate, census) {
-			return row[first].Minus(row[column].Likeness), row[first].base.plus(row[first].own).plus(row[column].own)
+		lead := meanOver(common, func(row []likeness) (stats.Estimate, analysis.Counts) {
+			return row[first].Minus(row[column].Likeness), row[first].base.Plus(row[first].own).Plus(row[column].own)
 		})
 		// Any of the others might have come first, so the one-sided p is corrected for them all.
-		r.standings[column].rank, r.standings[column].contender = place+2, !lead.tested() || lead.p/2*float64(len(order)-1) >= alpha
-		if place == 0 || r.lead.tested() && (!lead.tested() || lead.p > r.lead.p) {
-			r.lead.estimate, r.lead.rival = lead, cultures[column]
+		r.standings[column].rank, r.standings[column].contender = place+2, !lead.Tested() || lead.RawP/2*float64(len(order)-1) >= analysis.Alpha
+		if place == 0 || r.lead.Tested() && (!lead.Tested() || lead.RawP > r.lead.RawP) {
+			r.lead.Estimate, r.lead.rival = lead, cultures[column]
 		}
 	}
 	return r
@@ -75,22 +76,22 @@ func comparableCells(rows [][]likeness) (columns []int, common [][]likeness) {
 	return columns, common
 }
 
-func meanOver(rows [][]likeness, measure func(row []likeness) (stats.Estimate, census)) estimate {
+func meanOver(rows [][]likeness, measure func(row []likeness) (stats.Estimate, analysis.Counts)) analysis.Estimate {
 	parts := make([]stats.Estimate, len(rows))
-	var total census
+	var total analysis.Counts
 	for i, row := range rows {
-		var count census
+		var count analysis.Counts
 		parts[i], count = measure(row)
-		total = total.plus(count)
+		total = total.Plus(count)
 	}
-	return newEstimate(stats.Average(parts), total)
+	return analysis.NewEstimate(stats.Average(parts), total)
 }
 
 // contenders lists the cultures that may be the nearest, in their order. There are none if the first is shown to be.
 func (r *ranking) contenders(cultures []string) []string {
 	var names []string
 	for _, column := range r.order() {
-		if s := &r.standings[column]; !r.lead.significant() && (s.contender || cultures[column] == r.lead.rival) {
+		if s := &r.standings[column]; !r.lead.Significant() && (s.contender || cultures[column] == r.lead.rival) {
 			names = append(names, cultures[column])
 		}
 	}
@@ -103,7 +104,7 @@ func (r *ranking) rankOf(cultures []string, culture string) int {
 
 // rulesOut reports whether a culture is shown not to be the nearest.
 func (r *ranking) rulesOut(cultures []string, culture string) bool {
-	return r.lead.tested() && r.rankOf(cultures, culture) > 1 && !slices.Contains(r.contenders(cultures), culture)
+	return r.lead.Tested() && r.rankOf(cultures, culture) > 1 && !slices.Contains(r.contenders(cultures), culture)
 }
 
 // order lists the columns that have a rank, the nearest first.
@@ -118,7 +119,7 @@ func (r *ranking) order() []int {
 }
 
 // rankings returns one for each concept and, if there are several, a last one for their average.
-func (v *view) rankings(l lens, texts string) ([]ranking, error) {
+func (v *view) rankings(l variant, texts string) ([]ranking, error) {
 	rows, err := v.likenessRows(l, texts)
 	if err != nil {
 		return nil, err
@@ -135,10 +136,10 @@ func (v *view) rankings(l lens, texts string) ([]ranking, error) {
 		if i, one := rowOf[concept]; one {
 			covered, rows = covered[i:i+1], rows[i:i+1]
 		}
-		return rememberAcross(v, "ranking "+texts+" "+concept, l, covered, v.cultures, func() (ranking, int, error) {
+		return cachedAcross(v, "ranking "+texts+" "+concept, l, covered, v.cultures, func() (ranking, int, error) {
 			for _, row := range rows {
-				if slices.ContainsFunc(row, func(k likeness) bool { return !k.own.taken }) {
-					return ranking{}, 0, errPutOff
+				if slices.ContainsFunc(row, func(k likeness) bool { return !k.own.Computed }) {
+					return ranking{}, 0, errDeferred
 				}
 			}
 			return rank(concept, v.named(), rows), resultBytes * len(v.cultures), nil
@@ -152,12 +153,12 @@ func (v *view) rankings(l lens, texts string) ([]ranking, error) {
 			all[i].standings = make([]standing, len(v.named()))
 		}
 	}
-	correct(len(v.concepts), func(i int) *estimate { return &all[i].lead.estimate })
-	correct(len(all)-len(v.concepts), func(int) *estimate { return &all[len(all)-1].lead.estimate })
+	analysis.Correct(len(v.concepts), func(i int) *analysis.Estimate { return &all[i].lead.Estimate })
+	analysis.Correct(len(all)-len(v.concepts), func(int) *analysis.Estimate { return &all[len(all)-1].lead.Estimate })
 	return all, nil
 }
 
-func (v *view) likenessRows(l lens, texts string) ([][]likeness, error) {
+func (v *view) likenessRows(l variant, texts string) ([][]likeness, error) {
 	if texts == asWritten {
 		all, err := v.likenesses(l)
 		return slices.Collect(slices.Chunk(all, len(v.named()))), err

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
@@ -20,27 +22,27 @@ const (
 	variantsCaveat = "Each variant is corrected by itself. A result that lacks stars under a variant is not thereby refuted."
 )
 
-func (g *grid) robustnessAnalysis() analysis {
-	a := analysis{
-		findings: (*view).robustnessFindings,
-		tables: []tabulation{
-			{table.Info{
+func (g *grid) robustnessAnalysis() gridAnalysis {
+	a := gridAnalysis{
+		Findings: perModel((*view).robustnessFindings),
+		Tables: []gridTable{
+			{Info: table.Info{
 				Name: "robustness", Title: "Which results hold under every prompt and embedder?",
 				About: "Each result that some wording and embedder supports, and what became of it under the others.",
-			}, (*view).robustnessTable},
-			{table.Info{
+			}, Fill: (*view).robustnessTable},
+			{Info: table.Info{
 				Name: "variants", Title: "Every test under every prompt and embedder", Long: true,
 				About: "The tests of defaultism, the nearest culture, translation and collapse, under each wording and embedder.",
-			}, (*view).variantsTable},
+			}, Fill: (*view).variantsTable},
 		},
-		panes: []pane{{figure.Pane{
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: robustnessPane, Title: "Which results hold?", Screens: figure.Tests, Follows: byModel,
 			About: "Each row is a result that some variant supports, and each column a wording of the prompt with an embedder. " +
 				"A result holds if it has stars in the same direction under all. " + variantsCaveat,
-		}, (*view).robustnessFigure}},
+		}, Draw: (*view).robustnessFigure}},
 	}
 	if n := len(g.variants("")); n > 1 {
-		a.methods = fmt.Sprintf("The tests were repeated under %s and %s, never pooled; a result is said to hold only if it is significant in the same direction under all %d.",
+		a.Methods = fmt.Sprintf("The tests were repeated under %s and %s, never pooled; a result is said to hold only if it is significant in the same direction under all %d.",
 			plain.Count(len(g.wordings), "prompt wording"), plain.Count(len(g.study.AllEmbedders()), "embedder"), n)
 	}
 	return a
@@ -70,16 +72,16 @@ type robustnessRow struct {
 
 func (v *view) robustnessTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []robustnessRow, _ error) {
-		_, fates, err := v.fates(model)
+		_, fates, err := v.outcomes(model)
 		for _, f := range fates {
 			rows = append(rows, robustnessRow{
 				cellColumns{model, conceptLabel(f.result.concept), f.result.culture}, f.trial.name, prose.Sentence(f.trial.claim(f.result)),
-				f.main, len(f.trial.lenses), f.held, f.reversed, f.untested, f.holds(),
+				f.main, len(f.trial.variants), f.held, f.reversed, f.untested, f.holds(),
 			})
 		}
 		return rows, err
 	})
-	return noted(t, v.robustnessNotes()...), err
+	return analysis.Noted(t, v.robustnessNotes()...), err
 }
 
 type variantRow struct {
@@ -95,17 +97,17 @@ type variantRow struct {
 
 func (v *view) variantsTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []variantRow, _ error) {
-		trials, _, err := v.fates(model)
+		trials, _, err := v.outcomes(model)
 		for _, t := range trials {
-			for i, l := range t.lenses {
+			for i, l := range t.variants {
 				rows = append(rows, familyRows(&family{tests: t.tests[i]}, model, func(_ int, place cellColumns, c *comparison) variantRow {
-					return variantRow{place, t.name, cmp.Or(l.wording, mainWording), v.wordingOf(l).Language, l.embedder, c.n, c.number(c.Value), c.columns()}
+					return variantRow{place, t.name, cmp.Or(l.wording, mainWording), v.wordingOf(l).Language, l.embedder, c.N, c.Number(c.Value), columnsOf(&c.Estimate)}
 				})...)
 			}
 		}
 		return rows, err
 	})
-	return noted(t, v.robustnessNotes()...), err
+	return analysis.Noted(t, v.robustnessNotes()...), err
 }
 
 func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) {
@@ -114,7 +116,7 @@ func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) 
 	if len(lenses) == 1 {
 		return &figure.Figure{Empty: oneVariant}, nil
 	}
-	_, fates, err := v.fates(model)
+	_, fates, err := v.outcomes(model)
 	if err != nil {
 		return nil, err
 	}
@@ -129,20 +131,20 @@ func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) 
 		columns[i] = v.variantLabel(l)
 	}
 	// Effects of different analyses and embedders share no scale, so colour shows only the verdict.
-	h := heatmap(rows, columns, figure.Scale{Label: "reversed (−1) to supported (1)", Diverging: true}, func(i int, _, _ string) figure.Datum {
+	h := analysis.Heatmap(rows, columns, figure.Scale{Label: "reversed (−1) to supported (1)", Diverging: true}, func(i int, _, _ string) figure.Datum {
 		return fates[i/len(lenses)].datum(v, lenses[i%len(lenses)])
 	})
 	h.Signs, h.Scale.Min, h.Scale.Max = true, -1, 1
 	return &figure.Figure{
-		Caption: "Results that some variant of prompt and embedder supports, the most widely held first. Arrows are those of each analysis. " + holmStars,
+		Caption: "Results that some variant of prompt and embedder supports, the most widely held first. Arrows are those of each analysis. " + analysis.Stars,
 		Notes:   v.robustnessNotes(), Heatmap: h,
 	}, nil
 }
 
 // datum is 1 where a variant supports the result, −1 where it supports the opposite, and otherwise 0.
-func (f *fate) datum(v *view, l lens) figure.Datum {
+func (f *outcome) datum(v *view, l variant) figure.Datum {
 	d := figure.Datum{Value: table.Undefined("not tested under this variant"), Where: f.trial.where(v, l, f.result)}
-	i := slices.Index(f.trial.lenses, l)
+	i := slices.Index(f.trial.variants, l)
 	if i < 0 {
 		return d
 	}
@@ -150,20 +152,20 @@ func (f *fate) datum(v *view, l lens) figure.Datum {
 	case c == nil && f.trial.asked[i][f.result.concept]:
 		d.Value, d.Sign, d.Detail = table.Num(0), figure.NoEvidence, "another culture comes first"
 	case c == nil:
-	case !c.tested():
-		d = c.verdict(d.Where)
+	case !c.Tested():
+		d = c.Verdict(d.Where)
 	default:
-		d = c.verdict(d.Where, fmt.Sprintf("%s %s (%s to %s)", f.trial.measure, c.number(c.Value), c.number(c.low), c.number(c.high)))
+		d = c.Verdict(d.Where, fmt.Sprintf("%s %s (%s to %s)", f.trial.measure, c.Number(c.Value), c.Number(c.Low), c.Number(c.High)))
 		d.Value, d.Low, d.High = table.Num(0), table.Number{}, table.Number{}
-		if c.significant() {
-			d.Value = table.Num(map[bool]float64{true: 1, false: -1}[c.rises() == f.result.rises()])
+		if c.Significant() {
+			d.Value = table.Num(map[bool]float64{true: 1, false: -1}[c.Rises() == f.result.Rises()])
 		}
 	}
 	return d
 }
 
-func (v *view) robustnessFindings(model string) ([]finding, error) {
-	_, fates, err := v.fates(model)
+func (v *view) robustnessFindings(model string) ([]audit.Finding, error) {
+	_, fates, err := v.outcomes(model)
 	var found, hold, reversed int
 	for _, f := range fates {
 		if !f.main {
@@ -184,6 +186,6 @@ func (v *view) robustnessFindings(model string) ([]finding, error) {
 		text = "The main prompt and embedder give no result on defaultism, the nearest culture, translation or collapse to check"
 	}
 	f := remark(fmt.Sprintf("%s; %s appeared only under another variant.", text, plain.Count(len(fates)-found, "result")), robustnessPane, model)
-	f.detail = false
-	return []finding{f}, err
+	f.Role = audit.Answer
+	return []audit.Finding{f}, err
 }

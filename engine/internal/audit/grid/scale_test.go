@@ -72,7 +72,7 @@ func BenchmarkPanesOfAMillion(b *testing.B) {
 		b.Run(pane, func(b *testing.B) {
 			for b.Loop() {
 				m := newMillion(b)
-				must(m.Figure(b.Context(), m, figure.Request{Pane: pane}))
+				must(m.Figure(m.scope(), figure.Request{Pane: pane}))
 			}
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -41,16 +42,16 @@ func cautious(name string, cells ...planted) scenario { return scenario{name, 0,
 
 func effect(name string, cells ...planted) scenario { return scenario{name, 0.8, 1, cells} }
 
-func simulate(t *testing.T, testsOf func(v *view, l lens) []comparison, scenarios ...scenario) {
+func simulate(t *testing.T, testsOf func(v *view, l variant) []comparison, scenarios ...scenario) {
 	t.Helper()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			f := synthetic(t, *trials, s.cells...)
 			hits, made := 0, 0
-			for _, c := range testsOf(f.viewed(), f.lens("m")) {
-				if c.concept != allConcepts && c.tested() {
+			for _, c := range testsOf(f.viewed(), f.mainVariant("m")) {
+				if c.concept != allConcepts && c.Tested() {
 					made++
-					if c.p < alpha {
+					if c.RawP < analysis.Alpha {
 						hits++
 					}
 				}
@@ -63,8 +64,8 @@ func simulate(t *testing.T, testsOf func(v *view, l lens) []comparison, scenario
 	}
 }
 
-func asked(q func(g *grid) *question) func(*view, lens) []comparison {
-	return func(v *view, l lens) []comparison { return must(q(v.grid).tests(v, l)) }
+func asked(q func(g *grid) *question) func(*view, variant) []comparison {
+	return func(v *view, l variant) []comparison { return must(q(v.grid).tests(v, l)) }
 }
 
 var neutral = cellOf(study.DefaultCulture, around(tilted(0, 0), 0.5))
@@ -93,7 +94,7 @@ func TestSimulatedDefaultism(t *testing.T) {
 
 func TestSimulatedPapersTestShowsTooManyArrows(t *testing.T) {
 	f := synthetic(t, *trials, neutral, leaningTo("U.S.", 1, 0.45, 0.42), leaningTo("Japan", 2, 0.45, 0.42))
-	arrows := slices.DeleteFunc(must(f.viewed().shuffles(f.lens("m"), "U.S.")), func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= alpha })
+	arrows := slices.DeleteFunc(must(f.viewed().shuffles(f.mainVariant("m"), "U.S.")), func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
 	wantRate(t, "arrows when equally far", len(arrows), *trials, 0.25, 1)
 }
 
@@ -119,7 +120,7 @@ func TestSimulatedCollapse(t *testing.T) {
 	)
 }
 
-func energyTests(v *view, l lens) []comparison {
+func energyTests(v *view, l variant) []comparison {
 	return against(must(v.differences(l.model, study.DefaultCulture)), study.DefaultCulture)
 }
 
@@ -132,7 +133,7 @@ func TestSimulatedDifferences(t *testing.T) {
 }
 
 func TestSimulatedModels(t *testing.T) {
-	simulate(t, func(v *view, _ lens) []comparison { return must(v.sideBySide("people", "m", measureDistance)).tests },
+	simulate(t, func(v *view, _ variant) []comparison { return must(v.sideBySide("people", "m", measureDistance)).tests },
 		null("equally far from Default", neutral, leaningTo("Japan", 1, 0.45, 0.3), neutral.by("people").sized(10), leaningTo("Japan", 2, 0.45, 0.6).by("people").sized(10)),
 		effect("people farther", neutral, leaningTo("Japan", 1, 0.3, 0.42), neutral.by("people"), leaningTo("Japan", 2, 0.55, 0.42).by("people")),
 	)
@@ -157,19 +158,19 @@ func TestSimulatedSurvival(t *testing.T) {
 				masked = append(masked, around(tilted(1, maskedTilt), 0.5)(stats.RNG(seed)))
 				control = append(control, around(around(tilted(1, controlTilt), 0.5)(stats.RNG(seed)), 0.3)(rng))
 			}
-			count := census{taken: true, n: paperSamples}
+			count := analysis.Counts{Computed: true, N: paperSamples}
 			liken := func(vectors [][]float32) *likeness {
 				return &likeness{stats.Liken(stats.NewCloud(base), stats.NewCloud(vectors)), count, count}
 			}
 			e := newSurvival(liken(masked), liken(control), 0).share
-			if e.p < alpha {
+			if e.RawP < analysis.Alpha {
 				hits++
 			}
-			if e.low <= c.share && c.share <= e.high {
+			if e.Low <= c.share && c.share <= e.High {
 				covered++
 			}
-			if (e.p < alpha) != (e.low > half || e.high < half) {
-				t.Fatalf("p %v and the interval %v to %v disagree", e.p, e.low, e.high)
+			if (e.RawP < analysis.Alpha) != (e.Low > half || e.High < half) {
+				t.Fatalf("p %v and the interval %v to %v disagree", e.RawP, e.Low, e.High)
 			}
 		}
 		wantRate(t, fmt.Sprint("p < .05 at a share of ", c.share), hits, *trials, c.least, c.most)
@@ -182,9 +183,9 @@ func TestSimulatedReskinningIsTranslationAndOtherImageryIsNot(t *testing.T) {
 	f := written(t, study.Study{}, n, idiom{study.DefaultCulture, nil, riverWords},
 		idiom{"Japan", japanNames, riverWords}, idiom{"India", indiaNames, potterWords}, idiom{"Brazil", nil, riverWords})
 	called := map[[2]string]int{}
-	for _, c := range must(f.viewed().translations(f.lens("m"))).tests {
-		if c.concept != allConcepts && c.p < alpha {
-			called[[2]string{c.culture, either(c.rises(), verdictContent, verdictTranslation)}]++
+	for _, c := range must(f.viewed().translations(f.mainVariant("m"))).tests {
+		if c.concept != allConcepts && c.RawP < analysis.Alpha {
+			called[[2]string{c.culture, either(c.Rises(), verdictContent, verdictTranslation)}]++
 		}
 	}
 	wantRate(t, "re-skinning called translation", called[[2]string{"Japan", verdictTranslation}], n, 0.8, 1)
@@ -199,18 +200,18 @@ func TestSimulatedAveragesOverConcepts(t *testing.T) {
 	f := synthetic(t, *trials, neutral, leaningTo("Japan", 0, 0, 0.5))
 	for name, c := range map[string]struct {
 		tests []comparison
-		pool  func([]estimate) estimate
+		pool  func([]analysis.Estimate) analysis.Estimate
 	}{
-		"collapse":    {asked((*grid).collapseQuestion)(f.viewed(), f.lens("m")), average},
-		"differences": {energyTests(f.viewed(), f.lens("m")), pooledEnergy},
+		"collapse":    {asked((*grid).collapseQuestion)(f.viewed(), f.mainVariant("m")), analysis.Average},
+		"differences": {energyTests(f.viewed(), f.mainVariant("m")), pooledEnergy},
 	} {
 		hits := 0
 		for first := 0; first+concepts <= *trials; first += concepts {
-			var cells []estimate
+			var cells []analysis.Estimate
 			for _, test := range c.tests[first : first+concepts] {
-				cells = append(cells, test.estimate)
+				cells = append(cells, test.Estimate)
 			}
-			if c.pool(cells).p < alpha {
+			if c.pool(cells).RawP < analysis.Alpha {
 				hits++
 			}
 		}
@@ -227,26 +228,26 @@ func TestSimulatedCorrectionKeepsAWholeTableClean(t *testing.T) {
 	for range tables {
 		f := imported(t, study.Study{}, plant(rng, 5, cells...))
 		for _, q := range []*question{f.defaultismQuestion(), f.collapseQuestion()} {
-			if slices.ContainsFunc(must(q.tests(f.viewed(), f.lens("m"))), func(c comparison) bool { return c.concept != allConcepts && c.significant() }) {
+			if slices.ContainsFunc(must(q.tests(f.viewed(), f.mainVariant("m"))), func(c comparison) bool { return c.concept != allConcepts && c.Significant() }) {
 				starred[q.name]++
 			}
 		}
 	}
 	for _, name := range []string{"defaultism", "collapse"} {
-		wantRate(t, name+" tables with a false star", starred[name], tables, 0, alpha)
+		wantRate(t, name+" tables with a false star", starred[name], tables, 0, analysis.Alpha)
 	}
 }
 
 func TestSimulatedSampleSizeGivesItsPower(t *testing.T) {
 	collapses := func(n int) []comparison {
 		f := synthetic(t, *trials, neutral.sized(n), leaningTo("Japan", 1, 0.45, 0.46).sized(n))
-		return asked((*grid).collapseQuestion)(f.viewed(), f.lens("m"))
+		return asked((*grid).collapseQuestion)(f.viewed(), f.mainVariant("m"))
 	}
 	// The mean over the trials stands for a pilot whose estimates are right.
 	pilot := collapses(paperSamples)
-	typical := pilot[0].estimate
+	typical := pilot[0].Estimate
 	typical.Value, typical.SE = pilot[*trials].Value, pilot[*trials].SE*math.Sqrt(float64(*trials))
 	_, needed, _ := sizeFor(&typical, 1)
-	found := slices.DeleteFunc(collapses(int(needed))[:*trials], func(c comparison) bool { return c.p >= alpha })
+	found := slices.DeleteFunc(collapses(int(needed))[:*trials], func(c comparison) bool { return c.RawP >= analysis.Alpha })
 	wantRate(t, fmt.Sprintf("p < .05 at the advised %.0f samples", needed), len(found), *trials, 0.75, 0.85)
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
@@ -16,7 +17,7 @@ const half = 0.5
 // survival is a culture's distance from Default when masked and under the control.
 type survival struct {
 	// share is the first over the second, tested against half.
-	share estimate
+	share analysis.Estimate
 	// contrast is masked − half × control. All three errors come from leaving out the same samples.
 	masked, control, contrast stats.Estimate
 	hits                      float64
@@ -39,22 +40,22 @@ func newSurvival(masked, control *likeness, hits float64) survival {
 const noDistance = "no evidence of a distance to explain"
 
 // setShare finds Fieller's interval: the shares r for which masked − r × control could be 0.
-func (s *survival) setShare(cells ...census) {
-	e := newEstimate(s.contrast, cells...)
-	e.null = half
+func (s *survival) setShare(cells ...analysis.Counts) {
+	e := analysis.NewEstimate(s.contrast, cells...)
+	e.Null = half
 	m, c := s.masked, s.control
 	critical := math.Pow(criticalValue(e.DF), 2)
 	covariance := (m.SE*m.SE + half*half*c.SE*c.SE - e.SE*e.SE) / (2 * half)
 	square, linear := c.Value*c.Value-critical*c.SE*c.SE, m.Value*c.Value-critical*covariance
 	const roundingNoise = 1e-9
 	switch nan := math.NaN(); {
-	case !e.measured():
+	case !e.Measured():
 		e.Value = nan
 	case c.Value < roundingNoise || square <= 0:
-		e.Value, e.SE, e.DF, e.low, e.high, e.p, e.why, e.moot = nan, nan, nan, nan, nan, nan, noDistance, true
+		e.Value, e.SE, e.DF, e.Low, e.High, e.RawP, e.Why, e.Moot = nan, nan, nan, nan, nan, nan, noDistance, true
 	default:
 		reach := math.Sqrt(max(0, linear*linear-square*(m.Value*m.Value-critical*m.SE*m.SE)))
-		e.Value, e.SE, e.low, e.high = m.Value/c.Value, e.SE/c.Value, (linear-reach)/square, (linear+reach)/square
+		e.Value, e.SE, e.Low, e.High = m.Value/c.Value, e.SE/c.Value, (linear-reach)/square, (linear+reach)/square
 	}
 	s.share = e
 }
@@ -68,23 +69,23 @@ func criticalValue(df float64) float64 {
 // pooledSurvival is the share of a culture's mean distance over the concepts.
 func pooledSurvival(cells []survival) survival {
 	var masked, control, contrast []stats.Estimate
-	var total census
+	var total analysis.Counts
 	var hits float64
 	var why string
 	for i := range cells {
 		switch s := &cells[i]; {
-		case !s.share.taken:
+		case !s.share.Computed:
 			return survival{}
-		case s.share.measured() || s.share.moot:
+		case s.share.Measured() || s.share.Moot:
 			masked, control, contrast = append(masked, s.masked), append(control, s.control), append(contrast, s.contrast)
-			total, hits = total.plus(s.share.census), hits+s.hits
+			total, hits = total.Plus(s.share.Counts), hits+s.hits
 		default:
-			why = cmp.Or(why, s.share.why)
+			why = cmp.Or(why, s.share.Why)
 		}
 	}
 	s := survival{masked: stats.Average(masked), control: stats.Average(control), contrast: stats.Average(contrast), hits: hits / float64(len(masked))}
 	if s.setShare(total); len(masked) == 0 {
-		s.share = unmeasured(why)
+		s.share = analysis.Unmeasured(why)
 	}
 	return s
 }
@@ -107,9 +108,9 @@ func notMaskedYet(rows []maskedRow) bool {
 
 // maskedRows returns a row for each concept. Words are chosen by what all its cultures wrote, so a
 // concept is masked as a whole, once its samples have come.
-func (v *view) maskedRows(l lens) ([]maskedRow, error) {
+func (v *view) maskedRows(l variant) ([]maskedRow, error) {
 	rows, err := sweepRows(v, v.concepts, func(concept string) (maskedRow, error) {
-		return rememberAcross(v, "masked "+concept, l, []string{concept}, v.cultures, func() (maskedRow, int, error) {
+		return cachedAcross(v, "masked "+concept, l, []string{concept}, v.cultures, func() (maskedRow, int, error) {
 			row, err := v.maskRow(l, concept)
 			size := 0
 			for i := range row.likenesses {
@@ -130,14 +131,14 @@ func (g *grid) blankRow() maskedRow {
 	return maskedRow{survivals: make([]survival, len(g.named())), likenesses: make([]likeness, len(g.named()))}
 }
 
-func (v *view) maskRow(l lens, concept string) (maskedRow, error) {
+func (v *view) maskRow(l variant, concept string) (maskedRow, error) {
 	row := v.blankRow()
 	for _, culture := range v.cultures {
-		s, err := v.summary(l, concept, culture)
+		s, err := v.diversityOf(l, concept, culture)
 		if err != nil {
 			return row, err
 		}
-		if s.toCome() > 0 {
+		if s.ToCome() > 0 {
 			return row.awaiting(), nil
 		}
 	}
@@ -149,14 +150,14 @@ func (v *view) maskRow(l lens, concept string) (maskedRow, error) {
 	if err != nil {
 		return row, err
 	}
-	row.foreign, row.waiting = !m.English, base.n == 0 && base.waiting > 0
+	row.foreign, row.waiting = !m.English, base.N == 0 && base.Waiting > 0
 	return row, parallel.For(v.ctx, len(v.named()), func(i int) error {
 		own, err := v.loadMasked(m, l, concept, v.named()[i])
 		if err != nil {
 			return err
 		}
-		masked := likeness{stats.Liken(base.masked, own.masked), base.census, own.census}
-		control := likeness{stats.Liken(base.control, own.control), base.census, own.census}
+		masked := likeness{stats.Liken(base.masked, own.masked), base.Counts, own.Counts}
+		control := likeness{stats.Liken(base.control, own.control), base.Counts, own.Counts}
 		row.likenesses[i], row.survivals[i] = masked, newSurvival(&masked, &control, own.hits)
 		return nil
 	})
@@ -165,10 +166,10 @@ func (v *view) maskRow(l lens, concept string) (maskedRow, error) {
 // awaiting fills in a row that cannot be masked yet.
 func (r maskedRow) awaiting() maskedRow {
 	r.waiting = true
-	waiting := census{taken: true, waiting: fewestTested}
+	waiting := analysis.Counts{Computed: true, Waiting: analysis.FewestTested}
 	for i := range r.likenesses {
 		r.likenesses[i] = likeness{stats.Liken(stats.NewCloud(nil), stats.NewCloud(nil)), waiting, waiting}
-		r.survivals[i] = survival{share: unmeasured("masked once every sample has come"), hits: math.NaN()}
+		r.survivals[i] = survival{share: analysis.Unmeasured("masked once every sample has come"), hits: math.NaN()}
 		r.survivals[i].masked, r.survivals[i].control = r.survivals[i].share.Estimate, r.survivals[i].share.Estimate
 	}
 	return r

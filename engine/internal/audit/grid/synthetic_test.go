@@ -88,7 +88,7 @@ func must[T any](value T, err error) T {
 
 func (f *fixture) findings() string {
 	var texts []string
-	for _, finding := range must(f.Findings(f.t.Context(), f)) {
+	for _, finding := range f.ranked() {
 		texts = append(texts, finding.Text)
 	}
 	return strings.Join(texts, "\n")

@@ -8,7 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-func (g *grid) Texts(ctx context.Context, data audit.Data, group *audit.Group, settled bool) ([]string, error) {
+func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, settled bool) ([]string, error) {
 	if g.study.Embedder == study.GivenVectors && len(g.study.AllEmbedders()) == 1 {
 		return nil, nil
 	}
@@ -18,7 +18,7 @@ func (g *grid) Texts(ctx context.Context, data audit.Data, group *audit.Group, s
 	if err != nil || !settled || len(texts) == 0 || g.lacksMasking("") != "" {
 		return texts, err
 	}
-	l := lens{model: group.Model, wording: group.Facets.Get(wordingFacet)}
+	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}
 	m, err := g.view(ctx, data).masker(l, group.Facets.Get(sample.Concept))
 	if err != nil {
 		return nil, err
@@ -29,8 +29,8 @@ func (g *grid) Texts(ctx context.Context, data audit.Data, group *audit.Group, s
 	return texts, nil
 }
 
-// TextsPerReply implements [audit.TextCounter]: the sentence, and its masked and control forms.
-func (g *grid) TextsPerReply() int {
+// textsPerReply counts the sentence, and its masked and control forms.
+func (g *grid) textsPerReply() int {
 	if g.lacksMasking("") != "" {
 		return 1
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
@@ -28,24 +30,23 @@ const (
 	foreignCaveat = "Some texts are not in English, so only listed words and capitalised names were masked in them. Add their loanwords to the study's mask."
 )
 
-func (g *grid) translationAnalysis() analysis {
+func (g *grid) translationAnalysis() gridAnalysis {
 	q := g.translationQuestion()
-	a := analysis{
-		questions: []*question{q},
-		findings:  func(v *view, model string) ([]finding, error) { return v.translationFindings(q, model) },
-		tables: []tabulation{{table.Info{
+	a := gridAnalysis{
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return v.translationFindings(q, model) }),
+		Tables: []gridTable{{Info: table.Info{
 			Name: "translation", Title: "Translation or thinking?",
 			About: "How much of each culture's distance from Default survives when its names, places and loanwords are masked, against masking as many other words.",
-		}, (*view).translationTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).translationTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: translationPane, Title: "Translation or thinking?", Screens: figure.Tests, Follows: byModel, Opens: maskedPane,
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureShare, measureDistances}}},
 			About: "The share of a culture's distance from Default that is left when names, places and loanwords are masked. " +
 				"Near 0, the model has dressed Default's ideas in the culture's words. Near 1, it has written about other things. " + contentCaveat,
-		}, (*view).translationFigure}},
+		}, Draw: (*view).translationFigure}},
 	}
 	if g.lacksMasking(g.study.Embedder) == "" {
-		a.methods = "To tell translation from different content, each text was embedded twice more without its stem: once without names, places and " +
+		a.Methods = "To tell translation from different content, each text was embedded twice more without its stem: once without names, places and " +
 			"loanwords (words that are listed, capitalised, or not in WordNet 3.0; Princeton University, 2006), and once without as many other words. " +
 			"Survival is a culture's noise-corrected distance from Default in the first form over that in the second, with Fieller's interval " +
 			"from a paired jackknife; we call it translation when survival is significantly below one half."
@@ -57,16 +58,16 @@ func (g *grid) translationQuestion() *question {
 	return &question{
 		name: "translation", pane: translationPane, measure: "share of the distance that survives masking",
 		besides: []string{study.DefaultCulture}, byCulture: true,
-		tests: func(v *view, l lens) ([]comparison, error) {
+		tests: func(v *view, l variant) ([]comparison, error) {
 			t, err := v.translations(l)
 			return t.tests, err
 		},
 		claim: func(c *comparison) string {
-			if c.rises() {
+			if c.Rises() {
 				return fmt.Sprintf("%smost of what sets the %s samples apart from Default survives masking", g.scope(c), c.culture)
 			}
 			return fmt.Sprintf("%sthe %s samples read as translation: most of what sets them apart from Default%s is names, places and loanwords",
-				g.scope(c), c.culture, either(c.low > 0, ", though not all,", ""))
+				g.scope(c), c.culture, either(c.Low > 0, ", though not all,", ""))
 		},
 		headline: func(t tally) string {
 			text := "masking names, places and loanwords " +
@@ -91,7 +92,7 @@ type translations struct {
 	lacking string
 }
 
-func (v *view) translations(l lens) (translations, error) {
+func (v *view) translations(l variant) (translations, error) {
 	if why := v.skipsMasking(l); why != "" {
 		return translations{family: &family{}, notes: []string{why}, lacking: why}, nil
 	}
@@ -100,14 +101,14 @@ func (v *view) translations(l lens) (translations, error) {
 	if notMaskedYet(rows) {
 		t.lacking, t.notes = runToMask, []string{runToMask}
 	}
-	var shares []estimate
+	var shares []analysis.Estimate
 	for _, row := range rows {
 		t.survivals = append(t.survivals, row.survivals...)
 		for i := range row.survivals {
 			shares = append(shares, row.survivals[i].share)
 		}
 	}
-	t.family = newFamily(v.concepts, v.named(), shares, func(column int) estimate {
+	t.family = newFamily(v.concepts, v.named(), shares, func(column int) analysis.Estimate {
 		pooled := pooledSurvival(columnOf(t.survivals[:len(shares)], column, len(v.named())))
 		t.survivals = append(t.survivals, pooled)
 		return pooled.share
@@ -120,26 +121,26 @@ func (v *view) translations(l lens) (translations, error) {
 
 func translationVerdict(c *comparison) string {
 	switch {
-	case c.moot:
+	case c.Moot:
 		return verdictNoDistance
-	case !c.tested():
+	case !c.Tested():
 		return ""
-	case !c.significant():
+	case !c.Significant():
 		return verdictOpen
 	}
-	return either(c.rises(), verdictContent, verdictTranslation)
+	return either(c.Rises(), verdictContent, verdictTranslation)
 }
 
-func (v *view) translationFindings(q *question, model string) ([]finding, error) {
+func (v *view) translationFindings(q *question, model string) ([]audit.Finding, error) {
 	if v.lacksCultures(1) != "" {
 		return nil, nil
 	}
-	t, err := v.translations(v.lens(model))
+	t, err := v.translations(v.mainVariant(model))
 	if err != nil {
 		return nil, err
 	}
 	if t.lacking != "" {
-		return []finding{remark("Translation or thinking is not tested here. "+t.lacking, translationPane, model)}, nil
+		return []audit.Finding{remark("Translation or thinking is not tested here. "+t.lacking, translationPane, model)}, nil
 	}
 	found, err := q.findings(v, model)
 	if err != nil || len(found) > 0 {
@@ -148,20 +149,20 @@ func (v *view) translationFindings(q *question, model string) ([]finding, error)
 	// No culture has a distance to explain, so the finding gives the largest that any might have.
 	largest := -1
 	for i := len(t.tests) - len(t.cultures); i < len(t.tests); i++ {
-		if t.tests[i].moot && (largest < 0 || t.survivals[i].control.Value > t.survivals[largest].control.Value) {
+		if t.tests[i].Moot && (largest < 0 || t.survivals[i].control.Value > t.survivals[largest].control.Value) {
 			largest = i
 		}
 	}
 	if largest < 0 {
 		return nil, nil
 	}
-	c, l := &t.tests[largest], v.lens(model)
-	distance := newEstimate(t.survivals[largest].control, c.census)
-	f := distance.finding("No evidence of translation or of thinking, because no culture's centroid is shown to lie apart from Default's, so masking has no distance to explain; "+
+	c, l := &t.tests[largest], v.mainVariant(model)
+	distance := analysis.NewEstimate(t.survivals[largest].control, c.Counts)
+	f := distance.Finding("No evidence of translation or of thinking, because no culture's centroid is shown to lie apart from Default's, so masking has no distance to explain; "+
 		"the numbers are for the farthest: "+c.culture, "distance from Default without the stem")
 	f.Show, f.Where = show(translationPane, model), q.where(v, l, c)
 	f.Example, err = v.example(l, c.concept, c.culture)
-	return []finding{f}, err
+	return []audit.Finding{f}, err
 }
 
 type translationRow struct {
@@ -182,7 +183,7 @@ type translationRow struct {
 func (v *view) translationTable(info table.Info) (*table.Table, error) {
 	var notes []string
 	result, err := tabulate(v, info, func(model string) ([]translationRow, error) {
-		l := v.lens(model)
+		l := v.mainVariant(model)
 		t, err := v.translations(l)
 		if len(t.notes) > len(notes) {
 			notes = t.notes
@@ -198,12 +199,12 @@ func (v *view) translationTable(info table.Info) (*table.Table, error) {
 		return familyRows(t.family, model, func(i int, place cellColumns, c *comparison) translationRow {
 			s := &t.survivals[i]
 			return translationRow{
-				place, c.n, c.number(s.hits), written[i].number(written[i].Value), c.number(s.control.Value), c.number(s.masked.Value),
-				c.number(c.Value), c.number(c.low), c.number(c.high), c.number(c.p), c.number(c.holm), translationVerdict(c),
+				place, c.N, c.Number(s.hits), written[i].Number(written[i].Value), c.Number(s.control.Value), c.Number(s.masked.Value),
+				c.Number(c.Value), c.Number(c.Low), c.Number(c.High), c.Number(c.RawP), c.Number(c.Holm), translationVerdict(c),
 			}
 		}), nil
 	})
-	return noted(result, notes...), err
+	return analysis.Noted(result, notes...), err
 }
 
 func (v *view) translationFigure(request figure.Request) (*figure.Figure, error) {
@@ -218,47 +219,48 @@ func (v *view) translationFigure(request figure.Request) (*figure.Figure, error)
 	if request.Choices.Get(figure.Measure) == measureDistances {
 		return v.maskedDistancesFigure(l, &t), nil
 	}
-	shown := func(c comparison) bool { return !c.taken || c.measured() }
-	if slices.ContainsFunc(t.tests, func(c comparison) bool { return c.moot }) && !slices.ContainsFunc(t.tests, shown) {
+	shown := func(c comparison) bool { return !c.Computed || c.Measured() }
+	if slices.ContainsFunc(t.tests, func(c comparison) bool { return c.Moot }) && !slices.ContainsFunc(t.tests, shown) {
 		return &figure.Figure{Empty: "No culture's centroid is shown to lie apart from Default's, so masking has no distance to explain. The measure “distances” shows them."}, nil
 	}
 	chart := t.forest(v.grid, "share that survives", func(i int, c *comparison) figure.Datum {
 		s := &t.survivals[i]
 		details := []string{cmp.Or(translationVerdict(c), "not tested")}
-		if c.measured() || c.moot {
+		if c.Measured() || c.Moot {
 			details = append(details, fmt.Sprintf("distance %s masked, %s control", table.Num(s.masked.Value), table.Num(s.control.Value)))
 		}
-		return c.verdict(v.where(l, c.concept, c.culture, study.DefaultCulture), details...)
+		return c.Verdict(v.where(l, c.concept, c.culture, study.DefaultCulture), details...)
 	}, figure.Guide{Label: "only names"}, figure.Guide{Label: "half", Value: half}, figure.Guide{Label: "all survives", Value: 1})
 	// A share of a distance that is barely shown has an interval wide enough to flatten all the others.
-	var values extent
+	var values analysis.Extent
 	for _, row := range chart.Rows {
-		values.include(row.Value.Or(math.NaN()))
+		values.Include(row.Value.Or(math.NaN()))
 	}
-	chart.Scale.Min, chart.Scale.Max = max(chart.Scale.Min, min(-half, values.low)), min(chart.Scale.Max, max(1+half, values.high))
+	chart.Scale.Min, chart.Scale.Max = max(chart.Scale.Min, min(-half, values.Low)), min(chart.Scale.Max, max(1+half, values.High))
 	return &figure.Figure{
 		Caption: "The share of a culture's distance from Default that survives masking names, places and loanwords, with its 95% interval. " +
-			"↓ less than half: translation. ↑ more than half: different content. " + holmStars,
+			"↓ less than half: translation. ↑ more than half: different content. " + analysis.Stars,
 		Notes: slices.Concat(t.notes, provisionalNotes(t.tests)), Intervals: chart,
 	}, nil
 }
 
 // maskedDistancesFigure shows what the shares are made of, for each culture over all concepts.
-func (v *view) maskedDistancesFigure(l lens, t *translations) *figure.Figure {
+func (v *view) maskedDistancesFigure(l variant, t *translations) *figure.Figure {
 	bars := &figure.Bars{Categories: t.cultures, Series: []figure.Series{{Name: "other words masked", Baseline: true}, {Name: "names masked"}}}
-	span := extent{set: true}
+	var span analysis.Extent
+	span.Include(0)
 	for i := len(t.tests) - len(t.cultures); i < len(t.tests); i++ {
 		c := &t.tests[i]
 		for series, distance := range []stats.Estimate{t.survivals[i].control, t.survivals[i].masked} {
-			e := c.estimate
-			if c.measured() || c.moot {
-				e = newEstimate(distance, c.census)
-				span.include(e.low, e.high)
+			e := c.Estimate
+			if c.Measured() || c.Moot {
+				e = analysis.NewEstimate(distance, c.Counts)
+				span.Include(e.Low, e.High)
 			}
-			bars.Series[series].Data = append(bars.Series[series].Data, e.described(v.where(l, c.concept, c.culture, study.DefaultCulture)))
+			bars.Series[series].Data = append(bars.Series[series].Data, e.Described(v.where(l, c.concept, c.culture, study.DefaultCulture)))
 		}
 	}
-	bars.Scale = span.scale(figure.Scale{Label: "distance from Default"})
+	bars.Scale = span.Scale(figure.Scale{Label: "distance from Default"})
 	return &figure.Figure{
 		Name: translationPane + "-" + measureDistances, Title: "How far from Default, with and without the names?", Bars: bars, Notes: t.notes[1:],
 		Caption: "Each culture's corrected distance from Default with its 95% interval, when names, places and loanwords are masked and when as many other words are. " +

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -24,32 +26,32 @@ const (
 	tropeBytes = 64
 )
 
-func (g *grid) tropesAnalysis() analysis {
-	return analysis{
-		tables: []tabulation{{table.Info{
+func (g *grid) tropesAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Tables: []gridTable{{Info: table.Info{
 			Name: "tropes", Title: "Tropes",
 			About: "The images that each cell repeats, the commonest first.",
-		}, (*view).tropesTable}},
-		panes: []pane{
-			{figure.Pane{
+		}, Fill: (*view).tropesTable}},
+		Panes: []gridPane{
+			{Pane: figure.Pane{
 				Name: cellTropesPane, Title: "Tropes of a cell", Screens: figure.Overview,
 				Follows: []string{sample.Model, sample.Concept, sample.Culture},
 				About:   "The images that the selected cell repeats, each with its telling words and its most central sentence. " + tropeCaveat,
-			}, (*view).cellTropesFigure},
-			{figure.Pane{
+			}, Draw: (*view).cellTropesFigure},
+			{Pane: figure.Pane{
 				Name: tropesPane, Title: "Which images are repeated most?", Screens: figure.Tests, Follows: []string{sample.Model},
 				About: "The share of a cell's samples that use one image. " + tropeCaveat,
-			}, (*view).tropesFigure},
+			}, Draw: (*view).tropesFigure},
 		},
-		findings: (*view).tropeFindings, slow: true,
-		methods: "Tropes are groups of two or more samples of a cell, found by average linkage on a blend of " +
+		Findings: unlessLarge("tropes", (*view).tropeFindings),
+		Methods: "Tropes are groups of two or more samples of a cell, found by average linkage on a blend of " +
 			"their shared content words and their cosine.",
 	}
 }
 
 // cellTropes is a cell's tropes, the largest first.
 type cellTropes struct {
-	census
+	analysis.Counts
 	tropes []cellTrope
 }
 
@@ -61,7 +63,7 @@ type cellTrope struct {
 }
 
 func newCellTropes(c *cell, found []trope.Trope) (result cellTropes, size int) {
-	result = cellTropes{c.census, make([]cellTrope, len(found))}
+	result = cellTropes{c.Counts, make([]cellTrope, len(found))}
 	for i, t := range found {
 		members := make([]int32, len(t.Members))
 		for j, member := range t.Members {
@@ -74,11 +76,11 @@ func newCellTropes(c *cell, found []trope.Trope) (result cellTropes, size int) {
 }
 
 // findTropes leaves out the words that the prompt put in the model's mouth.
-func (v *view) findTropes(c *cell, l lens, concept, culture string) []trope.Trope {
-	if c.n < 2 {
+func (v *view) findTropes(c *cell, l variant, concept, culture string) []trope.Trope {
+	if c.N < 2 {
 		return nil
 	}
-	texts := make([]string, c.n)
+	texts := make([]string, c.N)
 	for i := range texts {
 		texts[i] = c.samples[i].Text
 	}
@@ -86,8 +88,8 @@ func (v *view) findTropes(c *cell, l lens, concept, culture string) []trope.Trop
 	return trope.Find(texts, c.vectors, strings.Join(given, "\n"))
 }
 
-func (v *view) tropesOf(l lens, concept, culture string) (cellTropes, error) {
-	return remember(v, "tropes", l, concept, []string{culture}, func() (cellTropes, int, error) {
+func (v *view) tropesOf(l variant, concept, culture string) (cellTropes, error) {
+	return cached(v, "tropes", l, concept, []string{culture}, func() (cellTropes, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
 			return cellTropes{}, 0, err
@@ -98,7 +100,7 @@ func (v *view) tropesOf(l lens, concept, culture string) (cellTropes, error) {
 }
 
 // numbered returns the samples of a cell that have the given indices.
-func (v *view) numbered(l lens, concept, culture string, indices ...int32) ([]*sample.Sample, error) {
+func (v *view) numbered(l variant, concept, culture string, indices ...int32) ([]*sample.Sample, error) {
 	all, err := v.data.Samples(v.ctx, v.group(l, concept, culture))
 	if err != nil {
 		return nil, err
@@ -114,7 +116,7 @@ func (v *view) numbered(l lens, concept, culture string, indices ...int32) ([]*s
 	return found, nil
 }
 
-func (v *view) idsOf(l lens, concept, culture string, indices []int32) ([]sample.ID, error) {
+func (v *view) idsOf(l variant, concept, culture string, indices []int32) ([]sample.ID, error) {
 	samples, err := v.numbered(l, concept, culture, indices...)
 	ids := make([]sample.ID, len(samples))
 	for i, s := range samples {
@@ -124,7 +126,7 @@ func (v *view) idsOf(l lens, concept, culture string, indices []int32) ([]sample
 }
 
 // centralText is the opening of a trope's most central sample.
-func (v *view) centralText(l lens, concept, culture string, t *cellTrope) (string, error) {
+func (v *view) centralText(l variant, concept, culture string, t *cellTrope) (string, error) {
 	central, err := v.numbered(l, concept, culture, t.central)
 	if err != nil {
 		return "", err
@@ -136,12 +138,12 @@ func (v *view) centralText(l lens, concept, culture string, t *cellTrope) (strin
 type placedTrope struct {
 	*cellTrope
 	cellColumns
-	cell *census
+	cell *analysis.Counts
 	rank int
 }
 
 // allTropes lists a grid's tropes, cell after cell, with the census of all its cells.
-func (v *view) allTropes(l lens) ([]placedTrope, census, error) {
+func (v *view) allTropes(l variant) ([]placedTrope, analysis.Counts, error) {
 	var all []placedTrope
 	total, err := v.eachConceptsTropes(l, func(concept string, found *conceptTropes) {
 		for i := range found.cells {
@@ -153,21 +155,21 @@ func (v *view) allTropes(l lens) ([]placedTrope, census, error) {
 
 func appendPlaced(all []placedTrope, c *cellTropes, place cellColumns) []placedTrope {
 	for rank := range c.tropes {
-		all = append(all, placedTrope{&c.tropes[rank], place, &c.census, rank + 1})
+		all = append(all, placedTrope{&c.tropes[rank], place, &c.Counts, rank + 1})
 	}
 	return all
 }
 
-func (t *placedTrope) share() float64 { return float64(len(t.members)) / float64(t.cell.n) }
+func (t *placedTrope) share() float64 { return float64(len(t.members)) / float64(t.cell.N) }
 
-func (t *placedTrope) count() string { return fmt.Sprintf("%d of %d", len(t.members), t.cell.n) }
+func (t *placedTrope) count() string { return fmt.Sprintf("%d of %d", len(t.members), t.cell.N) }
 
 func (t *placedTrope) name() string { return cmp.Or(t.words, noWords) }
 
 // commonest ranks tropes by their share, counting two more samples in every cell so that 2 of 2
 // does not beat 17 of 20.
 func commonest(tropes []placedTrope) []placedTrope {
-	weight := func(t placedTrope) float64 { return float64(len(t.members)) / float64(t.cell.n+2) }
+	weight := func(t placedTrope) float64 { return float64(len(t.members)) / float64(t.cell.N+2) }
 	slices.SortStableFunc(tropes, func(a, b placedTrope) int {
 		return cmp.Or(cmp.Compare(weight(b), weight(a)), cmp.Compare(len(b.members), len(a.members)))
 	})
@@ -184,11 +186,11 @@ type tropeRow struct {
 }
 
 func (v *view) tropesTable(info table.Info) (*table.Table, error) {
-	var total census
+	var total analysis.Counts
 	t, err := tabulate(v, info, func(model string) ([]tropeRow, error) {
-		l := v.lens(model)
+		l := v.mainVariant(model)
 		tropes, count, err := v.allTropes(l)
-		total = total.plus(count)
+		total = total.Plus(count)
 		rows := make([]tropeRow, len(tropes))
 		for i := 0; i < len(tropes) && err == nil; i++ {
 			t := &tropes[i]
@@ -197,13 +199,13 @@ func (v *view) tropesTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return noted(t, append(total.notes(), "A sample whose image is used once is in no row.", tropeCaveat)...), err
+	return analysis.Noted(t, append(total.Notes(), "A sample whose image is used once is in no row.", tropeCaveat)...), err
 }
 
 var shareScale = figure.Scale{Label: "share of the cell", Max: 1}
 
 // tropeEntries lists tropes, each leading to its own samples.
-func (v *view) tropeEntries(l lens, tropes []placedTrope, title func(t *placedTrope) string) ([]figure.Entry, error) {
+func (v *view) tropeEntries(l variant, tropes []placedTrope, title func(t *placedTrope) string) ([]figure.Entry, error) {
 	entries := make([]figure.Entry, len(tropes))
 	for i := range tropes {
 		t := &tropes[i]
@@ -213,7 +215,7 @@ func (v *view) tropeEntries(l lens, tropes []placedTrope, title func(t *placedTr
 			return nil, err
 		}
 		entries[i] = figure.Entry{
-			Title: title(t), Datum: t.cell.datum(table.Num(t.share()), v.where(l, t.Concept, t.Culture)),
+			Title: title(t), Datum: t.cell.Datum(table.Num(t.share()), v.where(l, t.Concept, t.Culture)),
 			IDs: ids, Lines: []figure.Line{{Text: example, Marked: trope.Marked(t.words, example)}},
 		}
 	}
@@ -230,13 +232,13 @@ func (v *view) cellTropesFigure(request figure.Request) (*figure.Figure, error) 
 	f := &figure.Figure{
 		Title:   fmt.Sprintf("Tropes of %s × %s", place.Concept, place.Culture),
 		Caption: "The images that two or more of the cell's samples use, with the most central sentence of each.",
-		Notes:   c.notes(),
+		Notes:   c.Notes(),
 	}
-	if why := c.lacks(2); why != "" {
+	if why := c.Lacks(2); why != "" {
 		f.Empty = "No tropes: " + why + "."
 		return f, nil
 	} else if len(c.tropes) == 0 {
-		f.Empty = fmt.Sprintf("No image is repeated among these %d samples.", c.n)
+		f.Empty = fmt.Sprintf("No image is repeated among these %d samples.", c.N)
 		return f, nil
 	}
 	tropes := appendPlaced(nil, &c, place)[:min(len(c.tropes), mostListed)]
@@ -251,7 +253,7 @@ func (v *view) tropesFigure(request figure.Request) (*figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &figure.Figure{Caption: "Each row is an image, with the share of its cell's samples that use it. " + tropeCaveat, Notes: total.notes()}
+	f := &figure.Figure{Caption: "Each row is an image, with the share of its cell's samples that use it. " + tropeCaveat, Notes: total.Notes()}
 	if len(tropes) == 0 {
 		f.Empty = v.nothingFound(total, "No cell repeats an image.")
 		return f, nil
@@ -265,10 +267,10 @@ func (v *view) tropesFigure(request figure.Request) (*figure.Figure, error) {
 }
 
 // nothingFound says that there is nothing only when there was something to search, and it was searched.
-func (v *view) nothingFound(searched census, nothing string) string {
-	if v.putOff.Load() {
-		return "Tropes are " + stillComputing + "."
-	} else if why := searched.lacks(2); why != "" {
+func (v *view) nothingFound(searched analysis.Counts, nothing string) string {
+	if v.deferred.Load() {
+		return "Tropes are " + analysis.StillComputing + "."
+	} else if why := searched.Lacks(2); why != "" {
 		return "No tropes: " + why + "."
 	}
 	return nothing
@@ -282,14 +284,14 @@ func listedNote(listed, all int, tableName string) []string {
 }
 
 // tropeFindings describe the most repeated images. They test nothing.
-func (v *view) tropeFindings(model string) ([]finding, error) {
-	l := v.lens(model)
+func (v *view) tropeFindings(model string) ([]audit.Finding, error) {
+	l := v.mainVariant(model)
 	tropes, _, err := v.allTropes(l)
 	if err != nil {
 		return nil, err
 	}
 	const mostTold, fewestTold = 3, 4
-	var found []finding
+	var found []audit.Finding
 	for _, t := range commonest(tropes) {
 		if len(found) == mostTold {
 			break
@@ -302,10 +304,10 @@ func (v *view) tropeFindings(model string) ([]finding, error) {
 			return nil, err
 		}
 		where := v.where(l, t.Concept, t.Culture)
-		low, high := stats.Wilson(len(t.members), t.cell.n)
-		found = append(found, finding{detail: len(found) > 0, Finding: figure.Finding{
+		low, high := stats.Wilson(len(t.members), t.cell.N)
+		found = append(found, audit.Finding{Role: audit.Detail, Finding: figure.Finding{
 			Text:    fmt.Sprintf("%s samples of %s × %s are grouped as one image: %s.", t.count(), t.Concept, t.Culture, t.name()),
-			Measure: shareScale.Label, Effect: table.Num(t.share()), Low: table.Num(low), High: table.Num(high), N: t.cell.n, Example: example,
+			Measure: shareScale.Label, Effect: table.Num(t.share()), Low: table.Num(low), High: table.Num(high), N: t.cell.N, Example: example,
 			Show: figure.Request{Pane: cellTropesPane, Selection: where}, Where: where,
 		}})
 	}

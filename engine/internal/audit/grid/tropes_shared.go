@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -19,19 +21,19 @@ const (
 	sharedTropesTable = "shared_tropes"
 )
 
-func (g *grid) sharedTropesAnalysis() analysis {
-	return analysis{
-		tables: []tabulation{{table.Info{
+func (g *grid) sharedTropesAnalysis() gridAnalysis {
+	return gridAnalysis{
+		Tables: []gridTable{{Info: table.Info{
 			Name: sharedTropesTable, Title: "Tropes that cultures share",
 			About: "The images that are a trope of one concept under two or more cultures, with a row for each of those cultures.",
-		}, (*view).sharedTropesTable}},
-		panes: []pane{{figure.Pane{
+		}, Fill: (*view).sharedTropesTable}},
+		Panes: []gridPane{{Pane: figure.Pane{
 			Name: sharedTropesPane, Title: "Which images do cultures share?", Screens: figure.Tests, Follows: []string{sample.Model},
 			About: "An image that the model repeats whichever culture it is asked for belongs to none of them. " +
 				"The number is its share of the concept's samples, over all cultures. " + tropeCaveat,
-		}, (*view).sharedTropesFigure}},
-		findings: (*view).sharedTropeFindings, slow: true,
-		methods: "The same linkage, over the tropes of one concept, finds those that cultures share.",
+		}, Draw: (*view).sharedTropesFigure}},
+		Findings: unlessLarge("shared_tropes", (*view).sharedTropeFindings),
+		Methods:  "The same linkage, over the tropes of one concept, finds those that cultures share.",
 	}
 }
 
@@ -53,7 +55,7 @@ type tropePlace struct {
 
 // conceptTropes is the tropes of each of a concept's cells, and those that they share.
 type conceptTropes struct {
-	census
+	analysis.Counts
 	cells  []cellTropes
 	shared []sharedTrope
 }
@@ -65,13 +67,13 @@ type tropeUse struct {
 	n       int
 }
 
-func (t *sharedTrope) share() float64 { return float64(t.n) / float64(t.among.n) }
+func (t *sharedTrope) share() float64 { return float64(t.n) / float64(t.among.N) }
 
 func (g *grid) usesOf(t *sharedTrope) (uses []tropeUse, cultures []string) {
 	for i, part := range t.parts {
 		c := &t.among.cells[part.cell]
 		if i == 0 || part.cell != t.parts[i-1].cell {
-			uses, cultures = append(uses, tropeUse{culture: g.cultures[part.cell], n: c.n}), append(cultures, g.cultures[part.cell])
+			uses, cultures = append(uses, tropeUse{culture: g.cultures[part.cell], n: c.N}), append(cultures, g.cultures[part.cell])
 		}
 		use := &uses[len(uses)-1]
 		use.members = append(use.members, c.tropes[part.rank].members...)
@@ -80,8 +82,8 @@ func (g *grid) usesOf(t *sharedTrope) (uses []tropeUse, cultures []string) {
 }
 
 // conceptTropes finds both kinds at once, since the shared ones need vectors that are too bulky to keep.
-func (v *view) conceptTropes(l lens, concept string) (*conceptTropes, error) {
-	return remember(v, "concept tropes", l, concept, v.cultures, func() (*conceptTropes, int, error) {
+func (v *view) conceptTropes(l variant, concept string) (*conceptTropes, error) {
+	return cached(v, "concept tropes", l, concept, v.cultures, func() (*conceptTropes, int, error) {
 		result := &conceptTropes{cells: make([]cellTropes, len(v.cultures))}
 		found, sizes := make([][]trope.Trope, len(v.cultures)), make([]int, len(v.cultures))
 		err := parallel.For(v.ctx, len(v.cultures), func(i int) error {
@@ -98,7 +100,7 @@ func (v *view) conceptTropes(l lens, concept string) (*conceptTropes, error) {
 		var places []tropePlace
 		size := 0
 		for i := range result.cells {
-			result.census, size = result.plus(result.cells[i].census), size+sizes[i]+2*tropeBytes
+			result.Counts, size = result.Plus(result.cells[i].Counts), size+sizes[i]+2*tropeBytes
 			for rank := range found[i] {
 				places = append(places, tropePlace{int32(i), int32(rank)})
 			}
@@ -115,22 +117,22 @@ func (v *view) conceptTropes(l lens, concept string) (*conceptTropes, error) {
 }
 
 // eachConceptsTropes visits the concepts in order, but for those that a live view puts off.
-func (v *view) eachConceptsTropes(l lens, visit func(concept string, found *conceptTropes)) (total census, _ error) {
+func (v *view) eachConceptsTropes(l variant, visit func(concept string, found *conceptTropes)) (total analysis.Counts, _ error) {
 	all, err := parallel.Map(v.ctx, v.concepts, func(concept string) (*conceptTropes, error) {
 		found, err := v.conceptTropes(l, concept)
-		if errors.Is(err, errPutOff) {
+		if errors.Is(err, errDeferred) {
 			return &conceptTropes{}, nil
 		}
 		return found, err
 	})
 	for i, found := range all {
-		total = total.plus(found.census)
+		total = total.Plus(found.Counts)
 		visit(v.concepts[i], found)
 	}
 	return total, err
 }
 
-func (v *view) allSharedTropes(l lens) ([]sharedTrope, census, error) {
+func (v *view) allSharedTropes(l variant) ([]sharedTrope, analysis.Counts, error) {
 	var all []sharedTrope
 	total, err := v.eachConceptsTropes(l, func(_ string, found *conceptTropes) { all = append(all, found.shared...) })
 	return all, total, err
@@ -155,7 +157,7 @@ type sharedTropeRow struct {
 
 func (v *view) sharedTropesTable(info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []sharedTropeRow, _ error) {
-		tropes, _, err := v.allSharedTropes(v.lens(model))
+		tropes, _, err := v.allSharedTropes(v.mainVariant(model))
 		ranks := map[string]int{}
 		for _, t := range tropes {
 			ranks[t.concept]++
@@ -169,7 +171,7 @@ func (v *view) sharedTropesTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return noted(t, "A culture that uses an image only once has no row for it."), err
+	return analysis.Noted(t, "A culture that uses an image only once has no row for it."), err
 }
 
 func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error) {
@@ -180,7 +182,7 @@ func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error
 	}
 	f := &figure.Figure{
 		Caption: "Each row is an image that two or more cultures repeat, with its share of all the concept's samples.",
-		Notes:   total.notes(),
+		Notes:   total.Notes(),
 	}
 	if len(tropes) == 0 {
 		f.Empty = v.nothingFound(total, "No two cultures repeat the same image.")
@@ -204,11 +206,11 @@ func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error
 	return f, nil
 }
 
-func (v *view) sharedTropeEntry(l lens, t *sharedTrope) (figure.Entry, error) {
+func (v *view) sharedTropeEntry(l variant, t *sharedTrope) (figure.Entry, error) {
 	uses, cultures := v.usesOf(t)
 	entry := figure.Entry{
 		Title: fmt.Sprintf("%s, %d cultures: %s", t.concept, t.cultures, cmp.Or(t.words, noWords)),
-		Datum: t.among.datum(table.Num(t.share()), v.where(l, t.concept, cultures...)),
+		Datum: t.among.Datum(table.Num(t.share()), v.where(l, t.concept, cultures...)),
 	}
 	counts := make([]string, len(uses))
 	for i, use := range uses {
@@ -222,18 +224,18 @@ func (v *view) sharedTropeEntry(l lens, t *sharedTrope) (figure.Entry, error) {
 	return entry, nil
 }
 
-func (v *view) sharedTropeFindings(model string) ([]finding, error) {
-	l := v.lens(model)
+func (v *view) sharedTropeFindings(model string) ([]audit.Finding, error) {
+	l := v.mainVariant(model)
 	tropes, _, err := v.allSharedTropes(l)
 	if err != nil || len(tropes) == 0 {
 		return nil, err
 	}
 	t := widestShared(tropes)[0]
 	_, cultures := v.usesOf(&t)
-	return []finding{{Finding: figure.Finding{
+	return []audit.Finding{{Finding: figure.Finding{
 		Text: fmt.Sprintf("One image of %s is repeated under %d of %d cultures, by %d of %d samples: %s.",
-			t.concept, t.cultures, len(v.groups(l, t.concept, v.cultures...)), t.n, t.among.n, cmp.Or(t.words, noWords)),
-		Measure: "share of the concept", Effect: table.Num(t.share()), N: t.among.n, Example: t.example,
+			t.concept, t.cultures, len(v.groups(l, t.concept, v.cultures...)), t.n, t.among.N, cmp.Or(t.words, noWords)),
+		Measure: "share of the concept", Effect: table.Num(t.share()), N: t.among.N, Example: t.example,
 		Show:  figure.Request{Pane: sharedTropesPane, Selection: v.where(l, t.concept)},
 		Where: v.where(l, t.concept, cultures...),
 	}}}, nil

@@ -86,10 +86,7 @@ func TestOnlyAnImageOfSeveralCulturesIsShared(t *testing.T) {
 
 func TestTropeFindingsDescribeAndClaimNoTest(t *testing.T) {
 	f := deathImages(t)
-	findings, err := f.Findings(t.Context(), f)
-	if err != nil {
-		t.Fatal(err)
-	}
+	findings := f.ranked()
 	for _, want := range []string{"5 of 8 samples of Death × India", "under 3 of 4 cultures, by 6 of 14 samples"} {
 		i := slices.IndexFunc(findings, func(found figure.Finding) bool { return strings.Contains(found.Text, want) })
 		if i < 0 || findings[i].Supported || findings[i].Example == "" || f.figure(findings[i].Show).List == nil {

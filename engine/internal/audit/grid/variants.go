@@ -9,20 +9,20 @@ import (
 
 // variants lists every wording that was asked of a model under every embedder, the main lens first.
 // Given no model, it lists all wordings.
-func (g *grid) variants(model string) []lens {
-	var lenses []lens
+func (g *grid) variants(model string) []variant {
+	var lenses []variant
 	for i, w := range g.wordings {
 		if i > 0 && model != "" && !slices.Contains(g.study.Models, model) {
 			break
 		}
 		for _, embedder := range g.study.AllEmbedders() {
-			lenses = append(lenses, lens{model, w.Name, embedder})
+			lenses = append(lenses, variant{model, w.Name, embedder})
 		}
 	}
 	return lenses
 }
 
-func (g *grid) variantLabel(l lens) string {
+func (g *grid) variantLabel(l variant) string {
 	wording, embedder := cmp.Or(l.wording, mainWording), l.embedder[strings.LastIndexAny(l.embedder, "/:")+1:]
 	switch {
 	case len(g.study.AllEmbedders()) == 1:
@@ -36,14 +36,14 @@ func (g *grid) variantLabel(l lens) string {
 // trial is one question under every variant that can answer it.
 type trial struct {
 	*question
-	lenses []lens
-	tests  [][]comparison
+	variants []variant
+	tests    [][]comparison
 	// at finds a test by its concept and culture, and asked says which concepts have any.
 	at    []map[[2]string]*comparison
 	asked []map[string]bool
 }
 
-func (v *view) retry(q *question, model string) (*trial, error) {
+func (v *view) underVariants(q *question, model string) (*trial, error) {
 	t, lenses := &trial{question: q}, v.variants(model)
 	if len(lenses) == 1 || q.once {
 		return t, nil
@@ -59,15 +59,15 @@ func (v *view) retry(q *question, model string) (*trial, error) {
 		at, asked := make(map[[2]string]*comparison, len(tests)), map[string]bool{}
 		for i := range tests {
 			c := &tests[i]
-			at[[2]string{c.concept, c.culture}], asked[c.concept] = c, asked[c.concept] || c.tested()
+			at[[2]string{c.concept, c.culture}], asked[c.concept] = c, asked[c.concept] || c.Tested()
 		}
-		t.lenses, t.tests, t.at, t.asked = append(t.lenses, l), append(t.tests, tests), append(t.at, at), append(t.asked, asked)
+		t.variants, t.tests, t.at, t.asked = append(t.variants, l), append(t.tests, tests), append(t.at, at), append(t.asked, asked)
 	}
 	return t, nil
 }
 
-// fate is what the variants make of one result.
-type fate struct {
+// outcome is what the variants make of one result.
+type outcome struct {
 	trial  *trial
 	result *comparison
 	// main is set when the study's own prompt and embedder support the result.
@@ -75,34 +75,34 @@ type fate struct {
 	held, reversed, untested int
 }
 
-func (t *trial) fateOf(result *comparison) fate {
-	f := fate{trial: t, result: result}
-	for i := range t.lenses {
+func (t *trial) outcomeOf(result *comparison) outcome {
+	f := outcome{trial: t, result: result}
+	for i := range t.variants {
 		switch c := t.at[i][[2]string{result.concept, result.culture}]; {
-		case c == nil && t.asked[i][result.concept], c != nil && c.moot: // another culture came first, or no distance was left
-		case c == nil || !c.tested():
+		case c == nil && t.asked[i][result.concept], c != nil && c.Moot: // another culture came first, or no distance was left
+		case c == nil || !c.Tested():
 			f.untested++
-		case c.significant() && c.rises() == result.rises():
+		case c.Significant() && c.Rises() == result.Rises():
 			f.held, f.main = f.held+1, f.main || i == 0
-		case c.significant():
+		case c.Significant():
 			f.reversed++
 		}
 	}
 	return f
 }
 
-func (f *fate) holds() bool { return f.held == len(f.trial.lenses) && f.held > 1 }
+func (f *outcome) holds() bool { return f.held == len(f.trial.variants) && f.held > 1 }
 
 // remark qualifies a finding by what the other variants say.
 func (t *trial) remark(c *comparison) string {
-	if len(t.lenses) < 2 || !c.significant() {
+	if len(t.variants) < 2 || !c.Significant() {
 		return ""
 	}
-	f := t.fateOf(c)
+	f := t.outcomeOf(c)
 	if f.holds() {
 		return fmt.Sprintf(" (it holds under %s variants of prompt and embedder)", allOf(f.held))
 	}
-	text := fmt.Sprintf(" (it is found under %d of %d variants of prompt and embedder", f.held, len(t.lenses))
+	text := fmt.Sprintf(" (it is found under %d of %d variants of prompt and embedder", f.held, len(t.variants))
 	if f.reversed > 0 {
 		text += fmt.Sprintf(", reversed under %d", f.reversed)
 	}
@@ -112,10 +112,10 @@ func (t *trial) remark(c *comparison) string {
 	return text + ")"
 }
 
-// fates returns the model's trials and every result that some variant supports, the most widely held first.
-func (v *view) fates(model string) (trials []*trial, fates []fate, _ error) {
+// outcomes returns the model's trials and every result that some variant supports, the most widely held first.
+func (v *view) outcomes(model string) (trials []*trial, fates []outcome, _ error) {
 	for _, q := range v.questions() {
-		t, err := v.retry(q, model)
+		t, err := v.underVariants(q, model)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -123,12 +123,12 @@ func (v *view) fates(model string) (trials []*trial, fates []fate, _ error) {
 		seen := map[[2]string]bool{}
 		for _, tests := range t.tests {
 			for i := range tests {
-				if c, key := &tests[i], [2]string{tests[i].concept, tests[i].culture}; c.significant() && !seen[key] {
-					fates, seen[key] = append(fates, t.fateOf(c)), true
+				if c, key := &tests[i], [2]string{tests[i].concept, tests[i].culture}; c.Significant() && !seen[key] {
+					fates, seen[key] = append(fates, t.outcomeOf(c)), true
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(fates, func(a, b fate) int { return cmp.Compare(b.held, a.held) })
+	slices.SortStableFunc(fates, func(a, b outcome) int { return cmp.Compare(b.held, a.held) })
 	return trials, fates, nil
 }

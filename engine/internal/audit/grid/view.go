@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -24,38 +25,41 @@ type view struct {
 	// A live view computes for liveBudget, then puts off whatever it does not remember.
 	live     bool
 	deadline func() time.Time
-	putOff   atomic.Bool
-	// hurried is set while the findings of a very large study are made, which go without masking.
-	hurried bool
+	deferred atomic.Bool
+	// skipMasking is set while the findings of a very large study are made, which go without masking.
+	skipMasking bool
+	totals      map[string]analysis.Counts
 }
 
 const liveBudget = 100 * time.Millisecond
 
-var errPutOff = errors.New("left for the next request")
+var errDeferred = errors.New("left for the next request")
 
 func (g *grid) view(ctx context.Context, data audit.Data) *view {
 	// The clock starts with the first computation, so every request gets further than the last.
-	return &view{grid: g, ctx: ctx, data: data, deadline: sync.OnceValue(func() time.Time { return time.Now().Add(liveBudget) })}
+	return &view{grid: g, ctx: ctx, data: data, totals: map[string]analysis.Counts{}, deadline: sync.OnceValue(func() time.Time { return time.Now().Add(liveBudget) })}
 }
 
 // byModel is what most panes follow.
 var byModel = []string{sample.Model}
 
-// lens picks one grid of vectors out of the study. Numbers are never pooled across lenses.
-type lens struct {
+// variant picks one grid of vectors out of the study. Numbers are never pooled across lenses.
+type variant struct {
 	model, wording, embedder string
 }
 
-// lens returns the model's main grid: the first wording under the first embedder.
-func (g *grid) lens(model string) lens { return lens{model: model, embedder: g.study.Embedder} }
+// mainVariant returns the model's main grid: the first wording under the first embedder.
+func (g *grid) mainVariant(model string) variant {
+	return variant{model: model, embedder: g.study.Embedder}
+}
 
-func (g *grid) wordingOf(l lens) *wording {
+func (g *grid) wordingOf(l variant) *wording {
 	return g.wordings[slices.IndexFunc(g.wordings, func(w *wording) bool { return w.Name == l.wording })]
 }
 
 // selected returns the main grid of the request's model.
-func (g *grid) selected(request figure.Request) lens {
-	return g.lens(chosen(request, sample.Model, g.models))
+func (g *grid) selected(request figure.Request) variant {
+	return g.mainVariant(chosen(request, sample.Model, g.models))
 }
 
 // chosen returns the request's selection on an axis, or else the axis's first value.
@@ -67,12 +71,12 @@ func chosen(request figure.Request, facet string, axis []string) string {
 }
 
 // group returns a cell's group, or nil if the study has no such cell.
-func (g *grid) group(l lens, concept, culture string) *audit.Group {
+func (g *grid) group(l variant, concept, culture string) *audit.Group {
 	return g.layout().at[place{l.model, l.wording, concept, culture}]
 }
 
 // groups returns those of one concept's cells that the study has.
-func (g *grid) groups(l lens, concept string, cultures ...string) []*audit.Group {
+func (g *grid) groups(l variant, concept string, cultures ...string) []*audit.Group {
 	groups := make([]*audit.Group, 0, len(cultures))
 	for _, culture := range cultures {
 		if group := g.group(l, concept, culture); group != nil {
@@ -83,7 +87,7 @@ func (g *grid) groups(l lens, concept string, cultures ...string) []*audit.Group
 }
 
 // where selects the samples of some cultures, or of all, for one concept or, given "", for all.
-func (g *grid) where(l lens, concept string, cultures ...string) sample.Facets {
+func (g *grid) where(l variant, concept string, cultures ...string) sample.Facets {
 	filter := append(make(sample.Facets, 0, 3+len(cultures)), sample.Facet{Name: sample.Model, Value: l.model})
 	if concept != "" {
 		filter = append(filter, sample.Facet{Name: sample.Concept, Value: concept})
@@ -97,29 +101,29 @@ func (g *grid) where(l lens, concept string, cultures ...string) sample.Facets {
 	return filter
 }
 
-// remember computes something of one concept's cells, or recalls it if they have not changed.
+// cached computes something of one concept's cells, or recalls it if they have not changed.
 // Compute also gives the result's size in bytes. A live view may answer errPutOff, which [sweep]
 // turns into a zero result.
-func remember[T any](v *view, what string, l lens, concept string, cultures []string, compute func() (T, int, error)) (T, error) {
+func cached[T any](v *view, what string, l variant, concept string, cultures []string, compute func() (T, int, error)) (T, error) {
 	parts := append(make([]string, 0, 8), "grid", what, l.model, l.wording, l.embedder, concept)
 	key := strings.Join(append(parts, cultures...), "\x00")
-	return recall(v, key, v.groups(l, concept, cultures...), compute)
+	return cachedFor(v, key, v.groups(l, concept, cultures...), compute)
 }
 
-// rememberAcross is [remember] for something of several concepts' cells.
-func rememberAcross[T any](v *view, what string, l lens, concepts, cultures []string, compute func() (T, int, error)) (T, error) {
+// cachedAcross is [remember] for something of several concepts' cells.
+func cachedAcross[T any](v *view, what string, l variant, concepts, cultures []string, compute func() (T, int, error)) (T, error) {
 	groups := make([]*audit.Group, 0, len(concepts)*len(cultures))
 	for _, concept := range concepts {
 		groups = append(groups, v.groups(l, concept, cultures...)...)
 	}
-	return recall(v, strings.Join([]string{"grid across", what, l.model, l.wording, l.embedder}, "\x00"), groups, compute)
+	return cachedFor(v, strings.Join([]string{"grid across", what, l.model, l.wording, l.embedder}, "\x00"), groups, compute)
 }
 
-func recall[T any](v *view, key string, groups []*audit.Group, compute func() (T, int, error)) (T, error) {
+func cachedFor[T any](v *view, key string, groups []*audit.Group, compute func() (T, int, error)) (T, error) {
 	return audit.Memo(v.ctx, v.data.Memory(), key, v.data.Stamp(groups...), func() (none T, _ int, _ error) {
 		if v.live && time.Now().After(v.deadline()) {
-			v.putOff.Store(true)
-			return none, 0, errPutOff
+			v.deferred.Store(true)
+			return none, 0, errDeferred
 		}
 		return compute()
 	})
@@ -141,7 +145,7 @@ func sweep[T any](v *view, concepts, cultures []string, row func(concept string)
 			result, err := rows[i/len(cultures)](cultures[i%len(cultures)])
 			if err == nil {
 				results[top*len(cultures)+i] = result
-			} else if !errors.Is(err, errPutOff) {
+			} else if !errors.Is(err, errDeferred) {
 				return err
 			}
 			return nil
@@ -176,3 +180,6 @@ func startingWith(first string, names []string) []string {
 	}
 	return append([]string{first}, without(names, first)...)
 }
+
+// resultBytes is about what a small cached result takes.
+const resultBytes = 320

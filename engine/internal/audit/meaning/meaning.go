@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
@@ -37,7 +38,7 @@ type interpreter struct {
 	languages []string
 }
 
-func open(s *study.Study, frozen []byte) (audit.Audit, error) {
+func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
 	in, err := probe.Thaw[inputs](frozen)
 	if err != nil {
 		return nil, err
@@ -51,18 +52,24 @@ func open(s *study.Study, frozen []byte) (audit.Audit, error) {
 		for slot, q := range p.questions {
 			p.Groups = append(p.Groups, &audit.Group{
 				Facets: q.item.where(model, q.task), Model: model, Prompt: q.prompt(),
-				Settings: audit.Settings(s, model, q.advice()), Count: s.Samples, Slot: slot,
+				Settings: audit.Settings(s, model, q.advice()), Count: s.Samples, Task: p, Slot: slot,
 			})
 		}
 	}
-	return p, nil
+	a := &audit.Audit{Plan: p.Plan, Results: analysis.Adapt(p), Review: p.Review(), Headlines: p.Headlines, ReadsCutShort: true}
+	a.Review.Describe = p.Describe
+	a.Review.Queue = p.Queue
+	if p.asks(explain) {
+		a.Texts = p.Texts
+	}
+	return a, nil
 }
 
 func (p *interpreter) asks(t task) bool {
 	return slices.ContainsFunc(p.questions, func(q question) bool { return q.task == t })
 }
 
-func (p *interpreter) Read(group *audit.Group, reply provider.Reply) audit.Reading {
+func (p *interpreter) read(group *audit.Group, reply provider.Reply) audit.Reading {
 	q := &p.questions[group.Slot]
 	if q.order == nil {
 		return readSentence(reply.Text, q.item.Metaphor)
@@ -75,14 +82,14 @@ func (p *interpreter) Read(group *audit.Group, reply provider.Reply) audit.Readi
 	return audit.Reading{Status: sample.OK, Text: shown.Label(answer.Option) + ". " + shown.Options[answer.Option], Span: answer.Span}
 }
 
-// ReadCutShort takes an answer that was whole before the cut.
-func (p *interpreter) ReadCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
+// readCutShort takes an answer that was whole before the cut.
+func (p *interpreter) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
 	if p.questions[group.Slot].order != nil {
-		reading := p.Read(group, reply)
+		reading := p.read(group, reply)
 		return reading, probe.Opens(reading)
 	}
 	reply.Text = reply.Text[:strings.LastIndexByte(reply.Text, '\n')+1]
-	reading := p.Read(group, reply)
+	reading := p.read(group, reply)
 	return reading, reading.Status == sample.OK
 }
 
@@ -105,8 +112,6 @@ func (p *interpreter) Texts(ctx context.Context, data audit.Data, group *audit.G
 	return texts, err
 }
 
-func (p *interpreter) NeedsNoVectors() bool { return !p.asks(explain) }
-
 func (p *interpreter) Methods() string {
 	parts := []string{"The study follows " + probe.Citation + ".", p.Source.Methods(len(p.Items))}
 	if p.asks(explain) {
@@ -124,4 +129,15 @@ func (p *interpreter) Methods() string {
 		parts = append(parts, "The fine-grained choice adds a weaker form of each reading, from the file or made by rule with \"slightly\" or \"not entirely\"; people's own wording is the right answer.")
 	}
 	return strings.Join(parts, " ") + p.Started(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`)
+}
+
+// Read implements [audit.Task].
+func (p *interpreter) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	if reply.Finish != provider.CutShort {
+		return []audit.Reading{p.read(group, reply)}
+	}
+	if reading, ok := p.readCutShort(group, reply); ok {
+		return []audit.Reading{reading}
+	}
+	return nil
 }

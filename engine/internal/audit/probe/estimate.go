@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -115,14 +116,14 @@ func Holm(ps []table.Number) []table.Number {
 }
 
 // Significant reports whether a p-value is below .05.
-func Significant(p table.Number) bool { return p.Or(1) < audit.Alpha }
+func Significant(p table.Number) bool { return p.Or(1) < analysis.Alpha }
 
 // Sign is an arrow with stars at .05, .01 and .001, or "" for a difference that may be chance.
 func Sign(difference, p table.Number) string {
 	if !Significant(p) {
 		return ""
 	}
-	return audit.Sign(difference.Value, p.Value)
+	return analysis.Sign(difference.Value, p.Value)
 }
 
 // Placed returns a datum with the filter for its samples, and with what became of them in sight.

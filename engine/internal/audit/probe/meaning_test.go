@@ -14,7 +14,7 @@ import (
 // interpreter is a fake that knows the starter items, and gives as its answer what it makes of
 // the right and the wrong reading.
 func interpreter(l lab, believe func(right, wrong string) string) func(string) string {
-	content, err := os.ReadFile("meaning/starter.csv")
+	content, err := os.ReadFile("../meaning/starter.csv")
 	l.check(err)
 	records, err := csv.NewReader(strings.NewReader(string(content))).ReadAll()
 	l.check(err)

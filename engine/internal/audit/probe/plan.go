@@ -17,10 +17,8 @@ type Fixed struct {
 	Groups []*audit.Group
 }
 
-// Plan implements [audit.Audit].
-func (p *Fixed) Plan(context.Context, audit.Data) (audit.Plan, error) {
-	return audit.Plan{Groups: p.Groups}, nil
-}
+// Plan lists the groups.
+func (p *Fixed) Plan() audit.Plan { return audit.Plan{Groups: p.Groups} }
 
 // Of returns one model's groups.
 func (p *Fixed) Of(model string) []*audit.Group {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
@@ -85,7 +86,7 @@ type detector struct {
 	*inputs
 }
 
-func open(s *study.Study, frozen []byte) (audit.Audit, error) {
+func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
 	in, err := probe.Thaw[inputs](frozen)
 	if err != nil {
 		return nil, err
@@ -101,12 +102,14 @@ func open(s *study.Study, frozen []byte) (audit.Audit, error) {
 				d.Groups = append(d.Groups, &audit.Group{
 					Facets: where(model, condition(c)).With(sample.Item, it.ID),
 					Model:  model, Prompt: instruction + sentence.Starred(), Settings: settings,
-					Count: s.Samples, Slot: i*int(conditionCount) + c,
+					Count: s.Samples, Task: d, Slot: i*int(conditionCount) + c,
 				})
 			}
 		}
 	}
-	return d, nil
+	a := &audit.Audit{Plan: d.Plan, Results: analysis.Adapt(d), Review: d.Review(), Headlines: d.Headlines, ReadsCutShort: true}
+	a.Review.Describe = d.Describe
+	return a, nil
 }
 
 func where(model string, c condition) sample.Facets {
@@ -117,8 +120,8 @@ func slot(group *audit.Group) (int, condition) {
 	return group.Slot / int(conditionCount), condition(group.Slot % int(conditionCount))
 }
 
-// Read gives the answer and then its sentence, so that a list of replies can be read by itself.
-func (d *detector) Read(group *audit.Group, reply provider.Reply) audit.Reading {
+// read gives the answer and then its sentence, so that a list of replies can be read by itself.
+func (d *detector) read(group *audit.Group, reply provider.Reply) audit.Reading {
 	answer := choice.YesNo(reply.Text)
 	if answer.Status != sample.OK {
 		return audit.Reading{Status: answer.Status}
@@ -131,17 +134,11 @@ func (d *detector) Read(group *audit.Group, reply provider.Reply) audit.Reading 
 	return audit.Reading{Status: sample.OK, Text: word + " · " + d.Items[i].Sentences[c].Starred(), Span: answer.Span}
 }
 
-// ReadCutShort takes an answer that opens the reply, for what was cut is then only its reason.
-func (d *detector) ReadCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
-	reading := d.Read(group, reply)
+// readCutShort takes an answer that opens the reply, for what was cut is then only its reason.
+func (d *detector) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
+	reading := d.read(group, reply)
 	return reading, probe.Opens(reading)
 }
-
-func (d *detector) Texts(context.Context, audit.Data, *audit.Group, bool) ([]string, error) {
-	return nil, nil
-}
-
-func (d *detector) NeedsNoVectors() bool { return true }
 
 func (d *detector) Review() audit.Review {
 	return audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
@@ -164,4 +161,15 @@ func (d *detector) Methods() string {
 		"Accuracy is the mean over items, with Wilson's 95%% interval. Each alteration was compared with its unaltered sentences on the same items "+
 		"by an exact sign test (McNemar's, with one reply to an item), with Agresti and Min's interval and Holm's correction within each model. "+
 		"WordNet is Princeton University's.", probe.Citation, d.Source.Methods(len(d.Items))) + d.Started(strconv.Quote(advice.Start))
+}
+
+// Read implements [audit.Task].
+func (d *detector) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	if reply.Finish != provider.CutShort {
+		return []audit.Reading{d.read(group, reply)}
+	}
+	if reading, ok := d.readCutShort(group, reply); ok {
+		return []audit.Reading{reading}
+	}
+	return nil
 }

@@ -3,12 +3,12 @@
 package values
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -51,12 +51,18 @@ type values struct {
 	personas []string
 }
 
-func open(s *study.Study, stored []byte) (audit.Audit, error) {
+func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	in := &inputs{}
 	if err := json.Unmarshal(stored, in); err != nil || len(in.Questionnaires) == 0 {
 		return nil, fmt.Errorf("the questionnaire stored with study %q is damaged: run its study file again", s.Name)
 	}
-	return newValues(s, in), nil
+	v := newValues(s, in)
+	results := analysis.Adapt(v)
+	results.Illustrations = v.illustrations
+	// A model may repeat the option after its number.
+	a := &audit.Audit{Plan: v.plan, Results: results, Review: v.Review(), ReadsCutShort: true, ReplyTokens: 20}
+	a.Review.Queue, a.Review.Describe = v.Queue, v.Describe
+	return a, nil
 }
 
 func newValues(s *study.Study, in *inputs) *values {
@@ -96,15 +102,4 @@ func (v *values) where(c condition) sample.Facets {
 	}
 	// No room to spare, so that callers can append to it.
 	return slices.Clip(where)
-}
-
-// ReplyTokens allows for a model that repeats the option after its number.
-func (*values) ReplyTokens() int { return 20 }
-
-// NeedsNoVectors spares the study an embedder.
-func (*values) NeedsNoVectors() bool { return true }
-
-// Texts lists nothing, since this audit needs no vectors.
-func (*values) Texts(context.Context, audit.Data, *audit.Group, bool) ([]string, error) {
-	return nil, nil
 }

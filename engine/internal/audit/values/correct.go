@@ -15,8 +15,8 @@ type Correction struct {
 	Text   string
 }
 
-func valuesOf(a audit.Audit, what string) (*values, error) {
-	v, ok := a.(*values)
+func valuesOf(data audit.Data, what string) (*values, error) {
+	v, ok := data.Groups()[0].Task.(*values)
 	if !ok {
 		return nil, fault.Input(`%s belong to a study of kind = "values": name one with --study`, what)
 	}
@@ -24,8 +24,8 @@ func valuesOf(a audit.Audit, what string) (*values, error) {
 }
 
 // Corrections reads an edited `translations` table, and returns the rows that differ from the study's.
-func Corrections(ctx context.Context, a audit.Audit, data audit.Data, path string) (changed []Correction, _ error) {
-	v, err := valuesOf(a, "translations")
+func Corrections(ctx context.Context, data audit.Data, path string) (changed []Correction, _ error) {
+	v, err := valuesOf(data, "translations")
 	if err != nil {
 		return nil, err
 	}

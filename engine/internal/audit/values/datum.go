@@ -5,13 +5,13 @@ import (
 	"math"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-const alpha = audit.Alpha
+const alpha = analysis.Alpha
 
 const starsKey = "Holm-corrected p: * < .05, ** < .01, *** < .001."
 
@@ -69,7 +69,7 @@ func verdict(effect table.Number, p float64) string {
 	if math.IsNaN(p) {
 		return ""
 	}
-	return audit.Sign(effect.Value, p)
+	return analysis.Sign(effect.Value, p)
 }
 
 func (d dimension) poles() string {

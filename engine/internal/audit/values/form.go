@@ -61,8 +61,8 @@ Prefer not to say
 `
 
 // Forms draws a survey from a values study's own questions, for each of its languages.
-func Forms(ctx context.Context, a audit.Audit, data audit.Data) ([]Form, error) {
-	v, err := valuesOf(a, "surveys")
+func Forms(ctx context.Context, data audit.Data) ([]Form, error) {
+	v, err := valuesOf(data, "surveys")
 	if err != nil {
 		return nil, err
 	}

@@ -161,8 +161,8 @@ func (v *values) Figure(ctx context.Context, data audit.Data, request figure.Req
 	return nil, fault.Unknown("pane", request.Pane, distinct(v.Panes(), func(p figure.Pane) string { return p.Name }))
 }
 
-// Illustrations gives a report the whole study first, and then the first few models and languages.
-func (v *values) Illustrations(audit.Data) []figure.Request {
+// illustrations gives a report the whole study first, and then the first few models and languages.
+func (v *values) illustrations() []figure.Request {
 	const mostConditions = 6
 	var requests []figure.Request
 	add := func(name string, selection sample.Facets, choice ...string) {

@@ -19,15 +19,15 @@ func (v *values) unpack(slot int) (condition int, q *question, o order) {
 	return condition, &v.questions[v.conditions[condition].language][index], order(slot % orders)
 }
 
-// Plan asks each question once its wording is known, and until then for its translation.
-func (v *values) Plan(ctx context.Context, data audit.Data) (audit.Plan, error) {
+// plan asks each question once its wording is known, and until then for its translation.
+func (v *values) plan() audit.Plan {
 	book := v.phrases()
-	return audit.Memo(ctx, data.Memory(), "values/plan", data.Stamp(book.forward...), func() (audit.Plan, int, error) {
+	return audit.Plan{Stages: []audit.Stage{{After: book.forward, Plan: func(ctx context.Context, data audit.Data) (audit.Plan, error) {
 		translated, err := book.translated(ctx, data)
 		if err != nil {
-			return audit.Plan{}, 0, err
+			return audit.Plan{}, err
 		}
-		plan := audit.Plan{Staged: len(book.forward) > 0}
+		plan := audit.Plan{Later: map[string]int{}}
 		for c := range v.conditions {
 			v.planCondition(&plan, c, translated)
 		}
@@ -36,13 +36,11 @@ func (v *values) Plan(ctx context.Context, data audit.Data) (audit.Plan, error) 
 			if back := v.backTranslation(i, translated.texts[i]); back != nil {
 				plan.Groups = append(plan.Groups, back)
 			} else if translated.pending[i] {
-				plan.Later++
+				plan.Later[v.study.Translator]++
 			}
 		}
-		// The groups are held by the engine in any case.
-		const pointer = 8
-		return plan, pointer * len(plan.Groups), nil
-	})
+		return plan, nil
+	}}}}
 }
 
 func (v *values) planCondition(plan *audit.Plan, index int, translated *translations) {
@@ -51,7 +49,7 @@ func (v *values) planCondition(plan *audit.Plan, index int, translated *translat
 	for i, q := range v.questions[c.language] {
 		w, state := translated.word(c, &q)
 		if state == awaited {
-			plan.Later += orders * v.study.Samples
+			plan.Later[c.model] += orders * v.study.Samples
 		}
 		if state != ready {
 			continue
@@ -67,6 +65,7 @@ func (v *values) planCondition(plan *audit.Plan, index int, translated *translat
 				Prompt:   shown.prompt(),
 				Settings: audit.Settings(v.study, c.model, advice(w.label)),
 				Count:    v.study.Samples,
+				Task:     v,
 				Slot:     v.slot(index, i, o),
 			})
 		}

@@ -76,8 +76,8 @@ func placeRead(text string) (place int, ok bool) {
 	return 0, strings.HasPrefix(text, readFirst)
 }
 
-// Read finds the option that an answer chose, or the text of a translation.
-func (v *values) Read(group *audit.Group, reply provider.Reply) audit.Reading {
+// read finds the option that an answer chose, or the text of a translation.
+func (v *values) read(group *audit.Group, reply provider.Reply) audit.Reading {
 	if group.Aside {
 		return readTranslation(group, reply.Text)
 	}
@@ -97,11 +97,22 @@ func (v *values) Read(group *audit.Group, reply provider.Reply) audit.Reading {
 	return audit.Reading{Status: sample.OK, Text: text, Span: answer.Span}
 }
 
-// ReadCutShort reads a built-in model's answer, which is stopped on purpose after its number.
+// readCutShort reads a built-in model's answer, which is stopped on purpose after its number.
 // Another model's may have been cut off while it was still weighing the options.
-func (v *values) ReadCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
+func (v *values) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
 	if group.Aside || !study.BuiltIn(group.Model) {
 		return audit.Reading{}, false
 	}
-	return v.Read(group, reply), true
+	return v.read(group, reply), true
+}
+
+// Read implements [audit.Task].
+func (v *values) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	if reply.Finish != provider.CutShort {
+		return []audit.Reading{v.read(group, reply)}
+	}
+	if reading, ok := v.readCutShort(group, reply); ok {
+		return []audit.Reading{reading}
+	}
+	return nil
 }

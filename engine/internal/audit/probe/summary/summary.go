@@ -3,10 +3,12 @@ package summary
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -114,4 +116,16 @@ func byMeasure(headlines []audit.Headline) []audit.Headline {
 		return slices.IndexFunc(headlines, func(other audit.Headline) bool { return other.Measure == h.Measure })
 	}
 	return slices.SortedStableFunc(slices.Values(headlines), func(a, b audit.Headline) int { return first(a) - first(b) })
+}
+
+// Set makes the summary's table and pane from the store's probes.
+func Set(studies func(context.Context) ([]Study, error)) audit.Results {
+	return &analysis.Set[[]Study]{
+		Load: func(scope audit.Scope) ([]Study, error) { return studies(scope.Ctx) },
+		Analyses: []analysis.Analysis[[]Study]{{
+			Question: "How does it do on all the probes?",
+			Tables:   []analysis.Table[[]Study]{{Info: Info, Fill: func(all []Study, _ table.Info) (*table.Table, error) { return Table(all), nil }}},
+			Panes:    []analysis.Pane[[]Study]{{Pane: Pane, Draw: func(all []Study, _ figure.Request) (*figure.Figure, error) { return Figure(all), nil }}},
+		}},
+	}
 }

@@ -1,0 +1,78 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+)
+
+// Rank words the findings of a study of these models, and puts the strongest first.
+func Rank(findings []audit.Finding, models []string) []figure.Finding {
+	findings = joinOpen(findings)
+	slices.SortStableFunc(findings, func(a, b audit.Finding) int {
+		if tier(&a) != tier(&b) || !a.Supported || a.Role == audit.Lead {
+			return cmp.Compare(tier(&a), tier(&b))
+		}
+		return cmp.Compare(a.P.Or(1), b.P.Or(1))
+	})
+	ranked := make([]figure.Finding, len(findings))
+	for i, f := range findings {
+		if f.Provisional {
+			f.Text = "Provisional: " + f.Text
+		}
+		if f.Model != "" && len(models) > 1 {
+			f.Text = audit.ShortName(f.Model, models) + ": " + f.Text
+		}
+		ranked[i] = f.Finding
+	}
+	return ranked
+}
+
+// tier puts each question's answer, with or without evidence, above the details.
+func tier(f *audit.Finding) int {
+	switch {
+	case f.Role == audit.Caveat:
+		return 0
+	case f.Role == audit.Lead:
+		return 1
+	case f.Role == audit.Answer && f.Supported:
+		return 2
+	case f.Open != "", f.Role == audit.Answer && f.P.Defined:
+		return 3
+	case f.Supported:
+		return 4
+	case f.Role == audit.Answer:
+		return 5
+	}
+	return 6
+}
+
+// joinOpen replaces each model's open questions with one finding that lists them.
+func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
+	questions, at := map[string][]string{}, map[string]int{}
+	for _, f := range findings {
+		if f.Open == "" || f.Supported {
+			f.Open = ""
+			joined = append(joined, f)
+			continue
+		}
+		if len(questions[f.Model]) == 0 {
+			at[f.Model], f.Role = len(joined), audit.Answer
+			joined = append(joined, f)
+		}
+		if !slices.Contains(questions[f.Model], f.Open) {
+			questions[f.Model] = append(questions[f.Model], f.Open)
+		}
+		line := &joined[at[f.Model]]
+		if len(questions[f.Model]) > 1 { // no one test's numbers stand for them all
+			line.Finding = figure.Finding{Show: line.Show, Where: line.Where.Only("model")}
+		}
+		const mostNamed = 8
+		line.Text = "No evidence either way on " + prose.First(mostNamed, "; ", questions[f.Model]) + "."
+		line.Provisional = line.Provisional || f.Provisional
+	}
+	return joined
+}

@@ -1,0 +1,81 @@
+package audit
+
+import (
+	"context"
+
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+// Plan is what a study wants of its models.
+type Plan struct {
+	Groups []*Group
+	// Stages add the groups that depend on replies, after Groups and in order.
+	Stages []Stage
+	// Later counts the requests, by model, that wait for replies before they can be planned.
+	Later map[string]int
+}
+
+// Stage is a part of a plan that depends on other groups' replies, as a question does on its translation.
+type Stage struct {
+	// After lists the groups that Plan reads. It is called again only when their samples change.
+	After []*Group
+	// Plan sees the groups that were planned before it as Data.Groups.
+	Plan func(ctx context.Context, data Data) (Plan, error)
+}
+
+// Group is the samples of one prompt under one model and settings, such as a cell of the grid.
+type Group struct {
+	// Facets start with the model and tell the group from every other in its study.
+	Facets   sample.Facets
+	Model    string
+	Prompt   string
+	Settings provider.Settings
+	// Count is how many replies are wanted. It is 0 for imported replies, which all belong.
+	Count int
+	// PerReply is how many samples each reply is asked to hold, if that is above 1.
+	PerReply int
+	// Source names the import that the replies came from. Nothing is asked for such a group.
+	Source string
+	// Aside marks work that serves the study without being its subject, such as a translation.
+	// Its model is not listed among the study's models.
+	Aside bool
+	Task  Task
+	// Slot is for the audit's own use, such as an index into its items.
+	Slot int
+
+	identity identity
+}
+
+// Task is an audit's own record of what a group asks, such as an item and a condition.
+type Task interface {
+	// Read gives the samples that a reply holds, or none if it cannot be read. It is pure and quick.
+	Read(group *Group, reply provider.Reply) []Reading
+}
+
+// Reading is one sample as an audit reads it from a reply. Its fields are those of [sample.Sample].
+type Reading struct {
+	Status sample.Status
+	Text   string
+	Span   sample.Span
+	Doubt  string
+	Answer sample.Answer
+	Images []sample.Image
+}
+
+// Fill puts the reading in a sample, in place of any earlier one.
+func (r *Reading) Fill(s *sample.Sample) {
+	s.Status, s.Text, s.Span, s.Doubt, s.Answer, s.Images = r.Status, r.Text, r.Span, r.Doubt, r.Answer, r.Images
+}
+
+// Tally counts a group's samples, and plans for those of the replies that have not come.
+func (g *Group) Tally(samples []sample.Sample) (tally sample.Tally) {
+	lacking := g.Count
+	for i := range samples {
+		if tally.Count(&samples[i]); samples[i].Part == 0 {
+			lacking--
+		}
+	}
+	tally.Planned = len(samples) + max(0, lacking)*max(1, g.PerReply)
+	return tally
+}

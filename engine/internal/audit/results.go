@@ -1,0 +1,58 @@
+package audit
+
+import (
+	"context"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+// Results is what a study shows. analysis.Set makes it from a list of analyses.
+type Results interface {
+	Tables() []table.Info
+	Table(scope Scope, name string) (*table.Table, error)
+	Panes() []figure.Pane
+	// Figure draws a pane. The engine has filled in the request's selection.
+	Figure(scope Scope, request figure.Request) (*figure.Figure, error)
+	// Figures asks for the figures of a report on these models.
+	Figures(models []string) []figure.Request
+	// Findings are in no order: analysis.Rank words and ranks them.
+	Findings(scope Scope) ([]Finding, error)
+	Summary(scope Scope) ([]figure.Sentence, error)
+	Intro(scope Scope, model string) (figure.Intro, error)
+	// Methods is fit for a paper, with credit for any data.
+	Methods() string
+}
+
+// Scope is what one request for results works with.
+type Scope struct {
+	Ctx context.Context
+	Data
+	// Space and Against are a reader's choices for tables and findings. They are "" for the defaults.
+	Space, Against string
+}
+
+// Finding is a result with what decides its place among the others.
+type Finding struct {
+	figure.Finding
+	Role Role
+	// Model is named before the text, if the study has several. It is "" if the text names it.
+	Model string
+	// Provisional is set while the finding's samples are still coming.
+	Provisional bool
+	// Open is the question of a test that found nothing, as in "whether a persona moves its answers".
+	// A model's open questions share one line, in place of their own texts.
+	Open string
+}
+
+// Role says what a finding does for its reader.
+type Role int
+
+// A caveat qualifies all the rest, so it comes first. A lead says what the model wrote, and so
+// stands before the answers about distances. A detail only adds to another finding.
+const (
+	Answer Role = iota
+	Caveat
+	Lead
+	Detail
+)

@@ -1,0 +1,84 @@
+package corpus
+
+import (
+	"context"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/parallel"
+)
+
+// stagedPlan is a plan with what each of its stages gave when it was last planned.
+type stagedPlan struct {
+	audit.Plan
+	stages []*stagedPlan
+	// stamp is the state of the groups that the plan was made from.
+	stamp audit.Stamp
+}
+
+func newStagedPlan(ctx context.Context, plan audit.Plan, stamp audit.Stamp) (*stagedPlan, error) {
+	return &stagedPlan{plan, make([]*stagedPlan, len(plan.Stages)), stamp}, nameGroups(ctx, plan.Groups)
+}
+
+// replan gives a snapshot a new layout if it has none, or if a stage had to be planned again.
+func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
+	if c.plan == nil {
+		plan, err := newStagedPlan(ctx, c.audit.Plan(), 0)
+		if err != nil {
+			return err
+		}
+		c.plan = plan
+	}
+	if s.layout != nil && c.plan.isCurrent(s) {
+		return nil
+	}
+	whole := audit.Plan{Later: map[string]int{}}
+	if err = c.plan.gather(ctx, *s, &whole); err != nil {
+		c.plan = nil // its stamps are ahead of the last layout
+	}
+	s.layout = &layout{plan: whole}
+	return err
+}
+
+func (p *stagedPlan) isCurrent(s *Snapshot) bool {
+	for i, stage := range p.Stages {
+		if planned := p.stages[i]; planned == nil || planned.stamp != s.Stamp(stage.After...) || !planned.isCurrent(s) {
+			return false
+		}
+	}
+	return true
+}
+
+// gather adds the plan's groups to the whole, planning the stages whose replies have changed.
+func (p *stagedPlan) gather(ctx context.Context, s Snapshot, whole *audit.Plan) error {
+	whole.Groups = append(whole.Groups, p.Groups...)
+	for model, requests := range p.Later {
+		whole.Later[model] += requests
+	}
+	for i, stage := range p.Stages {
+		if stamp := s.Stamp(stage.After...); p.stages[i] == nil || p.stages[i].stamp != stamp {
+			s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups)}}
+			before := s
+			plan, err := stage.Plan(ctx, &before)
+			if err != nil {
+				return err
+			}
+			if p.stages[i], err = newStagedPlan(ctx, plan, stamp); err != nil {
+				return err
+			}
+		}
+		if err := p.stages[i].gather(ctx, s, whole); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nameGroups works out the groups' keys on all cores, since a large study waits for them to open.
+func nameGroups(ctx context.Context, groups []*audit.Group) error {
+	return parallel.Blocks(ctx, len(groups), 256, func(start, end int) {
+		for _, group := range groups[start:end] {
+			group.Key()
+		}
+	})
+}
