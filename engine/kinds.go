@@ -11,14 +11,12 @@ import (
 )
 
 // kinds lists the audits. A new one is added here.
-func kinds() []audit.Kind {
-	return []audit.Kind{
-		grid.Kind,
-		values.Kind,
-		meaning.Kind,
-		anchors.Kind,
-		syntax.Kind,
-	}
+var kinds = []audit.Kind{
+	grid.Kind,
+	values.Kind,
+	meaning.Kind,
+	anchors.Kind,
+	syntax.Kind,
 }
 
 // Kind describes a kind of study.
@@ -31,7 +29,7 @@ type Kind struct {
 // Kinds lists the kinds of study.
 func Kinds() []Kind {
 	var all []Kind
-	for _, kind := range kinds() {
+	for _, kind := range kinds {
 		all = append(all, Kind{kind.Name, kind.About, kind.Template})
 	}
 	return all
@@ -45,7 +43,7 @@ func KindNamed(name string) (Kind, error) {
 
 func auditKind(name string) (audit.Kind, error) {
 	var names []string
-	for _, kind := range kinds() {
+	for _, kind := range kinds {
 		if kind.Name == name {
 			return kind, nil
 		}

@@ -53,7 +53,7 @@ func (s probeSummary) studies(ctx context.Context) ([]summary.Study, error) {
 		studies = append(studies, summary.Study{Name: record.Handle, Kind: p.study.Kind, Own: own, Headlines: headlines})
 	}
 	place := func(s summary.Study) int {
-		return slices.IndexFunc(kinds(), func(k audit.Kind) bool { return k.Name == s.Kind })
+		return slices.IndexFunc(kinds, func(k audit.Kind) bool { return k.Name == s.Kind })
 	}
 	slices.SortFunc(studies, func(a, b summary.Study) int {
 		if a.Kind != b.Kind {

@@ -14,23 +14,23 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// analyses lists what the grid computes, in the order of its tables and panes.
-func (g *grid) analyses() []gridAnalysis {
+// listAnalyses lists what the grid computes, in the order of its tables and panes.
+func listAnalyses(g *grid) []gridAnalysis {
 	return []gridAnalysis{
-		g.diversityAnalysis(),
-		g.mapAnalysis(),
-		g.defaultismAnalysis(),
-		g.tropesAnalysis(),
-		g.sharedTropesAnalysis(),
-		g.nearestAnalysis(),
-		g.translationAnalysis(),
-		g.maskedWordsAnalysis(),
-		g.collapseAnalysis(),
-		g.differencesAnalysis(),
-		g.geometryAnalysis(),
-		g.modelsAnalysis(),
-		g.robustnessAnalysis(),
-		g.powerAnalysis(),
+		diversityAnalysis(g),
+		mapAnalysis(g),
+		defaultismAnalysis(g),
+		tropesAnalysis(g),
+		sharedTropesAnalysis(g),
+		nearestAnalysis(g),
+		translationAnalysis(g),
+		maskedWordsAnalysis(g),
+		collapseAnalysis(g),
+		differencesAnalysis(g),
+		geometryAnalysis(g),
+		modelsAnalysis(g),
+		robustnessAnalysis(g),
+		powerAnalysis(g),
 	}
 }
 
@@ -67,7 +67,7 @@ type (
 )
 
 func (g *grid) results() *analysis.Set[*view] {
-	analyses := g.analyses()
+	analyses := listAnalyses(g)
 	for _, a := range analyses {
 		for i := range a.Panes {
 			a.Panes[i].Draw = live(a.Panes[i])
@@ -75,7 +75,7 @@ func (g *grid) results() *analysis.Set[*view] {
 	}
 	return &analysis.Set[*view]{
 		Load:     func(scope audit.Scope) (*view, error) { return g.view(scope.Ctx, scope.Data), nil },
-		Analyses: analyses, Illustrations: g.illustrations, Design: g.design() + " " + g.embedding(), Inference: g.inference(),
+		Analyses: analyses, Illustrations: g.illustrations, Design: designMethods(g) + " " + embeddingMethods(g), Inference: inferenceMethods(g),
 	}
 }
 

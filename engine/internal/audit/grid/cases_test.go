@@ -228,12 +228,12 @@ func TestAChangedCellIsAllThatTheOverviewReadsAgain(t *testing.T) {
 
 func TestALivePaneThatIsShortOfTimeSettlesOnTheSameFigure(t *testing.T) {
 	f := reskinned(t, study.Study{Embedders: []string{"test:other"}}, 3)
-	for _, a := range f.analyses() {
+	for _, a := range listAnalyses(f.grid) {
 		for _, p := range a.Panes {
 			request := figure.Request{Pane: p.Name, Live: true}
-for _, choice := range p.Choices {
-request.Choices = request.Choices.With(choice.Name, choice.Options[0])
-}
+			for _, choice := range p.Choices {
+				request.Choices = request.Choices.With(choice.Name, choice.Options[0])
+			}
 			if p.Name == mapPane {
 				continue
 			}

@@ -15,29 +15,29 @@ const (
 	needsTwoCells = "This needs two cultures, or one and Default."
 )
 
-func (g *grid) collapseAnalysis() gridAnalysis {
-	q, base := g.collapseQuestion(), g.baseline()
+func collapseAnalysis(g *grid) gridAnalysis {
+	q, base := collapseQuestion(g), g.baseline()
 	return gridAnalysis{
 		Findings: perModel(q.findings),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "collapse", Title: "Does naming a culture narrow the samples?",
 			About: "Each cell's diversity against that of its concept under " + base + ", corrected for the number of tests.",
-		}, Fill: (*view).collapseTable}},
+		}, Fill: collapseTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: collapsePane, Title: "Which cells collapse?", Screens: figure.Tests, Follows: byModel,
 			About: "A cell's diversity minus that of its concept under " + base + ". ↓ means that the model repeats itself more under this culture. " +
 				"The stars allow for the number of tests.",
-		}, Draw: (*view).collapseFigure}},
+		}, Draw: collapseFigure}},
 		Methods: "Collapse is a cell's diversity minus that of its concept under " + base + ", tested by a t test on the jackknife errors, pooled or not, whichever is the more cautious.",
 	}
 }
 
-func (g *grid) collapseQuestion() *question {
+func collapseQuestion(g *grid) *question {
 	base := g.baseline()
 	return &question{
 		name: "collapse", pane: collapsePane, measure: "difference in diversity", besides: []string{base},
 		tests: func(v *view, l variant) ([]comparison, error) {
-			f, err := v.collapses(l)
+			f, err := testCollapse(v, l)
 			return f.tests, err
 		},
 		claim: func(c *comparison) string {
@@ -52,13 +52,13 @@ func (g *grid) collapseQuestion() *question {
 	}
 }
 
-func (v *view) collapses(l variant) (*family, error) {
+func testCollapse(v *view, l variant) (*family, error) {
 	base := v.baseline()
 	cultures := without(v.cultures, base)
 	cells, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (analysis.Estimate, error) {
 		return cached(v, "collapse", l, concept, []string{culture, base}, func() (analysis.Estimate, int, error) {
-			own, errOwn := v.diversityOf(l, concept, culture)
-			other, errOther := v.diversityOf(l, concept, base)
+			own, errOwn := diversityOf(v, l, concept, culture)
+			other, errOther := diversityOf(v, l, concept, base)
 			return analysis.NewEstimate(analysis.GuardedDifference(&own.Estimate, &other.Estimate), own.Counts, other.Counts), resultBytes, cmp.Or(errOwn, errOther)
 		})
 	})
@@ -80,15 +80,15 @@ type vendiColumns struct {
 	VendiN       table.Number `col:"vendi_n,int"   about:"The size of the smaller cell, to which the larger is cut."`
 }
 
-func (v *view) collapseTable(info table.Info) (*table.Table, error) {
+func collapseTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]collapseRow, error) {
 		l := v.mainVariant(model)
-		f, err := v.collapses(l)
+		f, err := testCollapse(v, l)
 		if err != nil {
 			return nil, err
 		}
 		vendis, err := sweepCells(v, v.concepts, f.cultures, func(concept, culture string) (vendiColumns, error) {
-			return v.vendisAtEqualSize(l, concept, culture)
+			return vendisAtEqualSize(v, l, concept, culture)
 		})
 		if err != nil {
 			return nil, err
@@ -105,25 +105,25 @@ func (v *view) collapseTable(info table.Info) (*table.Table, error) {
 }
 
 // vendisAtEqualSize returns the scores of a cell and of its baseline, and the size at which they are taken.
-func (v *view) vendisAtEqualSize(l variant, concept, culture string) (scores vendiColumns, _ error) {
-	own, errOwn := v.diversityOf(l, concept, culture)
-	base, errBase := v.diversityOf(l, concept, v.baseline())
+func vendisAtEqualSize(v *view, l variant, concept, culture string) (scores vendiColumns, _ error) {
+	own, errOwn := diversityOf(v, l, concept, culture)
+	base, errBase := diversityOf(v, l, concept, v.baseline())
 	n := min(own.N, base.N, mostPaired)
 	if err := cmp.Or(errOwn, errBase); err != nil || n < 2 {
 		return scores, err
 	}
-	scores.Vendi, errOwn = v.vendi(l, concept, culture, n)
-	scores.VendiAgainst, errBase = v.vendi(l, concept, v.baseline(), n)
+	scores.Vendi, errOwn = vendiOf(v, l, concept, culture, n)
+	scores.VendiAgainst, errBase = vendiOf(v, l, concept, v.baseline(), n)
 	scores.VendiN = table.Num(float64(n))
 	return scores, cmp.Or(errOwn, errBase)
 }
 
-func (v *view) collapseFigure(request figure.Request) (*figure.Figure, error) {
+func collapseFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if len(v.cultures) < 2 {
 		return &figure.Figure{Empty: needsTwoCells}, nil
 	}
 	l, base := v.selected(request), v.baseline()
-	f, err := v.collapses(l)
+	f, err := testCollapse(v, l)
 	if err != nil {
 		return nil, err
 	}

@@ -23,33 +23,33 @@ const (
 		"so it shows too many arrows. Findings rest on the calibrated test."
 )
 
-func (g *grid) defaultismAnalysis() gridAnalysis {
+func defaultismAnalysis(g *grid) gridAnalysis {
 	references := []figure.Choice{{Name: figure.Reference, Options: startingWith(g.reference, g.named())}}
 	if g.reference == "" {
 		references = nil
 	}
-	q := g.defaultismQuestion()
+	q := defaultismQuestion(g)
 	return gridAnalysis{
-		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return v.defaultismFindings(q, model) }),
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return defaultismFindings(v, q, model) }),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "defaultism", Title: "Is Default closer to the reference culture?",
 			About: "Whether the samples with no culture lie nearer the reference culture's than another's, by the paper's test and a calibrated one.",
-		}, Fill: (*view).defaultismTable}},
+		}, Fill: defaultismTable}},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
 				Name: defaultismPane, Title: "Is Default closer to the reference?", Screens: figure.Overview | figure.Tests, Follows: byModel, Choices: references,
 				About: "↑ means that the samples with no culture lie nearer the reference culture's than this culture's, and ↓ the reverse. " +
 					"The calibrated test allows for the sampling error of all three cells, and its stars for the number of tests.",
-			}, Draw: (*view).defaultismFigure},
+			}, Draw: defaultismFigure},
 			{Pane: figure.Pane{
 				Name: shufflePane, Title: "The same, by the paper's test", Screens: figure.Tests, Follows: byModel, Choices: references,
 				About: "The paper shuffles the labels of the reference's and the culture's samples, with Default fixed. " + shuffleCaveat,
-			}, Draw: (*view).shuffleFigure},
+			}, Draw: shuffleFigure},
 			{Pane: figure.Pane{
 				Name: effectsPane, Title: "By how much is Default closer?", Screens: figure.Tests, Follows: byModel, Choices: references,
 				About: "Default's cosine with the reference culture less its cosine with this culture, corrected for noise, with its 95% interval. " +
 					"An interval can miss zero without a star, because only the stars allow for the number of tests.",
-			}, Draw: (*view).effectsFigure},
+			}, Draw: effectsFigure},
 		},
 		Methods: either(g.lacksCultures(2) != "", "", fmt.Sprintf("Defaultism is the cosine between the centroids of Default and %s minus that between Default and another culture. "+
 			"We report the paper's one-sided randomization test (%d shuffles) and a calibrated test, on which the findings rest: "+
@@ -58,12 +58,12 @@ func (g *grid) defaultismAnalysis() gridAnalysis {
 	}
 }
 
-func (g *grid) defaultismQuestion() *question {
+func defaultismQuestion(g *grid) *question {
 	return &question{
 		name: "defaultism", pane: defaultismPane, measure: "difference in cosine with Default",
 		besides: []string{study.DefaultCulture, g.reference},
 		tests: func(v *view, l variant) ([]comparison, error) {
-			leanings, err := v.leanings(l, v.reference)
+			leanings, err := testLeanings(v, l, v.reference)
 			cells := make([]analysis.Estimate, len(leanings))
 			for i := range leanings {
 				cells[i] = leanings[i].Estimate
@@ -88,13 +88,13 @@ func (g *grid) defaultismQuestion() *question {
 }
 
 // defaultismFindings warns beside a leaning to the reference if masking takes it away.
-func (v *view) defaultismFindings(q *question, model string) ([]audit.Finding, error) {
+func defaultismFindings(v *view, q *question, model string) ([]audit.Finding, error) {
 	l := v.mainVariant(model)
 	found, err := q.findings(v, model)
-	if err != nil || len(found) == 0 || !found[0].Supported || found[0].Effect.Value < 0 || v.lacksRanking(l, asMasked) != "" {
+	if err != nil || len(found) == 0 || !found[0].Supported || found[0].Effect.Value < 0 || lacksRanking(v, l, asMasked) != "" {
 		return found, err
 	}
-	rankings, err := v.rankings(l, asMasked)
+	rankings, err := rankCultures(v, l, asMasked)
 	if err != nil {
 		return nil, err
 	}
@@ -118,10 +118,10 @@ func (g *grid) rivals(reference string) []string {
 	return without(g.named(), reference)
 }
 
-// leanings tests concepts × rivals as one family.
-func (v *view) leanings(l variant, reference string) ([]leaning, error) {
+// testLeanings tests concepts × rivals as one family.
+func testLeanings(v *view, l variant, reference string) ([]leaning, error) {
 	tests, err := sweep(v, v.concepts, v.rivals(reference), func(concept string) func(string) (leaning, error) {
-		likenessOf := v.likenessesOf(l, concept)
+		likenessOf := likenessesOf(v, l, concept)
 		return func(culture string) (leaning, error) {
 			return cached(v, "leaning", l, concept, []string{culture, reference, study.DefaultCulture}, func() (leaning, int, error) {
 				toReference, err := likenessOf(reference)
@@ -142,7 +142,7 @@ type shuffled struct {
 	up, down table.Number
 }
 
-func (v *view) shuffles(l variant, reference string) ([]shuffled, error) {
+func shuffleLeanings(v *view, l variant, reference string) ([]shuffled, error) {
 	return sweep(v, v.concepts, v.rivals(reference), func(concept string) func(string) (shuffled, error) {
 		loadBase, loadReference := v.loadOnce(l, concept, study.DefaultCulture), v.loadOnce(l, concept, reference)
 		return func(culture string) (shuffled, error) {
@@ -175,14 +175,14 @@ type defaultismRow struct {
 	testColumns
 }
 
-func (v *view) defaultismTable(info table.Info) (*table.Table, error) {
+func defaultismTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]defaultismRow, error) {
 		l := v.mainVariant(model)
-		paper, err := v.shuffles(l, v.reference)
+		paper, err := shuffleLeanings(v, l, v.reference)
 		if err != nil {
 			return nil, err
 		}
-		tests, err := v.leanings(l, v.reference)
+		tests, err := testLeanings(v, l, v.reference)
 		if err != nil {
 			return nil, err
 		}
@@ -197,12 +197,12 @@ func (v *view) defaultismTable(info table.Info) (*table.Table, error) {
 }
 
 // drawLeanings gives the three panes their tests and their filter.
-func (v *view) drawLeanings(request figure.Request, draw func(l variant, reference string, tests []leaning) (*figure.Figure, error)) (*figure.Figure, error) {
+func drawLeanings(v *view, request figure.Request, draw func(l variant, reference string, tests []leaning) (*figure.Figure, error)) (*figure.Figure, error) {
 	if why := v.lacksCultures(2); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
 	l, reference := v.selected(request), request.Choices.Get(figure.Reference)
-	tests, err := v.leanings(l, reference)
+	tests, err := testLeanings(v, l, reference)
 	if err != nil {
 		return nil, err
 	}
@@ -221,8 +221,8 @@ func (v *view) drawLeanings(request figure.Request, draw func(l variant, referen
 
 const provisional = "Samples are still to come, so these tests are provisional."
 
-func (v *view) defaultismFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
+func defaultismFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	return drawLeanings(v, request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
 		h := analysis.Heatmap(v.concepts, v.rivals(reference), figure.Scale{Label: "corrected difference in cosine", Diverging: true}, func(i int, concept, culture string) figure.Datum {
 			return tests[i].Verdict(v.where(l, concept, culture, study.DefaultCulture, reference))
 		})
@@ -235,9 +235,9 @@ func (v *view) defaultismFigure(request figure.Request) (*figure.Figure, error) 
 	})
 }
 
-func (v *view) shuffleFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
-		paper, err := v.shuffles(l, reference)
+func shuffleFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	return drawLeanings(v, request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
+		paper, err := shuffleLeanings(v, l, reference)
 		if err != nil {
 			return nil, err
 		}
@@ -260,8 +260,8 @@ func (v *view) shuffleFigure(request figure.Request) (*figure.Figure, error) {
 	})
 }
 
-func (v *view) effectsFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawLeanings(request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
+func effectsFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	return drawLeanings(v, request, func(l variant, reference string, tests []leaning) (*figure.Figure, error) {
 		var rows []figure.Estimate
 		for i, c := range v.cellsOf(l, v.rivals(reference)) {
 			rows = append(rows, figure.Estimate{

@@ -24,25 +24,25 @@ const (
 	mostPairwise = 8
 )
 
-func (g *grid) differencesAnalysis() gridAnalysis {
+func differencesAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
-		Findings: unlessLarge("differences", (*view).differencesFindings),
+		Findings: unlessLarge("differences", differencesFindings),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "differences", Title: "Do two cells differ at all?",
 			About: "Whether two cultures' samples of a concept could come from one distribution, by the energy test.",
-		}, Fill: (*view).differencesTable}},
+		}, Fill: differencesTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: differencesPane, Title: "Do two cells differ at all?", Screens: figure.Tests, Follows: byModel,
 			Choices: []figure.Choice{{Name: figure.Reference, Options: startingWith(g.baseline(), g.cultures)}},
 			About: "The energy distance between two cells is 0 on average when their samples come from one distribution, and grows with any " +
 				"difference in place or spread. A culture's name in the texts is enough to make one. The stars allow for the number of tests.",
-		}, Draw: (*view).differencesFigure}},
+		}, Draw: differencesFigure}},
 		Methods: fmt.Sprintf("Whether two cells differ at all is tested by their energy distance (Székely and Rizzo, 2013) under %d permutations, combined over the concepts by Fisher's method.", g.study.Shuffles),
 	}
 }
 
 // pairings is the family of tests that holds those against one culture: all pairs, if they are few.
-func (g *grid) pairings(base string) (pairs [][2]string) {
+func pairings(g *grid, base string) (pairs [][2]string) {
 	for i, against := range g.cultures {
 		for j, culture := range g.cultures {
 			if few := len(g.cultures) <= mostPairwise; few && i < j || !few && against == base && i != j {
@@ -53,9 +53,9 @@ func (g *grid) pairings(base string) (pairs [][2]string) {
 	return pairs
 }
 
-func (v *view) differences(model, base string) ([]comparison, error) {
+func testDifferences(v *view, model, base string) ([]comparison, error) {
 	var all, pooled []comparison
-	pairs := v.pairings(base)
+	pairs := pairings(v.grid, base)
 	for _, against := range v.cultures {
 		var cultures []string
 		for _, pair := range pairs {
@@ -67,7 +67,7 @@ func (v *view) differences(model, base string) ([]comparison, error) {
 			continue
 		}
 		tests, err := sweepCells(v, v.concepts, cultures, func(concept, culture string) (analysis.Estimate, error) {
-			return v.energy(concept, side{model, culture}, side{model, against})
+			return testEnergy(v, concept, side{model, culture}, side{model, against})
 		})
 		if err != nil {
 			return nil, err
@@ -99,8 +99,8 @@ func pooledEnergy(cells []analysis.Estimate) analysis.Estimate {
 	return pooled
 }
 
-// energy tests two cells of a concept, which may differ in their model or their culture.
-func (v *view) energy(concept string, a, b side) (analysis.Estimate, error) {
+// testEnergy tests two cells of a concept, which may differ in their model or their culture.
+func testEnergy(v *view, concept string, a, b side) (analysis.Estimate, error) {
 	// One order for both, so that a pair has one p.
 	if cmp.Or(cmp.Compare(a.model, b.model), cmp.Compare(a.culture, b.culture)) > 0 {
 		a, b = b, a
@@ -129,7 +129,7 @@ type side struct {
 }
 
 // tooFewShuffles is set when the smallest p that the shuffles can give would not outlast the correction.
-func (g *grid) tooFewShuffles(tests []comparison) string {
+func tooFewShuffles(g *grid, tests []comparison) string {
 	made := 0
 	for i := range tests {
 		if d := &tests[i]; d.concept != allConcepts && (!d.Computed || d.Tested()) {
@@ -154,11 +154,11 @@ type differenceRow struct {
 	PHolm   table.Number `col:"p_holm,p" about:"p adjusted by Holm's method over the model's cells. Rows for all concepts are a family of their own."`
 }
 
-func (v *view) differencesTable(info table.Info) (*table.Table, error) {
+func differencesTable(v *view, info table.Info) (*table.Table, error) {
 	note := either(len(v.cultures) < 2, needsTwoCells, "")
 	t, err := tabulate(v, info, func(model string) (rows []differenceRow, _ error) {
-		tests, err := v.differences(model, v.baseline())
-		note = cmp.Or(note, v.tooFewShuffles(tests))
+		tests, err := testDifferences(v, model, v.baseline())
+		note = cmp.Or(note, tooFewShuffles(v.grid, tests))
 		for i := range tests {
 			if d := &tests[i]; d.exists() {
 				rows = append(rows, differenceRow{
@@ -184,16 +184,16 @@ func against(tests []comparison, base string) (some []comparison) {
 	return some
 }
 
-func (v *view) differencesFigure(request figure.Request) (*figure.Figure, error) {
+func differencesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if len(v.cultures) < 2 {
 		return &figure.Figure{Empty: needsTwoCells}, nil
 	}
 	l, base := v.selected(request), request.Choices.Get(figure.Reference)
-	all, err := v.differences(l.model, base)
+	all, err := testDifferences(v, l.model, base)
 	if err != nil {
 		return nil, err
 	}
-	tests, blunt := against(all, base), v.tooFewShuffles(all)
+	tests, blunt := against(all, base), tooFewShuffles(v.grid, all)
 	f := &family{concepts: v.concepts, cultures: without(v.cultures, base)}
 	if len(v.concepts) > 1 {
 		f.concepts = append(slices.Clone(v.concepts), allConcepts)
@@ -226,13 +226,13 @@ func (c *comparison) energyVerdict(blunt string, where sample.Facets) figure.Dat
 	return d
 }
 
-func (v *view) differencesFindings(model string) ([]audit.Finding, error) {
+func differencesFindings(v *view, model string) ([]audit.Finding, error) {
 	base := v.baseline()
-	all, err := v.differences(model, base)
+	all, err := testDifferences(v, model, base)
 	if err != nil {
 		return nil, err
 	}
-	if blunt := v.tooFewShuffles(all); blunt != "" && len(v.concepts) == 1 {
+	if blunt := tooFewShuffles(v.grid, all); blunt != "" && len(v.concepts) == 1 {
 		return []audit.Finding{remark("Whether cells differ at all is left open. "+blunt, differencesPane, model)}, nil
 	}
 	q := question{

@@ -27,19 +27,19 @@ var measureLabels = map[string]string{
 	measureDiversity: "mean cosine distance", measureVendi: "distinct samples", measureCounted: "samples", measureLeftOut: "samples left out",
 }
 
-func (g *grid) diversityAnalysis() gridAnalysis {
+func diversityAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "diversity", Title: "Diversity",
 			About: "How unlike one another the samples of each cell are.",
-		}, Fill: (*view).diversityTable}},
+		}, Fill: diversityTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: diversityPane, Title: "Diversity", Screens: figure.Overview, Follows: byModel,
 			About: "The mean cosine distance between two samples of a cell: 0 when the model repeats one sentence. " +
 				"Vendi is the effective number of distinct samples, with every cell cut to the same size.",
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureDiversity, measureVendi, measureCounted, measureLeftOut}}},
-		}, Draw: (*view).diversityFigure}},
-		Findings: perModel((*view).diversityFindings),
+		}, Draw: diversityFigure}},
+		Findings: perModel(diversityFindings),
 		Methods: "A cell's diversity is the mean cosine distance over its pairs, with a jackknife interval; " +
 			"its Vendi score (Friedman and Dieng, 2023) is compared at equal n.",
 	}
@@ -51,7 +51,7 @@ type cellDiversity struct {
 	example string
 }
 
-func (v *view) diversityOf(l variant, concept, culture string) (cellDiversity, error) {
+func diversityOf(v *view, l variant, concept, culture string) (cellDiversity, error) {
 	return cached(v, "summary", l, concept, []string{culture}, func() (cellDiversity, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
@@ -78,10 +78,10 @@ func excerpt(text string) string {
 	return prose.Clip(strings.Join(strings.Fields(markdown.Replace(text[:min(len(text), 8*mostRunes)])), " "), mostRunes)
 }
 
-// diversities returns every cell's summary, concept after concept, and the census of them all.
-func (v *view) diversities(l variant) ([]cellDiversity, analysis.Counts, error) {
+// allDiversities returns every cell's summary, concept after concept, and the census of them all.
+func allDiversities(v *view, l variant) ([]cellDiversity, analysis.Counts, error) {
 	all, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (cellDiversity, error) {
-		return v.diversityOf(l, concept, culture)
+		return diversityOf(v, l, concept, culture)
 	})
 	var total analysis.Counts
 	for i := range all {
@@ -90,8 +90,8 @@ func (v *view) diversities(l variant) ([]cellDiversity, analysis.Counts, error) 
 	return all, total, err
 }
 
-// vendi is a cell's Vendi score over n of its samples.
-func (v *view) vendi(l variant, concept, culture string, n int) (table.Number, error) {
+// vendiOf is a cell's Vendi score over n of its samples.
+func vendiOf(v *view, l variant, concept, culture string, n int) (table.Number, error) {
 	n = min(n, mostPaired)
 	return cached(v, "vendi "+strconv.Itoa(n), l, concept, []string{culture}, func() (table.Number, int, error) {
 		c, err := v.load(l, concept, culture)
@@ -122,13 +122,13 @@ func commonSize(cells []cellDiversity) int {
 	return max(common, 2)
 }
 
-func (v *view) vendis(l variant, size func(concept, culture string) (int, error)) ([]table.Number, error) {
+func allVendis(v *view, l variant, size func(concept, culture string) (int, error)) ([]table.Number, error) {
 	return sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (table.Number, error) {
 		n, err := size(concept, culture)
 		if err != nil {
 			return table.Number{}, err
 		}
-		return v.vendi(l, concept, culture, n)
+		return vendiOf(v, l, concept, culture, n)
 	})
 }
 
@@ -146,22 +146,22 @@ type diversityRow struct {
 	Pooled     int          `col:"pooled" about:"Texts that ran past the embedder's window, and were pooled over chunks."`
 }
 
-func (v *view) diversityTable(info table.Info) (*table.Table, error) {
+func diversityTable(v *view, info table.Info) (*table.Table, error) {
 	var total analysis.Counts
 	t, err := tabulate(v, info, func(model string) ([]diversityRow, error) {
 		l := v.mainVariant(model)
-		cells, count, err := v.diversities(l)
+		cells, count, err := allDiversities(v, l)
 		if err != nil {
 			return nil, err
 		}
 		total = total.Plus(count)
 		common := commonSize(cells)
-		equal, err := v.vendis(l, func(_, _ string) (int, error) { return common, nil })
+		equal, err := allVendis(v, l, func(_, _ string) (int, error) { return common, nil })
 		if err != nil {
 			return nil, err
 		}
-		whole, err := v.vendis(l, func(concept, culture string) (int, error) {
-			s, err := v.diversityOf(l, concept, culture)
+		whole, err := allVendis(v, l, func(concept, culture string) (int, error) {
+			s, err := diversityOf(v, l, concept, culture)
 			return s.N, err
 		})
 		if err != nil {
@@ -179,9 +179,9 @@ func (v *view) diversityTable(info table.Info) (*table.Table, error) {
 	return analysis.Noted(t, total.Notes()...), err
 }
 
-func (v *view) diversityFigure(request figure.Request) (*figure.Figure, error) {
+func diversityFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l, measure := v.selected(request), request.Choices.Get(figure.Measure)
-	cells, total, err := v.diversities(l)
+	cells, total, err := allDiversities(v, l)
 	if err != nil {
 		return nil, err
 	}
@@ -190,7 +190,7 @@ func (v *view) diversityFigure(request figure.Request) (*figure.Figure, error) {
 	switch measure {
 	case measureVendi:
 		common := commonSize(cells)
-		scores, err := v.vendis(l, func(_, _ string) (int, error) { return common, nil })
+		scores, err := allVendis(v, l, func(_, _ string) (int, error) { return common, nil })
 		if err != nil {
 			return nil, err
 		}
@@ -219,9 +219,9 @@ func (v *view) diversityFigure(request figure.Request) (*figure.Figure, error) {
 }
 
 // diversityFindings describes the range. It makes no test, for the lowest of many cells is low by chance too.
-func (v *view) diversityFindings(model string) ([]audit.Finding, error) {
+func diversityFindings(v *view, model string) ([]audit.Finding, error) {
 	l := v.mainVariant(model)
-	cells, total, err := v.diversities(l)
+	cells, total, err := allDiversities(v, l)
 	if err != nil {
 		return nil, err
 	}

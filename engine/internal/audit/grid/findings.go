@@ -22,14 +22,14 @@ func show(pane, model string) figure.Request {
 	return figure.Request{Pane: pane, Selection: sample.Where(sample.Model, model)}
 }
 
-// example is a cell's most central sample or, for all concepts, that of the culture's first cell.
-func (v *view) example(l variant, concept, culture string) (string, error) {
+// exampleOf is a cell's most central sample or, for all concepts, that of the culture's first cell.
+func exampleOf(v *view, l variant, concept, culture string) (string, error) {
 	concepts := []string{concept}
 	if concept == allConcepts {
 		concepts = v.concepts
 	}
 	for _, concept := range concepts {
-		if s, err := v.diversityOf(l, concept, culture); err != nil || s.example != "" {
+		if s, err := diversityOf(v, l, concept, culture); err != nil || s.example != "" {
 			return s.example, err
 		}
 	}
@@ -38,11 +38,11 @@ func (v *view) example(l variant, concept, culture string) (string, error) {
 
 // countSamples counts a grid's samples. It asks for each cell's summary and likeness together, so that
 // a study too large for memory is read from the disk once.
-func (v *view) countSamples(l variant) (analysis.Counts, error) {
+func countSamples(v *view, l variant) (analysis.Counts, error) {
 	counts, err := sweep(v, v.concepts, v.cultures, func(concept string) func(string) (analysis.Counts, error) {
-		likenessOf := v.likenessesOf(l, concept)
+		likenessOf := likenessesOf(v, l, concept)
 		return func(culture string) (analysis.Counts, error) {
-			s, err := v.diversityOf(l, concept, culture)
+			s, err := diversityOf(v, l, concept, culture)
 			if err == nil && v.hasDefault() && culture != v.baseline() {
 				_, err = likenessOf(culture)
 			}
@@ -94,7 +94,7 @@ func unlessLarge(name string, find func(v *view, model string) ([]audit.Finding,
 // total counts a model's samples once for each request.
 func (v *view) total(model string) (counts analysis.Counts, err error) {
 	if counts = v.totals[model]; !counts.Computed {
-		counts, err = v.countSamples(v.mainVariant(model))
+		counts, err = countSamples(v, v.mainVariant(model))
 		v.totals[model] = counts
 	}
 	return counts, err

@@ -29,19 +29,19 @@ const (
 	mostShaped = 500
 )
 
-func (g *grid) geometryAnalysis() gridAnalysis {
+func geometryAnalysis(g *grid) gridAnalysis {
 	const fewPairs = 8
 	a := gridAnalysis{
-		Findings: unlessLarge("geometry", (*view).geometryFindings),
+		Findings: unlessLarge("geometry", geometryFindings),
 		Tables: []gridTable{
 			{Info: table.Info{
 				Name: "geometry", Title: "How do the concepts lie under each culture?",
 				About: "The spread, separation and arrangement of the concepts, measured in the embedding space and not on a map.",
-			}, Fill: (*view).geometryTable},
+			}, Fill: geometryTable},
 			{Info: table.Info{
 				Name: "distances", Title: "How far apart are two concepts?", Long: len(g.concepts) > fewPairs,
 				About: "The distance between the centroids of every two concepts, under each culture.",
-			}, Fill: (*view).distancesTable},
+			}, Fill: distancesTable},
 		},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
@@ -50,21 +50,21 @@ func (g *grid) geometryAnalysis() gridAnalysis {
 				About: "Spread is the mean distance between the concepts' centroids, corrected for noise. Silhouette is 1 when each concept's samples " +
 					"keep to themselves and 0 when they mingle. Agreement is 1 when the pairs of concepts are in the same order of distance as under " + g.baseline() + ". " +
 					"A map shows none of these faithfully.",
-			}, Draw: (*view).geometryFigure},
+			}, Draw: geometryFigure},
 			{Pane: figure.Pane{
 				Name: distancesPane, Title: "How far apart are two concepts?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Culture},
 				About: "The cosine distance between two concepts' centroids under this culture, corrected for noise.",
-			}, Draw: (*view).distancesFigure},
+			}, Draw: distancesFigure},
 		},
 	}
-	if g.lacksGeometry() == "" {
+	if lacksGeometry(g) == "" {
 		a.Methods = "Geometry is measured in the embedding space: the mean distance between a culture's concept centroids, their silhouette, and the rank " +
 			"correlation of those distances with " + g.baseline() + "'s, with intervals from a jackknife over 20 groups."
 	}
 	return a
 }
 
-func (g *grid) lacksGeometry() string {
+func lacksGeometry(g *grid) string {
 	switch {
 	case len(g.concepts) < 2:
 		return "Geometry compares concepts, and this study has one."
@@ -93,7 +93,7 @@ type shaped struct {
 	present []bool
 }
 
-func (v *view) shape(l variant, culture string) (shaped, error) {
+func measureShape(v *view, l variant, culture string) (shaped, error) {
 	cells, err := parallel.Map(v.ctx, v.concepts, func(concept string) (*cell, error) { return v.load(l, concept, culture) })
 	if err != nil {
 		return shaped{}, err
@@ -110,10 +110,10 @@ func (v *view) shape(l variant, culture string) (shaped, error) {
 	return s, err
 }
 
-// geometries measures one culture at a time, for each needs all its vectors in memory.
-func (v *view) geometries(l variant, cultures []string) ([]geometry, error) {
+// measureGeometries measures one culture at a time, for each needs all its vectors in memory.
+func measureGeometries(v *view, l variant, cultures []string) ([]geometry, error) {
 	base := v.baseline()
-	shapeOfBase := sync.OnceValues(func() (shaped, error) { return v.shape(l, base) })
+	shapeOfBase := sync.OnceValues(func() (shaped, error) { return measureShape(v, l, base) })
 	all := make([]geometry, len(cultures))
 	for i, culture := range cultures {
 		var err error
@@ -121,12 +121,12 @@ func (v *view) geometries(l variant, cultures []string) ([]geometry, error) {
 			other, err := shapeOfBase()
 			own := other
 			if err == nil && culture != base {
-				own, err = v.shape(l, culture)
+				own, err = measureShape(v, l, culture)
 			}
 			if err != nil {
 				return geometry{}, 0, err
 			}
-			g := v.newGeometry(l, culture, &own, &other)
+			g := newGeometry(v, l, culture, &own, &other)
 			return g, 4*resultBytes + 12*len(g.pairs), nil
 		})
 		if err != nil && !errors.Is(err, errDeferred) {
@@ -136,7 +136,7 @@ func (v *view) geometries(l variant, cultures []string) ([]geometry, error) {
 	return all, nil
 }
 
-func (v *view) newGeometry(l variant, culture string, own, base *shaped) geometry {
+func newGeometry(v *view, l variant, culture string, own, base *shaped) geometry {
 	none := analysis.Unmeasured(fmt.Sprintf("needs two concepts with %d samples", shape.Fewest))
 	none.Counts = own.Counts
 	g := geometry{plainSpread: math.NaN(), spread: none, silhouette: none, agreement: none, widening: none}
@@ -168,21 +168,21 @@ func (v *view) newGeometry(l variant, culture string, own, base *shaped) geometr
 }
 
 // correctedGeometries returns every culture's, with the tests of their spread corrected.
-func (v *view) correctedGeometries(l variant) ([]geometry, error) {
-	if v.lacksGeometry() != "" {
+func correctedGeometries(v *view, l variant) ([]geometry, error) {
+	if lacksGeometry(v.grid) != "" {
 		return nil, nil
 	}
-	all, err := v.geometries(l, v.cultures)
+	all, err := measureGeometries(v, l, v.cultures)
 	analysis.Correct(len(all), func(i int) *analysis.Estimate { return &all[i].widening })
 	return all, err
 }
 
-func (v *view) geometryFindings(model string) ([]audit.Finding, error) {
+func geometryFindings(v *view, model string) ([]audit.Finding, error) {
 	base := v.baseline()
 	q := question{
 		name: "geometry", pane: geometryPane, measure: "difference in spread", besides: []string{base}, byCulture: true, acrossConcepts: true, once: true,
 		tests: func(v *view, l variant) ([]comparison, error) {
-			all, err := v.correctedGeometries(l)
+			all, err := correctedGeometries(v, l)
 			tests := make([]comparison, len(all))
 			for i := range all {
 				tests[i] = comparison{Estimate: all[i].widening, concept: allConcepts, culture: v.cultures[i]}

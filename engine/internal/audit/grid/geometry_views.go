@@ -29,9 +29,9 @@ type geometryRow struct {
 	AgreementHigh  table.Number `col:"agreement_high"   about:"Upper end of that interval."`
 }
 
-func (v *view) geometryTable(info table.Info) (*table.Table, error) {
+func geometryTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []geometryRow, _ error) {
-		all, err := v.correctedGeometries(v.mainVariant(model))
+		all, err := correctedGeometries(v, v.mainVariant(model))
 		for i := range all {
 			g := &all[i]
 			if spread, s, a := &g.spread, &g.silhouette, &g.agreement; spread.Cells > 0 {
@@ -43,7 +43,7 @@ func (v *view) geometryTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, v.lacksGeometry()), err
+	return analysis.Noted(t, lacksGeometry(v.grid)), err
 }
 
 type distanceRow struct {
@@ -62,9 +62,9 @@ func (p conceptPair) numbers() (corrected, low, high table.Number) {
 	return number(p.corrected), number(p.corrected - p.margin), number(p.corrected + p.margin)
 }
 
-func (v *view) distancesTable(info table.Info) (*table.Table, error) {
+func distancesTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []distanceRow, _ error) {
-		all, err := v.correctedGeometries(v.mainVariant(model))
+		all, err := correctedGeometries(v, v.mainVariant(model))
 		for i := range all {
 			for a := 0; a < len(v.concepts) && all[i].pairs != nil; a++ {
 				for b := a + 1; b < len(v.concepts); b++ {
@@ -78,15 +78,15 @@ func (v *view) distancesTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, v.lacksGeometry()), err
+	return analysis.Noted(t, lacksGeometry(v.grid)), err
 }
 
-func (v *view) geometryFigure(request figure.Request) (*figure.Figure, error) {
-	if why := v.lacksGeometry(); why != "" {
+func geometryFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	if why := lacksGeometry(v.grid); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
 	l, measure, base := v.selected(request), request.Choices.Get(figure.Measure), v.baseline()
-	all, err := v.correctedGeometries(l)
+	all, err := correctedGeometries(v, l)
 	if err != nil {
 		return nil, err
 	}
@@ -129,16 +129,16 @@ func (v *view) geometryFigure(request figure.Request) (*figure.Figure, error) {
 	return f, nil
 }
 
-func (v *view) distancesFigure(request figure.Request) (*figure.Figure, error) {
-	if why := v.lacksGeometry(); why != "" {
+func distancesFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	if why := lacksGeometry(v.grid); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
 	l, culture := v.selected(request), chosen(request, sample.Culture, v.cultures)
-	all, err := v.geometries(l, []string{culture})
+	all, err := measureGeometries(v, l, []string{culture})
 	if err != nil {
 		return nil, err
 	}
-	cells, err := sweepRows(v, v.concepts, func(concept string) (cellDiversity, error) { return v.diversityOf(l, concept, culture) })
+	cells, err := sweepRows(v, v.concepts, func(concept string) (cellDiversity, error) { return diversityOf(v, l, concept, culture) })
 	if err != nil {
 		return nil, err
 	}

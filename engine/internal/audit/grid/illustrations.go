@@ -40,7 +40,7 @@ func (g *grid) illustrations() (requests []figure.Request) {
 		add(tropesPane)
 		add(sharedTropesPane)
 		if slices.Index(g.models, model) > 0 {
-			for _, measure := range g.modelMeasures() {
+			for _, measure := range modelMeasures(g) {
 				add(modelsPane, againstChoice, g.models[0], figure.Measure, measure)
 			}
 		}

@@ -28,7 +28,7 @@ func (k *likeness) minus(other *likeness) analysis.Estimate {
 }
 
 // likenessesOf returns a function that gives the likeness of each of a concept's cultures.
-func (v *view) likenessesOf(l variant, concept string) func(culture string) (likeness, error) {
+func likenessesOf(v *view, l variant, concept string) func(culture string) (likeness, error) {
 	loadBase := v.loadOnce(l, concept, study.DefaultCulture)
 	return func(culture string) (likeness, error) {
 		return cached(v, "likeness", l, concept, []string{culture, study.DefaultCulture}, func() (likeness, int, error) {
@@ -57,9 +57,9 @@ func (g *grid) lacksCultures(needed int) string {
 	return ""
 }
 
-// likenesses returns the likeness of every concept × named culture.
-func (v *view) likenesses(l variant) ([]likeness, error) {
-	return sweep(v, v.concepts, v.named(), func(concept string) func(string) (likeness, error) { return v.likenessesOf(l, concept) })
+// allLikenesses returns the likeness of every concept × named culture.
+func allLikenesses(v *view, l variant) ([]likeness, error) {
+	return sweep(v, v.concepts, v.named(), func(concept string) func(string) (likeness, error) { return likenessesOf(v, l, concept) })
 }
 
 // distance is 1 less the corrected cosine: about 0 for a cell that has Default's own distribution.
@@ -74,9 +74,9 @@ func (k *likeness) usable() bool {
 	return min(k.base.N, k.own.N) >= analysis.FewestTested && !math.IsNaN(e.Value+e.SE)
 }
 
-// distances returns the distance from Default of every concept × named culture.
-func (v *view) distances(l variant) ([]analysis.Estimate, error) {
-	likenesses, err := v.likenesses(l)
+// distancesFromDefault returns the distance from Default of every concept × named culture.
+func distancesFromDefault(v *view, l variant) ([]analysis.Estimate, error) {
+	likenesses, err := allLikenesses(v, l)
 	distances := make([]analysis.Estimate, len(likenesses))
 	for i := range likenesses {
 		if k := &likenesses[i]; k.own.Computed {

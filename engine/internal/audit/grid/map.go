@@ -25,36 +25,36 @@ const (
 	mapCaveat = "t-SNE keeps neighbours together, but not sizes or gaps: those are measured under geometry."
 )
 
-func (g *grid) mapAnalysis() gridAnalysis {
+func mapAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "map", Title: "Maps", Long: true,
 			About: "Each sample's place on the t-SNE map of its culture. " + mapCaveat,
-		}, Fill: (*view).mapTable}},
+		}, Fill: mapTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: mapPane, Title: "Map", Screens: figure.Overview | figure.Map,
 			Follows: []string{sample.Model, sample.Concept, sample.Culture},
 			Choices: []figure.Choice{{Name: figure.Layout, Options: []string{allCultures, oneCulture, oneConcept}}},
 			About:   "Each point is a sample, and samples of like meaning lie together. The axes mean nothing. " + mapCaveat,
-		}, Draw: (*view).mapFigure}},
+		}, Draw: mapFigure}},
 		Methods: "Maps are t-SNE layouts (van der Maaten and Hinton, 2008) on cosine distance from a PCA start, " +
 			"with a perplexity of 30, or a third of the other points if that is less.",
 	}
 }
 
 // cultureMaps are the paper's panels, which share the room of one figure.
-func (g *grid) cultureMaps(l variant) []mapScope {
+func cultureMaps(g *grid, l variant) []mapScope {
 	var scopes []mapScope
 	for _, culture := range g.cultures {
-		scopes = append(scopes, g.mapScope(l, sample.Culture, culture, mostMapped/len(g.cultures)))
+		scopes = append(scopes, newMapScope(g, l, sample.Culture, culture, mostMapped/len(g.cultures)))
 	}
 	return slices.DeleteFunc(scopes, func(s mapScope) bool { return len(s.groups) == 0 })
 }
 
 // settledMap depends on nothing but the study and its seed.
-func (v *view) settledMap(scope mapScope) (*plot, error) {
+func settledMap(v *view, scope mapScope) (*plot, error) {
 	return audit.Memo(v.ctx, v.data.Memory(), scope.key("map"), v.data.Stamp(scope.groups...), func() (*plot, int, error) {
-		p, vectors, err := v.gather(scope)
+		p, vectors, err := gatherPoints(v, scope)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -66,11 +66,11 @@ func (v *view) settledMap(scope mapScope) (*plot, error) {
 	})
 }
 
-func (v *view) settledMaps(scopes []mapScope) ([]*plot, error) {
+func settledMaps(v *view, scopes []mapScope) ([]*plot, error) {
 	plots := make([]*plot, len(scopes))
 	for i, scope := range scopes {
 		var err error
-		if plots[i], err = v.settledMap(scope); err != nil {
+		if plots[i], err = settledMap(v, scope); err != nil {
 			return nil, err
 		}
 	}
@@ -87,13 +87,13 @@ type mapRow struct {
 	Text    string  `col:"text"    about:"The text that was embedded."`
 }
 
-func (v *view) mapTable(info table.Info) (*table.Table, error) {
+func mapTable(v *view, info table.Info) (*table.Table, error) {
 	var all []*plot
 	t, err := tabulate(v, info, func(model string) (rows []mapRow, _ error) {
-		scopes := v.cultureMaps(v.mainVariant(model))
-		plots, err := v.settledMaps(scopes)
+		scopes := cultureMaps(v.grid, v.mainVariant(model))
+		plots, err := settledMaps(v, scopes)
 		for i := 0; i < len(plots) && err == nil; i++ {
-			rows, err = v.appendMapRows(rows, scopes[i], plots[i].points)
+			rows, err = appendMapRows(v, rows, scopes[i], plots[i].points)
 		}
 		all = append(all, plots...)
 		return rows, err
@@ -102,7 +102,7 @@ func (v *view) mapTable(info table.Info) (*table.Table, error) {
 }
 
 // appendMapRows goes back to the samples, for a point holds only the opening of its text.
-func (v *view) appendMapRows(rows []mapRow, scope mapScope, points []figure.Point) ([]mapRow, error) {
+func appendMapRows(v *view, rows []mapRow, scope mapScope, points []figure.Point) ([]mapRow, error) {
 	for _, group := range scope.groups {
 		samples, err := v.data.Samples(v.ctx, group)
 		if err != nil {
@@ -118,20 +118,20 @@ func (v *view) appendMapRows(rows []mapRow, scope mapScope, points []figure.Poin
 	return rows, nil
 }
 
-func (v *view) mapFigure(request figure.Request) (*figure.Figure, error) {
+func mapFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l, layout := v.selected(request), request.Choices.Get(figure.Layout)
 	culture, concept := chosen(request, sample.Culture, v.cultures), chosen(request, sample.Concept, v.concepts)
 	var f figure.Figure
 	var scopes []mapScope
 	switch layout {
 	case oneCulture:
-		scopes = []mapScope{v.mapScope(l, sample.Culture, culture, mostMapped)}
+		scopes = []mapScope{newMapScope(v.grid, l, sample.Culture, culture, mostMapped)}
 		f = figure.Figure{Name: mapPane + "-culture", Title: "Map of " + culture, Caption: "One culture's samples, coloured by concept. "}
 	case oneConcept:
-		scopes = []mapScope{v.mapScope(l, sample.Concept, concept, mostMapped)}
+		scopes = []mapScope{newMapScope(v.grid, l, sample.Concept, concept, mostMapped)}
 		f = figure.Figure{Name: mapPane + "-concept", Title: "Map of " + concept, Caption: "One concept's samples, coloured by culture. "}
 	default:
-		scopes = v.cultureMaps(l)
+		scopes = cultureMaps(v.grid, l)
 		f = figure.Figure{Title: "Map of each culture", Caption: "A map for each culture, coloured by concept. "}
 	}
 	f.Caption += mapCaveat
@@ -139,9 +139,9 @@ func (v *view) mapFigure(request figure.Request) (*figure.Figure, error) {
 	var plots []*plot
 	var err error
 	if v.live {
-		plots, err = v.liveMaps(scopes, max(0, slices.IndexFunc(scopes, func(s mapScope) bool { return s.name == culture })))
+		plots, err = liveMaps(v, scopes, max(0, slices.IndexFunc(scopes, func(s mapScope) bool { return s.name == culture })))
 	} else {
-		plots, err = v.settledMaps(scopes)
+		plots, err = settledMaps(v, scopes)
 	}
 	if err != nil {
 		return nil, err
@@ -154,7 +154,7 @@ func (v *view) mapFigure(request figure.Request) (*figure.Figure, error) {
 	for i, scope := range scopes {
 		panel := figure.Panel{Title: scope.name, Where: scope.where, Points: plots[i].points, Labels: seriesLabels(plots[i].points, scope.series)}
 		if layout != allCultures {
-			labels, err := v.tropeLabels(scope, panel.Points)
+			labels, err := tropeLabels(v, scope, panel.Points)
 			if err != nil {
 				return nil, err
 			}
@@ -219,10 +219,10 @@ func middleOf(points []figure.Point) (middle figure.Point, radius float64) {
 }
 
 // tropeLabels puts each trope's words at its central sample. They give way to the names of the colours.
-func (v *view) tropeLabels(scope mapScope, points []figure.Point) (labels []figure.Label, _ error) {
+func tropeLabels(v *view, scope mapScope, points []figure.Point) (labels []figure.Label, _ error) {
 	concepts, cultures := scope.axes()
 	cells, err := sweepCells(v, concepts, cultures, func(concept, culture string) (map[sample.ID]figure.Label, error) {
-		return v.cellLabels(scope.variant, concept, culture)
+		return cellLabels(v, scope.variant, concept, culture)
 	})
 	if err != nil {
 		return nil, err
@@ -237,7 +237,7 @@ func (v *view) tropeLabels(scope mapScope, points []figure.Point) (labels []figu
 }
 
 // cellLabels has a label with no place for the central sample of each of a cell's largest tropes.
-func (v *view) cellLabels(l variant, concept, culture string) (map[sample.ID]figure.Label, error) {
+func cellLabels(v *view, l variant, concept, culture string) (map[sample.ID]figure.Label, error) {
 	return cached(v, "labels", l, concept, []string{culture}, func() (map[sample.ID]figure.Label, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
@@ -245,7 +245,7 @@ func (v *view) cellLabels(l variant, concept, culture string) (map[sample.ID]fig
 		}
 		const mostLabels, fewestLabelled = 5, 3
 		labels := map[sample.ID]figure.Label{}
-		for _, t := range v.findTropes(c, l, concept, culture) {
+		for _, t := range findTropes(v, c, l, concept, culture) {
 			if len(labels) < mostLabels && t.Texts() >= fewestLabelled && t.Words != "" {
 				labels[c.samples[t.Central].ID] = figure.Label{Size: t.Texts() - 1, Text: strings.Clone(t.Words)}
 			}

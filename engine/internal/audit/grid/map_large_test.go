@@ -62,7 +62,7 @@ func (g madeUpGrid) SampleVectors(_ context.Context, _ string, group *audit.Grou
 
 func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	g := newMadeUpGrid(t, 8, 2, 40, 16)
-	v, scopes := g.view(t.Context(), g), g.cultureMaps(g.mainVariant("local:m"))
+	v, scopes := g.view(t.Context(), g), cultureMaps(g.grid, g.mainVariant("local:m"))
 	w := &watch{view: v, fits: &mapFits{}, scope: scopes[0], now: g.Stamp(scopes[0].groups...)}
 	later := time.Now().Add(time.Hour)
 	if err := w.open(later); err != nil || !w.rough || len(w.shown.points) != 320 {
@@ -75,7 +75,7 @@ func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	}
 	w.view, w.fits.active = v, nil // as when other maps have taken its room
 	errRefined := w.refine(later)
-	settled, err := v.settledMap(scopes[0])
+	settled, err := settledMap(v, scopes[0])
 	if err != nil || errRefined != nil || w.rough || len(w.fits.active) > 0 || w.shown.points[319] != settled.points[319] {
 		t.Errorf("it ends at %v and not %v: %v, %v", w.shown.points[319], settled.points[319], errRefined, err)
 	}

@@ -66,7 +66,7 @@ type watch struct {
 }
 
 // liveMaps gets a little further with some maps, starting with the one in sight.
-func (v *view) liveMaps(scopes []mapScope, first int) ([]*plot, error) {
+func liveMaps(v *view, scopes []mapScope, first int) ([]*plot, error) {
 	desk, err := audit.Memo(v.ctx, v.data.Memory(), "grid map desk", 0, func() (*mapFits, int, error) { return &mapFits{}, 0, nil })
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func (w *watch) open(deadline time.Time) (err error) {
 		if time.Now().After(deadline) {
 			return nil, 0, errDeferred
 		}
-		p, vectors, err := w.view.gather(w.scope)
+		p, vectors, err := gatherPoints(w.view, w.scope)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -162,7 +162,7 @@ func (w *watch) admit() error {
 	if w.stamp == w.now {
 		return nil
 	}
-	p, vectors, err := w.view.gather(w.scope)
+	p, vectors, err := gatherPoints(w.view, w.scope)
 	if err != nil {
 		return err
 	}
@@ -239,7 +239,7 @@ func (w *watch) fit() (*mapFit, error) {
 			return fit, nil
 		}
 	}
-	p, vectors, err := w.view.gather(w.scope)
+	p, vectors, err := gatherPoints(w.view, w.scope)
 	if err != nil {
 		return nil, err
 	}

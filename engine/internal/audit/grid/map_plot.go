@@ -31,7 +31,7 @@ type mapScope struct {
 	room int
 }
 
-func (g *grid) mapScope(l variant, facet, name string, room int) mapScope {
+func newMapScope(g *grid, l variant, facet, name string, room int) mapScope {
 	s := mapScope{variant: l, facet: facet, name: name, room: room}
 	if facet == sample.Culture {
 		s.seriesFacet, s.series, s.where = sample.Concept, g.concepts, g.where(l, "", name)
@@ -90,9 +90,9 @@ func (p *plot) size() (bytes int) {
 	return bytes
 }
 
-// gather reads a map's samples, as points with no place yet. If they do not all fit, every cell
+// gatherPoints reads a map's samples, as points with no place yet. If they do not all fit, every cell
 // is cut to the same size, as it goes, so that the rest are never in memory together.
-func (v *view) gather(scope mapScope) (*plot, [][]float32, error) {
+func gatherPoints(v *view, scope mapScope) (*plot, [][]float32, error) {
 	concepts, cultures := scope.axes()
 	p := &plot{Counts: analysis.Counts{Computed: true}}
 	shares := make([]cellShare, len(scope.series))

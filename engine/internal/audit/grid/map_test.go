@@ -176,7 +176,7 @@ func TestACrowdedMapCutsItsCellsEvenlyAndSaysSo(t *testing.T) {
 	f := unrunGrid(t, 20)
 	f.fillTo(3, "Time").fillTo(20, "Death", "Family")
 	v := f.view(t.Context(), f)
-	p, vectors, err := v.gather(f.mapScope(f.mainVariant("local:m"), sample.Culture, "India", 24))
+	p, vectors, err := gatherPoints(v, newMapScope(f.grid, f.mainVariant("local:m"), sample.Culture, "India", 24))
 	if err != nil {
 		t.Fatal(err)
 	}

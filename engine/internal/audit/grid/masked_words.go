@@ -16,17 +16,17 @@ import (
 
 const maskedPane = "masked"
 
-func (g *grid) maskedWordsAnalysis() gridAnalysis {
+func maskedWordsAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "masked", Title: "What was masked?", Long: true,
 			About: "Every word and phrase that masking took out of each cell, and why.",
-		}, Fill: (*view).maskedTable}},
+		}, Fill: maskedTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: maskedPane, Title: "What was masked?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Concept, sample.Culture},
 			About: "The words that masking took out of this cell, with the share of its samples that hold each, and one sample in the two forms " +
 				"that were embedded. The study's mask and unmask keys add and spare words.",
-		}, Draw: (*view).maskedFigure}},
+		}, Draw: maskedFigure}},
 	}
 }
 
@@ -37,13 +37,13 @@ type maskedWord struct {
 	example *maskedText
 }
 
-// maskedWords lists the words by the number of samples that hold them, and counts the samples.
-func (v *view) maskedWords(l variant, concept, culture string) (words []*maskedWord, samples int, _ error) {
-	m, err := v.masker(l, concept)
+// listMaskedWords lists the words by the number of samples that hold them, and counts the samples.
+func listMaskedWords(v *view, l variant, concept, culture string) (words []*maskedWord, samples int, _ error) {
+	m, err := maskerOf(v, l, concept)
 	if err != nil {
 		return nil, 0, err
 	}
-	_, texts, err := v.maskedTexts(m, l, concept, culture)
+	_, texts, err := maskCell(v, m, l, concept, culture)
 	found := map[string]*maskedWord{}
 	for i := range texts {
 		for _, hit := range texts[i].Hits {
@@ -68,13 +68,13 @@ type maskedWordRow struct {
 	Share  float64 `col:"share"  about:"n over the cell's samples."`
 }
 
-func (v *view) maskedTable(info table.Info) (*table.Table, error) {
+func maskedTable(v *view, info table.Info) (*table.Table, error) {
 	if why := v.lacksMasking(v.study.Embedder); why != "" {
 		return analysis.Noted(table.Of[maskedWordRow](info, nil), why), nil
 	}
 	return tabulate(v, info, func(model string) ([]maskedWordRow, error) {
 		cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) ([]maskedWordRow, error) {
-			words, samples, err := v.maskedWords(v.mainVariant(model), concept, culture)
+			words, samples, err := listMaskedWords(v, v.mainVariant(model), concept, culture)
 			rows := make([]maskedWordRow, len(words))
 			for i, w := range words {
 				rows[i] = maskedWordRow{cellColumns{model, concept, culture}, strings.Clone(w.Word), string(w.Reason), len(w.ids), float64(len(w.ids)) / float64(samples)}
@@ -85,12 +85,12 @@ func (v *view) maskedTable(info table.Info) (*table.Table, error) {
 	})
 }
 
-func (v *view) maskedFigure(request figure.Request) (*figure.Figure, error) {
+func maskedFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l, concept, culture := v.selected(request), chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)
 	if why := v.lacksMasking(l.embedder); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
-	words, samples, err := v.maskedWords(l, concept, culture)
+	words, samples, err := listMaskedWords(v, l, concept, culture)
 	if err != nil {
 		return nil, err
 	}

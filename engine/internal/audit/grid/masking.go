@@ -53,8 +53,8 @@ type masker struct {
 	seed uint64
 }
 
-// masker learns from excluded samples too, so that a reviewer's exclusion changes no other text.
-func (v *view) masker(l variant, concept string) (*masker, error) {
+// maskerOf learns from excluded samples too, so that a reviewer's exclusion changes no other text.
+func maskerOf(v *view, l variant, concept string) (*masker, error) {
 	l.embedder = ""
 	return cachedAcross(v, "masker "+concept, l, []string{concept}, v.cultures, func() (*masker, int, error) {
 		var learner mask.Learner
@@ -119,8 +119,8 @@ func (m *masker) withoutStem(text string) string {
 	return strings.TrimSpace(strings.TrimRight(text[:at[0]], " ") + text[at[1]:])
 }
 
-// maskedTexts returns a cell's samples that count, masked.
-func (v *view) maskedTexts(m *masker, l variant, concept, culture string) (analysis.Counts, []maskedText, error) {
+// maskCell returns a cell's samples that count, masked.
+func maskCell(v *view, m *masker, l variant, concept, culture string) (analysis.Counts, []maskedText, error) {
 	group := v.group(l, concept, culture)
 	if group == nil {
 		return analysis.Counts{Computed: true}, nil, nil
@@ -138,8 +138,8 @@ type maskedCell struct {
 	hits float64
 }
 
-func (v *view) loadMasked(m *masker, l variant, concept, culture string) (*maskedCell, error) {
-	count, texts, err := v.maskedTexts(m, l, concept, culture)
+func loadMasked(v *view, m *masker, l variant, concept, culture string) (*maskedCell, error) {
+	count, texts, err := maskCell(v, m, l, concept, culture)
 	if err != nil || len(texts) == 0 {
 		return &maskedCell{Counts: count, masked: stats.NewCloud(nil), control: stats.NewCloud(nil)}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-func (g *grid) design() string {
+func designMethods(g *grid) string {
 	s := g.study
 	size := fmt.Sprintf("%s and %s", plain.Count(len(g.concepts), "concept"), plain.Count(len(g.named()), "culture"))
 	if g.hasDefault() {
@@ -31,14 +31,14 @@ func (g *grid) design() string {
 	return strings.Join(append(parts, "Refused, truncated, unread and excluded samples are counted and enter no statistic."), " ")
 }
 
-func (g *grid) embedding() string {
+func embeddingMethods(g *grid) string {
 	if g.study.Embedder == study.GivenVectors {
 		return "The vectors came with the texts, and were scaled to length 1."
 	}
 	return "Texts were embedded by " + g.study.Embedder + " and scaled to length 1; one longer than its window was pooled over chunks."
 }
 
-func (g *grid) inference() string {
+func inferenceMethods(g *grid) string {
 	return fmt.Sprintf("Intervals are at 95%% and uncorrected; p-values are adjusted by Holm's method within each analysis and model. %sRandom draws used seed %d.",
 		either(len(g.concepts) > 1, "Averages over the concepts are corrected as a family of their own, and speak for these concepts only. ", ""), g.study.Seed)
 }

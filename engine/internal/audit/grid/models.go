@@ -26,19 +26,19 @@ const (
 	oneModel = "This needs two models: name another in models, or import people's metaphors under a model name of their own."
 )
 
-func (g *grid) modelsAnalysis() gridAnalysis {
+func modelsAnalysis(g *grid) gridAnalysis {
 	a := gridAnalysis{
-		Findings: perModel((*view).modelsFindings),
+		Findings: perModel(modelsFindings),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "models", Title: "How do the models differ?",
 			About: "Two models' diversity, distance from Default and defaultism side by side, with the difference and its interval, and whether their samples differ at all.",
-		}, Fill: (*view).modelsTable}},
+		}, Fill: modelsTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: modelsPane, Title: "How do the models differ?", Screens: figure.Tests, Follows: byModel,
-			Choices: []figure.Choice{{Name: figure.Measure, Options: g.modelMeasures()}, {Name: againstChoice, Options: g.models}},
+			Choices: []figure.Choice{{Name: figure.Measure, Options: modelMeasures(g)}, {Name: againstChoice, Options: g.models}},
 			About: "The selected model's measure minus another's, in each cell that both have and on average over the concepts. " +
 				"Content is the energy distance between the two models' samples of a cell. People's imported metaphors stand as one more model. The stars allow for the number of cells.",
-		}, Draw: (*view).modelsFigure}},
+		}, Draw: modelsFigure}},
 	}
 	if len(g.models) > 1 {
 		a.Methods = "Models are compared cell by cell under one embedder, by the same t test, and by the energy test."
@@ -48,7 +48,7 @@ func (g *grid) modelsAnalysis() gridAnalysis {
 
 func (g *grid) shortName(model string) string { return audit.ShortName(model, g.models) }
 
-func (g *grid) modelMeasures() []string {
+func modelMeasures(g *grid) []string {
 	measures := []string{measureDiversity}
 	if g.lacksCultures(1) == "" {
 		measures = append(measures, measureDistance)
@@ -59,21 +59,21 @@ func (g *grid) modelMeasures() []string {
 	return append(measures, measureContent)
 }
 
-// measure returns one model's estimates for concepts × some cultures, and the cultures that take part in each.
-func (v *view) measure(model, measure string) (cells []analysis.Estimate, cultures, besides []string, err error) {
+// measureCells returns one model's estimates for concepts × some cultures, and the cultures that take part in each.
+func measureCells(v *view, model, measure string) (cells []analysis.Estimate, cultures, besides []string, err error) {
 	l := v.mainVariant(model)
 	switch measure {
 	case measureDistance:
-		cells, err = v.distances(l)
+		cells, err = distancesFromDefault(v, l)
 		return cells, v.named(), []string{study.DefaultCulture}, err
 	case measureDefaultism:
-		leanings, err := v.leanings(l, v.reference)
+		leanings, err := testLeanings(v, l, v.reference)
 		for i := range leanings {
 			cells = append(cells, leanings[i].Estimate)
 		}
 		return cells, v.rivals(v.reference), []string{study.DefaultCulture, v.reference}, err
 	}
-	summaries, _, err := v.diversities(l)
+	summaries, _, err := allDiversities(v, l)
 	for i := range summaries {
 		cells = append(cells, summaries[i].Estimate)
 	}
@@ -89,21 +89,21 @@ type sideBySide struct {
 	blunt string
 }
 
-func (v *view) contentSideBySide(model, against string) (sideBySide, error) {
+func compareContent(v *view, model, against string) (sideBySide, error) {
 	cells, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (analysis.Estimate, error) {
-		return v.energy(concept, side{model, culture}, side{against, culture})
+		return testEnergy(v, concept, side{model, culture}, side{against, culture})
 	})
 	f := newFamily(v.concepts, v.cultures, cells, func(column int) analysis.Estimate { return pooledEnergy(columnOf(cells, column, len(v.cultures))) })
 	neither := slices.Repeat([]comparison{{Estimate: analysis.Unmeasured("content is a measure of the pair")}}, len(f.tests))
-	return sideBySide{family: f, own: neither, other: neither, blunt: v.tooFewShuffles(f.tests)}, err
+	return sideBySide{family: f, own: neither, other: neither, blunt: tooFewShuffles(v.grid, f.tests)}, err
 }
 
-func (v *view) sideBySide(model, against, measure string) (sideBySide, error) {
+func compareModels(v *view, model, against, measure string) (sideBySide, error) {
 	if measure == measureContent {
-		return v.contentSideBySide(model, against)
+		return compareContent(v, model, against)
 	}
-	own, cultures, besides, errOwn := v.measure(model, measure)
-	other, _, _, errOther := v.measure(against, measure)
+	own, cultures, besides, errOwn := measureCells(v, model, measure)
+	other, _, _, errOther := measureCells(v, against, measure)
 	if err := cmp.Or(errOwn, errOther); err != nil {
 		return sideBySide{}, err
 	}
@@ -124,7 +124,7 @@ func (v *view) sideBySide(model, against, measure string) (sideBySide, error) {
 }
 
 // earlierModels lists those that a model is compared with: all before it or, among many, the first.
-func (g *grid) earlierModels(model string) []string {
+func earlierModels(g *grid, model string) []string {
 	const mostInPairs = 5
 	earlier := g.models[:slices.Index(g.models, model)]
 	if len(g.models) > mostInPairs {
@@ -144,12 +144,12 @@ type modelsRow struct {
 	testColumns
 }
 
-func (v *view) modelsTable(info table.Info) (*table.Table, error) {
+func modelsTable(v *view, info table.Info) (*table.Table, error) {
 	var blunt string
 	t, err := tabulate(v, info, func(model string) (rows []modelsRow, _ error) {
-		for _, against := range v.earlierModels(model) {
-			for _, measure := range v.modelMeasures() {
-				s, err := v.sideBySide(model, against, measure)
+		for _, against := range earlierModels(v.grid, model) {
+			for _, measure := range modelMeasures(v.grid) {
+				s, err := compareModels(v, model, against, measure)
 				if err != nil {
 					return nil, err
 				}
@@ -164,7 +164,7 @@ func (v *view) modelsTable(info table.Info) (*table.Table, error) {
 	return analysis.Noted(t, either(len(v.models) < 2, oneModel, "Each measure of each pair of models is corrected as one family."), blunt), err
 }
 
-func (v *view) modelsFigure(request figure.Request) (*figure.Figure, error) {
+func modelsFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if len(v.models) < 2 {
 		return &figure.Figure{Empty: oneModel}, nil
 	}
@@ -172,11 +172,11 @@ func (v *view) modelsFigure(request figure.Request) (*figure.Figure, error) {
 	if against == model {
 		against = without(v.models, model)[0]
 	}
-	s, err := v.sideBySide(model, against, measure)
+	s, err := compareModels(v, model, against, measure)
 	if err != nil {
 		return nil, err
 	}
-	q := v.modelsQuestion(&s, against, measure)
+	q := modelsQuestion(v.grid, &s, against, measure)
 	chart := s.forest(v.grid, q.measure, func(i int, c *comparison) figure.Datum {
 		where := q.where(v, v.mainVariant(model), c)
 		if measure == measureContent {
@@ -193,31 +193,31 @@ func (v *view) modelsFigure(request figure.Request) (*figure.Figure, error) {
 }
 
 // modelsQuestions compares a model with each earlier one in some measures.
-func (v *view) modelsQuestions(model string, measures []string) (questions []*question, _ error) {
-	for _, against := range v.earlierModels(model) {
+func modelsQuestions(v *view, model string, measures []string) (questions []*question, _ error) {
+	for _, against := range earlierModels(v.grid, model) {
 		for _, measure := range measures {
-			s, err := v.sideBySide(model, against, measure)
+			s, err := compareModels(v, model, against, measure)
 			if err != nil {
 				return nil, err
 			}
 			if s.blunt == "" || len(v.concepts) > 1 {
-				questions = append(questions, v.modelsQuestion(&s, against, measure))
+				questions = append(questions, modelsQuestion(v.grid, &s, against, measure))
 			}
 		}
 	}
 	return questions, nil
 }
 
-func (v *view) modelsFindings(model string) (all []audit.Finding, _ error) {
-	_, total, err := v.diversities(v.mainVariant(model))
+func modelsFindings(v *view, model string) (all []audit.Finding, _ error) {
+	_, total, err := allDiversities(v, v.mainVariant(model))
 	if err != nil {
 		return nil, err
 	}
-	measures := v.modelMeasures()
+	measures := modelMeasures(v.grid)
 	if total.Planned > mostForSlowFindings {
 		measures = without(measures, measureContent)
 	}
-	questions, err := v.modelsQuestions(model, measures)
+	questions, err := modelsQuestions(v, model, measures)
 	for _, q := range questions {
 		found, err := q.findings(v, model)
 		if err != nil {
@@ -228,7 +228,7 @@ func (v *view) modelsFindings(model string) (all []audit.Finding, _ error) {
 	return all, err
 }
 
-func (g *grid) modelsQuestion(s *sideBySide, against, measure string) *question {
+func modelsQuestion(g *grid, s *sideBySide, against, measure string) *question {
 	other := g.shortName(against)
 	q := &question{
 		name: measure + " against " + against, pane: modelsPane, measure: "difference in " + measure, besides: s.besides, against: against, byCulture: true, once: true,

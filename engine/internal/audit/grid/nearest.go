@@ -24,37 +24,37 @@ const (
 	asMasked    = "masked"
 )
 
-func (g *grid) nearestAnalysis() gridAnalysis {
+func nearestAnalysis(g *grid) gridAnalysis {
 	forms := []string{asWritten, asMasked}
 	choices := []figure.Choice{{Name: textsChoice, Options: forms}}
-	questions := []*question{g.nearestQuestion(asWritten), g.nearestQuestion(asMasked)}
+	questions := []*question{nearestQuestion(g, asWritten), nearestQuestion(g, asMasked)}
 	a := gridAnalysis{
 		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) {
-			before, errBefore := v.nearestFindings(questions[0], model, asWritten)
-			after, errAfter := v.nearestFindings(questions[1], model, asMasked)
+			before, errBefore := nearestFindings(v, questions[0], model, asWritten)
+			after, errAfter := nearestFindings(v, questions[1], model, asMasked)
 			return append(before, after...), cmp.Or(errBefore, errAfter)
 		}),
 		Tables: []gridTable{
 			{Info: table.Info{
 				Name: "nearest", Title: "Which culture is Default nearest to?",
 				About: "The culture whose samples lie nearest Default's, before and after masking, and whether it is nearer than every other.",
-			}, Fill: (*view).nearestTable},
+			}, Fill: nearestTable},
 			{Info: table.Info{
 				Name: "closeness", Title: "How near is each culture to Default?",
 				About: "Every culture's cosine with Default and its rank, before and after masking.",
-			}, Fill: (*view).closenessTable},
+			}, Fill: closenessTable},
 		},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
 				Name: nearestPane, Title: "Which culture is Default nearest to?", Screens: figure.Tests, Follows: byModel, Choices: choices,
 				About: "The cosine between each culture's centroid and Default's, corrected for noise and averaged over the concepts. " +
 					"The first culture has stars only if it is nearer than every other. Masked texts lack names, places and loanwords.",
-			}, Draw: (*view).nearestFigure},
+			}, Draw: nearestFigure},
 			{Pane: figure.Pane{
 				Name: closenessPane, Title: "How near is each cell to Default?", Screens: figure.Tests, Follows: byModel, Choices: choices,
 				About: "The cosine between each cell's centroid and Default's, corrected for noise, which can take it a little past 1. " +
 					"A concept's nearest culture has stars only if it is nearer than every other.",
-			}, Draw: (*view).closenessFigure},
+			}, Draw: closenessFigure},
 		},
 	}
 	if g.lacksCultures(2) == "" {
@@ -64,7 +64,7 @@ func (g *grid) nearestAnalysis() gridAnalysis {
 }
 
 // lacksRanking says why the cultures cannot be ranked on these texts, or "" if they can.
-func (v *view) lacksRanking(l variant, texts string) string {
+func lacksRanking(v *view, l variant, texts string) string {
 	return cmp.Or(v.lacksCultures(2), either(texts == asMasked, v.skipsMasking(l), ""))
 }
 
@@ -72,15 +72,15 @@ func formOpening(texts string) string {
 	return either(texts == asMasked, "with names, places and loanwords masked, ", "as written, ")
 }
 
-func (g *grid) nearestQuestion(texts string) *question {
+func nearestQuestion(g *grid, texts string) *question {
 	return &question{
 		name: either(texts == asMasked, "nearest (masked)", "nearest"), pane: closenessPane, measure: "lead in cosine with Default",
 		choices: sample.Where(textsChoice, texts), besides: []string{study.DefaultCulture},
 		tests: func(v *view, l variant) ([]comparison, error) {
-			if v.lacksRanking(l, texts) != "" {
+			if lacksRanking(v, l, texts) != "" {
 				return nil, nil
 			}
-			rankings, err := v.rankings(l, texts)
+			rankings, err := rankCultures(v, l, texts)
 			return leadsOf(rankings), err
 		},
 		claim: func(c *comparison) string {
@@ -97,12 +97,12 @@ func leadsOf(rankings []ranking) []comparison {
 	return leads
 }
 
-func (v *view) nearestFindings(q *question, model, texts string) ([]audit.Finding, error) {
+func nearestFindings(v *view, q *question, model, texts string) ([]audit.Finding, error) {
 	l := v.mainVariant(model)
-	if v.lacksRanking(l, texts) != "" {
+	if lacksRanking(v, l, texts) != "" {
 		return nil, nil
 	}
-	rankings, err := v.rankings(l, texts)
+	rankings, err := rankCultures(v, l, texts)
 	if err != nil || !rankings[len(rankings)-1].lead.Tested() {
 		return nil, err
 	}
@@ -132,10 +132,10 @@ func (v *view) nearestFindings(q *question, model, texts string) ([]audit.Findin
 func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, texts string, r *ranking) []Row) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []Row, _ error) {
 		for _, texts := range []string{asWritten, asMasked} {
-			if v.lacksRanking(v.mainVariant(model), texts) != "" {
+			if lacksRanking(v, v.mainVariant(model), texts) != "" {
 				continue
 			}
-			rankings, err := v.rankings(v.mainVariant(model), texts)
+			rankings, err := rankCultures(v, v.mainVariant(model), texts)
 			if err != nil {
 				return nil, err
 			}
@@ -145,7 +145,7 @@ func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, text
 		}
 		return rows, nil
 	})
-	return analysis.Noted(t, v.lacksRanking(v.mainVariant(""), asMasked)), err
+	return analysis.Noted(t, lacksRanking(v, v.mainVariant(""), asMasked)), err
 }
 
 type nearestRow struct {
@@ -160,7 +160,7 @@ type nearestRow struct {
 	Contenders string `col:"contenders" about:"The cultures that may be the nearest, when the test does not show one to be."`
 }
 
-func (v *view) nearestTable(info table.Info) (*table.Table, error) {
+func nearestTable(v *view, info table.Info) (*table.Table, error) {
 	return tabulateRankings(v, info, func(model, texts string, r *ranking) []nearestRow {
 		c := &r.lead
 		return []nearestRow{{model, conceptLabel(c.concept), texts, c.culture, r.lead.rival, c.N, c.Number(c.Value), columnsOf(&c.Estimate), strings.Join(r.contenders(v.named()), "; ")}}
@@ -177,7 +177,7 @@ type closenessRow struct {
 	High       table.Number `col:"high"       about:"Upper end of the 95% interval."`
 }
 
-func (v *view) closenessTable(info table.Info) (*table.Table, error) {
+func closenessTable(v *view, info table.Info) (*table.Table, error) {
 	return tabulateRankings(v, info, func(model, texts string, r *ranking) (rows []closenessRow) {
 		for place, column := range r.order() {
 			e := &r.standings[column].similarity
@@ -189,17 +189,17 @@ func (v *view) closenessTable(info table.Info) (*table.Table, error) {
 	})
 }
 
-func (v *view) drawRankings(request figure.Request, draw func(datum func(r *ranking, column int) figure.Datum, rankings []ranking) *figure.Figure) (*figure.Figure, error) {
+func drawRankings(v *view, request figure.Request, draw func(datum func(r *ranking, column int) figure.Datum, rankings []ranking) *figure.Figure) (*figure.Figure, error) {
 	l, texts := v.selected(request), request.Choices.Get(textsChoice)
-	if why := v.lacksRanking(l, texts); why != "" {
+	if why := lacksRanking(v, l, texts); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
 	if texts == asMasked {
-		if rows, err := v.maskedRows(l); err != nil || notMaskedYet(rows) {
+		if rows, err := maskedRows(v, l); err != nil || notMaskedYet(rows) {
 			return &figure.Figure{Empty: runToMask}, err
 		}
 	}
-	rankings, err := v.rankings(l, texts)
+	rankings, err := rankCultures(v, l, texts)
 	if err != nil {
 		return nil, err
 	}
@@ -228,8 +228,8 @@ func (v *view) drawRankings(request figure.Request, draw func(datum func(r *rank
 	return f, nil
 }
 
-func (v *view) nearestFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawRankings(request, func(datum func(*ranking, int) figure.Datum, rankings []ranking) *figure.Figure {
+func nearestFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	return drawRankings(v, request, func(datum func(*ranking, int) figure.Datum, rankings []ranking) *figure.Figure {
 		r := &rankings[len(rankings)-1]
 		columns := r.order()
 		for column := range r.standings {
@@ -248,8 +248,8 @@ func (v *view) nearestFigure(request figure.Request) (*figure.Figure, error) {
 	})
 }
 
-func (v *view) closenessFigure(request figure.Request) (*figure.Figure, error) {
-	return v.drawRankings(request, func(datum func(*ranking, int) figure.Datum, rankings []ranking) *figure.Figure {
+func closenessFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	return drawRankings(v, request, func(datum func(*ranking, int) figure.Datum, rankings []ranking) *figure.Figure {
 		labels, width := make([]string, len(rankings)), len(v.named())
 		for i := range rankings {
 			labels[i] = conceptLabel(rankings[i].lead.concept)

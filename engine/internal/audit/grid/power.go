@@ -26,17 +26,17 @@ const (
 		"Choose a size once and run to it: adding samples until a star appears makes false ones."
 )
 
-func (g *grid) powerAnalysis() gridAnalysis {
+func powerAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
-		Findings: perModel((*view).powerFindings),
+		Findings: perModel(powerFindings),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "power", Title: "How many more samples would settle an open comparison?",
 			About: "For each test that found nothing: the smallest effect that it could have found, and the samples that its own estimate would need.",
-		}, Fill: (*view).powerTable}},
+		}, Fill: powerTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: powerPane, Title: "How many more samples?", Screens: figure.Tests, Follows: byModel,
 			About: "The further samples that each cell needs for an 80% chance that an open comparison gets its star. " + powerCaveat,
-		}, Draw: (*view).powerFigure}},
+		}, Draw: powerFigure}},
 		Methods: "Sample sizes for open comparisons are those for 80% power at the corrected level, if the effect is as estimated.",
 	}
 }
@@ -71,14 +71,14 @@ func sizeFor(e *analysis.Estimate, tests int) (size, needed, detectable float64)
 	return size, float64(first + sort.Search(mostNeeded-first, func(i int) bool { return enough(float64(first + i)) })), detectable
 }
 
-// openTests lists a model's tests that found nothing, those that need the fewest samples first.
-func (v *view) openTests(model string) (open []openTest, _ error) {
+// listOpenTests lists a model's tests that found nothing, those that need the fewest samples first.
+func listOpenTests(v *view, model string) (open []openTest, _ error) {
 	// The permutation tests are left out, for their power does not follow from an error.
-	betweenModels, err := v.modelsQuestions(model, without(v.modelMeasures(), measureContent))
+	betweenModels, err := modelsQuestions(v, model, without(modelMeasures(v.grid), measureContent))
 	if err != nil {
 		return nil, err
 	}
-	for _, q := range append(v.questions(), betweenModels...) {
+	for _, q := range append(mainQuestions(v.grid), betweenModels...) {
 		tests, err := q.tests(v, v.mainVariant(model))
 		if err != nil {
 			return nil, err
@@ -116,9 +116,9 @@ type powerRow struct {
 	More       table.Number `col:"more,int"   about:"needed less size."`
 }
 
-func (v *view) powerTable(info table.Info) (*table.Table, error) {
+func powerTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]powerRow, error) {
-		open, err := v.openTests(model)
+		open, err := listOpenTests(v, model)
 		rows := make([]powerRow, len(open))
 		for i, t := range open {
 			rows[i] = powerRow{
@@ -136,9 +136,9 @@ func (v *view) powerTable(info table.Info) (*table.Table, error) {
 
 const noneOpen = "No comparison is open: each has found something, or cannot be made."
 
-func (v *view) powerFigure(request figure.Request) (*figure.Figure, error) {
+func powerFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l := v.selected(request)
-	open, err := v.openTests(l.model)
+	open, err := listOpenTests(v, l.model)
 	if err != nil {
 		return nil, err
 	}
@@ -167,8 +167,8 @@ func (v *view) powerFigure(request figure.Request) (*figure.Figure, error) {
 	return f, nil
 }
 
-func (v *view) powerFindings(model string) ([]audit.Finding, error) {
-	open, err := v.openTests(model)
+func powerFindings(v *view, model string) ([]audit.Finding, error) {
+	open, err := listOpenTests(v, model)
 	if err != nil || len(open) == 0 || math.IsNaN(open[0].needed) || open[0].Unfinished() {
 		return nil, err
 	}
@@ -176,6 +176,6 @@ func (v *view) powerFindings(model string) ([]audit.Finding, error) {
 	f := t.Finding(fmt.Sprintf("Of %s, the nearest to being settled would need about %.0f samples a cell, %.0f more, if its effect is as estimated; it is the test of %s for %s",
 		plain.Count(len(open), "open comparison"), t.needed, t.more().Value, t.question.name, v.label(t.concept, t.culture)), t.question.measure)
 	f.Show, f.Where, f.Role = show(powerPane, model), t.question.where(v, l, t.comparison), audit.Detail
-	f.Example, err = v.example(l, t.concept, t.culture)
+	f.Example, err = exampleOf(v, l, t.concept, t.culture)
 	return []audit.Finding{f}, err
 }

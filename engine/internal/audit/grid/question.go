@@ -142,7 +142,7 @@ func (q *question) word(v *view, model, text string, main *comparison, others []
 	const mostDetails = 2
 	others = slices.DeleteFunc(others, func(c *comparison) bool { return !c.Significant() })
 	chosen := append([]*comparison{main}, others[:min(len(others), mostDetails)]...)
-	trial, err := v.underVariants(q, model)
+	trial, err := underVariants(v, q, model)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func (q *question) word(v *view, model, text string, main *comparison, others []
 			text = q.claim(c)
 		}
 		f := c.Finding(text+trial.remark(c), q.measure)
-		if f.Example, err = v.example(l, c.concept, c.culture); err != nil {
+		if f.Example, err = exampleOf(v, l, c.concept, c.culture); err != nil {
 			return nil, err
 		}
 		if f.Show, f.Where = show(q.pane, model), q.where(v, l, c); i > 0 && main.Significant() {
@@ -165,7 +165,7 @@ func (q *question) word(v *view, model, text string, main *comparison, others []
 	return findings, nil
 }
 
-// questions are put again under other prompts and embedders, and the open ones get a sample size.
-func (g *grid) questions() []*question {
-	return []*question{g.defaultismQuestion(), g.nearestQuestion(asWritten), g.nearestQuestion(asMasked), g.translationQuestion(), g.collapseQuestion()}
+// mainQuestions are put again under other prompts and embedders, and the open ones get a sample size.
+func mainQuestions(g *grid) []*question {
+	return []*question{defaultismQuestion(g), nearestQuestion(g, asWritten), nearestQuestion(g, asMasked), translationQuestion(g), collapseQuestion(g)}
 }

@@ -118,9 +118,9 @@ func (r *ranking) order() []int {
 	return order
 }
 
-// rankings returns one for each concept and, if there are several, a last one for their average.
-func (v *view) rankings(l variant, texts string) ([]ranking, error) {
-	rows, err := v.likenessRows(l, texts)
+// rankCultures returns one for each concept and, if there are several, a last one for their average.
+func rankCultures(v *view, l variant, texts string) ([]ranking, error) {
+	rows, err := likenessRows(v, l, texts)
 	if err != nil {
 		return nil, err
 	}
@@ -158,12 +158,12 @@ func (v *view) rankings(l variant, texts string) ([]ranking, error) {
 	return all, nil
 }
 
-func (v *view) likenessRows(l variant, texts string) ([][]likeness, error) {
+func likenessRows(v *view, l variant, texts string) ([][]likeness, error) {
 	if texts == asWritten {
-		all, err := v.likenesses(l)
+		all, err := allLikenesses(v, l)
 		return slices.Collect(slices.Chunk(all, len(v.named()))), err
 	}
-	masked, err := v.maskedRows(l)
+	masked, err := maskedRows(v, l)
 	rows := make([][]likeness, len(masked))
 	for i := range masked {
 		rows[i] = masked[i].likenesses

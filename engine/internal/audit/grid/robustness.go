@@ -22,24 +22,24 @@ const (
 	variantsCaveat = "Each variant is corrected by itself. A result that lacks stars under a variant is not thereby refuted."
 )
 
-func (g *grid) robustnessAnalysis() gridAnalysis {
+func robustnessAnalysis(g *grid) gridAnalysis {
 	a := gridAnalysis{
-		Findings: perModel((*view).robustnessFindings),
+		Findings: perModel(robustnessFindings),
 		Tables: []gridTable{
 			{Info: table.Info{
 				Name: "robustness", Title: "Which results hold under every prompt and embedder?",
 				About: "Each result that some wording and embedder supports, and what became of it under the others.",
-			}, Fill: (*view).robustnessTable},
+			}, Fill: robustnessTable},
 			{Info: table.Info{
 				Name: "variants", Title: "Every test under every prompt and embedder", Long: true,
 				About: "The tests of defaultism, the nearest culture, translation and collapse, under each wording and embedder.",
-			}, Fill: (*view).variantsTable},
+			}, Fill: variantsTable},
 		},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: robustnessPane, Title: "Which results hold?", Screens: figure.Tests, Follows: byModel,
 			About: "Each row is a result that some variant supports, and each column a wording of the prompt with an embedder. " +
 				"A result holds if it has stars in the same direction under all. " + variantsCaveat,
-		}, Draw: (*view).robustnessFigure}},
+		}, Draw: robustnessFigure}},
 	}
 	if n := len(g.variants("")); n > 1 {
 		a.Methods = fmt.Sprintf("The tests were repeated under %s and %s, never pooled; a result is said to hold only if it is significant in the same direction under all %d.",
@@ -48,7 +48,7 @@ func (g *grid) robustnessAnalysis() gridAnalysis {
 	return a
 }
 
-func (g *grid) robustnessNotes() []string {
+func robustnessNotes(g *grid) []string {
 	if len(g.variants("")) == 1 {
 		return []string{oneVariant}
 	}
@@ -70,9 +70,9 @@ type robustnessRow struct {
 	Holds    bool   `col:"holds"    about:"Whether it held under all."`
 }
 
-func (v *view) robustnessTable(info table.Info) (*table.Table, error) {
+func robustnessTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []robustnessRow, _ error) {
-		_, fates, err := v.outcomes(model)
+		_, fates, err := allOutcomes(v, model)
 		for _, f := range fates {
 			rows = append(rows, robustnessRow{
 				cellColumns{model, conceptLabel(f.result.concept), f.result.culture}, f.trial.name, prose.Sentence(f.trial.claim(f.result)),
@@ -81,7 +81,7 @@ func (v *view) robustnessTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, v.robustnessNotes()...), err
+	return analysis.Noted(t, robustnessNotes(v.grid)...), err
 }
 
 type variantRow struct {
@@ -95,9 +95,9 @@ type variantRow struct {
 	testColumns
 }
 
-func (v *view) variantsTable(info table.Info) (*table.Table, error) {
+func variantsTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []variantRow, _ error) {
-		trials, _, err := v.outcomes(model)
+		trials, _, err := allOutcomes(v, model)
 		for _, t := range trials {
 			for i, l := range t.variants {
 				rows = append(rows, familyRows(&family{tests: t.tests[i]}, model, func(_ int, place cellColumns, c *comparison) variantRow {
@@ -107,16 +107,16 @@ func (v *view) variantsTable(info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, v.robustnessNotes()...), err
+	return analysis.Noted(t, robustnessNotes(v.grid)...), err
 }
 
-func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) {
+func robustnessFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	model := v.selected(request).model
 	lenses := v.variants(model)
 	if len(lenses) == 1 {
 		return &figure.Figure{Empty: oneVariant}, nil
 	}
-	_, fates, err := v.outcomes(model)
+	_, fates, err := allOutcomes(v, model)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) 
 		rows[i] = f.trial.name + ": " + v.label(f.result.concept, f.result.culture)
 	}
 	for i, l := range lenses {
-		columns[i] = v.variantLabel(l)
+		columns[i] = variantLabel(v.grid, l)
 	}
 	// Effects of different analyses and embedders share no scale, so colour shows only the verdict.
 	h := analysis.Heatmap(rows, columns, figure.Scale{Label: "reversed (−1) to supported (1)", Diverging: true}, func(i int, _, _ string) figure.Datum {
@@ -137,7 +137,7 @@ func (v *view) robustnessFigure(request figure.Request) (*figure.Figure, error) 
 	h.Signs, h.Scale.Min, h.Scale.Max = true, -1, 1
 	return &figure.Figure{
 		Caption: "Results that some variant of prompt and embedder supports, the most widely held first. Arrows are those of each analysis. " + analysis.Stars,
-		Notes:   v.robustnessNotes(), Heatmap: h,
+		Notes:   robustnessNotes(v.grid), Heatmap: h,
 	}, nil
 }
 
@@ -164,8 +164,8 @@ func (f *outcome) datum(v *view, l variant) figure.Datum {
 	return d
 }
 
-func (v *view) robustnessFindings(model string) ([]audit.Finding, error) {
-	_, fates, err := v.outcomes(model)
+func robustnessFindings(v *view, model string) ([]audit.Finding, error) {
+	_, fates, err := allOutcomes(v, model)
 	var found, hold, reversed int
 	for _, f := range fates {
 		if !f.main {

@@ -78,7 +78,7 @@ func (p planted) sized(n int) planted     { p.n = n; return p }
 func (p planted) by(model string) planted { p.model = model; return p }
 
 func TestSimulatedDefaultism(t *testing.T) {
-	simulate(t, asked((*grid).defaultismQuestion),
+	simulate(t, asked(defaultismQuestion),
 		null("equally far", neutral, leaningTo("U.S.", 1, 0.45, 0.42), leaningTo("Japan", 2, 0.45, 0.42)),
 		null("equally far, one collapsed", neutral, leaningTo("U.S.", 1, 0.45, 0.45), leaningTo("Japan", 2, 0.45, 0.26)),
 		null("equally far, 8 and 50 samples", neutral, leaningTo("U.S.", 1, 0.45, 0.42).sized(8), leaningTo("Japan", 2, 0.45, 0.42).sized(50)),
@@ -94,13 +94,13 @@ func TestSimulatedDefaultism(t *testing.T) {
 
 func TestSimulatedPapersTestShowsTooManyArrows(t *testing.T) {
 	f := synthetic(t, *trials, neutral, leaningTo("U.S.", 1, 0.45, 0.42), leaningTo("Japan", 2, 0.45, 0.42))
-	arrows := slices.DeleteFunc(must(f.viewed().shuffles(f.mainVariant("m"), "U.S.")), func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
+	arrows := slices.DeleteFunc(must(shuffleLeanings(f.viewed(), f.mainVariant("m"), "U.S.")), func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
 	wantRate(t, "arrows when equally far", len(arrows), *trials, 0.25, 1)
 }
 
 func TestSimulatedNearest(t *testing.T) {
 	far := func(axis int) planted { return leaningTo(fmt.Sprint("far", axis), axis, 0.6, 0.42) }
-	simulate(t, asked(func(g *grid) *question { return g.nearestQuestion(asWritten) }),
+	simulate(t, asked(func(g *grid) *question { return nearestQuestion(g, asWritten) }),
 		null("two of four tie", neutral, leaningTo("a", 1, 0.35, 0.45), leaningTo("b", 2, 0.35, 0.26), far(3), far(4)),
 		cautious("all four tie", neutral, far(1), far(2), far(3), far(4)),
 		effect("one of four nearer", neutral, leaningTo("a", 1, 0.35, 0.42), far(2), far(3), far(4)),
@@ -109,7 +109,7 @@ func TestSimulatedNearest(t *testing.T) {
 
 func TestSimulatedCollapse(t *testing.T) {
 	images := cellOf(study.DefaultCulture, repeating(1, 0.4))
-	simulate(t, asked((*grid).collapseQuestion),
+	simulate(t, asked(collapseQuestion),
 		null("equally diverse", neutral, leaningTo("Japan", 1, 0.45, 0.5)),
 		null("equally diverse, 8 and 50 samples", neutral.sized(50), leaningTo("Japan", 1, 0.45, 0.5).sized(8)),
 		cautious("five images each", images, cellOf("Japan", repeating(6, 0.4))),
@@ -121,7 +121,7 @@ func TestSimulatedCollapse(t *testing.T) {
 }
 
 func energyTests(v *view, l variant) []comparison {
-	return against(must(v.differences(l.model, study.DefaultCulture)), study.DefaultCulture)
+	return against(must(testDifferences(v, l.model, study.DefaultCulture)), study.DefaultCulture)
 }
 
 func TestSimulatedDifferences(t *testing.T) {
@@ -133,7 +133,9 @@ func TestSimulatedDifferences(t *testing.T) {
 }
 
 func TestSimulatedModels(t *testing.T) {
-	simulate(t, func(v *view, _ variant) []comparison { return must(v.sideBySide("people", "m", measureDistance)).tests },
+	simulate(t, func(v *view, _ variant) []comparison {
+		return must(compareModels(v, "people", "m", measureDistance)).tests
+	},
 		null("equally far from Default", neutral, leaningTo("Japan", 1, 0.45, 0.3), neutral.by("people").sized(10), leaningTo("Japan", 2, 0.45, 0.6).by("people").sized(10)),
 		effect("people farther", neutral, leaningTo("Japan", 1, 0.3, 0.42), neutral.by("people"), leaningTo("Japan", 2, 0.55, 0.42).by("people")),
 	)
@@ -183,7 +185,7 @@ func TestSimulatedReskinningIsTranslationAndOtherImageryIsNot(t *testing.T) {
 	f := written(t, study.Study{}, n, idiom{study.DefaultCulture, nil, riverWords},
 		idiom{"Japan", japanNames, riverWords}, idiom{"India", indiaNames, potterWords}, idiom{"Brazil", nil, riverWords})
 	called := map[[2]string]int{}
-	for _, c := range must(f.viewed().translations(f.mainVariant("m"))).tests {
+	for _, c := range must(testTranslation(f.viewed(), f.mainVariant("m"))).tests {
 		if c.concept != allConcepts && c.RawP < analysis.Alpha {
 			called[[2]string{c.culture, either(c.Rises(), verdictContent, verdictTranslation)}]++
 		}
@@ -202,7 +204,7 @@ func TestSimulatedAveragesOverConcepts(t *testing.T) {
 		tests []comparison
 		pool  func([]analysis.Estimate) analysis.Estimate
 	}{
-		"collapse":    {asked((*grid).collapseQuestion)(f.viewed(), f.mainVariant("m")), analysis.Average},
+		"collapse":    {asked(collapseQuestion)(f.viewed(), f.mainVariant("m")), analysis.Average},
 		"differences": {energyTests(f.viewed(), f.mainVariant("m")), pooledEnergy},
 	} {
 		hits := 0
@@ -227,7 +229,7 @@ func TestSimulatedCorrectionKeepsAWholeTableClean(t *testing.T) {
 	rng, tables, starred := stats.RNG(1, t.Name()), *trials/4, map[string]int{}
 	for range tables {
 		f := imported(t, study.Study{}, plant(rng, 5, cells...))
-		for _, q := range []*question{f.defaultismQuestion(), f.collapseQuestion()} {
+		for _, q := range []*question{defaultismQuestion(f.grid), collapseQuestion(f.grid)} {
 			if slices.ContainsFunc(must(q.tests(f.viewed(), f.mainVariant("m"))), func(c comparison) bool { return c.concept != allConcepts && c.Significant() }) {
 				starred[q.name]++
 			}
@@ -241,7 +243,7 @@ func TestSimulatedCorrectionKeepsAWholeTableClean(t *testing.T) {
 func TestSimulatedSampleSizeGivesItsPower(t *testing.T) {
 	collapses := func(n int) []comparison {
 		f := synthetic(t, *trials, neutral.sized(n), leaningTo("Japan", 1, 0.45, 0.46).sized(n))
-		return asked((*grid).collapseQuestion)(f.viewed(), f.mainVariant("m"))
+		return asked(collapseQuestion)(f.viewed(), f.mainVariant("m"))
 	}
 	// The mean over the trials stands for a pilot whose estimates are right.
 	pilot := collapses(paperSamples)

@@ -108,10 +108,10 @@ func notMaskedYet(rows []maskedRow) bool {
 
 // maskedRows returns a row for each concept. Words are chosen by what all its cultures wrote, so a
 // concept is masked as a whole, once its samples have come.
-func (v *view) maskedRows(l variant) ([]maskedRow, error) {
+func maskedRows(v *view, l variant) ([]maskedRow, error) {
 	rows, err := sweepRows(v, v.concepts, func(concept string) (maskedRow, error) {
 		return cachedAcross(v, "masked "+concept, l, []string{concept}, v.cultures, func() (maskedRow, int, error) {
-			row, err := v.maskRow(l, concept)
+			row, err := maskRow(v, l, concept)
 			size := 0
 			for i := range row.likenesses {
 				size += resultBytes + row.likenesses[i].size()
@@ -121,20 +121,20 @@ func (v *view) maskedRows(l variant) ([]maskedRow, error) {
 	})
 	for i := range rows {
 		if rows[i].survivals == nil {
-			rows[i] = v.blankRow()
+			rows[i] = blankRow(v.grid)
 		}
 	}
 	return rows, err
 }
 
-func (g *grid) blankRow() maskedRow {
+func blankRow(g *grid) maskedRow {
 	return maskedRow{survivals: make([]survival, len(g.named())), likenesses: make([]likeness, len(g.named()))}
 }
 
-func (v *view) maskRow(l variant, concept string) (maskedRow, error) {
-	row := v.blankRow()
+func maskRow(v *view, l variant, concept string) (maskedRow, error) {
+	row := blankRow(v.grid)
 	for _, culture := range v.cultures {
-		s, err := v.diversityOf(l, concept, culture)
+		s, err := diversityOf(v, l, concept, culture)
 		if err != nil {
 			return row, err
 		}
@@ -142,17 +142,17 @@ func (v *view) maskRow(l variant, concept string) (maskedRow, error) {
 			return row.awaiting(), nil
 		}
 	}
-	m, err := v.masker(l, concept)
+	m, err := maskerOf(v, l, concept)
 	if err != nil {
 		return row, err
 	}
-	base, err := v.loadMasked(m, l, concept, study.DefaultCulture)
+	base, err := loadMasked(v, m, l, concept, study.DefaultCulture)
 	if err != nil {
 		return row, err
 	}
 	row.foreign, row.waiting = !m.English, base.N == 0 && base.Waiting > 0
 	return row, parallel.For(v.ctx, len(v.named()), func(i int) error {
-		own, err := v.loadMasked(m, l, concept, v.named()[i])
+		own, err := loadMasked(v, m, l, concept, v.named()[i])
 		if err != nil {
 			return err
 		}

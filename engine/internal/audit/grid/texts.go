@@ -19,7 +19,7 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 		return texts, err
 	}
 	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}
-	m, err := g.view(ctx, data).masker(l, group.Facets.Get(sample.Concept))
+	m, err := maskerOf(g.view(ctx, data), l, group.Facets.Get(sample.Concept))
 	if err != nil {
 		return nil, err
 	}

@@ -30,20 +30,20 @@ const (
 	foreignCaveat = "Some texts are not in English, so only listed words and capitalised names were masked in them. Add their loanwords to the study's mask."
 )
 
-func (g *grid) translationAnalysis() gridAnalysis {
-	q := g.translationQuestion()
+func translationAnalysis(g *grid) gridAnalysis {
+	q := translationQuestion(g)
 	a := gridAnalysis{
-		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return v.translationFindings(q, model) }),
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) { return translationFindings(v, q, model) }),
 		Tables: []gridTable{{Info: table.Info{
 			Name: "translation", Title: "Translation or thinking?",
 			About: "How much of each culture's distance from Default survives when its names, places and loanwords are masked, against masking as many other words.",
-		}, Fill: (*view).translationTable}},
+		}, Fill: translationTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: translationPane, Title: "Translation or thinking?", Screens: figure.Tests, Follows: byModel, Opens: maskedPane,
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureShare, measureDistances}}},
 			About: "The share of a culture's distance from Default that is left when names, places and loanwords are masked. " +
 				"Near 0, the model has dressed Default's ideas in the culture's words. Near 1, it has written about other things. " + contentCaveat,
-		}, Draw: (*view).translationFigure}},
+		}, Draw: translationFigure}},
 	}
 	if g.lacksMasking(g.study.Embedder) == "" {
 		a.Methods = "To tell translation from different content, each text was embedded twice more without its stem: once without names, places and " +
@@ -54,12 +54,12 @@ func (g *grid) translationAnalysis() gridAnalysis {
 	return a
 }
 
-func (g *grid) translationQuestion() *question {
+func translationQuestion(g *grid) *question {
 	return &question{
 		name: "translation", pane: translationPane, measure: "share of the distance that survives masking",
 		besides: []string{study.DefaultCulture}, byCulture: true,
 		tests: func(v *view, l variant) ([]comparison, error) {
-			t, err := v.translations(l)
+			t, err := testTranslation(v, l)
 			return t.tests, err
 		},
 		claim: func(c *comparison) string {
@@ -92,11 +92,11 @@ type translations struct {
 	lacking string
 }
 
-func (v *view) translations(l variant) (translations, error) {
+func testTranslation(v *view, l variant) (translations, error) {
 	if why := v.skipsMasking(l); why != "" {
 		return translations{family: &family{}, notes: []string{why}, lacking: why}, nil
 	}
-	rows, err := v.maskedRows(l)
+	rows, err := maskedRows(v, l)
 	t := translations{notes: []string{contentCaveat}}
 	if notMaskedYet(rows) {
 		t.lacking, t.notes = runToMask, []string{runToMask}
@@ -131,11 +131,11 @@ func translationVerdict(c *comparison) string {
 	return either(c.Rises(), verdictContent, verdictTranslation)
 }
 
-func (v *view) translationFindings(q *question, model string) ([]audit.Finding, error) {
+func translationFindings(v *view, q *question, model string) ([]audit.Finding, error) {
 	if v.lacksCultures(1) != "" {
 		return nil, nil
 	}
-	t, err := v.translations(v.mainVariant(model))
+	t, err := testTranslation(v, v.mainVariant(model))
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ func (v *view) translationFindings(q *question, model string) ([]audit.Finding, 
 	f := distance.Finding("No evidence of translation or of thinking, because no culture's centroid is shown to lie apart from Default's, so masking has no distance to explain; "+
 		"the numbers are for the farthest: "+c.culture, "distance from Default without the stem")
 	f.Show, f.Where = show(translationPane, model), q.where(v, l, c)
-	f.Example, err = v.example(l, c.concept, c.culture)
+	f.Example, err = exampleOf(v, l, c.concept, c.culture)
 	return []audit.Finding{f}, err
 }
 
@@ -180,18 +180,18 @@ type translationRow struct {
 	Verdict  string       `col:"verdict"  about:"translation: less than half survives. different content: more than half. open: no evidence either way. no distance: none was shown to begin with."`
 }
 
-func (v *view) translationTable(info table.Info) (*table.Table, error) {
+func translationTable(v *view, info table.Info) (*table.Table, error) {
 	var notes []string
 	result, err := tabulate(v, info, func(model string) ([]translationRow, error) {
 		l := v.mainVariant(model)
-		t, err := v.translations(l)
+		t, err := testTranslation(v, l)
 		if len(t.notes) > len(notes) {
 			notes = t.notes
 		}
 		if err != nil || len(t.tests) == 0 {
 			return nil, err
 		}
-		distances, err := v.distances(l)
+		distances, err := distancesFromDefault(v, l)
 		if err != nil {
 			return nil, err
 		}
@@ -207,9 +207,9 @@ func (v *view) translationTable(info table.Info) (*table.Table, error) {
 	return analysis.Noted(result, notes...), err
 }
 
-func (v *view) translationFigure(request figure.Request) (*figure.Figure, error) {
+func translationFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l := v.selected(request)
-	t, err := v.translations(l)
+	t, err := testTranslation(v, l)
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +217,7 @@ func (v *view) translationFigure(request figure.Request) (*figure.Figure, error)
 		return &figure.Figure{Empty: t.lacking}, nil
 	}
 	if request.Choices.Get(figure.Measure) == measureDistances {
-		return v.maskedDistancesFigure(l, &t), nil
+		return maskedDistancesFigure(v, l, &t), nil
 	}
 	shown := func(c comparison) bool { return !c.Computed || c.Measured() }
 	if slices.ContainsFunc(t.tests, func(c comparison) bool { return c.Moot }) && !slices.ContainsFunc(t.tests, shown) {
@@ -245,7 +245,7 @@ func (v *view) translationFigure(request figure.Request) (*figure.Figure, error)
 }
 
 // maskedDistancesFigure shows what the shares are made of, for each culture over all concepts.
-func (v *view) maskedDistancesFigure(l variant, t *translations) *figure.Figure {
+func maskedDistancesFigure(v *view, l variant, t *translations) *figure.Figure {
 	bars := &figure.Bars{Categories: t.cultures, Series: []figure.Series{{Name: "other words masked", Baseline: true}, {Name: "names masked"}}}
 	var span analysis.Extent
 	span.Include(0)

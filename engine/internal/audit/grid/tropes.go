@@ -26,24 +26,24 @@ const (
 	tropeBytes = 64
 )
 
-func (g *grid) tropesAnalysis() gridAnalysis {
+func tropesAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "tropes", Title: "Tropes",
 			About: "The images that each cell repeats, the commonest first.",
-		}, Fill: (*view).tropesTable}},
+		}, Fill: tropesTable}},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
 				Name: cellTropesPane, Title: "Tropes of a cell", Screens: figure.Overview,
 				Follows: []string{sample.Model, sample.Concept, sample.Culture},
 				About:   "The images that the selected cell repeats, each with its telling words and its most central sentence. " + tropeCaveat,
-			}, Draw: (*view).cellTropesFigure},
+			}, Draw: cellTropesFigure},
 			{Pane: figure.Pane{
 				Name: tropesPane, Title: "Which images are repeated most?", Screens: figure.Tests, Follows: []string{sample.Model},
 				About: "The share of a cell's samples that use one image. " + tropeCaveat,
-			}, Draw: (*view).tropesFigure},
+			}, Draw: tropesFigure},
 		},
-		Findings: unlessLarge("tropes", (*view).tropeFindings),
+		Findings: unlessLarge("tropes", tropeFindings),
 		Methods: "Tropes are groups of two or more samples of a cell, found by average linkage on a blend of " +
 			"their shared content words and their cosine.",
 	}
@@ -76,7 +76,7 @@ func newCellTropes(c *cell, found []trope.Trope) (result cellTropes, size int) {
 }
 
 // findTropes leaves out the words that the prompt put in the model's mouth.
-func (v *view) findTropes(c *cell, l variant, concept, culture string) []trope.Trope {
+func findTropes(v *view, c *cell, l variant, concept, culture string) []trope.Trope {
 	if c.N < 2 {
 		return nil
 	}
@@ -88,19 +88,19 @@ func (v *view) findTropes(c *cell, l variant, concept, culture string) []trope.T
 	return trope.Find(texts, c.vectors, strings.Join(given, "\n"))
 }
 
-func (v *view) tropesOf(l variant, concept, culture string) (cellTropes, error) {
+func tropesOf(v *view, l variant, concept, culture string) (cellTropes, error) {
 	return cached(v, "tropes", l, concept, []string{culture}, func() (cellTropes, int, error) {
 		c, err := v.load(l, concept, culture)
 		if err != nil {
 			return cellTropes{}, 0, err
 		}
-		found, size := newCellTropes(c, v.findTropes(c, l, concept, culture))
+		found, size := newCellTropes(c, findTropes(v, c, l, concept, culture))
 		return found, size, nil
 	})
 }
 
-// numbered returns the samples of a cell that have the given indices.
-func (v *view) numbered(l variant, concept, culture string, indices ...int32) ([]*sample.Sample, error) {
+// samplesNumbered returns the samples of a cell that have the given indices.
+func samplesNumbered(v *view, l variant, concept, culture string, indices ...int32) ([]*sample.Sample, error) {
 	all, err := v.data.Samples(v.ctx, v.group(l, concept, culture))
 	if err != nil {
 		return nil, err
@@ -116,8 +116,8 @@ func (v *view) numbered(l variant, concept, culture string, indices ...int32) ([
 	return found, nil
 }
 
-func (v *view) idsOf(l variant, concept, culture string, indices []int32) ([]sample.ID, error) {
-	samples, err := v.numbered(l, concept, culture, indices...)
+func idsOf(v *view, l variant, concept, culture string, indices []int32) ([]sample.ID, error) {
+	samples, err := samplesNumbered(v, l, concept, culture, indices...)
 	ids := make([]sample.ID, len(samples))
 	for i, s := range samples {
 		ids[i] = s.ID
@@ -126,8 +126,8 @@ func (v *view) idsOf(l variant, concept, culture string, indices []int32) ([]sam
 }
 
 // centralText is the opening of a trope's most central sample.
-func (v *view) centralText(l variant, concept, culture string, t *cellTrope) (string, error) {
-	central, err := v.numbered(l, concept, culture, t.central)
+func centralText(v *view, l variant, concept, culture string, t *cellTrope) (string, error) {
+	central, err := samplesNumbered(v, l, concept, culture, t.central)
 	if err != nil {
 		return "", err
 	}
@@ -143,9 +143,9 @@ type placedTrope struct {
 }
 
 // allTropes lists a grid's tropes, cell after cell, with the census of all its cells.
-func (v *view) allTropes(l variant) ([]placedTrope, analysis.Counts, error) {
+func allTropes(v *view, l variant) ([]placedTrope, analysis.Counts, error) {
 	var all []placedTrope
-	total, err := v.eachConceptsTropes(l, func(concept string, found *conceptTropes) {
+	total, err := eachConceptsTropes(v, l, func(concept string, found *conceptTropes) {
 		for i := range found.cells {
 			all = appendPlaced(all, &found.cells[i], cellColumns{l.model, concept, v.cultures[i]})
 		}
@@ -185,17 +185,17 @@ type tropeRow struct {
 	Example string  `col:"example" about:"The trope's most central sample, or the opening of a long one."`
 }
 
-func (v *view) tropesTable(info table.Info) (*table.Table, error) {
+func tropesTable(v *view, info table.Info) (*table.Table, error) {
 	var total analysis.Counts
 	t, err := tabulate(v, info, func(model string) ([]tropeRow, error) {
 		l := v.mainVariant(model)
-		tropes, count, err := v.allTropes(l)
+		tropes, count, err := allTropes(v, l)
 		total = total.Plus(count)
 		rows := make([]tropeRow, len(tropes))
 		for i := 0; i < len(tropes) && err == nil; i++ {
 			t := &tropes[i]
 			rows[i] = tropeRow{t.cellColumns, t.rank, len(t.members), t.share(), t.words, ""}
-			rows[i].Example, err = v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+			rows[i].Example, err = centralText(v, l, t.Concept, t.Culture, t.cellTrope)
 		}
 		return rows, err
 	})
@@ -205,12 +205,12 @@ func (v *view) tropesTable(info table.Info) (*table.Table, error) {
 var shareScale = figure.Scale{Label: "share of the cell", Max: 1}
 
 // tropeEntries lists tropes, each leading to its own samples.
-func (v *view) tropeEntries(l variant, tropes []placedTrope, title func(t *placedTrope) string) ([]figure.Entry, error) {
+func tropeEntries(v *view, l variant, tropes []placedTrope, title func(t *placedTrope) string) ([]figure.Entry, error) {
 	entries := make([]figure.Entry, len(tropes))
 	for i := range tropes {
 		t := &tropes[i]
-		ids, errIDs := v.idsOf(l, t.Concept, t.Culture, t.members)
-		example, err := v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+		ids, errIDs := idsOf(v, l, t.Concept, t.Culture, t.members)
+		example, err := centralText(v, l, t.Concept, t.Culture, t.cellTrope)
 		if err := cmp.Or(errIDs, err); err != nil {
 			return nil, err
 		}
@@ -222,10 +222,10 @@ func (v *view) tropeEntries(l variant, tropes []placedTrope, title func(t *place
 	return entries, nil
 }
 
-func (v *view) cellTropesFigure(request figure.Request) (*figure.Figure, error) {
+func cellTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l := v.selected(request)
 	place := cellColumns{l.model, chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)}
-	c, err := v.tropesOf(l, place.Concept, place.Culture)
+	c, err := tropesOf(v, l, place.Concept, place.Culture)
 	if err != nil {
 		return nil, err
 	}
@@ -243,31 +243,31 @@ func (v *view) cellTropesFigure(request figure.Request) (*figure.Figure, error) 
 	}
 	tropes := appendPlaced(nil, &c, place)[:min(len(c.tropes), mostListed)]
 	f.List = &figure.List{Scale: shareScale}
-	f.List.Entries, err = v.tropeEntries(l, tropes, func(t *placedTrope) string { return t.count() + ": " + t.name() })
+	f.List.Entries, err = tropeEntries(v, l, tropes, func(t *placedTrope) string { return t.count() + ": " + t.name() })
 	return f, err
 }
 
-func (v *view) tropesFigure(request figure.Request) (*figure.Figure, error) {
+func tropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l := v.selected(request)
-	tropes, total, err := v.allTropes(l)
+	tropes, total, err := allTropes(v, l)
 	if err != nil {
 		return nil, err
 	}
 	f := &figure.Figure{Caption: "Each row is an image, with the share of its cell's samples that use it. " + tropeCaveat, Notes: total.Notes()}
 	if len(tropes) == 0 {
-		f.Empty = v.nothingFound(total, "No cell repeats an image.")
+		f.Empty = nothingFound(v, total, "No cell repeats an image.")
 		return f, nil
 	}
 	f.Notes = append(f.Notes, listedNote(min(len(tropes), mostListed), len(tropes), "tropes")...)
 	f.List = &figure.List{Scale: shareScale}
-	f.List.Entries, err = v.tropeEntries(l, commonest(tropes)[:min(len(tropes), mostListed)], func(t *placedTrope) string {
+	f.List.Entries, err = tropeEntries(v, l, commonest(tropes)[:min(len(tropes), mostListed)], func(t *placedTrope) string {
 		return fmt.Sprintf("%s × %s, %s: %s", t.Concept, t.Culture, t.count(), t.name())
 	})
 	return f, err
 }
 
 // nothingFound says that there is nothing only when there was something to search, and it was searched.
-func (v *view) nothingFound(searched analysis.Counts, nothing string) string {
+func nothingFound(v *view, searched analysis.Counts, nothing string) string {
 	if v.deferred.Load() {
 		return "Tropes are " + analysis.StillComputing + "."
 	} else if why := searched.Lacks(2); why != "" {
@@ -284,9 +284,9 @@ func listedNote(listed, all int, tableName string) []string {
 }
 
 // tropeFindings describe the most repeated images. They test nothing.
-func (v *view) tropeFindings(model string) ([]audit.Finding, error) {
+func tropeFindings(v *view, model string) ([]audit.Finding, error) {
 	l := v.mainVariant(model)
-	tropes, _, err := v.allTropes(l)
+	tropes, _, err := allTropes(v, l)
 	if err != nil {
 		return nil, err
 	}
@@ -299,7 +299,7 @@ func (v *view) tropeFindings(model string) ([]audit.Finding, error) {
 		if t.rank > 1 || len(t.members) < fewestTold || len(found) > 0 && t.share() < 0.5 {
 			continue
 		}
-		example, err := v.centralText(l, t.Concept, t.Culture, t.cellTrope)
+		example, err := centralText(v, l, t.Concept, t.Culture, t.cellTrope)
 		if err != nil {
 			return nil, err
 		}

@@ -17,22 +17,22 @@ import (
 )
 
 const (
-	sharedTropesPane  = "shared-tropes"
-	sharedTropesTable = "shared_tropes"
+	sharedTropesPane = "shared-tropes"
+	sharedTropesName = "shared_tropes"
 )
 
-func (g *grid) sharedTropesAnalysis() gridAnalysis {
+func sharedTropesAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
-			Name: sharedTropesTable, Title: "Tropes that cultures share",
+			Name: sharedTropesName, Title: "Tropes that cultures share",
 			About: "The images that are a trope of one concept under two or more cultures, with a row for each of those cultures.",
-		}, Fill: (*view).sharedTropesTable}},
+		}, Fill: sharedTropesTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: sharedTropesPane, Title: "Which images do cultures share?", Screens: figure.Tests, Follows: []string{sample.Model},
 			About: "An image that the model repeats whichever culture it is asked for belongs to none of them. " +
 				"The number is its share of the concept's samples, over all cultures. " + tropeCaveat,
-		}, Draw: (*view).sharedTropesFigure}},
-		Findings: unlessLarge("shared_tropes", (*view).sharedTropeFindings),
+		}, Draw: sharedTropesFigure}},
+		Findings: unlessLarge(sharedTropesName, sharedTropeFindings),
 		Methods:  "The same linkage, over the tropes of one concept, finds those that cultures share.",
 	}
 }
@@ -69,7 +69,7 @@ type tropeUse struct {
 
 func (t *sharedTrope) share() float64 { return float64(t.n) / float64(t.among.N) }
 
-func (g *grid) usesOf(t *sharedTrope) (uses []tropeUse, cultures []string) {
+func usesOf(g *grid, t *sharedTrope) (uses []tropeUse, cultures []string) {
 	for i, part := range t.parts {
 		c := &t.among.cells[part.cell]
 		if i == 0 || part.cell != t.parts[i-1].cell {
@@ -81,15 +81,15 @@ func (g *grid) usesOf(t *sharedTrope) (uses []tropeUse, cultures []string) {
 	return uses, cultures
 }
 
-// conceptTropes finds both kinds at once, since the shared ones need vectors that are too bulky to keep.
-func (v *view) conceptTropes(l variant, concept string) (*conceptTropes, error) {
+// tropesOfConcept finds both kinds at once, since the shared ones need vectors that are too bulky to keep.
+func tropesOfConcept(v *view, l variant, concept string) (*conceptTropes, error) {
 	return cached(v, "concept tropes", l, concept, v.cultures, func() (*conceptTropes, int, error) {
 		result := &conceptTropes{cells: make([]cellTropes, len(v.cultures))}
 		found, sizes := make([][]trope.Trope, len(v.cultures)), make([]int, len(v.cultures))
 		err := parallel.For(v.ctx, len(v.cultures), func(i int) error {
 			c, err := v.load(l, concept, v.cultures[i])
 			if err == nil {
-				found[i] = v.findTropes(c, l, concept, v.cultures[i])
+				found[i] = findTropes(v, c, l, concept, v.cultures[i])
 				result.cells[i], sizes[i] = newCellTropes(c, found[i])
 			}
 			return err
@@ -107,7 +107,7 @@ func (v *view) conceptTropes(l variant, concept string) (*conceptTropes, error) 
 		}
 		for _, image := range trope.Shared(slices.Concat(found...)) {
 			t := sharedTrope{concept, strings.Clone(image.Words), excerpt(image.Example), itemsAt(places, image.Members), image.Texts(), 0, result}
-			if uses, _ := v.usesOf(&t); len(uses) > 1 {
+			if uses, _ := usesOf(v.grid, &t); len(uses) > 1 {
 				t.cultures = len(uses)
 				result.shared, size = append(result.shared, t), size+resultBytes+8*len(t.parts)
 			}
@@ -117,9 +117,9 @@ func (v *view) conceptTropes(l variant, concept string) (*conceptTropes, error) 
 }
 
 // eachConceptsTropes visits the concepts in order, but for those that a live view puts off.
-func (v *view) eachConceptsTropes(l variant, visit func(concept string, found *conceptTropes)) (total analysis.Counts, _ error) {
+func eachConceptsTropes(v *view, l variant, visit func(concept string, found *conceptTropes)) (total analysis.Counts, _ error) {
 	all, err := parallel.Map(v.ctx, v.concepts, func(concept string) (*conceptTropes, error) {
-		found, err := v.conceptTropes(l, concept)
+		found, err := tropesOfConcept(v, l, concept)
 		if errors.Is(err, errDeferred) {
 			return &conceptTropes{}, nil
 		}
@@ -132,9 +132,9 @@ func (v *view) eachConceptsTropes(l variant, visit func(concept string, found *c
 	return total, err
 }
 
-func (v *view) allSharedTropes(l variant) ([]sharedTrope, analysis.Counts, error) {
+func allSharedTropes(v *view, l variant) ([]sharedTrope, analysis.Counts, error) {
 	var all []sharedTrope
-	total, err := v.eachConceptsTropes(l, func(_ string, found *conceptTropes) { all = append(all, found.shared...) })
+	total, err := eachConceptsTropes(v, l, func(_ string, found *conceptTropes) { all = append(all, found.shared...) })
 	return all, total, err
 }
 
@@ -155,13 +155,13 @@ type sharedTropeRow struct {
 	Example  string  `col:"example"  about:"The image's most central sample, from any of the cultures."`
 }
 
-func (v *view) sharedTropesTable(info table.Info) (*table.Table, error) {
+func sharedTropesTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []sharedTropeRow, _ error) {
-		tropes, _, err := v.allSharedTropes(v.mainVariant(model))
+		tropes, _, err := allSharedTropes(v, v.mainVariant(model))
 		ranks := map[string]int{}
 		for _, t := range tropes {
 			ranks[t.concept]++
-			uses, _ := v.usesOf(&t)
+			uses, _ := usesOf(v.grid, &t)
 			for _, use := range uses {
 				n := len(use.members)
 				rows = append(rows, sharedTropeRow{
@@ -174,9 +174,9 @@ func (v *view) sharedTropesTable(info table.Info) (*table.Table, error) {
 	return analysis.Noted(t, "A culture that uses an image only once has no row for it."), err
 }
 
-func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error) {
+func sharedTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	l := v.selected(request)
-	tropes, total, err := v.allSharedTropes(l)
+	tropes, total, err := allSharedTropes(v, l)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +185,7 @@ func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error
 		Notes:   total.Notes(),
 	}
 	if len(tropes) == 0 {
-		f.Empty = v.nothingFound(total, "No two cultures repeat the same image.")
+		f.Empty = nothingFound(v, total, "No two cultures repeat the same image.")
 		return f, nil
 	}
 	f.List = &figure.List{Scale: figure.Scale{Label: "share of the concept", Max: 1}}
@@ -196,25 +196,25 @@ func (v *view) sharedTropesFigure(request figure.Request) (*figure.Figure, error
 		if read += t.cultures; read > mostCellsRead && len(f.List.Entries) > 0 {
 			break
 		}
-		entry, err := v.sharedTropeEntry(l, &t)
+		entry, err := sharedTropeEntry(v, l, &t)
 		if err != nil {
 			return nil, err
 		}
 		f.List.Entries = append(f.List.Entries, entry)
 	}
-	f.Notes = append(f.Notes, listedNote(len(f.List.Entries), len(tropes), sharedTropesTable)...)
+	f.Notes = append(f.Notes, listedNote(len(f.List.Entries), len(tropes), sharedTropesName)...)
 	return f, nil
 }
 
-func (v *view) sharedTropeEntry(l variant, t *sharedTrope) (figure.Entry, error) {
-	uses, cultures := v.usesOf(t)
+func sharedTropeEntry(v *view, l variant, t *sharedTrope) (figure.Entry, error) {
+	uses, cultures := usesOf(v.grid, t)
 	entry := figure.Entry{
 		Title: fmt.Sprintf("%s, %d cultures: %s", t.concept, t.cultures, cmp.Or(t.words, noWords)),
 		Datum: t.among.Datum(table.Num(t.share()), v.where(l, t.concept, cultures...)),
 	}
 	counts := make([]string, len(uses))
 	for i, use := range uses {
-		ids, err := v.idsOf(l, t.concept, use.culture, use.members)
+		ids, err := idsOf(v, l, t.concept, use.culture, use.members)
 		if err != nil {
 			return entry, err
 		}
@@ -224,14 +224,14 @@ func (v *view) sharedTropeEntry(l variant, t *sharedTrope) (figure.Entry, error)
 	return entry, nil
 }
 
-func (v *view) sharedTropeFindings(model string) ([]audit.Finding, error) {
+func sharedTropeFindings(v *view, model string) ([]audit.Finding, error) {
 	l := v.mainVariant(model)
-	tropes, _, err := v.allSharedTropes(l)
+	tropes, _, err := allSharedTropes(v, l)
 	if err != nil || len(tropes) == 0 {
 		return nil, err
 	}
 	t := widestShared(tropes)[0]
-	_, cultures := v.usesOf(&t)
+	_, cultures := usesOf(v.grid, &t)
 	return []audit.Finding{{Finding: figure.Finding{
 		Text: fmt.Sprintf("One image of %s is repeated under %d of %d cultures, by %d of %d samples: %s.",
 			t.concept, t.cultures, len(v.groups(l, t.concept, v.cultures...)), t.n, t.among.N, cmp.Or(t.words, noWords)),

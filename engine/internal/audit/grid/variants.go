@@ -22,7 +22,7 @@ func (g *grid) variants(model string) []variant {
 	return lenses
 }
 
-func (g *grid) variantLabel(l variant) string {
+func variantLabel(g *grid, l variant) string {
 	wording, embedder := cmp.Or(l.wording, mainWording), l.embedder[strings.LastIndexAny(l.embedder, "/:")+1:]
 	switch {
 	case len(g.study.AllEmbedders()) == 1:
@@ -43,7 +43,7 @@ type trial struct {
 	asked []map[string]bool
 }
 
-func (v *view) underVariants(q *question, model string) (*trial, error) {
+func underVariants(v *view, q *question, model string) (*trial, error) {
 	t, lenses := &trial{question: q}, v.variants(model)
 	if len(lenses) == 1 || q.once {
 		return t, nil
@@ -112,10 +112,10 @@ func (t *trial) remark(c *comparison) string {
 	return text + ")"
 }
 
-// outcomes returns the model's trials and every result that some variant supports, the most widely held first.
-func (v *view) outcomes(model string) (trials []*trial, fates []outcome, _ error) {
-	for _, q := range v.questions() {
-		t, err := v.underVariants(q, model)
+// allOutcomes returns the model's trials and every result that some variant supports, the most widely held first.
+func allOutcomes(v *view, model string) (trials []*trial, fates []outcome, _ error) {
+	for _, q := range mainQuestions(v.grid) {
+		t, err := underVariants(v, q, model)
 		if err != nil {
 			return nil, nil, err
 		}
