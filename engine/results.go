@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
@@ -109,22 +108,6 @@ func (v *View) complete(pane figure.Pane, request figure.Request) figure.Request
 		request.Choices = append(request.Choices, sample.Facet{Name: choice.Name, Value: option})
 	}
 	return request
-}
-
-// Findings are the study's results in words, the strongest first.
-func (v *View) Findings(ctx context.Context) ([]figure.Finding, error) {
-	state := v.state.Load()
-	return remembered(v.engine, state, "findings", func() ([]figure.Finding, bool, error) {
-		var all []audit.Finding
-		for _, source := range v.sources(state) {
-			found, err := source.Findings(state.scope(ctx))
-			if err != nil {
-				return nil, false, err
-			}
-			all = append(all, found...)
-		}
-		return analysis.Rank(all, v.Models()), true, nil
-	})
 }
 
 func (s *viewState) tallies(ctx context.Context, groups []*audit.Group) ([]sample.Tally, error) {

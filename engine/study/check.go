@@ -95,13 +95,14 @@ func (s *Study) checkKind() error {
 	for _, section := range sections {
 		known = append(known, section.kinds...)
 	}
-	if !slices.Contains(known, s.Kind) {
-		return fault.Unknown("kind", s.Kind, known)
-	}
 	for _, section := range sections {
 		for _, field := range reflect.VisibleFields(section.keys.Type()) {
 			set := !section.keys.FieldByIndex(field.Index).IsZero()
 			if key := keyOf(field); set && key != "" && !slices.Contains(section.kinds, s.Kind) {
+				// A kind with no keys of its own is the engine's to know.
+				if !slices.Contains(known, s.Kind) {
+					return fault.Unknown("kind", s.Kind, known)
+				}
 				return fault.Input("%s is a key of kind = %q, and this study's kind is %q", key, section.kinds[0], s.Kind)
 			}
 		}

@@ -76,3 +76,11 @@ func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
 	}
 	return joined
 }
+
+// Summary joins an audit's sentences and those that others add, to five at most.
+// The audit keeps its first three whatever the others have to say.
+func Summary(own, added []figure.Sentence) []figure.Sentence {
+	const most, kept = 5, 3
+	all := slices.Concat(own[:min(len(own), max(kept, most-len(added)))], added)
+	return all[:min(len(all), most)]
+}

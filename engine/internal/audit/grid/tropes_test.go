@@ -76,7 +76,7 @@ func TestACellsTropesAreCountedNamedAndLeadToTheirSamples(t *testing.T) {
 
 func TestOnlyAnImageOfSeveralCulturesIsShared(t *testing.T) {
 	f := deathImages(t)
-	shared := f.table(sharedTropesTable)
+	shared := f.table(sharedTropesName)
 	india := f.find(shared, "culture", "India")
 	if len(shared.Rows) != 3 || india("cultures").Value != 3 || india("share").Value != 0.25 || !strings.Contains(india("words").Text, "candle") {
 		t.Errorf("rows %v", shared.Rows)

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+)
+
+// Summary says what the study found, in at most five plain sentences.
+func (v *View) Summary(ctx context.Context) ([]figure.Sentence, error) {
+	state := v.state.Load()
+	return remembered(v.engine, state, "summary", func() ([]figure.Sentence, bool, error) {
+		var parts [][]figure.Sentence
+		for _, source := range v.sources(state) {
+			sentences, err := source.Summary(state.scope(ctx))
+			if err != nil {
+				return nil, false, err
+			}
+			parts = append(parts, sentences)
+		}
+		return analysis.Summary(parts[0], slices.Concat(parts[1:]...)), true, nil
+	})
+}
+
+// Intro says what was asked of a model, or of the first if the name is empty, with a real example.
+func (v *View) Intro(ctx context.Context, model string) (figure.Intro, error) {
+	if models := v.Models(); len(models) > 0 && !slices.Contains(models, model) {
+		model = models[0]
+	}
+	state := v.state.Load()
+	return state.audit.Results.Intro(state.scope(ctx), model)
+}
+
+// Findings are the study's results in words, the strongest first.
+func (v *View) Findings(ctx context.Context) ([]figure.Finding, error) {
+	state := v.state.Load()
+	return remembered(v.engine, state, "findings", func() ([]figure.Finding, bool, error) {
+		var all []audit.Finding
+		for _, source := range v.sources(state) {
+			found, err := source.Findings(state.scope(ctx))
+			if err != nil {
+				return nil, false, err
+			}
+			all = append(all, found...)
+		}
+		return analysis.Rank(all, v.Models()), true, nil
+	})
+}
