@@ -59,6 +59,11 @@ func (e *Engine) checkStore(ctx context.Context) []Check {
 		checks = append(checks, check(Broken, err.Error(), ""))
 	} else {
 		checks = append(checks, check(Sound, finding, ""))
+		if finding, err = e.describeUnheld(ctx); err != nil {
+			checks = append(checks, check(Broken, err.Error(), ""))
+		} else if finding != "" {
+			checks = append(checks, check(Noted, finding, "`troposcope export --unheld FILE.jsonl` writes them out"))
+		}
 	}
 	unlock, err := e.store.LockRun()
 	switch {

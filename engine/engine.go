@@ -7,6 +7,7 @@ package engine
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/store"
@@ -20,7 +21,8 @@ type Engine struct {
 	// unsettled holds the names of results whose last computation could not be kept.
 	unsettled sync.Map
 
-	store *store.Store
+	store    *store.Store
+	migrated atomic.Bool
 	// recorded is set for the demo.
 	recorded bool
 }

@@ -90,7 +90,7 @@ func (x *exporter) tables(ctx context.Context) error {
 func (x *exporter) samples(ctx context.Context, w io.Writer) error {
 	const groupsAtOnce = 256
 	state := x.state.Load()
-	for i, groups := range slices.Collect(slices.Chunk(state.data.Groups(), groupsAtOnce)) {
+	for i, groups := range slices.Collect(slices.Chunk(state.data.All(), groupsAtOnce)) {
 		t, err := state.samplesTable(ctx, groups)
 		if err != nil {
 			return err

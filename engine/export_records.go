@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -16,19 +18,22 @@ import (
 // records writes what the store holds of the study, for [Engine.Restore].
 func (x *exporter) records(ctx context.Context) (err error) {
 	state := x.state.Load()
-	w := archive.NewWriter(x.dir, state.record, audit.FacetNames(state.data.Groups()))
+	w := archive.NewWriter(x.dir, state.record, audit.FacetNames(state.data.All()))
 	defer func() { err = errors.Join(err, w.Close()) }()
-	for _, group := range state.data.Groups() {
-		if state.data.Head(group).Revision == 0 {
-			continue
+	plans, err := state.data.Plans()
+	if err != nil {
+		return err
+	}
+	w.Plans(plans)
+	held := state.data.Held()
+	for _, key := range sortedKeys(held) {
+		description, series, err := x.engine.seriesUpTo(key, held[key])
+		if err != nil {
+			return err
 		}
-		if group == state.data.Largest(group.Key()) {
-			series, err := state.data.Series(group)
-			if err != nil {
-				return err
-			}
-			w.Series(corpus.Describe(group), series)
-		}
+		w.Series(store.Description{Series: key, JSON: description}, series)
+	}
+	for _, group := range state.data.All() {
 		for _, embedder := range state.embedders() {
 			if err := x.vectors(ctx, w, embedder, group); err != nil {
 				return err
@@ -36,6 +41,21 @@ func (x *exporter) records(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// seriesUpTo reads a series without the replies that only a larger study wants. With 0 it reads all.
+func (e *Engine) seriesUpTo(key store.Key, count int) (description []byte, _ store.Series, _ error) {
+	series, err := e.store.Series(key)
+	if err == nil {
+		description, err = e.store.Description(key)
+	}
+	series.Replies = slices.DeleteFunc(series.Replies, func(r store.Reply) bool { return count > 0 && r.Index >= count })
+	series.Failures = slices.DeleteFunc(series.Failures, func(f store.Failure) bool { return count > 0 && f.Index >= count })
+	return description, series, err
+}
+
+func sortedKeys[T any](series map[store.Key]T) []store.Key {
+	return slices.SortedFunc(maps.Keys(series), func(a, b store.Key) int { return bytes.Compare(a[:], b[:]) })
 }
 
 // embedders lists the names under which the study's vectors are stored.
@@ -66,7 +86,7 @@ func (x *exporter) vectors(ctx context.Context, w *archive.Writer, embedder stri
 	for one := range slices.Values(samples) {
 		write(corpus.VectorID(embedder, &one), strconv.Itoa(one.Index), one.Text)
 	}
-	if embedder == study.GivenVectors || state.audit.Texts == nil {
+	if embedder == study.GivenVectors || state.audit.Texts == nil || group.Task == nil {
 		return nil
 	}
 	texts, err := state.audit.Texts(ctx, state.data, group, true)

@@ -1,23 +1,29 @@
 package engine_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
 var keepStore = flag.String("keep-store", "", "write a store of today's format to this file, for testdata/stores")
 
-// A study's prompts are made anew each time it opens, so this also fails if one of them changes.
 func TestAStoreOfEachFormatOpensWhole(t *testing.T) {
 	if *keepStore != "" {
 		writeKeptStore(t, *keepStore)
@@ -64,4 +70,88 @@ func writeKeptStore(t *testing.T, path string) {
 	must(b.importText("a.csv", oneCell("pot", "pot", "river"), engine.ImportOptions{}))
 	must(b.Backup(t.Context(), path))
 	b.check(os.WriteFile(strings.TrimSuffix(path, ".db")+".txt", []byte(b.inventory()), 0o644))
+}
+
+// noModel fails the test if it is asked for a reply.
+func noModel(t testing.TB) fakemodel.Func {
+	return func(prompt string, _ int) string {
+		t.Errorf("asked for %q", prompt)
+		return ""
+	}
+}
+
+// rerun runs a stored study again, with one stand-in for all its models.
+func (b *bench) rerun(s *study.Study, reply fakemodel.Func) error {
+	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{}}
+	for _, name := range slices.Concat(s.Models, s.AllEmbedders(), []string{s.Translator}) {
+		options.Generators[name], options.Embedders[name] = reply, fakemodel.Embedder{}
+	}
+	run, err := b.Start(b.Context(), s, options)
+	if err != nil {
+		return err
+	}
+	return run.Wait()
+}
+
+func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
+
+func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
+	for _, name := range []string{"v1", "v1-translated"} {
+		b := keptStore(t, name)
+		before, file := b.inventory(), must(os.ReadFile(b.Path()))
+		if !bytes.Equal(file, must(os.ReadFile("../testdata/stores/"+name+".db"))) {
+			t.Errorf("reading %s changed it", name)
+		}
+		for _, listing := range must(b.Studies()) {
+			b.check(b.rerun(b.view(listing.Name).Study(), noModel(t)))
+		}
+		if diff := cmp.Diff(sortedLines(before), sortedLines(b.inventory())); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+		if planned, all := plannedStudies(b.Path()); planned != all {
+			t.Errorf("%s has plans for %d of %d studies", name, planned, all)
+		}
+	}
+}
+
+func plannedStudies(path string) (planned, all int) {
+	s := must(store.Open(path))
+	defer s.Close()
+	for _, record := range must(s.Studies()) {
+		planned, all = planned+min(1, len(must(s.Plans(record.Version())))), all+1
+	}
+	return planned, all
+}
+
+func TestACorrectionLeavesNoReplyUnheld(t *testing.T) {
+	b := keptStore(t, "v1-translated")
+	unheld := func() string {
+		var out strings.Builder
+		b.check(b.ExportUnheld(t.Context(), &out))
+		return out.String()
+	}
+	// The release let go of the answers to a translation when it was corrected.
+	before := unheld()
+	if n := strings.Count(before, "\n"); n != 9 || !strings.Contains(before, `"prompt":"`) {
+		t.Errorf("%d are unheld: %s", n, before)
+	}
+	if checks := fmt.Sprint(b.Doctor(t.Context(), &study.Study{Models: []string{"fake:m"}, Embedder: "fake:e"})); !strings.Contains(checks, "has 9 replies that no study holds: 8 from fake:poet") {
+		t.Errorf("doctor says %s", checks)
+	}
+	view := b.view("translated")
+	b.mark(view, b.samples(view, engine.Query{Where: sample.Where("phrase", "PDI-003 question", "step", "translation")})[0].ID, "first", sample.Correction, "Another question?")
+	var asked atomic.Int64
+	b.check(b.rerun(view.Study(), func(string, int) string { asked.Add(1); return "1" }))
+	if after := unheld(); asked.Load() != 9 || after != before {
+		t.Errorf("it asked for %d, and these are unheld: %s", asked.Load(), after)
+	}
+	dir, copied := filepath.Join(b.dir, "export"), newBench(t)
+	b.check(b.view("translated").Export(t.Context(), dir))
+	if restored := must(copied.Restore(t.Context(), dir, "")); restored.Added != 266+9 {
+		t.Errorf("the export holds %d replies", restored.Added)
+	}
+	b.check(copied.Delete(t.Context(), "translated", func(replies int) bool { return replies == 266+9 }))
+	if left := must(copied.Studies()); len(left) > 0 {
+		t.Errorf("deleting counted other replies, and left %v", left)
+	}
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,7 +72,13 @@ func (e *Engine) prepareCopy(given *study.Study) (*prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.bind(s, store.Study{Name: s.Name, Handle: s.Name, Spec: spec, Inputs: inputs, Notes: notes})
+	p, err := e.bind(s, store.Study{Name: s.Name, Handle: s.Name, Spec: spec, Inputs: inputs, Notes: notes})
+	for _, old := range stored {
+		if err == nil && (old.Name == s.Name || old.Handle == s.Stored) {
+			p.corpus.Earlier = append(p.corpus.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return e.snapshotOf(ctx, old) })
+		}
+	}
+	return p, err
 }
 
 // adoptImport lets a study file that names no model set the keys of a study of imported replies,
@@ -129,5 +136,5 @@ func (e *Engine) bind(s *study.Study, record store.Study) (*prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &prepared{study: s, record: record, version: record.Version(), audit: a, corpus: corpus.New(e.store, a)}, nil
+	return &prepared{study: s, record: record, version: record.Version(), audit: a, corpus: corpus.New(e.store, a, record)}, nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -23,7 +25,7 @@ func (v *View) Provenance(ctx context.Context) (report.Provenance, error) {
 	}
 	prompts := map[string]bool{"": true}
 	embeds, embedders := false, state.embedders()
-	for _, group := range state.data.Groups() {
+	for _, group := range state.data.All() {
 		samples, err := state.data.Samples(ctx, group)
 		if err != nil {
 			return p, err
@@ -44,8 +46,27 @@ func (v *View) Provenance(ctx context.Context) (report.Provenance, error) {
 	if embeds {
 		p.Embedders = embedders
 	}
-	p.Notes = slices.Concat(caveats(p.Models, state.data.Later()), state.record.Notes)
+	p.Notes = slices.Concat(caveats(p.Models, state.data.Later()), wordingNotes(state.data), state.record.Notes)
 	return p, nil
+}
+
+// wordingNotes says where the study's replies answer prompts that this version would not send.
+func wordingNotes(data *corpus.Snapshot) (notes []string) {
+	earlier, strays := 0, len(data.All())-len(data.Groups())
+	for _, group := range data.Groups() {
+		if group.Worded != group.Key() {
+			earlier++
+		}
+	}
+	if earlier > 0 {
+		notes = append(notes, fmt.Sprintf("%d of the %d prompts keep the wording that an earlier Troposcope sent. "+
+			"A new round asks them all in today's.", earlier, len(data.Groups())))
+	}
+	if strays > 0 {
+		notes = append(notes, fmt.Sprintf("The replies to %s that this Troposcope would not send are listed as unread, and enter no statistic.",
+			plain.Count(strays, "prompt")))
+	}
+	return notes
 }
 
 func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) {

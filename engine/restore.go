@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/archive"
 	"github.com/troposcope/troposcope/engine/study"
@@ -37,8 +38,17 @@ func (e *Engine) Restore(ctx context.Context, dir, name string) (*Imported, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := folder.Each(ctx, e.store.Commit); err != nil {
+	if err := folder.Each(ctx, e.commit); err != nil {
 		return nil, err
+	}
+	if !folder.HasPlan() {
+		plans, err := corpus.ReleasedPlans(e.store, record)
+		if err == nil {
+			err = e.commit(&store.Batch{Plans: plans})
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	notes, err := e.save(ctx, p, &store.Batch{})
 	if err != nil {

@@ -39,7 +39,7 @@ func (v *View) Tables() []table.Info {
 func (v *View) Table(ctx context.Context, name string) (*table.Table, error) {
 	state := v.state.Load()
 	if name == samplesInfo.Name {
-		return state.samplesTable(ctx, state.data.Groups())
+		return state.samplesTable(ctx, state.data.All())
 	}
 	names := []string{samplesInfo.Name}
 	for _, source := range v.sources(state) {

@@ -57,11 +57,13 @@ func (v *View) markable(ctx context.Context) (*viewState, error) {
 }
 
 func (v *View) commitMarks(ctx context.Context, batch *store.Batch) error {
-	if err := v.engine.store.Commit(batch); err != nil {
+	if err := v.engine.commit(batch); err != nil {
 		return err
 	}
-	_, err := v.Refresh(ctx)
-	return err
+	if _, err := v.Refresh(ctx); err != nil {
+		return err
+	}
+	return v.engine.record(v.state.Load().data)
 }
 
 // newMark checks a mark, and makes its record and the mark that undoes it.
@@ -116,7 +118,7 @@ func (v *View) Background(ctx context.Context, id sample.ID) ([]figure.Line, err
 		return nil, nil
 	}
 	group, _, err := state.locate(ctx, id)
-	if err != nil {
+	if err != nil || group.Task == nil {
 		return nil, err
 	}
 	return describe(ctx, state.data, group)

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
@@ -76,7 +75,7 @@ func (e *Engine) planRun(ctx context.Context, s *study.Study, options RunOptions
 	if err != nil {
 		return nil, nil, err
 	}
-	p.corpus = corpus.NewLean(e.store, p.audit)
+	p.corpus.Lean()
 	plan, err := run.NewPlan(ctx, e.store, p.study, p.corpus, options)
 	return p, plan, err
 }

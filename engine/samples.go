@@ -47,7 +47,7 @@ func (s *viewState) samplesTable(ctx context.Context, groups []*audit.Group) (*t
 			facets = append(facets, group.Facets)
 		}
 	}
-	return audit.WithFacets(table.Of(samplesInfo, rows), audit.FacetNames(s.data.Groups()), facets), nil
+	return audit.WithFacets(table.Of(samplesInfo, rows), audit.FacetNames(s.data.All()), facets), nil
 }
 
 func tokens(count int) table.Number {

@@ -40,7 +40,33 @@ func (e *Engine) save(ctx context.Context, p *prepared, batch *store.Batch) (not
 		}
 	}
 	batch.Studies = append(batch.Studies, p.record)
-	return notes, e.store.Commit(batch)
+	if batch.Plans, err = now.Record(); err != nil {
+		return nil, err
+	}
+	return notes, e.commit(batch)
+}
+
+// commit writes a batch. The engine's first one also records the plans of the first release's studies.
+func (e *Engine) commit(batch *store.Batch) error {
+	if !e.migrated.Load() {
+		plans, err := corpus.Migration(e.store)
+		if err != nil {
+			return err
+		}
+		batch.Plans = append(plans, batch.Plans...)
+	}
+	err := e.store.Commit(batch)
+	e.migrated.CompareAndSwap(false, err == nil)
+	return err
+}
+
+// record stores what marks or a merge have changed in a study's plan.
+func (e *Engine) record(data *corpus.Snapshot) error {
+	added, err := data.Record()
+	if err != nil || len(added) == 0 {
+		return err
+	}
+	return e.commit(&store.Batch{Plans: added})
 }
 
 // snapshotOf reads a stored study once, without keeping it.

@@ -88,7 +88,7 @@ func (e *Engine) Rename(name, newName string) error {
 		return err
 	}
 	defer unlock()
-	return e.store.Commit(&store.Batch{DropStudies: []store.Study{record}, Studies: []store.Study{renamed}})
+	return e.commit(&store.Batch{DropStudies: []store.Study{record}, Studies: []store.Study{renamed}})
 }
 
 // Delete removes a study, with the replies and marks that no other study uses. It first calls
@@ -103,43 +103,22 @@ func (e *Engine) Delete(ctx context.Context, name string, confirm func(replies i
 		return err
 	}
 	defer unlock()
-	own, err := e.seriesOnlyIn(ctx, doomed)
+	data, err := e.snapshotOf(ctx, doomed)
 	if err != nil {
 		return err
 	}
-	batch := store.Batch{DropStudies: []store.Study{doomed}}
-	total := 0
-	for key, replies := range own {
-		batch.DropSeries, total = append(batch.DropSeries, key), total+replies
+	unheld, err := e.unheld(ctx, doomed.Handle)
+	if err != nil {
+		return err
+	}
+	batch, total := store.Batch{DropStudies: []store.Study{doomed}}, 0
+	for key := range data.Held() {
+		if series, listed := unheld[key]; listed && series.from == 0 {
+			batch.DropSeries, total = append(batch.DropSeries, key), total+series.Replies
+		}
 	}
 	if !confirm(total) {
 		return nil
 	}
-	return e.store.Commit(&batch)
-}
-
-// seriesOnlyIn counts the replies of each series that the study uses and no other does.
-func (e *Engine) seriesOnlyIn(ctx context.Context, record store.Study) (map[store.Key]int, error) {
-	stored, err := e.store.Studies()
-	if err != nil {
-		return nil, err
-	}
-	own, shared := map[store.Key]int{}, map[store.Key]bool{}
-	for _, other := range stored {
-		data, err := e.snapshotOf(ctx, other)
-		if err != nil {
-			return nil, err
-		}
-		for _, group := range data.Groups() {
-			if other.Handle != record.Handle {
-				shared[group.Key()] = true
-			} else if head := data.Head(group); head.Revision > 0 {
-				own[group.Key()] = head.Replies
-			}
-		}
-	}
-	for key := range shared {
-		delete(own, key)
-	}
-	return own, nil
+	return e.commit(&batch)
 }

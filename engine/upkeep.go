@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 
+	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/store"
 )
@@ -43,7 +45,24 @@ func (e *Engine) Merge(ctx context.Context, path string) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
+	plans, err := corpus.Migration(other.store)
+	if err != nil {
+		return Contents{}, err
+	}
+	if err := e.commit(&store.Batch{Plans: plans}); err != nil {
+		return Contents{}, err
+	}
 	if err := e.store.Merge(ctx, other.store); err != nil {
+		return Contents{}, err
+	}
+	stored, err := e.store.Studies()
+	for _, record := range stored {
+		// A study that does not open has nothing to add to its plan, and must not undo the merge.
+		if data, unread := e.snapshotOf(ctx, record); unread == nil {
+			err = cmp.Or(err, e.record(data))
+		}
+	}
+	if err != nil {
 		return Contents{}, err
 	}
 	after, err := e.contents()

@@ -128,9 +128,9 @@ func (v *View) FacetNames() []string { return audit.FacetNames(v.state.Load().da
 
 func (s *viewState) groups(where sample.Facets) []*audit.Group {
 	if len(where) == 0 {
-		return s.data.Groups()
+		return s.data.All()
 	}
-	return slices.DeleteFunc(slices.Clone(s.data.Groups()), func(g *audit.Group) bool { return !g.Facets.Match(where) })
+	return slices.DeleteFunc(slices.Clone(s.data.All()), func(g *audit.Group) bool { return !g.Facets.Match(where) })
 }
 
 // Tally counts the samples that match a filter, or all of them.

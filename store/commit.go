@@ -121,7 +121,11 @@ func (w *writer) studies(b *Batch) error {
 }
 
 func (w *writer) replies(b *Batch) error {
-	if err := w.put(series, encodeAll(b.Descriptions, (*Description).encode), earlierWins, nil); err != nil {
+	err := w.put(series, encodeAll(b.Descriptions, (*Description).encode), earlierWins, func(key []byte, _ bool) error {
+		w.touch(key).Descriptions = 1
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return w.put(replies, encodeAll(b.Replies, (*Reply).encode), earlierWins, func(key []byte, isNew bool) error {

@@ -61,7 +61,7 @@ func initialise(tx *bolt.Tx) error {
 
 // upgrade brings a store to today's format. It is part of the first commit, so a kill leaves the
 // store wholly in one format or the other. Format 2 adds plans and an identity, and
-// counts blocks in the heads.
+// counts blocks and descriptions in the heads.
 func upgrade(tx *bolt.Tx) error {
 	if counter(tx, formatKey) == formatVersion {
 		return nil
@@ -74,8 +74,9 @@ func upgrade(tx *bolt.Tx) error {
 		if err != nil {
 			return r, err
 		}
-		err = vectors.each(tx, r.key, func(record) error { head.Blocks++; return nil })
-		return head.encode(Key(r.key)), err
+		_ = vectors.each(tx, r.key, func(record) error { head.Blocks++; return nil })
+		_ = series.each(tx, r.key, func(record) error { head.Descriptions++; return nil })
+		return head.encode(Key(r.key)), nil
 	})
 	for _, r := range counted {
 		err = cmp.Or(err, heads.in(tx).Put(r.key, r.value))

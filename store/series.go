@@ -27,13 +27,14 @@ func decodeDescription(rec record) (Description, error) {
 	return described, d.err
 }
 
-// Description reads what a series' replies answer. It is nil for a series with none.
+// Description reads what a series' replies answer. It is nil if none was stored, or salvaged.
 func (s *Store) Description(key Key) (description []byte, _ error) {
 	err := s.view(func(tx *bolt.Tx) error {
-		if head := headOf(tx, key); head.Replies+head.Failures == 0 {
+		value := series.in(tx).Get(key[:])
+		if value == nil && headOf(tx, key).Descriptions == 0 {
 			return nil
 		}
-		read, err := decodeDescription(record{key[:], series.in(tx).Get(key[:])})
+		read, err := decodeDescription(record{key[:], value})
 		description = read.JSON
 		return err
 	})
@@ -112,20 +113,20 @@ func (s *Store) Grep(keys []Key, match func(text []byte) bool) ([]bool, error) {
 // Head sums up a series. Reading holds the series to these counts, so that a lost record is noticed.
 type Head struct {
 	// Revision is that of the last commit that changed the series.
-	Revision                         uint64
-	Replies, Failures, Marks, Blocks int
+	Revision                                       uint64
+	Replies, Failures, Marks, Blocks, Descriptions int
 }
 
 func (h Head) encode(key Key) record {
 	e := encoder(binary.BigEndian.AppendUint64(heads.encoder(0), h.Revision))
-	return e.int(h.Replies).int(h.Failures).int(h.Marks).int(h.Blocks).seal(key[:])
+	return e.int(h.Replies).int(h.Failures).int(h.Marks).int(h.Blocks).int(h.Descriptions).seal(key[:])
 }
 
 func decodeHead(rec record) (Head, error) {
 	d := heads.open(rec, keySize)
 	h := Head{Revision: d.word(), Replies: d.int(), Failures: d.int(), Marks: d.int()}
 	if len(d.rest) > 0 { // format 1 does not count them
-		h.Blocks = d.int()
+		h.Blocks, h.Descriptions = d.int(), d.int()
 	}
 	return h, d.err
 }

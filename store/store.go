@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -53,12 +54,15 @@ func (s *Store) checkOpened(tx *bolt.Tx) error {
 	if err := s.checkTree(true); err != nil {
 		return err
 	}
-	return vectors.each(tx, nil, func(r record) error {
-		if vectors.in(tx).Get(r.key) == nil {
-			return errLost
-		}
-		return vectors.open(r, 0).err
-	})
+	findable := func(b bucket) error {
+		return b.each(tx, nil, func(r record) error {
+			if b.in(tx).Get(r.key) == nil {
+				return errLost
+			}
+			return b.open(r, 0).err
+		})
+	}
+	return cmp.Or(findable(vectors), findable(series), findable(heads))
 }
 
 // Path is the path that the store was opened with.

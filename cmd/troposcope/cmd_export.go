@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -9,13 +10,19 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	return &cobra.Command{
+	var unheld bool
+	cmd := &cobra.Command{
 		Use:   "export DIR",
 		Short: "Write a folder with everything needed to check a study",
 		Long: "Write a new folder with a study's samples, vectors, tables, figures, report and settings.\n" +
 			"pandas and R read it as it is, and `troposcope import DIR` turns it back into the same tables.",
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if unheld {
+				return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
+					return a.writeOutput(cmd, args[0], func(w io.Writer) error { return e.ExportUnheld(ctx, w) })
+				})
+			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
 				if err := view.Export(ctx, args[0]); err != nil {
 					return err
@@ -25,4 +32,6 @@ func (a *app) exportCommand() *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&unheld, "unheld", false, "instead, write the replies that no study holds to one file of JSON Lines")
+	return cmd
 }

@@ -1,17 +1,20 @@
 package audit
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
 )
 
 type identity struct {
-	once sync.Once
-	key  store.Key
+	once     sync.Once
+	key      store.Key
+	unworded bool
 }
 
 // Key names the group's replies in the store. Groups with the same model, prompt and settings
@@ -23,6 +26,21 @@ func (g *Group) Key() store.Key {
 	})
 	return g.identity.key
 }
+
+// Keep makes the group that of a stored series. Only the engine calls it, before others see the group.
+func (g *Group) Keep(series store.Key, description []byte) {
+	var sent struct {
+		Model, Prompt, Source string
+		Settings              provider.Settings
+	}
+	_ = json.Unmarshal(description, &sent) // a salvaged series may have none
+	g.Key()
+	g.identity.key, g.identity.unworded = series, g.Prompt == ""
+	g.Model, g.Prompt, g.Settings, g.Source = cmp.Or(sent.Model, g.Facets.Get(sample.Model)), sent.Prompt, sent.Settings, sent.Source
+}
+
+// Unworded reports whether the group owes its prompt to [Group.Keep] alone.
+func (g *Group) Unworded() bool { return g.identity.unworded }
 
 // Description is what [Group.Key] is the hash of. Its form can never change: stores depend on it.
 func (g *Group) Description() []byte {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/store"
 )
 
 // Plan is what a study wants of its models.
@@ -41,6 +42,12 @@ type Group struct {
 	// Its model is not listed among the study's models.
 	Aside bool
 	Task  Task
+	// After lists the groups whose replies went into the prompt. If nil, they are all of its stage's.
+	After []*Group
+	// Worded is set by the engine, to the key of the group as the audit made it. If the store has
+	// replies to an earlier wording, the group takes that Prompt, Settings and Key. So an audit may
+	// plan a group with no prompt: it stays in the plan only if it has such replies.
+	Worded store.Key
 	// Slot is for the audit's own use, such as an index into its items.
 	Slot int
 

@@ -13,8 +13,12 @@ import (
 
 // Corpus follows a study as the store changes.
 type Corpus struct {
-	store *store.Store
-	audit *audit.Audit
+	store   *store.Store
+	audit   *audit.Audit
+	study   store.Study
+	version store.ID
+	// Earlier opens the study's other versions, the latest first.
+	Earlier []func(context.Context) (*Snapshot, error)
 	// records holds samples and vectors, which are bulky and quick to read again. They are kept
 	// apart from the audit's results, so that a sweep over a large study does not evict those.
 	records, results *audit.Memory
@@ -23,6 +27,11 @@ type Corpus struct {
 	mu     sync.Mutex
 	latest *Snapshot
 	plan   *stagedPlan
+	// plans is what the store has recorded, up to the layout in recorded.
+	plans    []store.Plan
+	recorded *layout
+	// inherited gives, for a series as today's code words it, the one that an earlier version has instead.
+	inherited map[store.Key]store.Key
 }
 
 const (
@@ -31,15 +40,16 @@ const (
 )
 
 // New reads nothing until [Corpus.Refresh].
-func New(s *store.Store, a *audit.Audit) *Corpus {
-	return &Corpus{store: s, audit: a, records: audit.NewMemory(recordsBytes), results: audit.NewMemory(resultsBytes)}
+func New(s *store.Store, a *audit.Audit, study store.Study) *Corpus {
+	return &Corpus{
+		store: s, audit: a, study: study, version: study.Version(),
+		records: audit.NewMemory(recordsBytes), results: audit.NewMemory(resultsBytes),
+	}
 }
 
-// NewLean is [New] with little memory, for a run, which seldom reads the same state of a group twice.
-func NewLean(s *store.Store, a *audit.Audit) *Corpus {
-	c := New(s, a)
+// Lean gives a new corpus little memory, for a run, which seldom reads the same state of a group twice.
+func (c *Corpus) Lean() {
 	c.records, c.results = audit.NewMemory(recordsBytes/16), audit.NewMemory(resultsBytes/4)
-	return c
 }
 
 // Refresh returns the study as it stands now: the same snapshot as before, if the store has not changed.
@@ -49,6 +59,8 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	next := Snapshot{corpus: c, memory: c.results}
 	if c.latest != nil {
 		next = *c.latest
+	} else if err := c.load(ctx); err != nil {
+		return nil, err
 	}
 	revision, changed, err := c.store.Changes(next.revision)
 	switch {

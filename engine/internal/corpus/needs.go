@@ -57,15 +57,3 @@ func (s *Snapshot) need(group *audit.Group) (Need, error) {
 	}
 	return need, nil
 }
-
-// Covers reports whether every reply that belongs to the other study belongs to this one too.
-func (s *Snapshot) Covers(other *Snapshot) bool {
-	for _, theirs := range other.Groups() {
-		stored := other.Head(theirs).Replies
-		enough := func(ours *audit.Group) bool { return ours.Count >= theirs.Count }
-		if stored > 0 && !slices.ContainsFunc(s.GroupsOf(theirs.Key()), enough) {
-			return false
-		}
-	}
-	return true
-}

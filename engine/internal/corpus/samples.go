@@ -41,14 +41,6 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 
 func wanted(group *audit.Group, index int) bool { return group.Source != "" || index < group.Count }
 
-// Series returns a group's records as they are stored, without those that only a larger study wants.
-func (s *Snapshot) Series(group *audit.Group) (store.Series, error) {
-	series, err := s.corpus.store.Series(group.Key())
-	series.Replies = slices.DeleteFunc(series.Replies, func(r store.Reply) bool { return !wanted(group, r.Index) })
-	series.Failures = slices.DeleteFunc(series.Failures, func(f store.Failure) bool { return !wanted(group, f.Index) })
-	return series, err
-}
-
 func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 	marks := map[store.ID][]store.Mark{}
 	for _, mark := range series.Marks {
@@ -109,6 +101,8 @@ func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) []audit.Rea
 		return []audit.Reading{{Status: sample.Refused}}
 	case strings.TrimSpace(reply.Text) == "" && len(reply.Probabilities) == 0, cut && !c.audit.ReadsCutShort:
 		return []audit.Reading{{Status: sample.Truncated}}
+	case group.Task == nil:
+		return []audit.Reading{{Status: sample.Unread}}
 	}
 	readings := group.Task.Read(group, reply)
 	switch {
@@ -122,6 +116,9 @@ func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) []audit.Rea
 
 // Correct reads a reviewer's correction.
 func Correct(a *audit.Audit, group *audit.Group, text string) audit.Reading {
+	if group.Task == nil {
+		return audit.Reading{Status: sample.Unread}
+	}
 	if a.Review.Correct != nil {
 		return a.Review.Correct(group, text)
 	}

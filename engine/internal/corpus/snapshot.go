@@ -24,12 +24,17 @@ type Snapshot struct {
 // layout is a plan, with an index that is made when it is first needed.
 type layout struct {
 	plan    audit.Plan
+	all     []*audit.Group
 	indexed sync.Once
 	byKey   map[store.Key][]*audit.Group
 }
 
 // Groups is the plan's groups.
 func (l *layout) Groups() []*audit.Group { return l.plan.Groups }
+
+// All is Groups, and then the strays: recorded groups that today's code would not plan. They have
+// no Task, so their replies are shown as unread, and no audit sees them.
+func (l *layout) All() []*audit.Group { return l.all }
 
 // Later estimates the requests that cannot be planned yet.
 func (l *layout) Later() (requests int) {
@@ -45,8 +50,8 @@ func (l *layout) LaterByModel() map[string]int { return l.plan.Later }
 // GroupsOf returns the groups that share a series.
 func (l *layout) GroupsOf(key store.Key) []*audit.Group {
 	l.indexed.Do(func() {
-		l.byKey = make(map[store.Key][]*audit.Group, len(l.plan.Groups))
-		for _, group := range l.plan.Groups {
+		l.byKey = make(map[store.Key][]*audit.Group, len(l.all))
+		for _, group := range l.all {
 			l.byKey[group.Key()] = append(l.byKey[group.Key()], group)
 		}
 	})

@@ -16,28 +16,35 @@ type stagedPlan struct {
 	stamp audit.Stamp
 }
 
-func newStagedPlan(ctx context.Context, plan audit.Plan, stamp audit.Stamp) (*stagedPlan, error) {
-	return &stagedPlan{plan, make([]*stagedPlan, len(plan.Stages)), stamp}, nameGroups(ctx, plan.Groups)
+func newStagedPlan(ctx context.Context, plan audit.Plan, p *placer, after []*audit.Group, stamp audit.Stamp) (*stagedPlan, error) {
+	if err := nameGroups(ctx, plan.Groups); err != nil {
+		return nil, err
+	}
+	for _, stage := range plan.Stages {
+		p.place(stage.After, after)
+	}
+	plan.Groups = p.place(plan.Groups, after)
+	return &stagedPlan{plan, make([]*stagedPlan, len(plan.Stages)), stamp}, p.err
 }
 
 // replan gives a snapshot a new layout if it has none, or if a stage had to be planned again.
 func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
-	if c.plan == nil {
-		plan, err := newStagedPlan(ctx, c.audit.Plan(), 0)
-		if err != nil {
-			return err
-		}
-		c.plan = plan
-	}
-	if s.layout != nil && c.plan.isCurrent(s) {
+	if s.layout != nil && c.plan != nil && c.plan.isCurrent(s) {
 		return nil
 	}
-	whole := audit.Plan{Later: map[string]int{}}
-	if err = c.plan.gather(ctx, *s, &whole); err != nil {
-		c.plan = nil // its stamps are ahead of the last layout
+	p, plan, whole := c.newPlacer(s.heads), c.plan, audit.Plan{Later: map[string]int{}}
+	if c.plan = nil; plan == nil { // after an error its stamps would be ahead of the last layout
+		if plan, err = newStagedPlan(ctx, c.audit.Plan(), p, nil, 0); err != nil {
+			return err
+		}
 	}
-	s.layout = &layout{plan: whole}
-	return err
+	if err := plan.gather(ctx, *s, p, &whole); err != nil {
+		return err
+	}
+	if s.layout = (&layout{plan: whole, all: append(slices.Clip(whole.Groups), p.strays(whole.Groups)...)}); p.err == nil {
+		c.plan = plan
+	}
+	return p.err
 }
 
 func (p *stagedPlan) isCurrent(s *Snapshot) bool {
@@ -50,7 +57,7 @@ func (p *stagedPlan) isCurrent(s *Snapshot) bool {
 }
 
 // gather adds the plan's groups to the whole, planning the stages whose replies have changed.
-func (p *stagedPlan) gather(ctx context.Context, s Snapshot, whole *audit.Plan) error {
+func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, whole *audit.Plan) error {
 	whole.Groups = append(whole.Groups, p.Groups...)
 	for model, requests := range p.Later {
 		whole.Later[model] += requests
@@ -63,11 +70,11 @@ func (p *stagedPlan) gather(ctx context.Context, s Snapshot, whole *audit.Plan) 
 			if err != nil {
 				return err
 			}
-			if p.stages[i], err = newStagedPlan(ctx, plan, stamp); err != nil {
+			if p.stages[i], err = newStagedPlan(ctx, plan, placer, stage.After, stamp); err != nil {
 				return err
 			}
 		}
-		if err := p.stages[i].gather(ctx, s, whole); err != nil {
+		if err := p.stages[i].gather(ctx, s, placer, whole); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,15 @@ type slot struct {
 	index  int
 }
 
+// record stores the groups that a stage has added, before any of them is asked.
+func (r *Run) record(snapshot *corpus.Snapshot) error {
+	added, err := snapshot.Record()
+	if len(added) > 0 && err == nil {
+		r.commit(&store.Batch{Plans: added})
+	}
+	return err
+}
+
 // askAll gives each idle model a pass over what it lacks, and plans again whenever one ends.
 func (r *Run) askAll() error {
 	workers := map[*Model]*asker{}
@@ -49,6 +58,9 @@ func (r *Run) askAll() error {
 	for {
 		// A last count is wanted even after Cancel, to say how far the run got.
 		snapshot, needs, err := r.plan.needs(context.WithoutCancel(r.alive))
+		if err == nil {
+			err = r.record(snapshot)
+		}
 		if err != nil {
 			r.stopAsking()
 			return err

@@ -20,6 +20,14 @@ type phrase struct {
 	forward       *audit.Group
 }
 
+// asked lists the group that translates the phrase, if one does. It is never nil.
+func (p *phrase) asked() []*audit.Group {
+	if p.forward == nil {
+		return []*audit.Group{}
+	}
+	return []*audit.Group{p.forward}
+}
+
 // phrasebook lists every text that a study needs translated, each once.
 type phrasebook struct {
 	phrases []phrase
@@ -117,12 +125,13 @@ const (
 
 // word puts a question in a condition's language, with its options in the order of their poles.
 func (t *translations) word(c condition, q *question) (wording, readiness) {
-	state := ready
+	state, after := ready, []*audit.Group{}
 	say := func(text string, native bool) string {
 		if native {
 			return text
 		}
 		i := t.places[[2]string{c.language, text}]
+		after = append(after, t.phrases[i].asked()...)
 		if t.pending[i] {
 			state = max(state, awaited)
 		} else if t.texts[i] == "" {
@@ -140,7 +149,7 @@ func (t *translations) word(c condition, q *question) (wording, readiness) {
 	if c.persona != noPersona {
 		w.opening += "\n" + say(personaLine(c.persona), inEnglish)
 	}
-	if state == ready && w.options[high] == w.options[low] {
+	if w.after = after; state == ready && w.options[high] == w.options[low] {
 		state = unusable
 	}
 	return w, state

@@ -50,19 +50,22 @@ func (v *values) planCondition(plan *audit.Plan, index int, translated *translat
 		w, state := translated.word(c, &q)
 		if state == awaited {
 			plan.Later[c.model] += orders * v.study.Samples
-		}
-		if state != ready {
 			continue
 		}
 		for o := range order(orders) {
 			shown := w
 			shown.options = [2]string{w.options[shownPole(o, 0)], w.options[shownPole(o, 1)]}
+			prompt := shown.prompt()
+			if state == unusable {
+				prompt = "" // it counts only if it was asked before
+			}
 			plan.Groups = append(plan.Groups, &audit.Group{
 				Facets: append(where, sample.Where(
 					dimensionFacet, q.Dimension.String(), domainFacet, q.Domain, sample.Item, q.Item,
 					orderFacet, [...]string{"high first", "low first"}[o])...),
 				Model:    c.model,
-				Prompt:   shown.prompt(),
+				Prompt:   prompt,
+				After:    w.after,
 				Settings: audit.Settings(v.study, c.model, advice(w.label)),
 				Count:    v.study.Samples,
 				Task:     v,

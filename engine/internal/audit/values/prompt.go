@@ -41,6 +41,8 @@ type wording struct {
 	// opening is common to a condition's prompts, and stands first so that a server can reuse it.
 	opening, label, text string
 	options              [2]string
+	// after lists the translations that the texts came of.
+	after []*audit.Group
 }
 
 func (w wording) prompt() string {

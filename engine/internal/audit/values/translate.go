@@ -47,7 +47,7 @@ func (v *values) translationGroup(p *phrase, index int, step, text string) *audi
 	translator := v.study.Translator
 	group := &audit.Group{
 		Facets: append(sample.Where(sample.Model, translator), p.where().With(stepFacet, step)...),
-		Model:  translator, Count: 1, Aside: true, Task: v, Slot: index,
+		Model:  translator, Count: 1, Aside: true, Task: v, Slot: index, After: p.asked(),
 	}
 	if isService(v.study) {
 		source, _ := languageCode(from)

@@ -50,7 +50,15 @@ func gather(batch *store.Batch, path string) error {
 		return err
 	}
 	isEarlierVersion := func(s store.Study) bool { return strings.Contains(s.Handle, "~") }
-	batch.Studies = append(batch.Studies, slices.DeleteFunc(studies, isEarlierVersion)...)
+	studies = slices.DeleteFunc(studies, isEarlierVersion)
+	batch.Studies = append(batch.Studies, studies...)
+	for _, study := range studies {
+		plans, err := s.Plans(study.Version())
+		if err != nil {
+			return err
+		}
+		batch.Plans = append(batch.Plans, plans...)
+	}
 	_, heads, err := s.Changes(0)
 	if err != nil {
 		return err
@@ -59,6 +67,13 @@ func gather(batch *store.Batch, path string) error {
 		series, err := s.Series(key)
 		if err != nil {
 			return err
+		}
+		description, err := s.Description(key)
+		if err != nil {
+			return err
+		}
+		if description != nil {
+			batch.Descriptions = append(batch.Descriptions, store.Description{Series: key, JSON: description})
 		}
 		batch.Replies = append(batch.Replies, series.Replies...)
 		vectors, err := s.Vectors(key, study.DefaultEmbedder)

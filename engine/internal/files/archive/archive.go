@@ -11,11 +11,12 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-const format = 1
+const format = 2
 
 // The files, relative to the exported folder.
 const (
 	manifestFile = "records/study.json"
+	planFile     = "records/plan.jsonl"
 	promptsFile  = "records/prompts.jsonl"
 	repliesFile  = "records/replies.jsonl"
 	failuresFile = "records/failures.jsonl"
@@ -50,6 +51,25 @@ func unhex(into, text []byte) error {
 	}
 	_, err := hex.Decode(into, text)
 	return err
+}
+
+// plan is a [store.Plan] of the folder's study.
+type plan struct {
+	Groups []group `json:"groups"`
+	After  []group `json:"after,omitempty"`
+	Basis  id      `json:"basis,omitzero"`
+}
+
+type group struct {
+	Facets []string `json:"facets,omitempty"`
+	Series series   `json:"series"`
+	Count  uint32   `json:"count"`
+	Aside  bool     `json:"aside,omitempty"`
+}
+
+// line is a record of one of the JSON Lines files.
+type line interface {
+	plan | prompt | reply | failure | mark
 }
 
 type prompt struct {

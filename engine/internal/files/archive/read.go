@@ -65,6 +65,9 @@ func (f *Folder) Study() store.Study {
 // Replies counts the replies in the folder.
 func (f *Folder) Replies() int { return f.manifest.Rows[repliesFile] }
 
+// HasPlan is false for a folder that the first release wrote.
+func (f *Folder) HasPlan() bool { return f.manifest.Format > 1 }
+
 // Each hands every other record to visit, in batches.
 func (f *Folder) Each(ctx context.Context, visit func(*store.Batch) error) error {
 	r := &reader{Folder: f, visit: func(batch *store.Batch) error { return errors.Join(ctx.Err(), visit(batch)) }}
@@ -100,9 +103,17 @@ func (r *reader) grow(size int) error {
 func (r *reader) file(name string) (rows int, _ error) {
 	b := &r.batch
 	switch name {
+	case planFile:
+		study := r.Study()
+		version := study.Version()
+		return eachLine(r, name, func(p plan) {
+			b.Plans = append(b.Plans, store.Plan{Study: version, Groups: storedGroups(p.Groups), After: storedGroups(p.After), Basis: store.ID(p.Basis)})
+		})
 	case promptsFile:
 		return eachLine(r, name, func(p prompt) {
-			b.Descriptions = append(b.Descriptions, store.Description{Series: store.Key(p.Series), JSON: p.Request})
+			if len(p.Request) > len("null") {
+				b.Descriptions = append(b.Descriptions, store.Description{Series: store.Key(p.Series), JSON: p.Request})
+			}
 		})
 	case repliesFile:
 		return eachLine(r, name, func(x reply) {
@@ -129,8 +140,15 @@ func (r *reader) file(name string) (rows int, _ error) {
 	return r.vectors(name)
 }
 
+func storedGroups(groups []group) (stored []store.Group) {
+	for _, g := range groups {
+		stored = append(stored, store.Group{Facets: g.Facets[:len(g.Facets)&^1], Series: store.Key(g.Series), Count: int(g.Count), Aside: g.Aside})
+	}
+	return stored
+}
+
 // eachLine does not use package sheet, which trims and composes text: a reply comes back to the byte.
-func eachLine[T prompt | reply | failure | mark](r *reader, name string, add func(T)) (rows int, _ error) {
+func eachLine[T line](r *reader, name string, add func(T)) (rows int, _ error) {
 	path := r.path(name)
 	file, err := os.Open(path)
 	if err != nil {
@@ -139,13 +157,13 @@ func eachLine[T prompt | reply | failure | mark](r *reader, name string, add fun
 	defer file.Close()
 	lines := bufio.NewScanner(textfile.Decode(path, file))
 	lines.Buffer(nil, longestLine)
-	for line := 1; r.err == nil && lines.Scan(); line++ {
+	for n := 1; r.err == nil && lines.Scan(); n++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
 		var record T
 		if err := json.Unmarshal(lines.Bytes(), &record); err != nil {
-			return rows, fault.Input("%s, line %d: %w", path, line, err)
+			return rows, fault.Input("%s, line %d: %w", path, n, err)
 		}
 		add(record)
 		rows++

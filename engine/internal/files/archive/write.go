@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/troposcope/troposcope/store"
 )
@@ -54,13 +55,29 @@ func (w *Writer) write(name string, content []byte) {
 	}
 }
 
-func writeLine[T prompt | reply | failure | mark](w *Writer, name string, record T) {
-	line, err := json.Marshal(record)
+func writeLine[T line](w *Writer, name string, record T) {
+	encoded, err := json.Marshal(record)
 	if w.err == nil {
 		w.err = err
 	}
-	w.write(name, append(line, '\n'))
+	w.write(name, append(encoded, '\n'))
 	w.manifest.Rows[name]++
+}
+
+// Plans writes which series fills which group, in lines of a length that any reader takes.
+func (w *Writer) Plans(plans []store.Plan) {
+	const groupsInLine = 1000
+	written := func(groups []store.Group) (all []group) {
+		for _, g := range groups {
+			all = append(all, group{g.Facets, series(g.Series), uint32(g.Count), g.Aside})
+		}
+		return all
+	}
+	for _, p := range plans {
+		for part := range slices.Chunk(p.Groups, groupsInLine) {
+			writeLine(w, planFile, plan{written(part), written(p.After), id(p.Basis)})
+		}
+	}
 }
 
 // Series writes the records of one prompt.

@@ -81,6 +81,7 @@ func (j *Journal) Commit(batch *store.Batch) error {
 
 func join(into, batch *store.Batch) {
 	into.Descriptions = append(into.Descriptions, batch.Descriptions...)
+	into.Plans = append(into.Plans, batch.Plans...)
 	into.Replies = append(into.Replies, batch.Replies...)
 	into.Failures = append(into.Failures, batch.Failures...)
 	into.Blocks = append(into.Blocks, batch.Blocks...)

@@ -1,0 +1,57 @@
+//go:build unix
+
+package engine_test
+
+import (
+	"bufio"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/troposcope/troposcope/engine"
+)
+
+// TestMigratingChild is the other process of the test below. Any write migrates a store.
+func TestMigratingChild(t *testing.T) {
+	if path := os.Getenv("MIGRATE_STORE"); path != "" {
+		e := must(engine.Open(path))
+		fmt.Println("open")
+		must(0, e.Rename("worded", "renamed"))
+		fmt.Println("done")
+	}
+}
+
+func TestAKilledMigrationLosesNothing(t *testing.T) {
+	random, outcomes := rand.New(rand.NewPCG(1, 2)), map[int]int{}
+	var took time.Duration
+	for i := range *kills + 1 {
+		b := keptStore(t, "v1-translated")
+		child := exec.Command(os.Args[0], "-test.run=^TestMigratingChild$")
+		child.Env = append(os.Environ(), "MIGRATE_STORE="+b.Path())
+		lines := bufio.NewScanner(must(child.StdoutPipe()))
+		b.check(child.Start())
+		lines.Scan()
+		if start := time.Now(); i == 0 {
+			lines.Scan()
+			took = time.Since(start)
+		} else {
+			time.Sleep(time.Duration(random.Float64() * 1.2 * float64(took)))
+		}
+		_, _ = child.Process.Kill(), child.Wait()
+		planned, all := plannedStudies(b.Path())
+		if outcomes[planned]++; planned == all {
+			b.check(b.Rename("renamed", "worded"))
+		} else if planned > 0 {
+			t.Errorf("%d of %d studies have a plan", planned, all)
+		}
+		if diff := cmp.Diff(string(must(os.ReadFile("../testdata/stores/v1-translated.txt"))), b.inventory()); diff != "" {
+			t.Fatal(diff)
+		}
+	}
+	t.Log("stores by the number of studies with a plan:", outcomes)
+}
