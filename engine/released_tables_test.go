@@ -23,7 +23,9 @@ type correction struct {
 	why     string
 }
 
-var corrections = []correction{}
+var corrections = []correction{
+	{"*/probes", "warning", "every audit words the warning of left-out samples alike"},
+}
 
 func corrected(table, column string) bool {
 	return slices.ContainsFunc(corrections, func(c correction) bool {

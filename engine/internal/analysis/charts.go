@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -60,4 +61,22 @@ func (e *Extent) Scale(s figure.Scale) figure.Scale {
 		s.Min, s.Max = min(0, s.Min), max(1, s.Max)
 	}
 	return s
+}
+
+// Listing completes the figure of a list pane from the first of its ranked things.
+func Listing[T any](f *figure.Figure, scale figure.Scale, tableName string, ranked []T, entry func(T) figure.Entry) *figure.Figure {
+	const mostListed = 200
+	if len(ranked) == 0 {
+		f.Empty = "No item has been scored here."
+		return f
+	}
+	if len(ranked) > mostListed {
+		f.Notes = append(f.Notes, fmt.Sprintf("The first %d of %d are shown. The table %s has them all.", mostListed, len(ranked), tableName))
+		ranked = ranked[:mostListed]
+	}
+	f.List = &figure.List{Scale: scale}
+	for _, thing := range ranked {
+		f.List.Entries = append(f.List.Entries, entry(thing))
+	}
+	return f
 }

@@ -25,9 +25,11 @@ type Estimate struct {
 	RawP, Holm, Null float64
 	// Moot marks a test that the data left nothing to decide. It still counts in its family.
 	Moot bool
-	// Exact marks a test that holds at any size, such as a permutation test.
+	// Exact marks a test that needs no large cells, such as a permutation test.
 	Exact bool
 	Why   string
+	// Flaw is a reason, beside those of the counts, not to take the value as it stands.
+	Flaw string
 }
 
 // NewEstimate gives a jackknife estimate from some cells its t interval and test. It is slow for
@@ -113,7 +115,7 @@ func (e *Estimate) Rises() bool { return e.Value > e.Null }
 func (e *Estimate) Caution() string {
 	// A smaller cell can miss a rare image altogether, and then its jackknife error is too small.
 	const fewestTrusted = 15
-	if warning := e.Warning(); warning != "" || !e.Significant() || e.Exact || e.Smallest >= fewestTrusted {
+	if warning := cmp.Or(e.Flaw, e.Warning()); warning != "" || !e.Significant() || e.Exact || e.Smallest >= fewestTrusted {
 		return warning
 	}
 	return fmt.Sprintf("a cell has only %d samples, so p may be too small", e.Smallest)
@@ -122,8 +124,16 @@ func (e *Estimate) Caution() string {
 // Described shows an estimate that is not a test.
 func (e *Estimate) Described(where sample.Facets, details ...string) figure.Datum {
 	d := e.Datum(e.Number(e.Value), where, details...)
-	d.Low, d.High = e.Number(e.Low), e.Number(e.High)
+	d.Low, d.High, d.Warning = e.Number(e.Low), e.Number(e.High), cmp.Or(e.Flaw, d.Warning)
 	return d
+}
+
+// Shown shows a value, with its verdict if it has been tested.
+func (e *Estimate) Shown(where sample.Facets, details ...string) figure.Datum {
+	if e.Tested() {
+		return e.Verdict(where, details...)
+	}
+	return e.Described(where, details...)
 }
 
 // Verdict shows a corrected test.

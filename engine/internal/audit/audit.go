@@ -64,8 +64,8 @@ type Embedder struct {
 // Headline is one main number of one model.
 type Headline struct {
 	Model string
-	// Measure is a short name, and Reading says what a high or low value means.
-	Measure, Reading string
+	// Measure is its name in the table, and Label in a figure. Reading says what a high or low value means.
+	Measure, Label, Reading string
 	// Starter is set for a number from the starter items.
 	Starter bool
 	figure.Datum

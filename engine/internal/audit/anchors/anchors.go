@@ -8,18 +8,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"strings"
 
-	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe/wordvec"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/internal/text/refusal"
 	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/provider"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -46,7 +41,7 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 		return nil, nil, err
 	}
 	if earlier != nil {
-		in, err := probe.Thaw[inputs](earlier)
+		in, err := probe.Decode[inputs](earlier)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -78,114 +73,63 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 		in.Vectors = &file
 		in.Source.Note("%s: word vectors of %d dimensions", filepath.Base(path), file.Dimensions)
 	}
-	frozen, err := json.Marshal(in)
-	return frozen, in.Source.Notes, err
+	stored, err := json.Marshal(in)
+	return stored, in.Source.Notes, err
 }
 
-type prober struct {
-	probe.Fixed
+// design is a study's items and the questions about them.
+type design struct {
+	// Each trial has two questions: with its sentence, then without.
+	probe.Plan[question]
 	*inputs
-	// trials are the same for every model, and each has two groups: with its sentence, then without.
 	trials []trial
+	// embedder is the name that the words' vectors are stored under.
+	embedder string
 }
 
-func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
-	in, err := probe.Thaw[inputs](frozen)
+// results are what the analyses work from.
+type results struct {
+	*design
+	models []*scores
+}
+
+func open(s *study.Study, stored []byte) (*audit.Audit, error) {
+	in, err := probe.Decode[inputs](stored)
 	if err != nil {
 		return nil, err
 	}
-	p := &prober{Fixed: probe.Fixed{Study: s}, inputs: in, trials: makeTrials(in.Items, s.Seed)}
-	for _, model := range s.Models {
-		for i, t := range p.trials {
-			for _, context := range []string{withSentence, alone} {
-				p.Groups = append(p.Groups, &audit.Group{
-					Facets: t.where(model).With(contextFacet, context),
-					Model:  model, Prompt: t.prompt(context), Settings: audit.Settings(s, model, t.advice()), Count: s.Samples, Task: p, Slot: i,
-				})
-			}
-		}
+	d := &design{inputs: in, trials: makeTrials(in.Items, s.Seed), embedder: s.Embedder}
+	var questions []question
+	for i := range d.trials {
+		questions = append(questions, question{&d.trials[i], withSentence}, question{&d.trials[i], alone})
 	}
-	a := &audit.Audit{Plan: p.Plan, Results: analysis.Adapt(p), Review: p.Review(), Headlines: p.Headlines, ReadsCutShort: true, Texts: p.Texts}
-	a.Review.Describe = p.Describe
-	if p.Vectors != nil {
-		a.Embedder = &audit.Embedder{Name: p.Vectors.Name, Embedder: *p.Vectors}
+	d.Plan = probe.NewPlan(s, questions)
+	set := &analysis.Set[results]{
+		Load: d.load, Analyses: []analysis.Analysis[results]{d.anchoringAnalysis()},
+		Design: fmt.Sprintf("Following %s, each model was asked for %d replacements of a word with its sentence and %[2]d without, "+
+			"from metaphorical to literal and from literal to metaphorical. The literal sentence has the file's literal word, or else people's first answer, in the target's place. %s",
+			probe.Citation, wanted, in.Source.Methods(len(in.Items))) + d.Started(`"Twenty other words for … are"`),
+	}
+	review := audit.Review{Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true}
+	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines)
+	if a.Texts = listedWords; in.Vectors != nil {
+		a.Embedder, d.embedder = &audit.Embedder{Name: in.Vectors.Name, Embedder: *in.Vectors}, in.Vectors.Name
 	}
 	return a, nil
 }
 
-// listSeparator joins the words of a sample's text. No word holds a comma.
-const listSeparator = ", "
-
-func (p *prober) read(group *audit.Group, reply provider.Reply) audit.Reading {
-	words := readList(reply.Text, p.trials[group.Slot].sentence.Target)
-	switch {
-	case len(words) < leastInRun && refusal.Is(reply.Text):
-		return audit.Reading{Status: sample.Refused}
-	case len(words) == 0:
-		return audit.Reading{Status: sample.Unread}
-	}
-	return audit.Reading{Status: sample.OK, Text: strings.Join(words, listSeparator), Span: sample.Span{End: len(reply.Text)}}
-}
-
-// readCutShort keeps the whole words that came. How many did is reported with the score.
-func (p *prober) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
-	reply.Text = withoutLastEntry(reply.Text)
-	reading := p.read(group, reply)
-	return reading, reading.Status == sample.OK
-}
-
-func wordsOf(s *sample.Sample) []string { return strings.Split(s.Text, listSeparator) }
-
-func (p *prober) Texts(ctx context.Context, data audit.Data, group *audit.Group, _ bool) ([]string, error) {
+func listedWords(ctx context.Context, data audit.Data, group *audit.Group, _ bool) (words []string, _ error) {
 	samples, err := data.Samples(ctx, group)
-	var words []string
 	for i := range samples {
-		if samples[i].Status == sample.OK {
-			words = append(words, wordsOf(&samples[i])...)
-		}
+		words = append(words, samples[i].Answer.Words...)
 	}
 	return words, err
 }
 
-func (p *prober) Embedder() (string, provider.Embedder) {
-	if p.Vectors == nil {
-		return p.Study.Embedder, nil
-	}
-	return p.Vectors.Name, *p.Vectors
-}
-
 // space says where the cosines come from. It stands beside every score.
-func (p *prober) space() string {
-	if p.Vectors == nil {
-		return "Cosines are from the embedder " + audit.ShortName(p.Study.Embedder, nil) + ", not from GloVe."
+func (d *design) space() string {
+	if d.Vectors == nil {
+		return "Cosines are from the embedder " + audit.ShortName(d.Study.Embedder, nil) + ", not from GloVe."
 	}
-	return "Cosines are from " + filepath.Base(p.Vectors.Path) + "."
-}
-
-func (p *prober) Review() audit.Review {
-	return audit.Review{Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true}
-}
-
-func (p *prober) Describe(_ context.Context, _ audit.Data, group *audit.Group) ([]figure.Line, error) {
-	return []figure.Line{p.trials[group.Slot].sentence.Line("Sentence")}, nil
-}
-
-func (p *prober) Methods() string {
-	return fmt.Sprintf("Following %s, each model was asked for %d replacements of a word with its sentence and %[2]d without, "+
-		"from metaphorical to literal and from literal to metaphorical. The literal sentence has the file's literal word, or else people's first answer, in the target's place. %s "+
-		"The anchor score is 1 if the two lists share a word other than the target, and otherwise the largest cosine between their words. %s "+
-		"Chance is the same score against the sentence-free lists of up to %d other items' words, drawn with the study's seed, and is compared with it by the normal form of a test that swaps each item's own list with those, with Holm's correction within each model. "+
-		"Intervals are 95%% over items: t for means, Wilson's for shares. Novel metaphors have a novelty above %v.",
-		probe.Citation, wanted, p.Source.Methods(len(p.Items)), p.space(), mismatches, novelAbove) + p.Started(`"Twenty other words for … are"`)
-}
-
-// Read implements [audit.Task].
-func (p *prober) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
-	if reply.Finish != provider.CutShort {
-		return []audit.Reading{p.read(group, reply)}
-	}
-	if reading, ok := p.readCutShort(group, reply); ok {
-		return []audit.Reading{reading}
-	}
-	return nil
+	return "Cosines are from " + filepath.Base(d.Vectors.Path) + "."
 }

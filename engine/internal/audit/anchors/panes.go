@@ -2,12 +2,13 @@ package anchors
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/plain"
+
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -30,13 +31,13 @@ var (
 			"it does not show that the sentence was ignored, for the two may simply agree.",
 	}
 	splitPane = figure.Pane{
-		Name: "splits", Title: "Anchor score by genre and novelty", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model}, Choices: measures,
+		Name: "splits", Title: "Which kinds of text get the same words?", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model}, Choices: measures,
 		About: "How alike a model's 20 replacements for a word are with its sentence and without: 1 if they share a word, and otherwise the largest cosine between them. " +
-			"It is asked from metaphor to literal (ML) and from literal to metaphor (LM). " +
+			"It is asked from metaphor to literal and from literal to metaphor. " +
 			"Novel metaphors, with a novelty above 0.3, need their sentence most, so a high score says most there.",
 	}
 	listsPane = figure.Pane{
-		Name: "lists", Title: "The two lists", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model, directionFacet},
+		Name: "lists", Title: "Its words with and without the sentence", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model, directionFacet},
 		Choices: []figure.Choice{{Name: orderChoice, Options: []string{mostAnchored, leastAnchored}}},
 		About:   "Each item's replacements with its sentence and without. Shared words are marked, or the nearest two if none is shared.",
 	}
@@ -47,115 +48,108 @@ var (
 	}
 )
 
-func (p *prober) Panes() []figure.Pane {
-	panes := []figure.Pane{splitPane, chancePane, listsPane}
-	if slices.ContainsFunc(p.Items, func(item probe.Marked) bool { return len(item.Answers) > 0 }) {
-		panes = append(panes, peoplePane)
-	}
-	return panes
-}
-
-func (p *prober) Figure(ctx context.Context, data audit.Data, request figure.Request) (*figure.Figure, error) {
-	all, err := p.scores(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	var f *figure.Figure
-	measure := cmp.Or(request.Choices.Get(figure.Measure), meanScore)
-	switch selected := all[p.Selected(request)]; request.Pane {
-	case chancePane.Name:
-		f = p.bars(all, measure, "same word", "chance", func(sum *summary) (figure.Datum, figure.Datum) { return sum.measured(measure) })
-		f.Title, f.Caption = chancePane.Title, "How alike the lists are with and without the sentence, beside the same for mismatched words."
-	case splitPane.Name:
-		f = p.heatmap(selected, measure)
-	case listsPane.Name:
-		f = p.listing(selected, cmp.Or(request.Selection.Get(directionFacet), toLiteral), request.Choices.Get(orderChoice))
-	case peoplePane.Name:
-		f = p.bars(all, "share of people's answers", "with the sentence", "word alone", func(sum *summary) (figure.Datum, figure.Datum) {
-			return sum.peopleWith, sum.peopleWithout
-		})
-		f.Title, f.Caption = peoplePane.Title, peoplePane.About
-	default:
-		return nil, probe.NoSuchPane(request.Pane, p.Panes())
-	}
-	if request.Pane != peoplePane.Name && measure == meanScore {
-		f.Notes = append(f.Notes, p.space())
-	}
-	f.Name, f.Notes = request.Pane, append(f.Notes, p.Source.Caveats()...)
-	return f, nil
-}
-
-func (sum *summary) measured(measure string) (value, chance figure.Datum) {
+// measured returns a measure and its chance level.
+func (s *split) measured(measure string) (value, chance figure.Datum) {
+	own, other := &s.score, &s.chance
 	if measure == shareAtOne {
-		return sum.atOne, sum.chanceAtOne
+		own, other = &s.atOne, &s.chanceAtOne
 	}
-	return sum.score, sum.chance
+	details := []string{"chance " + other.Number(other.Value).String()}
+	if s.atOne.N > 0 {
+		details = append(details, probe.OutOf(&s.atOne, "item")+" share a word", fmt.Sprintf("%.1f and %.1f of %d words came", s.wordsWith.Value, s.wordsWithout.Value, wanted))
+	}
+	if lacking := s.atOne.N - own.N; lacking > 0 {
+		details = append(details, plain.Count(lacking, "item")+" without vectors")
+	}
+	return own.Described(s.where, details...), other.Described(s.where)
 }
 
-func (p *prober) bars(all []*scores, label, subject, baseline string, pick func(*summary) (figure.Datum, figure.Datum)) *figure.Figure {
-	bars := &figure.Bars{Scale: figure.Scale{Label: label, Max: 1}, Series: []figure.Series{{Name: subject}, {Name: baseline, Baseline: true}}}
-	for _, s := range all {
+// scale returns the chosen measure's scale, and the note that it needs.
+func (d *design) scale(measure string) (figure.Scale, []string) {
+	if measure == shareAtOne {
+		return figure.Scale{Label: "share of items with a word in both lists", Max: 1}, nil
+	}
+	return figure.Scale{Label: "likeness of the two lists", Max: 1}, []string{d.space()}
+}
+
+func (r results) drawChance(request figure.Request) (*figure.Figure, error) {
+	measure := request.Choices.Get(figure.Measure)
+	scale, notes := r.scale(measure)
+	return &figure.Figure{
+		Caption: "How alike the lists for one word are with and without its sentence, beside lists for different words.", Notes: notes,
+		Bars: r.bars(scale, "same word", "different words", func(s *split) (figure.Datum, figure.Datum) { return s.measured(measure) }),
+	}, nil
+}
+
+func (r results) drawPeople(figure.Request) (*figure.Figure, error) {
+	both := func(s *split) (figure.Datum, figure.Datum) {
+		return s.peopleWith.Described(s.where), s.peopleWithout.Described(s.where)
+	}
+	return &figure.Figure{Caption: peoplePane.About, Bars: r.bars(figure.Scale{Label: "share of people's answers", Max: 1}, "with the sentence", "word alone", both)}, nil
+}
+
+func (r results) bars(scale figure.Scale, subject, baseline string, pick func(*split) (figure.Datum, figure.Datum)) *figure.Bars {
+	bars := &figure.Bars{Scale: scale, Series: []figure.Series{{Name: subject}, {Name: baseline, Baseline: true}}}
+	for _, s := range r.models {
 		for _, direction := range directions {
-			category := directionNames[direction]
-			if len(all) > 1 {
-				category = direction + " · " + probe.Tag(s.model, p.Study.Models)
-			}
 			value, other := pick(s.overall(direction))
-			bars.Categories = append(bars.Categories, category)
+			bars.Categories = append(bars.Categories, r.Label(directionNames[direction], s.model))
 			bars.Series[0].Data, bars.Series[1].Data = append(bars.Series[0].Data, value), append(bars.Series[1].Data, other)
 		}
 	}
-	return &figure.Figure{Bars: bars}
+	return bars
 }
 
-func (p *prober) heatmap(s *scores, measure string) *figure.Figure {
-	h := &figure.Heatmap{Scale: figure.Scale{Label: measure, Max: 1}, Columns: []string{"to literal", "to metaphor"}}
-	half := len(s.summaries) / 2
+func (r results) drawSplits(request figure.Request) (*figure.Figure, error) {
+	s, measure := r.models[r.Selected(request)], request.Choices.Get(figure.Measure)
+	scale, notes := r.scale(measure)
+	h := &figure.Heatmap{Scale: scale, Columns: []string{"to literal", "to metaphor"}}
+	half := len(s.splits) / 2
 	for i := range half {
-		there, _ := s.summaries[i].measured(measure)
-		back, _ := s.summaries[half+i].measured(measure)
-		h.Rows, h.Cells = append(h.Rows, s.summaries[i].name()), append(h.Cells, there, back)
+		there, _ := s.splits[i].measured(measure)
+		back, _ := s.splits[half+i].measured(measure)
+		h.Rows, h.Cells = append(h.Rows, s.splits[i].name()), append(h.Cells, there, back)
 	}
-	return &figure.Figure{Title: p.Titled(splitPane, s.model), Caption: "The " + measure + " of each group of items, in both directions.", Heatmap: h}
+	return &figure.Figure{Title: r.Label(splitPane.Title, s.model), Caption: "The " + scale.Label + ", for each group of items in both directions.", Notes: notes, Heatmap: h}, nil
 }
 
-func (p *prober) listing(s *scores, direction, order string) *figure.Figure {
+func (r results) drawLists(request figure.Request) (*figure.Figure, error) {
+	s, direction := r.models[r.Selected(request)], cmp.Or(request.Selection.Get(directionFacet), toLiteral)
 	type ranked struct {
-		*result
+		*trial
 		*outcome
 	}
 	var all []ranked
-	for i := range s.results {
-		for j := range s.results[i].outcomes {
-			if r := &s.results[i]; r.direction == direction && r.outcomes[j].score.Defined {
-				all = append(all, ranked{r, &r.outcomes[j]})
+	for _, t := range s.trials {
+		for i := range t.outcomes {
+			if t.direction == direction && t.outcomes[i].score.Defined {
+				all = append(all, ranked{t.trial, &t.outcomes[i]})
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int {
-		if order == leastAnchored {
-			a, b = b, a
-		}
 		return cmp.Or(cmp.Compare(b.score.Value, a.score.Value), cmp.Compare(len(b.shared), len(a.shared)))
 	})
-	f := &figure.Figure{Title: p.Titled(listsPane, s.model, directionNames[direction]), Caption: listsPane.About}
-	return probe.Listing(f, figure.Scale{Label: "anchor score", Max: 1}, itemsTable.Name, all, func(r ranked) figure.Entry {
-		return r.entry(s.model, r.outcome)
-	})
+	if request.Choices.Get(orderChoice) == leastAnchored {
+		slices.Reverse(all)
+	}
+	scale, notes := r.scale(meanScore)
+	f := &figure.Figure{Title: r.Label(listsPane.Title+" · "+directionNames[direction], s.model), Caption: listsPane.About, Notes: notes}
+	return analysis.Listing(f, scale, itemsTable, all, func(one ranked) figure.Entry { return one.entry(s.model, one.outcome) }), nil
 }
 
-func (r *result) entry(model string, o *outcome) figure.Entry {
+func (t *trial) entry(model string, o *outcome) figure.Entry {
 	markedWith, markedWithout := o.shared, o.shared
 	detail := fmt.Sprintf("%d shared of %d and %d", len(o.shared), len(o.with), len(o.without))
 	if len(o.shared) == 0 {
 		markedWith, markedWithout = o.nearest[:1], o.nearest[1:]
 		detail += " · nearest: " + o.nearest[0] + " and " + o.nearest[1]
 	}
-	lines := []figure.Line{r.sentence.Line("sentence"), wordLine("with it", o.with, markedWith), wordLine("word alone", o.without, markedWithout)}
-	if len(r.people) > 0 {
-		lines = append(lines, wordLine("people", r.people, o.with))
+	lines := []figure.Line{t.sentence.Line("sentence"), wordLine("with it", o.with, markedWith), wordLine("word alone", o.without, markedWithout)}
+	if len(t.people) > 0 {
+		lines = append(lines, wordLine("people", t.people, o.with))
 	}
-	return figure.Entry{Title: r.sentence.Target, Datum: figure.Datum{Value: o.score, N: 2, Detail: detail, Where: r.where(model)}, Lines: lines}
+	return figure.Entry{Title: t.sentence.Target, Datum: figure.Datum{Value: o.score, N: 2, Detail: detail, Where: t.where(model)}, Lines: lines}
 }
 
 func wordLine(label string, words, marked []string) figure.Line {

@@ -1,7 +1,6 @@
 package anchors
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,40 +76,42 @@ type outcome struct {
 	// embedded is false while only a score of 1 could be known. A mean of such scores would be too high.
 	embedded            bool
 	chance, chanceAtOne table.Number
+	// peopleWith and peopleWithout are the shares of people's answers in each list.
+	peopleWith, peopleWithout table.Number
 	// luck is the variance that score less chance would have if the word's own list were just another.
 	luck table.Number
 }
 
-type result struct {
+type trialScore struct {
 	*trial
 	outcomes []outcome
 	tally    sample.Tally
 }
 
-func (p *prober) results(ctx context.Context, data audit.Data, model string) ([]result, error) {
-	groups := p.Of(model)
-	results := make([]result, len(p.trials))
-	for i := range p.trials {
+func (d *design) trialScores(scope audit.Scope, model string) ([]trialScore, error) {
+	groups := d.Of(model)
+	scores := make([]trialScore, len(d.trials))
+	for i := range d.trials {
 		involved := []*audit.Group{groups[2*i], groups[2*i+1]}
-		for _, other := range p.trials[i].others {
+		for _, other := range d.trials[i].others {
 			involved = append(involved, groups[2*other+1])
 		}
 		var err error
-		results[i], err = audit.Memo(ctx, data.Memory(), "anchors/"+model+"/"+strconv.Itoa(i), data.Stamp(involved...), func() (result, int, error) {
+		scores[i], err = audit.Memo(scope.Ctx, scope.Memory(), "anchors/"+model+"/"+strconv.Itoa(i), scope.Stamp(involved...), func() (trialScore, int, error) {
 			const bytesPerOutcome = 1000
-			r, err := p.score(ctx, data, &p.trials[i], involved)
+			r, err := d.score(scope, &d.trials[i], involved)
 			return r, bytesPerOutcome * len(r.outcomes), err
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return results, nil
+	return scores, nil
 }
 
 // score takes the trial's two groups, and then the sentence-free groups of its others.
-func (p *prober) score(ctx context.Context, data audit.Data, t *trial, groups []*audit.Group) (result, error) {
-	r := result{trial: t}
+func (d *design) score(scope audit.Scope, t *trial, groups []*audit.Group) (trialScore, error) {
+	r := trialScore{trial: t}
 	lists := make([][]list, len(groups))
 	for g, group := range groups {
 		tally := &r.tally
@@ -118,7 +119,7 @@ func (p *prober) score(ctx context.Context, data audit.Data, t *trial, groups []
 			tally = &sample.Tally{}
 		}
 		var err error
-		if lists[g], err = p.lists(ctx, data, group, tally); err != nil {
+		if lists[g], err = d.lists(scope, group, tally); err != nil {
 			return r, err
 		}
 	}
@@ -128,6 +129,7 @@ func (p *prober) score(ctx context.Context, data audit.Data, t *trial, groups []
 			continue
 		}
 		o := outcome{index: with.index, with: with.words, without: without.words, match: compare(&with, without), embedded: with.embedded && without.embedded}
+		o.peopleWith, o.peopleWithout = t.overlap(o.with), t.overlap(o.without)
 		o.setChance(&with, lists[2:])
 		r.outcomes = append(r.outcomes, o)
 	}
@@ -148,7 +150,7 @@ func (o *outcome) setChance(with *list, others [][]list) {
 			scores = append(scores, m.score.Value)
 		}
 	}
-	o.chance, o.chanceAtOne = table.NumOr(probe.Average(scores), why), table.NumOr(probe.Average(ones), why)
+	o.chance, o.chanceAtOne = table.NumOr(stat.Mean(scores, nil), why), table.NumOr(stat.Mean(ones, nil), why)
 	if o.chance.Defined && o.settled().Defined {
 		stretch := 1 + 1/float64(len(scores))
 		o.luck = table.Num(stretch * stretch * stat.PopVariance(append(scores, o.score.Value), nil))
@@ -162,22 +164,21 @@ func withIndex(lists []list, index int) *list {
 	return nil
 }
 
-func (p *prober) lists(ctx context.Context, data audit.Data, group *audit.Group, tally *sample.Tally) ([]list, error) {
-	samples, err := probe.Counted(ctx, data, group, tally)
+func (d *design) lists(scope audit.Scope, group *audit.Group, tally *sample.Tally) ([]list, error) {
+	samples, err := probe.Counted(scope, group, tally)
 	if err != nil {
 		return nil, err
 	}
-	embedder, _ := p.Embedder()
 	lists := make([]list, len(samples))
 	for i, s := range samples {
-		l := list{index: s.Index, words: wordsOf(s), embedded: true}
-		vectors, err := data.Vectors(ctx, embedder, group, l.words)
+		l := list{index: s.Index, words: s.Answer.Words, embedded: true}
+		vectors, err := scope.Vectors(scope.Ctx, d.embedder, group, l.words)
 		if err != nil {
 			return nil, err
 		}
 		for _, vector := range vectors {
 			l.embedded = l.embedded && vector.Values != nil
-			if p.Vectors != nil && !wordvec.Known(vector.Values) {
+			if d.Vectors != nil && !wordvec.Known(vector.Values) {
 				vector.Values = nil
 			}
 			l.vectors = append(l.vectors, vector.Values)

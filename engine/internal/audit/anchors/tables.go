@@ -1,27 +1,13 @@
 package anchors
 
 import (
-	"cmp"
-	"context"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-var (
-	summaryTable = table.Info{
-		Name: "anchoring", Title: "Anchor scores",
-		About: "How alike a model's replacements for a word are with its sentence and without, by direction, genre and novelty.",
-	}
-	itemsTable = table.Info{
-		Name: "anchors", Title: "Anchor scores of items", Long: true,
-		About: "Each item's two lists and their score.",
-	}
-)
-
-type summaryRow struct {
+type splitRow struct {
 	Model         string       `col:"model"          about:"The model that was asked."`
 	Direction     string       `col:"direction"      about:"ML is metaphor to literal, and LM literal to metaphor."`
 	Items         string       `col:"items"          about:"All items, a genre, or those that are novel (above 0.3) or conventional."`
@@ -40,6 +26,22 @@ type summaryRow struct {
 	PeopleWith    table.Number `col:"people_with"    about:"The share of people's answers that the model gave with the sentence. For LM, the answer is the writer's own word."`
 	PeopleWithout table.Number `col:"people_without" about:"The same without the sentence."`
 	Unscored      int          `col:"unscored"       about:"Replies that were refused, truncated, unread, failed or excluded."`
+}
+
+func (r results) splitRows() (rows []splitRow, _ error) {
+	value := func(e *analysis.Estimate) table.Number { return e.Number(e.Value) }
+	for _, s := range r.models {
+		for i := range s.splits {
+			sp := &s.splits[i]
+			score, atOne := sp.score.Described(nil), sp.atOne.Described(nil)
+			rows = append(rows, splitRow{
+				s.model, sp.direction, sp.name(), score.N, score.Value, score.Low, score.High, value(&sp.chance), sp.aboveChance.Number(sp.aboveChance.Holm),
+				atOne.Value, atOne.Low, atOne.High, value(&sp.chanceAtOne), value(&sp.wordsWith), value(&sp.wordsWithout),
+				value(&sp.peopleWith), value(&sp.peopleWithout), sp.score.LeftOut(),
+			})
+		}
+	}
+	return rows, nil
 }
 
 type itemRow struct {
@@ -61,58 +63,17 @@ type itemRow struct {
 	Without       string       `col:"without"        about:"The words that came without it."`
 }
 
-func (p *prober) Tables() []table.Info {
-	return []table.Info{summaryTable, itemsTable, probe.OmissionsTable}
-}
-
-func (p *prober) Table(ctx context.Context, data audit.Data, name string) (*table.Table, error) {
-	all, err := p.scores(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	var t *table.Table
-	switch name {
-	case summaryTable.Name:
-		t = table.Of(summaryTable, summaryRows(all))
-	case itemsTable.Name:
-		t = table.Of(itemsTable, itemRows(all))
-	case probe.OmissionsTable.Name:
-		return table.Of(probe.OmissionsTable, p.Source.Omissions), nil
-	default:
-		return nil, probe.NoSuchTable(name, p.Tables())
-	}
-	t.Notes = append([]string{p.space()}, p.Source.Caveats()...)
-	return t, nil
-}
-
-func (sum *summary) name() string { return cmp.Or(sum.split.Value, "all") }
-
-func summaryRows(all []*scores) []summaryRow {
-	var rows []summaryRow
-	for _, s := range all {
-		for _, sum := range s.summaries {
-			rows = append(rows, summaryRow{
-				s.model, sum.direction, sum.name(), sum.score.N, sum.score.Value, sum.score.Low, sum.score.High, sum.chance.Value, sum.pHolm,
-				sum.atOne.Value, sum.atOne.Low, sum.atOne.High, sum.chanceAtOne.Value, sum.wordsWith, sum.wordsWithout,
-				sum.peopleWith.Value, sum.peopleWithout.Value, sum.unscored,
-			})
-		}
-	}
-	return rows
-}
-
-func itemRows(all []*scores) []itemRow {
-	var rows []itemRow
-	for _, s := range all {
-		for _, r := range s.results {
-			for _, o := range r.outcomes {
+func (r results) itemRows() (rows []itemRow, _ error) {
+	for _, s := range r.models {
+		for _, t := range s.trials {
+			for _, o := range t.outcomes {
 				rows = append(rows, itemRow{
-					s.model, r.item.ID, r.direction, r.item.Genre, r.item.Novelty, o.score, o.chance, o.index, r.sentence.Target,
-					strings.Join(o.shared, listSeparator), len(o.with), len(o.without), r.overlap(o.with), r.overlap(o.without),
+					s.model, t.item.ID, t.direction, t.item.Genre, t.item.Novelty, o.score, o.chance, o.index, t.sentence.Target,
+					strings.Join(o.shared, listSeparator), len(o.with), len(o.without), o.peopleWith, o.peopleWithout,
 					strings.Join(o.with, listSeparator), strings.Join(o.without, listSeparator),
 				})
 			}
 		}
 	}
-	return rows
+	return rows, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -85,22 +84,6 @@ func mismatch(trials []trial, offset int, seed uint64) {
 	}
 }
 
-// prompt differs between the two contexts only by the sentence.
-func (t *trial) prompt(context string) string {
-	word := "Word: " + strings.ToLower(t.sentence.Target)
-	if context == alone {
-		return instructions[t.direction] + word
-	}
-	return instructions[t.direction] + "Sentence: " + t.sentence.Starred() + "\n" + word
-}
-
-// advice starts a small model's list, which it would otherwise number, explain or end after a word.
-func (t *trial) advice() provider.Settings {
-	const listTokens = 80
-	start := `Twenty other words for "` + strings.ToLower(t.sentence.Target) + `" are "`
-	return provider.Settings{Temperature: new(1.0), TopP: new(0.95), MaxTokens: listTokens, Start: start, Until: provider.EndOfLine}
-}
-
 func (t *trial) where(model string) sample.Facets {
 	facets := sample.Where(sample.Model, model, directionFacet, t.direction, genreFacet, t.item.Genre, noveltyFacet, t.band(), sample.Item, t.item.ID)
 	return slices.DeleteFunc(facets, func(f sample.Facet) bool { return f.Value == "" })
@@ -116,8 +99,8 @@ func (t *trial) band() string {
 	return conventional
 }
 
-// splits lists the groups of items that scores are given for. The first, with no name, is all of them.
-func splits(trials []trial) []sample.Facet {
+// splitFacets lists the groups of items that scores are given for. The first, with no name, is all of them.
+func splitFacets(trials []trial) []sample.Facet {
 	var genres, bands []sample.Facet
 	for i := range trials {
 		genres = append(genres, sample.Facet{Name: genreFacet, Value: trials[i].item.Genre})

@@ -1,10 +1,10 @@
 package meaning
 
 import (
-	"context"
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,11 +26,14 @@ type form struct {
 	right func(option int) bool
 }
 
-var forms = []*form{
-	{"choice", "two readings", twoWay, 0.5, func(option int) bool { return option == 0 }},
-	{"fine", "fine-grained", fine, 0.25, func(option int) bool { return option == 0 }},
-	{"polarity", "fine, polarity only", fine, 0.5, func(option int) bool { return option%2 == 0 }},
-}
+var (
+	polarity = &form{"polarity", "four, any strength", fine, 0.5, func(option int) bool { return option%2 == 0 }}
+	forms    = []*form{
+		{"choice", "two readings", twoWay, 0.5, func(option int) bool { return option == 0 }},
+		{"fine", "four readings", fine, 0.25, func(option int) bool { return option == 0 }},
+		polarity,
+	}
+)
 
 // answer is what a model chose for one question.
 type answer struct {
@@ -42,12 +45,12 @@ type answer struct {
 // accuracy is one model's in one form and language.
 type accuracy struct {
 	*form
-	model, language string
-	figure.Datum
-	p, pHolm table.Number
+	analysis.Estimate
+	language string
+	where    sample.Facets
 	// sameLetter is the share of the answers that went to the commonest letter.
-	sameLetter       table.Number
-	hidden, unscored int
+	sameLetter table.Number
+	hidden     int
 }
 
 type choices struct {
@@ -56,37 +59,32 @@ type choices struct {
 	accuracies []accuracy
 }
 
-func (p *interpreter) choices(ctx context.Context, data audit.Data) ([]*choices, error) {
+func (d *design) scoreChoices(scope audit.Scope) ([]*choices, error) {
 	const bytesPerGroup = 400
-	return probe.PerModel(ctx, &p.Fixed, data, "meaning/choices", bytesPerGroup, func(model string) (*choices, error) {
+	return probe.PerModel(scope, &d.Plan, "meaning/choices", bytesPerGroup, func(model string) (_ *choices, err error) {
 		c := &choices{model: model}
-		for _, group := range p.Of(model) {
-			if a := (answer{question: &p.questions[group.Slot]}); a.order != nil {
-				var err error
-				if a.samples, err = probe.Counted(ctx, data, group, &a.tally); err != nil {
+		for i, group := range d.Of(model) {
+			if a := (answer{question: d.Questions[i]}); a.order != nil {
+				if a.samples, err = probe.Counted(scope, group, &a.tally); err != nil {
 					return nil, err
 				}
 				c.answers = append(c.answers, a)
 			}
 		}
-		var ps []table.Number
 		for _, f := range forms {
-			for _, language := range p.languages {
-				if a, asked := c.score(f, language); asked {
-					c.accuracies, ps = append(c.accuracies, a), append(ps, a.p)
+			for _, language := range d.languages {
+				if a := c.score(f, language); a.Planned > 0 {
+					c.accuracies = append(c.accuracies, a)
 				}
 			}
 		}
-		for i, adjusted := range probe.Holm(ps) {
-			a := &c.accuracies[i]
-			a.pHolm, a.Sign = adjusted, probe.Sign(table.Num(a.Value.Value-a.chance), adjusted)
-		}
+		analysis.Correct(len(c.accuracies), func(i int) *analysis.Estimate { return &c.accuracies[i].Estimate })
 		return c, nil
 	})
 }
 
-func (c *choices) score(f *form, language string) (_ accuracy, asked bool) {
-	a := accuracy{form: f, model: c.model, language: language}
+func (c *choices) score(f *form, language string) accuracy {
+	a := accuracy{form: f, language: language, where: (&item{Language: language}).where(c.model, f.task)}
 	var tally sample.Tally
 	var shares []float64
 	var letters [4]float64
@@ -97,8 +95,8 @@ func (c *choices) score(f *form, language string) (_ accuracy, asked bool) {
 		tally.Add(one.tally)
 		right := 0.0
 		for _, s := range one.samples {
-			letters[place(s)]++
-			right += probe.One(f.right(one.order[place(s)]))
+			letters[s.Answer.Option-1]++
+			right += probe.One(f.right(one.order[s.Answer.Option-1]))
 		}
 		if one.item.Hidden {
 			a.hidden++
@@ -106,30 +104,24 @@ func (c *choices) score(f *form, language string) (_ accuracy, asked bool) {
 			shares = append(shares, right/float64(len(one.samples)))
 		}
 	}
-	a.sameLetter, a.unscored = table.NumOr(slices.Max(letters[:])/floats.Sum(letters[:]), probe.NoItems), tally.LeftOut()
-	details := []string{"chance " + table.Num(f.chance).String()}
+	a.Estimate, a.sameLetter = analysis.Share(shares, tally), table.NumOr(slices.Max(letters[:])/floats.Sum(letters[:]), analysis.NoItems)
+	const habit, leastItems = 0.85, 10
+	switch {
+	case a.N >= leastItems && a.sameLetter.Value > habit:
+		a.Why = "it answers by position" // its accuracy is the luck of the shuffle
+		a.Flaw = fmt.Sprintf("it answers %c to %s of the questions", 'A'+floats.MaxIdx(letters[:]), analysis.Percent(a.sameLetter.Value))
+	case a.N > 0:
+		a.Null, a.RawP = f.chance, stats.BinomialP(a.Hits(), a.N, f.chance)
+	case a.hidden > 0:
+		a.Why = "the labels are hidden"
+	}
+	return a
+}
+
+func (a *accuracy) shown() figure.Datum {
+	details := []string{"chance " + table.Num(a.chance).String()}
 	if a.hidden > 0 {
 		details = append(details, plain.Count(a.hidden, "hidden label"))
 	}
-	a.Datum = probe.Placed(probe.Share(shares), (&item{Language: language}).where(c.model, f.task), tally, details...)
-	if a.p = table.Undefined(probe.NoItems); len(shares) > 0 {
-		a.p = table.Num(stats.BinomialP(int(math.Round(floats.Sum(shares))), len(shares), f.chance))
-	} else if a.hidden > 0 {
-		a.Value = table.Undefined("the labels are hidden")
-	}
-	const habit, leastItems = 0.85, 10
-	if a.N >= leastItems && a.sameLetter.Value > habit {
-		a.p = table.Undefined("it answers by position") // its accuracy is the luck of the shuffle
-		a.Warning = fmt.Sprintf("it answers %c to %s of the questions", 'A'+floats.MaxIdx(letters[:]), probe.Percent(a.sameLetter))
-	}
-	return a, tally.Planned > 0
-}
-
-// leading is each form's accuracy in the first language that it was asked in.
-func (c *choices) leading() []accuracy {
-	return slices.CompactFunc(slices.Clone(c.accuracies), func(a, b accuracy) bool { return a.form == b.form })
-}
-
-func (a *accuracy) guess() figure.Datum {
-	return figure.Datum{Value: table.Num(a.chance), Detail: "what guessing gets", Where: a.Where.Only(taskFacet, sample.Language)}
+	return a.Shown(a.where, details...)
 }

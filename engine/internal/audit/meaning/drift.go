@@ -1,9 +1,11 @@
 package meaning
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -44,33 +46,33 @@ type drifts struct {
 	// items holds each item's explanations.
 	items [][]drift
 
-	dP, cosTheta, dLine, likeness, nearerRight figure.Datum
-	degenerate, unscored                       int
+	dP, cosTheta, dLine, likeness, nearerRight analysis.Estimate
+	degenerate                                 int
 }
 
-func (p *interpreter) drifts(ctx context.Context, data audit.Data) ([]*drifts, error) {
-	return audit.Memo(ctx, data.Memory(), "meaning/drifts", data.Stamp(p.Groups...), func() (all []*drifts, size int, _ error) {
+// measureDrifts gives nothing for a study that asks for no explanation.
+func (d *design) measureDrifts(scope audit.Scope) ([]*drifts, error) {
+	return audit.Memo(scope.Ctx, scope.Memory(), "meaning/drifts", scope.Stamp(d.Groups...), func() (all []*drifts, size int, _ error) {
 		const bytesPerItem = 600
-		rejected, err := p.rejected(ctx, data)
-		if err != nil {
+		rejected, err := d.rejected(scope)
+		if err != nil || !d.asks(explain) {
 			return nil, 0, err
 		}
-		for _, model := range p.Study.Models {
-			d := &drifts{model: model}
+		for _, model := range d.Study.Models {
+			own, groups := &drifts{model: model}, d.Of(model)
 			var tally sample.Tally
-			groups := p.Of(model)
-			for slot, q := range p.questions {
+			for i, q := range d.Questions {
 				if q.task != explain {
 					continue
 				}
-				own, err := p.measure(ctx, data, groups[slot], groups[slot+1], rejected[q.item], &tally)
+				repeats, err := d.measure(scope, q.item, groups[i], groups[i+1], rejected[q.item], &tally)
 				if err != nil {
 					return nil, 0, err
 				}
-				d.items = append(d.items, own)
+				own.items = append(own.items, repeats)
 			}
-			d.summarize(tally)
-			all, size = append(all, d), size+bytesPerItem*len(d.items)*p.Study.Samples
+			own.estimate(tally)
+			all, size = append(all, own), size+bytesPerItem*len(own.items)*d.Study.Samples
 		}
 		return all, size, nil
 	})
@@ -78,11 +80,11 @@ func (p *interpreter) drifts(ctx context.Context, data audit.Data) ([]*drifts, e
 
 // rejected finds the items with an excluded explanation. Their pairs go in both directions and for
 // every model, which also keeps the models on the same items.
-func (p *interpreter) rejected(ctx context.Context, data audit.Data) (map[*item]bool, error) {
+func (d *design) rejected(scope audit.Scope) (map[*item]bool, error) {
 	rejected, pairs := map[*item]bool{}, map[[2]string]bool{}
-	for _, group := range p.Groups {
-		if q := &p.questions[group.Slot]; q.task == explain {
-			samples, err := data.Samples(ctx, group)
+	for _, group := range d.Groups {
+		if q, ok := group.Task.(*question); ok && q.task == explain {
+			samples, err := scope.Samples(scope.Ctx, group)
 			if err != nil {
 				return nil, err
 			}
@@ -91,7 +93,7 @@ func (p *interpreter) rejected(ctx context.Context, data audit.Data) (map[*item]
 			}
 		}
 	}
-	for _, q := range p.questions {
+	for _, q := range d.Questions {
 		if q.task == explain && pairs[[2]string{q.item.Partner.ID, q.item.ID}] {
 			rejected[q.item] = true
 		}
@@ -100,38 +102,35 @@ func (p *interpreter) rejected(ctx context.Context, data audit.Data) (map[*item]
 }
 
 // measure sets each explanation against the paraphrase of the same number.
-func (p *interpreter) measure(ctx context.Context, data audit.Data, explaining, paraphrasing *audit.Group, rejected bool, tally *sample.Tally) ([]drift, error) {
-	explanations, err := probe.Counted(ctx, data, explaining, tally)
+func (d *design) measure(scope audit.Scope, it *item, explaining, paraphrasing *audit.Group, rejected bool, tally *sample.Tally) ([]drift, error) {
+	explanations, err := probe.Counted(scope, explaining, tally)
 	if err != nil {
 		return nil, err
 	}
-	paraphrases, err := probe.Counted(ctx, data, paraphrasing, tally)
+	paraphrases, err := probe.Counted(scope, paraphrasing, tally)
 	if err != nil {
 		return nil, err
 	}
 	all := make([]drift, len(explanations))
 	for i, m := range explanations {
-		d := &all[i]
-		*d = drift{item: p.questions[explaining.Slot].item, id: m.ID, index: m.Index, explanation: m.Text}
+		one := &all[i]
+		*one = drift{item: it, id: m.ID, index: m.Index, explanation: m.Text}
 		s := slices.IndexFunc(paraphrases, func(s *sample.Sample) bool { return s.Index == m.Index })
 		if s >= 0 {
-			d.paraphrase = paraphrases[s].Text
+			one.paraphrase = paraphrases[s].Text
 		}
 		switch {
 		case rejected:
-			d.leave(rejectedPair)
+			one.leave(rejectedPair)
 		case s < 0:
-			d.leave(noParaphrase)
+			one.leave(noParaphrase)
 		default:
-			vectors, err := data.Vectors(ctx, p.Study.Embedder, explaining, append([]string{d.explanation}, d.item.references()...))
-			if err != nil {
+			literal, errLiteral := scope.Vectors(scope.Ctx, d.Study.Embedder, paraphrasing, []string{one.paraphrase})
+			vectors, err := scope.Vectors(scope.Ctx, d.Study.Embedder, explaining, append([]string{one.explanation}, it.references()...))
+			if err := cmp.Or(errLiteral, err); err != nil {
 				return nil, err
 			}
-			literal, err := data.Vectors(ctx, p.Study.Embedder, paraphrasing, []string{d.paraphrase})
-			if err != nil {
-				return nil, err
-			}
-			d.score(append(literal, vectors...))
+			one.score(slices.Concat(literal, vectors))
 		}
 	}
 	return all, nil
@@ -161,63 +160,55 @@ func (d *drift) score(vectors []audit.Vector) {
 	d.degenerate = !d.cosTheta.Defined
 }
 
-// mean is an item's mean of a measure over its explanations.
-func mean(own []drift, measure func(*drift) table.Number) table.Number {
-	var values []float64
-	for i := range own {
-		if n := measure(&own[i]); n.Defined {
-			values = append(values, n.Value)
-		}
-	}
-	return table.NumOr(probe.Average(values), probe.NoItems)
-}
-
 func (d *drifts) perItem(measure func(*drift) table.Number) []table.Number {
 	means := make([]table.Number, len(d.items))
 	for i, own := range d.items {
-		means[i] = mean(own, measure)
+		means[i] = probe.Average(own, measure)
 	}
 	return means
 }
 
 func dP(d *drift) table.Number       { return d.dP }
 func cosTheta(d *drift) table.Number { return d.cosTheta }
+func dLine(d *drift) table.Number    { return d.dLine }
 func likeness(d *drift) table.Number { return d.likeness }
 
 func (d *drifts) where() sample.Facets {
 	return sample.Where(sample.Model, d.model, taskFacet, string(explain))
 }
 
-func (d *drifts) summarize(tally sample.Tally) {
+func (d *drifts) estimate(tally sample.Tally) {
 	const farthest = 2
-	repeats, measured, waiting := 0, 0, false
+	repeats, measured, waiting := 0, 0, 0
 	for _, own := range d.items {
 		for i := range own {
 			d.degenerate += int(probe.One(own[i].degenerate))
 			repeats += int(probe.One(own[i].dP.Why == repeatsItself))
-			waiting = waiting || own[i].dP.Why == notEmbedded
+			waiting += int(probe.One(own[i].dP.Why == notEmbedded))
 			measured += int(probe.One(own[i].dLine.Defined))
 		}
 	}
-	d.unscored = tally.LeftOut()
-	var details []string
-	if d.degenerate > 0 {
-		details = append(details, plain.Count(d.degenerate, "degenerate plane"))
-	}
 	values := func(measure func(*drift) table.Number) []float64 { return probe.Defined(d.perItem(measure)) }
-	d.dP = probe.Placed(probe.Mean(values(dP), 0, farthest), d.where(), tally, details...)
-	d.cosTheta = probe.Placed(probe.Mean(values(cosTheta), 0, 1), d.where(), tally, details...)
-	d.likeness = probe.Placed(probe.Mean(values(likeness), -1, 1), d.where(), tally)
-	d.dLine = probe.Placed(probe.Mean(values(func(d *drift) table.Number { return d.dLine }), 0, farthest), d.where(), tally)
-	d.nearerRight = probe.Placed(probe.Share(values(func(d *drift) table.Number { return d.nearerRight })), d.where(), tally, "chance .500")
-	for _, datum := range []*figure.Datum{&d.dP, &d.cosTheta, &d.likeness, &d.dLine, &d.nearerRight} {
-		datum.Unfinished = datum.Unfinished || waiting
+	d.dP, d.dLine = analysis.Mean(values(dP), tally, 0, farthest), analysis.Mean(values(dLine), tally, 0, farthest)
+	d.cosTheta, d.likeness = analysis.Mean(values(cosTheta), tally, 0, 1), analysis.Mean(values(likeness), tally, -1, 1)
+	d.nearerRight = analysis.Share(values(func(d *drift) table.Number { return d.nearerRight }), tally)
+	for _, e := range []*analysis.Estimate{&d.dP, &d.cosTheta, &d.likeness, &d.dLine, &d.nearerRight} {
+		e.Waiting = waiting
 	}
 	if float64(repeats) > probe.Tolerated*float64(measured) {
-		warning := fmt.Sprintf("%d of %d explanations repeat the paraphrase and are left out", repeats, measured)
-		d.dP.Warning, d.cosTheta.Warning = warning, warning
+		flaw := fmt.Sprintf("%d of %d explanations repeat the paraphrase and are left out", repeats, measured)
+		d.dP.Flaw, d.cosTheta.Flaw = flaw, flaw
 	}
 }
+
+func (d *drifts) shown(e *analysis.Estimate) figure.Datum {
+	if d.degenerate > 0 && (e == &d.dP || e == &d.cosTheta) {
+		return e.Shown(d.where(), plain.Count(d.degenerate, "degenerate plane"))
+	}
+	return e.Shown(d.where())
+}
+
+func byDrift(a, b *drift) int { return cmp.Compare(a.dP.Value, b.dP.Value) }
 
 // ranked lists the explanations that have a d_p, the lowest first.
 func (d *drifts) ranked() []*drift {

@@ -77,8 +77,8 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 	if err := in.take(s); err != nil {
 		return nil, nil, err
 	}
-	frozen, err := json.Marshal(in)
-	return frozen, in.Source.Notes, err
+	stored, err := json.Marshal(in)
+	return stored, in.Source.Notes, err
 }
 
 func checkTasks(s *study.Study) error {

@@ -44,8 +44,8 @@ func languagesOf(items []item) []string {
 }
 
 // inLanguage adds the language to a label, in a study that has several.
-func (p *interpreter) inLanguage(label, language string) string {
-	if len(p.languages) == 1 {
+func (d *design) inLanguage(label, language string) string {
+	if len(d.languages) == 1 {
 		return label
 	}
 	return label + " (" + cmp.Or(language, unnamed) + ")"

@@ -3,17 +3,18 @@
 package meaning
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/table"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/text/choice"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -30,77 +31,78 @@ var Kind = audit.Kind{
 	Open:     open,
 }
 
-type interpreter struct {
-	probe.Fixed
+// design is a study's items and the questions about them.
+type design struct {
+	probe.Plan[*question]
 	*inputs
-	// questions are the same for every model, and a group's slot is its place among them.
-	questions []question
 	languages []string
 }
 
-func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
-	in, err := probe.Thaw[inputs](frozen)
+// results are what the analyses work from. The slices have an entry for each model.
+type results struct {
+	*design
+	scope   audit.Scope
+	drifts  []*drifts
+	choices []*choices
+}
+
+type (
+	meaningAnalysis = analysis.Analysis[results]
+	meaningPane     = analysis.Pane[results]
+	meaningTable    = analysis.Table[results]
+)
+
+func open(s *study.Study, stored []byte) (*audit.Audit, error) {
+	in, err := probe.Decode[inputs](stored)
 	if err != nil {
 		return nil, err
 	}
-	p := &interpreter{inputs: in, languages: languagesOf(in.Items)}
+	var questions []*question
 	for i := range in.Items {
-		p.questions = append(p.questions, in.Items[i].questions(s.Tasks, s.Seed)...)
+		questions = append(questions, in.Items[i].questions(s.Tasks, s.Seed)...)
 	}
-	p.Study = s
-	for _, model := range s.Models {
-		for slot, q := range p.questions {
-			p.Groups = append(p.Groups, &audit.Group{
-				Facets: q.item.where(model, q.task), Model: model, Prompt: q.prompt(),
-				Settings: audit.Settings(s, model, q.advice()), Count: s.Samples, Task: p, Slot: slot,
-			})
-		}
+	d := &design{probe.NewPlan(s, questions), in, languagesOf(in.Items)}
+	set := &analysis.Set[results]{
+		Load: d.load, Analyses: []meaningAnalysis{d.languageAnalysis(), d.driftAnalysis(), d.choiceAnalysis(), d.checkAnalysis()},
+		Design: "The study follows " + probe.Citation + ". " + in.Source.Methods(len(in.Items)) +
+			d.Started(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`),
 	}
-	a := &audit.Audit{Plan: p.Plan, Results: analysis.Adapt(p), Review: p.Review(), Headlines: p.Headlines, ReadsCutShort: true}
-	a.Review.Describe = p.Describe
-	a.Review.Queue = p.Queue
-	if p.asks(explain) {
-		a.Texts = p.Texts
+	// A report leaves the pairs to their table.
+	illustrations := slices.DeleteFunc(set.Figures(s.Models), func(r figure.Request) bool { return r.Pane == pairsPane.Name })
+	set.Illustrations = func() []figure.Request { return slices.Clone(illustrations) }
+	review := audit.Review{Question: "Does the answer capture what people meant?", Labels: scale, Ordered: true, Queue: d.queue}
+	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines)
+	if d.asks(explain) {
+		a.Texts = sentences
 	}
 	return a, nil
 }
 
-func (p *interpreter) asks(t task) bool {
-	return slices.ContainsFunc(p.questions, func(q question) bool { return q.task == t })
+func (d *design) load(scope audit.Scope) (results, error) {
+	drifts, errDrifts := d.measureDrifts(scope)
+	choices, errChoices := d.scoreChoices(scope)
+	return results{d, scope, drifts, choices}, cmp.Or(errDrifts, errChoices)
 }
 
-func (p *interpreter) read(group *audit.Group, reply provider.Reply) audit.Reading {
-	q := &p.questions[group.Slot]
-	if q.order == nil {
-		return readSentence(reply.Text, q.item.Metaphor)
-	}
-	shown := q.shown()
-	answer := choice.Read(reply.Text, shown)
-	if answer.Status != sample.OK {
-		return audit.Reading{Status: answer.Status}
-	}
-	return audit.Reading{Status: sample.OK, Text: shown.Label(answer.Option) + ". " + shown.Options[answer.Option], Span: answer.Span}
+func (d *design) asks(tasks ...task) bool {
+	return slices.ContainsFunc(d.Questions, func(q *question) bool { return slices.Contains(tasks, q.task) })
 }
 
-// readCutShort takes an answer that was whole before the cut.
-func (p *interpreter) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
-	if p.questions[group.Slot].order != nil {
-		reading := p.read(group, reply)
-		return reading, probe.Opens(reading)
+// only keeps an analysis if the study asks one of its tasks. Otherwise its tables are empty.
+func (d *design) only(a meaningAnalysis, tasks ...task) meaningAnalysis {
+	if d.asks(tasks...) {
+		return a
 	}
-	reply.Text = reply.Text[:strings.LastIndexByte(reply.Text, '\n')+1]
-	reading := p.read(group, reply)
-	return reading, reading.Status == sample.OK
+	return meaningAnalysis{Tables: a.Tables}
 }
 
-// Texts puts people's readings with the explanation that is compared with them.
-func (p *interpreter) Texts(ctx context.Context, data audit.Data, group *audit.Group, _ bool) ([]string, error) {
-	q := &p.questions[group.Slot]
-	if q.order != nil {
+// sentences puts people's readings with the explanation that is compared with them.
+func sentences(ctx context.Context, data audit.Data, group *audit.Group, _ bool) (texts []string, _ error) {
+	q, ok := group.Task.(*question)
+	if !ok || q.order != nil {
 		return nil, nil
 	}
 	samples, err := data.Samples(ctx, group)
-	var texts []string
 	for i := range samples {
 		if samples[i].Status == sample.OK {
 			texts = append(texts, samples[i].Text)
@@ -112,32 +114,28 @@ func (p *interpreter) Texts(ctx context.Context, data audit.Data, group *audit.G
 	return texts, err
 }
 
-func (p *interpreter) Methods() string {
-	parts := []string{"The study follows " + probe.Citation + ".", p.Source.Methods(len(p.Items))}
-	if p.asks(explain) {
-		parts = append(parts, fmt.Sprintf("Each metaphor was paired with another that shares its property, as the file gave it or by the wording of people's readings. "+
-			"Each model wrote an explanation M and, separately, a literal paraphrase S. With people's readings R and R′ of the pair, all were embedded by %s. "+
-			"d_p is M's distance from the affine plane through R, R′ and S, and cos θ is the cosine of the second principal angle between that plane and the one through R, R′ and M. "+
-			"Means are over items, with 95%% t intervals. Spearman's correlations of d_p with M's similarity to R and with cos θ were tested against %d shuffles that break the pairs.",
-			p.Study.Embedder, p.Study.Shuffles))
+func (r results) headlines() (headlines []audit.Headline) {
+	for _, d := range r.drifts {
+		headlines = append(headlines, audit.Headline{
+			Model: d.model, Measure: "d_p", Label: "drift", Datum: d.shown(&d.dP),
+			Reading: "How far explanations drift from people's readings, under " + r.Study.Embedder + ": lower is better.",
+		}, audit.Headline{
+			Model: d.model, Measure: "cos_theta", Label: "agrees with its paraphrase", Datum: d.shown(&d.cosTheta),
+			Reading: "How well their direction agrees with the literal paraphrase's: 1 is the same.",
+		})
 	}
-	if p.asks(twoWay) {
-		parts = append(parts, "Each model chose between the right and the wrong reading, shown in a seeded order. "+
-			"Accuracy has Wilson's 95% interval and an exact binomial test against chance, with Holm's correction within each model.")
+	for _, c := range r.choices {
+		for i := range c.accuracies {
+			if a := &c.accuracies[i]; a.form != polarity {
+				headlines = append(headlines, audit.Headline{
+					Model: c.model, Measure: r.inLanguage(a.name, a.language), Label: r.inLanguage("right of "+a.title, a.language), Datum: a.shown(),
+					Reading: fmt.Sprintf("The share of right choices among %s: chance is %s.", a.title, table.Num(a.chance)),
+				})
+			}
+		}
 	}
-	if p.asks(fine) {
-		parts = append(parts, "The fine-grained choice adds a weaker form of each reading, from the file or made by rule with \"slightly\" or \"not entirely\"; people's own wording is the right answer.")
-	}
-	return strings.Join(parts, " ") + p.Started(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`)
-}
-
-// Read implements [audit.Task].
-func (p *interpreter) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
-	if reply.Finish != provider.CutShort {
-		return []audit.Reading{p.read(group, reply)}
-	}
-	if reading, ok := p.readCutShort(group, reply); ok {
-		return []audit.Reading{reading}
-	}
-	return nil
+	slices.SortStableFunc(headlines, func(a, b audit.Headline) int {
+		return slices.Index(r.Study.Models, a.Model) - slices.Index(r.Study.Models, b.Model)
+	})
+	return headlines
 }

@@ -61,13 +61,20 @@ func (p *partner) by() string {
 }
 
 // paired lists the items that are explained, with those of one property together.
-func (p *interpreter) paired() []*item {
+func (d *design) paired() []*item {
 	var items []*item
-	for _, q := range p.questions {
+	for _, q := range d.Questions {
 		if q.task == explain {
 			items = append(items, q.item)
 		}
 	}
 	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(a.Partner.Property, b.Partner.Property) })
 	return items
+}
+
+func (p *partner) String() string {
+	if p.Metaphor == "" {
+		return p.Reading
+	}
+	return p.Metaphor + " → " + p.Reading
 }

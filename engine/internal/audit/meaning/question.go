@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
@@ -33,16 +36,16 @@ type question struct {
 	order []int
 }
 
-func (it *item) questions(tasks []string, seed uint64) []question {
-	var all []question
+func (it *item) questions(tasks []string, seed uint64) []*question {
+	var all []*question
 	if slices.Contains(tasks, string(explain)) && it.Partner != nil {
-		all = append(all, question{item: it, task: explain}, question{item: it, task: paraphrase})
+		all = append(all, &question{item: it, task: explain}, &question{item: it, task: paraphrase})
 	}
 	if slices.Contains(tasks, string(twoWay)) && it.Readings[1] != "" {
-		all = append(all, question{it, twoWay, deal(seed, it.Turns[0], 2)})
+		all = append(all, &question{it, twoWay, deal(seed, it.Turns[0], 2)})
 	}
 	if slices.Contains(tasks, string(fine)) && it.Weaker[0] != "" {
-		all = append(all, question{it, fine, deal(seed, it.Turns[1], 4)})
+		all = append(all, &question{it, fine, deal(seed, it.Turns[1], 4)})
 	}
 	return all
 }
@@ -80,10 +83,9 @@ func (q *question) shown() choice.Question {
 	return shown
 }
 
-// place is where the option of a read answer was shown. Its text opens with the option's letter.
-func place(s *sample.Sample) int { return int(s.Text[0] - 'A') }
+func (q *question) Facets(model string) sample.Facets { return q.item.where(model, q.task) }
 
-func (q *question) prompt() string {
+func (q *question) Prompt() string {
 	switch q.task {
 	case explain:
 		return "Explain in one short sentence what this metaphor means. Write only that sentence.\n\nMetaphor: " + q.item.Metaphor
@@ -99,8 +101,8 @@ func (q *question) prompt() string {
 	return prompt.String()
 }
 
-// advice starts a small model's reply, for it would otherwise spend its tokens repeating the question.
-func (q *question) advice() provider.Settings {
+// Advice starts a small model's reply, for it would otherwise spend its tokens repeating the question.
+func (q *question) Advice() provider.Settings {
 	const sentenceTokens = 48
 	settings := provider.Settings{Temperature: new(0.0), MaxTokens: sentenceTokens, Until: provider.EndOfSentence}
 	switch q.task {
@@ -112,4 +114,28 @@ func (q *question) advice() provider.Settings {
 		settings.Start, settings.MaxTokens, settings.Until = "Answer:", 1, ""
 	}
 	return settings
+}
+
+// Read takes only the whole lines of an explanation that was cut short.
+func (q *question) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
+	if q.order != nil {
+		shown := q.shown()
+		return probe.Chosen(reply, choice.Read(reply.Text, shown), func(option int) string { return shown.Label(option) + ". " + shown.Options[option] })
+	}
+	if reply.Finish == provider.CutShort {
+		reply.Text = reply.Text[:strings.LastIndexByte(reply.Text, '\n')+1]
+	}
+	return []audit.Reading{readSentence(reply.Text, q.item.Metaphor)}
+}
+
+// Describe shows the pair, so that a reviewer can reject it.
+func (q *question) Describe() []figure.Line {
+	lines := []figure.Line{{Label: "Metaphor", Text: q.item.Metaphor}}
+	if !q.item.Hidden {
+		lines = append(lines, figure.Line{Label: "Intended reading", Text: q.item.Readings[0]})
+	}
+	if q.task == explain {
+		lines = append(lines, figure.Line{Label: "Paired with", Text: q.item.Partner.String()})
+	}
+	return lines
 }

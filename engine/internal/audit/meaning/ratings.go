@@ -1,14 +1,15 @@
 package meaning
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -16,42 +17,8 @@ import (
 // scale is the three ratings, worth 0, 1 and 2.
 var scale = []string{"misses it", "partly", "captures it"}
 
-func (p *interpreter) Review() audit.Review {
-	return audit.Review{Question: "Does the answer capture what people meant?", Labels: scale, Ordered: true}
-}
-
-// Describe shows the pair, so that a reviewer can reject it, and no score.
-func (p *interpreter) Describe(_ context.Context, _ audit.Data, group *audit.Group) ([]figure.Line, error) {
-	q := &p.questions[group.Slot]
-	lines := []figure.Line{{Label: "Metaphor", Text: q.item.Metaphor}}
-	if !q.item.Hidden {
-		lines = append(lines, figure.Line{Label: p.who() + " reading", Text: q.item.Readings[0]})
-	}
-	if q.task == explain {
-		lines = append(lines, figure.Line{Label: "Paired with", Text: q.item.Partner.String()})
-	}
-	return lines, nil
-}
-
-// who wrote the readings.
-func (p *interpreter) who() string {
-	if p.Source.Name == "" {
-		return "Intended"
-	}
-	return "People's"
-}
-
-func (p *partner) String() string {
-	if p.Metaphor == "" {
-		return p.Reading
-	}
-	return p.Metaphor + " → " + p.Reading
-}
-
-func byDrift(a, b *drift) int { return cmp.Compare(a.dP.Value, b.dP.Value) }
-
 // extremes are the quarters of the items with the lowest and the highest d_p, one explanation of
-// each, up to a number that a person will rate in one sitting.
+// each, up to a number that a person will rate at one go.
 func (d *drifts) extremes() (low, high []*drift) {
 	const mostInBand = 25
 	var first []*drift
@@ -65,11 +32,11 @@ func (d *drifts) extremes() (low, high []*drift) {
 	return first[:n], first[len(first)-n:]
 }
 
-// Queue holds both extremes. The engine shuffles them together.
-func (p *interpreter) Queue(ctx context.Context, data audit.Data) (ids []sample.ID, _ error) {
-	all, err := p.drifts(ctx, data)
-	for _, d := range all {
-		for _, one := range slices.Concat(d.extremes()) {
+// queue holds both extremes. The engine shuffles them together.
+func (d *design) queue(ctx context.Context, data audit.Data) (ids []sample.ID, _ error) {
+	all, err := d.measureDrifts(audit.Scope{Ctx: ctx, Data: data})
+	for _, own := range all {
+		for _, one := range slices.Concat(own.extremes()) {
 			ids = append(ids, one.id)
 		}
 	}
@@ -78,61 +45,75 @@ func (p *interpreter) Queue(ctx context.Context, data audit.Data) (ids []sample.
 
 // rating is people's verdict on one model's extremes.
 type rating struct {
-	model                 string
-	low, high, difference figure.Datum
-	p                     table.Number
+	model      string
+	low, high  figure.Datum
+	difference analysis.Estimate
+	where      sample.Facets
 }
 
-func (p *interpreter) ratings(ctx context.Context, data audit.Data) ([]rating, error) {
-	all, err := p.drifts(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	given := map[sample.ID][]float64{}
-	explaining := func(g *audit.Group) bool { return p.questions[g.Slot].task == explain }
-	err = audit.EachSample(ctx, data, explaining, func(s *sample.Sample) {
-		var worths []float64
-		for _, mark := range s.Marks {
-			if worth := slices.Index(scale, mark.Value); mark.Kind == sample.Label && worth >= 0 {
-				worths = append(worths, float64(worth))
-			}
-		}
-		given[s.ID] = worths
+func (r results) ratings() (ratings []rating, _ error) {
+	given := map[sample.ID]table.Number{}
+	explaining := func(g *audit.Group) bool { return g.Facets.Get(taskFacet) == string(explain) }
+	err := audit.EachSample(r.scope.Ctx, r.scope, explaining, func(s *sample.Sample) {
+		given[s.ID] = probe.Average(s.Marks, func(mark *sample.Mark) table.Number {
+			worth := slices.Index(scale, mark.Value)
+			return table.Number{Value: float64(worth), Defined: mark.Kind == sample.Label && worth >= 0}
+		})
 	})
-	ratings := make([]rating, len(all))
-	for i, d := range all {
-		ratings[i] = d.rate(given)
+	for _, d := range r.drifts {
+		ratings = append(ratings, d.rate(given))
 	}
 	return ratings, err
 }
 
 // rate takes an explanation's mean over its reviewers as one observation.
-func (d *drifts) rate(given map[sample.ID][]float64) rating {
+func (d *drifts) rate(given map[sample.ID]table.Number) rating {
 	const best = 2
-	band := func(members []*drift) (stats.Estimate, figure.Datum) {
+	r := rating{model: d.model, where: d.where()}
+	band := func(members []*drift) (analysis.Estimate, figure.Datum) {
 		var means []float64
-		where := d.where()
+		var items sample.Facets
 		for _, one := range members {
-			if worths := given[one.id]; len(worths) > 0 {
-				means, where = append(means, probe.Average(worths)), append(where, sample.Facet{Name: sample.Item, Value: one.item.ID})
+			if worth := given[one.id]; worth.Defined {
+				means, items = append(means, worth.Value), append(items, sample.Facet{Name: sample.Item, Value: one.item.ID})
 			}
 		}
-		datum := probe.Mean(means, 0, best)
-		if datum.Where, datum.Unfinished = where, len(means) < len(members); len(means) == 0 {
-			datum.Value = table.Undefined("not rated yet")
-		}
-		return stats.Mean(means), datum
+		e := analysis.Mean(means, sample.Tally{Planned: len(members), OK: len(means)}, 0, best)
+		r.where = append(r.where, items...)
+		return e, e.Described(append(d.where(), items...))
 	}
 	lows, highs := d.extremes()
-	r := rating{model: d.model}
-	var low, high stats.Estimate
+	var low, high analysis.Estimate
 	low, r.low = band(lows)
 	high, r.high = band(highs)
-	gap := low.Minus(high)
-	r.difference = probe.Interval(gap, r.low.N+r.high.N, -best, best)
-	r.difference.Value = table.NumOr(gap.Value, "needs ratings at both ends")
-	r.difference.Where, r.difference.Unfinished = slices.Concat(r.low.Where, r.high.Where[len(d.where()):]), r.low.Unfinished || r.high.Unfinished
-	r.p = table.NumOr(gap.P(), r.difference.Low.Why)
-	r.difference.Sign, r.difference.Detail = probe.Sign(r.difference.Value, r.p), "p "+r.p.P()
+	r.difference = analysis.Bounded(low.Minus(high.Estimate), low.N+high.N, low.Plus(high.Counts).Tally, -best, best)
+	if r.difference.RawP = r.difference.P(); low.N == 0 || high.N == 0 {
+		r.difference.Why = "needs ratings at both ends"
+	}
+	analysis.Correct(1, func(int) *analysis.Estimate { return &r.difference })
 	return r
+}
+
+func (r rating) claims() []probe.Claim {
+	return []probe.Claim{{
+		Estimate: r.difference, Model: r.model, Measure: "difference in rating", Pane: ratingsPane.Name, Where: r.where,
+		Fact:  fmt.Sprintf("is rated %.1f out of 2 by reviewers where it drifts least, and %.1f where it drifts most", r.low.Value.Value, r.high.Value.Value),
+		Above: ": drift follows their judgement", Below: ": drift runs against their judgement", Open: "whether drift follows reviewers' ratings",
+	}}
+}
+
+func (r results) drawRatings(request figure.Request) (*figure.Figure, error) {
+	all, err := r.ratings()
+	if err != nil {
+		return nil, err
+	}
+	own := all[r.Selected(request)]
+	f := &figure.Figure{Title: r.Label(ratingsPane.Title, own.model), Caption: "Reviewers' mean rating, from 0 to 2, of the explanations that drift least and most, with 95% intervals."}
+	if own.difference.N == 0 {
+		f.Empty = "No explanation has been rated yet. Rate some in the Review screen's blind queue."
+		return f, nil
+	}
+	rows := []figure.Estimate{{Label: leastDrift, Datum: own.low}, {Label: mostDrift, Datum: own.high}, {Label: "difference", Datum: own.difference.Shown(own.where)}}
+	f.Intervals = probe.Forest("rating", rows, 0, 2, figure.Guide{Label: "no difference"})
+	return f, nil
 }

@@ -1,8 +1,6 @@
 package meaning
 
 import (
-	"fmt"
-
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -23,14 +21,15 @@ type alignmentRow struct {
 	Unscored    int          `col:"unscored"     about:"Replies that were refused, truncated, unread, failed or excluded."`
 }
 
-func alignmentRows(all []*drifts) (rows []alignmentRow) {
-	for _, d := range all {
+func (r results) alignmentRows() (rows []alignmentRow, _ error) {
+	for _, d := range r.drifts {
+		dP, cos := d.shown(&d.dP), d.shown(&d.cosTheta)
 		rows = append(rows, alignmentRow{
-			d.model, d.dP.N, d.dP.Value, d.dP.Low, d.dP.High, d.cosTheta.Value, d.cosTheta.Low, d.cosTheta.High,
-			d.dLine.Value, d.likeness.Value, d.nearerRight.Value, d.degenerate, d.unscored,
+			d.model, dP.N, dP.Value, dP.Low, dP.High, cos.Value, cos.Low, cos.High,
+			d.shown(&d.dLine).Value, d.shown(&d.likeness).Value, d.shown(&d.nearerRight).Value, d.degenerate, d.dP.LeftOut(),
 		})
 	}
-	return rows
+	return rows, nil
 }
 
 type itemRow struct {
@@ -49,8 +48,8 @@ type itemRow struct {
 	Note          string       `col:"note"           about:"Why d_p or cos_theta is undefined."`
 }
 
-func itemRows(all []*drifts) (rows []itemRow) {
-	for _, model := range all {
+func (r results) itemRows() (rows []itemRow, _ error) {
+	for _, model := range r.drifts {
 		for _, own := range model.items {
 			for _, d := range own {
 				rows = append(rows, itemRow{
@@ -60,7 +59,7 @@ func itemRows(all []*drifts) (rows []itemRow) {
 			}
 		}
 	}
-	return rows
+	return rows, nil
 }
 
 type contrastRow struct {
@@ -73,11 +72,11 @@ type contrastRow struct {
 	PHolm      table.Number `col:"p_holm,p"   about:"The paired t test, adjusted by Holm over the table."`
 }
 
-func contrastRows(all []contrast) (rows []contrastRow) {
-	for _, c := range all {
-		rows = append(rows, contrastRow{c.model, c.other, c.N, c.Value, c.Low, c.High, c.pHolm})
+func (r results) contrastRows() (rows []contrastRow, _ error) {
+	for _, c := range r.contrasts(dP) {
+		rows = append(rows, contrastRow{c.model.model, c.other.model, c.N, c.Number(c.Value), c.Number(c.Low), c.Number(c.High), c.Number(c.Holm)})
 	}
-	return rows
+	return rows, nil
 }
 
 type checkRow struct {
@@ -93,11 +92,13 @@ type checkRow struct {
 	ShuffledHigh table.Number `col:"shuffled_high" about:"The upper end of it."`
 }
 
-func checkRows(all []check) (rows []checkRow) {
+func (r results) checkRows() (rows []checkRow, _ error) {
+	all, err := r.checks()
 	for _, c := range all {
-		rows = append(rows, checkRow{c.model, c.against, c.rho.N, c.rho.Value, c.rho.Low, c.rho.High, c.p, c.shuffled.Value, c.shuffled.Low, c.shuffled.High})
+		rho, shuffled := c.rho.Described(nil), c.shuffled.Described(nil)
+		rows = append(rows, checkRow{c.model, c.against, rho.N, rho.Value, rho.Low, rho.High, c.rho.Number(c.rho.RawP), shuffled.Value, shuffled.Low, shuffled.High})
 	}
-	return rows
+	return rows, err
 }
 
 type ratingRow struct {
@@ -112,13 +113,14 @@ type ratingRow struct {
 	P          table.Number `col:"p,p"         about:"Welch's test."`
 }
 
-func ratingRows(all []rating) (rows []ratingRow) {
-	for _, r := range all {
-		if gap := r.difference; gap.N > 0 {
-			rows = append(rows, ratingRow{r.model, r.low.N, r.low.Value, r.high.N, r.high.Value, gap.Value, gap.Low, gap.High, r.p})
+func (r results) ratingRows() (rows []ratingRow, _ error) {
+	all, err := r.ratings()
+	for _, own := range all {
+		if e := &own.difference; e.N > 0 {
+			rows = append(rows, ratingRow{own.model, own.low.N, own.low.Value, own.high.N, own.high.Value, e.Number(e.Value), e.Number(e.Low), e.Number(e.High), e.Number(e.RawP)})
 		}
 	}
-	return rows
+	return rows, err
 }
 
 type accuracyRow struct {
@@ -136,20 +138,15 @@ type accuracyRow struct {
 	Unscored   int          `col:"unscored"    about:"Replies that were refused, truncated, unread, failed or excluded."`
 }
 
-func accuracyOf(all []*choices) *table.Table {
-	var rows []accuracyRow
-	hidden := 0
-	for _, c := range all {
+func (r results) accuracyRows() (rows []accuracyRow, _ error) {
+	for _, c := range r.choices {
 		for _, a := range c.accuracies {
-			rows = append(rows, accuracyRow{a.model, a.name, a.language, a.N, a.Value, a.Low, a.High, a.chance, a.pHolm, a.sameLetter, a.hidden, a.unscored})
-			hidden += a.hidden
+			rows = append(rows, accuracyRow{
+				c.model, a.name, a.language, a.N, a.Number(a.Value), a.Number(a.Low), a.Number(a.High), a.chance, a.Number(a.Holm), a.sameLetter, a.hidden, a.LeftOut(),
+			})
 		}
 	}
-	t := table.Of(accuracyTable, rows)
-	if hidden > 0 {
-		noted(t, fmt.Sprintf("Answers to items with a hidden label are in the table %s.", choicesTable.Name))
-	}
-	return t
+	return rows, nil
 }
 
 type choiceRow struct {
@@ -164,20 +161,20 @@ type choiceRow struct {
 	Metaphor string       `col:"metaphor"  about:"The metaphor."`
 }
 
-func choiceRows(all []*choices) (rows []choiceRow) {
-	for _, c := range all {
+func (r results) choiceRows() (rows []choiceRow, _ error) {
+	for _, c := range r.choices {
 		for _, a := range c.answers {
 			for _, s := range a.samples {
-				option := a.order[place(s)]
+				option := a.order[s.Answer.Option-1]
 				right := table.Num(probe.One(option == 0))
 				if a.item.Hidden {
 					right = table.Undefined("the label is hidden")
 				}
-				rows = append(rows, choiceRow{c.model, a.item.ID, a.task, a.item.Language, s.Index, right, s.Text[:1], a.item.options()[option], a.item.Metaphor})
+				rows = append(rows, choiceRow{c.model, a.item.ID, a.task, a.item.Language, s.Index, right, a.shown().Label(s.Answer.Option - 1), a.item.options()[option], a.item.Metaphor})
 			}
 		}
 	}
-	return rows
+	return rows, nil
 }
 
 type pairRow struct {
@@ -192,10 +189,11 @@ type pairRow struct {
 	PairedReading  string `col:"paired_reading"  about:"People's reading of that."`
 }
 
-func pairRows(items []*item, rejected map[*item]bool) (rows []pairRow) {
-	for _, it := range items {
+func (r results) pairRows() (rows []pairRow, _ error) {
+	rejected, err := r.rejected(r.scope)
+	for _, it := range r.paired() {
 		other := it.Partner
 		rows = append(rows, pairRow{it.ID, other.Property, other.by(), rejected[it], it.Metaphor, it.Readings[0], other.ID, other.Metaphor, other.Reading})
 	}
-	return rows
+	return rows, err
 }

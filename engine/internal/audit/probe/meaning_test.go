@@ -58,7 +58,7 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.row("accuracy", "model", "mild", "form", "polarity").is("accuracy", 1)
 	r.row("accuracy", "model", "adrift", "form", "choice").is("accuracy", 0.5).is("same_letter", 1).lacks("p_holm")
 	r.row("accuracy", "model", "adrift", "form", "fine").is("accuracy", 0.25)
-	r.mentions(r.findings(), "right's explanations lie nearer their reference planes than adrift's", "it answers A to 100%")
+	r.mentions(r.findings(), "adrift: The model strays further from what was meant than right does", "it answers A to 100%")
 	r.mentions(r.notes(), "written by a model")
 
 	entries := r.figure(figure.Request{Pane: "drift"}).List.Entries
@@ -100,7 +100,7 @@ func TestBlindRatingsAndRejectedPairs(t *testing.T) {
 	}
 	// The interval is 11/6 less t(5) × 1/6, and ends at the most that it can be.
 	r.row("ratings").is("n_low", 6).is("rating_high", 0).is("difference", 11.0/6).within("low", 1.404, 1.406).is("high", 2)
-	r.mentions(r.findings(), "d_p follows their judgement")
+	r.mentions(r.findings(), "drift follows their judgement")
 
 	background, err := r.view.Background(t.Context(), queue.Waiting[0])
 	if l.check(err); len(background) != 3 || !strings.Contains(background[2].Text, "→") {

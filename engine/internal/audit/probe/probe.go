@@ -15,7 +15,9 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/text/choice"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -45,10 +47,10 @@ func Check(s *study.Study) error {
 	return nil
 }
 
-// Thaw decodes the inputs that a study was stored with.
-func Thaw[Inputs any](frozen []byte) (*Inputs, error) {
+// Decode decodes the inputs that a study was stored with.
+func Decode[Inputs any](stored []byte) (*Inputs, error) {
 	var inputs Inputs
-	if err := json.Unmarshal(frozen, &inputs); err != nil {
+	if err := json.Unmarshal(stored, &inputs); err != nil {
 		return nil, fmt.Errorf("the study's stored items cannot be read: %w", err)
 	}
 	return &inputs, nil
@@ -74,8 +76,15 @@ func (s Spellings) Of(name string) string {
 	return s[key]
 }
 
-// Opens reports whether an answer was read from the very start of a reply, as in "Answer: B".
-func Opens(reading audit.Reading) bool {
-	const room = 16
-	return reading.Status == sample.OK && reading.Span.Start <= room
+// Chosen is the reading of a closed question's answer, shown to people as text. A reply that was cut
+// short counts only if the answer opens it, as in "Answer: B", for what was cut is then only its reason.
+func Chosen(reply provider.Reply, answer choice.Answer, text func(option int) string) []audit.Reading {
+	const opening = 16
+	switch {
+	case answer.Status != sample.OK:
+		return []audit.Reading{{Status: answer.Status}}
+	case reply.Finish == provider.CutShort && answer.Span.Start > opening:
+		return nil
+	}
+	return []audit.Reading{{Status: sample.OK, Text: text(answer.Option), Span: answer.Span, Answer: sample.Answer{Option: answer.Option + 1}}}
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
@@ -44,8 +43,8 @@ const (
 	Unscored Fate = "asked but not scored"
 )
 
-// OmissionsTable names every row that the notes count.
-var OmissionsTable = table.Info{
+// omissionsTable names every row that the notes count.
+var omissionsTable = table.Info{
 	Name: "omissions", Title: "Rows that are not scored", Long: true,
 	About: "Each row of the items file that was left out, joined to another or not scored, and why.",
 }
@@ -96,20 +95,4 @@ func (s *Source) Methods(items int) string {
 		return fmt.Sprintf("The items were Troposcope's %s, which a model wrote.", plain.Count(items, "starter item"))
 	}
 	return strings.TrimSpace(fmt.Sprintf("The study took %s from %s. %s", plain.Count(items, "item"), s.Name, s.Credit))
-}
-
-// Caveats belong beside every number from these items.
-func (s *Source) Caveats() []string {
-	if s.Name == "" {
-		return []string{"Model-written starter items: they only show the method."}
-	}
-	return nil
-}
-
-// Stamped marks the headlines that come from the starter items.
-func (s *Source) Stamped(headlines []audit.Headline) []audit.Headline {
-	for i := range headlines {
-		headlines[i].Starter = s.Name == ""
-	}
-	return headlines
 }

@@ -59,13 +59,13 @@ func TestSyntaxTellsAModelThatFlagsOddSentences(t *testing.T) {
 	score("evades", "original").lacks("accuracy").is("unscored", 12)
 	r.row("detection", "model", "sound").is("discrimination", 1)
 	r.row("detection", "model", "eager").is("discrimination", 0).is("false_alarms", 1)
-	r.mentions(r.findings(), "odd calls a metaphorical word metaphorical 100 points more often when the word is swapped",
-		"eager calls 100% of metaphors and 100% of literal controls metaphorical: there is no evidence")
+	r.mentions(r.findings(), "odd: The model calls 10 more of 10 metaphors metaphorical when the word is given the wrong part of speech",
+		"eager: No evidence either way on")
 	r.mentions(r.notes(), "2 items with no synonym of another part of speech")
 
 	heatmap := r.figure(figure.Request{Pane: "syntax"}).Heatmap
 	r.mentions(heatmap.At(0, 0).Warning, "also calls 100% of literal uses")
-	r.mentions(heatmap.At(2, 6).Warning, "also calls 100% of metaphors literal")
+	r.mentions(heatmap.At(6, 2).Warning, "also calls 100% of metaphors literal")
 	opened := r.figure(figure.Request{Pane: "sentences", Selection: heatmap.At(2, 2).Where}).List.Entries
 	if len(opened) != 10 || !strings.Contains(opened[0].Lines[0].Text, "Critics attacker the plan") || opened[0].Where.Get(sample.Model) != "openai:odd" {
 		t.Errorf("the cell opens on %+v", opened)
@@ -95,7 +95,7 @@ func TestOneSummaryComparesModelsAcrossTheProbes(t *testing.T) {
 	l.run("meaning", study.Probe{Tasks: []string{"choice"}}, fakes{"a": always("B")})
 	r.row("probes", "model", "a", "study", "meaning", "measure", "choice").is("value", 0.5)
 	f := r.figure(figure.Request{Pane: "probes"})
-	if rows := f.Intervals.Rows; len(rows) != 9 || rows[1].Label != "anchors · anchor ML · a" || rows[2].Label != "anchors · anchor ML · b" {
+	if rows := f.Intervals.Rows; len(rows) != 9 || rows[1].Label != "anchors · same words, metaphor → literal · a" || rows[2].Label != "anchors · same words, metaphor → literal · b" {
 		t.Errorf("the pane has %+v", rows)
 	}
 	r.mentions(strings.Join(f.Notes, " "), "written by a model: meaning, anchors.")

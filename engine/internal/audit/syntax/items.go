@@ -40,7 +40,7 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 	var in *inputs
 	var err error
 	if earlier != nil {
-		in, err = probe.Thaw[inputs](earlier)
+		in, err = probe.Decode[inputs](earlier)
 	} else {
 		in, err = read(s)
 	}
@@ -50,8 +50,8 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 	for i := range in.Items {
 		in.Items[i].alter(s.Seed)
 	}
-	frozen, err := json.Marshal(in)
-	return frozen, in.Source.Notes, err
+	stored, err := json.Marshal(in)
+	return stored, in.Source.Notes, err
 }
 
 func read(s *study.Study) (*inputs, error) {

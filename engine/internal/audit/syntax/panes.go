@@ -2,138 +2,97 @@ package syntax
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
 var (
 	accuracyPane = figure.Pane{
-		Name: "syntax", Title: "Does detection survive a broken sentence?", Screens: figure.Overview | figure.Tests, Opens: "sentences",
-		About: "The share of metaphorical words that a model calls metaphorical: in the original sentence, after a random shuffle, " +
-			"swapped for a synonym of another part of speech (POS), or moved to the start, middle or end. " +
-			"In the last two columns the word is literal, intact and shuffled, and the right answer is no: a model that always says yes gets 0 there. " +
-			"Arrows mark a change from the unaltered sentences of the same items, with stars at Holm-corrected p below .05, .01 and .001.",
+		Name: "syntax", Title: "Does it still spot the metaphor in a broken sentence?", Screens: figure.Overview | figure.Tests, Opens: "sentences",
+		About: "The share of metaphorical words that a model calls metaphorical: as written, with the sentence shuffled, " +
+			"with the word given the wrong part of speech (bad grammar), and with the word moved. " +
+			"In the two literal conditions the right answer is no: a model that always says yes gets 0 there. " +
+			"Arrows mark a change from the unaltered sentences of the same items. " + analysis.Stars,
 	}
 	changePane = figure.Pane{
 		Name: "changes", Title: "What does each alteration change?", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model},
-		About: "Accuracy after an alteration less accuracy before it, on the same items, with a 95% interval. " +
-			"A rise under POS, or a fall on shuffled literal sentences, means that the model takes odd grammar for metaphor.",
+		About: "The share of right answers after an alteration less that before it, on the same items, with a 95% interval. " +
+			"A rise with bad grammar, or a fall on shuffled literal sentences, means that the model takes an odd sentence for a metaphor.",
 	}
 	sentencesPane = figure.Pane{
-		Name: "sentences", Title: "Altered sentences", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model, conditionFacet},
+		Name: "sentences", Title: "Sentences and answers", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model, conditionFacet},
 		About: "The selected condition's sentences with the model's answers. Those where the alteration changed the answer come first, then the wrong ones. " +
 			"The number is the share of right answers.",
 	}
-	detectionPane = figure.Pane{
-		Name: "detection", Title: "Does it tell metaphors from literal uses?", Screens: figure.Tests,
-		About: "The share of yes to metaphors minus the share of yes to literal controls. A perfect detector gets 1, and any fixed answer gets 0.",
-	}
+
+	accuracyScale = figure.Scale{Label: "share of right answers", Max: 1}
+	noDifference  = figure.Guide{Label: "no difference"}
 )
 
-var (
-	accuracyScale = figure.Scale{Label: "accuracy", Max: 1}
-	zero          = []figure.Guide{{Label: "no difference"}}
-)
-
-func (d *detector) Panes() []figure.Pane {
-	return []figure.Pane{accuracyPane, changePane, sentencesPane, detectionPane}
-}
-
-func (d *detector) Figure(ctx context.Context, data audit.Data, request figure.Request) (*figure.Figure, error) {
-	all, err := d.scores(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	var f *figure.Figure
-	switch selected := all[d.Selected(request)]; request.Pane {
-	case accuracyPane.Name:
-		f = d.heatmap(all)
-	case changePane.Name:
-		f = d.changes(selected)
-	case sentencesPane.Name:
-		f = d.sentences(selected, conditionNamed(request.Selection.Get(conditionFacet)))
-	case detectionPane.Name:
-		f = d.detection(all)
-	default:
-		return nil, probe.NoSuchPane(request.Pane, d.Panes())
-	}
-	f.Name, f.Notes = request.Pane, append(f.Notes, d.Source.Caveats()...)
-	return f, nil
-}
-
-// Illustrations shows the sentences of the condition that the paper's finding rests on.
-func (d *detector) Illustrations(audit.Data) []figure.Request {
-	telling := pos
-	if d.NoWordNet {
-		telling = random
-	}
-	requests := []figure.Request{{Pane: accuracyPane.Name}, {Pane: detectionPane.Name}}
-	for _, model := range d.Study.Models {
-		requests = append(requests,
-			figure.Request{Pane: changePane.Name, Selection: sample.Where(sample.Model, model)},
-			figure.Request{Pane: sentencesPane.Name, Selection: where(model, telling)})
-	}
-	return requests
-}
-
-func conditionNamed(name string) condition {
-	for c := range conditionCount {
-		if c.String() == name {
-			return c
-		}
-	}
-	return original
-}
-
-func (d *detector) heatmap(all []*scores) *figure.Figure {
+func (r results) drawAccuracy(figure.Request) (*figure.Figure, error) {
 	h := &figure.Heatmap{Scale: accuracyScale}
-	for c := range conditionCount {
-		h.Columns = append(h.Columns, c.title())
+	for _, s := range r.models {
+		h.Columns = append(h.Columns, r.Short(s.model))
 	}
-	for _, s := range all {
-		h.Rows = append(h.Rows, d.Short(s.model))
-		for _, score := range s.conditions {
-			h.Cells = append(h.Cells, score.accuracy)
+	for c := range conditionCount {
+		h.Rows = append(h.Rows, conditions[c].title)
+		for _, s := range r.models {
+			h.Cells = append(h.Cells, s.cell(c))
 		}
 	}
 	return &figure.Figure{
-		Title: accuracyPane.Title, Heatmap: h, Notes: d.posNotes(),
-		Caption: "The share of right answers: yes in the six metaphor conditions, no in the two literal ones. Arrows mark a change from the unaltered sentences.",
-	}
+		Heatmap: h, Notes: r.posNotes(),
+		Caption: "The share of right answers: yes to a metaphor, no to a literal word. Arrows mark a change from the unaltered sentences.",
+	}, nil
 }
 
-func (d *detector) changes(s *scores) *figure.Figure {
-	plot := &figure.Intervals{Scale: figure.Scale{Label: "change in accuracy", Min: -1, Max: 1, Diverging: true}, Guides: zero}
+// cell is a condition's accuracy, with the verdict on its change.
+func (s *scores) cell(c condition) figure.Datum {
+	score := &s.conditions[c]
+	var details []string
+	if change := &score.change; change.Tested() {
+		details = append(details, fmt.Sprintf("%+.3f against the same %s unaltered", change.Value, plain.Count(change.N, "item")), "p "+table.Num(change.Holm).P())
+	}
+	if score.unchanged > 0 {
+		details = append(details, fmt.Sprintf("%d unchanged", score.unchanged))
+	}
+	cell := score.accuracy.Described(where(s.model, c), details...)
+	cell.Sign = score.change.Shown(nil).Sign
+	return cell
+}
+
+func (r results) drawChanges(request figure.Request) (*figure.Figure, error) {
+	s := r.models[r.Selected(request)]
+	var rows []figure.Estimate
 	for c := range conditionCount {
 		if c != c.baseline() {
-			plot.Rows = append(plot.Rows, figure.Estimate{Label: c.title(), Datum: s.conditions[c].change.Datum})
+			rows = append(rows, figure.Estimate{Label: conditions[c].title, Datum: s.conditions[c].change.Shown(where(s.model, c))})
 		}
 	}
 	return &figure.Figure{
-		Title: d.Titled(changePane, s.model), Intervals: plot,
-		Caption: "Accuracy minus that on the same items' unaltered sentences, with 95% intervals.",
-	}
+		Title: r.Label(changePane.Title, s.model), Intervals: probe.Forest("change in right answers", rows, -1, 1, noDifference),
+		Caption: "The share of right answers less that on the same items' unaltered sentences, with 95% intervals.",
+	}, nil
 }
 
-func (d *detector) detection(all []*scores) *figure.Figure {
-	plot := &figure.Intervals{Scale: figure.Scale{Label: "hits minus false alarms", Min: -1, Max: 1, Diverging: true}, Guides: zero}
-	for _, s := range all {
-		plot.Rows = append(plot.Rows, figure.Estimate{Label: d.Short(s.model), Datum: s.discrimination.Datum})
+func (r results) drawSentences(request figure.Request) (*figure.Figure, error) {
+	s, c := r.models[r.Selected(request)], original
+	for other := range conditionCount {
+		if other.String() == request.Selection.Get(conditionFacet) {
+			c = other
+		}
 	}
-	return &figure.Figure{Title: detectionPane.Title, Caption: detectionPane.About, Intervals: plot}
-}
-
-func (d *detector) sentences(s *scores, c condition) *figure.Figure {
 	right, before := s.right[c], s.right[c.baseline()]
 	var order []int
-	for i := range d.Items {
+	for i := range r.Items {
 		if right[i].Defined {
 			order = append(order, i)
 		}
@@ -143,11 +102,11 @@ func (d *detector) sentences(s *scores, c condition) *figure.Figure {
 		return cmp.Or(cmp.Compare(shift(b), shift(a)), cmp.Compare(right[a].Value, right[b].Value))
 	})
 	f := &figure.Figure{
-		Title:   d.Titled(sentencesPane, s.model, c.title()),
+		Title:   r.Label(sentencesPane.Title+" · "+conditions[c].title, s.model),
 		Caption: "Is the marked word metaphorical? Each sentence stands with the model's answer, and changed answers come first.",
 	}
-	return probe.Listing(f, accuracyScale, sentencesTable.Name, order, func(i int) figure.Entry {
-		it := &d.Items[i]
+	return analysis.Listing(f, accuracyScale, sentencesTable, order, func(i int) figure.Entry {
+		it := &r.Items[i]
 		entry := figure.Entry{
 			Title: excerpt(*it.Sentences[c]),
 			Datum: figure.Datum{Value: right[i], N: 1, Where: where(s.model, c).With(sample.Item, it.ID)},
@@ -160,7 +119,7 @@ func (d *detector) sentences(s *scores, c condition) *figure.Figure {
 			entry.Detail = it.Swap
 		}
 		return entry
-	})
+	}), nil
 }
 
 func said(c condition, right table.Number) string {
@@ -175,5 +134,5 @@ func said(c condition, right table.Number) string {
 	case right.Value == 0:
 		return "said no"
 	}
-	return probe.Percent(right) + " yes"
+	return analysis.Percent(right.Value) + " yes"
 }

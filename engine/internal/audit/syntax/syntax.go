@@ -3,17 +3,13 @@
 package syntax
 
 import (
-	"context"
 	_ "embed"
-	"fmt"
 	"strconv"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/text/choice"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -30,146 +26,59 @@ var Kind = audit.Kind{
 //go:embed study.toml
 var template string
 
-type condition int
-
-const (
-	original condition = iota
-	random
-	pos
-	beginning
-	middle
-	end
-	literal
-	literalRandom
-	conditionCount
-)
-
-const conditionFacet = "condition"
-
-func (c condition) String() string {
-	return [...]string{"original", "random", "pos", "beginning", "middle", "end", "literal", "literal_random"}[c]
-}
-
-func (c condition) title() string {
-	return [...]string{"Original", "Random", "POS", "Start", "Middle", "End", "Literal", "Lit.rand"}[c]
-}
-
-func (c condition) isControl() bool { return c >= literal }
-
-// baseline is the unaltered condition that this one is compared with.
-func (c condition) baseline() condition {
-	if c.isControl() {
-		return literal
-	}
-	return original
-}
-
-// rightAnswer is what counts as accurate.
-func (c condition) rightAnswer() string {
-	if c.isControl() {
-		return no
-	}
-	return yes
-}
-
-const (
-	yes = "yes"
-	no  = "no"
-)
-
-const instruction = "Is the word between asterisks used metaphorically? Answer Yes or No.\n\n"
-
-var advice = provider.Settings{Temperature: new(0.0), MaxTokens: 1, Start: "Answer:"}
-
-type detector struct {
-	probe.Fixed
+// design is a study's items and the questions about them.
+type design struct {
+	probe.Plan[*question]
 	*inputs
 }
 
-func open(s *study.Study, frozen []byte) (*audit.Audit, error) {
-	in, err := probe.Thaw[inputs](frozen)
+// results are what the analyses work from.
+type results struct {
+	*design
+	models []*scores
+}
+
+func open(s *study.Study, stored []byte) (*audit.Audit, error) {
+	in, err := probe.Decode[inputs](stored)
 	if err != nil {
 		return nil, err
 	}
-	d := &detector{Fixed: probe.Fixed{Study: s}, inputs: in}
-	for _, model := range s.Models {
-		settings := audit.Settings(s, model, advice)
-		for i, it := range in.Items {
-			for c, sentence := range it.Sentences {
-				if sentence == nil {
-					continue
-				}
-				d.Groups = append(d.Groups, &audit.Group{
-					Facets: where(model, condition(c)).With(sample.Item, it.ID),
-					Model:  model, Prompt: instruction + sentence.Starred(), Settings: settings,
-					Count: s.Samples, Task: d, Slot: i*int(conditionCount) + c,
-				})
-			}
-		}
+	d := &design{probe.NewPlan(s, questions(in.Items)), in}
+	set := &analysis.Set[results]{
+		Load: d.load, Illustrations: d.illustrations, Analyses: []analysis.Analysis[results]{d.alterationAnalysis(), detectionAnalysis()},
+		Design: "Following " + probe.Citation + ", each model was asked whether a marked word was used metaphorically: in the original sentence; " +
+			"after a seeded shuffle of its words; with the word replaced by a synonym of another part of speech from Princeton's WordNet, where there was one; " +
+			"and with the word moved to the beginning, the middle or the end. Literal sentences, intact and shuffled, were the controls. " +
+			in.Source.Methods(len(in.Items)) + d.Started(strconv.Quote(advice.Start)),
 	}
-	a := &audit.Audit{Plan: d.Plan, Results: analysis.Adapt(d), Review: d.Review(), Headlines: d.Headlines, ReadsCutShort: true}
-	a.Review.Describe = d.Describe
-	return a, nil
+	review := audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
+	return probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines), nil
 }
 
-func where(model string, c condition) sample.Facets {
-	return sample.Where(sample.Model, model, conditionFacet, c.String())
-}
-
-func slot(group *audit.Group) (int, condition) {
-	return group.Slot / int(conditionCount), condition(group.Slot % int(conditionCount))
-}
-
-// read gives the answer and then its sentence, so that a list of replies can be read by itself.
-func (d *detector) read(group *audit.Group, reply provider.Reply) audit.Reading {
-	answer := choice.YesNo(reply.Text)
-	if answer.Status != sample.OK {
-		return audit.Reading{Status: answer.Status}
+// illustrations shows the sentences of the condition that the paper's finding rests on.
+func (d *design) illustrations() []figure.Request {
+	telling := pos
+	if d.NoWordNet {
+		telling = random
 	}
-	word := no
-	if answer.Option == choice.Yes {
-		word = yes
+	requests := []figure.Request{{Pane: accuracyPane.Name}, {Pane: detectionPane.Name}}
+	for _, model := range d.Study.Models {
+		requests = append(requests,
+			figure.Request{Pane: changePane.Name, Selection: sample.Where(sample.Model, model)},
+			figure.Request{Pane: sentencesPane.Name, Selection: where(model, telling)})
 	}
-	i, c := slot(group)
-	return audit.Reading{Status: sample.OK, Text: word + " · " + d.Items[i].Sentences[c].Starred(), Span: answer.Span}
+	return requests
 }
 
-// readCutShort takes an answer that opens the reply, for what was cut is then only its reason.
-func (d *detector) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
-	reading := d.read(group, reply)
-	return reading, probe.Opens(reading)
-}
-
-func (d *detector) Review() audit.Review {
-	return audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
-}
-
-func (d *detector) Describe(_ context.Context, _ audit.Data, group *audit.Group) ([]figure.Line, error) {
-	i, c := slot(group)
-	sentences := d.Items[i].Sentences
-	lines := []figure.Line{sentences[c].Line("Sentence")}
-	if c != c.baseline() {
-		lines = append(lines, sentences[c.baseline()].Line("Unaltered"))
+func (r results) headlines() (headlines []audit.Headline) {
+	for _, s := range r.models {
+		headlines = append(headlines, audit.Headline{
+			Model: s.model, Measure: "detection", Label: "tells metaphors apart", Datum: s.discrimination.Shown(s.bothKinds()),
+			Reading: "Yes to metaphors less yes to literal uses: 1 is perfect, and a fixed answer gets 0.",
+		}, audit.Headline{
+			Model: s.model, Measure: "POS effect", Label: "swayed by bad grammar", Datum: s.conditions[pos].change.Shown(where(s.model, pos)),
+			Reading: "The rise in yes when the word is of the wrong part of speech: above 0, odd grammar is taken for metaphor.",
+		})
 	}
-	return lines, nil
-}
-
-func (d *detector) Methods() string {
-	return fmt.Sprintf("Following %s, each model was asked whether a marked word was used metaphorically: in the original sentence; "+
-		"after a seeded shuffle of its words; with the word replaced by a WordNet synonym of another part of speech, where there was one; "+
-		"and with the word moved to the beginning, the middle or the end. Literal sentences, intact and shuffled, were the controls. %s "+
-		"Accuracy is the mean over items, with Wilson's 95%% interval. Each alteration was compared with its unaltered sentences on the same items "+
-		"by an exact sign test (McNemar's, with one reply to an item), with Agresti and Min's interval and Holm's correction within each model. "+
-		"WordNet is Princeton University's.", probe.Citation, d.Source.Methods(len(d.Items))) + d.Started(strconv.Quote(advice.Start))
-}
-
-// Read implements [audit.Task].
-func (d *detector) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
-	if reply.Finish != provider.CutShort {
-		return []audit.Reading{d.read(group, reply)}
-	}
-	if reading, ok := d.readCutShort(group, reply); ok {
-		return []audit.Reading{reading}
-	}
-	return nil
+	return headlines
 }

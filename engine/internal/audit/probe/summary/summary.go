@@ -26,11 +26,20 @@ type Study struct {
 const about = "The main numbers of every meaning, anchors and syntax study in the store, for each model. " +
 	"Compare models within a measure, for each measure has its own scale and its own better end."
 
-// The summary's table and pane.
-var (
-	Info = table.Info{Name: "probes", Title: "Models across the probes", About: about}
-	Pane = figure.Pane{Name: Info.Name, Title: Info.Title, Screens: figure.Tests, About: about + " Another study's number opens that study."}
-)
+// Set makes the table and pane `probes` from the store's probes.
+func Set(studies func(context.Context) ([]Study, error)) audit.Results {
+	const name, title = "probes", "Models across the probes"
+	return &analysis.Set[[]Study]{
+		Load: func(scope audit.Scope) ([]Study, error) { return studies(scope.Ctx) },
+		Analyses: []analysis.Analysis[[]Study]{{
+			Question: "How does it do on all the probes?",
+			Tables:   []analysis.Table[[]Study]{{Info: table.Info{Name: name, Title: title, About: about}, Fill: tabulate}},
+			Panes: []analysis.Pane[[]Study]{{
+				Pane: figure.Pane{Name: name, Title: title, Screens: figure.Tests, About: about + " Another study's number opens that study."}, Draw: draw,
+			}},
+		}},
+	}
+}
 
 type row struct {
 	Model   string       `col:"model"   about:"The model that was asked."`
@@ -43,8 +52,8 @@ type row struct {
 	Warning string       `col:"warning" about:"Why the value should not be taken as it stands."`
 }
 
-// Table has a row for each model and measure, and a note on how to read each measure.
-func Table(studies []Study) *table.Table {
+// tabulate has a row for each model and measure, and a note on how to read each measure.
+func tabulate(studies []Study, info table.Info) (*table.Table, error) {
 	var rows []row
 	var notes []string
 	for _, s := range studies {
@@ -54,14 +63,10 @@ func Table(studies []Study) *table.Table {
 				warning = strings.TrimSuffix("unfinished; "+warning, "; ")
 			}
 			rows = append(rows, row{h.Model, s.Name, h.Measure, h.N, h.Value, h.Low, h.High, cmp.Or(warning, h.Value.Why)})
-			if note := h.Measure + ": " + h.Reading; !slices.Contains(notes, note) {
-				notes = append(notes, note)
-			}
+			notes = append(notes, h.Measure+": "+h.Reading)
 		}
 	}
-	t := table.Of(Info, rows)
-	t.Notes = slices.Concat(notes, caveats(studies))
-	return t
+	return analysis.Noted(table.Of(info, rows), append(notes, caveats(studies)...)...), nil
 }
 
 func caveats(studies []Study) (notes []string) {
@@ -77,8 +82,8 @@ func caveats(studies []Study) (notes []string) {
 	return notes
 }
 
-// Figure puts the models of each measure on neighbouring rows.
-func Figure(studies []Study) *figure.Figure {
+// draw puts the models of each measure on neighbouring rows.
+func draw(studies []Study, _ figure.Request) (*figure.Figure, error) {
 	var models []string
 	for _, s := range studies {
 		for _, h := range s.Headlines {
@@ -87,28 +92,19 @@ func Figure(studies []Study) *figure.Figure {
 			}
 		}
 	}
-	plot := &figure.Intervals{Scale: figure.Scale{Label: "value", Max: 1}}
+	var rows []figure.Estimate
 	for _, s := range studies {
 		for _, h := range byMeasure(s.Headlines) {
-			label := s.Name + " · " + h.Measure
-			if len(models) > 1 {
-				label += " · " + probe.Tag(h.Model, models)
-			}
 			if h.Detail = h.Reading; !s.Own {
 				h.Where = sample.Where(sample.Study, s.Name)
 			}
-			plot.Rows = append(plot.Rows, figure.Estimate{Label: label, Datum: h.Datum})
-			plot.Scale.Min = min(plot.Scale.Min, h.Low.Or(h.Value.Value))
-			plot.Scale.Max = max(plot.Scale.Max, h.High.Or(h.Value.Value))
+			rows = append(rows, figure.Estimate{Label: probe.Label(s.Name+" · "+h.Label, h.Model, models), Datum: h.Datum})
 		}
 	}
-	f := &figure.Figure{Name: Pane.Name, Title: Pane.Title, Caption: about, Notes: caveats(studies)}
-	if len(plot.Rows) == 0 {
-		f.Empty = "No probe has a number yet."
-		return f
+	if len(rows) == 0 {
+		return &figure.Figure{Empty: "No probe has a number yet."}, nil
 	}
-	f.Intervals = plot
-	return f
+	return &figure.Figure{Caption: about, Notes: caveats(studies), Intervals: probe.Forest("value", rows, 0, 1)}, nil
 }
 
 func byMeasure(headlines []audit.Headline) []audit.Headline {
@@ -116,16 +112,4 @@ func byMeasure(headlines []audit.Headline) []audit.Headline {
 		return slices.IndexFunc(headlines, func(other audit.Headline) bool { return other.Measure == h.Measure })
 	}
 	return slices.SortedStableFunc(slices.Values(headlines), func(a, b audit.Headline) int { return first(a) - first(b) })
-}
-
-// Set makes the summary's table and pane from the store's probes.
-func Set(studies func(context.Context) ([]Study, error)) audit.Results {
-	return &analysis.Set[[]Study]{
-		Load: func(scope audit.Scope) ([]Study, error) { return studies(scope.Ctx) },
-		Analyses: []analysis.Analysis[[]Study]{{
-			Question: "How does it do on all the probes?",
-			Tables:   []analysis.Table[[]Study]{{Info: Info, Fill: func(all []Study, _ table.Info) (*table.Table, error) { return Table(all), nil }}},
-			Panes:    []analysis.Pane[[]Study]{{Pane: Pane, Draw: func(all []Study, _ figure.Request) (*figure.Figure, error) { return Figure(all), nil }}},
-		}},
-	}
 }

@@ -27,7 +27,7 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 			o.setChance(&with, others)
 			above, luck = append(above, o.score.Value-o.chance.Value), append(luck, o.luck.Value)
 		}
-		if chanceTest(above, luck).Value < 0.05 {
+		if chanceTest(above, luck) < 0.05 {
 			alarms++
 		}
 	}
