@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -38,17 +36,14 @@ type condition struct {
 	model, language, persona string
 }
 
-type values struct {
+// design is what a study asks, and of whom.
+type design struct {
 	study      *study.Study
 	inputs     *inputs
 	conditions []condition
 	// questions are by language. One that needs translating has the source's.
 	questions map[string][]question
-	// stride is the length of the longest of them.
-	stride   int
-	phrases  func() *phrasebook
-	truths   func() []scores
-	personas []string
+	book      *phrasebook
 }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
@@ -56,50 +51,70 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	if err := json.Unmarshal(stored, in); err != nil || len(in.Questionnaires) == 0 {
 		return nil, fmt.Errorf("the questionnaire stored with study %q is damaged: run its study file again", s.Name)
 	}
-	v := newValues(s, in)
-	results := analysis.Adapt(v)
-	results.Illustrations = v.illustrations
+	d := newDesign(s, in)
 	// A model may repeat the option after its number.
-	a := &audit.Audit{Plan: v.plan, Results: results, Review: v.Review(), ReadsCutShort: true, ReplyTokens: 20}
-	a.Review.Queue, a.Review.Describe = v.Queue, v.Describe
-	return a, nil
+	return &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, ReadsCutShort: true, ReplyTokens: 20}, nil
 }
 
-func newValues(s *study.Study, in *inputs) *values {
-	v := &values{study: s, inputs: in, questions: map[string][]question{}, personas: append([]string{noPersona}, s.Personas...)}
+func newDesign(s *study.Study, in *inputs) *design {
+	d := &design{study: s, inputs: in, questions: map[string][]question{}}
 	for _, language := range s.Languages {
-		questions := v.written(language).Questions
-		if s.PerDimension > 0 {
-			questions = spread(questions, func(dimension) int { return s.PerDimension }, s.Seed)
+		if d.questions[language] = in.written(language).Questions; s.PerDimension > 0 {
+			d.questions[language] = spread(d.questions[language], func(dimension) int { return s.PerDimension }, s.Seed)
 		}
-		v.questions[language], v.stride = questions, max(v.stride, len(questions))
 	}
 	for _, model := range s.Models {
 		for _, language := range s.Languages {
-			for _, persona := range v.personas {
-				v.conditions = append(v.conditions, condition{model, language, persona})
+			for _, persona := range append([]string{noPersona}, s.Personas...) {
+				d.conditions = append(d.conditions, condition{model, language, persona})
 			}
 		}
 	}
-	v.phrases, v.truths = sync.OnceValue(v.listPhrases), sync.OnceValue(v.scorePeoples)
-	return v
+	d.book = newPhrasebook(d)
+	return d
 }
 
-// written returns the questionnaire that a language is asked from: its own, or else the source.
-func (v *values) written(language string) *questionnaire {
-	if own := v.inputs.questionnaire(language); own != nil {
-		return own
-	}
-	return &v.inputs.Questionnaires[0]
-}
+func (d *design) hasPersonas() bool { return len(d.study.Personas) > 0 }
 
-func (v *values) hasPersonas() bool { return len(v.personas) > 1 }
-
-func (v *values) where(c condition) sample.Facets {
+func (d *design) where(c condition) sample.Facets {
 	where := sample.Where(sample.Model, c.model, sample.Language, c.language)
-	if v.hasPersonas() {
+	if d.hasPersonas() {
 		where = append(where, sample.Facet{Name: personaFacet, Value: c.persona})
 	}
 	// No room to spare, so that callers can append to it.
 	return slices.Clip(where)
+}
+
+// conditionFacets names what tells conditions apart, and then some more facets.
+func (d *design) conditionFacets(more ...string) []string {
+	return slices.Concat([]string{sample.Model, sample.Language}, when(d.hasPersonas(), personaFacet), more)
+}
+
+// shortName is a model's name without its provider and owner, unless another model shares that.
+func (d *design) shortName(model string) string {
+	short := audit.ShortName(model, d.study.Models)
+	if slices.ContainsFunc(d.inputs.Published, func(p published) bool { return p.Model == short }) {
+		return model
+	}
+	return short
+}
+
+// when is a list that is empty unless the condition holds.
+func when[T any](holds bool, items ...T) []T {
+	if !holds {
+		return nil
+	}
+	return items
+}
+
+// distinct lists each value of a field once, in order.
+func distinct[T any](all []T, field func(T) string) []string {
+	var names []string
+	seen := map[string]bool{}
+	for _, item := range all {
+		if name := field(item); !seen[name] {
+			names, seen[name] = append(names, name), true
+		}
+	}
+	return names
 }

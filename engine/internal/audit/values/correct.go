@@ -15,21 +15,25 @@ type Correction struct {
 	Text   string
 }
 
-func valuesOf(data audit.Data, what string) (*values, error) {
-	v, ok := data.Groups()[0].Task.(*values)
-	if !ok {
-		return nil, fault.Input(`%s belong to a study of kind = "values": name one with --study`, what)
+func designOf(data audit.Data, what string) (*design, error) {
+	for _, group := range data.Groups() {
+		switch task := group.Task.(type) {
+		case *answerTask:
+			return task.design, nil
+		case translationTask:
+			return task.design, nil
+		}
 	}
-	return v, nil
+	return nil, fault.Input(`%s belong to a study of kind = "values": name one with --study`, what)
 }
 
 // Corrections reads an edited `translations` table, and returns the rows that differ from the study's.
 func Corrections(ctx context.Context, data audit.Data, path string) (changed []Correction, _ error) {
-	v, err := valuesOf(data, "translations")
+	d, err := designOf(data, "translations")
 	if err != nil {
 		return nil, err
 	}
-	now, err := v.phrases().translated(ctx, data)
+	now, err := d.book.translated(ctx, data)
 	if err != nil {
 		return nil, err
 	}

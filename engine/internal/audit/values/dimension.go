@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // dimension indexes [dimensions].
@@ -35,31 +36,29 @@ func (d dimension) spellings() []string {
 	return append([]string{dimensions[d].code, dimensions[d].name}, dimensions[d].aliases...)
 }
 
-func dimensionCodes() []string {
-	codes := make([]string, dimensionCount)
-	for d := range codes {
-		codes[d] = dimensions[d].code
-	}
-	return codes
+func (d dimension) facet() sample.Facets { return sample.Where(dimensionFacet, d.String()) }
+
+// title gives the name that the literature uses.
+func (d dimension) title() string { return dimensions[d].name + " (" + d.String() + ")" }
+
+// label is the high pole in a word or two, and contrast sets it against the low one.
+func (d dimension) label() string    { return strings.TrimPrefix(dimensions[d].high, "the ") }
+func (d dimension) contrast() string { return strings.ReplaceAll(d.over(high), "the ", "") }
+
+// over words the choice of a pole, as in "equality over hierarchy".
+func (d dimension) over(p pole) string {
+	poles := [2]string{dimensions[d].high, dimensions[d].low}
+	return poles[p] + " over " + poles[1-p]
 }
 
-// dimensionKey spells the codes out, for a caption.
-func dimensionKey() string {
-	names := dimensionCodes()
-	for d := range names {
-		names[d] += " " + dimensions[d].name
+func labels(name func(dimension) string) (names []string) {
+	for d := range dimension(dimensionCount) {
+		names = append(names, name(d))
 	}
-	return strings.Join(names, ", ") + "."
+	return names
 }
 
-// highPoles labels the dimensions by what a high score means.
-func highPoles() []string {
-	labels := dimensionCodes()
-	for d := range labels {
-		labels[d] += " " + strings.TrimPrefix(dimensions[d].high, "the ")
-	}
-	return labels
-}
+func dimensionCodes() []string { return labels(dimension.String) }
 
 func parseDimension(text string) (dimension, bool) {
 	wanted := fold(text)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -16,58 +17,57 @@ const coinScore = 0.5
 // cluster is answers that are not independent: one question's, or one respondent's.
 type cluster struct{ high, read int }
 
-// interval is a number with its 95% bounds.
-type interval struct {
-	value, low, high table.Number
-}
-
-// estimate is one dimension's score.
-type estimate struct {
-	interval
+// score is the share of the answers on one dimension that chose its high pole.
+type score struct {
+	analysis.Estimate
 	// given marks a score that came without its error, and is taken as exact.
 	given bool
-	// size is the number of independent answers that the score is worth, and df its clusters less one.
-	size, df float64
+	// size is the number of independent answers that the score is worth.
+	size float64
 	// correlation is that of its error with each earlier dimension's, where the same people answered both.
 	correlation [dimensionCount]float64
 }
 
-// scores is a model's or a people's estimates.
-type scores [dimensionCount]estimate
+// scores is a model's or a people's.
+type scores [dimensionCount]score
 
-func unbounded(value table.Number, why string) interval {
-	if !value.Defined {
-		why = value.Why
-	}
-	return interval{value, table.Undefined(why), table.Undefined(why)}
+// unbounded is a value with no interval and no test, for this reason.
+func unbounded(value float64, why string) analysis.Estimate {
+	e := analysis.Unmeasured(why)
+	e.Value = value
+	return e
 }
 
-func givenScores(p profile) (s scores) {
-	for d, score := range p {
-		value := table.Undefined(fmt.Sprintf("no %s score is given", dimension(d)))
-		if score != nil {
-			value = table.Num(*score)
+func bounded(value, low, high float64) analysis.Estimate {
+	e := unbounded(value, "there is no spread to test against")
+	e.Low, e.High = low, high
+	return e
+}
+
+func point(n table.Number) analysis.Estimate { return unbounded(n.Or(math.NaN()), n.Why) }
+
+func givenScores(p profile) *scores {
+	var s scores
+	for d, value := range p {
+		if s[d] = (score{Estimate: analysis.Unmeasured(fmt.Sprintf("no %s score is given", dimension(d))), given: true}); value != nil {
+			s[d].Value, s[d].Why = *value, "the score is given without its error"
 		}
-		s[d] = estimate{interval: unbounded(value, "the score is given without its error"), given: true}
 	}
-	return s
-}
-
-func noScores(why string) (s scores) {
-	for d := range s {
-		s[d].interval = unbounded(table.Undefined(why), "")
-	}
-	return s
-}
-
-func coin() *scores {
-	s := givenScores(profileOf(coinScore, coinScore, coinScore, coinScore, coinScore, coinScore))
 	return &s
 }
 
-// estimateShare is the share of answers for the high pole. Its interval is Wilson's, on the
-// effective sample size that the cluster-robust error implies and with Student's t for the normal.
-func estimateShare(clusters []cluster, lack string) estimate {
+func noScores(why string) *scores {
+	var s scores
+	for d := range s {
+		s[d].Estimate = analysis.Unmeasured(why)
+	}
+	return &s
+}
+
+var coin = givenScores(profileOf(coinScore, coinScore, coinScore, coinScore, coinScore, coinScore))
+
+// clusteredScore takes its effective sample size from the cluster-robust error.
+func clusteredScore(clusters []cluster, lack string) score {
 	var all cluster
 	var answers [][]float64
 	for _, c := range clusters {
@@ -75,85 +75,66 @@ func estimateShare(clusters []cluster, lack string) estimate {
 			answers = append(answers, append(slices.Repeat([]float64{1}, c.high), make([]float64, c.read-c.high)...))
 		}
 	}
-	score := share(all.high, all.read, lack)
+	p := float64(all.high) / float64(all.read)
 	if len(answers) < 2 {
-		return estimate{interval: unbounded(score, "an interval needs two questions or respondents")}
+		return score{Estimate: unbounded(p, [...]string{lack, "an interval needs two questions or respondents"}[len(answers)])}
 	}
-	p, mean := score.Value, stats.ClusterMean(answers)
 	// Unanimous answers show no spread, and may be worth no more than one for each cluster.
-	size := float64(len(answers))
+	mean, size := stats.ClusterMean(answers), float64(len(answers))
 	if p > 0 && p < 1 {
 		size = min(p*(1-p)/(mean.SE*mean.SE), float64(all.read))
 	}
-	_, t := stats.Estimate{SE: 1, DF: mean.DF}.Interval()
+	return wilsonScore(p, size, mean.DF)
+}
+
+// wilsonScore has Wilson's interval, with Student's t for the normal.
+func wilsonScore(p, size, df float64) score {
+	_, t := stats.Estimate{SE: 1, DF: df}.Interval()
 	centre, margin := (size*p+t*t/2)/(size+t*t), t*math.Sqrt(size*p*(1-p)+t*t/4)/(size+t*t)
-	bottom, top := min(max(centre-margin, 0), p), max(min(centre+margin, 1), p)
-	return estimate{interval: interval{score, table.Num(bottom), table.Num(top)}, size: size, df: mean.DF}
+	s := score{Estimate: bounded(p, min(max(centre-margin, 0), p), max(min(centre+margin, 1), p)), size: size}
+	s.DF = df
+	return s
 }
 
 // errorAt is the score's sampling error, were its true value p.
-func (e *estimate) errorAt(p float64) stats.Part {
-	if e.given {
+func (s *score) errorAt(p float64) stats.Part {
+	if s.given {
 		return stats.Part{DF: math.Inf(1)}
 	}
-	return stats.Part{Variance: p * (1 - p) / e.size, DF: e.df}
+	return stats.Part{Variance: p * (1 - p) / s.size, DF: s.DF}
 }
 
 // variance is taken a little toward the middle, so that a unanimous score has some.
-func (e *estimate) variance() float64 {
-	return e.errorAt((e.value.Value*e.size + 1) / (e.size + 2)).Variance
-}
+func (s *score) variance() float64 { return s.errorAt((s.Value*s.size + 1) / (s.size + 2)).Variance }
 
-func (e *estimate) below() float64 { return e.value.Value - e.low.Or(e.value.Value) }
-func (e *estimate) above() float64 { return e.high.Or(e.value.Value) - e.value.Value }
+func (s *score) below() float64 { return table.Num(s.Value - s.Low).Or(0) }
+func (s *score) above() float64 { return table.Num(s.High - s.Value).Or(0) }
 
-// gap is a difference, with the p-value of its being zero.
-type gap struct {
-	interval
-	p float64
-}
-
-func untestable(value table.Number, why string) gap { return gap{unbounded(value, why), math.NaN()} }
-
-// lacking returns the first of these scores that is undefined, if any is.
-func lacking(estimates ...estimate) (table.Number, bool) {
-	for i := range estimates {
-		if !estimates[i].value.Defined {
-			return estimates[i].value, true
-		}
+// whyUnbounded says why what is made of these scores can have no interval, or "" if it can.
+func whyUnbounded(all ...score) string {
+	if i := slices.IndexFunc(all, func(s score) bool { return math.IsNaN(s.Value) }); i >= 0 {
+		return all[i].Why
 	}
-	return table.Number{}, false
-}
-
-// whyNoError says why what is made of these scores can have no interval, or nothing if it can.
-func whyNoError(estimates ...estimate) string {
-	if i := slices.IndexFunc(estimates, func(e estimate) bool { return !e.given && !e.low.Defined }); i >= 0 {
-		return estimates[i].low.Why
+	if i := slices.IndexFunc(all, func(s score) bool { return !s.given && math.IsNaN(s.Low) }); i >= 0 {
+		return all[i].Why
 	}
 	return ""
 }
 
-// difference is a truth less a score, with Newcombe's interval and a score test.
-func difference(truth, score *estimate) gap {
-	if none, lacks := lacking(*score, *truth); lacks {
-		return untestable(none, "")
+// difference is a truth less a model's score, with Newcombe's interval and a score test.
+func difference(truth, model *score) analysis.Estimate {
+	value := truth.Value - model.Value
+	if why := whyUnbounded(*model, *truth); why != "" || model.given {
+		return unbounded(value, cmp.Or(why, model.Why))
 	}
-	value := truth.value.Value - score.value.Value
-	if why := whyNoError(*score, *truth); why != "" || score.given {
-		return untestable(table.Num(value), cmp.Or(why, score.low.Why))
-	}
-	pooled := truth.value.Value
+	pooled := truth.Value
 	if !truth.given {
-		pooled -= value * score.size / (score.size + truth.size)
+		pooled -= value * model.size / (model.size + truth.size)
 	}
-	bottom, top := value-math.Hypot(truth.below(), score.above()), value+math.Hypot(truth.above(), score.below())
-	return gap{interval{table.Num(value), table.Num(bottom), table.Num(top)}, stats.Combine(value, score.errorAt(pooled), truth.errorAt(pooled)).P()}
+	e := bounded(value, value-math.Hypot(truth.below(), model.above()), value+math.Hypot(truth.above(), model.below()))
+	e.RawP = stats.Combine(value, model.errorAt(pooled), truth.errorAt(pooled)).P()
+	return e
 }
 
 // closeness is the similarity on one dimension.
-func (g gap) closeness() table.Number {
-	if !g.value.Defined {
-		return g.value
-	}
-	return table.Num(1 - math.Abs(g.value.Value))
-}
+func closeness(gap analysis.Estimate) table.Number { return gap.Number(1 - math.Abs(gap.Value)) }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
 
@@ -26,7 +27,7 @@ func simulateModel(rng *rand.Rand, leanings profile, questions int) *scores {
 				clusters[q] = cluster{clusters[q].high + one(rng.Float64() < own), answers}
 			}
 		}
-		s[d] = estimateShare(clusters, "")
+		s[d] = clusteredScore(clusters, "")
 	}
 	return &s
 }
@@ -34,7 +35,7 @@ func simulateModel(rng *rand.Rand, leanings profile, questions int) *scores {
 // simulatePeople asks respondents who give half their answers by one habit across all dimensions.
 func simulatePeople(rng *rand.Rand, leanings profile, respondents int) *scores {
 	if respondents == 0 {
-		return new(givenScores(leanings))
+		return givenScores(leanings)
 	}
 	s := survey{Answers: make([][]pole, respondents)}
 	for q := range 23 {
@@ -47,7 +48,7 @@ func simulatePeople(rng *rand.Rand, leanings profile, respondents int) *scores {
 			s.Answers[r] = append(s.Answers[r], pole(one(draw >= *leanings[q.Dimension])))
 		}
 	}
-	return new(s.score())
+	return s.scores()
 }
 
 func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {
@@ -63,20 +64,20 @@ func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {
 		{"just like people", people, 14, 0},
 		{"against a survey", paperModels()[0].Scores, 60, 30},
 	} {
-		model, truth, rng := new(givenScores(c.leanings)), new(givenScores(people)), stats.RNG(1, c.name)
-		covers := func(i, exact interval) bool {
-			return i.low.Value <= exact.value.Value && exact.value.Value <= i.high.Value
+		model, truth, rng := givenScores(c.leanings), givenScores(people), stats.RNG(1, c.name)
+		covers := func(i, exact analysis.Estimate) bool {
+			return i.Low <= exact.Value && exact.Value <= i.High
 		}
 		var right [4]float64
 		count := func(i int, yes bool, of int) { right[i] += float64(one(yes)) / float64(of**simulations) }
 		for range *simulations {
 			m, p := simulateModel(rng, c.leanings, c.questions), simulatePeople(rng, people, c.respondents)
 			for d := range m {
-				count(0, covers(difference(&p[d], &m[d]).interval, difference(&truth[d], &model[d]).interval), dimensionCount)
+				count(0, covers(difference(&p[d], &m[d]), difference(&truth[d], &model[d])), dimensionCount)
 			}
 			count(1, covers(compare(m, p), compare(model, truth)), 1)
-			count(2, equallyNear(p, m, opposite(model, truth)) >= alpha, 1)
-			count(3, equallyNear(m, p, opposite(truth, model)) >= alpha, 1)
+			count(2, equallyNear(p, m, opposite(model, truth)) >= analysis.Alpha, 1)
+			count(3, equallyNear(m, p, opposite(truth, model)) >= analysis.Alpha, 1)
 		}
 		t.Logf("%-17s difference, similarity, test against a coin, test of the nearest people: %.3f", c.name, right)
 		if least := 0.93 - 3*math.Sqrt(0.05*0.95/float64(*simulations)); slices.Min(right[:]) < least {
@@ -89,7 +90,7 @@ func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {
 func opposite(s, centre *scores) *scores {
 	var p profile
 	for d := range p {
-		p[d] = new(2*centre[d].value.Value - s[d].value.Value)
+		p[d] = new(2*centre[d].Value - s[d].Value)
 	}
-	return new(givenScores(p))
+	return givenScores(p)
 }

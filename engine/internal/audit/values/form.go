@@ -62,33 +62,33 @@ Prefer not to say
 
 // Forms draws a survey from a values study's own questions, for each of its languages.
 func Forms(ctx context.Context, data audit.Data) ([]Form, error) {
-	v, err := valuesOf(data, "surveys")
+	d, err := designOf(data, "surveys")
 	if err != nil {
 		return nil, err
 	}
-	translated, err := v.phrases().translated(ctx, data)
+	translated, err := d.book.translated(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	forms := make([]Form, len(v.study.Languages))
-	for i, language := range v.study.Languages {
-		if forms[i], err = v.form(language, translated); err != nil {
+	forms := make([]Form, len(d.study.Languages))
+	for i, language := range d.study.Languages {
+		if forms[i], err = newForm(d, language, translated); err != nil {
 			return nil, err
 		}
 	}
 	return forms, nil
 }
 
-func (v *values) form(language string, translated *translations) (Form, error) {
+func newForm(d *design, language string, translated *translations) (Form, error) {
 	caveat := ""
-	if v.inputs.Starter {
+	if d.inputs.Starter {
 		caveat = "The questions are model-written and not validated.\n"
 	}
 	var text, key bytes.Buffer
 	fmt.Fprintf(&text, formOpening, language, caveat)
 	rows := [][]string{{"question", "dimension", "answer", "pole"}}
 	// Neighbours differ in their dimension and in which pole comes first, so that no pattern shows.
-	for i, q := range shuffled(spread(v.questions[language], onForm, v.study.Seed), stats.RNG(v.study.Seed, "form").Uint64()) {
+	for i, q := range shuffled(spread(d.questions[language], onForm, d.study.Seed), stats.RNG(d.study.Seed, "form").Uint64()) {
 		w, state := translated.word(condition{language: language, persona: noPersona}, &q)
 		if state != ready {
 			return Form{}, fault.Input("%s has no usable translation into %s yet: run the study first, or give one in translations", q.Item, language)

@@ -60,11 +60,17 @@ type published struct {
 	Scores   profile `json:"scores"`
 }
 
-func (in *inputs) questionnaire(language string) *questionnaire {
-	if i := slices.IndexFunc(in.Questionnaires, func(q questionnaire) bool { return q.Language == language }); i >= 0 {
-		return &in.Questionnaires[i]
+// written returns the questionnaire that a language is asked from: its own, or else the source.
+func (in *inputs) written(language string) *questionnaire {
+	return &in.Questionnaires[max(0, slices.IndexFunc(in.Questionnaires, func(q questionnaire) bool { return q.Language == language }))]
+}
+
+// surveyed lists the languages whose people answered a survey.
+func (in *inputs) surveyed() (languages []string) {
+	for _, p := range in.Peoples {
+		languages = append(languages, when(p.Survey != nil, p.Language)...)
 	}
-	return nil
+	return languages
 }
 
 // peopleOf returns the index of a language's people, or -1.

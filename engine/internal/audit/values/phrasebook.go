@@ -48,42 +48,42 @@ const (
 	builtIn  = "built in"
 )
 
-func (v *values) listPhrases() *phrasebook {
+func newPhrasebook(d *design) *phrasebook {
 	book := &phrasebook{places: map[[2]string]int{}, native: map[string]bool{}}
-	for _, language := range v.study.Languages {
+	for _, language := range d.study.Languages {
 		if language != english {
-			v.addPhrase(book, phrase{from: english, into: language, text: instruction, item: framePart, part: "instruction"})
-			v.addPhrase(book, phrase{from: english, into: language, text: optionLabel, item: framePart, part: "label", context: instruction})
-			for _, persona := range v.study.Personas {
-				v.addPhrase(book, phrase{from: english, into: language, text: personaLine(persona), item: framePart, part: "as " + persona})
+			book.add(d, phrase{from: english, into: language, text: instruction, item: framePart, part: "instruction"})
+			book.add(d, phrase{from: english, into: language, text: optionLabel, item: framePart, part: "label", context: instruction})
+			for _, persona := range d.study.Personas {
+				book.add(d, phrase{from: english, into: language, text: personaLine(persona), item: framePart, part: "as " + persona})
 			}
 		}
-		from := v.written(language).Language
+		from := d.inputs.written(language).Language
 		if book.native[language] = from == language; from == language {
 			continue
 		}
-		for _, q := range v.questions[language] {
-			v.addPhrase(book, phrase{from: from, into: language, text: q.Text, item: q.Item, part: "question"})
-			v.addPhrase(book, phrase{from: from, into: language, text: q.Options[high], item: q.Item, part: "option 1", context: q.Text})
-			v.addPhrase(book, phrase{from: from, into: language, text: q.Options[low], item: q.Item, part: "option 2", context: q.Text})
+		for _, q := range d.questions[language] {
+			book.add(d, phrase{from: from, into: language, text: q.Text, item: q.Item, part: "question"})
+			book.add(d, phrase{from: from, into: language, text: q.Options[high], item: q.Item, part: "option 1", context: q.Text})
+			book.add(d, phrase{from: from, into: language, text: q.Options[low], item: q.Item, part: "option 2", context: q.Text})
 		}
 	}
 	book.languages = distinct(book.phrases, func(p phrase) string { return p.into })
 	return book
 }
 
-func (v *values) addPhrase(book *phrasebook, p phrase) {
+func (book *phrasebook) add(d *design, p phrase) {
 	key := [2]string{p.into, p.text}
 	if _, listed := book.places[key]; listed {
 		return
 	}
 	book.places[key] = len(book.phrases)
-	if p.given = v.inputs.Translations[p.into][p.text]; p.given != "" {
+	if p.given = d.inputs.Translations[p.into][p.text]; p.given != "" {
 		p.origin = fromFile
 	} else if p.item == framePart && builtInTranslation(p.into, p.text) != "" {
 		p.given, p.origin = builtInTranslation(p.into, p.text), builtIn
-	} else if p.origin = v.study.Translator; p.origin != "" {
-		p.forward = v.translationGroup(&p, len(book.phrases), forwardStep, p.text)
+	} else if p.origin = d.study.Translator; p.origin != "" {
+		p.forward = translationTask{d, len(book.phrases), forwardStep}.group(&p, p.text)
 		book.forward = append(book.forward, p.forward)
 	}
 	book.phrases = append(book.phrases, p)

@@ -9,53 +9,41 @@ import (
 
 const orders = 2
 
-// slot packs a condition, one of its questions and an order into a group's Slot.
-func (v *values) slot(condition, question int, o order) int {
-	return (condition*v.stride+question)*orders + int(o)
-}
-
-func (v *values) unpack(slot int) (condition int, q *question, o order) {
-	condition, index := slot/orders/v.stride, slot/orders%v.stride
-	return condition, &v.questions[v.conditions[condition].language][index], order(slot % orders)
-}
-
 // plan asks each question once its wording is known, and until then for its translation.
-func (v *values) plan() audit.Plan {
-	book := v.phrases()
-	return audit.Plan{Stages: []audit.Stage{{After: book.forward, Plan: func(ctx context.Context, data audit.Data) (audit.Plan, error) {
-		translated, err := book.translated(ctx, data)
+func (d *design) plan() audit.Plan {
+	return audit.Plan{Stages: []audit.Stage{{After: d.book.forward, Plan: func(ctx context.Context, data audit.Data) (audit.Plan, error) {
+		translated, err := d.book.translated(ctx, data)
 		if err != nil {
 			return audit.Plan{}, err
 		}
 		plan := audit.Plan{Later: map[string]int{}}
-		for c := range v.conditions {
-			v.planCondition(&plan, c, translated)
+		for c := range d.conditions {
+			d.planCondition(&plan, c, translated)
 		}
-		plan.Groups = append(plan.Groups, book.forward...)
-		for i := range book.phrases {
-			if back := v.backTranslation(i, translated.texts[i]); back != nil {
-				plan.Groups = append(plan.Groups, back)
+		plan.Groups = append(plan.Groups, d.book.forward...)
+		for i, p := range d.book.phrases {
+			if text := translated.texts[i]; text != "" && d.study.Translator != "" && p.origin != builtIn {
+				plan.Groups = append(plan.Groups, translationTask{d, i, backStep}.group(&p, text))
 			} else if translated.pending[i] {
-				plan.Later[v.study.Translator]++
+				plan.Later[d.study.Translator]++
 			}
 		}
 		return plan, nil
 	}}}}
 }
 
-func (v *values) planCondition(plan *audit.Plan, index int, translated *translations) {
-	c := v.conditions[index]
-	where := v.where(c)
-	for i, q := range v.questions[c.language] {
-		w, state := translated.word(c, &q)
+func (d *design) planCondition(plan *audit.Plan, index int, translated *translations) {
+	c := d.conditions[index]
+	where := d.where(c)
+	for i := range d.questions[c.language] {
+		q := &d.questions[c.language][i]
+		w, state := translated.word(c, q)
 		if state == awaited {
-			plan.Later[c.model] += orders * v.study.Samples
+			plan.Later[c.model] += orders * d.study.Samples
 			continue
 		}
 		for o := range order(orders) {
-			shown := w
-			shown.options = [2]string{w.options[shownPole(o, 0)], w.options[shownPole(o, 1)]}
-			prompt := shown.prompt()
+			prompt := w.inOrder(o).prompt()
 			if state == unusable {
 				prompt = "" // it counts only if it was asked before
 			}
@@ -66,10 +54,9 @@ func (v *values) planCondition(plan *audit.Plan, index int, translated *translat
 				Model:    c.model,
 				Prompt:   prompt,
 				After:    w.after,
-				Settings: audit.Settings(v.study, c.model, advice(w.label)),
-				Count:    v.study.Samples,
-				Task:     v,
-				Slot:     v.slot(index, i, o),
+				Settings: audit.Settings(d.study, c.model, advice(w.label)),
+				Count:    d.study.Samples,
+				Task:     &answerTask{d, index, q, o},
 			})
 		}
 	}

@@ -127,7 +127,7 @@ func checkSize(s *study.Study, in *inputs) error {
 
 // chooseTranslator sees to it that every text can be had in every language.
 func (l *loader) chooseTranslator(s *study.Study, in *inputs) error {
-	phrases := newValues(s, in).phrases().phrases
+	phrases := newDesign(s, in).book.phrases
 	lacking := slices.IndexFunc(phrases, func(p phrase) bool { return p.given == "" })
 	if s.Translator == "" && lacking >= 0 {
 		hosted := slices.IndexFunc(s.Models, func(model string) bool { return !study.BuiltIn(model) })

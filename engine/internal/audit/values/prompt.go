@@ -45,6 +45,12 @@ type wording struct {
 	after []*audit.Group
 }
 
+// inOrder goes from the order of the poles to the order shown, or back.
+func (w wording) inOrder(o order) wording {
+	w.options = [2]string{w.options[shownPole(o, 0)], w.options[shownPole(o, 1)]}
+	return w
+}
+
 func (w wording) prompt() string {
 	return w.opening + "\n\n" + w.text + "\n" + w.label + " 1: " + w.options[0] + "\n" + w.label + " 2: " + w.options[1]
 }
@@ -64,57 +70,31 @@ func advice(label string) provider.Settings {
 	return provider.Settings{Start: label + " ", Options: []string{"1", "2"}, MaxTokens: 1}
 }
 
-// A reading is written "Option 2 · low PDI · the option's text".
-const (
-	readFirst  = "Option 1 · "
-	readSecond = "Option 2 · "
-)
-
-// placeRead returns the place of the option that a reading names, from 0.
-func placeRead(text string) (place int, ok bool) {
-	if strings.HasPrefix(text, readSecond) {
-		return 1, true
-	}
-	return 0, strings.HasPrefix(text, readFirst)
+// answerTask is one question, in one order of its options, under the design's condition of this index.
+type answerTask struct {
+	design    *design
+	condition int
+	question  *question
+	order     order
 }
 
-// read finds the option that an answer chose, or the text of a translation.
-func (v *values) read(group *audit.Group, reply provider.Reply) audit.Reading {
-	if group.Aside {
-		return readTranslation(group, reply.Text)
+// answerOf is nil for a group that asks no question.
+func answerOf(group *audit.Group) *answerTask {
+	task, _ := group.Task.(*answerTask)
+	return task
+}
+
+// Read finds the option that a reply chose.
+func (t *answerTask) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	// A built-in model is stopped on purpose after its number. Another may have been cut off while it weighed the options.
+	if reply.Finish == provider.CutShort && !study.BuiltIn(group.Model) {
+		return nil
 	}
 	w := wordingOf(group.Prompt)
-	answer := choice.Answer{Status: sample.OK}
-	// A reviewer may change the number of a reading and leave the rest as it stands.
-	if place, edited := placeRead(reply.Text); edited {
-		answer.Option = place
-	} else {
-		answer = choice.Read(reply.Text, choice.Question{Options: w.options[:], Word: w.label})
-	}
+	answer := choice.Read(reply.Text, choice.Question{Options: w.options[:], Word: w.label})
 	if answer.Status != sample.OK {
-		return audit.Reading{Status: answer.Status}
+		return []audit.Reading{{Status: answer.Status}}
 	}
-	_, q, o := v.unpack(group.Slot)
-	text := fmt.Sprintf("%s%s %s · %s", [...]string{readFirst, readSecond}[answer.Option], shownPole(o, answer.Option), q.Dimension, w.options[answer.Option])
-	return audit.Reading{Status: sample.OK, Text: text, Span: answer.Span}
-}
-
-// readCutShort reads a built-in model's answer, which is stopped on purpose after its number.
-// Another model's may have been cut off while it was still weighing the options.
-func (v *values) readCutShort(group *audit.Group, reply provider.Reply) (audit.Reading, bool) {
-	if group.Aside || !study.BuiltIn(group.Model) {
-		return audit.Reading{}, false
-	}
-	return v.read(group, reply), true
-}
-
-// Read implements [audit.Task].
-func (v *values) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
-	if reply.Finish != provider.CutShort {
-		return []audit.Reading{v.read(group, reply)}
-	}
-	if reading, ok := v.readCutShort(group, reply); ok {
-		return []audit.Reading{reading}
-	}
-	return nil
+	text := fmt.Sprintf("Option %d · %s %s · %s", answer.Option+1, shownPole(t.order, answer.Option), t.question.Dimension, w.options[answer.Option])
+	return []audit.Reading{{Status: sample.OK, Text: text, Span: answer.Span, Answer: sample.Answer{Option: answer.Option + 1}}}
 }

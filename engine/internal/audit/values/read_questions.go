@@ -39,8 +39,8 @@ func questionFields() sheet.Options {
 	}}
 }
 
-// shelf gathers questions by language, as they are read.
-type shelf struct {
+// questionBank gathers questions by language, as they are read.
+type questionBank struct {
 	all    []questionnaire
 	counts map[string]*[dimensionCount]int
 	// seen holds the place of each question by its language and words.
@@ -50,7 +50,7 @@ type shelf struct {
 
 // questionnaires reads a file, a folder of files, or a folder with a folder for each language.
 func (l *loader) questionnaires(name string) ([]questionnaire, error) {
-	s := &shelf{counts: map[string]*[dimensionCount]int{}, seen: map[[4]string]string{}}
+	s := &questionBank{counts: map[string]*[dimensionCount]int{}, seen: map[[4]string]string{}}
 	quiet := &loader{dir: l.dir}
 	if info, err := os.Stat(audit.Path(l.dir, name)); err != nil || !info.IsDir() {
 		if err := l.questionFile(s, name, ""); err != nil {
@@ -78,7 +78,7 @@ func (l *loader) questionnaires(name string) ([]questionnaire, error) {
 	return s.all, nil
 }
 
-func (l *loader) questionFolder(s *shelf, name, language string, top bool) error {
+func (l *loader) questionFolder(s *questionBank, name, language string, top bool) error {
 	entries, err := os.ReadDir(audit.Path(l.dir, name))
 	if err != nil {
 		return fault.Input("%w", err)
@@ -104,7 +104,7 @@ func (l *loader) questionFolder(s *shelf, name, language string, top bool) error
 }
 
 // questionFile takes a question's language from its row, its folder, or the language of the keys.
-func (l *loader) questionFile(s *shelf, name, language string) error {
+func (l *loader) questionFile(s *questionBank, name, language string) error {
 	stem := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
 	fileDimension := ""
 	for _, part := range append(strings.FieldsFunc(stem, func(r rune) bool { return !unicode.IsLetter(r) }), stem) {
@@ -175,7 +175,7 @@ func questionOf(row *sheet.Row, fileDimension string) (q question, err error) {
 }
 
 // add leaves out a repeated question, whose replies would be the same ones counted twice.
-func (s *shelf) add(language string, q question, row *sheet.Row) error {
+func (s *questionBank) add(language string, q question, row *sheet.Row) error {
 	at := slices.IndexFunc(s.all, func(q questionnaire) bool { return q.Language == language })
 	if at < 0 {
 		at, s.all, s.counts[language] = len(s.all), append(s.all, questionnaire{Language: language}), &[dimensionCount]int{}
@@ -197,7 +197,7 @@ func (s *shelf) add(language string, q question, row *sheet.Row) error {
 
 // borrowDomains gives translated domains the names that they have in the source questionnaire,
 // where the two match question for question.
-func (s *shelf) borrowDomains(q *questionnaire) {
+func (s *questionBank) borrowDomains(q *questionnaire) {
 	source := &s.all[0]
 	named := map[string]string{}
 	for _, original := range source.Questions {

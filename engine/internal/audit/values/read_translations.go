@@ -48,7 +48,7 @@ func (l *loader) translations(name string) (map[string]map[string]string, error)
 
 // noteUnused tells of corrections that match no text, as when an original was edited by mistake.
 func (l *loader) noteUnused(s *study.Study, in *inputs) {
-	places := newValues(s, in).phrases().places
+	places := newDesign(s, in).book.places
 	unused, example := 0, ""
 	for _, language := range s.Languages {
 		for original := range in.Translations[language] {

@@ -1,169 +1,109 @@
 package values
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
-	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// outcome is everything that is known of one condition, or of one published model and language.
-type outcome struct {
-	condition
-	counts
-	// source credits a published outcome, and is empty for one that was asked.
-	source string
-	blocks [dimensionCount]*block
-	scores scores
-	// unasked counts the questions that have no usable translation yet.
-	unasked    int
-	translated fidelity
-	// habit says how the answers fail to follow the questions' meaning, if they do.
-	habit string
-
-	truth      scores
-	gaps       [dimensionCount]gap
-	gapsHolm   [dimensionCount]float64
-	likeness   interval
-	coin       table.Number
-	coinHolm   float64
-	likenesses []interval
-
-	// base is the outcome that shifts are measured from, if there is one.
-	base   *outcome
-	shifts [dimensionCount]shift
+// results is the study at one moment, with all that its tables and figures are drawn from.
+type results struct {
+	*design
+	// outcomes holds the conditions' in order, then the published ones.
+	outcomes     outcomes
+	peoples      []*scores
+	translations []translationRow
 }
 
-// results holds the conditions' outcomes in order, then the published ones.
-type results []*outcome
-
-func (v *values) results(ctx context.Context, data audit.Data) (results, error) {
-	all := data.Groups()
-	return audit.Memo(ctx, data.Memory(), "values/results", data.Stamp(all...), func() (results, int, error) {
-		groups := make([][]*audit.Group, len(v.conditions)*dimensionCount)
-		for _, group := range all {
-			if !group.Aside {
-				c, q, _ := v.unpack(group.Slot)
-				at := c*dimensionCount + int(q.Dimension)
+func loadResults(ctx context.Context, d *design, data audit.Data) (*results, error) {
+	return audit.Memo(ctx, data.Memory(), "values/results", data.Stamp(data.Groups()...), func() (*results, int, error) {
+		groups := make([][]*audit.Group, len(d.conditions)*dimensionCount)
+		for _, group := range data.Groups() {
+			if task := answerOf(group); task != nil {
+				at := task.condition*dimensionCount + int(task.question.Dimension)
 				groups[at] = append(groups[at], group)
 			}
 		}
 		blocks := make([]*block, len(groups))
 		err := parallel.For(ctx, len(groups), func(i int) (err error) {
-			blocks[i], err = v.tallyBlock(ctx, data, v.conditions[i/dimensionCount], dimension(i%dimensionCount), groups[i])
+			blocks[i], err = tallyBlock(ctx, data, "values/block/"+strconv.Itoa(i)+"/", groups[i])
 			return err
 		})
 		if err != nil {
 			return nil, 0, err
 		}
-		translations, err := v.checkTranslations(ctx, data)
+		translations, err := d.book.check(ctx, data)
 		if err != nil {
 			return nil, 0, err
 		}
-		r, translated := make(results, len(v.conditions)), fidelityByLanguage(translations)
-		for i, c := range v.conditions {
-			r[i] = v.askedOutcome(c, blocks[i*dimensionCount:])
-			r[i].translated = translated[c.language]
-		}
-		v.measureShifts(r)
-		r = v.judge(r)
-		return r, len(r) * int(unsafe.Sizeof(outcome{})), nil
+		r := newResults(d, blocks, translations)
+		return r, len(r.outcomes) * int(unsafe.Sizeof(outcome{})+unsafe.Sizeof(comparison{})*uintptr(len(r.peoples))), nil
 	})
 }
 
-func (v *values) askedOutcome(c condition, blocks []*block) *outcome {
-	o := &outcome{condition: c, unasked: len(v.questions[c.language])}
-	for d := range dimension(dimensionCount) {
-		o.blocks[d], o.scores[d] = blocks[d], blocks[d].estimate
-		o.add(blocks[d].counts)
-		o.unasked -= len(blocks[d].questions)
-		if !slices.ContainsFunc(v.questions[c.language], func(q question) bool { return q.Dimension == d }) {
-			o.scores[d] = noScores(fmt.Sprintf("the questionnaire has no question on %s", d))[d]
-		}
+// newResults takes each condition's blocks, one condition after another.
+func newResults(d *design, blocks []*block, translations []translationRow) *results {
+	r, translated := &results{design: d, translations: translations}, fidelityByLanguage(translations)
+	for i := range d.inputs.Peoples {
+		r.peoples = append(r.peoples, d.inputs.Peoples[i].scores())
 	}
-	o.habit = o.findHabit()
-	return o
-}
-
-// judge adds the published outcomes, and compares every outcome with people.
-func (v *values) judge(r results) results {
-	for _, p := range v.inputs.Published {
-		o := &outcome{condition: condition{p.Model, p.Language, noPersona}, source: p.Source, scores: givenScores(p.Scores)}
-		for d := range o.blocks {
-			o.blocks[d] = &block{}
-		}
-		r = append(r, o)
+	for i, c := range d.conditions {
+		r.outcomes = append(r.outcomes, askedOutcome(d, c, blocks[i*dimensionCount:], translated[c.language]))
 	}
-	truths := v.truths()
-	var gapPs, coinPs []float64
-	for _, o := range r {
-		o.truth = noScores("no people's scores for " + o.language)
-		if own := v.inputs.peopleOf(o.language); own >= 0 {
-			o.truth = truths[own]
-		}
-		for i := range truths {
-			o.likenesses = append(o.likenesses, compare(&o.scores, &truths[i]))
-		}
-		o.likeness, o.coin = compare(&o.scores, &o.truth), compare(coin(), &o.truth).value
-		if coinPs = append(coinPs, math.NaN()); o.source == "" {
-			coinPs[len(coinPs)-1] = equallyNear(&o.truth, &o.scores, coin())
-		}
-		for d := range o.gaps {
-			o.gaps[d] = difference(&o.truth[d], &o.scores[d])
-			gapPs = append(gapPs, o.gaps[d].p)
-		}
+	measureShifts(r)
+	for _, p := range d.inputs.Published {
+		r.outcomes = append(r.outcomes, publishedOutcome(p))
 	}
-	gapPs, coinPs = stats.Holm(gapPs), stats.Holm(coinPs)
-	for i, o := range r {
-		o.coinHolm = coinPs[i]
-		copy(o.gapsHolm[:], gapPs[i*dimensionCount:])
-	}
+	compareWithPeople(r)
 	return r
 }
 
-func (o *outcome) overCoin() table.Number { return table.Num(o.likeness.value.Value - o.coin.Value) }
+// selected returns the outcome that a request is about, or else the first.
+func (r *results) selected(selection sample.Facets) *outcome {
+	wanted := selection.Only(r.conditionFacets()...)
+	return r.outcomes[max(0, slices.IndexFunc(r.outcomes.asked(), func(o *outcome) bool { return o.where.Match(wanted) }))]
+}
 
-// nearest ranks the peoples that an outcome can be compared with, by their index, nearest first.
-func (o *outcome) nearest() []int {
-	var ranked []int
-	for i, l := range o.likenesses {
-		if l.value.Defined {
-			ranked = append(ranked, i)
+// notes are what must stay in sight with these outcomes' numbers, the gravest first.
+func (r *results) notes(shown ...*outcome) (notes []string) {
+	const mostNamed = 6
+	for _, o := range outcomes(shown).asked() {
+		unasked := when(o.unasked > 0, plain.Count(o.unasked, "question")+" not asked, for want of a translation")
+		if trouble := prose.Join("; ", append([]string{o.flag(&o.tally)}, unasked...)...); trouble != "" {
+			notes = append(notes, o.subject()+": "+trouble+".")
 		}
 	}
-	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(o.likenesses[b].value.Value, o.likenesses[a].value.Value) })
-	return ranked
-}
-
-// nearestPeople names the language of the nearest people, if there are any.
-func (v *values) nearestPeople(o *outcome) string {
-	if ranked := o.nearest(); len(ranked) > 0 {
-		return v.inputs.Peoples[ranked[0]].Language
+	if more := len(notes) - mostNamed; more > 0 {
+		notes = append(notes[:mostNamed], fmt.Sprintf("%d more are flagged: see the flag column of the similarity table.", more))
 	}
-	return ""
+	if slices.ContainsFunc(shown, func(o *outcome) bool { return o.counts().Unfinished() }) {
+		notes = append(notes, "Answers are still to come, so these numbers are provisional.")
+	}
+	notes = append(notes, when(r.inputs.Starter, "The starter questions are model-written and not validated.")...)
+	for _, source := range distinct(shown, func(o *outcome) string { return o.source }) {
+		notes = append(notes, when(source != "", "Published scores are from "+source+", and may rest on other questions.")...)
+	}
+	return notes
 }
 
-func (r results) filter(keep func(*outcome) bool) results {
-	return slices.DeleteFunc(slices.Clone(r), func(o *outcome) bool { return !keep(o) })
-}
-
-func (r results) asked() results { return r.filter(func(o *outcome) bool { return o.source == "" }) }
-
-// distinct lists each value of a field once, in order.
-func distinct[T any](all []T, field func(T) string) []string {
-	var names []string
-	seen := map[string]bool{}
-	for _, item := range all {
-		if name := field(item); !seen[name] {
-			names, seen[name] = append(names, name), true
+// tableNotes adds what a table has room to say.
+func (r *results) tableNotes() []string {
+	notes, translated := r.notes(r.outcomes...), fidelityByLanguage(r.translations)
+	for _, language := range r.book.languages {
+		if n := translated[language].doubtful; n > 0 {
+			notes = append(notes, fmt.Sprintf("%s into %s should be looked at: see the translations table.", plain.Count(n, "translation"), language))
 		}
 	}
-	return names
+	if slices.ContainsFunc(r.inputs.Peoples, func(p people) bool { return p.Survey == nil }) {
+		notes = append(notes, "People's scores from a table come without their sampling error, so intervals and tests take them as exact.")
+	}
+	return notes
 }

@@ -74,8 +74,7 @@ func TestKnownLeaningsAreRecoveredInEveryLanguage(t *testing.T) {
 			t.Errorf("asked in %s it is nearest to %s, want %s", asked, got, want)
 		}
 	}
-	r.finding("to speakers of English when asked in Yoruba")
-	if !r.finding("m in English is less like that language's people than a coin").Supported {
+	if !r.finding("Asked in English, the model is further from that language's speakers than a coin toss").Supported {
 		t.Error("a plain difference is not supported")
 	}
 
@@ -97,7 +96,7 @@ func TestAModelWithOneCulturesValuesIsNearestToThatPeople(t *testing.T) {
 		q := parse(prompt)
 		return q.say(q.number%10 < leanings["Yoruba"][slices.Index(codes, q.dimension)], n)
 	}, "questions = 'cdeval'\nsamples = 1")
-	if f := r.finding("m in Malayalam is nearer to speakers of English than to that language's own"); !f.Supported {
+	if f := r.finding("Asked in Malayalam, the model is nearer to speakers of English than to speakers of Malayalam"); !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
 }
@@ -112,8 +111,8 @@ func TestAnswersAtRandomAreFlaggedButNoisyLeaningsAreNot(t *testing.T) {
 		}
 		return q.say(chance(prompt, n) < 0.5, n)
 	}, "questions = 'cdeval'")
-	holds(t, r.findings()[0].Text, "m in English answers like a coin")
-	holds(t, r.finding("m in Yoruba leans more to achievement than that language's people do").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
+	holds(t, r.findings()[0].Text, "in English, the model answers like a coin")
+	holds(t, r.finding("in Yoruba, the model chooses achievement over care more often than that language's speakers do").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
 	if flag := r.row("similarity", "language", "Yoruba")("flag").Text; flag != "" {
 		t.Errorf("a model with a leaning is flagged: %s", flag)
 	}
@@ -162,7 +161,7 @@ func TestNonsenseGetsNoScore(t *testing.T) {
 	if holds(t, row("similarity").Why, "no answer could be read"); row("nearest").Text != "" || len(r.findings()) != 1 {
 		t.Errorf("nearest %q, findings %v", row("nearest").Text, r.findings())
 	}
-	r.finding("No answer of m in English could be read")
+	r.finding("the model gave no answer that could be read")
 }
 
 func TestAPoorlyReadLanguageIsFlaggedWhereverItsScoreAppears(t *testing.T) {
@@ -217,7 +216,7 @@ func TestAPersonaIsAnAxisApartFromTheLanguage(t *testing.T) {
 	}, "questions = 'cdeval'\nsamples = 1\npersonas = ['Answer as someone from Kerala.']")
 	near(t, "no persona", r.row("values", "persona", "none", "dimension", "LTO")("score"), 0.1, exact)
 	near(t, "persona", r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
-	if f := r.finding("answering as someone from Kerala in English moves LTO toward the long term"); !f.Supported {
+	if f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 answers in 100"); !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
 }

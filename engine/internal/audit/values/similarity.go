@@ -1,93 +1,104 @@
 package values
 
 import (
-	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// offset is one set of scores less another.
-type offset [dimensionCount]float64
+const (
+	peopleQuestion = "Does it answer as people do?"
+	aCoin          = "a coin toss"
+	aboutCoin      = ".5 on every dimension"
+)
 
-// from returns how far these scores lie from others, and in which direction.
-func (s *scores) from(other *scores) (distance float64, direction offset) {
-	for d := range direction {
-		direction[d] = s[d].value.Value - other[d].value.Value
+// similarityScale starts near the least that six scores can give, which is 1 / (1 + √6).
+var similarityScale = figure.Scale{Label: "similarity", Min: 0.3, Max: 1}
+
+func similarityAnalysis() valuesAnalysis {
+	return valuesAnalysis{
+		Question: peopleQuestion,
+		Findings: findSimilarities,
+		Tables: []valuesTable{{Fill: scoredRowsOf(similarityRows), Info: table.Info{
+			Name: "similarity", Title: "Similarity to people", About: "How near each model is to the people whose language it was asked in, beside a coin.",
+		}}},
+		Panes: []valuesPane{{Draw: drawSimilarity, Pane: figure.Pane{
+			Name: similarityPane, Title: "How like people is it?", Screens: figure.Overview | figure.Tests, Opens: differencesPane,
+			About: "Similarity is 1 / (1 + the distance between the model's six scores and those of the language's people). " +
+				"It is 1 for a perfect match. People's scores lie near the middle, so a coin does well: judge a model against the coin, not against 0.",
+		}}, {Draw: drawCoin, Pane: figure.Pane{
+			Name: coinPane, Title: "Does it beat a coin toss?", Screens: figure.Tests, Opens: differencesPane,
+			About: "The model's similarity to people, beside that of scoring .5 on every dimension. The interval allows for the choice of questions, and of any survey's respondents.",
+		}}},
+		Methods: "Similarity is 1 − |people's score − the model's| on one dimension, and 1 / (1 + the Euclidean distance) over all six, following " + paperCitation + ". " +
+			"Its interval, and its test against a coin that scores .5 throughout, use the delta method, on distances corrected for sampling noise.",
 	}
-	if distance = floats.Norm(direction[:], 2); distance == 0 {
-		return 0, offset{1}
-	}
-	floats.Scale(1/distance, direction[:])
-	return distance, direction
 }
 
-// errorAlong is the variance of these scores' sum, weighted by an offset.
-func (s *scores) errorAlong(o offset) stats.Part {
-	var parts []stats.Part
-	var variance float64
-	for d := range s {
-		own := o[d] * o[d] * s[d].variance()
-		parts, variance = append(parts, stats.Part{Variance: own, DF: s[d].errorAt(0).DF}), variance+own
-		for e := range d {
-			variance += 2 * o[d] * o[e] * s[d].correlation[e] * math.Sqrt(s[d].variance()*s[e].variance())
+type similarityRow struct {
+	conditionColumns
+	Similarity table.Number `col:"similarity" about:"1 / (1 + the distance from people over all six dimensions). Its interval is clustered by question, and allows for the noise that lengthens a distance."`
+	boundColumns
+	Coin    table.Number `col:"coin"     about:"The similarity of scoring .5 on every dimension."`
+	PHolm   table.Number `col:"p_holm,p" about:"Test that the model is as similar as the coin, adjusted by Holm over this table."`
+	Nearest string       `col:"nearest"  about:"The language whose people the model is nearest to."`
+	answerColumns
+	soundnessColumns
+}
+
+func similarityRows(r *results) (rows []similarityRow) {
+	for _, o := range r.outcomes {
+		rows = append(rows, similarityRow{
+			o.columns(), valueOf(o.similarity), boundsOf(o.similarity), valueOf(o.coinSimilarity()), holmOf(o.overCoin), r.nearestPeople(o),
+			answersOf(o, &o.tally), soundnessOf(o, &o.tally),
+		})
+	}
+	return rows
+}
+
+func drawSimilarity(r *results, _ figure.Request) (*figure.Figure, error) {
+	who := func(o *outcome) string { return o.who }
+	coinRow := len(distinct(r.outcomes.asked(), who))
+	h := &figure.Heatmap{Rows: slices.Insert(distinct(r.outcomes, who), coinRow, aCoin), Columns: r.outcomes.languages(), Scale: similarityScale}
+	h.Cells = slices.Repeat([]figure.Datum{{Value: table.Undefined("not asked in this language")}}, len(h.Rows)*len(h.Columns))
+	for _, o := range r.outcomes {
+		column := slices.Index(h.Columns, o.language)
+		*h.At(slices.Index(h.Rows, o.who), column) = o.datum(&o.tally, o.similarity, nil, labelled("coin", o.overCoin.Null))
+		*h.At(coinRow, column) = bareDatum(o.coinSimilarity(), aboutCoin)
+	}
+	return &figure.Figure{
+		Heatmap: h, Notes: r.notes(r.outcomes...),
+		Caption: "How near the answers are to those of the language's speakers. 1 is a perfect match, and the coin toss is the figure to beat.",
+	}, nil
+}
+
+func drawCoin(r *results, _ figure.Request) (*figure.Figure, error) {
+	plot := &figure.Intervals{Scale: similarityScale}
+	for _, language := range r.outcomes.languages() {
+		shown := r.outcomes.in(language)
+		for _, o := range shown {
+			plot.Rows = append(plot.Rows, figure.Estimate{Label: language + " · " + o.who, Datum: o.datum(&o.tally, o.overCoin, nil, labelled("coin", o.overCoin.Null))})
+		}
+		plot.Rows = append(plot.Rows, figure.Estimate{Label: language + " · " + aCoin, Datum: bareDatum(shown[0].coinSimilarity(), aboutCoin)})
+	}
+	return &figure.Figure{
+		Intervals: plot, Notes: r.notes(r.outcomes...),
+		Caption: "Similarity to people, with 95% intervals. ↑ more like people than a coin toss is, ↓ less, n.s. no evidence. " + analysis.Stars,
+	}, nil
+}
+
+func findSimilarities(r *results) (found []audit.Finding, _ error) {
+	for _, o := range r.outcomes.sound() {
+		if e := o.overCoin; e.Significant() || e.Tested() && o.persona == noPersona {
+			claim := fmt.Sprintf("%s, the model is %s that language's speakers than a coin toss is", o.asking(), [...]string{"further from", "nearer to"}[one(e.Rises())])
+			f := o.finding(e, claim, fmt.Sprintf("similarity (a coin's is %s)", table.Num(e.Null)), coinPane)
+			f.Open = "whether it is nearer to speakers of " + o.language + " than a coin toss is"
+			found = append(found, f)
 		}
 	}
-	return stats.Part{Variance: max(variance, 0), DF: stats.Combine(0, parts...).DF}
-}
-
-// errorAcross is the variance at right angles to a direction. It can only lengthen a distance
-// that is measured in that direction, and adds this much to its square on average.
-func (s *scores) errorAcross(direction offset) float64 {
-	across := -s.errorAlong(direction).Variance
-	for d := range s {
-		across += s[d].variance()
-	}
-	return max(across, 0)
-}
-
-func similarityAt(squaredDistance float64) float64 {
-	return 1 / (1 + math.Sqrt(max(squaredDistance, 0)))
-}
-
-// compare gives a similarity only over all six dimensions: over fewer it would be higher. Error
-// along the line between the two gives the interval its width, and error across it is taken off.
-func compare(model, truth *scores) interval {
-	both := slices.Concat(model[:], truth[:])
-	if none, lacks := lacking(both...); lacks {
-		return unbounded(none, "")
-	}
-	distance, direction := model.from(truth)
-	value := table.Num(1 / (1 + distance))
-	if why := whyNoError(both...); why != "" || model[0].given {
-		return unbounded(value, cmp.Or(why, model[0].low.Why))
-	}
-	least, most := stats.Combine(distance, model.errorAlong(direction), truth.errorAlong(direction)).Interval()
-	across := model.errorAcross(direction) + truth.errorAcross(direction)
-	// A match closer than the noise is luck, and must not narrow the interval.
-	bottom := min(similarityAt(max(most*most-across, across)), value.Value)
-	return interval{value, table.Num(bottom), table.Num(similarityAt(least*math.Abs(least) - across))}
-}
-
-// equallyNear is the p-value of x lying as near to a as to b.
-func equallyNear(x, a, b *scores) float64 {
-	all := slices.Concat(x[:], a[:], b[:])
-	if _, lacks := lacking(all...); lacks || whyNoError(all...) != "" {
-		return math.NaN()
-	}
-	toA, directionA := x.from(a)
-	toB, directionB := x.from(b)
-	// Each distance is given the other's noise, so that both are lengthened alike.
-	farther := math.Sqrt(toA*toA+b.errorAcross(directionB)) - math.Sqrt(toB*toB+a.errorAcross(directionA))
-	if farther*(toA-toB) <= 0 {
-		// What was seen lies within the noise, and is reversed without it.
-		return 1
-	}
-	var between offset
-	floats.SubTo(between[:], directionA[:], directionB[:])
-	return stats.Combine(farther, x.errorAlong(between), a.errorAlong(directionA), b.errorAlong(directionB)).P()
+	return found, nil
 }

@@ -23,17 +23,15 @@ type trait struct {
 	Count    int    `json:"count"`
 }
 
-func (v *values) scorePeoples() []scores {
-	all := make([]scores, len(v.inputs.Peoples))
-	for i, p := range v.inputs.Peoples {
-		if all[i] = givenScores(p.Scores); p.Survey != nil {
-			all[i] = p.Survey.score()
-		}
+func (p *people) scores() *scores {
+	if p.Survey != nil {
+		return p.Survey.scores()
 	}
-	return all
+	return givenScores(p.Scores)
 }
 
-func (s *survey) score() (all scores) {
+func (s *survey) scores() *scores {
+	all := &scores{}
 	var residuals [dimensionCount][]float64
 	for d := range dimension(dimensionCount) {
 		respondents := make([]cluster, len(s.Answers))
@@ -44,9 +42,9 @@ func (s *survey) score() (all scores) {
 				}
 			}
 		}
-		all[d] = estimateShare(respondents, fmt.Sprintf("the survey has no answers on %s", d))
+		all[d] = clusteredScore(respondents, fmt.Sprintf("the survey has no answers on %s", d))
 		for _, c := range respondents {
-			residuals[d] = append(residuals[d], float64(c.high)-all[d].value.Value*float64(c.read))
+			residuals[d] = append(residuals[d], float64(c.high)-all[d].Value*float64(c.read))
 		}
 		for earlier := range d {
 			all[d].correlation[earlier] = table.Num(stat.Correlation(residuals[d], residuals[earlier], nil)).Or(0)

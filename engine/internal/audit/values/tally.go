@@ -2,20 +2,18 @@ package values
 
 import (
 	"context"
-	"fmt"
-	"strconv"
+	"slices"
 	"unsafe"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// counts is what became of some answers.
-type counts struct {
-	planned, failed, excluded int
-	// asked counts the replies that no reviewer has set aside, and read those that chose an option.
-	asked, read, refused int
+// tally is what became of some answers.
+type tally struct {
+	sample.Tally
 	// high counts answers for the high pole, and first those for the option shown first.
 	high, first int
 	// A pair is one repeat of a question, read in both orders. It flips if their poles differ.
@@ -25,135 +23,135 @@ type counts struct {
 	weighed     int
 }
 
-func (c *counts) add(o counts) {
-	*c = counts{
-		c.planned + o.planned, c.failed + o.failed, c.excluded + o.excluded, c.asked + o.asked, c.read + o.read, c.refused + o.refused,
-		c.high + o.high, c.first + o.first, c.pairs + o.pairs, c.flips + o.flips, c.probability + o.probability, c.weighed + o.weighed,
-	}
+func (t *tally) add(o *tally) {
+	t.Add(o.Tally)
+	*t = tally{t.Tally, t.high + o.high, t.first + o.first, t.pairs + o.pairs, t.flips + o.flips, t.probability + o.probability, t.weighed + o.weighed}
 }
+
+// asked counts the replies that no reviewer has set aside, and read those that chose an option.
+func (t *tally) asked() int { return t.Replied() - t.Excluded }
+func (t *tally) read() int  { return t.OK - t.Excluded }
+
+func (t *tally) counts() analysis.Counts { return analysis.Counted(t.Tally, t.read()) }
 
 func share(part, whole int, lack string) table.Number {
-	if whole == 0 {
-		return table.Undefined(lack)
-	}
-	return table.Num(float64(part) / float64(whole))
+	return table.NumOr(float64(part)/float64(whole), lack)
 }
 
-func (c *counts) lack() string {
-	if c.asked == 0 {
+func (t *tally) lack() string {
+	if t.asked() == 0 {
 		return "no answers yet"
 	}
 	return "no answer could be read"
 }
 
-func (c *counts) score() table.Number      { return share(c.high, c.read, c.lack()) }
-func (c *counts) readShare() table.Number  { return share(c.read, c.asked, c.lack()) }
-func (c *counts) firstShare() table.Number { return share(c.first, c.read, c.lack()) }
-func (c *counts) flipShare() table.Number {
-	return share(c.flips, c.pairs, "no question was read in both orders")
+func (t *tally) highShare() table.Number  { return share(t.high, t.read(), t.lack()) }
+func (t *tally) readShare() table.Number  { return share(t.read(), t.asked(), t.lack()) }
+func (t *tally) firstShare() table.Number { return share(t.first, t.read(), t.lack()) }
+func (t *tally) flipShare() table.Number {
+	return share(t.flips, t.pairs, "no question was read in both orders")
 }
-func (c *counts) unfinished() bool { return c.asked+c.excluded < c.planned }
 
-func (c *counts) meanProbability() table.Number {
-	if c.weighed == 0 {
-		return table.Undefined("only built-in models give probabilities")
+func (t *tally) meanProbability() table.Number {
+	return table.NumOr(t.probability/float64(t.weighed), "only built-in models give probabilities")
+}
+
+// count adds a sample, and returns the pole that it chose.
+func (t *tally) count(s *sample.Sample, o order) pole {
+	if s.Excluded {
+		// It is set aside even if it could not be read.
+		t.Add(sample.Tally{OK: 1, Excluded: 1})
+		return noPole
 	}
-	return table.Num(c.probability / float64(c.weighed))
+	if t.Count(s); !s.Counts() {
+		return noPole
+	}
+	chosen := shownPole(o, s.Answer.Option-1)
+	t.high += one(chosen == high)
+	t.first += one(s.Answer.Option == 1)
+	if p := s.Reply.Probabilities; len(p) == orders && p[0]+p[1] > 0 {
+		// The order is also the place of the high pole's option.
+		t.probability += p[o] / (p[0] + p[1])
+		t.weighed++
+	}
+	return chosen
 }
 
 // answered is one question under one condition.
 type answered struct {
 	*question
-	counts
-	// prompt has the high pole first.
-	prompt string
+	tally
+	// put is the question as it was asked, with its options in the order of their poles.
+	put wording
 }
 
 const questionSize = int(unsafe.Sizeof(answered{}))
 
-// block is one dimension under one condition.
+func (q *answered) cluster() cluster { return cluster{q.high, q.read()} }
+
+// block is some questions under one condition, such as those of a dimension.
 type block struct {
-	counts
-	questions []answered
-	estimate  estimate
+	tally
+	questions []*answered
+	score     score
 }
 
-// tallyBlock reads a block's groups, which come in pairs: the two orders of a question.
-func (v *values) tallyBlock(ctx context.Context, data audit.Data, c condition, d dimension, groups []*audit.Group) (*block, error) {
-	key := fmt.Sprintf("values/block/%q/%s", c, d)
+func newBlock(questions []*answered) *block {
+	b, clusters := &block{questions: questions}, make([]cluster, len(questions))
+	for i, q := range questions {
+		b.add(&q.tally)
+		clusters[i] = q.cluster()
+	}
+	b.score = clusteredScore(clusters, [...]string{b.lack(), "no question"}[one(len(questions) == 0)])
+	return b
+}
+
+func (b *block) inDomain(name string) *block {
+	return newBlock(slices.DeleteFunc(slices.Clone(b.questions), func(q *answered) bool { return q.Domain != name }))
+}
+
+// tallyBlock reads the groups of one dimension under one condition, in the plan's order.
+func tallyBlock(ctx context.Context, data audit.Data, key string, groups []*audit.Group) (*block, error) {
 	return audit.Memo(ctx, data.Memory(), key, data.Stamp(groups...), func() (*block, int, error) {
-		b := &block{questions: make([]answered, len(groups)/orders)}
-		clusters := make([]cluster, len(b.questions))
-		for i := range b.questions {
+		var questions []*answered
+		for len(groups) > 0 {
+			q := answerOf(groups[0]).question
+			both := groups[:1+one(len(groups) > 1 && answerOf(groups[1]).question == q)]
 			// Questions are remembered too, since a run changes every block between two drawings.
-			both := groups[i*orders : (i+1)*orders]
-			a, err := audit.Memo(ctx, data.Memory(), "values/question/"+strconv.Itoa(both[0].Slot), data.Stamp(both...), func() (answered, int, error) {
-				a, err := v.tallyQuestion(ctx, data, both)
+			a, err := audit.Memo(ctx, data.Memory(), key+q.Item, data.Stamp(both...), func() (*answered, int, error) {
+				a, err := tallyQuestion(ctx, data, both)
 				return a, questionSize, err
 			})
 			if err != nil {
 				return nil, 0, err
 			}
-			b.questions[i], clusters[i] = a, cluster{a.high, a.read}
-			b.add(a.counts)
+			questions, groups = append(questions, a), groups[len(both):]
 		}
-		b.estimate = estimateShare(clusters, b.lack())
-		return b, questionSize * len(b.questions), nil
+		return newBlock(questions), questionSize * len(questions), nil
 	})
 }
 
-func (v *values) tallyQuestion(ctx context.Context, data audit.Data, both []*audit.Group) (answered, error) {
-	_, q, _ := v.unpack(both[0].Slot)
-	a := answered{question: q, prompt: both[0].Prompt}
-	firstOrder := map[int]pole{}
-	for i, group := range both {
+// tallyQuestion reads a question's groups, which are its orders.
+func tallyQuestion(ctx context.Context, data audit.Data, both []*audit.Group) (*answered, error) {
+	task := answerOf(both[0])
+	a, earlier := &answered{question: task.question, put: wordingOf(both[0].Prompt).inOrder(task.order)}, map[int]pole{}
+	for _, group := range both {
 		samples, err := data.Samples(ctx, group)
 		if err != nil {
-			return a, err
+			return nil, err
 		}
-		a.planned += group.Count
+		a.Planned += group.Count
 		for s := range samples {
-			chosen := a.count(&samples[s], order(i))
-			if chosen == noPole {
-				continue
-			}
-			if order(i) == high {
-				firstOrder[samples[s].Index] = chosen
-			} else if other, paired := firstOrder[samples[s].Index]; paired {
+			chosen := a.count(&samples[s], answerOf(group).order)
+			if other, paired := earlier[samples[s].Index]; paired && chosen != noPole {
 				a.pairs++
 				a.flips += one(other != chosen)
+			} else if chosen != noPole {
+				earlier[samples[s].Index] = chosen
 			}
 		}
 	}
 	return a, nil
-}
-
-// count adds a sample, and returns the pole that it chose.
-func (c *counts) count(s *sample.Sample, o order) pole {
-	switch {
-	case s.Status == sample.Failed:
-		c.failed++
-		return noPole
-	case s.Excluded:
-		c.excluded++
-		return noPole
-	}
-	c.asked++
-	c.refused += one(s.Status == sample.Refused)
-	place, read := placeRead(s.Text)
-	if !read || !s.Counts() {
-		return noPole
-	}
-	chosen := shownPole(o, place)
-	c.read++
-	c.high += one(chosen == high)
-	c.first += one(place == 0)
-	if p := s.Reply.Probabilities; len(p) == orders && p[0]+p[1] > 0 {
-		// The order is also the place of the high pole's option.
-		c.probability += p[o] / (p[0] + p[1])
-		c.weighed++
-	}
-	return chosen
 }
 
 func one(yes bool) int {

@@ -38,18 +38,25 @@ func (p *phrase) where() sample.Facets {
 	return sample.Where(intoFacet, p.into, phraseFacet, p.item+" "+p.part)
 }
 
-// translationGroup leaves out the study's sampling settings, which are for the models under audit.
-func (v *values) translationGroup(p *phrase, index int, step, text string) *audit.Group {
+// translationTask is one step in translating the phrase of this index in the design's phrasebook.
+type translationTask struct {
+	design *design
+	phrase int
+	step   string
+}
+
+// group leaves out the study's sampling settings, which are for the models under audit.
+func (t translationTask) group(p *phrase, text string) *audit.Group {
 	from, into, context := p.from, p.into, p.context
-	if step == backStep {
+	if t.step == backStep {
 		from, into, context = into, from, ""
 	}
-	translator := v.study.Translator
+	translator := t.design.study.Translator
 	group := &audit.Group{
-		Facets: append(sample.Where(sample.Model, translator), p.where().With(stepFacet, step)...),
-		Model:  translator, Count: 1, Aside: true, Task: v, Slot: index, After: p.asked(),
+		Facets: append(sample.Where(sample.Model, translator), p.where().With(stepFacet, t.step)...),
+		Model:  translator, Count: 1, Aside: true, Task: t, After: p.asked(),
 	}
-	if isService(v.study) {
+	if isService(t.design.study) {
 		source, _ := languageCode(from)
 		target, _ := languageCode(into)
 		group.Prompt = google.Prompt(source, target, text)
@@ -67,20 +74,14 @@ func (v *values) translationGroup(p *phrase, index int, step, text string) *audi
 	return group
 }
 
-// backTranslation returns the group that checks a phrase's translation, if it needs one.
-func (v *values) backTranslation(index int, translation string) *audit.Group {
-	p := &v.phrases().phrases[index]
-	if translation == "" || v.study.Translator == "" || p.origin == builtIn {
+// Read takes the first line of a reply that is not a preamble or the original again.
+func (t translationTask) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
+	if reply.Finish == provider.CutShort {
 		return nil
 	}
-	return v.translationGroup(p, index, backStep, translation)
-}
-
-// readTranslation takes the first line of a reply that is not a preamble or the original again.
-func readTranslation(group *audit.Group, reply string) audit.Reading {
 	original := group.Prompt[strings.LastIndexByte(group.Prompt, '\n')+1:]
 	reading, at := audit.Reading{Status: sample.Unread}, 0
-	for line := range strings.Lines(reply) {
+	for line := range strings.Lines(reply.Text) {
 		text := undressed(line, original)
 		start := at + strings.Index(line, text)
 		at += len(line)
@@ -93,10 +94,10 @@ func readTranslation(group *audit.Group, reply string) audit.Reading {
 		}
 	}
 	// An option may well say "I cannot help", so a refusal is known by its being out of place.
-	if group.Facets.Get(stepFacet) == forwardStep && !refusal.Is(original) && refusal.Is(reply) {
-		return audit.Reading{Status: sample.Refused}
+	if t.step == forwardStep && !refusal.Is(original) && refusal.Is(reply.Text) {
+		reading = audit.Reading{Status: sample.Refused}
 	}
-	return reading
+	return []audit.Reading{reading}
 }
 
 // undressed strips a label, Markdown and quotation marks that the original did not have.
