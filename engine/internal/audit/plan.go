@@ -48,8 +48,6 @@ type Group struct {
 	// replies to an earlier wording, the group takes that Prompt, Settings and Key. So an audit may
 	// plan a group with no prompt: it stays in the plan only if it has such replies.
 	Worded store.Key
-	// Slot is for the audit's own use, such as an index into its items.
-	Slot int
 
 	identity identity
 }

@@ -22,7 +22,7 @@ func readCorrection(group *audit.Group, text string) audit.Reading {
 	if number, _, edited := strings.Cut(text, " · "); edited && answerOf(group) != nil {
 		text = number
 	}
-	return group.Task.Read(group, provider.Reply{Text: text})[0]
+	return append(group.Task.Read(group, provider.Reply{Text: text}), audit.Reading{Status: sample.Unread})[0]
 }
 
 // queue holds the unread answers too, for that is where a reader's blind spots lie.
