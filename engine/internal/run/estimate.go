@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
@@ -74,7 +73,7 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	}
 	written := 0
 	for _, m := range p.generators {
-		own, err := p.estimateReplies(ctx, snapshot, needs, m, p.shareOfLater(m, estimate.Later))
+		own, err := p.estimateReplies(ctx, snapshot, needs, m, min(snapshot.LaterByModel()[m.Name], estimate.Later))
 		if err != nil {
 			return nil, err
 		}
@@ -123,15 +122,6 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 		e.Warnings = append(e.Warnings, err.Error())
 	}
 	return own
-}
-
-// shareOfLater divides the samples that cannot be planned yet evenly among the study's models.
-func (p *Plan) shareOfLater(m *Model, later int) int {
-	i, n := slices.Index(p.study.Models, m.Name), len(p.study.Models)
-	if i < 0 {
-		return 0
-	}
-	return later*(i+1)/n - later*i/n
 }
 
 func (p *Plan) estimateReplies(ctx context.Context, snapshot *corpus.Snapshot, needs []corpus.Need, m *Model, later int) (ModelEstimate, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -82,8 +83,8 @@ func NewPlan(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Cor
 		m.tally.Done += need.Replied
 		m.tally.Total += need.Group.Count
 	}
-	if snapshot.Later() > 0 && !options.OnlyEmbed && !options.OnlyFailed {
-		for _, name := range s.Models {
+	for _, name := range slices.Sorted(maps.Keys(snapshot.LaterByModel())) {
+		if snapshot.LaterByModel()[name] > 0 && !options.OnlyEmbed && !options.OnlyFailed {
 			plan.generator(name).wanted = true
 		}
 	}
