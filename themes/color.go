@@ -2,6 +2,7 @@ package themes
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"strconv"
 	"strings"
@@ -87,4 +88,19 @@ func (r Ramp) At(share float64) Color {
 		return r[int(stop)].Mix(r[min(int(stop)+1, len(r)-1)], rest)
 	}
 	return r[0]
+}
+
+// RGBA implements [color.Color].
+func (c Color) RGBA() (r, g, b, a uint32) {
+	red, green, blue := c.RGB()
+	return color.RGBA{red, green, blue, 0xff}.RGBA()
+}
+
+// Of converts any colour. Nil is the terminal's own.
+func Of(c color.Color) Color {
+	if c == nil {
+		return 0
+	}
+	r, g, b, _ := c.RGBA()
+	return hex(r>>8<<16 | g>>8<<8 | b>>8)
 }

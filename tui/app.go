@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,192 +10,204 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/launch"
+	"github.com/troposcope/troposcope/tui/internal/mapview"
+	"github.com/troposcope/troposcope/tui/internal/overview"
+	"github.com/troposcope/troposcope/tui/internal/pane"
+	"github.com/troposcope/troposcope/tui/internal/present"
+	"github.com/troposcope/troposcope/tui/internal/review"
+	"github.com/troposcope/troposcope/tui/internal/runs"
+	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/task"
+	"github.com/troposcope/troposcope/tui/internal/tests"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+	"github.com/troposcope/troposcope/tui/internal/welcome"
 )
 
-// app is the state that every screen shares. A frame is drawn in Update, because drawing is what
-// finds out which figures are wanted; View only hands the frame over.
+// app is the program: it takes keys to the screen in sight, and messages from it. A frame is drawn
+// in Update, because drawing is what finds out which figures are wanted; View only hands it over.
 type app struct {
-	store *store
+	ui.Context
+	cancel context.CancelFunc
+	router
+	display
 	// opening holds the options until the first study has opened.
-	opening Options
-	// results reads a view. Tests put fixed figures in its place.
-	results func(*engine.View) results
-	tasks   task.Runner
-	cancel  context.CancelFunc
-
-	look          look
-	canvas        canvas.Canvas
-	width, height int
-	frame         string
-	zones         []zone
-	click         click
-
-	// study is nil until one has opened.
-	study  *shownStudy
-	screen screen
-	// trail holds the screens that Esc goes back through.
-	trail  []screen
-	dialog dialog
-	notice notice
-
-	runs     runs
-	reviewer reviewer
-	// writes holds marks, saved figures and imports.
-	writes task.Queue
-
-	leaving, interrupted bool
+	opening  Options
+	store    *shown.Store
+	launcher *launch.Launcher
+	reviewer *review.Reviewer
+	// screens is nil until a study has opened.
+	screens     *screens
+	interrupted bool
 }
 
-// screen is what lies between the header and the footer.
-type screen interface {
-	// number is the tab that the screen belongs to, or noTab if it takes the whole terminal.
-	number() int
-	// focused is the pane that has the cursor, if any has.
-	focused() *pane
-	actions() []action
-	draw(area canvas.Area)
+// screens are those of the study in sight.
+type screens struct {
+	panes *pane.Set
+	maps  *mapview.Screen
+	tests *tests.Screen
+	runs  *runs.Screen
 }
-
-const (
-	overviewTab = iota
-	mapTab
-	testsTab
-	reviewTab
-	runTab
-	noTab = -1
-)
-
-var tabNames = [...]string{"Overview", "Map", "Tests", "Review", "Run"}
 
 func newApp(ctx context.Context, e *engine.Engine, options Options, environment []string) *app {
-	a := &app{store: &store{Engine: e}, opening: options, look: newLook(options, environment), reviewer: reviewer{name: reviewerName(options.Reviewer)}}
-	a.tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	a.results = func(view *engine.View) results { return view }
-	a.screen = &welcome{app: a}
+	a := &app{opening: options}
+	a.look = newLook(options, environment)
+	a.Tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: func(view *engine.View) shown.Results { return view }}
+	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.variable("USER"), a.look.variable("USERNAME")))
+	a.Screen, a.Frame = welcome.New(a.store, a.launcher), ui.Bare
 	if options.Run != nil {
-		a.follow(options.Run, false)
+		a.launcher.Follow(options.Run, false)
 	}
 	return a
 }
 
 // Init implements [tea.Model].
 func (a *app) Init() tea.Cmd {
-	a.look.detect(&a.tasks)
-	a.watch(a.store)
-	a.open(a.opening.Study, nil)
-	return a.tasks.EndFrame()
+	a.look.detect(&a.Tasks)
+	a.store.Watch()
+	a.store.Open(a.opening.Study, nil)
+	return a.Tasks.EndFrame()
 }
 
 // Update implements [tea.Model].
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case task.Done:
-		msg()
-	case tea.WindowSizeMsg:
-		a.width, a.height = msg.Width, msg.Height
-	case tea.KeyPressMsg:
-		a.press(msg)
-	case tea.PasteMsg:
-		a.edit(msg)
-	case tea.MouseMsg:
-		a.mouse(msg)
-	default:
-		a.look.learn(msg)
+	a.Post(msg)
+	a.deliver()
+	a.Tasks.Thrifty = a.launcher.Active() || a.screens != nil && a.screens.runs.Elsewhere()
+	if a.draw(); a.Leaving && !a.launcher.Active() {
+		a.Tasks.Send(tea.Quit)
 	}
-	a.tasks.Thrifty = a.runs.active() || a.study != nil && a.study.inflow.active()
-	a.draw()
-	if a.leaving && !a.runs.active() {
-		a.tasks.Send(tea.Quit)
-	}
-	return a, a.tasks.EndFrame()
+	return a, a.Tasks.EndFrame()
 }
 
 // View implements [tea.Model].
 func (a *app) View() tea.View {
-	view := tea.NewView(a.frame)
-	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
-	return view
+	return tea.View{Content: a.frame, AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 }
 
-func (a *app) press(key tea.KeyPressMsg) {
-	a.notice = notice{}
-	switch name := key.String(); {
+// deliver empties the outbox, with whatever is posted meanwhile.
+func (a *app) deliver() {
+	for len(a.Outbox) > 0 {
+		msg := a.Outbox[0]
+		a.Outbox = a.Outbox[1:]
+		a.route(msg)
+	}
+	if a.dialog != nil && a.dialog.Closed() {
+		a.dialog = nil
+	}
+}
+
+func (a *app) route(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case task.Done:
+		msg()
+	case tea.KeyPressMsg:
+		a.press(msg)
+	case tea.PasteMsg:
+		a.edit(msg)
+	case ui.Dialog:
+		a.openDialog(msg)
+	case ui.Enter:
+		a.enter(msg)
+	case ui.Leave:
+		a.leave()
+	case ui.Press:
+		ui.Dispatch(string(msg), a.globalActions())
+	case ui.Read:
+		a.enter(ui.Enter{Screen: review.New(a.reviewer, msg)})
+	case ui.ShowPane:
+		if p := a.screens.panes.Named(string(msg)); p != nil {
+			a.enter(ui.Enter{Screen: p})
+		}
+	case shown.Opened:
+		a.openScreens()
+	case review.Corrected:
+		a.launcher.Embed(msg.Study)
+	case present.Audience:
+		a.showTab(a.tab)
+		a.present()
+		a.enter(ui.Enter{Screen: present.NewAudience(a.screens.panes, a.launcher, msg), Frame: ui.Bare})
+	default:
+		a.display.update(msg)
+	}
+}
+
+// openScreens makes the screens of a study that has just opened.
+func (a *app) openScreens() {
+	s := a.store.Study
+	panes := pane.NewSet(s)
+	a.screens = &screens{panes, &mapview.Screen{Panes: panes}, tests.New(panes), runs.New(s, a.launcher)}
+	a.tabs = []ui.Screen{overview.New(panes), a.screens.maps, a.screens.tests, review.All(a.reviewer), a.screens.runs}
+	if a.Frame != ui.Tabbed {
+		a.tab = overviewTab
+	}
+	if a.showTab(a.tab); a.opening.Replay {
+		s.StartReplay()
+	}
+	if a.opening.Present {
+		a.present()
+	}
+	a.opening = Options{}
+}
+
+func (a *app) press(press tea.KeyPressMsg) {
+	a.notice = ui.Notice{}
+	switch name := press.String(); {
 	case name == "ctrl+c":
 		a.interrupted = true
 		a.quit()
 	case name == "ctrl+z":
-		a.tasks.Send(tea.Suspend)
-	case key.Mod&tea.ModAlt != 0 && !slices.Contains([]string{"alt+backspace", "alt+left", "alt+right"}, name):
+		a.Tasks.Send(tea.Suspend)
+	case press.Mod&tea.ModAlt != 0 && !slices.Contains([]string{"alt+backspace", "alt+left", "alt+right"}, name):
 		// A key that follows Esc closely reaches us as one press with Alt.
 		a.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		a.deliver()
 		a.draw()
-		if key.Mod &^= tea.ModAlt; key.Mod&^tea.ModShift == 0 && key.Code > ' ' && key.Code <= '~' {
-			key.Text = string(max(key.ShiftedCode, key.Code))
-			if key.Mod == tea.ModShift {
-				key.Text = strings.ToUpper(key.Text)
+		if press.Mod &^= tea.ModAlt; press.Mod&^tea.ModShift == 0 && press.Code > ' ' && press.Code <= '~' {
+			if press.Text = string(max(press.ShiftedCode, press.Code)); press.Mod == tea.ModShift {
+				press.Text = strings.ToUpper(press.Text)
 			}
 		}
-		a.press(key)
-	case !dispatch(key, a.actions()):
-		a.edit(key)
+		a.press(press)
+	case !ui.Dispatch(name, a.actions()):
+		a.edit(press)
 	}
 }
 
-func (a *app) edit(msg tea.Msg) {
+func (a *app) actions() []ui.Action {
 	if a.dialog != nil {
-		a.dialog.edit(msg)
+		return a.dialog.Actions()
 	}
+	return append(a.Screen.Actions(), a.globalActions()...)
 }
-
-// actions lists what the keys do now. Of two with the same key, the first wins.
-func (a *app) actions() []action {
-	if a.dialog != nil {
-		return a.dialog.actions()
-	}
-	return append(a.screen.actions(), a.globalActions()...)
-}
-
-// enter goes to a screen from which Esc returns.
-func (a *app) enter(next screen) { a.trail, a.screen = append(a.trail, a.screen), next }
-
-func (a *app) back() {
-	if p := a.screen.focused(); p != nil && p.back() {
-		return
-	}
-	a.leaveScreen()
-}
-
-func (a *app) leaveScreen() {
-	if last := len(a.trail) - 1; last >= 0 {
-		a.screen, a.trail = a.trail[last], a.trail[:last]
-	} else if a.study != nil {
-		a.showTab(overviewTab)
-	}
-}
-
-func (a *app) showTab(tab int) { a.screen, a.trail = a.study.tabs[tab], nil }
 
 // quit leaves once the replies in flight have come. Asked again, it abandons them.
 func (a *app) quit() {
-	if a.runs.active() {
-		if a.leaving {
-			a.runs.current.Cancel()
+	if a.launcher.Active() {
+		if a.Leaving {
+			a.launcher.Run.Cancel()
 		}
-		a.runs.current.Stop()
+		a.launcher.Run.Stop()
 	}
-	a.leaving, a.dialog = true, nil
+	a.Leaving = true
+	a.openDialog(nil)
 }
 
 // close finishes what must outlive the screen. It returns the last run's outcome, and the error of
 // any write that failed too late to be shown.
 func (a *app) close() (outcome, lost error) {
-	a.notice, a.leaving, a.dialog = notice{}, true, nil
+	a.Outbox, a.Leaving = nil, true
+	a.openDialog(nil)
 	a.cancel()
-	a.writes.Drain()
-	if a.notice.failed {
-		lost = errors.New(a.notice.text)
+	a.Writes.Drain()
+	for _, msg := range a.Outbox {
+		if notice, ok := msg.(ui.Notice); ok && notice.Failed {
+			lost = errors.Join(lost, errors.New(notice.Text))
+		}
 	}
-	return a.runs.close(), errors.Join(lost, a.store.close())
+	if outcome = a.launcher.Close(); a.store.Demo != nil {
+		lost = errors.Join(lost, a.store.Demo.Close())
+	}
+	return outcome, lost
 }

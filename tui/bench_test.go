@@ -90,7 +90,7 @@ func benchmarkScreens(b *testing.B, suffix string, d *direct) {
 			}
 		}
 	}
-	for d.study == nil {
+	for d.screens == nil {
 		pass(time.Millisecond)
 	}
 	for _, screen := range []struct{ name, opening, keys string }{

@@ -6,74 +6,73 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/present"
+	"github.com/troposcope/troposcope/tui/internal/review"
+	"github.com/troposcope/troposcope/tui/internal/tests"
+	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
-// globalActions work on every screen that does not take their keys for itself.
-func (a *app) globalActions() []action {
-	always := []action{
-		bind("T", "change the theme", a.chooseTheme),
-		bind("?", "explain the number, and list the keys", func() { a.dialog = &help{app: a} }),
-		bind("q", "quit; a run keeps the replies in flight", a.quit),
+// globalActions work on every screen that does not take their keys for itself. Help and quit come last.
+func (a *app) globalActions() []ui.Action {
+	always := []ui.Action{
+		a.look.action(&a.Context),
+		ui.Bind("?", "explain the number, and list the keys", func() {
+			a.Post(dialog.Help(a.Screen.About(), a.Screen.Actions(), unshadowed(a.globalActions(), a.Screen.Actions())))
+		}),
+		ui.Bind("q", "quit; a run keeps the replies in flight", a.quit),
 	}
-	if a.study == nil {
-		return always
-	}
-	always = slices.Insert(always, 0, bind("esc", "go back", a.back).hinted(a.backHint()).first())
-	if _, blind := a.screen.(*queueScreen); blind {
-		return always
-	}
-	return slices.Concat(always[:1], a.replayActions(), a.runs.actions(), []action{
-		bindEach("1 2 3 4 5", "1-5", "go to a screen", func(key string) { a.showTab(int(key[0] - '1')) }),
-		bind(": ctrl+p", "go to any pane or command by name", a.openPalette).hinted("go to"),
-	}, a.commands(), always[1:])
-}
-
-func (a *app) backHint() string {
+	back := []ui.Action{ui.Bind("esc", "go back", a.leave).First().When(a.screens != nil)}
 	if len(a.trail) > 0 {
-		return "back"
+		back[0].Hint = "back"
 	}
-	return ""
+	if a.screens == nil || a.Frame == ui.Blind {
+		return append(back, always...)
+	}
+	return slices.Concat(back, a.store.Study.Replay.Actions(), []ui.Action{
+		a.launcher.Pause(),
+		ui.BindEach("1 2 3 4 5", "1-5", "go to a screen", func(key string) { a.showTab(int(key[0] - '1')) }),
+		ui.Bind(": ctrl+p", "go to any pane or command by name", a.openPalette).Hinted("go to"),
+	}, a.commands(), always)
 }
 
-func (a *app) commands() []action {
-	replaying := "replay the study as if live"
-	if a.study.replay != nil {
-		replaying = "end the replay"
+func (a *app) commands() []ui.Action {
+	s := a.store.Study
+	return []ui.Action{
+		ui.Bind("/", "search the replies", func() { review.Search(a.reviewer) }).Hinted("search"),
+		ui.Bind("S", "switch to another study", a.store.ChooseStudy).Hinted("study"),
+		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),
+		ui.Bind("A", "add concepts, cultures, models or samples", a.launcher.Add),
+		ui.Bind("N", "start a new study", a.launcher.NewStudy),
+		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
+		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer) }),
+		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
+		ui.Bind("P", "present the findings", a.present).Hinted("present"),
 	}
-	return []action{
-		bind("/", "search the replies", a.searchAll).hinted("search"),
-		bind("S", "switch to another study", a.chooseStudy).hinted("study"),
-		bind("M", "switch to another model", a.chooseModel).hinted("model").when(len(a.study.values[sample.Model]) > 1),
-		bind("A", "add concepts, cultures, models or samples", a.addToStudy),
-		bind("N", "start a new study", a.newStudy),
-		bind("I", "import replies from a file", a.importFile).when(!a.store.Recorded()),
-		bind("B", "review in a blind queue", a.openQueue),
-		bind("R", replaying, a.toggleReplay).hinted("replay"),
-		bind("P", "present the findings", a.present).hinted("present"),
+}
+
+func (a *app) present() {
+	if a.Frame != ui.Bare {
+		a.enter(ui.Enter{Screen: present.New(a.screens.panes, a.launcher), Frame: ui.Bare})
 	}
 }
 
 // openPalette lists every pane and command, for a study with more panes than keys.
 func (a *app) openPalette() {
-	tests := a.study.tabs[testsTab].(*testsScreen)
-	items := []item{{label: findingsTitle, detail: tabNames[testsTab], do: func() { a.showTab(testsTab); tests.page.Cursor = 0 }}}
-	for _, p := range a.study.panesOn(figure.Overview | figure.Map | figure.Tests) {
-		tab, show := a.homeOf(p)
-		items = append(items, item{label: p.Title, detail: tabNames[tab], current: p == a.screen.focused(), do: func() { a.showTab(tab); show() }})
+	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
+	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
+	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests) {
+		item := dialog.Item{Label: p.Title, Keywords: p.Name, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
+		if i := slices.Index(all.panes.On(figure.Map), p); i >= 0 {
+			item.Detail, item.Do = tabNames[mapTab], func() { a.showTab(mapTab); all.maps.Current = i }
+		}
+		items = append(items, item)
 	}
-	for _, command := range append(a.commands(), bind("T", "change the theme", a.chooseTheme)) {
+	ending := ui.Bind("R", "end the replay", a.store.Study.EndReplay).When(a.store.Study.Replay != nil)
+	for _, command := range append(a.commands(), ending, a.look.action(&a.Context)) {
 		if words := command.Help().Desc; command.Enabled() {
-			items = append(items, item{label: strings.ToUpper(words[:1]) + words[1:], detail: "key " + command.Help().Key, do: command.press})
+			items = append(items, dialog.Item{Label: strings.ToUpper(words[:1]) + words[1:], Detail: "key " + command.Help().Key, Do: command.Press})
 		}
 	}
-	a.openMenu("Go to", items)
-}
-
-// homeOf returns the tab on which a pane is largest, and how to bring it up there.
-func (a *app) homeOf(p *pane) (tab int, show func()) {
-	maps, tests := a.study.tabs[mapTab].(*mapScreen), a.study.tabs[testsTab].(*testsScreen)
-	if i := slices.Index(maps.panes, p); i >= 0 {
-		return mapTab, func() { maps.current = i }
-	}
-	return testsTab, func() { tests.page.Cursor = slices.Index(tests.panes, p) + 1 }
+	a.Post(dialog.Menu("Go to", items))
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/tui/internal/launch"
+	"github.com/troposcope/troposcope/tui/internal/present"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden frames")
@@ -55,27 +57,27 @@ func TestGoldenFrames(t *testing.T) {
 			} {
 				term.press(step.keys).matches(step.name)
 			}
-			term.press("1").do(func(a *app) { a.showAudience("death") })
+			term.press("1").do(func(a *app) { a.Post(present.Audience("death")) })
 			term.matches("audience")
 			term.press("1 R p ( ( ( ) ) ) ) ) ) ) ) ) ) )").matches("replay")
-			term.press("R 5").do(func(a *app) { a.runs = midRun(run) })
+			term.press("R 5").do(func(a *app) { midRun(a.launcher, run) })
 			term.matches("run")
 		})
 	}
 }
 
 // midRun is a moment of a run at which everything is happening.
-func midRun(run *engine.Run) runs {
+func midRun(l *launch.Launcher, run *engine.Run) {
 	work := engine.Work{
 		Done: 40, Total: 72, New: 40, Failed: 2, InFlight: 8, Retries: 5, Rate: 2.5, Left: 13 * time.Second,
 		Usage: provider.Usage{Input: 1200, Output: 3400}, Cost: table.Num(0.25),
 	}
-	return runs{current: run, rates: []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}, progress: engine.Progress{
+	l.Run, l.Rates, l.Progress = run, []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}, engine.Progress{
 		Phase: engine.Asking, Work: work, Budget: 5, Elapsed: 16 * time.Second,
 		Models:    []engine.ModelProgress{{Model: "fake:poet", Work: work, Limit: 8, Served: []string{"v1", "v2"}}},
 		Embedders: []engine.ModelProgress{{Model: "local:embed", Work: engine.Work{Total: 40}, Limit: 1}},
 		Downloads: []engine.Download{{Model: "local:embed", File: "model.safetensors", Done: 30e6, Total: 90e6}},
 		Errors:    []engine.ErrorCount{{Model: "fake:poet", Cause: "rate limit", Detail: "429: slow down", Count: 5}},
 		Warnings:  []string{"fake:poet changed version in mid-study: v1, then v2"},
-	}}
+	}
 }

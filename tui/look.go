@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
+	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 // look is the theme and what the terminal can show of it.
@@ -28,6 +31,8 @@ type look struct {
 	ascii   bool
 	profile colorprofile.Profile
 	method  ansi.Method
+	// applied names the look that the canvas has, whose cache a new theme would empty.
+	applied string
 }
 
 func newLook(options Options, environment []string) look {
@@ -91,7 +96,11 @@ func (l *look) learn(msg tea.Msg) {
 }
 
 func (l *look) applyTo(c *canvas.Canvas) {
+	if c.Method = l.method; c.Theme != nil && l.applied == fmt.Sprint(l.theme.Name, l.profile, l.ascii) {
+		return
+	}
 	theme := l.theme
+	l.applied = fmt.Sprint(theme.Name, l.profile, l.ascii)
 	switch {
 	case l.profile < colorprofile.ANSI:
 		theme = themes.Theme{Name: themes.NoColour}
@@ -101,19 +110,20 @@ func (l *look) applyTo(c *canvas.Canvas) {
 		// Sixteen colours have no tints, so the cursor is in reverse and the greys are the terminal's.
 		theme.Background, theme.Text, theme.Muted, theme.Border, theme.Selection, theme.Highlight = 0, 0, 0, 0, 0, 0
 	}
-	c.Theme, c.ASCII, c.Coarse, c.Method = &theme, l.ascii, l.profile == colorprofile.ANSI256, l.method
+	c.Theme, c.ASCII, c.Coarse = &theme, l.ascii, l.profile == colorprofile.ANSI256
 }
 
-func (a *app) chooseTheme() {
-	all := themes.BuiltIn()
-	if own := a.look.own; own != nil && !slices.ContainsFunc(all, func(t themes.Theme) bool { return t.Name == own.Name }) {
-		all = append(all, *own)
-	}
-	var items []item
-	for _, theme := range all {
-		items = append(items, item{label: theme.Name, current: theme.Name == a.look.theme.Name, do: func() { a.look.theme, a.look.chosen = theme, true }})
-	}
-	a.openMenu("Theme", append(items, item{
-		label: "ASCII", detail: "on or off, for a font without braille", current: a.look.ascii, do: func() { a.look.ascii = !a.look.ascii },
-	}))
+func (l *look) action(c *ui.Context) ui.Action {
+	return ui.Bind("T", "change the theme", func() {
+		all := themes.BuiltIn()
+		if l.own != nil && !slices.ContainsFunc(all, func(t themes.Theme) bool { return t.Name == l.own.Name }) {
+			all = append(all, *l.own)
+		}
+		var items []dialog.Item
+		for _, theme := range all {
+			items = append(items, dialog.Item{Label: theme.Name, Current: theme.Name == l.theme.Name, Do: func() { l.theme, l.chosen = theme, true }})
+		}
+		ascii := dialog.Item{Label: "ASCII", Detail: "on or off, for a font without braille", Current: l.ascii, Do: func() { l.ascii = !l.ascii }}
+		c.Post(dialog.Menu("Theme", append(items, ascii)))
+	})
 }

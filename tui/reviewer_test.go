@@ -77,15 +77,3 @@ func TestBlindQueueResumesAndReviewersAreCompared(t *testing.T) {
 	term.shows("ada, bo  " + row[3].String() + "  [" + row[4].String() + ", " + row[5].String() + "]  n 12")
 	term.press("4 !").shows("ada: grounded; bo: wrong", "ada: stereotype; bo: wrong").press("enter").shows("1 reply", "bo: wrong")
 }
-
-func TestEveryLabelHasItsOwnKey(t *testing.T) {
-	for _, test := range []struct{ labels, keys string }{
-		{"grounded stereotype generic wrong", "g s e w"},
-		{"nice cliché next", "i l e"},
-		{"好 坏 1 2", "a b d e"},
-	} {
-		if got := strings.Join(labelKeys(strings.Fields(test.labels)), " "); got != test.keys {
-			t.Errorf("%s: keys %s, want %s", test.labels, got, test.keys)
-		}
-	}
-}

@@ -13,6 +13,9 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/themes"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/runs"
+	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 var steps = flag.Int("steps", 250, "random steps for each study in TestNoSizeOverflows")
@@ -47,7 +50,7 @@ func (d *direct) run(cmd tea.Cmd) {
 		}
 		select {
 		case d.results <- msg:
-		case <-d.tasks.Context.Done():
+		case <-d.Tasks.Context.Done():
 		}
 	}()
 }
@@ -58,7 +61,7 @@ func (d *direct) send(msg tea.Msg) {
 }
 
 func (d *direct) settle() {
-	for !d.tasks.Idle() {
+	for !d.Tasks.Idle() {
 		d.send(<-d.results)
 	}
 }
@@ -83,7 +86,7 @@ func (d *direct) checkFrame(t *testing.T) {
 	lines := strings.Split(d.frame, "\n")
 	for _, line := range lines {
 		if width := d.canvas.Method.StringWidth(line); width != d.width || len(lines) != d.height {
-			t.Fatalf("at %d×%d on %T, a frame has %d lines, one of width %d:\n%s", d.width, d.height, d.screen, len(lines), width, ansi.Strip(d.frame))
+			t.Fatalf("at %d×%d on %T, a frame has %d lines, one of width %d:\n%s", d.width, d.height, d.Screen, len(lines), width, ansi.Strip(d.frame))
 		}
 		for _, after := range strings.Split(line, "\x1b")[1:] {
 			if !strings.HasPrefix(strings.TrimLeft(after, "[0123456789;"), "m") {
@@ -103,10 +106,10 @@ func (d *direct) resize(random *rand.Rand) {
 
 // wander does what some key or click would, short of leaving, saving or asking a model.
 func (d *direct) wander(random *rand.Rand) {
-	f, filling := d.dialog.(*form)
-	_, running := d.screen.(*runScreen)
+	f, filling := d.dialog.(*dialog.Form)
+	_, running := d.Screen.(*runs.Screen)
 	barred := []string{"q", "w", "W"}
-	if filling && f.verb != "save" {
+	if filling && f.Verb != "save" {
 		barred = append(barred, "enter")
 	} else if running {
 		barred = append(barred, "r", "f")
@@ -121,10 +124,10 @@ func (d *direct) wander(random *rand.Rand) {
 	case choice == 2:
 		d.send(tea.PasteMsg{Content: hostile[random.IntN(len(hostile))]})
 	default:
-		actions := slices.DeleteFunc(d.actions(), func(a action) bool { return !a.Enabled() || slices.Contains(barred, a.Keys()[0]) })
+		actions := slices.DeleteFunc(d.actions(), func(a ui.Action) bool { return !a.Enabled() || slices.Contains(barred, a.Keys()[0]) })
 		// The screen's own keys come first, and get most of the turns.
 		act := actions[min(random.IntN(len(actions)), random.IntN(len(actions)))]
-		act.do(act.Keys()[random.IntN(len(act.Keys()))])
+		act.Do(act.Keys()[random.IntN(len(act.Keys()))])
 		d.send(nil)
 	}
 }
@@ -143,11 +146,10 @@ func TestNoSizeOverflows(t *testing.T) {
 		t.Run("demo's "+listing.Name, func(t *testing.T) {
 			d, random := drive(t, demo, Options{Study: listing.Name}, 80, 24), rand.New(rand.NewPCG(1, 1))
 			d.settle()
-			for _, p := range d.study.panesOn(figure.Overview | figure.Map | figure.Tests) {
-				d.showPane(p.Name)
-				d.send(nil)
-				if d.settle(); p.slot.Err != nil {
-					t.Errorf("%s: %v", p.Name, p.slot.Err)
+			for _, p := range d.screens.panes.On(figure.Overview | figure.Map | figure.Tests) {
+				d.send(ui.ShowPane(p.Name))
+				if d.settle(); p.Figure == nil {
+					t.Errorf("%s:\n%s", p.Name, ansi.Strip(d.frame))
 				}
 				for range *steps / 50 {
 					d.resize(random)

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/tui/internal/shown"
 )
 
 // stage puts made-up figures in the place of an audit's, one of each kind of chart. Golden frames then
@@ -30,7 +31,7 @@ func staged(side int) func(*terminal) {
 		}
 	}
 	return func(term *terminal) {
-		term.app.results = func(view *engine.View) results { return stage{view, rows, columns} }
+		term.app.store.Results = func(view *engine.View) shown.Results { return stage{view, rows, columns} }
 	}
 }
 
@@ -155,7 +156,7 @@ func (s stage) tests() []figure.Datum {
 }
 
 func (s stage) scatter() *figure.Scatter {
-	maps := &figure.Scatter{PanelFacet: sample.Culture, SeriesFacet: sample.Concept, Series: concepts}
+	all := &figure.Scatter{PanelFacet: sample.Culture, SeriesFacet: sample.Concept, Series: concepts}
 	random := rand.New(rand.NewPCG(1, 2))
 	for turn, culture := range s.columns[:4] {
 		panel := figure.Panel{Title: culture, Where: sample.Where(sample.Culture, culture)}
@@ -167,7 +168,7 @@ func (s stage) scatter() *figure.Scatter {
 				panel.Points = append(panel.Points, figure.Point{X: x, Y: y, Series: series, Text: concept + " is like a point on a map."})
 			}
 		}
-		maps.Panels = append(maps.Panels, panel)
+		all.Panels = append(all.Panels, panel)
 	}
-	return maps
+	return all
 }

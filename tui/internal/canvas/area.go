@@ -1,10 +1,6 @@
 package canvas
 
-import (
-	"charm.land/lipgloss/v2"
-
-	"github.com/troposcope/troposcope/themes"
-)
+import "github.com/troposcope/troposcope/themes"
 
 // Rect is a place on the screen.
 type Rect struct {
@@ -122,30 +118,6 @@ func (a Area) Repeat(r rune, style Style) {
 	}
 }
 
-// Box draws a border with a title, and returns what is inside it.
-func (a Area) Box(title string, focused bool) Area {
-	border, line, heading := lipgloss.RoundedBorder(), a.Faint(), a.Plain().With(Bold)
-	if focused {
-		line, heading = a.Accent(), a.Accent().With(Bold)
-		if a.Theme.Colorless() {
-			border, heading = lipgloss.ThickBorder(), heading.With(Reverse)
-		}
-	}
-	glyph := func(part string) rune { return []rune(part)[0] }
-	a.Row(0).Repeat(glyph(border.Top), line)
-	a.Row(a.H-1).Repeat(glyph(border.Bottom), line)
-	a.Sub(0, 0, 1, a.H).Repeat(glyph(border.Left), line)
-	a.Sub(a.W-1, 0, 1, a.H).Repeat(glyph(border.Right), line)
-	a.Set(0, 0, glyph(border.TopLeft), line)
-	a.Set(a.W-1, 0, glyph(border.TopRight), line)
-	a.Set(0, a.H-1, glyph(border.BottomLeft), line)
-	a.Set(a.W-1, a.H-1, glyph(border.BottomRight), line)
-	if title != "" {
-		a.Sub(1, 0, a.W-2, 1).Print(0, 0, heading.Text(" "+title+" "))
-	}
-	return a.Inset(1, 1)
-}
-
 // Scrollbar draws, in the last column, where shown of total rows lie when they start at first.
 func (a Area) Scrollbar(first, shown, total int) {
 	if total <= shown || a.Empty() {
@@ -204,3 +176,20 @@ func Badge(color themes.Color) Style {
 	}
 	return Style{FG: color.Ink(), BG: color, Attr: Bold}
 }
+
+// Zone is a part of the frame that answers the mouse. Any of its handlers may be nil.
+type Zone struct {
+	Rect
+	Click, Drag func(x, y int)
+	DoubleClick func()
+	Wheel       func(x, y, dy int)
+}
+
+// On makes the area answer the mouse, above whatever was drawn before.
+func (a Area) On(z Zone) {
+	z.Rect = a.Rect
+	a.Zones = append(a.Zones, z)
+}
+
+// OnClick is [Area.On] for a click alone.
+func (a Area) OnClick(do func()) { a.On(Zone{Click: func(int, int) { do() }}) }

@@ -56,7 +56,11 @@ type Canvas struct {
 	Coarse bool
 	// Method must be the renderer's, or borders tear beside scripts whose width is disputed.
 	Method ansi.Method
+	// Zones are those of the last frame, in the order of drawing.
+	Zones []Zone
 
+	cached        map[string][]Line
+	cachedFor     *themes.Theme
 	width, height int
 	cells         []cell
 	out           []byte
@@ -64,7 +68,7 @@ type Canvas struct {
 
 // Clear starts a frame and returns the whole of it.
 func (c *Canvas) Clear(width, height int) Area {
-	c.width, c.height = max(width, 0), max(height, 0)
+	c.width, c.height, c.Zones = max(width, 0), max(height, 0), c.Zones[:0]
 	if size := c.width * c.height; len(c.cells) != size {
 		c.cells = make([]cell, size)
 	}

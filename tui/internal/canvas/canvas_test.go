@@ -28,7 +28,9 @@ func TestEveryRowKeepsItsWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a := blank(rapid.IntRange(3, 30).Draw(t, "width"), 4)
 		a.Method = rapid.SampledFrom([]ansi.Method{ansi.WcWidth, ansi.GraphemeWidth}).Draw(t, "method")
-		inside := a.Box("", false)
+		a.Repeat('│', a.Faint())
+		inside := a.Inset(1, 1)
+		inside.Fill(0)
 		inside.Lines(a.Wrap(inside.W, 2, a.Plain().Text(text.Draw(t, "wrapped"))))
 		inside.Print(rapid.IntRange(0, 30).Draw(t, "x"), 0, a.Marked().Text(text.Draw(t, "printed over")))
 		for y, row := range strings.Split(shown(a), "\n") {
@@ -82,7 +84,7 @@ func TestOverwritingHalfOfAWideCharacterBlanksIt(t *testing.T) {
 func TestASCIILeavesOtherScriptsAlone(t *testing.T) {
 	a := blank(12, 3)
 	a.ASCII = true
-	a.Box("", true).Print(0, 0, Span{Text: "↑ ⣿ é 川…"})
+	a.Lines(a.Parse("╭──────────╮\n│\x1b[1m↑ ⣿ é 川… \x1b[m│\n╰──────────╯"))
 	if got, want := shown(a), "+----------+\n|^ # é 川~ |\n+----------+"; got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

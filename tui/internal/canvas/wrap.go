@@ -1,6 +1,9 @@
 package canvas
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Wrap breaks spans into at most limit lines of a width, between words where it can. If text is
 // left over, the last line ends in an ellipsis.
@@ -98,16 +101,7 @@ func (w *wrapper) breakLine() {
 
 // end makes a line of the first n open glyphs, and keeps those from next on.
 func (w *wrapper) end(n, next int) {
-	var line Line
-	var text strings.Builder
-	for i, g := range w.open[:n] {
-		text.WriteString(g.text)
-		if i == n-1 || w.open[i+1].style != g.style {
-			line = append(line, g.style.Text(text.String()))
-			text.Reset()
-		}
-	}
-	w.lines = append(w.lines, line)
+	w.lines = append(w.lines, join(w.open[:n]))
 	w.open, w.used = w.open[:copy(w.open, w.open[next:])], 0
 	for _, g := range w.open {
 		w.used += g.width
@@ -123,4 +117,25 @@ func (c *Canvas) WrapEvenly(width, limit int, spans ...Span) []Line {
 		}
 	}
 	return lines
+}
+
+// Column cuts or pads spans to a width, and leaves a gap after them.
+func (c *Canvas) Column(width int, spans ...Span) Line {
+	if width == 0 {
+		return nil
+	}
+	line := slices.Clip(c.Clip(width, spans...))
+	return append(line, Gap(width-c.Width(line...)+2))
+}
+
+// join makes one span of each run of glyphs in the same style.
+func join(glyphs []glyph) (line Line) {
+	var text strings.Builder
+	for i, g := range glyphs {
+		if text.WriteString(g.text); i == len(glyphs)-1 || glyphs[i+1].style != g.style {
+			line = append(line, g.style.Text(text.String()))
+			text.Reset()
+		}
+	}
+	return line
 }

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
@@ -18,6 +17,7 @@ type bars struct {
 
 func newBars(f *figure.Bars) *bars {
 	b := &bars{Bars: f, categoryWidth: widest(f.Categories...)}
+	b.total, b.pick = len(f.Categories)*len(f.Series), b.pickAt
 	for _, series := range f.Series {
 		b.names = append(b.names, series.Name)
 		for i := range series.Data {
@@ -29,8 +29,6 @@ func newBars(f *figure.Bars) *bars {
 	}
 	return b
 }
-
-func (b *bars) count() int { return len(b.Categories) * len(b.Series) }
 
 func (b *bars) split(i int) (category, series int) { return i / len(b.Series), i % len(b.Series) }
 
@@ -46,34 +44,23 @@ func (b *bars) Size() (width, height int) {
 	if b.Spider {
 		return 50, 16
 	}
-	return b.categoryWidth + b.nameWidth + 24 + b.figures.width(), b.count() + axisHeight
+	return b.categoryWidth + b.nameWidth + 24 + b.figures.width(), b.total + axisHeight
 }
 
 func (b *bars) Move(dx, dy int) {
-	if next := b.Cursor + dx*len(b.Series); next >= 0 && next < b.count() {
+	if next := b.Cursor + dx*len(b.Series); next >= 0 && next < b.total {
 		b.Cursor = next
 	}
-	b.rows.Move(dy, b.count())
+	b.rows.Move(0, dy)
 }
 
-func (b *bars) Follow(selection sample.Facets) {
-	b.Cursor = nearest(b.Cursor, b.count(), selection, func(i int) sample.Facets { return b.at(i).Where })
-}
-
-func (b *bars) Pick() Pick {
-	category, series := b.split(b.Cursor)
+func (b *bars) pickAt(i int) Pick {
+	category, series := b.split(i)
 	title := b.Categories[category]
 	if len(b.Series) > 1 {
 		title += " · " + b.names[series]
 	}
-	return Pick{Title: title, Datum: *b.at(b.Cursor)}
-}
-
-func (b *bars) Inherit(old Chart) {
-	if old, ok := old.(*bars); ok {
-		b.Scroll = old.Scroll
-		b.Move(0, 0)
-	}
+	return Pick{Title: title, Datum: *b.at(i)}
 }
 
 func (b *bars) Draw(a canvas.Area) {
@@ -82,12 +69,12 @@ func (b *bars) Draw(a canvas.Area) {
 		b.drawSpider(a)
 		return
 	}
-	room := max(a.H-axisHeight, min(a.H, 3, b.count()))
+	room := max(a.H-axisHeight, min(a.H, 3, b.total))
 	gap := 0
-	if room >= b.count()+len(b.Categories)-1 {
+	if room >= b.total+len(b.Categories)-1 {
 		gap = 1
 	}
-	first, end := b.Window(room, b.count())
+	first, end := b.Window(room, b.total)
 	body, axis := a.Top(end - first + gap*(len(b.Categories)-1))
 	numbers := b.figures.within(a.W)
 	categoryW, nameW := min(b.categoryWidth, a.W/3)+1, min(b.nameWidth, a.W/4)+min(b.nameWidth, 1)
@@ -109,7 +96,7 @@ func (b *bars) Draw(a canvas.Area) {
 			line.Select()
 		}
 	}
-	body.Scrollbar(first, end-first, b.count())
+	body.Scrollbar(first, end-first, b.total)
 }
 
 // drawBar draws from zero to the value. A baseline is a thin bar, and an unfinished one is hatched.

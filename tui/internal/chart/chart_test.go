@@ -122,7 +122,8 @@ func TestCursorReadsTheSelectedSeriesAtAnyZoom(t *testing.T) {
 			t.Fatalf("the cursor reads %q", s.Pick().Text)
 		}
 	}
-	for s.Back() {
+	for s.Back() != nil {
+		s.Back()()
 		draw(s, 120, 30)
 	}
 	if !s.Tiled() {

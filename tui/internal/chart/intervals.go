@@ -2,7 +2,6 @@ package chart
 
 import (
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
@@ -17,6 +16,7 @@ type intervals struct {
 
 func newIntervals(f *figure.Intervals) *intervals {
 	c := &intervals{Intervals: f}
+	c.total, c.pick = len(f.Rows), func(i int) Pick { return Pick{Title: f.Rows[i].Label, Datum: f.Rows[i].Datum} }
 	for i := range f.Rows {
 		c.labels, c.labelWidth = append(c.labels, f.Rows[i].Label), max(c.labelWidth, widest(f.Rows[i].Label))
 		c.figures.measure(&f.Rows[i].Datum)
@@ -26,23 +26,6 @@ func newIntervals(f *figure.Intervals) *intervals {
 
 func (c *intervals) Size() (width, height int) {
 	return c.labelWidth + 24 + c.figures.width(), len(c.Rows) + axisHeight
-}
-
-func (c *intervals) Move(dx, dy int) { c.rows.Move(dx+dy, len(c.Rows)) }
-
-func (c *intervals) Follow(selection sample.Facets) {
-	c.Cursor = nearest(c.Cursor, len(c.Rows), selection, func(i int) sample.Facets { return c.Rows[i].Where })
-}
-
-func (c *intervals) Pick() Pick {
-	return Pick{Title: c.Rows[c.Cursor].Label, Datum: c.Rows[c.Cursor].Datum}
-}
-
-func (c *intervals) Inherit(old Chart) {
-	if old, ok := old.(*intervals); ok {
-		c.Scroll = old.Scroll
-		c.Move(0, 0)
-	}
 }
 
 func (c *intervals) Draw(a canvas.Area) {

@@ -17,18 +17,11 @@ type list struct {
 }
 
 func newList(f *figure.List) *list {
-	return &list{List: f, valued: slices.ContainsFunc(f.Entries, func(e figure.Entry) bool { return e.Value.Defined })}
+	all := rows{total: len(f.Entries), pick: func(i int) Pick { return PickOf(&f.Entries[i]) }}
+	return &list{List: f, rows: all, valued: slices.ContainsFunc(f.Entries, func(e figure.Entry) bool { return e.Value.Defined })}
 }
 
 func (l *list) Size() (width, height int) { return 60, len(l.Entries) + 2*len(l.Entries[0].Lines) + 1 }
-
-func (l *list) Move(dx, dy int) { l.rows.Move(dx+dy, len(l.Entries)) }
-
-func (l *list) Follow(selection sample.Facets) {
-	l.Cursor = nearest(l.Cursor, len(l.Entries), selection, func(i int) sample.Facets { return l.Entries[i].Where })
-}
-
-func (l *list) Pick() Pick { return PickOf(&l.Entries[l.Cursor]) }
 
 // PickOf is an entry of a list as a mark.
 func PickOf(entry *figure.Entry) Pick {
@@ -37,13 +30,6 @@ func PickOf(entry *figure.Entry) Pick {
 		pick.IDs = func() []sample.ID { return entry.IDs }
 	}
 	return pick
-}
-
-func (l *list) Inherit(old Chart) {
-	if old, ok := old.(*list); ok {
-		l.Scroll = old.Scroll
-		l.Move(0, 0)
-	}
 }
 
 func (l *list) Draw(a canvas.Area) {

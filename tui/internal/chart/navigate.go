@@ -97,19 +97,17 @@ func (s *Scatter) Centre() {
 	}
 }
 
-// Back undoes the box, the zoom or the opening of a panel, and reports whether there was one.
-func (s *Scatter) Back() bool {
+// Back returns what undoes the box, the zoom or the opening of a panel, or nil if there is none.
+func (s *Scatter) Back() func() {
 	switch {
 	case s.boxing:
-		s.boxing = false
+		return func() { s.boxing = false }
 	case s.view != box{}:
-		s.look(s.panel().bounds)
+		return func() { s.look(s.panel().bounds) }
 	case s.opened && s.columns > 0:
-		s.opened = false
-	default:
-		return false
+		return func() { s.opened = false }
 	}
-	return true
+	return nil
 }
 
 // Hop moves the cursor to the next labelled cluster.

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
@@ -11,6 +12,23 @@ type rows struct {
 	canvas.Scroll
 	// drawn holds the place of each mark on the screen, from First on.
 	drawn []canvas.Rect
+	total int
+	pick  func(i int) Pick
+}
+
+func (r *rows) Pick() Pick            { return r.pick(r.Cursor) }
+func (r *rows) Move(dx, dy int)       { r.Scroll.Move(dx+dy, r.total) }
+func (r *rows) scroll() canvas.Scroll { return r.Scroll }
+
+func (r *rows) Follow(selection sample.Facets) {
+	r.Cursor = nearest(r.Cursor, r.total, selection, func(i int) sample.Facets { return r.pick(i).Where })
+}
+
+func (r *rows) Inherit(old Chart) {
+	if old, ok := old.(interface{ scroll() canvas.Scroll }); ok {
+		r.Scroll = old.scroll()
+		r.Move(0, 0)
+	}
 }
 
 func (r *rows) Click(x, y int) bool {

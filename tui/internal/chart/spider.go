@@ -48,7 +48,7 @@ func (b *bars) drawSpider(a canvas.Area) {
 	dots.Flush()
 
 	b.First = 0
-	for i := range b.count() {
+	for i := range b.total {
 		spoke, series := b.split(i)
 		var place canvas.Area
 		if value := b.at(i).Value; value.Defined {

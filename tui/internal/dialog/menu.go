@@ -1,0 +1,118 @@
+package dialog
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/list"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+)
+
+// Item is a row of a menu. It is found by its label, or by Keywords.
+type Item struct {
+	Label, Detail, Keywords string
+	Current                 bool
+	Do                      func()
+}
+
+// FilterValue implements [list.Item].
+func (i Item) FilterValue() string { return strings.ToLower(i.Label + "\n" + i.Keywords) }
+
+type menu struct {
+	window
+	list            list.Model
+	filter          *Field
+	labelW, detailW int
+	canvas          *canvas.Canvas
+}
+
+// Menu is a list to choose from, which narrows as one types.
+func Menu(title string, items []Item) ui.Dialog {
+	m, rows := &menu{filter: Line("", "", "type to narrow")}, make([]list.Item, len(items))
+	for i, item := range items {
+		rows[i], m.labelW, m.detailW = item, max(m.labelW, lipgloss.Width(item.Label)), max(m.detailW, lipgloss.Width(item.Detail))
+	}
+	m.list = list.New(rows, m, 0, 0)
+	for _, show := range []func(bool){m.list.SetShowTitle, m.list.SetShowFilter, m.list.SetShowStatusBar, m.list.SetShowPagination, m.list.SetShowHelp} {
+		show(false)
+	}
+	m.list.Title, m.list.Filter = title, func(typed string, labels []string) (found []list.Rank) {
+		for i, label := range labels {
+			if strings.Contains(label, strings.ToLower(typed)) {
+				found = append(found, list.Rank{Index: i})
+			}
+		}
+		return found
+	}
+	m.list.Select(max(slices.IndexFunc(items, func(item Item) bool { return item.Current }), 0))
+	return m
+}
+
+// Choice is a menu of plain options.
+func Choice(title string, options []string, current string, do func(string)) ui.Dialog {
+	items := make([]Item, len(options))
+	for i, option := range options {
+		items[i] = Item{Label: option, Current: option == current, Do: func() { do(option) }}
+	}
+	return Menu(title, items)
+}
+
+func (*menu) Height() int                         { return 1 }
+func (*menu) Spacing() int                        { return 0 }
+func (*menu) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
+
+func (m *menu) Render(w io.Writer, _ list.Model, _ int, row list.Item) {
+	item, mark, c := row.(Item), "  ", m.canvas
+	if item.Current {
+		mark = "● "
+	}
+	_, _ = fmt.Fprint(w, c.Accent().Text(mark).Render(), lipgloss.PlaceHorizontal(m.labelW+2, lipgloss.Left, c.Plain().Text(item.Label).Render()), c.Muted().Text(item.Detail).Render())
+}
+
+func (m *menu) move(_, by int) {
+	m.list.Select(max(min(m.list.Index()+by, len(m.list.VisibleItems())-1), 0))
+}
+
+func (m *menu) accept() {
+	if item, ok := m.list.SelectedItem().(Item); ok {
+		m.Close()
+		item.Do()
+	}
+}
+
+func (m *menu) Actions() []ui.Action {
+	return []ui.Action{
+		ui.BindEach("up down pgup pgdown", "↓↑", "move", func(key string) { m.move(ui.Direction(key)) }),
+		ui.Bind("enter", "choose", m.accept), ui.Bind("esc", "cancel", m.Close),
+	}
+}
+
+func (m *menu) Edit(msg tea.Msg) {
+	m.filter.edit(msg)
+	m.list.SetFilterText(m.filter.Text())
+}
+
+func (m *menu) Draw(screen canvas.Area) {
+	const tallest = 20
+	typing, rows := m.frame(screen, m.list.Title, min(max(m.labelW+m.detailW+6, len(m.list.Title)+2, 30), 100), min(len(m.list.Items()), tallest)+1).Top(1)
+	m.canvas = screen.Canvas
+	m.filter.draw(typing, true)
+	m.list.SetSize(rows.W, rows.H)
+	if len(m.list.VisibleItems()) == 0 {
+		rows.Print(2, 0, rows.Muted().Text("nothing matches"))
+		return
+	}
+	rows.Lines(rows.Parse(m.list.View()))
+	rows.Row(m.list.Cursor()).Select()
+	first, end := m.list.Paginator.GetSliceBounds(len(m.list.VisibleItems()))
+	rows.Scrollbar(first, end-first, len(m.list.VisibleItems()))
+	rows.Sub(0, 0, rows.W, end-first).On(canvas.Zone{
+		Click: func(_, y int) { m.list.Select(first + y - rows.Y); m.accept() }, Wheel: func(_, _, dy int) { m.move(0, dy) },
+	})
+}

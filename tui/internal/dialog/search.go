@@ -1,0 +1,42 @@
+package dialog
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+type search struct {
+	window
+	input  *Field
+	before string
+	set    func(string)
+}
+
+// Search is a bar at the foot of the screen that calls set as one types, and with the text from before on Esc.
+func Search(before string, set func(string)) ui.Dialog {
+	return &search{input: Line("", before, "words that must all appear"), before: before, set: set}
+}
+
+func (s *search) Edit(msg tea.Msg) {
+	s.input.edit(msg)
+	s.set(s.input.Text())
+}
+
+func (s *search) Actions() []ui.Action {
+	return []ui.Action{
+		ui.Bind("enter down", "keep the search", s.Close).Hinted("keep"),
+		ui.Bind("esc", "cancel", func() { s.set(s.before); s.Close() }).Hinted("cancel"),
+	}
+}
+
+func (s *search) Draw(screen canvas.Area) {
+	bar, _ := screen.Bottom(1)
+	bar.Fill(screen.Theme.Background)
+	keys, bar := bar.Right(min(bar.W/60, 1) * len("enter keep  esc cancel "))
+	widget.Hints(keys, s.Actions())
+	_, bar = bar.Left(bar.Print(1, 0, screen.Accent().With(canvas.Bold).Text("/ ")))
+	s.input.draw(bar, true)
+}

@@ -1,0 +1,137 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/task"
+)
+
+// Request is a run that someone has asked for on screen.
+type Request struct {
+	// Study is called in the background.
+	Study   func() (*study.Study, error)
+	Options engine.RunOptions
+	// Form is the one that was filled in, if any. It stays open to show a mistake.
+	Form *dialog.Form
+	// Then is called once the study is on screen, unless it is nil.
+	Then func()
+}
+
+// Propose starts a run that costs nothing, and asks first about any other.
+func (l *Launcher) Propose(r Request) {
+	from := l.store.Engine
+	if r.Form != nil {
+		r.Form.Wait()
+	}
+	l.ui.Tasks.Go(func(ctx context.Context) task.Done {
+		s, err := r.Study()
+		var estimate *engine.Estimate
+		if err == nil {
+			estimate, err = from.Estimate(ctx, s, r.Options)
+		}
+		if err == nil && len(estimate.Warnings) > 0 {
+			err = errors.New(estimate.Warnings[0])
+		}
+		return func() {
+			switch {
+			case r.Form != nil && r.Form.Closed():
+			case err != nil:
+				l.refuse(r.Form, err)
+			case l.needsConsent(estimate, r.Options):
+				l.confirm(r, s, estimate)
+			default:
+				l.launch(r, s)
+			}
+		}
+	})
+}
+
+func (l *Launcher) refuse(form *dialog.Form, err error) {
+	if form != nil && !form.Closed() {
+		form.Fail(err)
+	} else {
+		l.ui.Fail(err)
+	}
+}
+
+// needsConsent lets failures be asked again with one key, as they were agreed to once, unless a budget held them.
+func (l *Launcher) needsConsent(estimate *engine.Estimate, options engine.RunOptions) bool {
+	if l.Active() && !l.Quiet && l.Run.Study() != estimate.Study {
+		return true
+	}
+	return (!options.OnlyFailed || l.Progress.Budget > 0) && slices.ContainsFunc(slices.Concat(estimate.Models, estimate.Embedders), func(m engine.ModelEstimate) bool {
+		return m.Lacking > 0 && !study.BuiltIn(m.Model)
+	})
+}
+
+func (l *Launcher) confirm(r Request, s *study.Study, estimate *engine.Estimate) {
+	var asks []string
+	for i, m := range slices.Concat(estimate.Models, estimate.Embedders) {
+		if m.Lacking > 0 {
+			asks = append(asks, m.Model+" for "+plain.Count(m.Lacking, map[bool]string{true: "reply", false: "vector"}[i < len(estimate.Models)]))
+		}
+	}
+	cost, left := "The cost is unknown, because the study gives no price.", ""
+	if estimate.Cost.Defined {
+		cost = "The estimated cost is " + estimate.Cost.Money() + ", in the currency of the study's prices."
+	}
+	if l.Active() {
+		cost += " The run under way stops first, and keeps its replies."
+	}
+	if p := l.Progress; p.Budget > 0 {
+		left = table.Num(max(p.Budget-p.Cost.Or(0), 0)).Money()
+	}
+	budget := dialog.Line("Budget", left, "no limit").ShownIf(func() bool { return estimate.Cost.Defined })
+	intro := "This asks " + cmp.Or(strings.Join(asks, " and "), "for nothing new") + ". " + cost
+	r.Form = &dialog.Form{Title: "Run " + estimate.Study + "?", Intro: intro, Fields: []*dialog.Field{budget}, Verb: "run", Submit: func() error {
+		if budget.Text() != "" {
+			amount, err := strconv.ParseFloat(budget.Text(), 64)
+			if err != nil || !(amount > 0) || math.IsInf(amount, 0) {
+				return fmt.Errorf("the budget is %q: give an amount above 0, such as 2.50, or leave it empty", budget.Text())
+			}
+			r.Options.Budget = amount
+		}
+		r.Form.Wait()
+		l.launch(r, s)
+		return nil
+	}}
+	l.ui.Post(r.Form)
+}
+
+func (l *Launcher) launch(r Request, s *study.Study) {
+	l.start(s, r.Options, false, func(err error) {
+		if err != nil {
+			l.refuse(r.Form, err)
+			return
+		}
+		if r.Form != nil {
+			r.Form.Close()
+		}
+		if current := l.store.Study; current == nil || current.Name != l.Run.Study() {
+			l.store.Open(l.Run.Study(), r.Then)
+			return
+		}
+		l.store.Study.EndReplay()
+		if l.store.Refresh(func() {}); r.Then != nil {
+			r.Then()
+		}
+	})
+}
+
+// RunAgain asks for what the study on screen lacks.
+func (l *Launcher) RunAgain(options engine.RunOptions) {
+	view := l.store.Study.Live
+	l.Propose(Request{Study: func() (*study.Study, error) { return view.Study(), nil }, Options: options})
+}

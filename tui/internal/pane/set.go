@@ -1,0 +1,82 @@
+package pane
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+)
+
+// Set is a study's panes. Each keeps its figure and cursor from screen to screen.
+type Set struct {
+	Study *shown.Study
+	made  map[string]*Pane
+}
+
+// NewSet makes panes as they are asked for.
+func NewSet(s *shown.Study) *Set { return &Set{s, map[string]*Pane{}} }
+
+// Named returns nil if the study has no such pane.
+func (s *Set) Named(name string) *Pane {
+	i := slices.IndexFunc(s.Study.Panes, func(p figure.Pane) bool { return p.Name == name })
+	if i < 0 {
+		return nil
+	}
+	if s.made[name] == nil {
+		s.made[name] = &Pane{ui: s.Study.UI, study: s.Study}
+	}
+	s.made[name].Pane = s.Study.Panes[i]
+	return s.made[name]
+}
+
+// On lists the panes that belong on any of some screens.
+func (s *Set) On(screens figure.Screen) (panes []*Pane) {
+	for _, p := range s.Study.Panes {
+		if p.Screens&screens != 0 {
+			panes = append(panes, s.Named(p.Name))
+		}
+	}
+	return panes
+}
+
+// AimAt makes the selection and the choices those of a finding, and returns its pane, if it has one.
+func (s *Set) AimAt(f figure.Finding) *Pane {
+	s.Study.Select(f.Where)
+	s.Study.Select(f.Show.Selection)
+	p := s.Named(f.Show.Pane)
+	if p != nil {
+		p.aim = slices.Clone(f.Where)
+		for _, facet := range s.Study.Facets {
+			if f.Where.Get(facet) == "" && f.Where != nil {
+				p.aim = append(p.aim, sample.Facet{Name: facet})
+			}
+		}
+		for _, choice := range p.Choices {
+			s.Study.Choose(choice, f.Show.Choices.Get(choice.Name))
+		}
+	}
+	return p
+}
+
+// Show goes to a finding's figure, or to its samples if it has none.
+func (s *Set) Show(f figure.Finding) {
+	if p := s.AimAt(f); p != nil {
+		s.Study.UI.Post(ui.Enter{Screen: p})
+	} else {
+		s.Study.UI.Post(ui.Read{Query: engine.Query{Where: f.Where, Fold: true}})
+	}
+}
+
+// Read is the message that lists the samples behind a mark.
+func Read(pick chart.Pick) ui.Read {
+	if pick.IDs == nil {
+		return ui.Read{Query: engine.Query{Where: pick.Where, Fold: true}}
+	}
+	// A place on a map may hold several series, though the pick names only one.
+	return ui.Read{Query: engine.Query{Where: pick.Where.Only(sample.Model), Fold: true}, Subset: pick.Title, IDs: sync.OnceValue(pick.IDs)}
+}

@@ -1,0 +1,102 @@
+// Package reply puts samples into words and lines, the same on every screen.
+package reply
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+)
+
+// Place names a sample or a filter by its facets, less the model and any that are known already.
+func Place(facets, known sample.Facets) string {
+	var parts []string
+	for i, facet := range facets {
+		switch {
+		case facet.Name == sample.Model || facet.Value == "" || slices.Equal(known.Only(facet.Name), facets[i:i+1]):
+		case len(parts) > 0 && facets[i-1].Name == facet.Name:
+			parts[len(parts)-1] += ", " + facet.Value
+		case strings.Trim(facet.Value, "0123456789") == "":
+			parts = append(parts, facet.Name+" "+facet.Value)
+		default:
+			parts = append(parts, facet.Value)
+		}
+	}
+	return strings.Join(parts, " × ")
+}
+
+// Count says how many replies a search found.
+func Count(hits engine.Hits) string {
+	if hits.More {
+		return "over " + plain.Count(hits.Samples, "reply")
+	}
+	return plain.Count(hits.Samples, "reply")
+}
+
+// Margin is the mark beside a sample in a list.
+func Margin(c *canvas.Canvas, s *sample.Sample) canvas.Span {
+	if !s.Counts() {
+		return c.Warning().Text("✗")
+	}
+	return c.Muted().Text("·")
+}
+
+// Summary is a hit in a list: how often it came, why it does not count, and its text.
+func Summary(c *canvas.Canvas, hit *engine.Hit) (line canvas.Line) {
+	if len(hit.Folded) > 0 {
+		line = append(line, c.Accent().With(canvas.Bold).Text("×"+plain.Integer(len(hit.Folded)+1)+" "))
+	}
+	style := c.Plain()
+	if !hit.Counts() {
+		line, style = append(line, c.Warning().Text(Standing(&hit.Sample)+" ")), c.Muted()
+	}
+	return append(line, style.Text(Gist(&hit.Sample)))
+}
+
+// Standing is a sample's status, or "excluded".
+func Standing(s *sample.Sample) string {
+	if s.Excluded && s.Status == sample.OK {
+		return "excluded"
+	}
+	return string(s.Status)
+}
+
+// Gist is the start of a sample's text, on one line.
+func Gist(s *sample.Sample) string {
+	const longest = 2000
+	text := cmp.Or(s.Text, s.Reply.Text, s.Failure, "(no text)")
+	return strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), longest)], "")), " ")
+}
+
+// Quoted puts any text in quotation marks.
+func Quoted(text string) string {
+	if text == "" {
+		return ""
+	}
+	return "“" + text + "”"
+}
+
+// Verdict is a solid dot for a claim that a test supports, and a hollow one for any other.
+func Verdict(c *canvas.Canvas, supported bool) canvas.Span {
+	if supported {
+		return c.Good().Text("●")
+	}
+	return c.Muted().Text("○")
+}
+
+// ServedAs leaves out of a served version what the model's name has said, and shortens a commit's hash.
+func ServedAs(model, served string) string {
+	const hashShown = 12
+	name, commit, pinned := strings.Cut(served, "@")
+	switch {
+	case !strings.HasSuffix(model, name):
+		return served
+	case pinned:
+		return "@" + commit[:min(len(commit), hashShown)]
+	}
+	return ""
+}

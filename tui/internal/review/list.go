@@ -1,0 +1,89 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/reply"
+	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+func (r *screen) Draw(area canvas.Area) {
+	r.load()
+	area = r.drawMarkKeys(area, r.markKeys())
+	// The list lies above the reply, so that text whose width is disputed has nothing beside it.
+	list, below := area, area.Sub(0, 0, 0, 0)
+	switch {
+	case r.whole:
+		list, below = below, list
+	case area.H >= 14:
+		list, below = area.Top(min(area.H*9/20, max(r.total(), 3)+2))
+	}
+	if !list.Empty() {
+		r.drawList(list)
+	}
+	if hit := r.current(); hit != nil && !below.Empty() {
+		r.detail.draw(r.study, below, &hit.Sample, r.whole)
+	} else if !below.Empty() {
+		widget.Frame(below, "Reply", r.whole)
+	}
+}
+
+func (r *screen) drawList(area canvas.Area) {
+	title := r.filters()
+	if r.page == nil || r.slot.Err != nil {
+		widget.Pending(widget.Frame(area, title, true), r.slot.Err)
+		return
+	}
+	if title = strings.TrimPrefix(title+" · "+reply.Count(r.page.Hits), " · "); r.page.Total < r.page.Samples {
+		title += " in " + plain.Count(r.page.Total, "row")
+	}
+	inside := widget.Frame(area, title, true)
+	if r.total() == 0 {
+		inside.Notice(area.Muted().Text("No reply matches."))
+		return
+	}
+	area.Sub(2, area.H-1, area.W-4, 1).PrintRight(0, area.Muted().Text(" "+plain.Integer(r.scroll.Cursor+1)+"/"+plain.Integer(r.total())+" "))
+	first, end := r.scroll.Window(inside.H, r.total())
+	placeW, labelW := 0, 0
+	for i := first; i < end; i++ {
+		if hit := r.hit(i); hit != nil {
+			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(hit.Facets, r.query.Where)}))
+			labelW = max(labelW, area.Width(r.tags(area.Canvas, &hit.Sample)...))
+		}
+	}
+	placeW, labelW = min(placeW, inside.W/3), min(labelW, inside.W/4)
+	widget.Rows{
+		Scroll: &r.scroll, Total: r.total(), Focused: true, Clicked: func() { r.move(0) }, Wheeled: func() { r.move(0) }, Open: func() { r.whole = true },
+		Row: func(i int) (canvas.Span, []canvas.Line) {
+			hit := r.hit(i)
+			if hit == nil {
+				return area.Muted().Text("…"), nil
+			}
+			line := slices.Concat(
+				area.Column(placeW, area.Muted().Text(reply.Place(hit.Facets, r.query.Where))),
+				area.Column(labelW, r.tags(area.Canvas, &hit.Sample)...), found(area.Canvas, reply.Summary(area.Canvas, hit), r.query.Text))
+			return reply.Margin(area.Canvas, &hit.Sample), []canvas.Line{line}
+		},
+	}.Draw(inside)
+}
+
+// found marks the words searched for in a line's last span.
+func found(c *canvas.Canvas, line canvas.Line, search string) canvas.Line {
+	last := line[len(line)-1]
+	lower := strings.ToLower(last.Text)
+	if len(lower) != len(last.Text) {
+		return line
+	}
+	var places []sample.Span
+	for word := range strings.FieldsSeq(strings.ToLower(search)) {
+		if i := strings.Index(lower, word); i >= 0 {
+			places = append(places, sample.Span{Start: i, End: i + len(word)})
+		}
+	}
+	return append(line[:len(line)-1], chart.Emphasise(c, last.Text, last.Style, places...)...)
+}

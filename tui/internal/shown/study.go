@@ -1,0 +1,170 @@
+package shown
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/task"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+// Study is one study on screen.
+type Study struct {
+	Store *Store
+	UI    *ui.Context
+	Live  *engine.View
+	Kind  string
+	Outline
+	// Version goes up whenever what is on screen may be out of date.
+	Version   int
+	Selection sample.Facets
+	// Replay is nil unless the study is being replayed.
+	Replay *Replay
+
+	choices  sample.Facets
+	findings task.Slot[[]figure.Finding]
+	tally    task.Slot[sample.Tally]
+}
+
+// Results is what the screens show of a study as a whole.
+type Results interface {
+	Panes() []figure.Pane
+	Labels() (question string, labels []string)
+	Figure(context.Context, figure.Request) (*figure.Figure, error)
+	Findings(context.Context) ([]figure.Finding, error)
+	Recent(ctx context.Context, n int) ([]sample.Sample, error)
+	Queue(ctx context.Context, reviewer string) (engine.Queue, error)
+	Provenance(context.Context) (report.Provenance, error)
+}
+
+// Outline is the shape of a study. Question is the one that reviewers answer with Labels.
+type Outline struct {
+	Name, Question string
+	Panes          []figure.Pane
+	Facets, Labels []string
+	Values         map[string][]string
+	shortNames     *strings.Replacer
+}
+
+// Reread reads the outline, which may be slow, on any goroutine. The result takes it in.
+func (s *Study) Reread(context.Context) task.Done {
+	results := s.Store.Results(s.Live)
+	o := Outline{Name: s.Live.Name(), Panes: results.Panes(), Facets: s.Live.FacetNames(), Values: map[string][]string{}}
+	for _, facet := range o.Facets {
+		o.Values[facet] = s.Live.Values(facet, nil)
+	}
+	models := o.Values[sample.Model]
+	o.shortNames = shortNames(models)
+	o.Question, o.Labels = results.Labels()
+	return func() {
+		if s.Outline, s.Version = o, s.Version+1; len(models) > 0 && !slices.Contains(models, s.Model()) {
+			s.Selection = s.Selection.With(sample.Model, models[0])
+		}
+	}
+}
+
+// shortNames calls models by their short names, unless two would then share one.
+func shortNames(models []string) *strings.Replacer {
+	var pairs []string
+	for _, model := range models {
+		if slices.Contains(pairs, study.ShortName(model)) {
+			return strings.NewReplacer()
+		}
+		pairs = append(pairs, model, study.ShortName(model))
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// Shorten calls the models in a text by their short names.
+func (s *Study) Shorten(text string) string { return s.shortNames.Replace(text) }
+
+// Model is the selected model.
+func (s *Study) Model() string { return s.Selection.Get(sample.Model) }
+
+// View is what the screens read: the study as it is, or a moment of its replay.
+func (s *Study) View() *engine.View {
+	if s.Replay != nil {
+		return s.Replay.View
+	}
+	return s.Live
+}
+
+// Results are those of [Study.View].
+func (s *Study) Results() Results {
+	if s.Replay != nil {
+		return s.Replay.results
+	}
+	return s.Store.Results(s.Live)
+}
+
+// Key names something to load, so that a replay's numbers never pass for the study's.
+func (s *Study) Key(parts ...any) string { return fmt.Sprintf("%t %#v", s.Replay != nil, parts) }
+
+// Select takes the first value that a filter gives each facet, and leaves the other facets be.
+func (s *Study) Select(where sample.Facets) {
+	for _, facet := range slices.Backward(where) {
+		if facet.Name != sample.Model || slices.Contains(s.Values[sample.Model], facet.Value) {
+			s.Selection = s.Selection.With(facet.Name, facet.Value)
+		}
+	}
+}
+
+// choiceKey lets panes share a choice only if it has the same name and default in each.
+func choiceKey(choice figure.Choice) string {
+	return fmt.Sprint(choice.Name, choice.Options[:min(len(choice.Options), 1)])
+}
+
+// Chosen is the option that a choice has now.
+func (s *Study) Chosen(choice figure.Choice) string {
+	if option := s.choices.Get(choiceKey(choice)); slices.Contains(choice.Options, option) || len(choice.Options) == 0 {
+		return option
+	}
+	return choice.Options[0]
+}
+
+// Choose sets a choice.
+func (s *Study) Choose(choice figure.Choice, option string) {
+	s.choices = s.choices.With(choiceKey(choice), option)
+}
+
+// Findings keeps the findings loaded for as long as it is called in each frame.
+func (s *Study) Findings() *task.Slot[[]figure.Finding] {
+	s.findings.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Findings)
+	return &s.findings
+}
+
+// Tally does the same for the count of samples.
+func (s *Study) Tally() (tally sample.Tally, known bool) {
+	view := s.View()
+	s.tally.Want(&s.UI.Tasks, s.Key(), s.Version, func(ctx context.Context) (sample.Tally, error) { return view.Tally(ctx, nil) })
+	return s.tally.Value, s.tally.Holds(s.Key()) && s.tally.Err == nil
+}
+
+// ChooseModel opens the menu of models.
+func (s *Study) ChooseModel() {
+	s.UI.Post(dialog.Choice("Models", s.Values[sample.Model], s.Model(), func(model string) { s.Select(sample.Where(sample.Model, model)) }))
+}
+
+// DrawTitle names the study and its model.
+func (s *Study) DrawTitle(area canvas.Area) {
+	brand, name := area.Accent().With(canvas.Bold).Text("Troposcope  "), area.Plain().With(canvas.Bold).Text(s.Name)
+	model := canvas.Line{area.Muted().Text(" · "), area.Plain().Text(s.Shorten(s.Model()))}
+	if models := s.Values[sample.Model]; len(models) > 1 {
+		model = append(model, area.Muted().Text(fmt.Sprintf(" %d/%d", slices.Index(models, s.Model())+1, len(models))))
+	}
+	if area.Width(brand, name)+area.Width(model...) <= area.W {
+		_, area = area.Left(area.Print(0, 0, brand))
+	}
+	area = widget.Button(area, area.Clip(max(area.W/3, area.W-area.Width(model...)), name), s.Store.ChooseStudy)
+	widget.Button(area, model, s.ChooseModel)
+}
