@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"math"
 	"slices"
@@ -25,6 +27,26 @@ type Key [12]byte
 
 // ID names a reply, or an embedded text, within its series.
 type ID [8]byte
+
+// MarshalText gives hexadecimal digits, as in an export.
+func (k Key) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, k[:]), nil }
+
+// MarshalText gives hexadecimal digits, as in an export.
+func (i ID) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, i[:]), nil }
+
+// UnmarshalText undoes [Key.MarshalText].
+func (k *Key) UnmarshalText(text []byte) error { return unhex(k[:], text) }
+
+// UnmarshalText undoes [ID.MarshalText].
+func (i *ID) UnmarshalText(text []byte) error { return unhex(i[:], text) }
+
+func unhex(into, text []byte) error {
+	if len(text) != hex.EncodedLen(len(into)) {
+		return fmt.Errorf("%.40q is not %d hexadecimal digits", text, hex.EncodedLen(len(into)))
+	}
+	_, err := hex.Decode(into, text)
+	return err
+}
 
 // IDOf derives an ID from content.
 func IDOf(content []byte) ID {

@@ -34,30 +34,33 @@ func (s *Store) Count() (Counts, error) {
 
 // Merge adds everything in other, which may be in use. The result is the same in any order, and
 // twice is the same as once, so a merge that was interrupted is finished by repeating it.
-func (s *Store) Merge(ctx context.Context, other *Store) error {
+func (s *Store) Merge(ctx context.Context, other *Store) error { return other.Each(ctx, s.Commit) }
+
+// Each hands all the store's records to visit, in batches. The last has the studies and their plans.
+func (s *Store) Each(ctx context.Context, visit func(*Batch) error) error {
 	// A copy that left out hidden records would pass for whole.
-	if err := other.checkPages(); err != nil {
+	if err := s.checkPages(); err != nil {
 		return err
 	}
 	// Studies are read first and written last, so that none arrives without its replies.
-	all, err := other.Studies()
+	all, err := s.Studies()
 	if err != nil {
 		return err
 	}
 	last := &Batch{Studies: all}
 	for _, from := range seriesBuckets {
-		if err := other.walk(ctx, from, s.Commit); err != nil {
+		if err := s.walk(ctx, from, visit); err != nil {
 			return err
 		}
 	}
 	for _, study := range all {
-		planned, err := other.Plans(study.Version())
+		planned, err := s.Plans(study.Version())
 		if err != nil {
 			return err
 		}
 		last.Plans = append(last.Plans, planned...)
 	}
-	return s.Commit(last)
+	return visit(last)
 }
 
 // walk reads a bucket in batches, each in a short transaction of its own.

@@ -11,22 +11,22 @@ import (
 // records. They outlive their study until the store is compacted.
 type Plan struct {
 	// Study is the [Study.Version] that it belongs to.
-	Study  ID
-	Groups []Group
+	Study  ID      `json:"-"`
+	Groups []Group `json:"groups"`
 	// After lists the groups whose replies went into the prompts, and Basis is a digest of those
 	// replies and their corrections as they were then.
-	After []Group
-	Basis ID
+	After []Group `json:"after,omitempty"`
+	Basis ID      `json:"basis,omitzero"`
 }
 
 // Group is a place in a study, and the series that fills it.
 type Group struct {
 	// Facets are names and values in turn.
-	Facets []string
-	Series Key
+	Facets []string `json:"facets,omitempty"`
+	Series Key      `json:"series"`
 	// Count is how many of the series' replies belong to the study. With 0 they all do.
-	Count int
-	Aside bool
+	Count int  `json:"count"`
+	Aside bool `json:"aside,omitempty"`
 }
 
 func (e encoder) groups(groups []Group) encoder {

@@ -14,16 +14,19 @@ const (
 
 // Reply is what a model answered. It is never changed.
 type Reply struct {
-	Series Key
-	Index  int
+	Series Key `json:"series"`
+	Index  int `json:"index"`
 	// ID tells apart independent replies at one index, which a merge brings together.
-	ID   ID
-	Time time.Time
+	ID   ID        `json:"id"`
+	Time time.Time `json:"time"`
 
-	Text, Thinking, Served    string
-	Finish                    int
-	InputTokens, OutputTokens int
-	Probabilities             []float64
+	Text          string    `json:"text"`
+	Thinking      string    `json:"thinking,omitempty"`
+	Served        string    `json:"served,omitempty"`
+	Finish        int       `json:"finish"`
+	InputTokens   int       `json:"input_tokens"`
+	OutputTokens  int       `json:"output_tokens"`
+	Probabilities []float64 `json:"probabilities,omitempty"`
 }
 
 func slotKey(key Key, index int) []byte {
@@ -70,10 +73,10 @@ func replyText(value []byte) []byte {
 
 // Failure is a sample that was asked for in vain. A reply at its index replaces it.
 type Failure struct {
-	Series Key
-	Index  int
-	Time   time.Time
-	Error  string
+	Series Key       `json:"series"`
+	Index  int       `json:"index"`
+	Time   time.Time `json:"time"`
+	Error  string    `json:"error"`
 }
 
 func (f *Failure) encode() record {
@@ -92,10 +95,12 @@ func decodeFailure(rec record) (Failure, error) {
 
 // Mark is one act of a reviewer. Later marks supersede earlier ones, and none is removed.
 type Mark struct {
-	Series                Key
-	Reply                 ID
-	Time                  time.Time
-	Reviewer, Kind, Value string
+	Series   Key       `json:"series"`
+	Reply    ID        `json:"id"`
+	Time     time.Time `json:"time"`
+	Reviewer string    `json:"reviewer"`
+	Kind     string    `json:"kind"`
+	Value    string    `json:"value"`
 }
 
 func (m *Mark) encode() record {

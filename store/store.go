@@ -1,7 +1,7 @@
 package store
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,29 +40,16 @@ func Open(path string) (*Store, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s %w: it is not a plain file", path, ErrForeign)
 	}
-	if err := s.view(s.checkOpened); err != nil {
+	format, err := s.number(formatKey)
+	if format == 1 { // its heads count too little to notice a loss later
+		err = s.Check(context.Background())
+	} else if err == nil {
+		err = s.view(func(*bolt.Tx) error { return s.checkTree(false) })
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
-}
-
-// checkOpened reads a store of format 1 whole, since its heads count too little to check it later.
-func (s *Store) checkOpened(tx *bolt.Tx) error {
-	if counter(tx, formatKey) > 1 {
-		return s.checkTree(false)
-	}
-	if err := s.checkTree(true); err != nil {
-		return err
-	}
-	findable := func(b bucket) error {
-		return b.each(tx, nil, func(r record) error {
-			if b.in(tx).Get(r.key) == nil {
-				return errLost
-			}
-			return b.open(r, 0).err
-		})
-	}
-	return cmp.Or(findable(vectors), findable(series), findable(heads))
 }
 
 // Path is the path that the store was opened with.
@@ -70,12 +57,14 @@ func (s *Store) Path() string { return s.path }
 
 // Identity is a random number that stays with the store when it is moved, copied, compacted or
 // backed up. It is 0 until the first commit.
-func (s *Store) Identity() (identity uint64, _ error) {
+func (s *Store) Identity() (uint64, error) { return s.number(identityKey) }
+
+func (s *Store) number(key []byte) (n uint64, _ error) {
 	err := s.view(func(tx *bolt.Tx) error {
-		identity = counter(tx, identityKey)
+		n = counter(tx, key)
 		return nil
 	})
-	return identity, err
+	return n, err
 }
 
 // Exists reports whether the file has been created.

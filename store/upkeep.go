@@ -21,16 +21,13 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 // copyTo fills a new store. Its revisions go on from these, so that a process that finds it in
 // this one's place sees every series as changed.
 func (s *Store) copyTo(ctx context.Context, copied *Store) error {
-	var identity, revision uint64
-	err := s.view(func(tx *bolt.Tx) error {
-		identity, revision = cmp.Or(counter(tx, identityKey), rand.Uint64()|1), counter(tx, revisionKey)
-		return nil
-	})
-	if err != nil {
+	identity, err := s.Identity()
+	revision, unread := s.number(revisionKey)
+	if err := cmp.Or(err, unread); err != nil {
 		return err
 	}
 	err = copied.update(func(tx *bolt.Tx) error {
-		return cmp.Or(setCounter(tx, identityKey, identity), setCounter(tx, revisionKey, revision))
+		return cmp.Or(setCounter(tx, identityKey, cmp.Or(identity, rand.Uint64()|1)), setCounter(tx, revisionKey, revision))
 	})
 	if err != nil {
 		return err
@@ -66,7 +63,7 @@ func (s *Store) Compact(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	revision, _, err := s.Changes(0)
+	revision, err := s.number(revisionKey)
 	if err != nil {
 		return err
 	}
@@ -111,28 +108,22 @@ func (s *Store) checkPages() error {
 	return s.view(func(*bolt.Tx) error { return s.checkTree(true) })
 }
 
-// Check tests the structure of the file and the checksum of every record.
+// Check tests the structure of the file, and that every record can be found and passes its checksum.
 func (s *Store) Check(ctx context.Context) error {
-	if err := s.checkPages(); err != nil {
-		return err
-	}
-	if _, err := s.Count(); err != nil {
-		return err
-	}
-	for _, from := range append([]bucket{plans}, seriesBuckets...) {
-		if err := s.walk(ctx, from, func(*Batch) error { return nil }); err != nil {
+	err := s.checkPages()
+	for _, b := range append([]bucket{studies, heads, plans}, seriesBuckets...) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+		err = s.view(func(tx *bolt.Tx) error {
+			in := b.in(tx)
+			return b.each(tx, nil, func(r record) error {
+				if in.Get(r.key) == nil {
+					return errLost
+				}
+				return b.open(r, 0).err
+			})
+		})
 	}
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.view(func(tx *bolt.Tx) error {
-		var first error
-		for err := range tx.Check() {
-			if first == nil {
-				first = damaged(s.path, err.Error())
-			}
-		}
-		return first
-	})
+	return err
 }

@@ -4,12 +4,11 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"log"
-	"maps"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/demo"
@@ -45,43 +44,11 @@ func gather(batch *store.Batch, path string) error {
 		return err
 	}
 	defer s.Close()
-	studies, err := s.Studies()
-	if err != nil {
-		return err
-	}
-	isEarlierVersion := func(s store.Study) bool { return strings.Contains(s.Handle, "~") }
-	studies = slices.DeleteFunc(studies, isEarlierVersion)
-	batch.Studies = append(batch.Studies, studies...)
-	for _, study := range studies {
-		plans, err := s.Plans(study.Version())
-		if err != nil {
-			return err
-		}
-		batch.Plans = append(batch.Plans, plans...)
-	}
-	_, heads, err := s.Changes(0)
-	if err != nil {
-		return err
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(heads), func(a, b store.Key) int { return bytes.Compare(a[:], b[:]) }) {
-		series, err := s.Series(key)
-		if err != nil {
-			return err
-		}
-		description, err := s.Description(key)
-		if err != nil {
-			return err
-		}
-		if description != nil {
-			batch.Descriptions = append(batch.Descriptions, store.Description{Series: key, JSON: description})
-		}
-		batch.Replies = append(batch.Replies, series.Replies...)
-		vectors, err := s.Vectors(key, study.DefaultEmbedder)
-		if err != nil {
-			return err
-		}
-		inOrder := slices.SortedFunc(maps.Values(vectors), func(a, b store.Vector) int { return bytes.Compare(a.ID[:], b.ID[:]) })
-		batch.Blocks = append(batch.Blocks, store.Block{Series: key, Embedder: study.DefaultEmbedder, Vectors: inOrder})
-	}
-	return nil
+	return s.Each(context.Background(), func(b *store.Batch) error {
+		batch.Studies = append(batch.Studies, slices.DeleteFunc(b.Studies, func(s store.Study) bool { return s.Handle != s.Name })...)
+		batch.Blocks = append(batch.Blocks, slices.DeleteFunc(b.Blocks, func(b store.Block) bool { return b.Embedder != study.DefaultEmbedder })...)
+		batch.Plans, batch.Descriptions = append(batch.Plans, b.Plans...), append(batch.Descriptions, b.Descriptions...)
+		batch.Replies = append(batch.Replies, b.Replies...)
+		return nil
+	})
 }

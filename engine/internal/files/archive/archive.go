@@ -3,10 +3,7 @@
 package archive
 
 import (
-	"encoding/hex"
 	"encoding/json"
-	"fmt"
-	"time"
 
 	"github.com/troposcope/troposcope/store"
 )
@@ -35,74 +32,12 @@ type manifest struct {
 	Rows map[string]int `json:"rows"`
 }
 
-type (
-	series store.Key
-	id     store.ID
-)
-
-func (s series) MarshalText() ([]byte, error)     { return hex.AppendEncode(nil, s[:]), nil }
-func (s *series) UnmarshalText(text []byte) error { return unhex(s[:], text) }
-func (i id) MarshalText() ([]byte, error)         { return hex.AppendEncode(nil, i[:]), nil }
-func (i *id) UnmarshalText(text []byte) error     { return unhex(i[:], text) }
-
-func unhex(into, text []byte) error {
-	if len(text) != hex.EncodedLen(len(into)) {
-		return fmt.Errorf("%.40q is not %d hexadecimal digits", text, hex.EncodedLen(len(into)))
-	}
-	_, err := hex.Decode(into, text)
-	return err
-}
-
-// plan is a [store.Plan] of the folder's study.
-type plan struct {
-	Groups []group `json:"groups"`
-	After  []group `json:"after,omitempty"`
-	Basis  id      `json:"basis,omitzero"`
-}
-
-type group struct {
-	Facets []string `json:"facets,omitempty"`
-	Series series   `json:"series"`
-	Count  uint32   `json:"count"`
-	Aside  bool     `json:"aside,omitempty"`
-}
-
 // line is a record of one of the JSON Lines files.
 type line interface {
-	plan | prompt | reply | failure | mark
+	prompt | store.Plan | store.Reply | store.Failure | store.Mark
 }
 
 type prompt struct {
-	Series  series          `json:"series"`
+	Series  store.Key       `json:"series"`
 	Request json.RawMessage `json:"request"`
-}
-
-type reply struct {
-	Series        series    `json:"series"`
-	Index         uint32    `json:"index"`
-	ID            id        `json:"id"`
-	Time          time.Time `json:"time"`
-	Text          string    `json:"text"`
-	Thinking      string    `json:"thinking,omitempty"`
-	Served        string    `json:"served,omitempty"`
-	Finish        uint8     `json:"finish"`
-	InputTokens   uint32    `json:"input_tokens"`
-	OutputTokens  uint32    `json:"output_tokens"`
-	Probabilities []float64 `json:"probabilities,omitempty"`
-}
-
-type failure struct {
-	Series series    `json:"series"`
-	Index  uint32    `json:"index"`
-	Time   time.Time `json:"time"`
-	Error  string    `json:"error"`
-}
-
-type mark struct {
-	Series   series    `json:"series"`
-	Reply    id        `json:"id"`
-	Time     time.Time `json:"time"`
-	Reviewer string    `json:"reviewer"`
-	Kind     string    `json:"kind"`
-	Value    string    `json:"value"`
 }

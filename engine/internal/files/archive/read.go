@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -106,33 +107,27 @@ func (r *reader) file(name string) (rows int, _ error) {
 	case planFile:
 		study := r.Study()
 		version := study.Version()
-		return eachLine(r, name, func(p plan) {
-			b.Plans = append(b.Plans, store.Plan{Study: version, Groups: storedGroups(p.Groups), After: storedGroups(p.After), Basis: store.ID(p.Basis)})
+		return eachLine(r, name, func(p store.Plan) bool {
+			p.Study = version
+			b.Plans = append(b.Plans, p)
+			return !slices.ContainsFunc(p.Groups, func(g store.Group) bool { return !counts(g.Count) || len(g.Facets)%2 == 1 })
 		})
 	case promptsFile:
-		return eachLine(r, name, func(p prompt) {
+		return eachLine(r, name, func(p prompt) bool {
 			if len(p.Request) > len("null") {
-				b.Descriptions = append(b.Descriptions, store.Description{Series: store.Key(p.Series), JSON: p.Request})
+				b.Descriptions = append(b.Descriptions, store.Description{Series: p.Series, JSON: p.Request})
 			}
+			return true
 		})
 	case repliesFile:
-		return eachLine(r, name, func(x reply) {
-			b.Replies = append(b.Replies, store.Reply{
-				Series: store.Key(x.Series), Index: int(x.Index), ID: store.ID(x.ID), Time: x.Time,
-				Text: x.Text, Thinking: x.Thinking, Served: x.Served, Finish: int(x.Finish),
-				InputTokens: int(x.InputTokens), OutputTokens: int(x.OutputTokens), Probabilities: x.Probabilities,
-			})
+		return eachLine(r, name, func(x store.Reply) bool {
+			b.Replies = append(b.Replies, x)
+			return counts(x.Index, x.Finish, x.InputTokens, x.OutputTokens)
 		})
 	case failuresFile:
-		return eachLine(r, name, func(x failure) {
-			b.Failures = append(b.Failures, store.Failure{Series: store.Key(x.Series), Index: int(x.Index), Time: x.Time, Error: x.Error})
-		})
+		return eachLine(r, name, func(x store.Failure) bool { b.Failures = append(b.Failures, x); return counts(x.Index) })
 	case marksFile:
-		return eachLine(r, name, func(x mark) {
-			b.Marks = append(b.Marks, store.Mark{
-				Series: store.Key(x.Series), Reply: store.ID(x.Reply), Time: x.Time, Reviewer: x.Reviewer, Kind: x.Kind, Value: x.Value,
-			})
-		})
+		return eachLine(r, name, func(x store.Mark) bool { b.Marks = append(b.Marks, x); return true })
 	}
 	if r.manifest.Vectors[name] == "" || !filepath.IsLocal(name) {
 		return 0, fault.Input("%s lists %q, which is no file of an export", r.path(manifestFile), name)
@@ -140,15 +135,12 @@ func (r *reader) file(name string) (rows int, _ error) {
 	return r.vectors(name)
 }
 
-func storedGroups(groups []group) (stored []store.Group) {
-	for _, g := range groups {
-		stored = append(stored, store.Group{Facets: g.Facets[:len(g.Facets)&^1], Series: store.Key(g.Series), Count: int(g.Count), Aside: g.Aside})
-	}
-	return stored
+func counts(numbers ...int) bool {
+	return slices.Min(numbers) >= 0 && slices.Max(numbers) <= math.MaxInt32
 }
 
 // eachLine does not use package sheet, which trims and composes text: a reply comes back to the byte.
-func eachLine[T line](r *reader, name string, add func(T)) (rows int, _ error) {
+func eachLine[T line](r *reader, name string, add func(T) (sound bool)) (rows int, _ error) {
 	path := r.path(name)
 	file, err := os.Open(path)
 	if err != nil {
@@ -165,7 +157,9 @@ func eachLine[T line](r *reader, name string, add func(T)) (rows int, _ error) {
 		if err := json.Unmarshal(lines.Bytes(), &record); err != nil {
 			return rows, fault.Input("%s, line %d: %w", path, n, err)
 		}
-		add(record)
+		if !add(record) {
+			return rows, fault.Input("%s, line %d: a number or a list is out of range", path, n)
+		}
 		rows++
 		_ = r.grow(len(lines.Bytes())) // the loop's condition reads the error
 	}

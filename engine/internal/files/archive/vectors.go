@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/hex"
 	"fmt"
@@ -101,15 +102,16 @@ func (r *reader) vectors(name string) (rows int, _ error) {
 }
 
 func readVector(row *sheet.Row, first, end int) (key store.Key, vector store.Vector, _ error) {
-	both := make([]byte, len(key)+len(vector.ID))
-	if err := unhex(both, []byte(strings.TrimPrefix(row.Text(keyColumn), keyPrefix))); err != nil {
+	digits, id := []byte(strings.TrimPrefix(row.Text(keyColumn), keyPrefix)), store.ID{}
+	cut := min(len(digits), hex.EncodedLen(len(key)))
+	if err := cmp.Or(key.UnmarshalText(digits[:cut]), id.UnmarshalText(digits[cut:])); err != nil {
 		return key, vector, row.Errorf(keyColumn, "%w", err)
 	}
 	chunks, _, err := row.Number("chunks")
 	if err != nil {
 		return key, vector, err
 	}
-	vector = store.Vector{ID: store.ID(both[len(key):]), Chunks: int(max(0, min(chunks, 1e9))), Values: make([]float32, end-first)}
+	vector = store.Vector{ID: id, Chunks: int(max(0, min(chunks, 1e9))), Values: make([]float32, end-first)}
 	for i := range vector.Values {
 		x, present, err := row.NumberAt(first + i)
 		if err != nil {
@@ -120,5 +122,5 @@ func readVector(row *sheet.Row, first, end int) (key store.Key, vector store.Vec
 		}
 		vector.Values[i] = float32(x)
 	}
-	return store.Key(both), vector, nil
+	return key, vector, nil
 }

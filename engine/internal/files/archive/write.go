@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -55,47 +56,31 @@ func (w *Writer) write(name string, content []byte) {
 	}
 }
 
-func writeLine[T line](w *Writer, name string, record T) {
-	encoded, err := json.Marshal(record)
-	if w.err == nil {
-		w.err = err
+func writeLines[T line](w *Writer, name string, records ...T) {
+	for _, record := range records {
+		encoded, err := json.Marshal(record)
+		w.err = cmp.Or(w.err, err)
+		w.write(name, append(encoded, '\n'))
+		w.manifest.Rows[name]++
 	}
-	w.write(name, append(encoded, '\n'))
-	w.manifest.Rows[name]++
 }
 
 // Plans writes which series fills which group, in lines of a length that any reader takes.
 func (w *Writer) Plans(plans []store.Plan) {
 	const groupsInLine = 1000
-	written := func(groups []store.Group) (all []group) {
-		for _, g := range groups {
-			all = append(all, group{g.Facets, series(g.Series), uint32(g.Count), g.Aside})
-		}
-		return all
-	}
 	for _, p := range plans {
-		for part := range slices.Chunk(p.Groups, groupsInLine) {
-			writeLine(w, planFile, plan{written(part), written(p.After), id(p.Basis)})
+		for p.Groups = range slices.Chunk(p.Groups, groupsInLine) {
+			writeLines(w, planFile, p)
 		}
 	}
 }
 
 // Series writes the records of one prompt.
 func (w *Writer) Series(description store.Description, s store.Series) {
-	key := series(description.Series)
-	writeLine(w, promptsFile, prompt{key, description.JSON})
-	for _, r := range s.Replies {
-		writeLine(w, repliesFile, reply{
-			key, uint32(r.Index), id(r.ID), r.Time.UTC(), r.Text, r.Thinking, r.Served,
-			uint8(r.Finish), uint32(r.InputTokens), uint32(r.OutputTokens), r.Probabilities,
-		})
-	}
-	for _, f := range s.Failures {
-		writeLine(w, failuresFile, failure{key, uint32(f.Index), f.Time.UTC(), f.Error})
-	}
-	for _, m := range s.Marks {
-		writeLine(w, marksFile, mark{key, id(m.Reply), m.Time.UTC(), m.Reviewer, m.Kind, m.Value})
-	}
+	writeLines(w, promptsFile, prompt{description.Series, description.JSON})
+	writeLines(w, repliesFile, s.Replies...)
+	writeLines(w, failuresFile, s.Failures...)
+	writeLines(w, marksFile, s.Marks...)
 }
 
 // Close writes the manifest and closes the files.
