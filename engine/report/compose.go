@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -54,8 +55,10 @@ func compose(p page, doc *Document) {
 	p.section("Findings")
 	if len(doc.Findings) == 0 {
 		p.paragraph("There are no findings yet.")
+	} else {
+		p.findings(labelledFindings(doc))
+		p.notes([]string{"Square brackets hold 95% intervals."})
 	}
-	p.findings(labelledFindings(doc))
 	p.caveats(doc.Provenance.Notes)
 
 	if len(doc.Figures) > 0 {
@@ -102,9 +105,12 @@ func composeTables(p page, tables []*table.Table) {
 
 // composeTable writes a table for the formats that cannot fold it away.
 func composeTable(p page, t *table.Table, label string, mostRows int) {
-	g := shortGrid(t, mostRows)
 	p.heading(label + ". " + tableTitle(t) + " (" + t.Name + ")")
 	p.paragraph(t.About)
+	composeGrid(p, shortGrid(t, mostRows))
+}
+
+func composeGrid(p page, g grid) {
 	p.grid(g)
 	p.notes(g.notes)
 	p.definitions(g.meanings())
@@ -119,44 +125,13 @@ func composeFigure(p page, f *figure.Figure, label string) {
 	p.notes(slices.Concat(g.notes, f.Notes))
 }
 
-func tableTitle(t *table.Table) string {
-	if t.Title == "" {
-		return t.Name
-	}
-	return t.Title
-}
-
-// evidence gives a finding's effect, interval, p and n, as far as it has them.
-func evidence(f figure.Finding) []term {
-	var terms []term
-	if f.Effect.Defined {
-		name := f.Measure
-		if name == "" {
-			name = "effect"
-		}
-		terms = append(terms, term{name, f.Effect.String()})
-	}
-	if f.Low.Defined && f.High.Defined {
-		terms = append(terms, term{"95% interval", f.Low.String() + " to " + f.High.String()})
-	}
-	if f.P.Defined {
-		terms = append(terms, term{"corrected p", f.P.P()})
-	}
-	if f.N > 0 {
-		terms = append(terms, term{"n", plain.Integer(f.N)})
-	}
-	return terms
-}
+func tableTitle(t *table.Table) string { return cmp.Or(t.Title, t.Name) }
 
 func evidenceLine(f finding) string {
-	var parts []string
-	for _, t := range evidence(f.Finding) {
-		parts = append(parts, t.name+": "+t.meaning)
+	if f.figure == "" {
+		return f.Evidence()
 	}
-	if f.figure != "" {
-		parts = append(parts, "see "+f.figure)
-	}
-	return strings.Join(parts, " · ")
+	return prose.Join(" · ", f.Evidence(), "see "+f.figure)
 }
 
 const longestExample = 400

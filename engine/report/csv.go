@@ -13,32 +13,14 @@ import (
 
 // writeCSVDocument sets the tables one under another, each under its name, for a spreadsheet.
 func writeCSVDocument(out *bufio.Writer, doc *Document) {
-	for i, t := range slices.Concat([]*table.Table{findingsTable(doc)}, doc.Tables, []*table.Table{provenanceTable(doc)}) {
+	findings := table.Of(table.Info{Name: "findings"}, findingRows(doc))
+	for i, t := range slices.Concat([]*table.Table{findings}, doc.Tables, []*table.Table{provenanceTable(doc)}) {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
 		out.WriteString(csvText(t.Name) + "\n")
 		writeCSVTable(out, t)
 	}
-}
-
-func findingsTable(doc *Document) *table.Table {
-	type row struct {
-		Text      string       `col:"text"`
-		Supported bool         `col:"supported"`
-		Measure   string       `col:"measure"`
-		Effect    table.Number `col:"effect"`
-		Low       table.Number `col:"low"`
-		High      table.Number `col:"high"`
-		P         table.Number `col:"p,p"`
-		N         int          `col:"n"`
-		Example   string       `col:"example"`
-	}
-	var rows []row
-	for _, f := range doc.Findings {
-		rows = append(rows, row{f.Text, f.Supported, f.Measure, f.Effect, f.Low, f.High, f.P, f.N, f.Example})
-	}
-	return table.Of(table.Info{Name: "findings"}, rows)
 }
 
 func provenanceTable(doc *Document) *table.Table {

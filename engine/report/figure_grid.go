@@ -38,10 +38,7 @@ func figureGrid(f *figure.Figure) grid {
 	}
 	if len(g.columns) > mostFigureColumns+1 {
 		g.notes = append(g.notes, fmt.Sprintf("These are the first %d of %s.", mostFigureColumns, plain.Count(len(g.columns)-1, "column")))
-		g.columns = g.columns[:mostFigureColumns+1]
-		for i := range g.rows {
-			g.rows[i].cells = g.rows[i].cells[:len(g.columns)]
-		}
+		g.dropColumns(mostFigureColumns+1, len(g.columns))
 	}
 	g.notes = append(g.notes, chart.Footnotes(f)...)
 	return g
@@ -138,12 +135,8 @@ func listGrid(l *figure.List) grid {
 
 func (g grid) withoutEmptyColumns() grid {
 	for i := len(g.columns) - 1; i > 0; i-- {
-		if slices.ContainsFunc(g.rows, func(row gridRow) bool { return row.cells[i] != "" }) {
-			continue
-		}
-		g.columns = slices.Delete(g.columns, i, i+1)
-		for r := range g.rows {
-			g.rows[r].cells = slices.Delete(g.rows[r].cells, i, i+1)
+		if !slices.ContainsFunc(g.rows, func(row gridRow) bool { return row.cells[i] != "" }) {
+			g.dropColumns(i, i+1)
 		}
 	}
 	return g

@@ -39,6 +39,13 @@ func (g grid) meanings() []term {
 	return terms
 }
 
+func (g *grid) dropColumns(from, to int) {
+	g.columns = slices.Delete(g.columns, from, to)
+	for r := range g.rows {
+		g.rows[r].cells = slices.Delete(g.rows[r].cells, from, to)
+	}
+}
+
 func wholeGrid(t *table.Table) grid {
 	g := roundedGrid(t.Columns, t.Rows)
 	g.notes = append(g.notes, t.Notes...)
@@ -60,10 +67,7 @@ func shortGrid(t *table.Table, mostRows int) grid {
 		if first != "" {
 			shared = slices.Insert(shared, 0, t.Columns[i].Name+" is "+first)
 		}
-		g.columns = slices.Delete(g.columns, i, i+1)
-		for r := range g.rows {
-			g.rows[r].cells = slices.Delete(g.rows[r].cells, i, i+1)
-		}
+		g.dropColumns(i, i+1)
 	}
 	for _, row := range g.rows {
 		for i, text := range row.cells {
@@ -86,53 +90,28 @@ func roundedGrid(columns []table.Column, rows [][]table.Value) grid {
 	for _, column := range columns {
 		g.columns = append(g.columns, gridColumn{column.Name, column.About, column.Kind != table.Text})
 	}
-	var dashes reasons
+	var reasons []string
+	places := map[string][]string{} // the columns in which each reason leaves a dash
 	for _, values := range rows {
 		row := gridRow{cells: make([]string, len(columns))}
 		for i, column := range columns {
 			row.cells[i] = column.Format(values[i])
 			if column.Kind == table.Text {
 				row.where = append(row.where, sample.Facet{Name: column.Name, Value: values[i].Text})
-			} else if !values[i].Defined {
-				dashes.add(values[i].Why, column.Name)
+			} else if why := values[i].Why; !values[i].Defined && why != "" && !slices.Contains(places[why], column.Name) {
+				if places[why] = append(places[why], column.Name); len(places[why]) == 1 {
+					reasons = append(reasons, why)
+				}
 			}
 		}
 		g.rows = append(g.rows, row)
 	}
-	g.notes = dashes.notes(func(places, why string) string { return "A dash under " + places + ": " + why })
+	const mostReasons = 8
+	for _, why := range reasons[:min(len(reasons), mostReasons)] {
+		g.notes = append(g.notes, prose.Stopped("A dash under "+strings.Join(places[why], ", ")+": "+why))
+	}
+	if len(reasons) > mostReasons {
+		g.notes = append(g.notes, "There are more such reasons than fit here.")
+	}
 	return g
-}
-
-// reasons gathers the places that share an explanation.
-type reasons []reason
-
-type reason struct {
-	why    string
-	places []string
-}
-
-const mostReasons = 8
-
-func (rs *reasons) add(why, place string) {
-	if why == "" {
-		return
-	}
-	i := slices.IndexFunc(*rs, func(r reason) bool { return r.why == why })
-	switch {
-	case i < 0 && len(*rs) <= mostReasons:
-		*rs = append(*rs, reason{why, []string{place}})
-	case i >= 0 && !slices.Contains((*rs)[i].places, place):
-		(*rs)[i].places = append((*rs)[i].places, place)
-	}
-}
-
-func (rs reasons) notes(word func(places, why string) string) []string {
-	var notes []string
-	for _, r := range rs[:min(len(rs), mostReasons)] {
-		notes = append(notes, prose.Stopped(word(strings.Join(r.places, ", "), r.why)))
-	}
-	if len(rs) > mostReasons {
-		notes = append(notes, "There are more such reasons than fit here.")
-	}
-	return notes
 }

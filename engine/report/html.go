@@ -6,10 +6,13 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html"
 	"slices"
 	"strings"
+
+	"github.com/rivo/uniseg"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -36,27 +39,22 @@ type webPage struct {
 
 func htmlText(text string) string { return html.EscapeString(plain.Text(text)) }
 
-func writeHTMLDocument(out *bufio.Writer, doc *Document) error {
+func writeHTMLDocument(out *bufio.Writer, doc *Document) {
 	p := &webPage{behind: newBehindNumbers(doc)}
 	compose(p, doc)
-	return p.write(out)
+	p.write(out)
 }
 
-func writeHTMLTable(out *bufio.Writer, t *table.Table) error {
+func writeHTMLTable(out *bufio.Writer, t *table.Table) {
 	p := &webPage{behind: newBehindNumbers(&Document{})}
 	p.title(tableTitle(t), t.About)
-	g := wholeGrid(t)
-	p.grid(g)
-	p.notes(g.notes)
-	p.definitions(g.meanings())
-	return p.write(out)
+	composeGrid(p, wholeGrid(t))
+	p.write(out)
 }
 
-func (p *webPage) write(out *bufio.Writer) error {
-	data, err := p.behind.json()
-	if err != nil {
-		return err
-	}
+func (p *webPage) write(out *bufio.Writer) {
+	// The encoder escapes every angle bracket, so this is safe inside a script element.
+	data, _ := json.Marshal(p.behind) // texts and counts cannot fail
 	// The policy lets the page fetch nothing, and run no script but its own.
 	digest := sha256.Sum256([]byte(pageScript))
 	fmt.Fprintf(out, `<!doctype html>
@@ -79,7 +77,6 @@ func (p *webPage) write(out *bufio.Writer) error {
 </body>
 </html>
 `, base64.StdEncoding.EncodeToString(digest[:]), htmlText(p.name), pageStyle, &p.body, &p.contents, pageReader, data, pageScript)
-	return nil
 }
 
 // printf escapes every string among its arguments.
@@ -168,10 +165,7 @@ func (p *webPage) findings(findings []finding) {
 		if f.Example != "" {
 			p.printf("<blockquote dir=\"auto\">%s</blockquote>\n", prose.Clip(f.Example, longestExample))
 		}
-		p.body.WriteString(`<p class="evidence">`)
-		for _, t := range evidence(f.Finding) {
-			p.printf("<span>%s <b>%s</b></span> ", t.name, chart.Minus(t.meaning))
-		}
+		p.printf(`<p class="evidence"><span>%s</span> `, chart.Minus(f.Evidence()))
 		if f.figure != "" {
 			p.printf(`<a href="#%s">%s</a> `, anchor(f.figure), f.figure)
 		}
@@ -203,9 +197,7 @@ func (p *webPage) table(t *table.Table, label string) {
 	p.printf("<details class=\"table\" id=\"%s\">\n<summary><span class=\"label\">%s</span> <b>%s</b> <span class=\"size\"><code>%s</code> %s</span></summary>\n",
 		anchor(label), label, tableTitle(t), t.Name, plain.Count(len(t.Rows), "row"))
 	p.paragraph(t.About)
-	p.grid(g)
-	p.notes(g.notes)
-	p.definitions(g.meanings())
+	composeGrid(p, g)
 	p.body.WriteString("</details>\n")
 }
 
@@ -217,7 +209,7 @@ func (p *webPage) grid(g grid) {
 		if !column.numeric {
 			classes[i] = "text"
 		}
-		if slices.ContainsFunc(g.rows, func(row gridRow) bool { return displayWidth(row.cells[i]) > longestUnwrapped }) {
+		if slices.ContainsFunc(g.rows, func(row gridRow) bool { return uniseg.StringWidth(row.cells[i]) > longestUnwrapped }) {
 			classes[i] = "text long"
 		}
 		p.printf(`<th class="%s" title="%s">`, classes[i], column.about)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -173,6 +172,3 @@ func (b *behindNumbers) link(l chart.Link) (number int, ok bool) {
 	b.Links = append(b.Links, link)
 	return len(b.Links) - 1, true
 }
-
-// json is safe inside a script element, since the encoder escapes every angle bracket.
-func (b *behindNumbers) json() ([]byte, error) { return json.Marshal(b) }

@@ -2,17 +2,25 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-func writeJSONTable(out *bufio.Writer, t *table.Table, indent string) {
+func writeJSONTable(out *bufio.Writer, t *table.Table) {
+	writeJSONRows(out, t, "")
+	out.WriteByte('\n')
+}
+
+func writeJSONRows(out *bufio.Writer, t *table.Table, indent string) {
 	keys := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		keys[i] = jsonText(column.Name) + ": "
@@ -42,11 +50,15 @@ func writeJSONTable(out *bufio.Writer, t *table.Table, indent string) {
 	out.WriteByte(']')
 }
 
-func jsonText(text string) string {
-	return `"` + escapeUnseen(jsonEscapes.Replace(text)) + `"`
+// jsonText writes a value as a member of the report. Empty lists are never null.
+func jsonText(value any) string {
+	text, _ := json.Marshal(value, jsonStyle) // texts and finite numbers cannot fail
+	return escapeUnseen(string(text))
 }
 
-var jsonEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\t", `\t`, "\r", `\r`)
+var jsonStyle = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true),
+	jsontext.AllowInvalidUTF8(true), jsontext.WithIndentPrefix("  "), jsontext.WithIndent("  "),
+	json.WithMarshalers(json.MarshalFunc(func(n table.Number) ([]byte, error) { return []byte(exact(table.Real, n, "null")), nil })))
 
 // escapeUnseen spells out, in JSON, the characters that a terminal would obey and not show.
 func escapeUnseen(text string) string {
@@ -62,22 +74,17 @@ func escapeUnseen(text string) string {
 	return out.String()
 }
 
-type jsonNumber table.Number
-
-func (n jsonNumber) MarshalJSON() ([]byte, error) {
-	return []byte(exact(table.Real, table.Number(n), "null")), nil
-}
-
-type jsonFinding struct {
-	Text      string              `json:"text"`
-	Supported bool                `json:"supported"`
-	Measure   string              `json:"measure"`
-	Effect    jsonNumber          `json:"effect"`
-	Low       jsonNumber          `json:"low"`
-	High      jsonNumber          `json:"high"`
-	P         jsonNumber          `json:"p"`
-	N         int                 `json:"n"`
-	Example   string              `json:"example"`
+// findingRow is a finding as programs get it.
+type findingRow struct {
+	Text      string              `json:"text" col:"text"`
+	Supported bool                `json:"supported" col:"supported"`
+	Measure   string              `json:"measure" col:"measure"`
+	Effect    table.Number        `json:"effect" col:"effect"`
+	Low       table.Number        `json:"low" col:"low"`
+	High      table.Number        `json:"high" col:"high"`
+	P         table.Number        `json:"p" col:"p,p"`
+	N         int                 `json:"n" col:"n"`
+	Example   string              `json:"example" col:"example"`
 	Where     map[string][]string `json:"where"`
 }
 
@@ -112,52 +119,38 @@ type jsonModel struct {
 	OutputTokens int               `json:"output_tokens"`
 }
 
-func writeJSONDocument(out *bufio.Writer, doc *Document) error {
-	findings, err := json.MarshalIndent(jsonFindings(doc), "  ", "  ")
-	if err != nil {
-		return err
-	}
-	provenance, err := json.MarshalIndent(jsonProvenanceOf(doc), "  ", "  ")
-	if err != nil {
-		return err
-	}
-	out.WriteString("{\n  \"findings\": " + escapeUnseen(string(findings)))
+func writeJSONDocument(out *bufio.Writer, doc *Document) {
+	out.WriteString("{\n  \"findings\": " + jsonText(findingRows(doc)))
 	for _, t := range doc.Tables {
 		out.WriteString(",\n  " + jsonText(t.Name) + ": ")
-		writeJSONTable(out, t, "  ")
+		writeJSONRows(out, t, "  ")
 	}
-	out.WriteString(",\n  \"provenance\": " + escapeUnseen(string(provenance)) + "\n}\n")
-	return nil
+	out.WriteString(",\n  \"provenance\": " + jsonText(jsonProvenanceOf(doc)) + "\n}\n")
 }
 
-func jsonFindings(doc *Document) []jsonFinding {
-	findings := []jsonFinding{}
+func findingRows(doc *Document) (rows []findingRow) {
 	for _, f := range doc.Findings {
 		where := map[string][]string{}
 		for _, facet := range f.Where {
 			where[facet.Name] = append(where[facet.Name], facet.Value)
 		}
-		findings = append(findings, jsonFinding{
-			Text: f.Text, Supported: f.Supported, Measure: f.Measure, N: f.N, Example: f.Example, Where: where,
-			Effect: jsonNumber(f.Effect), Low: jsonNumber(f.Low), High: jsonNumber(f.High), P: jsonNumber(f.P),
-		})
+		rows = append(rows, findingRow{f.Text, f.Supported, f.Measure, f.Effect, f.Low, f.High, f.P, f.N, f.Example, where})
 	}
-	return findings
+	return rows
 }
 
 func jsonProvenanceOf(doc *Document) jsonProvenance {
 	p := doc.Provenance
-	neverNull := func(texts []string) []string { return append([]string{}, texts...) }
 	out := jsonProvenance{
 		Study: p.Study, Kind: p.Kind, Version: p.Version, First: p.First.UTC(), Last: p.Last.UTC(),
-		Models: []jsonModel{}, Embedders: neverNull(p.Embedders), Seed: p.Seed,
-		Prompts: neverNull(p.Prompts), PromptCount: p.PromptCount, Methods: p.Methods,
-		Notes: neverNull(p.Notes), TableNotes: map[string][]string{},
+		Embedders: p.Embedders, Seed: p.Seed,
+		Prompts: p.Prompts, PromptCount: p.PromptCount, Methods: p.Methods,
+		Notes: p.Notes, TableNotes: map[string][]string{},
 	}
 	for _, m := range p.Models {
 		t := m.Tally
 		out.Models = append(out.Models, jsonModel{
-			Name: m.Name, Served: neverNull(m.Served), Settings: m.Settings, Planned: t.Planned, OK: t.OK,
+			Name: m.Name, Served: m.Served, Settings: m.Settings, Planned: t.Planned, OK: t.OK,
 			Refused: t.Refused, Truncated: t.Truncated, Unread: t.Unread, Failed: t.Failed, Excluded: t.Excluded,
 			InputTokens: m.Usage.Input, OutputTokens: m.Usage.Output,
 		})

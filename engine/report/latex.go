@@ -68,18 +68,15 @@ func writeLaTeXTable(out *bufio.Writer, t *table.Table) {
 	const mostFloatingRows = 40
 	var body bytes.Buffer
 	g := wholeGrid(t)
-	floating := len(g.rows) <= mostFloatingRows
 	caption := latexText(strings.TrimSpace(prose.Stopped(tableTitle(t)) + " " + t.About))
-	if floating {
-		fmt.Fprintf(&body, "\\begin{table}\n\\centering\n\\caption[]{%s}\n", caption)
-		writeTabular(&body, g, "tabular")
-		latex{&body}.notes(g.notes)
-		body.WriteString("\\end{table}\n")
-	} else {
-		fmt.Fprintf(&body, "\\noindent %s\n", caption)
-		writeTabular(&body, g, "longtable")
-		latex{&body}.notes(g.notes)
+	before, environment, after := "\\noindent %s\n", "longtable", ""
+	if len(g.rows) <= mostFloatingRows {
+		before, environment, after = "\\begin{table}\n\\centering\n\\caption[]{%s}\n", "tabular", "\\end{table}\n"
 	}
+	fmt.Fprintf(&body, before, caption)
+	writeTabular(&body, g, environment)
+	latex{&body}.notes(g.notes)
+	body.WriteString(after)
 	writeLaTeXFragment(out, "array,booktabs,longtable", &body)
 }
 
@@ -135,9 +132,6 @@ func (l latex) quotations(texts []string) {
 }
 
 func (l latex) findings(findings []finding) {
-	if len(findings) == 0 {
-		return
-	}
 	l.out.WriteString("\\begin{enumerate}\n")
 	for _, f := range findings {
 		weight := ""

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 )
@@ -63,7 +65,7 @@ func columnWidths(g grid) []columnWidth {
 		lengths, w := []int{1}, &widths[i]
 		cells := 1
 		for _, row := range g.rows {
-			length := displayWidth(plain.Line(row.cells[i]))
+			length := uniseg.StringWidth(plain.Line(row.cells[i]))
 			if lengths = append(lengths, length); length >= cells {
 				cells, w.longest = length, row.cells[i]
 			}
@@ -72,7 +74,7 @@ func columnWidths(g grid) []columnWidth {
 		if usual := lengths[len(lengths)*4/5]; !column.numeric && cells > wrappedCharacters*3/2 && usual < cells {
 			cells, w.uneven = max(usual, wrappedCharacters), true
 		}
-		w.natural = max(cells, displayWidth(column.name))
+		w.natural = max(cells, uniseg.StringWidth(column.name))
 		w.least = min(w.natural, wrappedCharacters)
 		if column.numeric {
 			w.least = max(w.least, cells)

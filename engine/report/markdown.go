@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -18,6 +18,12 @@ import (
 // markdown is written to read well unrendered too, since it is what a terminal shows.
 type markdown struct {
 	out *bufio.Writer
+}
+
+func writeMarkdownTable(out *bufio.Writer, t *table.Table) {
+	g := wholeGrid(t)
+	markdown{out}.pipeTable(g)
+	markdown{out}.notes(g.notes)
 }
 
 func (m markdown) title(title, byline string) {
@@ -117,7 +123,7 @@ func (m markdown) pipeTable(g grid) {
 	widths := make([]int, len(g.columns))
 	for _, line := range lines {
 		for i, text := range line {
-			widths[i] = max(widths[i], narrowest, min(displayWidth(text), widestPadded))
+			widths[i] = max(widths[i], narrowest, min(uniseg.StringWidth(text), widestPadded))
 		}
 	}
 	for i, column := range g.columns {
@@ -129,7 +135,7 @@ func (m markdown) pipeTable(g grid) {
 	}
 	for _, line := range lines {
 		for i, text := range line {
-			padding := strings.Repeat(" ", max(0, widths[i]-displayWidth(text)))
+			padding := strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(text)))
 			if g.columns[i].numeric {
 				m.out.WriteString("| " + padding + text + " ")
 			} else {
@@ -138,20 +144,6 @@ func (m markdown) pipeTable(g grid) {
 		}
 		m.out.WriteString("|\n")
 	}
-}
-
-func displayWidth(text string) (cells int) {
-	for _, r := range text {
-		switch {
-		case r <= unicode.MaxLatin1:
-			cells++
-		case width.LookupRune(r).Kind() == width.EastAsianWide, width.LookupRune(r).Kind() == width.EastAsianFullwidth:
-			cells += 2
-		case !unicode.In(r, unicode.Mn, unicode.Cf):
-			cells++
-		}
-	}
-	return cells
 }
 
 // markdownText escapes only what could open markup, so that p_holm and ↑** stay as they are.

@@ -31,11 +31,11 @@ func byline(p Provenance) string {
 	if all := max(total.Planned, total.Replied()+total.Failed); all > total.OK-total.Excluded {
 		samples = fmt.Sprintf("%s of %s usable", plain.Integer(total.OK-total.Excluded), plain.Count(all, "sample"))
 	}
-	parts := []string{strings.TrimSpace("Troposcope " + p.Kind + " study"), strings.Join(names, ", "), samples}
+	date := ""
 	if !p.Last.IsZero() {
-		parts = append(parts, p.Last.UTC().Format("2 January 2006"))
+		date = p.Last.UTC().Format("2 January 2006")
 	}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return prose.Join(" · ", prose.Join(" ", "Troposcope", p.Kind, "study"), strings.Join(names, ", "), samples, date)
 }
 
 func composeProvenance(page page, p Provenance) {
@@ -74,10 +74,7 @@ func composePrompts(page page, p Provenance) {
 }
 
 func tallyGrid(models []Model) grid {
-	g := grid{columns: []gridColumn{{name: "model"}}}
-	for _, name := range []string{"planned", "ok", "refused", "truncated", "unread", "failed", "excluded"} {
-		g.columns = append(g.columns, gridColumn{name: name, numeric: true})
-	}
+	g := grid{columns: numericColumns("model", "planned", "ok", "refused", "truncated", "unread", "failed", "excluded")}
 	for _, m := range models {
 		t := m.Tally
 		row := gridRow{cells: []string{m.Name}, where: sample.Where(sample.Model, m.Name)}

@@ -10,8 +10,8 @@ import (
 	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"github.com/go-text/typesetting/font"
+	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
 
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -60,20 +60,16 @@ func builtInFont(file []byte) func() *font.Font {
 	})
 }
 
-func weighted(bold bool) *font.Font {
-	if bold {
-		return boldFont()
-	}
-	return regularFont()
-}
-
 // advance is a character's width in ems. It is a guess where the built-in font lacks the
 // character, so that a layout does not depend on the fonts of the machine.
 func advance(r rune, bold bool) float64 {
 	if unicode.In(r, unicode.Mn, unicode.Cf) {
 		return 0
 	}
-	f := weighted(bold)
+	f := regularFont()
+	if bold {
+		f = boldFont()
+	}
 	if glyph, ok := f.NominalGlyph(r); ok {
 		return float64((&font.Face{Font: f}).HorizontalAdvance(glyph)) / float64(f.Upem())
 	}
@@ -88,10 +84,7 @@ func advance(r rune, bold bool) float64 {
 	return 0.62
 }
 
-func isWide(r rune) bool {
-	kind := width.LookupRune(r).Kind()
-	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
-}
+func isWide(r rune) bool { return r > unicode.MaxLatin1 && uniseg.StringWidth(string(r)) > 1 }
 
 func (s style) measure(text string) (length float64) {
 	for _, r := range text {
