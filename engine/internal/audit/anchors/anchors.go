@@ -41,11 +41,7 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 		return nil, nil, err
 	}
 	if earlier != nil {
-		in, err := probe.Decode[inputs](earlier)
-		if err != nil {
-			return nil, nil, err
-		}
-		return earlier, in.Source.Notes, nil
+		return earlier, nil, nil
 	}
 	var in inputs
 	var err error

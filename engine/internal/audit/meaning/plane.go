@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -35,10 +36,7 @@ type position struct {
 // principal angle is the angle between what S and M each add to that line.
 func locate(r, partner, s, m []float32) position {
 	along, aside, toM := difference(partner, r), difference(s, r), difference(m, r)
-	var p position
-	for i := range r {
-		p.similarity += float64(r[i]) * float64(m[i])
-	}
+	p := position{similarity: stats.Dot(r, m)}
 	p.partner[0] = normalize(along)
 	p.paraphrase[0], p.foot[0] = remove(aside, along), remove(toM, along)
 	p.fromLine = floats.Norm(toM, 2)

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -56,12 +57,7 @@ func ReadMarked(s *study.Study, controls bool) ([]Marked, Source, error) {
 			m.Literal = new(m.Metaphor.With(m.Answers[0]))
 		}
 	}
-	taken := Subset(r.items, s.Limit, s.Seed, func(m *Marked) (string, int) {
-		if m.Metaphor == nil {
-			return m.Literal.Starred(), 0
-		}
-		return m.Metaphor.Starred(), 0
-	})
+	taken := Subset(r.items, s.Limit, s.Seed, func(m *Marked) (string, int) { return cmp.Or(m.Metaphor, m.Literal).Starred(), 0 })
 	r.source.Account(len(r.items), len(taken))
 	return taken, r.source, nil
 }

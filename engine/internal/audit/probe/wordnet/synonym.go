@@ -1,6 +1,7 @@
 package wordnet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,7 +17,7 @@ type Synonym struct {
 // own, so that it is sure to be out of place in the word's sentence. Words that occur in WordNet's
 // tagged text come first, for a rare word would be odd in a second way.
 func (d *Dictionary) Across(word string, own Part) (Synonym, bool) {
-	var rare []Synonym
+	var rare Synonym
 	for _, candidate := range d.candidates(word, own) {
 		plain := !strings.ContainsFunc(candidate.Word, func(r rune) bool { return !unicode.IsLower(r) })
 		if !plain || candidate.Word == "" || strings.EqualFold(candidate.Word, word) || len(d.lemmas(candidate.Word, own)) > 0 {
@@ -25,12 +26,9 @@ func (d *Dictionary) Across(word string, own Part) (Synonym, bool) {
 		if d.entry(candidate.Word, candidate.Part).tagged > 0 {
 			return candidate, true
 		}
-		rare = append(rare, candidate)
+		rare = cmp.Or(rare, candidate)
 	}
-	if len(rare) == 0 {
-		return Synonym{}, false
-	}
-	return rare[0], true
+	return rare, rare.Word != ""
 }
 
 // candidates lists the nearest in meaning first: the word's own derivations, their synonyms, and

@@ -4,6 +4,7 @@ package wordnet
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -47,11 +48,7 @@ var usualPlaces = []string{
 // neither is set, where packages install it.
 func Find(path string) (*Dictionary, error) {
 	places := usualPlaces
-	if path != "" {
-		places = []string{path}
-	} else if dir := os.Getenv("WNSEARCHDIR"); dir != "" {
-		places = []string{dir}
-	} else if dir := os.Getenv("WNHOME"); dir != "" {
+	if dir := cmp.Or(path, os.Getenv("WNSEARCHDIR"), os.Getenv("WNHOME")); dir != "" {
 		places = []string{dir}
 	}
 	for _, place := range places {
@@ -77,10 +74,8 @@ func load(dir string) (*Dictionary, error) {
 		if errors.Is(exceptionsErr, fs.ErrNotExist) {
 			exceptionsErr = nil
 		}
-		for _, err := range []error{indexErr, dataErr, exceptionsErr} {
-			if err != nil {
-				return nil, fault.Input("wordnet: %w", err)
-			}
+		if err := cmp.Or(indexErr, dataErr, exceptionsErr); err != nil {
+			return nil, fault.Input("wordnet: %w", err)
 		}
 	}
 	return &d, nil

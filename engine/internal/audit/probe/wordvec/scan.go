@@ -39,13 +39,13 @@ func (l *line) fields() []string {
 }
 
 // parse counts the numbers from the end, because a few of GloVe's words hold spaces.
-func (l *line) parse() (word string, values []float64, err error) {
+func (l *line) parse() (word string, values []float32, err error) {
 	fields := l.fields()
 	wordEnd := len(fields) - l.dimensions
-	if wordEnd < 1 || wordEnd > 1 && isNumber(fields[wordEnd-1]) {
+	if _, surplus := number(fields[max(0, wordEnd-1)]); wordEnd < 1 || wordEnd > 1 && surplus {
 		return "", nil, fmt.Errorf("line %d has %d numbers, where the first has %d", l.number, len(fields)-1, l.dimensions)
 	}
-	values = make([]float64, l.dimensions)
+	values = make([]float32, l.dimensions)
 	for i, field := range fields[wordEnd:] {
 		var ok bool
 		if values[i], ok = number(field); !ok {
@@ -55,14 +55,9 @@ func (l *line) parse() (word string, values []float64, err error) {
 	return strings.Join(fields[:wordEnd], " "), values, nil
 }
 
-func number(field string) (float64, bool) {
+func number(field string) (float32, bool) {
 	value, err := strconv.ParseFloat(strings.Replace(strings.Replace(field, ",", ".", 1), "−", "-", 1), 32)
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
-}
-
-func isNumber(field string) bool {
-	_, ok := number(field)
-	return ok
+	return float32(value), err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
 }
 
 // declared reads word2vec's first line, which counts the words and the dimensions.
@@ -77,23 +72,23 @@ func (l *line) declared() (dimensions int, ok bool) {
 }
 
 func scanFile(path string, visit func(*line) (more bool, err error)) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return fault.Input("word_vectors: %w", err)
-	}
-	defer f.Close()
-	if err := scan(f, visit); err != nil {
+	if err := scan(path, visit); err != nil {
 		return fault.Input("word_vectors: %s: %w", path, err)
 	}
 	return nil
 }
 
-func scan(r io.Reader, visit func(*line) (more bool, err error)) error {
-	text, err := decode(r)
+func scan(path string, visit func(*line) (more bool, err error)) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return errors.Unwrap(err)
+	}
+	defer f.Close()
+	text, err := unpack(f)
 	if err != nil {
 		return err
 	}
-	scanner := bufio.NewScanner(text)
+	scanner := bufio.NewScanner(transform.NewReader(text, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 1<<16), longestLine)
 	scanner.Split(splitLines)
 	var l line
@@ -139,18 +134,14 @@ func splitLines(data []byte, atEOF bool) (int, []byte, error) {
 	return bufio.ScanLines(data, atEOF)
 }
 
-func decode(r io.Reader) (io.Reader, error) {
+func unpack(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
 	magic, _ := buffered.Peek(4)
 	switch {
 	case bytes.HasPrefix(magic, []byte("PK\x03\x04")):
 		return nil, errors.New("it is a zip archive: unpack it and name one of its files")
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
-		}
-		return transform.NewReader(unzipped, unicode.BOMOverride(transform.Nop)), nil
+		return gzip.NewReader(buffered)
 	}
-	return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
+	return buffered, nil
 }

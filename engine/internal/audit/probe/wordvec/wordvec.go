@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
@@ -88,7 +88,7 @@ func (f File) Embed(ctx context.Context, words []string) ([]provider.Embedding, 
 		if err != nil {
 			return false, err
 		}
-		vector := unit(values)
+		vector := stats.Unit(append(values, 0)) // nil for a vector of length 0
 		for _, i := range wanted[loose(word)] {
 			if vector != nil && (embeddings[i].Vector == nil || word == words[i] && !exact[i]) {
 				embeddings[i].Vector, exact[i] = vector, word == words[i]
@@ -109,27 +109,6 @@ func (f File) Embed(ctx context.Context, words []string) ([]provider.Embedding, 
 	return embeddings, nil
 }
 
-func loose(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r == ' ' || r == '-' {
-			return '_'
-		}
-		return r
-	}, norm.NFC.String(strings.ToLower(word)))
-}
+var joiners = strings.NewReplacer(" ", "_", "-", "_")
 
-// unit returns nil for a vector of length 0, which has no direction to compare.
-func unit(values []float64) []float32 {
-	length := 0.0
-	for _, value := range values {
-		length = math.Hypot(length, value)
-	}
-	if length == 0 {
-		return nil
-	}
-	vector := make([]float32, len(values)+1)
-	for i, value := range values {
-		vector[i] = float32(value / length)
-	}
-	return vector
-}
+func loose(word string) string { return joiners.Replace(norm.NFC.String(strings.ToLower(word))) }
