@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	colorful "github.com/lucasb-eyer/go-colorful"
 )
 
 // Color is a 24-bit colour. The zero Color leaves the choice to the terminal.
@@ -44,15 +46,9 @@ func (c Color) Ink() Color {
 }
 
 func (c Color) luminance() float64 {
-	linear := func(channel uint8) float64 {
-		v := float64(channel) / 255
-		if v <= 0.04045 {
-			return v / 12.92
-		}
-		return math.Pow((v+0.055)/1.055, 2.4)
-	}
-	r, g, b := c.RGB()
-	return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b)
+	opaque, _ := colorful.MakeColor(c)
+	_, y, _ := opaque.Xyz()
+	return y
 }
 
 // UnmarshalText reads "#rrggbb", "#rgb", or "terminal" for the terminal's own colour.

@@ -54,7 +54,7 @@ func newApp(ctx context.Context, e *engine.Engine, options Options, environment 
 	a.look = newLook(options, environment)
 	a.Tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: func(view *engine.View) shown.Results { return view }}
-	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.variable("USER"), a.look.variable("USERNAME")))
+	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME")))
 	a.Screen, a.Frame = welcome.New(a.store, a.launcher), ui.Bare
 	if options.Run != nil {
 		a.launcher.Follow(options.Run, false)

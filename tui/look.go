@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/troposcope/troposcope/themes"
@@ -21,7 +21,7 @@ import (
 
 // look is the theme and what the terminal can show of it.
 type look struct {
-	environment []string
+	environment uv.Environ
 	theme       themes.Theme
 	// own is the theme that was given, and chosen is set once the background no longer decides.
 	own    *themes.Theme
@@ -38,11 +38,11 @@ type look struct {
 func newLook(options Options, environment []string) look {
 	l := look{environment: environment, own: options.Theme, profile: colorprofile.TrueColor}
 	l.ascii = options.ASCII || l.lacksBraille()
-	background := l.variable("COLORFGBG")
+	background := l.environment.Getenv("COLORFGBG")
 	l.theme = themes.ForBackground(!strings.HasSuffix(background, ";15") && !strings.HasSuffix(background, ";7"))
 	if options.Theme != nil {
 		l.theme, l.chosen = *options.Theme, true
-	} else if l.variable("NO_COLOR") != "" {
+	} else if l.environment.Getenv("NO_COLOR") != "" {
 		l.theme, l.chosen = themes.Theme{Name: themes.NoColour}, true
 	}
 	// NO_COLOR has chosen the theme, and must not strip the colours of one that is asked for.
@@ -50,19 +50,10 @@ func newLook(options Options, environment []string) look {
 	return l
 }
 
-func (l *look) variable(name string) string {
-	for _, entry := range l.environment {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
 // lacksBraille trusts a locale only if one is set: containers often set none, and show UTF-8 well.
 func (l *look) lacksBraille() bool {
-	locale := strings.ToLower(cmp.Or(l.variable("LC_ALL"), l.variable("LC_CTYPE"), l.variable("LANG"), "utf-8"))
-	terminal := l.variable("TERM")
+	locale := strings.ToLower(cmp.Or(l.environment.Getenv("LC_ALL"), l.environment.Getenv("LC_CTYPE"), l.environment.Getenv("LANG"), "utf-8"))
+	terminal := l.environment.Getenv("TERM")
 	bare := locale == "c" || locale == "posix" || strings.Contains(locale, ".") && !strings.Contains(locale, "utf")
 	return bare || terminal == "linux" || terminal == "dumb" || strings.HasPrefix(terminal, "vt1") || strings.HasPrefix(terminal, "vt2")
 }
@@ -71,10 +62,7 @@ func (l *look) detect(tasks *task.Runner) {
 	const patience = 50 * time.Millisecond
 	if l.waiting = !l.chosen; l.waiting {
 		tasks.Send(tea.RequestBackgroundColor)
-		tasks.Go(func(ctx context.Context) task.Done {
-			task.Sleep(ctx, patience)
-			return func() { l.waiting = false }
-		})
+		tasks.After(patience, func() { l.waiting = false })
 	}
 }
 

@@ -88,7 +88,7 @@ func (term *terminal) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	_, cmd := term.app.Update(msg)
 	term.change(func() {
 		term.taken += taken
-		term.idle, term.frame = term.app.Tasks.Idle() && term.app.width > 0, term.app.frame
+		term.idle, term.frame = term.app.Tasks.Idle() && term.app.frame != "", term.app.frame
 	})
 	return term, cmd
 }

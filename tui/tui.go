@@ -44,14 +44,9 @@ func (a *app) show(ctx context.Context, model tea.Model, options ...tea.ProgramO
 	outcome, lost := a.close()
 	if errors.Is(err, tea.ErrInterrupted) || a.interrupted {
 		if err = context.Canceled; outcome != nil && !errors.Is(outcome, context.Canceled) {
-			err = fmt.Errorf("%w: %s", interrupted{}, outcome.Error())
+			err = fmt.Errorf("interrupted%.0w: %s", err, outcome.Error()) // matches context.Canceled, without its words
 		}
 		return errors.Join(err, lost)
 	}
 	return errors.Join(err, outcome, lost)
 }
-
-type interrupted struct{}
-
-func (interrupted) Error() string { return "interrupted" }
-func (interrupted) Unwrap() error { return context.Canceled }

@@ -87,7 +87,7 @@ func (a Area) Print(x, y int, spans ...Span) int {
 				return a.W
 			}
 			switch r, size := utf8.DecodeRuneInString(cluster); {
-			case r == '\n':
+			case r == '\n' || cluster == NoBreak:
 				a.Set(x, y, ' ', span.Style)
 			case size == len(cluster) && width == 1:
 				a.Set(x, y, r, span.Style)

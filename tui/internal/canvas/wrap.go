@@ -16,7 +16,7 @@ func (c *Canvas) Wrap(width, limit int, spans ...Span) []Line {
 		const mostBytesInACell = 16
 		for cluster, size := range c.clusters(harmless(head(span.Text, (limit+1)*width*mostBytesInACell))) {
 			if w.add(glyph{cluster, size, span.Style}); len(w.lines) > limit || len(w.lines) == limit && len(w.open) > 0 {
-				return c.ellipsis(w.lines[:limit], width, span.Style)
+				return append(w.lines[:limit-1], c.Clip(width, append(w.lines[limit-1], span.Style.Text("…"))...))
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (c *Canvas) Clip(width int, spans ...Span) Line {
 		var kept strings.Builder
 		for cluster, size := range c.clusters(harmless(span.Text)) {
 			if width -= size; width < 1 {
-				return append(line, span.Style.Text(kept.String()+"…"))
+				return append(line, span.Style.Text(strings.TrimRight(kept.String(), " ")+"…"))
 			}
 			kept.WriteString(cluster)
 		}
@@ -45,18 +45,8 @@ func (c *Canvas) Clip(width int, spans ...Span) Line {
 	return line
 }
 
-func (c *Canvas) ellipsis(lines []Line, width int, style Style) []Line {
-	last := &lines[len(lines)-1]
-	for len(*last) > 0 && (c.Width(*last...) >= width || strings.HasSuffix((*last)[len(*last)-1].Text, " ")) {
-		span := &(*last)[len(*last)-1]
-		kept := []rune(span.Text)
-		if span.Text = string(kept[:len(kept)-1]); span.Text == "" {
-			*last = (*last)[:len(*last)-1]
-		}
-	}
-	*last = append(*last, style.Text("…"))
-	return lines
-}
+// NoBreak is a space at which [Canvas.Wrap] does not end a line. It is drawn as a plain one.
+const NoBreak = "\u00a0"
 
 type glyph struct {
 	text  string
@@ -68,11 +58,15 @@ type wrapper struct {
 	width, used int
 	open        []glyph
 	lines       []Line
+	wrapped     bool
 }
 
 func (w *wrapper) add(g glyph) {
 	full := w.used+g.width > w.width && len(w.open) > 0
-	if g.text == "\n" || full && g.text == " " {
+	if g.text == " " && len(w.open) == 0 && w.wrapped {
+		return
+	}
+	if w.wrapped = full; g.text == "\n" || full && g.text == " " {
 		w.end(len(w.open), len(w.open))
 		return
 	}

@@ -63,7 +63,7 @@ func sheetOfRun(c *canvas.Canvas, r *launch.Launcher) sheet {
 		spent += " of " + table.Num(p.Budget).Money()
 	}
 	s.gauges = []gauge{
-		{"time left", duration(left)}, {"elapsed", roughly(p.Elapsed)}, {"rate", perSecond(rate)}, {"in flight", plain.Integer(p.InFlight)},
+		{"time left", duration(left)}, {"elapsed", duration(p.Elapsed)}, {"rate", perSecond(rate)}, {"in flight", plain.Integer(p.InFlight)},
 		{"retries", plain.Integer(p.Retries)}, {"failed", plain.Integer(p.Failed)}, {"tokens in / out", tokens(p.Usage, p.Guessed)}, {"cost", spent},
 	}
 	s.models = []canvas.Line{row(c.Muted(), "model", "done", "rate", "in flight", "retries", "cost", "served as")}
@@ -125,16 +125,11 @@ func served(c *canvas.Canvas, model string, versions []string) canvas.Span {
 	return c.Muted().Text(cmp.Or(reply.ServedAs(model, strings.Join(versions, "")), strings.Join(versions, ""), table.Dash))
 }
 
+// duration is no more exact than an estimate deserves.
 func duration(d time.Duration) string {
-	if d <= 0 {
-		return table.Dash
-	}
-	return roughly(d)
-}
-
-// roughly writes a duration no more exactly than an estimate deserves.
-func roughly(d time.Duration) string {
 	switch seconds := int(d.Round(time.Second).Seconds()); {
+	case d <= 0:
+		return table.Dash
 	case seconds < 100:
 		return fmt.Sprintf("%d s", seconds)
 	case seconds < 100*60:

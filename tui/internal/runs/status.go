@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -46,7 +46,7 @@ func (r *Screen) DrawStatus(area canvas.Area) {
 		r.drawRunStatus(area)
 	case !known:
 	case r.inflow.active():
-		words := "from another process" + timeLeft(r.inflow.left())
+		words := strings.TrimSuffix("from another process · "+duration(r.inflow.left())+" left", " · "+table.Dash+" left")
 		widget.Progress(widget.Badge(area, "LIVE", area.Good()), tally.Replied(), tally.Planned, area.Muted().Text(words))
 	case tally.Replied() < tally.Planned:
 		widget.Progress(area, tally.Replied(), tally.Planned, area.Warning().Text("unfinished"))
@@ -85,7 +85,7 @@ func (r *Screen) drawRunStatus(area canvas.Area) {
 			words = append(words, area.Muted().Text(" · "+plain.Integer(p.InFlight)+" still in flight"))
 		}
 	case p.Phase == engine.Asking && p.Left > 0:
-		words[0].Text = roughly(p.Left) + " left"
+		words[0].Text = duration(p.Left) + " left"
 	}
 	if name := r.runs.Run.Study(); name != r.study.Name {
 		words = append(words, area.Muted().Text(" · study "+name))
@@ -102,16 +102,9 @@ func megabytes(d engine.Download) string {
 	return fmt.Sprintf("%.0f of %.0f MB", float64(d.Done)/1e6, float64(d.Total)/1e6)
 }
 
-func timeLeft(left time.Duration) string {
-	if left <= 0 {
-		return ""
-	}
-	return " · " + roughly(left) + " left"
-}
-
 // inflow notices replies that another process is adding to the study, and their rate.
 type inflow struct {
-	seen, counting bool
+	seen bool
 	// first replies were there at since, and last at latest.
 	first, last, planned int
 	since, latest        time.Time
@@ -126,25 +119,14 @@ func (f *inflow) observe(tasks *task.Runner, tally sample.Tally, ours bool) {
 	if f.seen, f.last, f.planned = true, replies, tally.Planned; !grown {
 		return
 	}
-	if f.latest = time.Now(); !f.counting {
-		f.counting, f.first, f.since = true, replies, f.latest
-		f.expire(tasks)
+	if time.Since(f.latest) > quietSpell {
+		f.first, f.since = replies, time.Now()
 	}
+	f.latest = time.Now()
+	tasks.After(quietSpell, func() {}) // a frame for when it has gone quiet
 }
 
-func (f *inflow) expire(tasks *task.Runner) {
-	latest := f.latest
-	tasks.Await(func(ctx context.Context) task.Done {
-		task.Sleep(ctx, time.Until(latest.Add(quietSpell)))
-		return func() {
-			if f.counting = f.latest != latest; f.counting {
-				f.expire(tasks)
-			}
-		}
-	})
-}
-
-func (f *inflow) active() bool { return f.counting && f.last < f.planned }
+func (f *inflow) active() bool { return time.Since(f.latest) < quietSpell && f.last < f.planned }
 
 func (f *inflow) rate() float64 {
 	if span := f.latest.Sub(f.since); span > time.Second {

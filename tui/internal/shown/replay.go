@@ -62,13 +62,10 @@ func (r *Replay) play() {
 		return
 	}
 	r.ticking = true
-	r.study.UI.Tasks.Await(func(ctx context.Context) task.Done {
-		task.Sleep(ctx, FramePause)
-		return func() {
-			if r.ticking = false; r.study.Store.Study.Replay == r && r.playing {
-				if r.seek(r.at + r.speed*float64(r.Len())*FramePause.Seconds()/replayLength.Seconds()); r.playing {
-					r.play()
-				}
+	r.study.UI.Tasks.After(FramePause, func() {
+		if r.ticking = false; r.study.Store.Study.Replay == r && r.playing {
+			if r.seek(r.at + r.speed*float64(r.Len())*FramePause.Seconds()/replayLength.Seconds()); r.playing {
+				r.play()
 			}
 		}
 	})

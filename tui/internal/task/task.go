@@ -42,6 +42,14 @@ func (r *Runner) Await(wait func(context.Context) Done) {
 	r.Send(func() tea.Msg { return wait(r.Context) })
 }
 
+// After calls then once some time has passed.
+func (r *Runner) After(d time.Duration, then Done) {
+	r.Await(func(ctx context.Context) Done {
+		Sleep(ctx, d)
+		return then
+	})
+}
+
 // Send adds a plain command.
 func (r *Runner) Send(command tea.Cmd) { r.commands = append(r.commands, command) }
 
@@ -130,7 +138,9 @@ func (s *Slot[T]) Want(r *Runner, key string, version int, load func(context.Con
 	f := &flight{key: key, wanted: r.frame, cancel: cancel}
 	s.flight, r.loading = f, append(r.loading, f)
 	if s.loaded && s.key != key && !s.late {
-		s.noticeLateness(r)
+		const patience = 150 * time.Millisecond
+		last := s.ended
+		r.After(patience, func() { s.late = s.late || s.ended.Equal(last) })
 	}
 	r.Go(func(context.Context) Done {
 		var value T
@@ -150,15 +160,6 @@ func (s *Slot[T]) Want(r *Runner, key string, version int, load func(context.Con
 			s.flight, f.landed = nil, true
 			cancel()
 		}
-	})
-}
-
-func (s *Slot[T]) noticeLateness(r *Runner) {
-	const patience = 150 * time.Millisecond
-	last := s.ended
-	r.Await(func(ctx context.Context) Done {
-		Sleep(ctx, patience)
-		return func() { s.late = s.late || s.ended.Equal(last) }
 	})
 }
 
