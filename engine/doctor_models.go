@@ -26,11 +26,15 @@ func (e *Engine) checkModels(ctx context.Context, s *study.Study) []Check {
 	if err != nil {
 		return []Check{{Topic: TopicModels, Subject: "the study", Health: Broken, Finding: err.Error()}}
 	}
-	models := plan.Models()
-	found := make([][]Check, len(models))
+	return checkEach(plan.Models(), func(m *run.Model) []Check { return checkModel(ctx, m) })
+}
+
+// checkEach checks things side by side, for each may wait on a server.
+func checkEach[T any](things []T, check func(T) []Check) []Check {
+	found := make([][]Check, len(things))
 	var asking sync.WaitGroup
-	for i, m := range models {
-		asking.Go(func() { found[i] = checkModel(ctx, m) })
+	for i, thing := range things {
+		asking.Go(func() { found[i] = check(thing) })
 	}
 	asking.Wait()
 	return slices.Concat(found...)
@@ -53,12 +57,7 @@ func checkModel(ctx context.Context, m *run.Model) []Check {
 	if err := m.Route.CheckKey(); err != nil {
 		return one(Broken, err.Error(), "")
 	}
-	checks := make([]Check, len(m.Route.Servers))
-	var asking sync.WaitGroup
-	for i, server := range m.Route.Servers {
-		asking.Go(func() { checks[i] = one(checkServer(ctx, m.Route, server))[0] })
-	}
-	asking.Wait()
+	checks := checkEach(m.Route.Servers, func(server remote.Server) []Check { return one(checkServer(ctx, m.Route, server)) })
 	if !m.Priced {
 		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.Name))...)
 	}

@@ -8,7 +8,6 @@ import (
 	"hash/fnv"
 	"math"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -81,22 +80,4 @@ func hash(text string) uint32 {
 	h := fnv.New32a()
 	_, _ = h.Write([]byte(text))
 	return h.Sum32()
-}
-
-// counter counts replies by prompt.
-type counter struct {
-	mu       sync.Mutex
-	byPrompt map[string]int
-	total    int
-}
-
-func (c *counter) next(prompt string) int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byPrompt == nil {
-		c.byPrompt = map[string]int{}
-	}
-	c.total++
-	c.byPrompt[prompt]++
-	return c.byPrompt[prompt] - 1
 }

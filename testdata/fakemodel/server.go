@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -23,9 +24,11 @@ type Server struct {
 	reply     Func
 	key       atomic.Pointer[string]
 	intercept atomic.Pointer[Interceptor]
-	replies   counter
 	requests  atomic.Int64
 	embedded  atomic.Int64
+
+	mu      sync.Mutex
+	replies map[string]int
 }
 
 // Call is one request. It has a Prompt for a reply, or Texts for vectors.
@@ -44,7 +47,7 @@ type Interceptor func(w http.ResponseWriter, call Call) bool
 
 // Serve starts a server that lasts as long as the test. It lists the models "chat" and "embed".
 func Serve(t testing.TB, reply Func) *Server {
-	s := &Server{reply: reply}
+	s := &Server{reply: reply, replies: map[string]int{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", s.openAIChat)
 	mux.HandleFunc("POST /v1/embeddings", s.openAIEmbed)
@@ -86,17 +89,18 @@ func (s *Server) Requests() int { return int(s.requests.Load()) }
 func (s *Server) Embedded() int { return int(s.embedded.Load()) }
 
 // Replies counts the replies given.
-func (s *Server) Replies() int {
-	s.replies.mu.Lock()
-	defer s.replies.mu.Unlock()
-	return s.replies.total
+func (s *Server) Replies() (n int) {
+	for _, replies := range s.RepliesByPrompt() {
+		n += replies
+	}
+	return n
 }
 
 // RepliesByPrompt counts the replies given to each prompt.
 func (s *Server) RepliesByPrompt() map[string]int {
-	s.replies.mu.Lock()
-	defer s.replies.mu.Unlock()
-	return maps.Clone(s.replies.byPrompt)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.replies)
 }
 
 type object = map[string]any
@@ -132,7 +136,13 @@ func (s *Server) intercepted(w http.ResponseWriter, call Call) bool {
 	return intercept != nil && *intercept != nil && (*intercept)(w, call)
 }
 
-func (s *Server) next(prompt string) string { return s.reply(prompt, s.replies.next(prompt)) }
+func (s *Server) next(prompt string) string {
+	s.mu.Lock()
+	n := s.replies[prompt]
+	s.replies[prompt]++
+	s.mu.Unlock()
+	return s.reply(prompt, n)
+}
 
 // vectors embeds the first window tokens of each text, and is silent about the rest.
 func (s *Server) vectors(texts []string, window int) (vectors [][]float32, billed int) {

@@ -1,6 +1,8 @@
 package connect
 
 import (
+	"slices"
+
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/anthropic"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/gemini"
@@ -21,16 +23,13 @@ func Protocols() []*remote.Protocol {
 }
 
 func protocolNamed(name string) *remote.Protocol {
-	for _, protocol := range Protocols() {
-		if protocol.Name == name {
-			return protocol
-		}
+	if i := slices.Index(protocolNames(), name); i >= 0 {
+		return Protocols()[i]
 	}
 	return nil
 }
 
-func protocolNames() []string {
-	var names []string
+func protocolNames() (names []string) {
 	for _, protocol := range Protocols() {
 		names = append(names, protocol.Name)
 	}

@@ -2,9 +2,12 @@ package remote
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
@@ -21,20 +24,12 @@ func (s Server) Excerpt(text string) string {
 	return shortLine(text)
 }
 
+// maskedKey is a key that the server has hidden only in part.
+var maskedKey = regexp.MustCompile(`\S*\*{4}\S*`)
+
 func shortLine(text string) string {
 	const longest, longestRead = 400, 1 << 16
-	text = strings.ToValidUTF8(text[:min(len(text), longestRead)], "")
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	for i, word := range words {
-		if strings.Contains(word, "****") { // a key that the server has masked only in part
-			words[i] = hidden
-		}
-	}
-	line := []rune(strings.Join(words, " "))
-	if len(line) > longest {
-		return string(line[:longest]) + "…"
-	}
-	return string(line)
+	return prose.Clip(maskedKey.ReplaceAllString(plain.Line(text[:min(len(text), longestRead)]), hidden), longest)
 }
 
 func (s Server) secrets() []string {

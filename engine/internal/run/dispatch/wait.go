@@ -11,39 +11,23 @@ type Gate struct {
 	mu      sync.Mutex
 	changed signal
 	shut    bool
-	// open lasts until the gate is next shut.
-	open    context.Context
-	endOpen context.CancelFunc
 }
 
 // Shut holds new requests back, or lets them go again.
 func (g *Gate) Shut(shut bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.shut = shut; shut && g.open != nil {
-		g.endOpen()
-		g.open = nil
-	}
+	g.shut = shut
 	g.changed.raise()
 }
 
 // Interrupting runs work, cancels it whenever the gate shuts, and runs it anew once that opens.
 func (g *Gate) Interrupting(ctx context.Context, work func(context.Context) error) error {
 	for g.pass(ctx) {
-		g.mu.Lock()
-		if g.open == nil && !g.shut {
-			g.open, g.endOpen = context.WithCancel(context.Background())
-		}
-		open := g.open
-		g.mu.Unlock()
-		if open == nil {
-			continue
-		}
 		attempt, cancel := context.WithCancel(ctx)
-		stop := context.AfterFunc(open, cancel)
-		err := work(attempt)
-		stop()
-		if cancel(); err == nil || open.Err() == nil {
+		go func() { g.await(attempt, true); cancel() }()
+		err, interrupted := work(attempt), attempt.Err() != nil
+		if cancel(); err == nil || !interrupted {
 			return err
 		}
 	}
@@ -53,13 +37,17 @@ func (g *Gate) Interrupting(ctx context.Context, work func(context.Context) erro
 // pass waits for the gate to be open, and returns false if the context is done.
 func (g *Gate) pass(ctx context.Context) bool {
 	if g != nil {
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		for g.shut && ctx.Err() == nil {
-			g.changed.await(ctx, &g.mu, 0)
-		}
+		g.await(ctx, false)
 	}
 	return ctx.Err() == nil
+}
+
+func (g *Gate) await(ctx context.Context, shut bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for g.shut != shut && ctx.Err() == nil {
+		g.changed.await(ctx, &g.mu, 0)
+	}
 }
 
 // signal is a condition variable that a context or a timer can also wake. Its owner's lock guards it.

@@ -3,6 +3,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ type Journal struct {
 // group is the batches that go into one commit.
 type group struct {
 	batch store.Batch
-	done  chan struct{}
+	write sync.Once
 	err   error
 }
 
@@ -58,24 +59,19 @@ func New(alive, patient context.Context, s Store, stuck func(error)) *Journal {
 // everything to the spare file, and the error says what became of the replies.
 func (j *Journal) Commit(batch *store.Batch) error {
 	j.mu.Lock()
-	leads := j.waiting == nil
-	if leads {
-		j.waiting = &group{done: make(chan struct{})}
-	}
+	j.waiting = cmp.Or(j.waiting, &group{})
 	g := j.waiting
 	join(&g.batch, batch)
 	j.mu.Unlock()
 
-	if leads {
+	g.write.Do(func() {
 		j.turn.Lock()
+		defer j.turn.Unlock()
 		j.mu.Lock()
 		j.waiting = nil
 		j.mu.Unlock()
 		g.err = j.write(&g.batch)
-		j.turn.Unlock()
-		close(g.done)
-	}
-	<-g.done
+	})
 	return g.err
 }
 
