@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"path"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -78,6 +79,14 @@ func (r *Reader) startPacked(in io.Reader) error {
 			sample, err := fs.ReadFile(archive, name)
 			return string(sample), r.damaged("Inspect log", err)
 		}))
+	}
+	// Google Forms hands over its responses as an archive of one file.
+	if len(archive.File) == 1 && path.Ext(archive.File[0].Name) != ".xml" && !r.unzipped {
+		content, err := archive.File[0].Open()
+		if r.unit, r.unzipped = "line", true; err != nil {
+			return r.damaged("zip archive", err)
+		}
+		return r.start(bufio.NewReader(content))
 	}
 	if parts, _ := fs.Glob(archive, "[xX][lL]/[wW]orkbook.xml"); len(parts) == 0 {
 		return fault.Input("%s is a zip archive but not an xlsx workbook: unpack it, or save it as xlsx or CSV", r.name)

@@ -69,9 +69,10 @@ type Options struct {
 
 // Reader streams the rows of one table.
 type Reader struct {
-	name    string
-	options Options
-	format  string
+	unzipped bool
+	name     string
+	options  Options
+	format   string
 	// unit is what the user's own program calls the thing that [Row.Line] counts.
 	unit    string
 	text    *textfile.Reader
