@@ -4,12 +4,14 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/store"
 )
 
 // ImportOptions say how files of replies are read, and where they go.
@@ -21,6 +23,14 @@ type ImportOptions struct {
 	Columns, Constants []string
 	// Sheet picks a worksheet, or an array in a JSON object.
 	Sheet string
+	// Encoding names the files' encoding, which is otherwise guessed.
+	Encoding string
+	// Wide is "model", "concept" or "culture", for a table that has a column of replies for each.
+	Wide string
+	// Default is a culture in the files, such as "baseline", to be read as Default.
+	Default string
+	// SameEmbedder takes the files' vectors even if they look like those of two embedders.
+	SameEmbedder bool
 	// Embedder becomes the study's embedder, and the files' own vectors are then left out.
 	Embedder string
 	// Seed, if set, becomes the study's seed.
@@ -47,7 +57,7 @@ type Imported struct {
 	Notes []string
 }
 
-// Import adds replies that were made elsewhere, from CSV, TSV, xlsx, JSON or JSON Lines files.
+// Import adds replies that were made elsewhere, from CSV, TSV, xlsx, Parquet, JSON or JSON Lines files.
 // It adds all of them or none, and asks no model anything.
 func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptions) (*Imported, error) {
 	s, err := e.importTarget(options)
@@ -65,14 +75,18 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 	if err != nil {
 		return nil, err
 	}
-	if err := e.chooseVectors(ctx, s, in); err != nil {
+	doubts, err := e.chooseVectors(ctx, s, in)
+	if err != nil {
 		return nil, err
 	}
 	source, err := freeSource(s, stored)
 	if err != nil {
 		return nil, err
 	}
-	slots := addCells(s, in.Cells, source, options.Extract)
+	slots, err := addCells(s, in.Cells, source, options.Extract)
+	if err != nil {
+		return nil, err
+	}
 	p, plan, err := e.planRun(ctx, s, RunOptions{OnlyEmbed: true})
 	if err != nil {
 		return nil, err
@@ -80,11 +94,18 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 	if err := plan.CheckEmbedders(); err != nil {
 		return nil, err
 	}
-	return e.commitImport(ctx, p, in, slots, options.DryRun)
+	result, err := e.commitImport(ctx, p, in, slots, options.DryRun)
+	if err == nil {
+		result.Notes = slices.Concat(result.Notes, doubts, in.Advice())
+	}
+	return result, err
 }
 
 func readImport(ctx context.Context, s *study.Study, paths []string, options ImportOptions) (_ *intake.Intake, err error) {
-	reading := intake.Options{Sheet: options.Sheet, SkipEmpty: options.SkipEmpty, Independent: options.Independent, DryRun: options.DryRun}
+	reading := intake.Options{
+		Sheet: options.Sheet, Encoding: options.Encoding, Wide: strings.ToLower(options.Wide), Default: options.Default,
+		SkipEmpty: options.SkipEmpty, Independent: options.Independent, DryRun: options.DryRun, SameEmbedder: options.SameEmbedder,
+	}
 	if reading.Columns, err = sheet.Assignments("--column", options.Columns); err != nil {
 		return nil, err
 	}
@@ -110,7 +131,7 @@ func readImport(ctx context.Context, s *study.Study, paths []string, options Imp
 	return in, nil
 }
 
-func (e *Engine) commitImport(ctx context.Context, p *prepared, in *intake.Intake, slots []int, dryRun bool) (*Imported, error) {
+func (e *Engine) commitImport(ctx context.Context, p *prepared, in *intake.Intake, slots []int, dryRun bool) (_ *Imported, err error) {
 	unlock, err := e.store.LockRun()
 	if err != nil {
 		return nil, err
@@ -120,17 +141,26 @@ func (e *Engine) commitImport(ctx context.Context, p *prepared, in *intake.Intak
 	if err != nil {
 		return nil, err
 	}
-	// The imported cells are planned in the study's order.
-	imported := slices.DeleteFunc(slices.Clone(data.Groups()), func(g *audit.Group) bool { return g.Source == "" })
-	groups := make([]*audit.Group, len(slots))
-	for i, slot := range slots {
-		groups[i] = imported[slot]
-	}
-	records, err := in.Stage(ctx, e.store, groups)
+	studies, err := e.seriesShown(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	result := &Imported{Study: p.study, Added: len(records.Replies), Known: records.Known, Notes: in.Notes()}
+	imported, groups, shown := importedGroups(data), make([]*audit.Group, len(slots)), map[store.Key]bool{}
+	for i, slot := range slots {
+		group := imported[slot]
+		// Marks may outlive their study, as in a store that was salvaged.
+		groups[i], shown[group.Key()] = group, studies[group.Key()] != "" || data.Head(group).Marks > 0
+	}
+	records, err := in.Stage(ctx, e.store, groups, shown)
+	defer func() {
+		if err != nil && !dryRun && e.store.Exists() {
+			_ = e.store.Commit(&store.Batch{DropSeries: records.Staged}) // if this fails too, the next import drops them
+		}
+	}()
+	if err != nil {
+		return nil, err
+	}
+	result := &Imported{Study: p.study, Added: records.Added, Known: records.Known, Notes: in.Notes()}
 	if dryRun {
 		return result, nil
 	}

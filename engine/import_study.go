@@ -59,12 +59,13 @@ func freeSource(s *study.Study, stored []store.Study) (string, error) {
 }
 
 // addCells lists the cells in the study, and returns the place of each in that list.
-func addCells(s *study.Study, cells []*intake.Cell, source string, extract bool) (slots []int) {
+func addCells(s *study.Study, cells []*intake.Cell, source string, extract bool) (slots []int, _ error) {
 	type place struct{ model, concept, culture string }
-	known := map[place]int{}
+	known, models := map[place]int{}, map[string]bool{}
 	for slot, c := range s.Imported {
-		known[place{c.Model, c.Concept, c.Culture}] = slot
+		known[place{c.Model, c.Concept, c.Culture}], models[c.Model] = slot, true
 	}
+	before := len(models)
 	for _, c := range cells {
 		slot, ok := known[place{c.Model, c.Concept, c.Culture}]
 		if !ok {
@@ -72,7 +73,11 @@ func addCells(s *study.Study, cells []*intake.Cell, source string, extract bool)
 			s.Imported = append(s.Imported, study.ImportedCell{Source: source, Model: c.Model, Concept: c.Concept, Culture: c.Culture, Prompt: c.Prompt})
 		}
 		s.Imported[slot].Extract = extract
-		slots = append(slots, slot)
+		slots, models[c.Model] = append(slots, slot), true
 	}
-	return slots
+	if all := len(models) + len(s.Models); all > study.MostModels && len(models) > before {
+		return nil, fault.Input("the study would have %d models, and the limit is %d: if the model column names people or runs, "+
+			"pool them with --set model=NAME", all, study.MostModels)
+	}
+	return slots, nil
 }

@@ -41,6 +41,9 @@ func (e *Engine) Merge(ctx context.Context, path string) (Contents, error) {
 	if err := errors.Join(other.mustExist(), other.store.Check(ctx)); err != nil {
 		return Contents{}, err
 	}
+	if err := e.checkGivenVectors(ctx, other); err != nil {
+		return Contents{}, err
+	}
 	before, err := e.contents()
 	if err != nil {
 		return Contents{}, err

@@ -22,6 +22,10 @@ type Batch struct {
 	// What is dropped goes before anything is added.
 	DropStudies []Study
 	DropSeries  []Key
+	DropReplies []Reply
+	DropMarks   []Mark
+	// DropBlocks names a series and an embedder, whose vectors of that series all go.
+	DropBlocks []Block
 	// DropVectors names embedders whose vectors all go, with their sentinels.
 	DropVectors []string
 }
@@ -47,7 +51,7 @@ func (b *Batch) write(tx *bolt.Tx) error {
 		return err
 	}
 	w := &writer{tx: tx, revision: counter(tx, revisionKey) + 1, heads: map[Key]*Head{}}
-	for _, step := range []func(*Batch) error{w.drop, w.dropVectors, w.studies, w.replies, w.failures, w.marks, w.blocks} {
+	for _, step := range []func(*Batch) error{w.drop, w.dropParts, w.dropVectors, w.studies, w.replies, w.failures, w.marks, w.blocks} {
 		if err := step(b); err != nil {
 			return err
 		}

@@ -16,17 +16,26 @@ import (
 func (a *app) importCommand() *cobra.Command {
 	var options engine.ImportOptions
 	var seed uint64
+	var undo, yes bool
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Add replies that were made elsewhere, or an exported folder",
-		Long: "Add replies from CSV, TSV, xlsx, JSON or JSON Lines files, or from stdin as -, to the study that\n" +
+		Long: "Add replies from CSV, TSV, xlsx, Parquet, JSON or JSON Lines files, or from stdin as -, to the study that\n" +
 			"--study names (default: imported). The columns are model, concept, culture, text and, if you have\n" +
-			"them, embedding and prompt. Either every row is imported or none is.\n\n" +
+			"them, embedding and prompt. Exports of OpenAI's batch API, promptfoo, Inspect and Qualtrics are read\n" +
+			"as they are. Either every row is imported or none is, and --undo takes the last import back.\n\n" +
 			"Given a folder that `troposcope export` wrote, it restores that study.",
 		Example: "  troposcope import replies.jsonl\n  troposcope import stories/*.csv --column text=Story --set concept=Story\n" +
 			"  troposcope import people.xlsx --study paper --set model=people",
 		Args: takes(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if undo && len(args) > 0 {
+				return badInput("--undo takes back a study's last import, and needs no file: name the study with --study")
+			} else if undo {
+				return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
+					return a.undoImport(ctx, cmd, e, yes, options.DryRun)
+				})
+			}
 			if len(args) == 0 && isTerminal(cmd.InOrStdin()) {
 				return badInput("name a file to import, or pipe one in; see `troposcope help importing`")
 			}
@@ -52,6 +61,12 @@ func (a *app) importCommand() *cobra.Command {
 	flags.StringArrayVar(&options.Columns, "column", nil, "read a field from a column, as `FIELD=COLUMN`")
 	flags.StringArrayVar(&options.Constants, "set", nil, "give every row one `FIELD=VALUE`; culture={file} takes the file's name")
 	flags.StringVar(&options.Sheet, "sheet", "", "the `NAME` of the worksheet, or of the array in a JSON object")
+	flags.StringVar(&options.Encoding, "encoding", "", "the files' encoding by `NAME`, such as windows-1250 or gbk (default: guessed)")
+	flags.StringVar(&options.Wide, "wide", "", "the table has a column of replies for each culture, concept or model: that `FIELD`")
+	flags.StringVar(&options.Default, "default", "", "read this `CULTURE` of the files, such as baseline, as Default")
+	flags.BoolVar(&options.SameEmbedder, "same-embedder", false, "the vectors come from one embedder, even if they do not look it")
+	flags.BoolVar(&undo, "undo", false, "take back the study's last import")
+	flags.BoolVarP(&yes, "yes", "y", false, "with --undo, do not ask first")
 	flags.StringVar(&options.Embedder, "embedder", "", "embed the texts with this `PROVIDER:NAME`, even if the file has vectors")
 	flags.Uint64Var(&seed, "seed", 0, "the seed `N` of the study's shuffles and maps")
 	flags.BoolVar(&options.Extract, "extract", false, "keep only the metaphor's sentence of each text")
@@ -82,8 +97,35 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 	return nil
 }
 
+func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, yes, dryRun bool) error {
+	var loss string
+	agreed := false
+	err := e.UndoImport(ctx, a.study, func(u engine.Undoing) bool {
+		loss = fmt.Sprintf("%s imported into %s on %s", plain.Count(u.Replies, "reply"), plain.Line(u.Study), u.Time.Local().Format("2 Jan 2006 at 15:04"))
+		if u.Marks > 0 {
+			loss += ", with " + plain.Count(u.Marks, "mark") + " that reviewers made"
+		}
+		if u.WholeStudy {
+			loss += ", and the study, which holds nothing else"
+		}
+		agreed = !dryRun && (yes || confirm(ctx, cmd, "Remove "+loss+"?"))
+		return agreed
+	})
+	switch {
+	case err != nil:
+		return err
+	case dryRun:
+		say(cmd.OutOrStdout(), "Removed nothing, but would remove %s.", loss)
+	case agreed:
+		say(cmd.OutOrStdout(), "Removed %s.", loss)
+	default:
+		return badInput("nothing was removed: answer y, or give --yes")
+	}
+	return nil
+}
+
 func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, folder string) error {
-	for _, flag := range []string{"column", "set", "sheet", "embedder", "seed", "extract", "skip-empty", "independent", "dry-run"} {
+	for _, flag := range []string{"column", "set", "sheet", "encoding", "wide", "default", "same-embedder", "embedder", "seed", "extract", "skip-empty", "independent", "dry-run"} {
 		if cmd.Flags().Changed(flag) {
 			return badInput("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
 		}

@@ -13,10 +13,12 @@ import (
 const (
 	mostSamples  = 100_000
 	mostShuffles = 1_000_000
-	mostModels   = 100
 	mostLabels   = 9 // one digit key each
 	longestName  = 100
 )
+
+// MostModels is how many models a study may have, whether they are asked or imported.
+const MostModels = 100
 
 func (s *Study) check() error {
 	switch {
@@ -27,7 +29,7 @@ func (s *Study) check() error {
 	}
 	for _, err := range []error{
 		CheckName(s.Name), s.checkKind(), s.Sampling.check(), s.Service.check(),
-		checkList("models", s.Models, mostModels), checkList("embedders", s.Embedders, mostModels),
+		checkList("models", s.Models, MostModels), checkList("embedders", s.Embedders, MostModels),
 		checkList("labels", s.Labels, mostLabels),
 	} {
 		if err != nil {

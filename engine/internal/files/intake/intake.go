@@ -6,27 +6,36 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"hash"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/store"
 )
 
 // Options say how the files are read.
 type Options struct {
 	// Columns maps a field to a column, and Constants gives it one value.
 	Columns, Constants map[string]string
-	Sheet              string
+	Sheet, Encoding    string
+	// Wide is the field whose values have a column each, and Default a culture to read as Default.
+	Wide, Default string
 	// SkipEmpty passes over rows with no text, which are otherwise an error.
 	SkipEmpty bool
 	// IgnoreVectors says why the files' vectors are not wanted, if they are not.
 	IgnoreVectors string
-	// Independent takes every file for new replies, and DryRun stages no vectors.
+	// Independent takes every file for new replies, and DryRun stages nothing.
 	Independent, DryRun bool
+	// SameEmbedder takes the user's word that all vectors are from one embedder.
+	SameEmbedder bool
 }
 
 // Intake holds what has been read. It must be closed.
@@ -40,7 +49,9 @@ type Intake struct {
 	Cells   []*Cell
 	byPlace map[[3]string]*Cell
 	files   []*file
-	vectors spool
+	spool   spool
+	width   int
+	space   *Space
 	// first is the place of the first reply, which settles whether replies come with vectors.
 	first   string
 	remarks sheet.Remarks
@@ -54,12 +65,15 @@ type Cell struct {
 	replies     []reply
 }
 
+// reply is kept small, since all of an import's are in memory at once.
 type reply struct {
-	text   string
+	// id is the name of the first reply with this text.
+	id store.ID
+	// place and length say where its text is in the spool.
+	place  int64
+	length int32
 	finish provider.Finish
 	file   *file
-	// vector is the reply's place in the spool.
-	vector int
 }
 
 type file struct {
@@ -70,8 +84,8 @@ type file struct {
 
 // New starts an import of the files at paths into a study, whose spellings it keeps.
 func New(into *study.Study, paths []string, options Options) *Intake {
-	in := &Intake{options: options, paths: paths, byPlace: map[[3]string]*Cell{}}
-	in.models, in.concepts, in.cultures = namesOf(into)
+	in := &Intake{options: options, paths: paths, byPlace: map[[3]string]*Cell{}, space: NewSpace()}
+	in.models, in.concepts, in.cultures = namesOf(into, options.Default)
 	return in
 }
 
@@ -82,7 +96,7 @@ func (in *Intake) Read(ctx context.Context, path string, stream io.Reader) error
 		return err
 	}
 	defer table.Close()
-	r := rowReader{Intake: in, table: table, file: &file{digest: sha256.New()}}
+	r := rowReader{Intake: in, table: table, file: &file{digest: sha256.New()}, spaces: map[string]*Space{}}
 	if err := r.findConstants(path); err != nil {
 		return err
 	}
@@ -94,16 +108,41 @@ func (in *Intake) Read(ctx context.Context, path string, stream io.Reader) error
 			return err
 		}
 	}
+	if in.options.Wide != "" {
+		r.assumed = append(r.assumed, r.wideNote())
+	}
 	r.file.summary = table.Summary()
 	r.file.summary.Name = filepath.Base(path) // the notes go into reports, which get published
 	r.file.summary.Understood = append(r.file.summary.Understood, r.assumed...)
 	in.files = append(in.files, r.file)
+	for _, model := range slices.Sorted(maps.Keys(r.spaces)) {
+		if _, err := in.CheckSpace(r.spaces[model], fmt.Sprintf("%s: the vectors of %s and those of other files or models", path, model)); err != nil {
+			return err
+		}
+		in.space.join(r.spaces[model])
+	}
 	return nil
 }
 
+// CheckSpace refuses other vectors that are not from the embedder of those read so far. It is
+// not sure if they share too little to tell.
+func (in *Intake) CheckSpace(other *Space, which string) (sure bool, _ error) {
+	difference, sure := in.space.Compare(other)
+	if difference != "" && !in.options.SameEmbedder {
+		return sure, fault.Input("%s come from two embedders, for %s: import into another study with --study, "+
+			"or have every text embedded with --embedder; if they do come from one, give --same-embedder", which, difference)
+	}
+	return sure || in.options.SameEmbedder, nil
+}
+
 func (in *Intake) open(path string, stream io.Reader) (*sheet.Reader, error) {
+	wanted, err := fieldsFor(in.options.Wide)
+	if err != nil {
+		return nil, err
+	}
 	options := sheet.Options{
-		Fields: fields, Columns: in.options.Columns, Constants: in.options.Constants, Sheet: in.options.Sheet, Flags: true,
+		Fields: wanted, Columns: in.options.Columns, Constants: in.options.Constants,
+		Sheet: in.options.Sheet, Encoding: in.options.Encoding, Others: in.options.Wide != "", Flags: true,
 	}
 	if stream != nil {
 		return sheet.NewReader(path, stream, options)
@@ -122,7 +161,7 @@ func (in *Intake) cell(model, concept, culture string) *Cell {
 }
 
 // Width is the length of the vectors that came with the replies, or 0 if none did.
-func (in *Intake) Width() int { return in.vectors.width }
+func (in *Intake) Width() int { return in.width }
 
-// Close removes the temporary file of vectors.
-func (in *Intake) Close() { in.vectors.close() }
+// Close removes the temporary file.
+func (in *Intake) Close() { in.spool.close() }

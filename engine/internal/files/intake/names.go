@@ -29,10 +29,16 @@ type names struct {
 	joined []string
 }
 
-func namesOf(s *study.Study) (models, concepts, cultures *names) {
+func namesOf(s *study.Study, asDefault string) (models, concepts, cultures *names) {
 	models = &names{axis: "model", proper: prose.Tidy, key: nameKey}
 	concepts = &names{axis: "concept", proper: conceptName, key: nameKey}
-	cultures = &names{axis: "culture", proper: countryName, key: culture.Key}
+	cultures = &names{axis: "culture", key: func(name string) string { return culture.Key(culture.FromISO(name)) }}
+	cultures.proper = func(spelling string) string {
+		if asDefault != "" && cultures.key(spelling) == cultures.key(asDefault) {
+			return study.DefaultCulture
+		}
+		return culture.FromISO(spelling)
+	}
 	concepts.start(s.Concepts...)
 	cultures.start(s.Cultures...)
 	models.start()
@@ -40,6 +46,9 @@ func namesOf(s *study.Study) (models, concepts, cultures *names) {
 		models.start(cell.Model)
 		concepts.start(cell.Concept)
 		cultures.start(cell.Culture)
+	}
+	if asDefault != "" {
+		clear(cultures.bySpelling) // so that the name is read anew, even if the study has it
 	}
 	return models, concepts, cultures
 }
@@ -56,9 +65,6 @@ func conceptName(spelling string) string {
 func nameKey(name string) string {
 	return strings.ReplaceAll(cases.Fold().String(conceptName(name)), "’", "'")
 }
-
-// countryName also reads ISO 3166's own way to write a name, as in "Netherlands (the)".
-func countryName(spelling string) string { return culture.Name(strings.TrimSuffix(spelling, " (the)")) }
 
 func (n *names) start(known ...string) {
 	if n.byKey == nil {
@@ -118,10 +124,7 @@ func cultureInName(path string, all []string, asked bool) string {
 	if whole := strings.Join(own, " "); culture.Known(whole) || asked && whole != "" {
 		return whole
 	}
-	// Among other words, "no" and "my" are no countries, and a code must be in capitals.
-	found := slices.DeleteFunc(words, func(word string) bool {
-		return !culture.Known(word) || len(word) <= 3 && word != strings.ToUpper(word)
-	})
+	found := slices.DeleteFunc(words, func(word string) bool { return !isCountry(word) })
 	if len(found) == 1 {
 		return found[0]
 	}
@@ -129,6 +132,40 @@ func cultureInName(path string, all []string, asked bool) string {
 }
 
 func wordsOf(path string) []string {
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
+	name = strings.TrimSuffix(name, filepath.Ext(name))
 	return strings.FieldsFunc(norm.NFC.String(name), func(r rune) bool { return unicode.IsSpace(r) || r == '_' || r == '-' })
+}
+
+// splitID reads an id such as "Time-South-Korea-7". The culture is the one country that it names,
+// or else the word after a concept that is known. The concept is the other words.
+func (in *Intake) splitID(id string) (concept, named string) {
+	const longestID, longestCountry = 200, 4
+	words := strings.FieldsFunc(id[:min(len(id), longestID)], func(r rune) bool { return strings.ContainsRune("-_|/:; ", r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, "0123456789") == "" })
+	var rest, countries []string
+	for len(words) > 0 {
+		n := min(len(words), longestCountry)
+		for n > 0 && !isCountry(strings.Join(words[:n], " ")) {
+			n--
+		}
+		if n > 0 {
+			countries = append(countries, strings.Join(words[:n], " "))
+		} else {
+			rest = append(rest, words[0])
+		}
+		words = words[max(n, 1):]
+	}
+	switch {
+	case len(countries) == 1:
+		return strings.Join(rest, " "), countries[0]
+	case len(countries) == 0 && len(rest) == 2 && in.concepts.byKey[nameKey(rest[0])] != "":
+		return rest[0], rest[1]
+	}
+	return "", ""
+}
+
+// isCountry is for a word among others, where "no" and "my" are no countries: a code must be in capitals.
+func isCountry(word string) bool {
+	return culture.Known(word) && (len(word) > 3 || word == strings.ToUpper(word))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSpellingsOfAConceptOrAModelAreJoinedAndReported(t *testing.T) {
-	models, concepts, _ := namesOf(&study.Study{})
+	models, concepts, _ := namesOf(&study.Study{}, "")
 	for _, c := range [][2]string{{"Time.", "Time"}, {"Ｔｉｍｅ", "Time"}, {"time", "Time"}, {"A.I.", "A.I."}, {"C++", "C++"}, {"C", "C"}, {"One's home", "One's home"}, {"One’s home", "One's home"}} {
 		if got := concepts.of(c[0]); got != c[1] {
 			t.Errorf("%s is read as %s", c[0], got)

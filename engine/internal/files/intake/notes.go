@@ -1,11 +1,14 @@
 package intake
 
 import (
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 func (in *Intake) remark(what string, row *sheet.Row) {
@@ -24,6 +27,22 @@ func (in *Intake) Notes() (notes []string) {
 	}
 	return append(notes, in.remarks.Lines()...)
 }
+
+// Advice says how to make Default of a culture that looks like a baseline, or is empty.
+func (in *Intake) Advice() []string {
+	if in.cultures.byKey[in.cultures.key(study.DefaultCulture)] != "" {
+		return nil
+	}
+	for _, cell := range in.Cells {
+		if baseline.MatchString(sheet.Fold(cell.Culture)) {
+			return []string{fmt.Sprintf("%q is read as a culture. If its replies were asked for with no culture, make it Default, "+
+				"which the others are set against: undo this with `troposcope import --undo`, and import again with --default %[1]q", cell.Culture)}
+		}
+	}
+	return nil
+}
+
+var baseline = regexp.MustCompile(`^(base(line)?|control|neutral|generic|general|universal|vanilla|plain|any|blank|unprompted|no(country|context|persona))$`)
 
 // summaries has one entry for all the files that were read alike.
 func (in *Intake) summaries() (alike []sheet.Summary) {

@@ -1,54 +1,69 @@
 package intake
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
-// vectorBatchBytes bounds one commit of vectors.
-const vectorBatchBytes = 16 << 20
+// stageBytes bounds one commit of what no study shows yet.
+const stageBytes = 16 << 20
 
 // Records is what an import adds to a store.
 type Records struct {
-	// Batch holds the new replies, and must be committed together with the study.
+	// Batch holds the new replies of cells that are in sight, and must be committed together with the study.
 	store.Batch
-	// Known counts the replies that the store had already.
-	Known int
+	// Added counts the new replies, and Known those that the store had already.
+	Added, Known int
+	// Staged lists the series that were written ahead, to be dropped if the study is not.
+	Staged []store.Key
 }
 
-// Stage writes the new replies' vectors, which no study shows until the returned batch is committed.
-// Groups has an entry for each cell.
-func (in *Intake) Stage(ctx context.Context, s *store.Store, groups []*audit.Group) (*Records, error) {
+// Stage writes what stays out of sight until the returned batch is committed: the new vectors, and
+// the replies of series that no study shows. Groups has an entry for each cell. It returns the
+// records with an error too.
+func (in *Intake) Stage(ctx context.Context, s *store.Store, groups []*audit.Group, shown map[store.Key]bool) (*Records, error) {
+	w := writer{in: in, store: s, now: time.Now()}
 	held := make([]*holding, len(in.Cells))
+	order := make([]int, len(in.Cells))
 	for i, group := range groups {
-		series, err := s.Series(group.Key())
-		if err != nil {
-			return nil, err
+		var series store.Series
+		if shown[group.Key()] {
+			var err error
+			if series, err = s.Series(group.Key()); err != nil {
+				return &w.Records, err
+			}
 		}
-		held[i] = newHolding(series.Replies)
+		held[i], order[i] = newHolding(series.Replies), i
+		held[i].key, held[i].shown = group.Key(), shown[group.Key()]
 	}
-	w := writer{in: in, store: s, now: time.Now(), repeats: in.repeats(held)}
-	for i, cell := range in.Cells {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	// In the store's own order, each commit fills new pages and rewrites few.
+	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(held[a].key[:], held[b].key[:]) })
+	w.repeats = in.repeats(held)
+	for _, i := range order {
+		if err := w.add(ctx, in.Cells[i], groups[i], held[i]); err != nil {
+			return &w.Records, err
 		}
-		if err := w.add(cell, groups[i], held[i]); err != nil {
-			return nil, err
-		}
+		held[i], in.Cells[i].replies = nil, nil
 	}
 	return &w.Records, w.flush()
 }
 
 // holding is the replies that a cell has so far.
 type holding struct {
-	ids  map[store.ID]bool
-	next int
+	key   store.Key
+	shown bool
+	ids   map[store.ID]bool
+	next  int
 }
 
 func newHolding(replies []store.Reply) *holding {
@@ -83,7 +98,7 @@ func (in *Intake) repeats(held []*holding) map[*file]bool {
 		overlaps[f] = &overlap{}
 	}
 	for i, cell := range in.Cells {
-		seenIn := map[string]*file{}
+		seenIn := map[store.ID]*file{}
 		var current *file
 		for _, r := range cell.replies {
 			o := overlaps[r.file]
@@ -91,12 +106,12 @@ func (in *Intake) repeats(held []*holding) map[*file]bool {
 				current = r.file
 				o.before += len(held[i].ids) + len(seenIn)
 			}
-			earlier := seenIn[r.text]
+			earlier := seenIn[r.id]
 			if earlier == r.file {
 				continue
 			}
-			seenIn[r.text] = r.file
-			if o.own++; earlier != nil || len(held[i].ids) > 0 && held[i].ids[replyID(r.text, 0, nil)] {
+			seenIn[r.id] = r.file
+			if o.own++; earlier != nil || held[i].ids[r.id] {
 				o.shared++
 			}
 		}
@@ -115,78 +130,73 @@ type writer struct {
 	now     time.Time
 	repeats map[*file]bool
 
-	vectors     store.Batch
-	vectorBytes int
+	ahead      store.Batch
+	aheadBytes int
 }
 
-func (w *writer) add(cell *Cell, group *audit.Group, held *holding) error {
-	block := store.Block{Series: group.Key(), Embedder: study.GivenVectors}
-	if held.next == 0 {
-		w.Descriptions = append(w.Descriptions, corpus.Describe(group))
+func (w *writer) add(ctx context.Context, cell *Cell, group *audit.Group, held *holding) error {
+	into := &w.Batch
+	if !held.shown {
+		into, w.Staged = &w.ahead, append(w.Staged, held.key)
 	}
-	var places []int
+	if held.next == 0 {
+		// An import that was killed may have left records here, even from another embedder.
+		w.ahead.DropSeries = append(w.ahead.DropSeries, held.key)
+		into.Descriptions = append(into.Descriptions, corpus.Describe(group))
+	}
 	var current *file
-	var seen map[string]int
+	var seen map[store.ID]int
 	for _, r := range cell.replies {
 		if r.file != current {
-			current, seen = r.file, map[string]int{}
+			current, seen = r.file, map[store.ID]int{}
 		}
-		id := replyID(r.text, seen[r.text], nil)
+		width := 0
+		if r.finish == provider.Finished {
+			width = w.in.width
+		}
+		text, vector, err := w.in.spool.read(r.place, int(r.length), width)
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		id := replyID(text, seen[r.id], nil)
 		if held.ids[id] && !w.repeats[r.file] {
-			id = replyID(r.text, seen[r.text], r.file.digest.Sum(nil))
+			id = replyID(text, seen[r.id], r.file.digest.Sum(nil))
 		}
-		if seen[r.text]++; held.ids[id] {
+		if seen[r.id]++; held.ids[id] {
 			w.Known++
 			continue
 		}
 		held.take(id)
-		w.Replies = append(w.Replies, store.Reply{
-			Series: block.Series, Index: held.next, ID: id, Time: w.now, Text: r.text, Finish: int(r.finish),
-		})
+		into.Replies = append(into.Replies, store.Reply{Series: held.key, Index: held.next, ID: id, Time: w.now, Text: text, Finish: int(r.finish)})
 		held.next++
-		if r.vector >= 0 {
-			block.Vectors, places = append(block.Vectors, store.Vector{ID: id, Chunks: 1}), append(places, r.vector)
-		}
-	}
-	if len(places) == held.next && len(places) > 0 {
-		// An import that was killed may have left vectors here, from another embedder.
-		w.vectors.DropSeries = append(w.vectors.DropSeries, block.Series)
-	}
-	if cell.replies = nil; w.in.options.DryRun {
-		return nil
-	}
-	return w.addVectors(block, places)
-}
-
-func (w *writer) addVectors(whole store.Block, places []int) error {
-	most := max(1, vectorBatchBytes/4/max(1, w.in.Width()))
-	for len(places) > 0 {
-		n := min(most, len(places))
-		values, err := w.in.vectors.read(places[:n])
-		if err != nil {
+		w.Added++
+		if err := w.stage(held.key, id, len(text), vector); err != nil {
 			return err
-		}
-		block := store.Block{Series: whole.Series, Embedder: whole.Embedder, Vectors: make([]store.Vector, n)}
-		for i := range n {
-			block.Vectors[i] = whole.Vectors[i]
-			block.Vectors[i].Values = values[i]
-		}
-		whole.Vectors, places = whole.Vectors[n:], places[n:]
-		w.vectors.Blocks = append(w.vectors.Blocks, block)
-		if w.vectorBytes += 4 * n * w.in.Width(); w.vectorBytes >= vectorBatchBytes {
-			if err := w.flush(); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-func (w *writer) flush() error {
-	if len(w.vectors.Blocks) == 0 {
+// stage adds a reply's vector, if it has one, and commits once enough has gathered.
+func (w *writer) stage(series store.Key, id store.ID, textBytes int, vector []float32) error {
+	if len(vector) > 0 {
+		if n := len(w.ahead.Blocks); n == 0 || w.ahead.Blocks[n-1].Series != series {
+			w.ahead.Blocks = append(w.ahead.Blocks, store.Block{Series: series, Embedder: study.GivenVectors})
+		}
+		block := &w.ahead.Blocks[len(w.ahead.Blocks)-1]
+		block.Vectors = append(block.Vectors, store.Vector{ID: id, Chunks: 1, Values: vector})
+	}
+	const replyBytes = 200
+	if w.aheadBytes += replyBytes + textBytes + 4*len(vector); w.aheadBytes < stageBytes {
 		return nil
 	}
-	err := w.store.Commit(&w.vectors)
-	w.vectors, w.vectorBytes = store.Batch{}, 0
+	return w.flush()
+}
+
+func (w *writer) flush() (err error) {
+	if !w.in.options.DryRun && len(w.ahead.Replies)+len(w.ahead.Blocks)+len(w.ahead.DropSeries) > 0 {
+		err = w.store.Commit(&w.ahead)
+	}
+	w.ahead, w.aheadBytes = store.Batch{}, 0
 	return err
 }
