@@ -61,17 +61,18 @@ func (g gridSize) write(w io.Writer) error {
 
 func (g gridSize) store(b *testing.B) string {
 	path := filepath.Join(cmp.Or(*scaleDir, b.TempDir()), fmt.Sprint(g.samples(), ".db"))
-	if _, err := os.Stat(path); err == nil {
-		return path
+	if _, err := os.Stat(path); err != nil {
+		g.importInto(b, path)
 	}
+	return path
+}
+
+func (g gridSize) importInto(b *testing.B, path string) {
 	e := must(engine.Open(path))
 	defer e.Close()
 	rows, w := io.Pipe()
 	go func() { w.CloseWithError(g.write(w)) }()
-	start, peak := time.Now(), watchHeap()
 	must(e.Import(b.Context(), []string{"-"}, engine.ImportOptions{Stdin: rows}))
-	b.Logf("imported in %s with a heap of up to %.0f MB", time.Since(start).Round(time.Millisecond), peak())
-	return path
 }
 
 // watchHeap samples the heap, garbage included, until its result is called for the peak in MB.
@@ -141,4 +142,19 @@ func browse(b *testing.B, path, visit string) {
 	lap("common-search")
 	must(view.Neighbours(ctx, hits.Page[0].ID))
 	lap("neighbours")
+}
+
+// BenchmarkImport holds a million rows with vectors to their limit of memory. Run it with -benchtime 1x.
+func BenchmarkImport(b *testing.B) {
+	const mostMB = 500
+	for _, size := range []gridSize{{40, 30, 100}, {200, 50, 100}} {
+		b.Run(strconv.Itoa(size.samples()), func(b *testing.B) {
+			peak := watchHeap()
+			size.importInto(b, filepath.Join(b.TempDir(), "import.db"))
+			heap := peak()
+			if b.ReportMetric(heap, "heap-MB"); heap > mostMB {
+				b.Errorf("the heap reached %.0f MB, and the limit is %d", heap, mostMB)
+			}
+		})
+	}
 }

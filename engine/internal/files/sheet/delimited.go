@@ -112,6 +112,8 @@ func mendQuote(raw []byte, syntax *csv.ParseError, separator rune) ([]byte, erro
 	rest := strings.TrimLeft(after, strings.Trim(" \t", string(separator)))
 	opening := strings.LastIndexByte(before, '"')
 	switch {
+	case errors.Is(syntax, csv.ErrBareQuote) && strings.HasSuffix(before, " ") && strings.HasSuffix(strings.TrimRight(before, " "), string(separator)):
+		row = strings.TrimRight(before, " ") + `"` + after
 	case errors.Is(syntax, csv.ErrBareQuote):
 		row = before + plainQuote + after
 	case rest != after && (rest == "" || rest[0] == '\n' || rune(rest[0]) == separator):

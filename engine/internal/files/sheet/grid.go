@@ -216,11 +216,11 @@ func (g *grid) repeatsHeader(rec record) bool {
 	return g.named > 1 && slices.EqualFunc(rec.cells, g.reader.columns, func(c cell, name string) bool { return c.text == name })
 }
 
-// isUnits is true of a row that holds only short words in brackets, such as "(years)".
+// isUnits is true of a row that holds only short words in brackets, such as "(years)", and dashes.
 func isUnits(rec record) bool {
 	const longestUnit = 16
 	return !slices.ContainsFunc(rec.cells, func(c cell) bool {
-		return c.text != "" && (len(c.text) > longestUnit || !strings.ContainsAny(c.text[:1], "([") || !strings.ContainsAny(c.text[len(c.text)-1:], ")]"))
+		return c.text != "" && c.text != "-" && (len(c.text) > longestUnit || !strings.ContainsAny(c.text[:1], "([") || !strings.ContainsAny(c.text[len(c.text)-1:], ")]"))
 	})
 }
 

@@ -67,9 +67,10 @@ func (r *Reader) pathToRows(whole gjson.Result) (string, error) {
 
 // objects streams the rows: those in the array at path, or else those at the top or in arrays there.
 func (r *Reader) objects(text *feed, path string) func() (object, error) {
+	const ahead, behind = -1, -2 // stand for the array's depth while outside it
 	in, offset, depth := newJSON(text), int64(0), 0
 	if path != "" {
-		depth = -1 // until the array is reached
+		depth = ahead
 	}
 	return func() (object, error) {
 		for {
@@ -80,12 +81,15 @@ func (r *Reader) objects(text *feed, path string) func() (object, error) {
 			if isRow {
 				value, err = in.ReadValue()
 			} else if _, err = in.ReadToken(); kind == ']' && level == depth {
-				depth = -2
-			} else if kind == '[' && depth == -1 && strings.Join(slices.Collect(in.StackPointer().Tokens()), ".") == path {
+				depth = behind
+			} else if kind == '[' && depth == ahead && Clean(strings.Join(slices.Collect(in.StackPointer().Tokens()), ".")) == path {
 				depth = level + 1
 			}
 			if err != nil {
 				return object{}, r.syntaxError(text, offset, err)
+			}
+			if depth == behind && level == 0 {
+				return object{}, r.errorAt(text.lineAt(int(in.InputOffset()-offset)), "the JSON goes on after the object that holds the rows: save the rest as a file of its own")
 			}
 			size := int(in.InputOffset() - offset)
 			text.release(size - len(value))
@@ -135,6 +139,7 @@ type mender struct {
 	// ready may be handed on. Waiting is the commas and spaces after it, which may prove to be last.
 	ready, waiting []byte
 	depth          int
+	last           byte
 }
 
 var (
@@ -217,6 +222,9 @@ func (m *mender) mend(piece []byte) {
 	if m.depth == 0 || first == ']' || first == '}' {
 		m.waiting = slices.DeleteFunc(m.waiting, func(c byte) bool { return c == ',' })
 	}
+	if first == '{' && m.last == '}' && m.depth > 0 && !slices.Contains(m.waiting, ',') {
+		m.waiting = append(m.waiting, ',') // JSON Lines that someone has put in brackets
+	}
 	switch first {
 	case '[', '{':
 		m.depth++
@@ -229,6 +237,7 @@ func (m *mender) mend(piece []byte) {
 	}
 	if len(body) > 0 {
 		m.ready, m.waiting = append(append(m.ready, m.waiting...), body...), m.waiting[:0]
+		m.last = body[len(body)-1]
 	}
 	m.waiting = append(m.waiting, piece[len(body):]...)
 }

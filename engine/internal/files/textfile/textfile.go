@@ -189,10 +189,10 @@ func (d *Reader) nextBlock() ([]byte, error) {
 	return block, err
 }
 
-// guess asks the detector only about what does not start as UTF-8, which it misses in a short file.
+// guess asks the detector only about what is not mostly UTF-8, which it misses in a short file.
 func guess(block []byte) string {
-	start := block[:validPart(block)]
-	if utf8.RuneCount(start) < len(start) && bytes.IndexByte(start, 0) < 0 {
+	valid := bytes.ToValidUTF8(block, nil)
+	if len(valid)-utf8.RuneCount(valid) >= max(1, len(block)-len(valid)) {
 		return "UTF-8"
 	}
 	// It gives Western text .73 at most, and its weaker guesses are mostly wrong.
