@@ -151,10 +151,10 @@ func (e *Engine) commitImport(ctx context.Context, p *prepared, in *intake.Intak
 		// Marks may outlive their study, as in a store that was salvaged.
 		groups[i], shown[group.Key()] = group, studies[group.Key()] != "" || data.Head(group).Marks > 0
 	}
-	records, err := in.Stage(ctx, e.store, groups, shown)
+	records, err := in.Stage(ctx, e.store, e.commit, groups, shown)
 	defer func() {
-		if err != nil && !dryRun && e.store.Exists() {
-			_ = e.store.Commit(&store.Batch{DropSeries: records.Staged}) // if this fails too, the next import drops them
+		if err != nil && !dryRun && len(records.Staged) > 0 && e.store.Exists() {
+			_ = e.commit(&store.Batch{DropSeries: records.Staged}) // if this fails too, the next import drops them
 		}
 	}()
 	if err != nil {

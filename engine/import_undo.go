@@ -75,7 +75,7 @@ func (e *Engine) UndoImport(ctx context.Context, name string, confirm func(Undoi
 	case !confirm(u.Undoing):
 		return nil
 	case u.WholeStudy:
-		return e.store.Commit(&u.batch)
+		return e.commit(&u.batch)
 	}
 	p.record.Notes = append(p.record.Notes, fmt.Sprintf("An import of %s, made on %s, was undone.", plain.Count(u.Replies, "reply"), u.Time.Format(time.DateOnly)))
 	_, err = e.save(ctx, p, &u.batch)

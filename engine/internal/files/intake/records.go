@@ -31,8 +31,8 @@ type Records struct {
 // Stage writes what stays out of sight until the returned batch is committed: the new vectors, and
 // the replies of series that no study shows. Groups has an entry for each cell. It returns the
 // records with an error too.
-func (in *Intake) Stage(ctx context.Context, s *store.Store, groups []*audit.Group, shown map[store.Key]bool) (*Records, error) {
-	w := writer{in: in, store: s, now: time.Now()}
+func (in *Intake) Stage(ctx context.Context, s *store.Store, commit func(*store.Batch) error, groups []*audit.Group, shown map[store.Key]bool) (*Records, error) {
+	w := writer{in: in, commit: commit, now: time.Now()}
 	held := make([]*holding, len(in.Cells))
 	order := make([]int, len(in.Cells))
 	for i, group := range groups {
@@ -126,7 +126,7 @@ func (in *Intake) repeats(held []*holding) map[*file]bool {
 type writer struct {
 	Records
 	in      *Intake
-	store   *store.Store
+	commit  func(*store.Batch) error
 	now     time.Time
 	repeats map[*file]bool
 
@@ -195,7 +195,7 @@ func (w *writer) stage(series store.Key, id store.ID, textBytes int, vector []fl
 
 func (w *writer) flush() (err error) {
 	if !w.in.options.DryRun && len(w.ahead.Replies)+len(w.ahead.Blocks)+len(w.ahead.DropSeries) > 0 {
-		err = w.store.Commit(&w.ahead)
+		err = w.commit(&w.ahead)
 	}
 	w.ahead, w.aheadBytes = store.Batch{}, 0
 	return err

@@ -3,12 +3,14 @@ package sheet
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -27,8 +29,8 @@ func (r *Reader) startJSON(text *feed) error {
 	text.in = newMender(text.in)
 	var path string
 	if first := newJSON(text); first.PeekKind() == '{' {
-		_, err := first.ReadValue()
-		whole := gjson.Parse(string(text.held))
+		value, err := first.ReadValue()
+		whole := gjson.Parse(cmp.Or(string(value), string(text.held)))
 		if alone := first.PeekKind() != '{'; err != nil || alone {
 			if _, end := first.ReadToken(); err == nil && errors.Is(end, io.EOF) {
 				if rows := r.options.frame(whole); len(rows) > 0 {
@@ -42,7 +44,43 @@ func (r *Reader) startJSON(text *feed) error {
 		}
 	}
 	text.given = 0
-	return r.startObjects("JSON", r.objects(text, path))
+	return r.startObjects("JSON", r.inBackground(r.objects(text, path)))
+}
+
+// inBackground cuts and checks rows on another core, which is half the work of a file with vectors.
+func (r *Reader) inBackground(next func() (object, error)) func() (object, error) {
+	type batch struct {
+		rows []object
+		err  error
+	}
+	batches, done := make(chan batch, 2), make(chan struct{})
+	r.closers = append(r.closers, sync.OnceValue(func() error { close(done); return nil }))
+	go func() {
+		for b := (batch{}); b.err == nil; {
+			b.rows = nil
+			for size := 0; size < blockBytes && b.err == nil; {
+				var row object
+				if row, b.err = next(); b.err == nil {
+					b.rows, size = append(b.rows, row), size+len(row.json)
+				}
+			}
+			select {
+			case batches <- b:
+			case <-done:
+				return
+			}
+		}
+	}()
+	var current batch
+	return func() (row object, _ error) {
+		for ; len(current.rows) == 0; current = <-batches {
+			if current.err != nil {
+				return row, current.err
+			}
+		}
+		row, current.rows = current.rows[0], current.rows[1:]
+		return row, nil
+	}
 }
 
 // pathToRows picks among an object's arrays of objects, unless it is a row itself. It may be cut short.

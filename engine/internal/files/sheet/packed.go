@@ -110,7 +110,7 @@ func (r *Reader) startParquet(data []byte) error {
 		return r.damaged("Parquet file", err)
 	}
 	rows, number := parquet.NewReader(file), 0
-	r.closers = append(r.closers, rows)
+	r.closers = append(r.closers, rows.Close)
 	return r.startObjects("Parquet", func() (object, error) {
 		row := map[string]any{}
 		if number++; int64(number) > file.NumRows() {

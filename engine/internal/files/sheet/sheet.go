@@ -77,7 +77,7 @@ type Reader struct {
 	unit    string
 	text    *textfile.Reader
 	next    source
-	closers []io.Closer
+	closers []func() error
 
 	columns []string
 	bound   map[string]int
@@ -105,7 +105,7 @@ func Open(path string, options Options) (*Reader, error) {
 		file.Close()
 		return nil, err
 	}
-	r.closers = append(r.closers, file)
+	r.closers = append(r.closers, file.Close)
 	return r, nil
 }
 
@@ -208,7 +208,7 @@ func (r *Reader) Has(field string) bool {
 // Close ends the reading, and closes the file if [Open] opened it.
 func (r *Reader) Close() (err error) {
 	for _, c := range r.closers {
-		err = errors.Join(err, c.Close())
+		err = errors.Join(err, c())
 	}
 	return err
 }

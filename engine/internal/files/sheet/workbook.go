@@ -19,7 +19,7 @@ func (r *Reader) startWorkbook(data []byte) error {
 	if err != nil {
 		return r.damaged("workbook", err)
 	}
-	r.format, r.closers = "xlsx", append(r.closers, file)
+	r.format, r.closers = "xlsx", append(r.closers, file.Close)
 	names := slices.DeleteFunc(file.GetSheetList(), func(name string) bool {
 		shown, _ := file.GetSheetVisible(name)
 		return !shown && name != r.options.Sheet
