@@ -38,6 +38,9 @@ var isoCodes = sync.OnceValue(func() map[string]string {
 // FromISO is [Name] for data, which also spells countries as ISO 3166 does: "Korea (the Republic of)".
 // A study's own spelling goes into its prompts, so there it must stay as written.
 func FromISO(spelling string) string {
+	if spelling == "Congo (the)" { // with no article it could be either country
+		return Name("CG")
+	}
 	key := isoKey(spelling)
 	if code, ok := isoCodes()[key]; ok {
 		return Name(code)
