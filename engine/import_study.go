@@ -20,7 +20,7 @@ func (e *Engine) importTarget(options ImportOptions) (*study.Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	if i := indexOfHandle(stored, s.Name); i >= 0 {
+	if i := indexOfName(stored, s.Name); i >= 0 {
 		if s, err = decodeStudy(stored[i]); err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -72,9 +71,9 @@ func (e *Engine) prepareCopy(given *study.Study) (*prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := e.bind(s, store.Study{Name: s.Name, Handle: s.Name, Spec: spec, Inputs: inputs, Notes: notes})
+	p, err := e.bind(s, store.Study{Name: s.FullName(), Handle: s.FullName(), Spec: spec, Inputs: inputs, Notes: notes})
 	for _, old := range stored {
-		if err == nil && (old.Name == s.Name || old.Handle == s.Stored) {
+		if err == nil && (old.Name == s.Name || strings.HasPrefix(old.Name, s.Name+"@") || old.Handle == s.Stored) {
 			p.corpus.Earlier = append(p.corpus.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return e.snapshotOf(ctx, old) })
 		}
 	}
@@ -84,7 +83,7 @@ func (e *Engine) prepareCopy(given *study.Study) (*prepared, error) {
 // adoptImport lets a study file that names no model set the keys of a study of imported replies,
 // in place of taking the default model and asking it.
 func adoptImport(s *study.Study, stored []store.Study) {
-	i := indexOfHandle(stored, strings.TrimSpace(s.Name))
+	i := indexOfStudy(stored, s)
 	if i < 0 || s.Stored != "" || len(s.Models)+len(s.Imported) > 0 {
 		return
 	}
@@ -96,7 +95,7 @@ func adoptImport(s *study.Study, stored []store.Study) {
 // keepImports carries imported cells over from the stored study of the same name, since a study
 // file cannot list them.
 func keepImports(s *study.Study, stored []store.Study) error {
-	i := indexOfHandle(stored, s.Name)
+	i := indexOfStudy(stored, s)
 	if i < 0 || s.Stored != "" || len(s.Imported) > 0 {
 		return nil
 	}
@@ -107,14 +106,21 @@ func keepImports(s *study.Study, stored []store.Study) error {
 	return err
 }
 
-func indexOfHandle(stored []store.Study, handle string) int {
-	return slices.IndexFunc(stored, func(s store.Study) bool { return s.Handle == handle })
+// indexOfStudy finds the stored study that s goes on from: its own round, or else another.
+func indexOfStudy(stored []store.Study, s *study.Study) int {
+	if i := indexOfHandle(stored, s.FullName()); i >= 0 {
+		return i
+	}
+	return indexOfName(stored, strings.TrimSpace(s.Name))
 }
 
 func decodeStudy(record store.Study) (*study.Study, error) {
 	s := &study.Study{Name: record.Name, Stored: record.Handle}
 	if err := json.Unmarshal(record.Spec, s); err != nil {
 		return nil, fmt.Errorf("the stored study %q cannot be read: %w", record.Handle, err)
+	}
+	if s.Round != "" {
+		s.Name = strings.TrimSuffix(s.Name, "@"+s.Round)
 	}
 	return s, nil
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/archive"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -18,11 +17,9 @@ func (e *Engine) Restore(ctx context.Context, dir, name string) (*Imported, erro
 	if err != nil {
 		return nil, err
 	}
-	record := folder.Study()
-	record.Name = cmp.Or(name, record.Name)
-	record.Handle = record.Name
-	if err := study.CheckName(record.Name); err != nil {
-		return nil, err
+	record, err := named(folder.Study(), cmp.Or(name, folder.Study().Name))
+	if err != nil {
+		return nil, fault.Input("%s: %w", dir, err)
 	}
 	p, err := e.load(record)
 	if err == nil {

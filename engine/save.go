@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -25,6 +24,7 @@ func (e *Engine) save(ctx context.Context, p *prepared, batch *store.Batch) (not
 	if len(stored) > 0 && !p.record.Updated.After(stored[0].Updated) { // a merged store's clock ran ahead
 		p.record.Updated = stored[0].Updated.Add(time.Millisecond)
 	}
+	var replaced string
 	for _, old := range stored {
 		if old.Name != p.record.Name || old.Version() == p.version {
 			continue
@@ -35,15 +35,19 @@ func (e *Engine) save(ctx context.Context, p *prepared, batch *store.Batch) (not
 			return nil, err
 		case now.Covers(then):
 			batch.DropStudies = append(batch.DropStudies, old)
-		case !strings.Contains(old.Handle, "~"):
-			notes = append(notes, fmt.Sprintf("%s has changed; its earlier replies stay in the store as the study %s", old.Name, old.VersionName()))
+		case old.Handle == old.Name:
+			replaced = old.VersionName()
 		}
 	}
 	batch.Studies = append(batch.Studies, p.record)
 	if batch.Plans, err = now.Record(); err != nil {
 		return nil, err
 	}
-	return notes, e.commit(batch)
+	if err := e.commit(batch); err != nil || replaced == "" {
+		return nil, err
+	}
+	old, err := e.find(replaced)
+	return []string{fmt.Sprintf("%s has changed; its earlier replies stay in the store as the study %s", old.Name, old.Handle)}, err
 }
 
 // commit writes a batch. The engine's first one also records the plans of the first release's studies.

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,9 +20,14 @@ var ErrNoStudy = errors.New("holds no study yet")
 
 // Listing is a line about a stored study.
 type Listing struct {
+	// Name opens the study, as in "paper", "paper@2026-12" or "paper~2026-12-25-0650".
 	Name, Kind string
-	Models     []string
-	Updated    time.Time
+	// Study and Round are the keys name and round of its study file.
+	Study, Round string
+	Models       []string
+	Updated      time.Time
+	// Differs is set for an earlier version, to the keys in which it differs from the latest.
+	Differs []string
 }
 
 // Studies lists the store's studies, the latest first.
@@ -30,18 +38,71 @@ func (e *Engine) Studies() ([]Listing, error) {
 	}
 	listings := make([]Listing, len(stored))
 	for i, record := range stored {
-		s, err := decodeStudy(record)
-		if err != nil {
+		if listings[i], err = listingOf(record); err != nil {
 			return nil, err
 		}
-		for _, cell := range s.Imported {
-			if !slices.Contains(s.Models, cell.Model) {
-				s.Models = append(s.Models, cell.Model)
-			}
+		if record.Handle != record.Name {
+			listings[i].Differs = differingKeys(record, stored[indexOfHandle(stored, record.Name)])
 		}
-		listings[i] = Listing{record.Handle, s.Kind, s.Models, record.Updated}
 	}
 	return listings, nil
+}
+
+// Find lists the study that [Engine.View] would open by this name.
+func (e *Engine) Find(name string) (Listing, error) {
+	record, err := e.find(name)
+	if err != nil {
+		return Listing{}, err
+	}
+	return listingOf(record)
+}
+
+func listingOf(record store.Study) (Listing, error) {
+	s, err := decodeStudy(record)
+	if err != nil {
+		return Listing{}, err
+	}
+	for _, cell := range s.Imported {
+		if !slices.Contains(s.Models, cell.Model) {
+			s.Models = append(s.Models, cell.Model)
+		}
+	}
+	return Listing{Name: record.Handle, Kind: s.Kind, Study: s.Name, Round: s.Round, Models: s.Models, Updated: record.Updated}, nil
+}
+
+func differingKeys(a, b store.Study) (keys []string) {
+	var ours, theirs map[string]json.RawMessage
+	_, _ = json.Unmarshal(a.Spec, &ours), json.Unmarshal(b.Spec, &theirs) // listingOf reports what cannot be read
+	for _, key := range slices.Concat(slices.Sorted(maps.Keys(ours)), slices.Sorted(maps.Keys(theirs))) {
+		if !bytes.Equal(ours[key], theirs[key]) && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		return []string{"its files"}
+	}
+	return keys
+}
+
+// indexOfHandle finds a study by either of its exact names.
+func indexOfHandle(stored []store.Study, handle string) int {
+	return slices.IndexFunc(stored, func(s store.Study) bool {
+		return s.Handle == handle || strings.HasPrefix(handle, s.Name+"~") && s.VersionName() == handle
+	})
+}
+
+// indexOfName also lets NAME stand for its latest round, if it was never run without one.
+func indexOfName(stored []store.Study, name string) int {
+	if i := indexOfHandle(stored, name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(stored, func(record store.Study) bool {
+		if !strings.HasPrefix(record.Name, name+"@") {
+			return false
+		}
+		s, err := decodeStudy(record)
+		return err == nil && s.Name == name
+	})
 }
 
 // find returns the named study, or the latest.
@@ -57,30 +118,55 @@ func (e *Engine) find(name string) (store.Study, error) {
 	case name == "":
 		return stored[0], nil
 	}
+	if i := indexOfName(stored, name); i >= 0 {
+		return stored[i], nil
+	}
 	var handles []string
 	for _, record := range stored {
-		if record.Handle == name {
-			return record, nil
-		}
 		handles = append(handles, record.Handle)
 	}
 	return store.Study{}, fault.Unknown("study", name, handles)
 }
 
+// findExactly is find for what cannot be undone, where a name must not stand for one of its rounds.
+func (e *Engine) findExactly(name string) (store.Study, error) {
+	record, err := e.find(name)
+	if err == nil && name != "" && !strings.HasPrefix(name, record.Name) {
+		err = fault.Input("%s was asked in rounds: name one, such as %s", name, record.Handle)
+	}
+	return record, err
+}
+
+// named gives a stored study another name. It keeps its round, which is part of its replies.
+func named(record store.Study, name string) (store.Study, error) {
+	s, err := decodeStudy(record)
+	if err != nil {
+		return record, err
+	}
+	if s.Name = strings.TrimSpace(name); s.Round != "" {
+		s.Name = strings.TrimSuffix(s.Name, "@"+s.Round)
+	}
+	switch {
+	case s.Name == "":
+		return record, fault.Input("the new name is empty")
+	case s.FullName() != record.Name && strings.Contains(s.Name, "@") && s.Round != "":
+		return record, fault.Input("%s belongs to the round %s, and keeps it under any name: give the name alone", record.Handle, s.Round)
+	}
+	record.Name, record.Handle = s.FullName(), s.FullName()
+	return record, study.CheckName(s.Name)
+}
+
 // Rename gives a study a name that no other has. It is refused during a run, which goes by the old name.
 func (e *Engine) Rename(name, newName string) error {
-	record, err := e.find(name)
+	record, err := e.findExactly(name)
 	if err != nil {
 		return err
 	}
-	renamed := record
-	if renamed.Name = strings.TrimSpace(newName); renamed.Name == "" {
-		return fault.Input("the new name is empty")
-	}
-	if err := study.CheckName(renamed.Name); err != nil {
+	renamed, err := named(record, newName)
+	if err != nil {
 		return err
 	}
-	if _, err := e.find(renamed.Name); err == nil {
+	if _, err := e.findExactly(renamed.Name); err == nil {
 		return fault.Input("there is already a study named %q", renamed.Name)
 	}
 	unlock, err := e.store.LockRun()
@@ -94,7 +180,7 @@ func (e *Engine) Rename(name, newName string) error {
 // Delete removes a study, with the replies and marks that no other study uses. It first calls
 // confirm with the number of those replies, and does nothing unless that returns true.
 func (e *Engine) Delete(ctx context.Context, name string, confirm func(replies int) bool) error {
-	doomed, err := e.find(name)
+	doomed, err := e.findExactly(name)
 	if err != nil {
 		return err
 	}

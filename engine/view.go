@@ -89,7 +89,11 @@ func (v *View) Refresh(ctx context.Context) (changed bool, err error) {
 
 // reload returns p itself unless its study has been changed.
 func (e *Engine) reload(p *prepared) (*prepared, error) {
-	record, err := e.find(p.record.Handle)
+	name := p.record.Handle
+	if name != p.record.Name { // a deletion or a merge can renumber the earlier versions
+		name = p.record.VersionName()
+	}
+	record, err := e.find(name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"slices"
+	"strconv"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -13,7 +14,8 @@ import (
 // Study is a study's settings and inputs, which the store keeps without reading them.
 //
 // Several versions can share a name, after a merge or a change of settings. The newest goes by
-// the name itself, and the others by the name with a suffix, as in "paper~3fa9c1".
+// the name itself, and the others by the name and the minute (UTC) in which they were last run, as
+// in "paper~2026-12-25-0650".
 type Study struct {
 	Name         string
 	Updated      time.Time
@@ -26,14 +28,10 @@ type Study struct {
 // Version is the same for studies with the same settings and inputs.
 func (s *Study) Version() ID { return IDOf(encoder{}.bytes(s.Spec).bytes(s.Inputs)) }
 
-// VersionName is the study's handle when it is not the newest of its name.
+// VersionName is a name for this version that never changes, as in "paper~3fa9c1".
 func (s *Study) VersionName() string {
 	version := s.Version()
-	return versionName(s.Name, version[:])
-}
-
-func versionName(name string, version []byte) string {
-	return name + "~" + hex.EncodeToString(version[:3])
+	return s.Name + "~" + hex.EncodeToString(version[:3])
 }
 
 func (s *Study) key() []byte {
@@ -50,11 +48,7 @@ func (s *Study) encode() record {
 func decodeStudy(rec record) (Study, error) {
 	d := studies.open(rec, 0)
 	s := Study{Updated: d.time(), Name: d.text(), Spec: d.bytes(), Inputs: d.bytes(), Notes: d.texts()}
-	if d.err != nil || len(rec.key) < idSize {
-		return Study{}, errRecord
-	}
-	s.Handle = versionName(s.Name, rec.key[len(rec.key)-idSize:])
-	return s, nil
+	return s, d.err
 }
 
 // Studies lists the studies, the most recently updated first.
@@ -65,13 +59,19 @@ func (s *Store) Studies() ([]Study, error) {
 		return err
 	})
 	slices.SortFunc(all, func(a, b Study) int {
-		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.Handle, b.Handle), bytes.Compare(a.Spec, b.Spec))
+		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.Name, b.Name), bytes.Compare(a.Spec, b.Spec), bytes.Compare(a.Inputs, b.Inputs))
 	})
-	named := map[string]bool{}
-	for i, study := range all {
-		if !named[study.Name] {
-			all[i].Handle, named[study.Name] = study.Name, true
+	newest, taken := map[string]int{}, map[string]int{}
+	// From the oldest on, so that a new version changes no other's handle.
+	for i, study := range slices.Backward(all) {
+		handle := study.Name + "~" + study.Updated.Format("2006-01-02-1504")
+		if taken[handle]++; taken[handle] > 1 {
+			handle += "." + strconv.Itoa(taken[handle])
 		}
+		all[i].Handle, newest[study.Name] = handle, i
+	}
+	for name, i := range newest {
+		all[i].Handle = name
 	}
 	return all, err
 }

@@ -146,5 +146,5 @@ func tellImported(cmd *cobra.Command, verb string, imported *engine.Imported) {
 	if imported.Known > 0 {
 		known = "; the store already had " + plain.Count(imported.Known, "other")
 	}
-	say(out, "%s %s to the study %s%s.", verb, plain.Count(imported.Added, "reply"), imported.Study.Name, known)
+	say(out, "%s %s to the study %s%s.", verb, plain.Count(imported.Added, "reply"), imported.Study.FullName(), known)
 }

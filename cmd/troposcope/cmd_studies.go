@@ -45,8 +45,12 @@ func listStudies(ctx context.Context, cmd *cobra.Command, e *engine.Engine) erro
 		if err != nil {
 			return err
 		}
+		models := strings.Join(listing.Models, ", ")
+		if len(listing.Differs) > 0 {
+			models += " (differs in " + strings.Join(listing.Differs, ", ") + ")"
+		}
 		fmt.Fprintf(w, "%s\t%s\t%d/%d\t%s\t%s\n", plain.Line(listing.Name), listing.Kind, tally.Replied(), tally.Planned,
-			listing.Updated.Local().Format("2006-01-02 15:04"), plain.Line(strings.Join(listing.Models, ", ")))
+			listing.Updated.Local().Format("2006-01-02 15:04"), plain.Line(models))
 	}
 	return w.Flush()
 }

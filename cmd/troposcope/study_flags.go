@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +16,7 @@ import (
 type studyFlags struct {
 	models   []string
 	embedder string
+	round    string
 	samples  int
 	seed     uint64
 }
@@ -23,6 +24,7 @@ type studyFlags struct {
 func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.models, "model", nil, "a model to ask, as `PROVIDER:NAME`; repeat it for several")
 	cmd.Flags().StringVar(&f.embedder, "embedder", "", "the embedder, as `PROVIDER:NAME`")
+	cmd.Flags().StringVar(&f.round, "round", "", "ask the study afresh, as the round of this `NAME`")
 	cmd.Flags().IntVar(&f.samples, "samples", 0, "`N` samples for each prompt")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "the seed `N` of the built-in models, shuffles and maps")
 }
@@ -44,6 +46,9 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	if given("embedder") {
 		s.Embedder = f.embedder
 	}
+	if given("round") {
+		s.Round = f.round
+	}
 	if given("seed") {
 		s.Seed = f.seed
 	}
@@ -57,7 +62,19 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 
 func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string) (*study.Study, error) {
 	if len(args) > 0 {
-		return a.loadStudy(args[0])
+		return a.loadStudy(e, args[0])
+	}
+	name, round := splitRound(e, a.study, "")
+	for _, name := range []string{a.study, name} {
+		if _, err := e.Find(name); name != "" && err == nil {
+			view, err := e.View(cmd.Context(), name)
+			if err != nil {
+				return nil, err
+			}
+			s := view.Study()
+			s.Round = cmp.Or(round, s.Round)
+			return s, nil
+		}
 	}
 	listings, err := e.Studies()
 	if err != nil {
@@ -67,13 +84,6 @@ func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string) (*s
 	for _, listing := range listings {
 		stored = append(stored, listing.Name)
 	}
-	if slices.Contains(stored, a.study) {
-		view, err := e.View(cmd.Context(), a.study)
-		if err != nil {
-			return nil, err
-		}
-		return view.Study(), nil
-	}
 	if file := strings.TrimSuffix(a.study, ".toml") + ".toml"; a.study != "" && (file == a.study || exists(file)) {
 		return nil, badInput("--study names a study in the store, which has no %q: for the file, write `%s %s`", a.study, cmd.CommandPath(), file)
 	}
@@ -82,18 +92,33 @@ func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string) (*s
 	}
 	if exists(usualStudyFile) {
 		say(cmd.ErrOrStderr(), "Reading %s.", usualStudyFile)
-		return a.loadStudy(usualStudyFile)
+		return a.loadStudy(e, usualStudyFile)
 	}
 	return &study.Study{Name: a.study}, nil
 }
 
-func (a *app) loadStudy(path string) (*study.Study, error) {
+// splitRound reads NAME@ROUND, where NAME is a stored study's or the study file's own. Any other
+// name may hold an @ as it is.
+func splitRound(e *engine.Engine, given, own string) (name, round string) {
+	if listing, err := e.Find(given); err == nil && listing.Name == given && !strings.Contains(given, "~") {
+		return listing.Study, listing.Round
+	}
+	if at := strings.LastIndexByte(given, '@'); at > 0 {
+		if _, err := e.Find(given[:at]); err == nil || given[:at] == own {
+			return given[:at], given[at+1:]
+		}
+	}
+	return given, ""
+}
+
+func (a *app) loadStudy(e *engine.Engine, path string) (*study.Study, error) {
 	if looksLikeStore(path) {
 		return nil, badInput("%s is no study file: a store is named with --db %[1]s", path)
 	}
 	s, err := study.Load(path)
 	if err == nil && a.study != "" {
-		s.Name = a.study
+		name, round := splitRound(e, a.study, s.Name)
+		s.Name, s.Round = name, cmp.Or(round, s.Round)
 	}
 	return s, err
 }

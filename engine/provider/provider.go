@@ -42,6 +42,9 @@ type Settings struct {
 	// Options are continuations whose probabilities are wanted in [Reply.Probabilities].
 	Options []string `json:"options,omitempty"`
 	Seed    uint64   `json:"seed,omitempty"`
+
+	// Round is sent to no server. It keeps a study's rounds apart, and gives a built-in model other draws.
+	Round string `json:"round,omitempty"`
 }
 
 // Until names the point at which a built-in model stops writing.

@@ -139,6 +139,7 @@ func settings(s provider.Settings) []string {
 	add(s.System != "", "system prompt “%s”", s.System)
 	add(s.Start != "", "first prompt's reply started with “%s”", s.Start)
 	add(s.Until != "", "replies ended after one %s", s.Until)
+	add(s.Round != "", "round %s", s.Round)
 	add(s.Seed != 0, "sampling seed %d", s.Seed)
 	return parts
 }

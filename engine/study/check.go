@@ -26,6 +26,8 @@ func (s *Study) check() error {
 		return fault.Input("samples is %d: it must be from 1 to %d", s.Samples, mostSamples)
 	case s.Shuffles < 0 || s.Shuffles > mostShuffles:
 		return fault.Input("shuffles is %d: it must be from 1 to %d", s.Shuffles, mostShuffles)
+	case CheckName(s.Round) != nil || strings.Contains(s.Round, "@"):
+		return fault.Input(`round is %.100q: it must be a short name with no @ or ~, such as "2026-12"`, s.Round)
 	}
 	for _, err := range []error{
 		CheckName(s.Name), s.checkKind(), s.Sampling.check(), s.Service.check(),

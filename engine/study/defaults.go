@@ -3,6 +3,8 @@ package study
 import (
 	"cmp"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The built-in models that a study uses unless it names others.
@@ -23,6 +25,7 @@ const (
 func (s *Study) Complete() error {
 	s.Kind = cmp.Or(strings.ToLower(strings.TrimSpace(s.Kind)), defaultKind)
 	s.Name, s.Embedder = strings.TrimSpace(s.Name), strings.TrimSpace(s.Embedder)
+	s.Round = norm.NFC.String(strings.TrimSpace(s.Round))
 	for _, list := range [][]string{s.Models, s.Embedders, s.Labels} {
 		for i := range list {
 			list[i] = strings.TrimSpace(list[i])

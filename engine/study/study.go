@@ -17,6 +17,8 @@ const GivenVectors = "given"
 type Study struct {
 	Kind string `toml:"kind,omitempty" json:"kind,omitempty"`
 	Name string `toml:"name,omitempty" json:"-"`
+	// Round asks the same study afresh. It is part of each reply's identity, and of the study's [Study.FullName].
+	Round string `toml:"round,omitempty" json:"round,omitempty"`
 	// Models and embedders are written PROVIDER:NAME, or ENDPOINT:NAME for one of Endpoints.
 	Models   []string `toml:"models,omitempty"   json:"models,omitempty"`
 	Embedder string   `toml:"embedder,omitempty" json:"embedder,omitempty"`
@@ -42,6 +44,14 @@ type Study struct {
 	// Stored is the name of the stored study that it was read from. Running it uses the inputs
 	// that were stored with that study, in place of the files that it names.
 	Stored string `toml:"-" json:"-"`
+}
+
+// FullName is what a store calls the study: NAME, or NAME@ROUND.
+func (s *Study) FullName() string {
+	if s.Round == "" {
+		return s.Name
+	}
+	return s.Name + "@" + s.Round
 }
 
 // Clone returns a copy that shares nothing with s.

@@ -18,6 +18,7 @@ func Settings(s *study.Study, model string, advice provider.Settings) provider.S
 		settings = advice
 		settings.Seed = s.Seed
 	}
+	settings.Round = s.Round
 	if s.System != "" {
 		settings.System = s.System
 	}

@@ -63,7 +63,7 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	estimate := &Estimate{Study: p.study.Name, Notes: p.priceNotes(), Items: countItems(snapshot), Cost: table.Num(0)}
+	estimate := &Estimate{Study: p.study.FullName(), Notes: p.priceNotes(), Items: countItems(snapshot), Cost: table.Num(0)}
 	for _, need := range needs {
 		g := need.Group
 		estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, len(p.toAsk(need))})

@@ -101,7 +101,7 @@ func (r *Run) gotNothing() bool {
 }
 
 // Study is the name that the study is stored under.
-func (r *Run) Study() string { return r.plan.study.Name }
+func (r *Run) Study() string { return r.plan.study.FullName() }
 
 // Pause holds new requests back. A server's replies in flight still come, and are kept.
 func (r *Run) Pause() { r.update(func(s *state) { s.paused = !s.stopping }) }

@@ -61,15 +61,16 @@ func TestAReplyDependsOnItsRequestAlone(t *testing.T) {
 	}
 }
 
-func TestTheSeedAndTheIndexEachChangeAReply(t *testing.T) {
+func TestTheSeedTheRoundAndTheIndexEachChangeAReply(t *testing.T) {
 	g, seen := generator(t, tinyModel(t, "qwen2")), map[string]bool{}
-	for i := range 9 {
-		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i % 3, Settings: provider.Settings{Seed: uint64(i / 3), MaxTokens: 8}})
+	for i := range 12 {
+		settings := provider.Settings{Seed: uint64(i / 6), Round: []string{"", "dec", "jan"}[i/2%3], MaxTokens: 8}
+		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i % 2, Settings: settings})
 		must(t, err)
 		seen[reply.Text] = true
 	}
-	if len(seen) != 9 {
-		t.Errorf("9 requests gave %d replies", len(seen))
+	if len(seen) != 12 {
+		t.Errorf("12 requests gave %d replies", len(seen))
 	}
 }
 

@@ -52,6 +52,9 @@ func (g *Generator) newWriter(request provider.Request, promptTokens int) (*writ
 		return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: err.Error()}
 	}
 	seed := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %q", settings.Seed, request.Index, settings.System, request.Prompt, settings.Start))
+	if settings.Round != "" {
+		seed = sha256.Sum256(append(seed[:], settings.Round...))
+	}
 	return &writer{
 		tokenizer: g.chat.tokenizer, sampling: sampling, random: rand.New(rand.NewChaCha8(seed)),
 		stops: g.defaults.Stops, until: settings.Until, limit: min(limit, g.window-promptTokens),
