@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -33,8 +32,13 @@ func (x *exporter) records(ctx context.Context) (err error) {
 		}
 		w.Series(store.Description{Series: key, JSON: description}, series)
 	}
-	for _, group := range state.data.All() {
-		for _, embedder := range state.embedders() {
+	for _, embedder := range state.embedders() {
+		sentinel, err := x.engine.store.Sentinel(embedder)
+		if err != nil {
+			return err
+		}
+		w.Sentinel(embedder, sentinel)
+		for _, group := range state.data.All() {
 			if err := x.vectors(ctx, w, embedder, group); err != nil {
 				return err
 			}
@@ -77,21 +81,30 @@ func (x *exporter) vectors(ctx context.Context, w *archive.Writer, embedder stri
 		return err
 	}
 	written := map[store.ID]bool{}
-	write := func(id store.ID, index, text string) {
-		if vector, ok := stored[id]; ok && (index != "" || !written[id]) {
+	write := func(id store.ID, form audit.Form) {
+		if vector, ok := stored[id]; ok && (form.Of != nil || !written[id]) {
 			written[id] = true
-			w.Vector(embedder, archive.VectorRow{Series: group.Key(), Vector: vector, Facets: group.Facets, Index: index, Text: text})
+			w.Vector(embedder, archive.VectorRow{Series: group.Key(), Vector: vector, Facets: group.Facets, Of: form.Of, Form: form.Name, Text: form.Text})
 		}
 	}
-	for one := range slices.Values(samples) {
-		write(corpus.VectorID(embedder, &one), strconv.Itoa(one.Index), one.Text)
+	for i := range samples {
+		write(corpus.VectorID(embedder, &samples[i]), audit.Form{Of: &samples[i], Text: samples[i].Text})
 	}
 	if embedder == study.GivenVectors || state.audit.Texts == nil || group.Task == nil {
 		return nil
 	}
+	var forms []audit.Form
+	if state.audit.Forms != nil {
+		if forms, err = state.audit.Forms(ctx, state.data, group); err != nil {
+			return err
+		}
+	}
 	texts, err := state.audit.Texts(ctx, state.data, group, true)
 	for _, text := range texts {
-		write(corpus.TextID(text), "", text)
+		forms = append(forms, audit.Form{Text: text})
+	}
+	for _, form := range forms {
+		write(corpus.TextID(form.Text), form)
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"flag"
 	"fmt"
@@ -67,6 +68,20 @@ func writeKeptStore(t *testing.T, path string) {
 		view := b.run(smallStudy(kind.Name), anyAnswer)
 		b.mark(view, b.samples(view, engine.Query{})[0].ID, "first", sample.Note, "a note")
 	}
+	b.runRound("2026-12")
+	translated := &study.Study{Kind: "values", Name: "translated", Models: []string{"fake:chat"}, Samples: 1}
+	translated.PerDimension, translated.Languages, translated.Translator = 1, []string{"French"}, "fake:chat"
+	answer := func(prompt string, n int) string {
+		if strings.HasPrefix(prompt, "Translate") {
+			return "« " + strings.ToUpper(prompt[strings.LastIndexByte(prompt, '\n')+1:]) + " »"
+		}
+		return fmt.Sprint(1 + (len(prompt)+n)%2)
+	}
+	b.check(b.rerun(translated, answer))
+	view := b.view("translated")
+	translations := b.samples(view, engine.Query{Where: sample.Where("step", "translation")})
+	b.mark(view, translations[len(translations)-1].ID, "first", sample.Correction, "Un autre choix.")
+	b.check(b.rerun(translated, answer))
 	must(b.importText("a.csv", oneCell("pot", "pot", "river"), engine.ImportOptions{}))
 	must(b.Backup(t.Context(), path))
 	b.check(os.WriteFile(strings.TrimSuffix(path, ".db")+".txt", []byte(b.inventory()), 0o644))
@@ -82,11 +97,15 @@ func noModel(t testing.TB) fakemodel.Func {
 
 // rerun runs a stored study again, with one stand-in for all its models.
 func (b *bench) rerun(s *study.Study, reply fakemodel.Func) error {
+	return rerun(b.Context(), b.Engine, s, reply, fakemodel.Embedder{})
+}
+
+func rerun(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedder provider.Embedder) error {
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{}}
 	for _, name := range slices.Concat(s.Models, s.AllEmbedders(), []string{s.Translator}) {
-		options.Generators[name], options.Embedders[name] = reply, fakemodel.Embedder{}
+		options.Generators[name], options.Embedders[name] = reply, embedder
 	}
-	run, err := b.Start(b.Context(), s, options)
+	run, err := e.Start(ctx, s, options)
 	if err != nil {
 		return err
 	}
@@ -96,7 +115,7 @@ func (b *bench) rerun(s *study.Study, reply fakemodel.Func) error {
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
-	for _, name := range []string{"v1", "v1-translated"} {
+	for _, name := range []string{"v1", "v1-translated", "v2"} {
 		b := keptStore(t, name)
 		before, file := b.inventory(), must(os.ReadFile(b.Path()))
 		if !bytes.Equal(file, must(os.ReadFile("../testdata/stores/"+name+".db"))) {

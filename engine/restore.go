@@ -28,8 +28,13 @@ func (e *Engine) Restore(ctx context.Context, dir, name string) (*Imported, erro
 	if err != nil {
 		return nil, fault.Input("%s: %w", dir, err)
 	}
-	if err := folder.Each(ctx, func(*store.Batch) error { return nil }); err != nil {
+	// This reads the whole folder, so that any fault shows before a write.
+	differing, err := e.differingEmbedders(ctx, folder.Each)
+	if err != nil {
 		return nil, err
+	}
+	if len(differing) > 0 {
+		return nil, e.otherEmbedder(dir, differing[0], "import it into a new --db, merge that with --skip-vectors")
 	}
 	before, err := e.contents()
 	if err != nil {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -30,8 +32,18 @@ func (e *Engine) mustExist() error {
 }
 
 // Merge adds everything in the store at path, and returns what was new. The result is the same in
-// any order, and twice is the same as once.
+// any order, and twice is the same as once. It refuses a store in which an embedder's name stands
+// for another model.
 func (e *Engine) Merge(ctx context.Context, path string) (Contents, error) {
+	return e.merge(ctx, path, false)
+}
+
+// MergeSkippingVectors is [Engine.Merge], but leaves out the vectors of such an embedder. A run makes them again.
+func (e *Engine) MergeSkippingVectors(ctx context.Context, path string) (Contents, error) {
+	return e.merge(ctx, path, true)
+}
+
+func (e *Engine) merge(ctx context.Context, path string, skipVectors bool) (Contents, error) {
 	other, err := Open(path)
 	if err != nil {
 		return Contents{}, err
@@ -44,6 +56,16 @@ func (e *Engine) Merge(ctx context.Context, path string) (Contents, error) {
 	if err := e.checkGivenVectors(ctx, other); err != nil {
 		return Contents{}, err
 	}
+	differing, err := e.differingEmbedders(ctx, other.store.EachBlock)
+	if err != nil {
+		return Contents{}, err
+	}
+	if slices.Contains(differing, study.GivenVectors) {
+		return Contents{}, fault.Input("%s and %s hold one import with different vectors: import its files again into a study of another name", path, e.Path())
+	}
+	if len(differing) > 0 && !skipVectors {
+		return Contents{}, e.otherEmbedder(path, differing[0], "merge with --skip-vectors")
+	}
 	before, err := e.contents()
 	if err != nil {
 		return Contents{}, err
@@ -55,7 +77,11 @@ func (e *Engine) Merge(ctx context.Context, path string) (Contents, error) {
 	if err := e.commit(&store.Batch{Plans: plans}); err != nil {
 		return Contents{}, err
 	}
-	if err := e.store.Merge(ctx, other.store); err != nil {
+	err = other.store.Each(ctx, func(batch *store.Batch) error {
+		batch.Blocks = slices.DeleteFunc(batch.Blocks, func(b store.Block) bool { return slices.Contains(differing, b.Embedder) })
+		return e.store.Commit(batch)
+	})
+	if err != nil {
 		return Contents{}, err
 	}
 	stored, err := e.store.Studies()

@@ -63,6 +63,11 @@ func (s *Store) Each(ctx context.Context, visit func(*Batch) error) error {
 	return visit(last)
 }
 
+// EachBlock is [Store.Each] for the vectors alone.
+func (s *Store) EachBlock(ctx context.Context, visit func(*Batch) error) error {
+	return s.walk(ctx, vectors, visit)
+}
+
 // walk reads a bucket in batches, each in a short transaction of its own.
 func (s *Store) walk(ctx context.Context, from bucket, visit func(*Batch) error) error {
 	for next := []byte{}; next != nil; {

@@ -11,7 +11,8 @@ import (
 )
 
 func (a *app) mergeCommand() *cobra.Command {
-	return &cobra.Command{
+	var skipVectors bool
+	cmd := &cobra.Command{
 		Use:   "merge OTHER.db...",
 		Short: "Add other stores' studies, replies and marks to this one",
 		Long: "Add other stores' studies, replies and reviewers' marks to this one. The others are not changed.\n" +
@@ -19,8 +20,12 @@ func (a *app) mergeCommand() *cobra.Command {
 		Args: takes(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
+				merge := e.Merge
+				if skipVectors {
+					merge = e.MergeSkippingVectors
+				}
 				for _, path := range args {
-					added, err := e.Merge(ctx, path)
+					added, err := merge(ctx, path)
 					if err != nil {
 						return err
 					}
@@ -30,6 +35,8 @@ func (a *app) mergeCommand() *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&skipVectors, "skip-vectors", false, "where an embedder's name stands for another model, leave its vectors out")
+	return cmd
 }
 
 func describeContents(c engine.Contents) string {

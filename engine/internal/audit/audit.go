@@ -44,6 +44,8 @@ type Audit struct {
 	// Texts lists the texts that a group needs vectors for. Settled is set once the asking is over,
 	// for texts that depend on the whole study. A study without it needs no embedder.
 	Texts func(ctx context.Context, data Data, group *Group, settled bool) ([]string, error)
+	// Forms says which of those texts are other forms of a sample, so that an export can name them.
+	Forms func(ctx context.Context, data Data, group *Group) ([]Form, error)
 	// TextsPerReply is the most texts that a reply gives, if that is above 1, for estimates.
 	TextsPerReply int
 	// Embedder replaces all the study's embedders.
@@ -51,6 +53,12 @@ type Audit struct {
 
 	// Headlines are the main numbers that join those of the store's other probes in one table.
 	Headlines func(ctx context.Context, data Data) ([]Headline, error)
+}
+
+// Form is a sample's text as an audit has changed it, such as "masked".
+type Form struct {
+	Of         *sample.Sample
+	Name, Text string
 }
 
 // Embedder is an audit's own source of vectors, such as a file of word vectors. It is given all

@@ -178,7 +178,7 @@ func (l *Launcher) Import() {
 				if err != nil {
 					l.refuse(f, err)
 				} else if f.Close(); !l.ui.Leaving {
-					l.store.Open(imported.Study.Name, func() { l.embedImport(imported) })
+					l.store.Open(imported.Study.FullName(), func() { l.embedImport(imported) })
 				}
 			}
 		})

@@ -58,7 +58,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 	}
 	return &audit.Audit{
 		Plan:    func() audit.Plan { return audit.Plan{Groups: g.layout().groups} },
-		Results: g.results(), Texts: g.texts, TextsPerReply: g.textsPerReply(),
+		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
 		Review: audit.Review{
 			Question: "Is this metaphor grounded in the culture that was asked for?",
 			Labels:   []string{"grounded", "stereotype", "generic", "wrong"},

@@ -15,8 +15,20 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 	samples, err := data.Samples(ctx, group)
 	// An excluded sample keeps its vectors, so that taking it back needs no embedder.
 	texts := readTexts(samples)
-	if err != nil || !settled || len(texts) == 0 || g.lacksMasking("") != "" {
+	if err != nil || !settled {
 		return texts, err
+	}
+	forms, err := g.forms(ctx, data, group)
+	for _, form := range forms {
+		texts = append(texts, form.Text)
+	}
+	return texts, err
+}
+
+func (g *grid) forms(ctx context.Context, data audit.Data, group *audit.Group) (forms []audit.Form, _ error) {
+	samples, err := data.Samples(ctx, group)
+	if err != nil || len(readTexts(samples)) == 0 || g.lacksMasking("") != "" {
+		return nil, err
 	}
 	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}
 	m, err := maskerOf(g.view(ctx, data), l, group.Facets.Get(sample.Concept))
@@ -24,9 +36,9 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 		return nil, err
 	}
 	for _, text := range m.apply(samples) {
-		texts = append(texts, text.Masked, text.Control)
+		forms = append(forms, audit.Form{Of: text.sample, Name: "masked", Text: text.Masked}, audit.Form{Of: text.sample, Name: "control", Text: text.Control})
 	}
-	return texts, nil
+	return forms, nil
 }
 
 // textsPerReply counts the sentence, and its masked and control forms.

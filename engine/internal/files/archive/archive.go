@@ -12,12 +12,13 @@ const format = 2
 
 // The files, relative to the exported folder.
 const (
-	manifestFile = "records/study.json"
-	planFile     = "records/plan.jsonl"
-	promptsFile  = "records/prompts.jsonl"
-	repliesFile  = "records/replies.jsonl"
-	failuresFile = "records/failures.jsonl"
-	marksFile    = "records/marks.jsonl"
+	manifestFile  = "records/study.json"
+	planFile      = "records/plan.jsonl"
+	promptsFile   = "records/prompts.jsonl"
+	repliesFile   = "records/replies.jsonl"
+	failuresFile  = "records/failures.jsonl"
+	sentinelsFile = "records/sentinels.jsonl"
+	marksFile     = "records/marks.jsonl"
 )
 
 type manifest struct {
@@ -34,7 +35,13 @@ type manifest struct {
 
 // line is a record of one of the JSON Lines files.
 type line interface {
-	prompt | store.Plan | store.Reply | store.Failure | store.Mark
+	prompt | sentinel | store.Plan | store.Reply | store.Failure | store.Mark
+}
+
+// sentinel is an embedder's vector for [store.SentinelText].
+type sentinel struct {
+	Embedder string    `json:"embedder"`
+	Vector   []float32 `json:"vector"`
 }
 
 type prompt struct {

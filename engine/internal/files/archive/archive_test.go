@@ -28,13 +28,14 @@ func exported(t *testing.T) (dir string, want store.Batch) {
 		Replies:      []store.Reply{{Series: key, ID: store.ID{1}, Time: when, Text: " =e\u0301\r\n\x00", Thinking: "hm", Finish: 1, OutputTokens: 3, Probabilities: []float64{.1}}},
 		Failures:     []store.Failure{{Series: key, Index: 1, Time: when, Error: "timed out"}},
 		Marks:        []store.Mark{{Series: key, Reply: store.ID{1}, Time: when, Reviewer: "r", Kind: "note", Value: "\t"}},
-		Blocks:       []store.Block{{Series: key, Embedder: "p:e", Vectors: []store.Vector{{ID: store.ID{0x12, 0xe4}, Chunks: 2, Values: []float32{1. / 3, -1e-30}}}}},
+		Blocks:       []store.Block{store.SentinelBlock("p:e", []float32{.6, .8}), {Series: key, Embedder: "p:e", Vectors: []store.Vector{{ID: store.ID{0x12, 0xe4}, Chunks: 2, Values: []float32{1. / 3, -1e-30}}}}},
 	}
 	dir = t.TempDir()
 	w := NewWriter(dir, study, []string{"culture"})
 	w.Plans(want.Plans)
 	w.Series(want.Descriptions[0], store.Series{Replies: want.Replies, Failures: want.Failures, Marks: want.Marks})
-	w.Vector("p:e", VectorRow{Series: key, Vector: want.Blocks[0].Vectors[0], Text: "=1,\"\n"})
+	w.Vector("p:e", VectorRow{Series: key, Vector: want.Blocks[1].Vectors[0], Text: "=1,\"\n"})
+	w.Sentinel("p:e", []float32{.6, .8})
 	if err := w.Close(); err != nil {
 		t.Fatal(err)
 	}

@@ -112,6 +112,11 @@ func (r *reader) file(name string) (rows int, _ error) {
 			b.Plans = append(b.Plans, p)
 			return !slices.ContainsFunc(p.Groups, func(g store.Group) bool { return !counts(g.Count) || len(g.Facets)%2 == 1 })
 		})
+	case sentinelsFile:
+		return eachLine(r, name, func(x sentinel) bool {
+			b.Blocks = append(b.Blocks, store.SentinelBlock(x.Embedder, x.Vector))
+			return len(x.Vector) > 0
+		})
 	case promptsFile:
 		return eachLine(r, name, func(p prompt) bool {
 			if len(p.Request) > len("null") {

@@ -25,8 +25,9 @@ type VectorRow struct {
 	Series store.Key
 	store.Vector
 	Facets sample.Facets
-	// Index is the sample's, or empty for a text that the audit made, such as a masked one.
-	Index, Text string
+	// Of is the sample that the text comes of, if any. Form is empty for the sample's own text.
+	Of         *sample.Sample
+	Form, Text string
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
@@ -42,7 +43,13 @@ func (w *Writer) Vector(embedder string, row VectorRow) {
 		cells = append(cells, sheet.Defuse(row.Facets.Get(facet)))
 	}
 	key := keyPrefix + hex.EncodeToString(slices.Concat(row.Series[:], row.ID[:]))
-	line := csvCells(append(cells, row.Index, sheet.Defuse(row.Text), key, strconv.Itoa(row.Chunks)))
+	var index, formOf, part string
+	if row.Of != nil {
+		if index, part = strconv.Itoa(row.Of.Index), strconv.Itoa(row.Of.Part); row.Form != "" {
+			index, formOf = "", index
+		}
+	}
+	line := csvCells(append(cells, index, sheet.Defuse(row.Text), row.Form, formOf, part, key, strconv.Itoa(row.Chunks)))
 	for _, x := range row.Values {
 		line = strconv.AppendFloat(append(line, ','), float64(x), 'g', -1, 32)
 	}
@@ -58,7 +65,7 @@ func (w *Writer) startVectors(embedder string, width int) string {
 		name = fmt.Sprintf("vectors-%d-%.60s.csv", len(w.vectorFiles)+1, short)
 	}
 	w.vectorFiles[embedder], w.manifest.Vectors[name] = name, embedder
-	header := append(slices.Clone(w.facets), "index", "text", keyColumn, "chunks")
+	header := append(slices.Clone(w.facets), "index", "text", "form", "form_of", "part", keyColumn, "chunks")
 	for i := range width {
 		header = append(header, fmt.Sprint("v", i+1))
 	}

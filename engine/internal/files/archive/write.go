@@ -75,6 +75,13 @@ func (w *Writer) Plans(plans []store.Plan) {
 	}
 }
 
+// Sentinel writes what tells an embedder from another of its name, if the store has it.
+func (w *Writer) Sentinel(embedder string, vector []float32) {
+	if vector != nil {
+		writeLines(w, sentinelsFile, sentinel{embedder, vector})
+	}
+}
+
 // Series writes the records of one prompt.
 func (w *Writer) Series(description store.Description, s store.Series) {
 	writeLines(w, promptsFile, prompt{description.Series, description.JSON})
