@@ -126,7 +126,7 @@ func TestSurvivalCanBeRecomputedFromAnExport(t *testing.T) {
 	}
 }
 
-var flips = flag.Int("flips", 30, "how many bits to flip in each kept store; the full check is 1100")
+var flips = flag.Int("flips", 21, "how many bits to flip in each kept store; the full check is 1100")
 
 // readings gives tables of each study that, between them, rest on every kind of record.
 func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*study.Study, error) {

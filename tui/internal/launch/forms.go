@@ -95,8 +95,7 @@ func (l *Launcher) Add() {
 func (l *Launcher) AskAudience(then func(concept string)) {
 	const suffix = "-audience"
 	view, concept := l.store.Study.Live, dialog.Line("Concept", "", "such as Love")
-	name, _, _ := strings.Cut(l.store.Study.Name, "~")
-	name = strings.TrimSuffix(name, suffix) + suffix
+	name := strings.TrimSuffix(view.Study().Name, suffix) + suffix
 	l.runForm("A concept from the audience", "It is asked in every culture, in a copy of the study named "+name+".", []*dialog.Field{concept}, func() (Request, error) {
 		typed := concept.Text()
 		if typed == "" {
