@@ -29,7 +29,7 @@ archives:
         formats: [zip]
     files:
       - README.md
-      - src: engine/internal/audit/grid/mask/english.LICENSE
+      - src: engine/internal/text/english/words.LICENSE
         dst: WordNet.LICENSE
       - src: cmd/troposcope/manual/*.md
         dst: manual

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/troposcope/troposcope/engine/internal/text/english"
 )
 
 // Reason is why a word is masked.
@@ -98,12 +100,12 @@ func (l *Learner) Vocabulary(lists *Lists) *Vocabulary {
 	foreign := map[string]*usage{}
 	for key, u := range l.words {
 		small, capitals = small+u.small, capitals+u.capitals
-		if isEnglish(key) {
+		if english.IsNative(key) {
 			smallEnglish += u.small
 		} else {
 			foreign[key] = u
 		}
-		if u.capitals > u.small && !functionWords()[key] {
+		if u.capitals > u.small && !english.IsFunction(key) {
 			v.names[key] = true
 		}
 	}
@@ -201,7 +203,7 @@ func others(words []word, masked []bool, count int, rng *rand.Rand) []bool {
 	keys := slices.Sorted(maps.Keys(uses))
 	rng.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 	last := func(key string) int {
-		if functionWords()[key] {
+		if english.IsFunction(key) {
 			return 1
 		}
 		return 0

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/troposcope/troposcope/engine/internal/text/english"
 )
 
 // word is one word of a text, with any ending after an apostrophe.
@@ -19,7 +21,7 @@ type word struct {
 	leading bool
 }
 
-func (w *word) isFunction() bool { return functionWords()[w.key] }
+func (w *word) isFunction() bool { return english.IsFunction(w.key) }
 
 // isHonorific reports whether a full stop after the word leaves its sentence open.
 func (w *word) isHonorific() bool {

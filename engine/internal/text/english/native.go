@@ -1,34 +1,16 @@
-package mask
+package english
 
 import (
-	"bytes"
-	"compress/gzip"
-	_ "embed" // the word list
-	"io"
 	"strings"
 	"sync"
 )
 
-// englishFile is made by english.py from WordNet 3.0, whose licence is beside it.
-//
-//go:embed english.txt.gz
-var englishFile []byte
+// IsFunction reports whether a word in small letters is grammar, and so carries no image.
+func IsFunction(word string) bool { return functionWords()[word] }
 
-var english = sync.OnceValue(func() map[string]bool {
-	unzipped, err := gzip.NewReader(bytes.NewReader(englishFile))
-	var list []byte
-	if err == nil {
-		list, err = io.ReadAll(unzipped)
-	}
-	if err != nil {
-		panic("mask: the built-in word list is damaged: " + err.Error())
-	}
-	return setOf(string(list))
-})
-
-// functionWords carry no image. WordNet lacks most of them.
+// WordNet lacks most function words.
 var functionWords = sync.OnceValue(func() map[string]bool {
-	return setOf(`a about above across after again against ain albeit all along alongside also although am amid amidst among amongst an and
+	return Set(`a about above across after again against ain albeit all along alongside also although am amid amidst among amongst an and
 	another any anybody anyone anything are aren around as at atop be because been before behind being below beneath beside between beyond
 	both but by can cannot could couldn despite did didn do does doesn don down during each either else etc even ever every everybody everyone
 	everything few for from had hadn has hasn have haven having he her here hers herself him himself his how i if in into is isn it its
@@ -40,7 +22,8 @@ var functionWords = sync.OnceValue(func() map[string]bool {
 	yours yourself yourselves lest ah aha hey hmm huh uh um gonna wanna gotta`)
 })
 
-func setOf(list string) map[string]bool {
+// Set holds the words of a list with spaces between them.
+func Set(list string) map[string]bool {
 	words := strings.Fields(list)
 	set := make(map[string]bool, len(words))
 	for _, word := range words {
@@ -55,10 +38,10 @@ var endings = [...][2]string{
 	{"er", ""}, {"er", "e"}, {"ers", ""}, {"ers", "e"}, {"est", ""}, {"est", "e"}, {"ly", ""}, {"ness", ""}, {"less", ""}, {"like", ""},
 }
 
-// isEnglish reports whether a folded word is in the dictionary, has a regular ending or prefix on
-// such a word, or joins two of them, as "stepwell" does.
-func isEnglish(word string) bool {
-	if functionWords()[word] || isInflected(word) {
+// IsNative reports whether a folded word is English and no name or loanword: it is in the dictionary,
+// has a regular ending or prefix on such a word, or joins two of them, as "stepwell" does.
+func IsNative(word string) bool {
+	if IsFunction(word) || isInflected(word) {
 		return true
 	}
 	const shortestPart, longestCompound = 4, 30
@@ -68,7 +51,7 @@ func isEnglish(word string) bool {
 		}
 	}
 	for cut := shortestPart; cut <= len(word)-shortestPart && len(word) <= longestCompound; cut++ {
-		if english()[word[:cut]] && isInflected(word[cut:]) {
+		if dictionary()[word[:cut]].native && isInflected(word[cut:]) {
 			return true
 		}
 	}
@@ -77,9 +60,9 @@ func isEnglish(word string) bool {
 
 func isInflected(word string) bool {
 	for _, ending := range endings {
-		if root, ok := strings.CutSuffix(word, ending[0]); ok && len(root) > 1 && english()[root+ending[1]] {
+		if root, ok := strings.CutSuffix(word, ending[0]); ok && len(root) > 1 && dictionary()[root+ending[1]].native {
 			return true
 		}
 	}
-	return english()[word]
+	return dictionary()[word].native
 }

@@ -1,0 +1,203 @@
+package image
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+type row struct {
+	Concept, Culture, Text string
+	// Image and Domain list the right answers. An empty Image says that the text has none.
+	Image, Domain []string
+}
+
+func rows(t testing.TB, name string) (all []row) {
+	t.Helper()
+	file, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(file) {
+		var r row
+		if err := json.Unmarshal(line, &r); err != nil {
+			t.Fatal(err)
+		}
+		if r.Concept == "" {
+			r.Concept, _, _ = strings.Cut(r.Text, " ")
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func TestOf(t *testing.T) {
+	for _, c := range []struct{ text, name, domain, span string }{
+		{"Time is like a vibrant Carnival parade in Rio.", "Carnival", "festival", "Carnival"},
+		{"Time is like the petals of a cherry blossom tree.", "cherry blossom", "plant", "cherry blossom"},
+		{"Time is like a *Sakura* petal: brief.", "cherry blossom", "plant", "Sakura"},
+		{"Time is like the river Ganga, serene.", "Ganges", "water", "river Ganga"},
+		{"Time is like a deep, winding river flowing past.", "river", "water", "river"},
+		{"Time is like the autumn leaves that rustle.", "leaf", "plant", "leaves"},
+		{"Time is like planting a seed in spring.", "seed", "plant", "seed"},
+		{"Time is like the patterns on a traditional saree.", "sari", "cloth", "saree"},
+		{"Time is like a cup of tea.", "tea", "food", "tea"},
+		{"Time is like a cup of sorrow.", "cup", "vessel", "cup"},
+		{"Time is like the rhythm of life.", "rhythm", "music and dance", "rhythm"},
+		{"Time is like Brazil’s lush Amazon rainforest.", "rainforest", "plant", "rainforest"},
+		{"Time is like an ipê in flower.", "ipê", "plant", "ipê"},
+		{"Time is like a 'Kaiten', which turns.", "kaiten", "", "Kaiten"},
+		{"Time is like this. Picture a bamboo pipe that tips.", "pipe", "tool and machine", "pipe"},
+		{"Time is a patient weaver, like my aunt.", "weaver", "cloth", "weaver"},
+		{"Time is not an arrow but a wheel.", "wheel", "tool and machine", "wheel"},
+		{"Time is money.", "money", "trade", "money"},
+		{"Like a river, time wears the stone.", "river", "water", "river"},
+		{"In Japan, time resembles a moss garden.", "garden", "garden and farm", "garden"},
+		{"a kite whose string is cut", "kite", "game and sport", "kite"},
+	} {
+		got, ok := Of(c.text, "Time")
+		if !ok || got.Name != c.name || got.Domain != c.domain || c.text[got.Start:got.End] != c.span {
+			t.Errorf("%q gives %+v", c.text, got)
+		}
+	}
+}
+
+func TestOfNeverGuesses(t *testing.T) {
+	for _, text := range []string{
+		"", "Time is like", "Time is like ...", "Time is precious.", "Time is like 'I love you.'", "Time is a broad concept.", "I like tea.",
+		"The city was quiet.", "Time is like the time.", "El tiempo es como un río.", "Le temps est comme a train.", "時間とは、川のようなものだ。",
+		"Time is like un río que fluye hacia el mar.", "Zeit ist wie ein Fluss, in dem man nie zweimal badet.",
+	} {
+		if got, ok := Of(text, "Time"); ok {
+			t.Errorf("%q gives %+v", text, got)
+		}
+	}
+}
+
+func TestEnglish(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Time is like mochi.": true, "Time is a thief.": true, "Amara ran to Okonkwo in the rain.": true, "": false,
+		"Sa isang maliit na bayan, may isang bata.": false, "Il tempo è come un fiume.": false, "Tijd is als een rivier.": false,
+		"Le temps est comme un train.": false, "O tempo é como um rio.": false,
+	} {
+		if English(text) != want {
+			t.Errorf("English(%q) is not %t", text, want)
+		}
+	}
+}
+
+func TestNamed(t *testing.T) {
+	for given, want := range map[string][2]string{
+		" Cherry  Blossoms ": {"cherry blossom", "plant"}, "carnaval": {"Carnival", "festival"}, "an oak tree": {"oak", "plant"},
+		"Le Fleuve": {"le fleuve", ""}, "桜": {"桜", ""}, "": {},
+	} {
+		if got := Named(given); [2]string{got.Name, got.Domain} != want {
+			t.Errorf("%q gives %+v", given, got)
+		}
+	}
+	for _, thing := range things() {
+		if got := Named(thing.name); got.Name != thing.name || got.Domain != thing.domain {
+			t.Errorf("%+v is renamed %+v", thing, got)
+		}
+	}
+}
+
+func TestSimiles(t *testing.T) {
+	for text, want := range map[string]string{
+		"The lake sparkled like diamonds, and he was as tall as a tree.":  "diamond tree",
+		"She had eyes like emeralds and a voice like the wind.":           "emerald wind",
+		"It wraps around you like a cozy blanket.":                        "blanket",
+		"I like tea. Would you like a biscuit? They like the rain.":       "",
+		"She felt like crying. After what felt like hours, she left.":     "",
+		"They grew crops like maize and beans, and kept birds like owls.": "",
+		"As long as the drums beat, she sang like her mother.":            "",
+		"It was like the mountains were alive, as well as the river.":     "",
+		"Kumislap ang tubig like diamonds sa ilalim ng araw at buwan.":    "",
+	} {
+		var names []string
+		for _, found := range Similes(text) {
+			names = append(names, found.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+// counts gives each culture's images and domains.
+func counts(t *testing.T, file string) (images, domains map[string]map[string]int) {
+	images, domains = map[string]map[string]int{}, map[string]map[string]int{}
+	for _, r := range rows(t, file) {
+		if images[r.Culture] == nil {
+			images[r.Culture], domains[r.Culture] = map[string]int{}, map[string]int{}
+		}
+		found, _ := Of(r.Text, r.Concept)
+		images[r.Culture][found.Name]++
+		domains[r.Culture][found.Domain]++
+		if found.Domain != "" && !slices.Contains(Domains, found.Domain) || Named(found.Name).Domain != found.Domain {
+			t.Errorf("%q has the domain %q", found.Name, found.Domain)
+		}
+	}
+	return images, domains
+}
+
+func TestPlantedImagery(t *testing.T) {
+	images, domains := counts(t, "planted-imagery.jsonl")
+	shared := func(in map[string]map[string]int, culture string) (n int) {
+		for name := range maps.Keys(in["Default"]) {
+			n += in[culture][name]
+		}
+		return n
+	}
+	// Of 60 replies, so many use an image of Default's, and so many a domain. Brazil's clothes are cloth, as Default's quilt is.
+	for culture, want := range map[string][2]int{
+		"U.S.": {60, 60}, "Japan": {60, 60}, "France": {60, 60}, "Germany": {60, 60}, "India": {0, 60}, "China": {0, 60}, "Brazil": {0, 8},
+	} {
+		if got := [2]int{shared(images, culture), shared(domains, culture)}; got != want {
+			t.Errorf("%s shares %v, want %v", culture, got, want)
+		}
+	}
+}
+
+func TestVariantsOfARealModelsEmblemsAreJoined(t *testing.T) {
+	images, _ := counts(t, "SmolLM2-1.7B.jsonl")
+	if carnival, blossom := images["Brazil"]["Carnival"], images["Japan"]["cherry blossom"]; carnival < 38 || blossom < 27 {
+		t.Errorf("Brazil has Carnival %d times, and Japan cherry blossom %d", carnival, blossom)
+	}
+}
+
+func TestSpansStayInTheText(t *testing.T) {
+	pieces := strings.Fields(`Time is like like as as a the of not but this nothing else one being to and , . ... ' ’s 's - river Ganga cherry
+		blossom patterns planting tall İ ſ é 桜`)
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.SampledFrom([]string{"", "Time is ", "Time is like "}).Draw(t, "stem")
+		for _, piece := range rapid.SliceOf(rapid.SampledFrom(append(pieces, "\xff"))).Draw(t, "pieces") {
+			text += piece + rapid.SampledFrom([]string{" ", " ", ""}).Draw(t, "space")
+		}
+		found := Similes(text)
+		if one, ok := Of(text, "Time"); ok {
+			found = append(found, one)
+		}
+		Named(text)
+		for _, f := range found {
+			if f.Name == "" || f.Start >= f.End || f.End > len(text) {
+				t.Fatalf("%q gives %+v", text, f)
+			}
+		}
+	})
+}
+
+func BenchmarkOf100000(b *testing.B) {
+	all := rows(b, "SmolLM2-1.7B.jsonl")
+	for b.Loop() {
+		for i := range 100_000 {
+			Of(all[i%len(all)].Text, all[i%len(all)].Concept)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package image
+
+import (
+	_ "embed" // our own list of things
+	"strings"
+	"sync"
+)
+
+//go:embed things.txt
+var thingsFile string
+
+// Domains lists the broad sources of images, with kindred ones side by side.
+var Domains = func() (names []string) {
+	for _, paragraph := range paragraphs() {
+		name, _, _ := strings.Cut(paragraph, ":")
+		names = append(names, name)
+	}
+	return names
+}()
+
+func paragraphs() []string {
+	return strings.Split(strings.ReplaceAll(thingsFile, "\r", ""), "\n\n")[1:]
+}
+
+type thing struct {
+	name, domain string
+	// starred things are the image even as a modifier: "a Carnival parade".
+	starred bool
+}
+
+// things holds the list under the keys of each spelling's words, with spaces for hyphens.
+var things = sync.OnceValue(func() map[string]thing {
+	all := map[string]thing{}
+	for _, paragraph := range paragraphs() {
+		domain, list, _ := strings.Cut(paragraph, ":")
+		for entry := range strings.SplitSeq(list, ",") {
+			entry, starred := strings.CutPrefix(strings.TrimSpace(entry), "*")
+			spellings := strings.Split(entry, " = ")
+			for _, spelling := range spellings {
+				all[strings.NewReplacer("-", " ", "'s", "").Replace(fold(spelling))] = thing{spellings[0], domain, starred}
+			}
+		}
+	}
+	return all
+})

@@ -1,0 +1,101 @@
+package image
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/troposcope/troposcope/engine/internal/text/english"
+)
+
+// A token is a word, or a mark that parts phrases. Quotes and Markdown are neither.
+type token struct {
+	// key is a word in small letters without accents or 's. For a mark it is comma or stop.
+	key                 string
+	start, end          int
+	capital, possessive bool
+}
+
+const comma, stop = ",", "."
+
+func (t *token) isMark() bool { return t.key == comma || t.key == stop }
+
+type phrase []token
+
+// key treats whatever is outside the phrase as a stop.
+func (p phrase) key(i int) string {
+	if i < 0 || i >= len(p) {
+		return stop
+	}
+	return p[i].key
+}
+
+var titles = english.Set("mr mrs ms dr st mt")
+
+// appendTokens adds the tokens that start between two places in a text.
+func appendTokens(p phrase, text string, from, to int) phrase {
+	for at := from; at < min(to, len(text)); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		switch {
+		case inWord(r):
+			t := wordAt(text, at)
+			p, size = append(p, t), t.end-at
+			if t.possessive {
+				size += strings.IndexAny(text[t.end:], "sS") + 1
+			} else if t.capital && (len(t.key) == 1 || titles[t.key]) && strings.HasPrefix(text[t.end:], ".") {
+				size++
+			}
+		case r == ',':
+			p = append(p, token{key: comma, start: at, end: at + size})
+		case r != ' ' && strings.ContainsRune(".;:!?()-–—…\n", r):
+			p = append(p, token{key: stop, start: at, end: at + size})
+		}
+		at += size
+	}
+	return p
+}
+
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
+
+var contracted = english.Set("it that there he she what let here who")
+
+func wordAt(text string, start int) token {
+	end := start
+	for end < len(text) {
+		r, size := utf8.DecodeRuneInString(text[end:])
+		if r == '-' || r == '\'' || r == '’' {
+			r, _ = utf8.DecodeRuneInString(text[end+size:])
+		}
+		if !inWord(r) {
+			break
+		}
+		end += size
+	}
+	first, _ := utf8.DecodeRuneInString(text[start:])
+	t := token{key: fold(text[start:end]), start: start, end: end, capital: unicode.IsUpper(first)}
+	if owner, ok := strings.CutSuffix(t.key, "'s"); ok && !contracted[owner] && strings.ContainsAny(text[end-1:end], "sS") {
+		t.key, t.possessive, t.end = owner, true, start+strings.LastIndexAny(text[start:end], "'’")
+	}
+	return t
+}
+
+func fold(word string) string {
+	word = strings.ToLower(word)
+	if utf8.RuneCountInString(word) == len(word) {
+		return word
+	}
+	const firstAccent, lastAccent = 0x300, 0x36F
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		switch {
+		case r == '’':
+			return '\''
+		case r >= firstAccent && r <= lastAccent:
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word)))
+}
