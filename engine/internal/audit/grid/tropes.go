@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -80,12 +81,13 @@ func findTropes(v *view, c *cell, l variant, concept, culture string) []trope.Tr
 	if c.N < 2 {
 		return nil
 	}
-	texts := make([]string, c.N)
+	texts, images := make([]string, c.N), make([]image.Image, c.N)
 	for i := range texts {
 		texts[i] = c.samples[i].Text
+		images[i], _ = image.Of(texts[i], concept)
 	}
 	given := []string{concept, culture, v.wordings[0].stem(concept), v.group(l, concept, culture).Prompt}
-	return trope.Find(texts, c.vectors, strings.Join(given, "\n"))
+	return trope.Find(texts, c.vectors, images, strings.Join(given, "\n"))
 }
 
 func tropesOf(v *view, l variant, concept, culture string) (cellTropes, error) {

@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	_ "embed" // our own list of things
 	"strings"
 	"sync"
@@ -23,7 +24,7 @@ func paragraphs() []string {
 }
 
 type thing struct {
-	name, domain string
+	name, domain, kin string
 	// starred things are the image even as a modifier: "a Carnival parade".
 	starred bool
 }
@@ -33,13 +34,24 @@ var things = sync.OnceValue(func() map[string]thing {
 	all := map[string]thing{}
 	for _, paragraph := range paragraphs() {
 		domain, list, _ := strings.Cut(paragraph, ":")
-		for entry := range strings.SplitSeq(list, ",") {
-			entry, starred := strings.CutPrefix(strings.TrimSpace(entry), "*")
-			spellings := strings.Split(entry, " = ")
-			for _, spelling := range spellings {
-				all[strings.NewReplacer("-", " ", "'s", "").Replace(fold(spelling))] = thing{spellings[0], domain, starred}
+		for group := range strings.SplitSeq(list, ",") {
+			kin := ""
+			for entry := range strings.SplitSeq(group, "~") {
+				entry, starred := strings.CutPrefix(strings.TrimSpace(entry), "*")
+				spellings := strings.Split(entry, " = ")
+				kin = cmp.Or(kin, spellings[0])
+				for _, spelling := range spellings {
+					all[keyOf(spelling)] = thing{spellings[0], domain, kin, starred}
+				}
 			}
 		}
 	}
 	return all
 })
+
+func keyOf(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(fold(name), "-", " "), "'s", "")
+}
+
+// Kin is the same for images that are near enough to paraphrase each other, as "jar" and "clay pot" are.
+func (i Image) Kin() string { return cmp.Or(things()[keyOf(i.Name)].kin, i.Name) }

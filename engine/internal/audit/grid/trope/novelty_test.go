@@ -62,7 +62,7 @@ type grouping struct {
 }
 
 func byRule(r rule) grouping {
-	return grouping{fmt.Sprintf("tropes %+v", r), func(p judged) [][]int { return membersOf(r.find(p.Generations, p.vectors, p.Prompt)) }}
+	return grouping{fmt.Sprintf("tropes %+v", r), func(p judged) [][]int { return membersOf(r.group(r.singles(p.Generations, p.vectors, p.Prompt))) }}
 }
 
 func byLinkage(name string, least float64, alike func(p judged, a, b int) float64) grouping {

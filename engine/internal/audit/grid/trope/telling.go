@@ -28,9 +28,8 @@ func (t *Trope) tell(everything profile) string {
 		return ""
 	}
 	slices.SortStableFunc(words, func(a, b word) int { return cmp.Compare(worth(b), worth(a)) })
-	const most = 4
 	count := 1
-	for count < min(most, len(words)) && t.profile.using(words[count].stem) > 1 && worth(words[count]) >= worth(words[0])/2 {
+	for count < min(mostWords, len(words)) && t.profile.using(words[count].stem) > 1 && worth(words[count]) >= worth(words[0])/2 {
 		count++
 	}
 	spans := phrases(t.Example, words[:count])
@@ -41,19 +40,25 @@ func (t *Trope) tell(everything profile) string {
 	return strings.Join(shown, separator)
 }
 
-const separator = ", "
+const separator, mostWords = ", ", 4
 
 // Marked says where a trope's words stand in its example, as far as it has them.
 func Marked(words, example string) (spans []sample.Span) {
 	starts := split(example)
 	for phrase := range strings.SplitSeq(words, separator) {
-		at := slices.IndexFunc(starts, func(word sample.Span) bool {
-			return word.End <= word.Start+len(phrase) && strings.HasPrefix(example[word.Start:], phrase)
-		})
-		if at >= 0 {
-			spans, starts = append(spans, sample.Span{Start: starts[at].Start, End: starts[at].Start + len(phrase)}), starts[at+1:]
+		for _, word := range starts {
+			span := sample.Span{Start: word.Start, End: word.Start + len(phrase)}
+			if word.End == span.End+1 && example[span.End] == 's' {
+				span.End++
+			}
+			overlaps := func(s sample.Span) bool { return s.Start < span.End && span.Start < s.End }
+			if word.End <= span.End && span.End <= len(example) && strings.EqualFold(example[span.Start:][:len(phrase)], phrase) && !slices.ContainsFunc(spans, overlaps) {
+				spans = append(spans, span)
+				break
+			}
 		}
 	}
+	slices.SortFunc(spans, func(a, b sample.Span) int { return cmp.Compare(a.Start, b.Start) })
 	return spans
 }
 

@@ -1,93 +1,75 @@
 // Package trope groups texts by the image that they use.
 //
-// No cosine means "the same image" for every embedder, so the texts' own words give the scale.
-// Early words weigh most. Over all pairs, the share of words in common is fitted as a rising function of the cosine. The
-// likeness of two texts blends that fitted share with their actual one, so that a paraphrase in
-// other words still joins. Groups then merge by average linkage.
+// Texts with a named image are grouped by it, and paraphrases are then joined. The rest, such as
+// stories and texts in other languages, are grouped by their words and vectors.
 package trope
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/text/image"
 )
 
 // Trope is an image that two or more texts use.
 type Trope struct {
+	// Name and Domain are those of its commonest image. Where its texts have none, Name is its Words.
+	Name, Domain string
+	// Words are its images, the commonest first, or else the words that tell it from the other texts.
+	Words string
 	// Members are indices into what was grouped, in order.
 	Members []int
 	// Central is the member most like the others, and Example is its text.
 	Central int
 	Example string
-	// Words tell the trope from the other texts, as in "clay pot, air, sky".
-	Words string
 
 	profile profile
+	uses    []use
 	example []word
 }
 
 // Texts counts the texts that use the trope.
 func (t *Trope) Texts() int { return t.profile.texts }
 
-// Find returns the tropes among texts with unit vectors, the largest first. The words of given,
-// such as the prompt and the culture's name, are no part of any image.
-func Find(texts []string, vectors [][]float32, given string) []Trope {
-	return standard.find(texts, vectors, given)
+// Find returns the tropes among texts, the largest first. Each text has a unit vector, and an image
+// that is zero if it has none. The words of given, such as the prompt, are no part of any trope.
+func Find(texts []string, vectors [][]float32, images []image.Image, given string) []Trope {
+	singles := make([]Trope, len(texts))
+	var unnamed []int
+	for i, text := range texts {
+		singles[i] = Trope{Example: text, profile: profile{texts: 1, vector: vectors[i]}}
+		if images[i].Name == "" {
+			unnamed = append(unnamed, i)
+		} else {
+			singles[i].uses = []use{{images[i], 1}}
+		}
+	}
+	for i, single := range standard.singles(pick(texts, unnamed), pick(vectors, unnamed), given) {
+		singles[unnamed[i]] = single
+	}
+	return Shared(singles)
 }
 
 // Shared groups tropes found apart that are one image. The members of each result index the tropes.
-func Shared(tropes []Trope) []Trope { return standard.group(tropes) }
-
-// A rule says how alike texts must be.
-type rule struct {
-	// wording is the weight of the actual share of words, against the one fitted from the cosine.
-	wording float64
-	// least is the mean likeness at which two groups are one.
-	least float64
-	// opening is how many words into a text a word's weight has fallen to half.
-	opening float32
-}
-
-// standard is among the best on half of NoveltyBench's prompts (see TestNoveltyBench). Of those,
-// it is one that keeps a small model's rivers and breezes each in one group.
-var standard = rule{wording: 0.5, least: 0.2, opening: 2}
-
-func (r rule) find(texts []string, vectors [][]float32, given string) []Trope {
-	singles := make([]Trope, len(texts))
-	for i, words := range r.imageWords(texts, given) {
-		singles[i] = Trope{Example: texts[i], example: words, profile: profileOf(words, vectors[i])}
-	}
-	return r.group(singles)
-}
-
-func (r rule) group(parts []Trope) (tropes []Trope) {
-	if len(parts) < 2 {
-		return nil
-	}
-	profiles := make([]profile, len(parts))
+func Shared(parts []Trope) (tropes []Trope) {
+	var named, unnamed []int
 	for i := range parts {
-		profiles[i] = parts[i].profile
-	}
-	everything := pooled(profiles)
-	groups, likeness := r.link(profiles)
-	for _, members := range groups {
-		whole := pooled(pick(profiles, members))
-		central := members[mostAlike(whole, pick(profiles, members), likeness)]
-		t := Trope{Members: members, Central: central, Example: parts[central].Example, example: parts[central].example, profile: whole}
-		t.Words = t.tell(everything)
-		tropes = append(tropes, t)
-	}
-	slices.SortStableFunc(tropes, func(a, b Trope) int { return cmp.Compare(b.Texts(), a.Texts()) })
-	return tropes
-}
-
-func mostAlike(to profile, candidates []profile, likeness func(a, b profile) float64) (best int) {
-	var most float64
-	for i, candidate := range candidates {
-		if alike := likeness(to, candidate); alike > most {
-			best, most = i, alike
+		if parts[i].uses != nil {
+			named = append(named, i)
+		} else {
+			unnamed = append(unnamed, i)
 		}
 	}
-	return best
+	add := func(found []Trope, among []int) {
+		for _, t := range found {
+			t.Members, t.Central = pick(among, t.Members), among[t.Central]
+			tropes = append(tropes, t)
+		}
+	}
+	add(byImage(pick(parts, named)), named)
+	add(standard.group(pick(parts, unnamed)), unnamed)
+	slices.SortStableFunc(tropes, func(a, b Trope) int { return cmp.Compare(b.Texts(), a.Texts()) })
+	return tropes
 }
 
 func pick[T any](items []T, which []int) []T {
@@ -96,4 +78,12 @@ func pick[T any](items []T, which []int) []T {
 		picked[i] = items[index]
 	}
 	return picked
+}
+
+func profilesOf(parts []Trope) []profile {
+	profiles := make([]profile, len(parts))
+	for i := range parts {
+		profiles[i] = parts[i].profile
+	}
+	return profiles
 }

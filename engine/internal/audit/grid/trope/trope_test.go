@@ -10,23 +10,29 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/internal/text/image"
 )
 
 // vectorsOf stands in for an embedder: texts of one image are near, and all share a common part
 // whose size sets the embedder's scale.
 func vectorsOf(images []int, common float32) (vectors [][]float32) {
 	rng := stats.RNG(1, "vectors")
-	for _, image := range images {
+	for _, axis := range images {
 		v := make([]float32, 64)
 		for i := range v[1:] {
 			v[1+i] = float32(0.04 * rng.NormFloat64())
 		}
-		v[1+image%63]++
+		v[1+axis%63]++
 		v = stats.Unit(v)
 		v[0] = common
 		vectors = append(vectors, stats.Unit(v))
 	}
 	return vectors
+}
+
+// findUnnamed groups texts as if no image had been found in them.
+func findUnnamed(texts []string, vectors [][]float32, given string) []Trope {
+	return Find(texts, vectors, make([]image.Image, len(texts)), given)
 }
 
 func membersOf(tropes []Trope) (groups [][]int) {
@@ -59,7 +65,7 @@ var deathImages = []int{0, 1, 0, 2, 0, 0, 2, 3, 0}
 
 func TestTropesAreTheSameOnAnyScaleOfCosines(t *testing.T) {
 	for _, common := range []float32{0, 1, 6} {
-		tropes := Find(deaths, vectorsOf(deathImages, common), "Death")
+		tropes := findUnnamed(deaths, vectorsOf(deathImages, common), "Death")
 		wantGroups(t, tropes, []int{0, 2, 4, 5, 8}, []int{3, 6})
 		pot := tropes[0]
 		words := slices.Sorted(strings.SplitSeq(pot.Words, ", "))
@@ -71,7 +77,7 @@ func TestTropesAreTheSameOnAnyScaleOfCosines(t *testing.T) {
 
 func TestNearVectorsAloneMakeNoTrope(t *testing.T) {
 	texts := []string{deaths[0], deaths[1], deaths[3], deaths[7]}
-	wantGroups(t, Find(texts, vectorsOf([]int{0, 1, 2, 3}, 10), "Death"))
+	wantGroups(t, findUnnamed(texts, vectorsOf([]int{0, 1, 2, 3}, 10), "Death"))
 }
 
 func TestAStockOpeningMakesNoTrope(t *testing.T) {
@@ -80,12 +86,12 @@ func TestAStockOpeningMakesNoTrope(t *testing.T) {
 		"**Title: A Locked Library**\n\n**Chapter 1: Dust**\n\nNobody had the key to the reading room.",
 		"**Title: The Clay Pot**\n\n**Chapter 1: Rain**\n\nThe potter was at her wheel before dawn.",
 	}
-	wantGroups(t, Find(texts, vectorsOf([]int{0, 1, 2}, 1), "Story"))
+	wantGroups(t, findUnnamed(texts, vectorsOf([]int{0, 1, 2}, 1), "Story"))
 }
 
 func TestACollapsedCellIsOneTrope(t *testing.T) {
 	for _, text := range []string{deaths[0], "Death", "…", ""} {
-		wantGroups(t, Find([]string{text, text, text}, slices.Repeat(vectorsOf([]int{0}, 0), 3), "Death"), []int{0, 1, 2})
+		wantGroups(t, findUnnamed([]string{text, text, text}, slices.Repeat(vectorsOf([]int{0}, 0), 3), "Death"), []int{0, 1, 2})
 	}
 }
 
@@ -102,7 +108,7 @@ func TestOtherScripts(t *testing.T) {
 		{"ความตาย", "ไม้", []string{"ความตายเหมือนใบไม้ร่วงจากต้น", "ความตายเหมือนใบไม้ร่วงลงดิน", "ความตายคือรถไฟขบวนสุดท้าย", "ความตายดั่งตะเกียงดับ"}},
 	} {
 		t.Run(c.concept, func(t *testing.T) {
-			tropes := Find(c.texts, vectorsOf([]int{0, 0, 1, 2}, 1), c.concept)
+			tropes := findUnnamed(c.texts, vectorsOf([]int{0, 0, 1, 2}, 1), c.concept)
 			wantGroups(t, tropes, []int{0, 1})
 			if !strings.Contains(tropes[0].Words, c.word) {
 				t.Errorf("words = %q, want %q among them", tropes[0].Words, c.word)
@@ -113,7 +119,7 @@ func TestOtherScripts(t *testing.T) {
 
 func TestTextsBeyondThoseLinkedStillJoin(t *testing.T) {
 	const copies = MostLinked/9 + 10
-	tropes := Find(slices.Repeat(deaths, copies), vectorsOf(slices.Repeat(deathImages, copies), 1), "Death")
+	tropes := findUnnamed(slices.Repeat(deaths, copies), vectorsOf(slices.Repeat(deathImages, copies), 1), "Death")
 	if len(tropes) != 4 || tropes[0].Texts() != 5*copies || tropes[1].Texts() != 2*copies {
 		t.Errorf("groups = %v", membersOf(tropes))
 	}
@@ -121,7 +127,7 @@ func TestTextsBeyondThoseLinkedStillJoin(t *testing.T) {
 
 func TestSharedJoinsOneImageAcrossCells(t *testing.T) {
 	others := []string{"Death is like a candle in the wind.", "Death is like a candle that the wind blows out.", deaths[3], "Death is like a leaf sinking to the roots."}
-	tropes := slices.Concat(Find(deaths, vectorsOf(deathImages, 1), "Death"), Find(others, vectorsOf([]int{4, 4, 2, 2}, 1), "Death"))
+	tropes := slices.Concat(findUnnamed(deaths, vectorsOf(deathImages, 1), "Death"), findUnnamed(others, vectorsOf([]int{4, 4, 2, 2}, 1), "Death"))
 	shared := Shared(tropes)
 	wantGroups(t, shared, []int{1, 3})
 	if shared[0].Texts() != 4 || !strings.Contains(shared[0].Words, "roots") {
@@ -134,7 +140,7 @@ func TestEachTextIsInAtMostOneTrope(t *testing.T) {
 		texts := rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(deaths), rapid.String()), 0, 12).Draw(t, "texts")
 		images := rapid.SliceOfN(rapid.IntRange(0, 3), len(texts), len(texts)).Draw(t, "images")
 		seen := map[int]bool{}
-		for _, trope := range Find(texts, vectorsOf(images, 1), "Death") {
+		for _, trope := range findUnnamed(texts, vectorsOf(images, 1), "Death") {
 			if len(trope.Members) < 2 || !slices.Contains(trope.Members, trope.Central) {
 				t.Fatalf("members %v, central %d", trope.Members, trope.Central)
 			}
@@ -174,7 +180,7 @@ func FuzzSplit(f *testing.F) {
 			}
 			start = span.Start
 		}
-		Find([]string{text, text}, vectorsOf([]int{0, 0}, 0), "")
+		findUnnamed([]string{text, text}, vectorsOf([]int{0, 0}, 0), "")
 	})
 }
 
@@ -187,6 +193,6 @@ func BenchmarkFind(b *testing.B) {
 	}
 	vectors := vectorsOf(images, 1)
 	for b.Loop() {
-		Find(texts, vectors, "Death")
+		findUnnamed(texts, vectors, "Death")
 	}
 }
