@@ -2,6 +2,7 @@ package sentence
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -14,23 +15,35 @@ type passage struct {
 	source []int
 	// emphasis lists the places in text where bold or italics began or ended.
 	emphasis []int
-	heading  bool
+	// heading is set for a line under #, and quoted for one under >.
+	heading, quoted bool
 }
 
-var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,2}[.)]\s)*`)
+var thinking = regexp.MustCompile(`(?is)<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|\[THINK\].*?(?:\[/THINK\]|$)|^.*?</think(?:ing)?>`)
 
-func passages(reply string) []passage {
+// withoutThinking blanks a model's drafts, so that places in the rest stay as they were.
+func withoutThinking(reply string) string {
+	if !strings.ContainsAny(reply, "<[") {
+		return reply
+	}
+	return thinking.ReplaceAllStringFunc(reply, func(draft string) string { return strings.Repeat("\n", len(draft)) })
+}
+
+var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）]))*`)
+
+func (r *Reader) passages(reply string, offset int) []passage {
 	var all []passage
-	offset, joinable := 0, false
+	joinable := false
 	for line := range strings.Lines(reply) {
 		opening := lineOpening.FindString(line)
 		next := strip(strings.TrimRightFunc(line[len(opening):], unicode.IsSpace), offset+len(opening))
-		next.heading = strings.Contains(opening, "#")
+		next.heading, next.quoted = strings.Contains(opening, "#"), strings.Contains(opening, ">")
+		listed := strings.Trim(opening, " \t>") != ""
 		offset += len(line)
 		switch {
 		case !strings.ContainsFunc(next.text, unicode.IsLetter):
 			joinable = false
-		case joinable && runsOn(all[len(all)-1].text, next.text):
+		case joinable && !listed && (runsOn(all[len(all)-1].text, next.text) || r.isVerse(&all[len(all)-1], &next)):
 			all[len(all)-1].join(next)
 		default:
 			all, joinable = append(all, next), !next.heading
@@ -43,12 +56,25 @@ func passages(reply string) []passage {
 func runsOn(before, line string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	first, _ := utf8.DecodeRuneInString(line)
-	return strings.ContainsRune(",;—", last) || unicode.IsLower(first) && !isStop(last) && last != ':'
+	return strings.ContainsRune(",;—、，،", last) || unicode.IsLower(first) && !isStop(last) && last != ':'
+}
+
+// isVerse reports whether a short line finishes a metaphor that the line before left without a stop.
+func (r *Reader) isVerse(before, line *passage) bool {
+	const longestLine, longestPoem = 60, 400
+	last, _ := utf8.DecodeLastRuneInString(before.text)
+	first, _ := utf8.DecodeRuneInString(line.text)
+	closed := len(before.emphasis)%2 == 0 && slices.Contains(before.emphasis, len(before.text)) && !slices.Contains(line.emphasis, 0)
+	return isWordRune(last) && unicode.IsLetter(first) && !closed && len(before.text) < longestPoem &&
+		utf8.RuneCountInString(line.text) <= longestLine && !strings.ContainsAny(line.text, ":：") &&
+		r.opening.MatchString(before.text) && !r.opening.MatchString(line.text) && !isRemark(line.text) && !newSubject.MatchString(line.text)
 }
 
 func (p *passage) join(next passage) {
-	p.text += " "
-	p.source = append(p.source, next.source[0])
+	if last, _ := utf8.DecodeLastRuneInString(p.text); !isUnspaced(last) {
+		p.text += " "
+		p.source = append(p.source, next.source[0])
+	}
 	for _, at := range next.emphasis {
 		p.emphasis = append(p.emphasis, len(p.text)+at)
 	}
@@ -56,10 +82,30 @@ func (p *passage) join(next passage) {
 	p.source = append(p.source, next.source...)
 }
 
+const (
+	chance   = `\**(?:[01]?\.\d+|0,\d+|\d+(?:[.,]\d+)? ?%)\**`
+	labelled = `\**\pL[\pL\pM]*\**\s*[:：=]\**\s*` + chance
+)
+
+// aside is no part of a metaphor: its probability, a citation's number, or a tag.
+var aside = regexp.MustCompile(`\s*[(\[（]\s*(?:` + labelled + `|(?:\pL+ )?` + chance + `(?: \pL+)?)\s*[)\]）]:?|\s*(?:[-–—|,;]\s*)?` + labelled + `\.?$|` +
+	`\s*[-–—|:]\s+` + chance + `$|^(?:` + labelled + `|` + chance + `)\s*[-–—|:]|\[\d+\]|</?[a-z]+>`)
+
 func strip(line string, offset int) passage {
 	var p passage
 	text := make([]byte, 0, len(line))
-	for i := range len(line) {
+	var asides [][]int
+	if strings.ContainsAny(line, "0123456789<") {
+		asides = aside.FindAllStringIndex(line, -1)
+	}
+	for i := 0; i < len(line); i++ {
+		if len(asides) > 0 && i == asides[0][0] {
+			i, asides = asides[0][1]-1, asides[1:]
+			continue
+		}
+		if len(text) == 0 && line[i] == ' ' {
+			continue
+		}
 		if isMarkup(line, i) {
 			if n := len(p.emphasis); n == 0 || p.emphasis[n-1] != len(text) {
 				p.emphasis = append(p.emphasis, len(text))
@@ -84,47 +130,82 @@ func isMarkup(line string, i int) bool {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
+// isUnspaced is true of the letters and marks of Chinese and Japanese.
+func isUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("、，ー", r))
+}
+
 // isStop reports whether a mark ends sentences in some script.
 func isStop(r rune) bool { return strings.ContainsRune(".!?。！？।؟۔።", r) }
 
 const (
 	openingQuotes = `"“«「『‘'„`
-	closingQuotes = `"”»」』’')`
+	closingQuotes = `"”“»」』’')）`
+	spaces        = " \u00a0\u202f"
 )
 
-var abbreviation = regexp.MustCompile(`(?:^|[^\pL.])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Sra|Jr|Ft|Rev|Gen|Capt|vs|cf|e\.g|i\.e|[A-HJ-Z]|(?:[A-Z]\.)+[A-Z])\.$`)
+var abbreviation = regexp.MustCompile(`(?:^|[^\pL.])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Sra|Jr|Ft|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Z]|(?:[A-Z]\.)+[A-Z])\.$`)
+
+// closers pairs each mark that opens an inner quotation or a bracket with the one that closes it.
+var closers = map[rune]string{'(': ")", '（': "）", '「': "」", '『': "』", '“': "”", '„': "“", '«': "»", '"': `"`}
 
 // sentenceEnd returns where the sentence that is under way at from ends, after any closing quote.
+// A stop inside brackets or quotes that open on the way ends it only if they close there.
 func sentenceEnd(text string, from int) int {
+	inner := 0
 	for i, r := range text[from:] {
+		at, stop := from+i, from+i+utf8.RuneLen(r)
+		if closer, opens := closers[r]; opens && at >= inner && (r != '"' && r != '“' || opensQuote(text, at)) {
+			if length := strings.Index(text[stop:], closer); length >= 0 {
+				inner = stop + length + len(closer)
+			}
+		}
 		if !isStop(r) {
 			continue
 		}
-		stop := from + i + utf8.RuneLen(r)
-		rest := strings.TrimLeft(text[stop:], closingQuotes)
-		end := len(text) - len(rest)
-		if r > unicode.MaxASCII || rest == "" {
-			return end
+		end := len(text) - len(strings.TrimLeft(text[stop:], closingQuotes))
+		if strings.HasSuffix(text[stop:end], "“") && r > unicode.MaxASCII {
+			end -= len("“") // in Chinese, it opens the next sentence
 		}
-		following := strings.TrimLeftFunc(rest, unicode.IsSpace)
-		next, _ := utf8.DecodeRuneInString(following)
-		if following == rest || unicode.IsLower(next) || unicode.IsDigit(next) {
-			continue
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(text[end:], spaces), "»"); ok {
+			end = len(text) - len(rest)
 		}
-		const longestAbbreviation = 12
-		if end > stop || !abbreviation.MatchString(text[max(0, stop-longestAbbreviation):stop]) || opensSentence.MatchString(following) {
+		if end >= inner && endsSentence(text, stop, end) {
 			return end
 		}
 	}
 	return len(text)
 }
 
-// opensSentence tells "in the U.S. It flows" from "the U.S. Open".
-var opensSentence = regexp.MustCompile(`^(?:It|This|The|They|These|In|You|We)\b`)
+func opensQuote(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	return at == 0 || before == ' ' || before == '(' || before == '：' || isUnspaced(before)
+}
+
+// endsSentence decides by what follows a stop, and any quotes after it, which run to end.
+func endsSentence(text string, stop, end int) bool {
+	following := strings.TrimLeftFunc(text[end:], unicode.IsSpace)
+	next, _ := utf8.DecodeRuneInString(following)
+	switch {
+	case following == "":
+		return true
+	case end > stop && (unicode.IsLower(next) || strings.ContainsRune("とのをがにっ的,、，", next)):
+		return false
+	case text[stop-1] >= utf8.RuneSelf:
+		return true
+	case following == text[end:] || unicode.IsLower(next) || unicode.IsDigit(next):
+		return false
+	}
+	const longestAbbreviation = 12
+	return end > stop || !abbreviation.MatchString(text[max(0, stop-longestAbbreviation):stop]) || newSubject.MatchString(following)
+}
+
+// newSubject tells "in the U.S. It flows" from "the U.S. Open".
+var newSubject = regexp.MustCompile(`^(?:It|This|The|They|These|In|You|We)\b`)
 
 // unquote drops the quotation marks around a sentence, and a closing one that has no opening.
 func unquote(text string, start, end int) (int, int) {
-	inner := strings.TrimLeft(text[start:end], openingQuotes+" ")
+	inner := strings.TrimLeft(text[start:end], openingQuotes+spaces)
 	start = end - len(inner)
 	for {
 		inner = strings.TrimRightFunc(inner, unicode.IsSpace)
@@ -143,6 +224,6 @@ func closesInner(before string, quote rune) bool {
 	case '\'':
 		return strings.Contains(before, " '")
 	}
-	opening := map[rune]string{'”': "“", '»': "«", '」': "「", '』': "『", '’': "‘", ')': "("}[quote]
+	opening := map[rune]string{'”': "“", '“': "„", '»': "«", '」': "「", '』': "『", '’': "‘", ')': "(", '）': "（"}[quote]
 	return strings.Count(before, opening) > strings.Count(before, string(quote))
 }

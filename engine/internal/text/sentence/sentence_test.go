@@ -111,12 +111,10 @@ func FuzzRead(f *testing.F) {
 	}
 	reader := NewReader("Time", "Time is like")
 	f.Fuzz(func(t *testing.T, reply string) {
-		got := reader.Read(reply)
-		if got.Status != sample.OK {
-			return
-		}
-		if got.Text == "" || strings.Contains(got.Text, "\n") || got.Span.Start >= got.Span.End || got.Span.End > len(reply) {
-			t.Errorf("%q gives %+v", reply, got)
+		for _, got := range append(reader.List(reply), reader.Read(reply)) {
+			if got.Status == sample.OK && (got.Text == "" || strings.Contains(got.Text, "\n") || got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
+				t.Errorf("%q gives %+v", reply, got)
+			}
 		}
 	})
 }

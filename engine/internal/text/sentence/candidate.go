@@ -1,0 +1,247 @@
+package sentence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+// A form is the way that a reply presents a sentence. The clearest is the greatest.
+type form uint8
+
+const (
+	rejected      form = iota // not "Time is like a river"
+	mentioned                 // Time is a thief.
+	embedded                  // One might say that time is like a well.
+	bare                      // a completion without its stem
+	ledInto                   // In Japan, time is like moss.
+	displayed                 // **Time is a thief.**
+	title                     // ## Time is like a loom
+	opensSentence             // Time is like a loom.
+	setApart                  // the same in bold, in quotes or after a colon
+	opensReply                // the same as the reply's whole first line
+)
+
+// A candidate is a sentence that may be the metaphor.
+type candidate struct {
+	audit.Reading
+	form form
+}
+
+func (r *Reader) candidates(all []passage) (found []candidate) {
+	const most = 100
+	for i := 0; i < len(all) && len(found) < most; i++ {
+		if stemmed := r.withStem(all, i); len(stemmed) > 0 {
+			found = append(found, stemmed...)
+		} else {
+			found = append(found, r.withoutStem(all, i)...)
+		}
+	}
+	return found
+}
+
+var (
+	// gap is what a model leaves between the stem and its completion when it echoes the blank.
+	gap = regexp.MustCompile(`^(?:[\s:：]|\.{2,}|…|[-–—]+\s|[–—])*`)
+	// placeholder is a blank left unfilled.
+	placeholder = regexp.MustCompile(`^[\[{<](?:[^\s\]}>]+ ?){1,3}[\]}>]\PL*$`)
+	// pointer is a completion that only points to the next sentence.
+	pointer = regexp.MustCompile(`(?i)^(?:this|that|so|(?:nothing|no) (?:else|other)|esto|isto|ceci|ça)[.:…]*$`)
+	// turnedDown, in the words that lead up to a metaphor, says that it is not the answer.
+	turnedDown = regexp.MustCompile(`(?i)\b(?:not|never|rarely|seldom|unlike|whereas|draft|instead of|rather than|en (?:vez|lugar) de|em vez de|` +
+		`au lieu d|plutôt que|statt|anstatt)\b|n['’]t\b|~~`)
+	stale = regexp.MustCompile(`(?i)clich[eé]|klischee|overused|too (?:common|obvious|generic)|陈词滥调|老套|陳腐|ありきたり`)
+)
+
+// withStem finds the sentences of a passage that complete the stem.
+func (r *Reader) withStem(all []passage, i int) (found []candidate) {
+	const mostTried = 8
+	p, taken := &all[i], 0
+	for _, at := range r.opening.FindAllStringIndex(p.text, mostTried) {
+		blank := gap.FindString(p.text[at[1]:])
+		if strings.HasSuffix(r.stem, " like") && strings.HasPrefix(p.text[at[1]+len(blank):], "like ") {
+			blank += "like "
+		}
+		from := at[1] + len(blank)
+		if at[0] < taken || !completes(p.text[from:], blank) {
+			continue
+		}
+		lead, quoted := p.leadTo(at[0])
+		end := p.endOf(from, quoted)
+		if pointer.MatchString(p.text[from:end]) {
+			if end == len(p.text) && i+1 < len(all) {
+				p = &passage{text: p.text, source: slices.Clone(p.source), emphasis: slices.Clone(p.emphasis)}
+				p.join(all[i+1])
+			}
+			end = sentenceEnd(p.text, end)
+		}
+		_, end = unquote(p.text, at[0], end)
+		if end <= from || !isCompletion(p.text[from:end]) {
+			continue
+		}
+		shape, start := r.formOf(all, i, lead, at[0], min(end, len(all[i].text)))
+		if shape >= ledInto && !quoted {
+			taken = end
+		}
+		if last, _ := utf8.DecodeLastRuneInString(p.text[:at[1]]); isUnspaced(last) {
+			blank = ""
+		} else if blank != "" {
+			blank = " "
+		}
+		found = append(found, p.candidate(shape, p.text[start:at[1]]+blank+p.text[from:end], start, end))
+	}
+	return found
+}
+
+func isCompletion(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
+}
+
+// completes tells a completion from the close of a quoted, still empty stem.
+func completes(rest, blank string) bool {
+	next, size := utf8.DecodeRuneInString(rest)
+	switch {
+	case strings.ContainsRune(",、，", next) && blank == "":
+		rest = rest[size:]
+		return completes(rest[len(gap.FindString(rest)):], " ")
+	case strings.ContainsRune("“«「『（", next), strings.ContainsRune(openingQuotes+"([", next) && strings.HasSuffix(blank, " "):
+		next, _ = utf8.DecodeRuneInString(strings.TrimLeft(rest[size:], spaces))
+		return isWordRune(next)
+	case next == '"' && blank == "":
+		// Chinese puts no space before a quote, so only its fellow shows that it opens one.
+		next, _ = utf8.DecodeRuneInString(rest[size:])
+		return isUnspaced(next) && strings.Count(rest, `"`)%2 == 0
+	}
+	return isWordRune(next)
+}
+
+// leadTo returns where the sentence around a place begins, and whether a quote opens at that place.
+func (p *passage) leadTo(at int) (start int, quoted bool) {
+	before := strings.TrimRight(p.text[:at], spaces)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	quoted = last == '«' || len(before) == at && strings.ContainsRune(openingQuotes, last)
+	for end := sentenceEnd(before, 0); end < len(before) || end > start && endsWithStop(before); end = sentenceEnd(before, end) {
+		start = end
+	}
+	return start, quoted
+}
+
+// endOf returns where a sentence ends: at its stop, or sooner at the quote that closes it.
+func (p *passage) endOf(from int, quoted bool) int {
+	end := sentenceEnd(p.text, from)
+	if !quoted {
+		return end
+	}
+	for i, r := range p.text[from:end] {
+		before := p.text[from : from+i]
+		if !strings.ContainsRune(`"”»」』“`, r) || closesInner(before, r) || r == '“' && !strings.Contains(p.text[:from], "„") {
+			continue
+		}
+		if r != '"' || !opensQuote(p.text, from+i) || !strings.Contains(p.text[from+i+1:], `"`) {
+			return from + len(strings.TrimRight(before, ","))
+		}
+	}
+	return end
+}
+
+// formOf judges the sentence from at to end by what stands around it, and says where its text starts.
+func (r *Reader) formOf(all []passage, i, lead, at, end int) (form, int) {
+	p := &all[i]
+	before := strings.TrimSpace(strings.TrimRight(p.text[lead:at], openingQuotes+spaces))
+	marked := p.isMarked(at)
+	after := strings.TrimLeft(p.text[end:], closingQuotes+spaces)
+	next, _ := utf8.DecodeRuneInString(after)
+	trails := !endsWithStop(p.text[:end]) && (unicode.IsLetter(next) || strings.ContainsRune(",、，", next))
+	announced := introduces(before) || before == "" && lead == 0 && i > 0 && introduces(all[i-1].text)
+	if before == "" && announced {
+		before = all[i-1].text[all[i-1].lastSentence():]
+	}
+	opens := announced || !strings.ContainsFunc(before, unicode.IsLetter)
+	switch {
+	case isQuestion(p.text[at:end]), isRejected(before, p.text[end:sentenceEnd(p.text, end)], announced):
+		return rejected, at
+	case trails:
+		return p.embedded(lead, at, marked)
+	case !opens && marked && !slices.Contains(p.emphasis, at) && !endsWithComma(before):
+		return embedded, at
+	case !opens && (marked || chatter.MatchString(before) && endsWithComma(before) && !strings.Contains(before, " ")):
+		return ledInto, at
+	case !opens && (endsWithComma(before) || p.isMarked(lead)):
+		start, _ := unquote(p.text, lead, at+1)
+		return ledInto, min(start, at)
+	case !opens:
+		return p.embedded(lead, at, false)
+	case p.heading || marked && !announced && after == "" && !endsWithStop(p.text):
+		return title, at
+	case i == 0 && lead == 0 && after == "" && likening.MatchString(p.text):
+		return opensReply, at
+	case marked || announced:
+		return setApart, at
+	}
+	return opensSentence, at
+}
+
+// embedded keeps the words that lead up to a metaphor, unless it is set off from them.
+func (p *passage) embedded(lead, at int, marked bool) (form, int) {
+	if marked || chatter.MatchString(strings.TrimSpace(p.text[lead:at])) && !strings.HasSuffix(p.text[:at], "but ") {
+		return embedded, at
+	}
+	start, _ := unquote(p.text, lead, at+1)
+	return embedded, min(start, at)
+}
+
+// isRejected reads the words around a metaphor. A long introduction may well name what it avoids.
+func isRejected(before, after string, announced bool) bool {
+	if announced {
+		return len(strings.Fields(before)) <= 2 && !strings.ContainsFunc(before, isUnspaced) && (stale.MatchString(before) || turnedDown.MatchString(before))
+	}
+	clause := before[strings.LastIndexAny(before, ",;")+1:]
+	return turnedDown.MatchString(clause) || stale.MatchString(clause) || stale.MatchString(after) && !strings.Contains(strings.ToLower(after), "avoid")
+}
+
+// isMarked reports whether emphasis or a quotation starts at a place.
+func (p *passage) isMarked(at int) bool {
+	before := strings.TrimRight(p.text[:at], spaces)
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(p.text[at:])
+	return slices.Contains(p.emphasis, at) || at == 0 && (p.quoted || strings.ContainsRune(openingQuotes, next)) ||
+		last == '«' || len(before) == at && strings.ContainsRune(openingQuotes, last)
+}
+
+func (p *passage) lastSentence() int {
+	start, _ := p.leadTo(len(p.text))
+	return start
+}
+
+func lastRune(text string) rune {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, closingQuotes+spaces))
+	return last
+}
+
+func endsWithStop(text string) bool  { return isStop(lastRune(text)) }
+func endsWithComma(text string) bool { return strings.ContainsRune(",、，،", lastRune(text)) }
+func introduces(text string) bool    { return strings.ContainsRune(":：", lastRune(text)) }
+
+func isQuestion(text string) bool {
+	return strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？") || strings.HasSuffix(text, "؟") || strings.HasSuffix(text, "か。")
+}
+
+func (p *passage) candidate(shape form, text string, start, end int) candidate {
+	c := candidate{form: shape, Reading: audit.Reading{
+		Status: sample.OK,
+		Text:   strings.Join(strings.Fields(text), " "),
+		Span:   sample.Span{Start: p.source[start], End: p.source[end-1] + 1},
+	}}
+	switch shape {
+	case embedded:
+		c.Doubt = "the metaphor is part of a longer sentence"
+	case mentioned:
+		c.Doubt = "the sentence does not open as the prompt asked"
+	}
+	return c
+}
