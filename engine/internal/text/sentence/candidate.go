@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/text/english"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -21,7 +22,7 @@ const (
 	bare                      // a completion without its stem
 	ledInto                   // In Japan, time is like moss.
 	displayed                 // **Time is a thief.**
-	title                     // ## Time is like a loom
+	title                     // ## Time is like a loom; or a plain sentence with no word for "like"
 	opensSentence             // Time is like a loom.
 	setApart                  // the same in bold, in quotes or after a colon
 	opensReply                // the same as the reply's whole first line
@@ -84,7 +85,7 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 		if end <= from || !isCompletion(p.text[from:end]) {
 			continue
 		}
-		shape, start := r.formOf(all, i, lead, at[0], min(end, len(all[i].text)))
+		shape, start := formOf(all, i, lead, at[0], min(end, len(all[i].text)))
 		if shape >= ledInto && !quoted {
 			taken = end
 		}
@@ -99,7 +100,7 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 }
 
 func isCompletion(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
+	return !english.IsFunction(strings.TrimRight(text, ".…")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
 }
 
 // completes tells a completion from the close of a quoted, still empty stem.
@@ -139,6 +140,9 @@ func (p *passage) endOf(from int, quoted bool) int {
 	}
 	for i, r := range p.text[from:end] {
 		before := p.text[from : from+i]
+		if (r == '\'' || r == '’') && strings.HasSuffix(before, ",") {
+			return from + i - 1
+		}
 		if !strings.ContainsRune(`"”»」』“`, r) || closesInner(before, r) || r == '“' && !strings.Contains(p.text[:from], "„") {
 			continue
 		}
@@ -150,58 +154,87 @@ func (p *passage) endOf(from int, quoted bool) int {
 }
 
 // formOf judges the sentence from at to end by what stands around it, and says where its text starts.
-func (r *Reader) formOf(all []passage, i, lead, at, end int) (form, int) {
+func formOf(all []passage, i, lead, at, end int) (form, int) {
 	p := &all[i]
 	before := strings.TrimSpace(strings.TrimRight(p.text[lead:at], openingQuotes+spaces))
-	marked := p.isMarked(at)
+	text, marked := p.text[at:end], p.isMarked(at)
+	likens := likening.MatchString(text)
 	after := strings.TrimLeft(p.text[end:], closingQuotes+spaces)
 	next, _ := utf8.DecodeRuneInString(after)
 	trails := !endsWithStop(p.text[:end]) && (unicode.IsLetter(next) || strings.ContainsRune(",、，", next))
-	announced := introduces(before) || before == "" && lead == 0 && i > 0 && introduces(all[i-1].text)
+	announced := introduces(before) || before == "" && lead == 0 && isAnnounced(all, i)
 	if before == "" && announced {
 		before = all[i-1].text[all[i-1].lastSentence():]
 	}
 	opens := announced || !strings.ContainsFunc(before, unicode.IsLetter)
 	switch {
-	case isQuestion(p.text[at:end]), isRejected(before, p.text[end:sentenceEnd(p.text, end)], announced):
+	case isQuestion(text), !likens && talk.MatchString(text), isRejected(before, announced), p.isTakenBack(at, end):
 		return rejected, at
-	case trails:
-		return p.embedded(lead, at, marked)
-	case !opens && marked && !slices.Contains(p.emphasis, at) && !endsWithComma(before):
-		return embedded, at
-	case !opens && (marked || chatter.MatchString(before) && endsWithComma(before) && !strings.Contains(before, " ")):
-		return ledInto, at
-	case !opens && (endsWithComma(before) || p.isMarked(lead)):
-		start, _ := unquote(p.text, lead, at+1)
-		return ledInto, min(start, at)
-	case !opens:
-		return p.embedded(lead, at, false)
+	case trails || !opens:
+		shape, start := p.within(lead, at, before, trails)
+		if shape == embedded && (isQuestion(all[len(all)-1].text) || trails && talk.MatchString(after[:sentenceEnd(after, 0)])) {
+			return rejected, at
+		}
+		return shape, start
 	case p.heading || marked && !announced && after == "" && !endsWithStop(p.text):
 		return title, at
-	case i == 0 && lead == 0 && after == "" && likening.MatchString(p.text):
+	case i == 0 && lead == 0 && after == "" && likens:
 		return opensReply, at
 	case marked || announced:
 		return setApart, at
+	case !likens:
+		return title, at
 	}
 	return opensSentence, at
 }
 
-// embedded keeps the words that lead up to a metaphor, unless it is set off from them.
-func (p *passage) embedded(lead, at int, marked bool) (form, int) {
-	if marked || chatter.MatchString(strings.TrimSpace(p.text[lead:at])) && !strings.HasSuffix(p.text[:at], "but ") {
-		return embedded, at
+// within judges a metaphor that is part of a longer sentence. The words that lead up to it are kept,
+// unless they are chatter or it is set off from them.
+func (p *passage) within(lead, at int, before string, trails bool) (form, int) {
+	shape := embedded
+	if !trails && (endsWithComma(before) || p.isEmphatic(at)) {
+		shape = ledInto
+	}
+	if p.isMarked(at) || chatter.MatchString(before) && !strings.HasSuffix(before, "but") {
+		return shape, at
 	}
 	start, _ := unquote(p.text, lead, at+1)
-	return embedded, min(start, at)
+	return shape, min(start, at)
 }
 
-// isRejected reads the words around a metaphor. A long introduction may well name what it avoids.
-func isRejected(before, after string, announced bool) bool {
-	if announced {
-		return len(strings.Fields(before)) <= 2 && !strings.ContainsFunc(before, isUnspaced) && (stale.MatchString(before) || turnedDown.MatchString(before))
+// isRejected reads the words that lead up to a metaphor. A long introduction may well name what it avoids.
+func isRejected(before string, announced bool) bool {
+	if announced && (len(strings.Fields(before)) > 2 || strings.ContainsFunc(before, isUnspaced)) {
+		return false
 	}
 	clause := before[strings.LastIndexAny(before, ",;")+1:]
-	return turnedDown.MatchString(clause) || stale.MatchString(clause) || stale.MatchString(after) && !strings.Contains(strings.ToLower(after), "avoid")
+	return turnedDown.MatchString(clause) || stale.MatchString(clause)
+}
+
+// isTakenBack reports whether a metaphor is called stale in its own sentence, or in a few words after it.
+func (p *passage) isTakenBack(at, end int) bool {
+	const fewBytes = 36
+	stop := sentenceEnd(p.text, end)
+	if endsWithStop(p.text[:end]) && stop-end > fewBytes {
+		stop = end
+	}
+	return stale.MatchString(p.text[at:stop]) && !strings.Contains(p.text[at:stop], "avoid")
+}
+
+// isAnnounced reports whether the line before a passage ends in a colon, or is a label such as "Metaphor".
+func isAnnounced(all []passage, i int) bool {
+	if i == 0 {
+		return false
+	}
+	line := all[i-1].text
+	const longestLabel = 16
+	return introduces(line) || utf8.RuneCountInString(line) <= longestLabel && talk.MatchString(line) && !endsWithStop(line)
+}
+
+// isEmphatic reports whether a place is in bold or italics.
+func (p *passage) isEmphatic(at int) bool {
+	changes, _ := slices.BinarySearch(p.emphasis, at+1)
+	return changes%2 == 1
 }
 
 // isMarked reports whether emphasis or a quotation starts at a place.

@@ -65,7 +65,8 @@ func (r *Reader) isVerse(before, line *passage) bool {
 	last, _ := utf8.DecodeLastRuneInString(before.text)
 	first, _ := utf8.DecodeRuneInString(line.text)
 	closed := len(before.emphasis)%2 == 0 && slices.Contains(before.emphasis, len(before.text)) && !slices.Contains(line.emphasis, 0)
-	return isWordRune(last) && unicode.IsLetter(first) && !closed && len(before.text) < longestPoem &&
+	unfinished := isWordRune(last) || last == ':' && unicode.IsLower(first)
+	return unfinished && unicode.IsLetter(first) && !closed && len(before.text) < longestPoem &&
 		utf8.RuneCountInString(line.text) <= longestLine && !strings.ContainsAny(line.text, ":：") &&
 		r.opening.MatchString(before.text) && !r.opening.MatchString(line.text) && !isRemark(line.text) && !newSubject.MatchString(line.text)
 }
@@ -144,7 +145,7 @@ const (
 	spaces        = " \u00a0\u202f"
 )
 
-var abbreviation = regexp.MustCompile(`(?:^|[^\pL.])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Sra|Jr|Ft|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Z]|(?:[A-Z]\.)+[A-Z])\.$`)
+var abbreviation = regexp.MustCompile(`(?:^|[^\pL.])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Sra|Jr|Ft|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|(?:der|de[mn]|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
 
 // closers pairs each mark that opens an inner quotation or a bracket with the one that closes it.
 var closers = map[rune]string{'(': ")", '（': "）", '「': "」", '『': "』", '“': "”", '„': "“", '«': "»", '"': `"`}

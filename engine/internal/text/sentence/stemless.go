@@ -36,7 +36,7 @@ func (r *Reader) withoutStem(all []passage, i int) (found []candidate) {
 	const mostTried = 20
 	for from, tried := 0, 0; from < len(p.text) && tried < mostTried; tried++ {
 		from = len(p.text) - len(strings.TrimLeft(p.text[from:], " "))
-		announced := from == 0 && i > 0 && introduces(all[i-1].text)
+		announced := from == 0 && isAnnounced(all, i)
 		if label := labelLength(p.text[from:sentenceEnd(p.text, from)]); label > 0 && !r.startsWithSubject(p.text[from:]) {
 			from, announced = from+label, true
 		}
@@ -103,7 +103,7 @@ func (r *Reader) completion(all []passage, i int) (candidate, bool) {
 		return p.candidate(opensSentence, r.joined(text), start, end), true
 	}
 	marked := p.isMarked(0) && (endsWithStop(text) || len(all) == 1)
-	offered := i == 0 || invited || introduces(all[i-1].text) || marked && stop == len(p.text)
+	offered := i == 0 || invited || isAnnounced(all, i) || marked && stop == len(p.text)
 	if !offered || !isAnswer(text) {
 		return candidate{}, false
 	}
