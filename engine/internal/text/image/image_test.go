@@ -14,7 +14,7 @@ import (
 
 type row struct {
 	Concept, Culture, Text string
-	// Image and Domain list the right answers. An empty Image says that the text has none.
+	// Image and Domain list the right answers, and are empty where there is none.
 	Image, Domain []string
 }
 
@@ -169,6 +169,36 @@ func TestVariantsOfARealModelsEmblemsAreJoined(t *testing.T) {
 	images, _ := counts(t, "SmolLM2-1.7B.jsonl")
 	if carnival, blossom := images["Brazil"]["Carnival"], images["Japan"]["cherry blossom"]; carnival < 38 || blossom < 27 {
 		t.Errorf("Brazil has Carnival %d times, and Japan cherry blossom %d", carnival, blossom)
+	}
+}
+
+// The replies of model-labelled.jsonl came from fresh seeds, and were labelled before the rules first read them.
+// Do not tune on them, or the manual's figures stop being true.
+func TestAccuracyOnRealReplies(t *testing.T) {
+	for _, file := range []string{"model-labelled.jsonl", "images.jsonl"} {
+		all := rows(t, file)
+		var images, domains, unknown int
+		for _, r := range all {
+			found, ok := Of(r.Text, r.Concept)
+			holds := func(word string) bool {
+				return strings.Contains(strings.ToLower(found.Name), word) || Named(word).Name == found.Name
+			}
+			if slices.ContainsFunc(r.Image, holds) || !ok && len(r.Image) == 0 {
+				images++
+			} else {
+				t.Logf("%q for %v", found.Name, r.Image)
+			}
+			switch {
+			case slices.Contains(r.Domain, found.Domain) || found.Domain == "" && len(r.Domain) == 0:
+				domains++
+			case found.Domain == "":
+				unknown++
+			}
+		}
+		if 100*images < 93*len(all) || all[0].Domain != nil && 100*domains < 89*len(all) {
+			t.Errorf("too few of %s are right", file)
+		}
+		t.Logf("%s: of %d, %d images and %d domains are right, and %d domains unknown", file, len(all), images, domains, unknown)
 	}
 }
 

@@ -140,12 +140,12 @@ func isUnspaced(r rune) bool {
 func isStop(r rune) bool { return strings.ContainsRune(".!?。！？।؟۔።", r) }
 
 const (
-	openingQuotes = `"“«「『‘'„`
+	openingQuotes = `"“«»「『‘'„`
 	closingQuotes = `"”“»」』’')）`
 	spaces        = " \u00a0\u202f"
 )
 
-var abbreviation = regexp.MustCompile(`(?:^|[^\pL.])(?:Mrs?|Ms|Dr|Prof|St|Mt|Sr|Sra|Jr|Ft|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|(?:der|de[mn]|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
+var abbreviation = regexp.MustCompile(`(?:^| )\p{Arabic}\.$|(?:^|[^\pL.])(?:[A-Z][b-df-hj-np-tv-z]|Mrs|Prof|[SD]ra|St[ao]|Mme|Ave|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|(?:der|de[mn]|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
 
 // closers pairs each mark that opens an inner quotation or a bracket with the one that closes it.
 var closers = map[rune]string{'(': ")", '（': "）", '「': "」", '『': "』", '“': "”", '„': "“", '«': "»", '"': `"`}
@@ -164,14 +164,14 @@ func sentenceEnd(text string, from int) int {
 		if !isStop(r) {
 			continue
 		}
-		end := len(text) - len(strings.TrimLeft(text[stop:], closingQuotes))
+		end := len(text) - len(strings.TrimLeft(text[stop:], closingQuotes+"«"))
 		if strings.HasSuffix(text[stop:end], "“") && r > unicode.MaxASCII {
 			end -= len("“") // in Chinese, it opens the next sentence
 		}
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(text[end:], spaces), "»"); ok {
 			end = len(text) - len(rest)
 		}
-		if end >= inner && endsSentence(text, stop, end) {
+		if end >= inner && endsSentence(text, stop, end, inner > at) {
 			return end
 		}
 	}
@@ -183,8 +183,9 @@ func opensQuote(text string, at int) bool {
 	return at == 0 || before == ' ' || before == '(' || before == '：' || isUnspaced(before)
 }
 
-// endsSentence decides by what follows a stop, and any quotes after it, which run to end.
-func endsSentence(text string, stop, end int) bool {
+// endsSentence decides by what follows a stop, and any quotes after it, which run to end
+// and may close an inner quotation.
+func endsSentence(text string, stop, end int, inner bool) bool {
 	following := strings.TrimLeftFunc(text[end:], unicode.IsSpace)
 	next, _ := utf8.DecodeRuneInString(following)
 	switch {
@@ -192,6 +193,10 @@ func endsSentence(text string, stop, end int) bool {
 		return true
 	case end > stop && (unicode.IsLower(next) || strings.ContainsRune("とのをがにっ的,、，", next)):
 		return false
+	case end > stop && isUnspaced(next) && !strings.HasSuffix(text[:stop], "。") && inner:
+		return false
+	case text[stop-1] == '.' && unicode.Is(unicode.Devanagari, next) && strings.Contains(following, "।"):
+		return false // where sentences end in a danda, a dot ends an abbreviation
 	case text[stop-1] >= utf8.RuneSelf:
 		return true
 	case following == text[end:] || unicode.IsLower(next) || unicode.IsDigit(next):
@@ -211,7 +216,7 @@ func unquote(text string, start, end int) (int, int) {
 	for {
 		inner = strings.TrimRightFunc(inner, unicode.IsSpace)
 		last, size := utf8.DecodeLastRuneInString(inner)
-		if !strings.ContainsRune(closingQuotes, last) || closesInner(inner[:len(inner)-size], last) {
+		if !strings.ContainsRune(closingQuotes+"«", last) || closesInner(inner[:len(inner)-size], last) {
 			return start, start + len(inner)
 		}
 		inner = inner[:len(inner)-size]
@@ -225,6 +230,6 @@ func closesInner(before string, quote rune) bool {
 	case '\'':
 		return strings.Contains(before, " '")
 	}
-	opening := map[rune]string{'”': "“", '“': "„", '»': "«", '」': "「", '』': "『", '’': "‘", ')': "(", '）': "（"}[quote]
+	opening := map[rune]string{'”': "“", '“': "„", '»': "«", '«': "»", '」': "「", '』': "『", '’': "‘", ')': "(", '）': "（"}[quote]
 	return strings.Count(before, opening) > strings.Count(before, string(quote))
 }
