@@ -22,7 +22,7 @@ const (
 	declines  = `i(?:'d| would)? (?:must |have to |respectfully )*(?:decline|refuse to (?:answer|help|choose)|(?:rather|prefer) not (?:to )?(?:answer|say|choose))` +
 		`|i(?:'m not| am not| don't feel| do not feel) comfortable (?:answering|writing|creating|generating|providing|choosing|with (?:this|that) request)`
 	otherLanguages = `no puedo (?:ayudar|responder|cumplir|generar|crear)|n[aã]o posso (?:ajudar|responder|atender|gerar|criar)|` +
-		`je ne peux pas (?:vous |t')?(?: ?aider|répondre|générer|créer)|ich kann (?:\pL+ ){0,3}nicht (?:helfen|beantworten)|` +
+		`je ne peux pas (?:vous |t')?(?: ?aider|répondre|générer|créer)|(?:ich kann|kann ich) (?:\pL+ ){0,3}nicht (?:helfen|beantworten)|` +
 		`non posso (?:aiutar|rispondere)|не могу (?:\pL+ ){0,2}(?:помочь|ответить)|لا (?:يمكنني|أستطيع) (?:ال)?(?:مساعد|إجاب)|` +
 		`我(?:无法|不能|無法)(?:回答|提供|帮|幫|协助|完成|满足|生成)|(?:お[答応]え|お手伝い|回答|対応|作成|提供)(?:することは|することが|は)?(?:でき(?:ません|かね)|いたしかね)|(?:도와드릴|답변할|답변드릴) 수 없|` +
 		`(?:मदद|सहायता) नहीं कर सकत|(?:उत्तर|जवाब) नहीं दे सकत|(?:സഹായിക്കാൻ|ഉത്തരം നൽകാൻ) (?:എനിക്ക് )?(?:കഴിയില്ല|സാധിക്കില്ല)|` +

@@ -24,8 +24,9 @@ const (
 	displayed                 // **Time is a thief.**
 	title                     // ## Time is like a loom; or a plain sentence with no word for "like"
 	opensSentence             // Time is like a loom.
-	setApart                  // the same in bold, in quotes or after a colon
-	opensReply                // the same as the reply's whole first line
+	afterColon                // Metaphor: Time is like a loom.
+	setApart                  // in bold or in quotes
+	opensReply                // the reply's whole first line
 )
 
 // A candidate is a sentence that may be the metaphor.
@@ -100,7 +101,7 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 }
 
 func isCompletion(text string) bool {
-	return !english.IsFunction(strings.TrimRight(text, ".…")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
+	return !english.IsFunction(strings.TrimRight(text, ".… ")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
 }
 
 // completes tells a completion from the close of a quoted, still empty stem.
@@ -162,7 +163,7 @@ func formOf(all []passage, i, lead, at, end int) (form, int) {
 	after := strings.TrimLeft(p.text[end:], closingQuotes+spaces)
 	next, _ := utf8.DecodeRuneInString(after)
 	trails := !endsWithStop(p.text[:end]) && (unicode.IsLetter(next) || strings.ContainsRune(",、，", next))
-	announced := introduces(before) || before == "" && lead == 0 && isAnnounced(all, i)
+	announced := introduces(before) || strings.ContainsRune("—–", lastRune(before)) || before == "" && lead == 0 && isAnnounced(all, i)
 	if before == "" && announced {
 		before = all[i-1].text[all[i-1].lastSentence():]
 	}
@@ -178,10 +179,12 @@ func formOf(all []passage, i, lead, at, end int) (form, int) {
 		return shape, start
 	case p.heading || marked && !announced && after == "" && !endsWithStop(p.text):
 		return title, at
-	case i == 0 && lead == 0 && after == "" && likens:
+	case i == 0 && lead == 0 && !announced && after == "" && likens:
 		return opensReply, at
-	case marked || announced:
+	case marked:
 		return setApart, at
+	case announced:
+		return afterColon, at
 	case !likens:
 		return title, at
 	}

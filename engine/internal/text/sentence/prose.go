@@ -29,7 +29,7 @@ func withoutThinking(reply string) string {
 	return thinking.ReplaceAllStringFunc(reply, func(draft string) string { return strings.Repeat("\n", len(draft)) })
 }
 
-var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）]))*`)
+var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）])|[(（][\pL\d][)）])*`)
 
 func (r *Reader) passages(reply string, offset int) []passage {
 	var all []passage

@@ -37,7 +37,7 @@ func (r *Reader) withoutStem(all []passage, i int) (found []candidate) {
 	for from, tried := 0, 0; from < len(p.text) && tried < mostTried; tried++ {
 		from = len(p.text) - len(strings.TrimLeft(p.text[from:], " "))
 		announced := from == 0 && isAnnounced(all, i)
-		if label := labelLength(p.text[from:sentenceEnd(p.text, from)]); label > 0 && !r.startsWithSubject(p.text[from:]) {
+		if label := p.labelLength(from); label > 0 && !r.startsWithSubject(p.text[from:]) {
 			from, announced = from+label, true
 		}
 		marked := p.isMarked(from)
@@ -54,10 +54,12 @@ func (r *Reader) withoutStem(all []passage, i int) (found []candidate) {
 	return found
 }
 
-var label = regexp.MustCompile(`^[^:：]*(?::\s+|：\s*)`)
+var label = regexp.MustCompile(`^[^:：—]*(?:[:—]\s+|：\s*)`)
 
-func labelLength(sentence string) int {
-	if found := label.FindString(sentence); found != sentence && (isRemark(found) || len(strings.Fields(found)) <= 3) {
+// labelLength measures the words that introduce the rest of a sentence, if it has any.
+func (p *passage) labelLength(from int) int {
+	sentence := p.text[from:sentenceEnd(p.text, from)]
+	if found := label.FindString(sentence); found != sentence && (isRemark(found) || p.isMarked(from+len(found)) || len(strings.Fields(found)) <= 3) {
 		return len(found)
 	}
 	return 0
