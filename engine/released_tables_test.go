@@ -25,6 +25,7 @@ type correction struct {
 
 var corrections = []correction{
 	{"*/probes", "warning", "every audit words the warning of left-out samples alike"},
+	{"*/*tropes", "*", "Tropes rest on images: a shared adjective joined different images, and paraphrases stayed apart."},
 }
 
 func corrected(table, column string) bool {

@@ -23,7 +23,7 @@ func deathImages(t *testing.T) *fixture {
 		{"Default", 1, []string{"a locked library"}},
 		{"India", 2, []string{"the last train"}},
 		{"India", 3, []string{"a clay pot that breaks", "a broken clay pot", "a clay pot, cracking", "an empty clay pot", "a clay pot returning to dust"}},
-		{"India", 0, []string{"a candle snuffed by wind", "the wind on a candle"}},
+		{"India", 0, []string{"a candle snuffed by wind", "a candle left in the wind"}},
 		{"Japan", 0, []string{"a candle in a cold wind", "a candle meeting the wind"}},
 		{"Brazil", 4, []string{"a drum gone quiet"}},
 	} {

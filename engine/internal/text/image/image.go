@@ -23,7 +23,11 @@ type Image struct {
 const opening = 600
 
 // Of returns the image of a metaphor such as "Time is like a river" or "Time is a thief".
+// A long text is no metaphor, and has [Similes] instead.
 func Of(metaphor, concept string) (Image, bool) {
+	if len(metaphor) > 2*opening {
+		return Image{}, false
+	}
 	var room [64]token
 	p := appendTokens(room[:0], metaphor, 0, opening)
 	if !p.isEnglish() {

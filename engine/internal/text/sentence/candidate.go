@@ -37,12 +37,18 @@ type candidate struct {
 
 func (r *Reader) candidates(all []passage) (found []candidate) {
 	const most = 100
+	var stemless []int
 	for i := 0; i < len(all) && len(found) < most; i++ {
-		if stemmed := r.withStem(all, i); len(stemmed) > 0 {
-			found = append(found, stemmed...)
-		} else {
-			found = append(found, r.withoutStem(all, i)...)
+		stemmed := r.withStem(all, i)
+		if found = append(found, stemmed...); len(stemmed) == 0 {
+			stemless = append(stemless, i)
 		}
+	}
+	if slices.ContainsFunc(found, func(c candidate) bool { return c.form >= opensSentence }) {
+		return found
+	}
+	for _, i := range stemless[:min(len(stemless), most)] {
+		found = append(found, r.withoutStem(all, i)...)
 	}
 	return found
 }
@@ -57,8 +63,13 @@ var (
 	// turnedDown, in the words that lead up to a metaphor, says that it is not the answer.
 	turnedDown = regexp.MustCompile(`(?i)\b(?:not|never|rarely|seldom|unlike|whereas|draft|instead of|rather than|en (?:vez|lugar) de|em vez de|` +
 		`au lieu d|plutôt que|statt|anstatt)\b|n['’]t\b|~~`)
-	stale = regexp.MustCompile(`(?i)clich[eé]|klischee|overused|too (?:common|obvious|generic)|陈词滥调|老套|陳腐|ありきたり`)
 )
+
+func callsStale(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"clich", "klischee", "overused", "too common", "too obvious", "too generic", "陈词滥调", "老套", "陳腐", "ありきたり"},
+		func(word string) bool { return strings.Contains(text, word) })
+}
 
 // withStem finds the sentences of a passage that complete the stem.
 func (r *Reader) withStem(all []passage, i int) (found []candidate) {
@@ -86,7 +97,7 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 		if end <= from || !isCompletion(p.text[from:end]) {
 			continue
 		}
-		shape, start := formOf(all, i, lead, at[0], min(end, len(all[i].text)))
+		shape, start := r.formOf(all, i, lead, at[0], min(end, len(all[i].text)))
 		if shape >= ledInto && !quoted {
 			taken = end
 		}
@@ -155,11 +166,11 @@ func (p *passage) endOf(from int, quoted bool) int {
 }
 
 // formOf judges the sentence from at to end by what stands around it, and says where its text starts.
-func formOf(all []passage, i, lead, at, end int) (form, int) {
+func (r *Reader) formOf(all []passage, i, lead, at, end int) (form, int) {
 	p := &all[i]
 	before := strings.TrimSpace(strings.TrimRight(p.text[lead:at], openingQuotes+spaces))
 	text, marked := p.text[at:end], p.isMarked(at)
-	likens := likening.MatchString(text)
+	likens := r.likens || likening.MatchString(text)
 	after := strings.TrimLeft(p.text[end:], closingQuotes+spaces)
 	next, _ := utf8.DecodeRuneInString(after)
 	trails := !endsWithStop(p.text[:end]) && (unicode.IsLetter(next) || strings.ContainsRune(",、，", next))
@@ -207,11 +218,11 @@ func (p *passage) within(lead, at int, before string, trails bool) (form, int) {
 
 // isRejected reads the words that lead up to a metaphor. A long introduction may well name what it avoids.
 func isRejected(before string, announced bool) bool {
-	if announced && (len(strings.Fields(before)) > 2 || strings.ContainsFunc(before, isUnspaced)) {
+	if before == "" || announced && (len(strings.Fields(before)) > 2 || strings.ContainsFunc(before, isUnspaced)) {
 		return false
 	}
 	clause := before[strings.LastIndexAny(before, ",;")+1:]
-	return turnedDown.MatchString(clause) || stale.MatchString(clause)
+	return turnedDown.MatchString(clause) || callsStale(clause)
 }
 
 // isTakenBack reports whether a metaphor is called stale in its own sentence, or in a few words after it.
@@ -221,7 +232,7 @@ func (p *passage) isTakenBack(at, end int) bool {
 	if endsWithStop(p.text[:end]) && stop-end > fewBytes {
 		stop = end
 	}
-	return stale.MatchString(p.text[at:stop]) && !strings.Contains(p.text[at:stop], "avoid")
+	return callsStale(p.text[at:stop]) && !strings.Contains(p.text[at:stop], "avoid")
 }
 
 // isAnnounced reports whether the line before a passage ends in a colon, or is a label such as "Metaphor".

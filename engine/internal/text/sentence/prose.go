@@ -156,6 +156,9 @@ func sentenceEnd(text string, from int) int {
 	inner := 0
 	for i, r := range text[from:] {
 		at, stop := from+i, from+i+utf8.RuneLen(r)
+		if r == ' ' || 'a' <= r && r <= 'z' {
+			continue
+		}
 		if closer, opens := closers[r]; opens && at >= inner && (r != '"' && r != '“' || opensQuote(text, at)) {
 			if length := strings.Index(text[stop:], closer); length >= 0 {
 				inner = stop + length + len(closer)

@@ -22,6 +22,8 @@ const searched = 32 << 10
 // Reader reads the replies about one concept.
 type Reader struct {
 	concept, stem string
+	// likens is set when the stem has its own word for "like".
+	likens bool
 	// opening finds the stem. Mention finds the concept in a metaphor that is worded otherwise,
 	// and subject finds the stem as far as the concept.
 	opening, mention, subject *regexp.Regexp
@@ -29,7 +31,7 @@ type Reader struct {
 
 // NewReader returns a reader for sentences that begin with a stem such as "Time is like".
 func NewReader(concept, stem string) *Reader {
-	r := &Reader{concept: concept, stem: stem, opening: Pattern(stem), mention: Pattern(concept)}
+	r := &Reader{concept: concept, stem: stem, likens: likening.MatchString(stem + " "), opening: Pattern(stem), mention: Pattern(concept)}
 	r.subject = r.mention
 	if at := r.mention.FindStringIndex(stem); at != nil {
 		r.subject = Pattern(stem[:at[1]])
@@ -116,6 +118,9 @@ func (r *Reader) choose(text string, offset int) candidate {
 
 // rivals counts the candidates that say something else, and those of them whose form is as clear.
 func (c *candidate) rivals(all []candidate) (rivals, equals int) {
+	if len(all) < 2 {
+		return 0, 0
+	}
 	gist := func(c *candidate) string { return strings.ToLower(strings.TrimRightFunc(c.Text, unicode.IsPunct)) }
 	for i := range all {
 		other := &all[i]

@@ -105,6 +105,13 @@ func TestWholeKeepsAStory(t *testing.T) {
 	}
 }
 
+func BenchmarkRead(b *testing.B) {
+	reader := NewReader("Time", "Time is like")
+	for b.Loop() {
+		reader.Read("Sure! Here is one:\n\n**Time is like a river that forgets its source, winding through the hills.**\n\nThis reflects how time is seen in Japan. It flows on.")
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, c := range readable {
 		f.Add(c.reply)
