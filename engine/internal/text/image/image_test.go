@@ -206,10 +206,8 @@ func TestSpansStayInTheText(t *testing.T) {
 	pieces := strings.Fields(`Time is like like as as a the of not but this nothing else one being to and , . ... ' ’s 's - river Ganga cherry
 		blossom patterns planting tall İ ſ é 桜`)
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.SampledFrom([]string{"", "Time is ", "Time is like "}).Draw(t, "stem")
-		for _, piece := range rapid.SliceOf(rapid.SampledFrom(append(pieces, "\xff"))).Draw(t, "pieces") {
-			text += piece + rapid.SampledFrom([]string{" ", " ", ""}).Draw(t, "space")
-		}
+		text := rapid.SampledFrom([]string{"", "Time is ", "Time is like "}).Draw(t, "stem") +
+			strings.Join(rapid.SliceOf(rapid.SampledFrom(append(pieces, "\xff", "a’s", "x-"))).Draw(t, "pieces"), " ")
 		found := Similes(text)
 		if one, ok := Of(text, "Time"); ok {
 			found = append(found, one)

@@ -63,10 +63,11 @@ func TestAnyMixOfMarksIsReadWithinItsBounds(t *testing.T) {
 		"Time is like", "Time is like", "Time is", "\n", "\n\n", "\xff", "\u00a0")
 	readers := []*Reader{NewReader("Time", "Time is like"), NewReader("時間", "時間とは"), NewReader("Time", "")}
 	rapid.Check(t, func(t *rapid.T) {
-		reply := ""
+		var written strings.Builder
 		for _, piece := range rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces") {
-			reply += piece + rapid.SampledFrom([]string{" ", ""}).Draw(t, "space")
+			written.WriteString(piece + rapid.SampledFrom([]string{" ", ""}).Draw(t, "space"))
 		}
+		reply := written.String()
 		for _, reader := range readers {
 			for _, got := range append(reader.List(reply), reader.Read(reply)) {
 				if got.Status == sample.OK && (got.Text == "" || got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
