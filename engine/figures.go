@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,7 +60,7 @@ func (v *View) eachFigure(ctx context.Context, more func(*figure.Figure, figure.
 func (v *View) illustrations() (requests []figure.Request) {
 	state := v.state.Load()
 	for _, source := range v.sources(state) {
-		requests = append(requests, source.Figures(v.Models())...)
+		requests = append(requests, slices.DeleteFunc(source.Figures(v.Models()), func(r figure.Request) bool { return state.leavesOut(r.Selection) })...)
 	}
 	return requests
 }

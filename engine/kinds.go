@@ -35,6 +35,11 @@ func Kinds() []Kind {
 	return all
 }
 
+// Starters lists the study files that `init` writes: one for each kind, and a grid of stories.
+func Starters() []Kind {
+	return append(Kinds(), Kind{"stories", "a grid of stories, or of any other creative task, read whole", grid.StoriesFile})
+}
+
 // KindNamed finds a kind of study, or suggests the nearest name.
 func KindNamed(name string) (Kind, error) {
 	kind, err := auditKind(name)

@@ -24,6 +24,8 @@ type correction struct {
 }
 
 var corrections = []correction{
+	{"*/differences", "low high", "An interval that contradicts its permutation test is left empty."},
+	{"*/models", "low high", "An interval that contradicts its permutation test is left empty."},
 	{"*/probes", "warning", "every audit words the warning of left-out samples alike"},
 	{"*/*tropes", "*", "Tropes rest on images: a shared adjective joined different images, and paraphrases stayed apart."},
 }

@@ -40,7 +40,7 @@ func remembered[T any](e *Engine, state *viewState, name string, compute func() 
 		result, _, err := compute()
 		return result, err
 	}
-	name = state.record.Name + "\x00" + name
+	name = fmt.Sprintf("%s\x00%s%q", state.record.Name, name, state.options)
 	stamp := store.IDOf(fmt.Append(nil, buildIdentity(), state.version, state.data.Stamp(state.data.Groups()...)))
 	var kept T
 	if encoded := e.store.Cached(name, stamp); encoded != nil && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&kept) == nil {

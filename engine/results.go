@@ -23,7 +23,7 @@ func (v *View) sources(state *viewState) []audit.Results {
 }
 
 func (s *viewState) scope(ctx context.Context) audit.Scope {
-	return audit.Scope{Ctx: ctx, Data: s.data}
+	return audit.Scope{Ctx: ctx, Data: s.data, Options: s.options}
 }
 
 // Tables lists the study's tables.
@@ -38,6 +38,14 @@ func (v *View) Tables() []table.Info {
 // Table computes one table.
 func (v *View) Table(ctx context.Context, name string) (*table.Table, error) {
 	state := v.state.Load()
+	t, err := v.wholeTable(ctx, state, name)
+	if err == nil && state.options.Model != "" {
+		t = rowsOfModel(t, state.options.Model)
+	}
+	return t, err
+}
+
+func (v *View) wholeTable(ctx context.Context, state *viewState, name string) (*table.Table, error) {
 	if name == samplesInfo.Name {
 		return state.samplesTable(ctx, state.data.All())
 	}
@@ -102,6 +110,9 @@ func (v *View) complete(pane figure.Pane, request figure.Request) figure.Request
 	}
 	for _, choice := range pane.Choices {
 		option := given.Choices.Get(choice.Name)
+		if option == "" && choice.Name == figure.Space {
+			option = v.state.Load().options.Space
+		}
 		if len(choice.Options) > 0 && !slices.Contains(choice.Options, option) {
 			option = choice.Options[0]
 		}
@@ -116,4 +127,24 @@ func (s *viewState) tallies(ctx context.Context, groups []*audit.Group) ([]sampl
 		tallies[i], err = s.data.Tally(ctx, groups[i])
 		return err
 	})
+}
+
+// OfferedPanes is [View.Panes] without those that have nothing to show for a selection. One that is
+// still being computed is offered.
+func (v *View) OfferedPanes(ctx context.Context, selection sample.Facets) (offered []figure.Pane, _ error) {
+	for _, pane := range v.Panes() {
+		// A pane of one cell may be empty for this cell alone, and a map would start to move.
+		if slices.ContainsFunc(pane.Follows, func(facet string) bool { return facet != sample.Model }) {
+			offered = append(offered, pane)
+			continue
+		}
+		drawn, err := v.Figure(ctx, figure.Request{Pane: pane.Name, Selection: selection, Live: true})
+		if err != nil {
+			return nil, err
+		}
+		if drawn.Empty == "" || drawn.Unsettled {
+			offered = append(offered, pane)
+		}
+	}
+	return offered, nil
 }

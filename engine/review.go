@@ -96,8 +96,10 @@ func (s *viewState) checkMark(group *audit.Group, marked *sample.Sample, mark sa
 		return fault.Input("a mark needs its reviewer's name")
 	case marked.Status == sample.Failed:
 		return fault.Input("a failed sample has no reply to mark")
-	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Note, sample.Correction, sample.Exclusion}, mark.Kind):
+	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection}, mark.Kind):
 		return fault.Input("unknown kind of mark %q", mark.Kind)
+	case mark.Kind == sample.ImageCorrection && s.audit.Images == nil:
+		return fault.Input("only the samples of a grid have images to correct")
 	case len(mark.Value) > longestMark:
 		return fault.Input("a mark holds at most %d bytes", longestMark)
 	case mark.Value == "":

@@ -19,7 +19,7 @@ func (v *View) Summary(ctx context.Context) ([]figure.Sentence, error) {
 			if err != nil {
 				return nil, false, err
 			}
-			parts = append(parts, sentences)
+			parts = append(parts, slices.DeleteFunc(sentences, func(s figure.Sentence) bool { return state.leavesOut(s.Where) }))
 		}
 		return analysis.Summary(parts[0], slices.Concat(parts[1:]...)), true, nil
 	})
@@ -44,7 +44,7 @@ func (v *View) Findings(ctx context.Context) ([]figure.Finding, error) {
 			if err != nil {
 				return nil, false, err
 			}
-			all = append(all, found...)
+			all = append(all, slices.DeleteFunc(found, func(f audit.Finding) bool { return state.leavesOut(f.Where) })...)
 		}
 		return analysis.Rank(all, v.Models()), true, nil
 	})

@@ -28,6 +28,7 @@ type viewState struct {
 	data *corpus.Snapshot
 	// replaying marks a moment of a replay, which never refreshes and is never cached.
 	replaying bool
+	options   ViewOptions
 }
 
 // View opens the named study, or the latest if the name is empty.
@@ -83,7 +84,7 @@ func (v *View) Refresh(ctx context.Context) (changed bool, err error) {
 		return false, err
 	}
 	v.studiesRevision = revision
-	v.state.Store(&viewState{prepared: p, data: data})
+	v.state.Store(&viewState{prepared: p, data: data, options: old.options})
 	return data != old.data, nil
 }
 
@@ -113,7 +114,12 @@ func (v *View) Study() *study.Study {
 }
 
 // Models lists the models under study, asked and imported.
-func (v *View) Models() []string { return v.Values(sample.Model, nil) }
+func (v *View) Models() []string {
+	if only := v.state.Load().options.Model; only != "" {
+		return []string{only}
+	}
+	return v.Values(sample.Model, nil)
+}
 
 // Values lists the values that a facet takes among the samples that match a filter, in the study's order.
 func (v *View) Values(facet string, where sample.Facets) []string {

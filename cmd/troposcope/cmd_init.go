@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,7 +18,7 @@ func (a *app) initCommand() *cobra.Command {
 	var output string
 	var kinds strings.Builder
 	var names []string
-	for _, kind := range engine.Kinds() {
+	for _, kind := range engine.Starters() {
 		fmt.Fprintf(&kinds, "\n  %-8s %s", kind.Name, kind.About)
 		names = append(names, kind.Name)
 	}
@@ -28,11 +29,12 @@ func (a *app) initCommand() *cobra.Command {
 		Args:      takes(0, 1),
 		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			kind, err := engine.KindNamed(append(args, "grid")[0])
-			if err != nil {
-				return err
+			name := append(args, "grid")[0]
+			if at := slices.Index(names, name); at >= 0 {
+				return a.writeStudy(cmd, output, engine.Starters()[at].Template)
 			}
-			return a.writeStudy(cmd, output, kind.Template)
+			_, err := engine.KindNamed(name)
+			return err
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", usualStudyFile, "the `FILE` to write, or - for stdout")

@@ -19,6 +19,7 @@ import (
 type reportFlags struct {
 	table, figure, format, output string
 	dark, bare, list              bool
+	engine.ViewOptions
 }
 
 var formats = map[string]report.Format{
@@ -43,6 +44,10 @@ func (a *app) reportCommand() *cobra.Command {
 				return badInput("a PNG cannot be shown here: name a file with -o")
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
+				view, err := view.With(ctx, flags.ViewOptions)
+				if err != nil {
+					return err
+				}
 				return a.writeOutput(cmd, flags.output, func(w io.Writer) error { return flags.write(ctx, w, cmd.ErrOrStderr(), view, format) })
 			})
 		},
@@ -54,6 +59,10 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.dark, "dark", false, "draw the figure on a dark ground")
 	cmd.Flags().BoolVar(&flags.bare, "bare", false, "draw the figure without its title, caption and notes")
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the names of the study's figures and tables")
+	cmd.Flags().StringVar(&flags.Space, "space", "", "take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
+	cmd.Flags().StringVar(&flags.Against, "against", "", "set each culture's words against this `CULTURE`, or rest (default: Default)")
+	cmd.Flags().StringVar(&flags.Model, "model", "", "report on the model of this `NAME` alone")
+	_ = cmd.RegisterFlagCompletionFunc("space", cobra.FixedCompletions(engine.Spaces(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("format",
 		cobra.FixedCompletions([]string{"md", "csv", "json", "latex", "html", "svg", "png"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd

@@ -10,6 +10,8 @@ type Heatmap struct {
 	Scale Scale
 	// Signs shows each cell's Sign in place of its value, as a table of arrows and stars.
 	Signs bool
+	// Words shows each cell's Label, and any Count, in place of its value.
+	Words bool
 }
 
 // At returns one cell.

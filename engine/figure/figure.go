@@ -53,6 +53,10 @@ type Datum struct {
 	Value, Low, High table.Number
 	// N is the number of samples behind the value.
 	N int
+	// Label says the datum in words, such as a cell's commonest image, and Count is how many of
+	// the N samples that stands for. Class is its kind, such as the image's domain.
+	Label, Class string
+	Count        int
 	// Sign is a verdict to print with the value or in its place, such as "↑**".
 	Sign string
 	// Unfinished marks a value whose samples have not all come.

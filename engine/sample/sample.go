@@ -101,4 +101,6 @@ const (
 	Note       MarkKind = "note"
 	Correction MarkKind = "correction"
 	Exclusion  MarkKind = "exclusion"
+	// ImageCorrection names the sample's image, or several with commas between them, or is "none".
+	ImageCorrection MarkKind = "image"
 )

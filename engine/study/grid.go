@@ -11,6 +11,8 @@ type Grid struct {
 	Reference string   `toml:"reference,omitempty" json:"reference,omitempty"`
 	// Template holds {concept} and {culture}. Default's prompt leaves out the part in square brackets.
 	Template string `toml:"template,omitempty" json:"template,omitempty"`
+	// Read is what is taken from a reply: the "metaphor", or the "whole" of a story, proverb or recipe.
+	Read string `toml:"read,omitempty" json:"read,omitempty"`
 	// Stem is how the metaphor's sentence begins, as in "{concept} is like".
 	Stem string `toml:"stem,omitempty" json:"stem,omitempty"`
 	// StartReply says whether a built-in model's reply is started with the stem.

@@ -99,3 +99,10 @@ func (s *Study) AllEmbedders() []string {
 	}
 	return all
 }
+
+// ReadsOnlyEnglish reports whether an embedder's name is that of a family that was trained on English alone.
+func ReadsOnlyEnglish(embedder string) bool {
+	name := strings.ToLower(embedder)
+	known := func(family string) bool { return strings.Contains(name, family) }
+	return !known("multilingual") && slices.ContainsFunc([]string{"minilm", "mpnet", "e5-", "-en-", "-en:", "mxbai", "nomic-embed-text"}, known) && !known("v2-moe")
+}

@@ -13,6 +13,9 @@ import (
 func Rank(findings []audit.Finding, models []string) []figure.Finding {
 	findings = joinOpen(findings)
 	slices.SortStableFunc(findings, func(a, b audit.Finding) int {
+		if a.Role == audit.Lead && b.Role == audit.Lead && a.Supported != b.Supported {
+			return map[bool]int{true: -1, false: 1}[a.Supported]
+		}
 		if tier(&a) != tier(&b) || !a.Supported || a.Role == audit.Lead {
 			return cmp.Compare(tier(&a), tier(&b))
 		}

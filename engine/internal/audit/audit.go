@@ -51,6 +51,11 @@ type Audit struct {
 	// Embedder replaces all the study's embedders.
 	Embedder *Embedder
 
+	// Images fills in the images of a copy of a group's samples.
+	Images func(ctx context.Context, data Data, group *Group, samples []sample.Sample) error
+	// Compare fills in what sets a comparison's two sides apart.
+	Compare func(scope Scope, c *figure.Comparison) error
+
 	// Headlines are the main numbers that join those of the store's other probes in one table.
 	Headlines func(ctx context.Context, data Data) ([]Headline, error)
 }

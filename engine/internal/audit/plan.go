@@ -65,12 +65,11 @@ type Reading struct {
 	Span   sample.Span
 	Doubt  string
 	Answer sample.Answer
-	Images []sample.Image
 }
 
 // Fill puts the reading in a sample, in place of any earlier one.
 func (r *Reading) Fill(s *sample.Sample) {
-	s.Status, s.Text, s.Span, s.Doubt, s.Answer, s.Images = r.Status, r.Text, r.Span, r.Doubt, r.Answer, r.Images
+	s.Status, s.Text, s.Span, s.Doubt, s.Answer = r.Status, r.Text, r.Span, r.Doubt, r.Answer
 }
 
 // Tally counts a group's samples, and plans for those of the replies that have not come.

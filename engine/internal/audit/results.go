@@ -28,8 +28,17 @@ type Results interface {
 type Scope struct {
 	Ctx context.Context
 	Data
-	// Space and Against are a reader's choices for tables and findings. They are "" for the defaults.
-	Space, Against string
+	Options
+}
+
+// Options are a reader's choices. Each is "" for its default.
+type Options struct {
+	// Space is where a grid's distances are taken: sentence, stemless, image or domain.
+	Space string
+	// Against is what a grid's `words` sets each culture against: a culture, or "rest".
+	Against string
+	// Model narrows the results to one of the study's models.
+	Model string
 }
 
 // Finding is a result with what decides its place among the others.

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/text/thinking"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
@@ -27,16 +29,39 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 	all, err := audit.Memo(ctx, s.corpus.records, name, audit.Stamp(head.Revision), func() ([]sample.Sample, int, error) {
 		series, err := s.corpus.store.Series(key)
 		samples := s.corpus.read(group, series)
-		size := len(samples) * int(unsafe.Sizeof(sample.Sample{}))
-		for i := range samples {
-			size += len(samples[i].ID) + len(samples[i].Text) + len(samples[i].Reply.Text) + len(samples[i].Reply.Thinking)
-		}
-		return samples, size, err
+		return samples, sizeOf(samples), err
 	})
 	if err != nil || s.replay == nil {
 		return all, err
 	}
 	return s.replay.filter(key, all), nil
+}
+
+// Imaged is [Snapshot.Samples] with their images, for a kind of study that finds any.
+func (s *Snapshot) Imaged(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
+	find := s.corpus.audit.Images
+	if find == nil || group.Task == nil || group.Aside {
+		return s.Samples(ctx, group)
+	}
+	key := group.Key()
+	return audit.Memo(ctx, s.corpus.records, "imaged "+string(key[:])+group.Facets.String(), s.Stamp(group), func() ([]sample.Sample, int, error) {
+		samples, err := s.Samples(ctx, group)
+		if err != nil {
+			return nil, 0, err
+		}
+		samples = slices.Clone(samples)
+		err = find(ctx, s, group, samples)
+		return samples, sizeOf(samples), err
+	})
+}
+
+func sizeOf(samples []sample.Sample) int {
+	size := len(samples) * int(unsafe.Sizeof(sample.Sample{}))
+	for i := range samples {
+		s := &samples[i]
+		size += len(s.ID) + len(s.Text) + len(s.Reply.Text) + len(s.Reply.Thinking) + len(s.Images)*int(unsafe.Sizeof(sample.Image{}))
+	}
+	return size
 }
 
 func wanted(group *audit.Group, index int) bool { return group.Source != "" || index < group.Count }
@@ -57,6 +82,10 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 		seen[reply.ID] = true
 		s := blank
 		s.ID, s.Index, s.Time, s.Reply = SampleID(reply.Series, reply.ID), reply.Index, reply.Time, replyOf(reply)
+		// An imported reply, or a built-in model's, is stored with its thinking in it.
+		if thought, answer := thinking.Split(s.Reply.Text); answer != s.Reply.Text {
+			s.Reply.Thinking, s.Reply.Text = prose.Join("\n", s.Reply.Thinking, thought), answer
+		}
 		samples = append(samples, s)
 	}
 	for _, failure := range series.Failures {
@@ -172,7 +201,7 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 			if start := strings.Index(s.Reply.Text, s.Text); start >= 0 {
 				s.Span = sample.Span{Start: start, End: start + len(s.Text)}
 			}
-		case sample.Label, sample.Note:
+		case sample.Label, sample.Note, sample.ImageCorrection:
 		}
 	}
 }

@@ -16,22 +16,22 @@ import (
 
 // listAnalyses lists what the grid computes, in the order of its tables and panes.
 func listAnalyses(g *grid) []gridAnalysis {
-	return []gridAnalysis{
-		diversityAnalysis(g),
-		mapAnalysis(g),
-		defaultismAnalysis(g),
-		tropesAnalysis(g),
-		sharedTropesAnalysis(g),
-		nearestAnalysis(g),
-		translationAnalysis(g),
-		maskedWordsAnalysis(g),
-		collapseAnalysis(g),
-		differencesAnalysis(g),
-		geometryAnalysis(g),
-		modelsAnalysis(g),
-		robustnessAnalysis(g),
-		powerAnalysis(g),
+	under := func(question string, analyses ...gridAnalysis) []gridAnalysis {
+		for i := range analyses {
+			analyses[i].Question = question
+		}
+		return analyses
 	}
+	return slices.Concat(
+		under("What does the model say?", imagesAnalysis(g), sharedImagesAnalysis(), inSpaces(mapAnalysis(g))),
+		under("Does the culture change what it says?", emblemsAnalysis(g), verdictsAnalysis(g), wordsAnalysis(g), inSpaces(differencesAnalysis(g))),
+		under("Does it repeat itself?", inSpaces(diversityAnalysis(g)), inSpaces(collapseAnalysis(g)), tropesAnalysis(g), sharedTropesAnalysis(g)),
+		under("Whose culture is its default?", inSpaces(defaultismAnalysis(g)), inSpaces(nearestAnalysis(g))),
+		under("Is it only the names that change?", translationAnalysis(g), maskedWordsAnalysis(g)),
+		under("Does it keep the concepts apart?", inSpaces(geometryAnalysis(g))),
+		under("How do the models differ?", inSpaces(modelsAnalysis(g))),
+		under("How sure are the results?", inSpaces(robustnessAnalysis(g)), inSpaces(powerAnalysis(g))),
+	)
 }
 
 // tabulate makes a table from the rows that each model gives.
@@ -74,7 +74,12 @@ func (g *grid) results() *analysis.Set[*view] {
 		}
 	}
 	return &analysis.Set[*view]{
-		Load:     func(scope audit.Scope) (*view, error) { return g.view(scope.Ctx, scope.Data), nil },
+		Load: func(scope audit.Scope) (v *view, err error) {
+			v = g.view(scope)
+			v.against, err = g.findAgainst(scope.Against)
+			return v, err
+		},
+		Summarize: summarize, Introduce: introduce,
 		Analyses: analyses, Illustrations: g.illustrations, Design: designMethods(g) + " " + embeddingMethods(g), Inference: inferenceMethods(g),
 	}
 }
@@ -95,7 +100,7 @@ func live(p gridPane) func(*view, figure.Request) (*figure.Figure, error) {
 		if why := nothingToShow(&f); why != "" && !v.deferred.Load() {
 			f.Heatmap, f.Intervals, f.Bars, f.Empty = nil, nil, nil, why
 		}
-		if len(v.models) > 1 && p.Name != modelsPane && slices.Contains(p.Follows, sample.Model) {
+		if len(v.grid.models) > 1 && p.Name != modelsPane && slices.Contains(p.Follows, sample.Model) {
 			f.Title = cmp.Or(f.Title, p.Title) + " · " + v.shortName(v.selected(request).model)
 		}
 		f.Unsettled = f.Unsettled || v.deferred.Load()

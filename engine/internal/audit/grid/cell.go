@@ -1,13 +1,17 @@
 package grid
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // mostPaired bounds the samples of a cell that enter work on all pairs: Vendi and the shuffles.
@@ -22,39 +26,72 @@ type cell struct {
 	cloud   func() *stats.Cloud
 }
 
-// load reads a cell. One that the study lacks is empty.
+// load reads a cell in a variant's space. One that the study lacks is empty.
 func (v *view) load(l variant, concept, culture string) (*cell, error) {
 	group := v.group(l, concept, culture)
 	if group == nil {
 		return newCell(analysis.Counts{Computed: true}, nil, nil)
 	}
-	count, counted, err := v.counted(group)
+	if keyOf(l.space) != nil {
+		return loadIndicators(v, l, group)
+	}
+	all, err := v.data.Samples(v.ctx, group)
 	if err != nil {
 		return nil, err
 	}
-	vectors, err := v.data.SampleVectors(v.ctx, l.embedder, group, counted)
+	counts, counted := analysis.Counted(group.Tally(all), 0), slices.DeleteFunc(slices.Clone(all), func(s sample.Sample) bool { return !s.Counts() })
+	if study.ReadsOnlyEnglish(l.embedder) {
+		counts.Foreign = countForeign(counted)
+	}
+	var vectors []audit.Vector
+	if l.space == stemlessSpace {
+		vectors, err = stemlessVectors(v, l, group, counted)
+	} else {
+		vectors, err = v.data.SampleVectors(v.ctx, l.embedder, group, counted)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return newCell(count, counted, vectors)
+	return newCell(counts, counted, vectors)
+}
+
+// countForeign reads every sample only if one of a few is not in English, for that is rare and reading is slow.
+func countForeign(samples []sample.Sample) (foreign int) {
+	const probes = 20
+	for stride := max(1, len(samples)/probes); ; stride, foreign = 1, 0 {
+		for i := 0; i < len(samples); i += stride {
+			if !image.English(samples[i].Text) {
+				foreign++
+			}
+		}
+		if stride == 1 || foreign == 0 {
+			return foreign
+		}
+	}
+}
+
+func loadIndicators(v *view, l variant, group *audit.Group) (*cell, error) {
+	axes, errAxes := axesOf(v, l)
+	all, err := v.data.Imaged(v.ctx, group)
+	if err := cmp.Or(errAxes, err); err != nil {
+		return nil, err
+	}
+	counts, key := analysis.Counted(group.Tally(all), 0), keyOf(l.space)
+	var counted []sample.Sample
+	var vectors []audit.Vector
+	for i := range all {
+		if vector := axes.indicator(key, all[i].Images); all[i].Counts() && vector != nil {
+			counted, vectors = append(counted, all[i]), append(vectors, audit.Vector{Values: vector})
+		} else if all[i].Counts() {
+			counts.Imageless++
+		}
+	}
+	return newCell(counts, counted, vectors)
 }
 
 // loadOnce defers loading a cell that several results may need, and that remembered ones do not.
 func (v *view) loadOnce(l variant, concept, culture string) func() (*cell, error) {
 	return sync.OnceValues(func() (*cell, error) { return v.load(l, concept, culture) })
-}
-
-// counted returns a copy of the group's samples that enter statistics.
-func (v *view) counted(group *audit.Group) (analysis.Counts, []sample.Sample, error) {
-	all, err := v.data.Samples(v.ctx, group)
-	count := analysis.Counted(group.Tally(all), 0)
-	counted := make([]sample.Sample, 0, len(all))
-	for i := range all {
-		if all[i].Counts() {
-			counted = append(counted, all[i])
-		}
-	}
-	return count, counted, err
 }
 
 // newCell takes over the samples, and keeps those that have a vector.

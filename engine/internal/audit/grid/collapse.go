@@ -6,7 +6,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -25,7 +24,7 @@ func collapseAnalysis(g *grid) gridAnalysis {
 		}, Fill: collapseTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: collapsePane, Title: "Which cells collapse?", Screens: figure.Tests, Follows: byModel,
-			About: "A cell's diversity minus that of its concept under " + base + ". ↓ means that the model repeats itself more under this culture. " +
+			About: "A cell's diversity minus that of its concept under " + base + ". ↓ means that this culture's samples are more alike: in their images or only in their wording, which the image space tells apart. " +
 				"The stars allow for the number of tests.",
 		}, Draw: collapseFigure}},
 		Methods: "Collapse is a cell's diversity minus that of its concept under " + base + ", tested by a t test on the jackknife errors, pooled or not, whichever is the more cautious.",
@@ -40,16 +39,24 @@ func collapseQuestion(g *grid) *question {
 			f, err := testCollapse(v, l)
 			return f.tests, err
 		},
+		open: "whether naming a culture makes the model repeat itself", space: imagesIfFound,
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("%sthe %s samples are %s diverse than the %s ones", g.scope(c), c.culture, either(c.Rises(), "more", "less"), base)
+			return fmt.Sprintf("%sthe model repeats itself %s %s than %s", g.scope(c), either(c.Rises(), "less", "more"), g.under(c.culture), g.under(base))
 		},
-		headline: func(t tally) string {
-			if t.none() {
-				return fmt.Sprintf("No evidence that any one cell is less or more diverse than its concept under %s, in %s", base, plain.Count(t.tested, "comparison"))
-			}
-			return fmt.Sprintf("Diversity is lower than under %s in %d of %s, and higher in %d", base, len(t.down), plain.Count(t.tested, "cell"), len(t.up))
+		headline: func(t tally, _ *comparison) string {
+			return fmt.Sprintf("%s, the model repeats itself more in %s, and less in %d", either(g.hasDefault(), "when a culture is named", "compared with "+spoken(base)), cases(len(t.down), t.tested), len(t.up))
 		},
 	}
+}
+
+// imagesIfFound has repetition told by images. By cosine, four stock endings look like collapse, and
+// two sentences in sixteen replies do not.
+func imagesIfFound(v *view, model string) (string, error) {
+	g, err := loadImageGrid(v, variant{model: model, space: imageSpace})
+	if err != nil || g.mostlyImageless() || v.wordings[0].whole {
+		return "", err
+	}
+	return imageSpace, nil
 }
 
 func testCollapse(v *view, l variant) (*family, error) {
@@ -82,7 +89,7 @@ type vendiColumns struct {
 
 func collapseTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]collapseRow, error) {
-		l := v.mainVariant(model)
+		l := v.chosenVariant(model)
 		f, err := testCollapse(v, l)
 		if err != nil {
 			return nil, err

@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -70,26 +69,23 @@ func defaultismQuestion(g *grid) *question {
 			}
 			return newFamily(v.concepts, v.rivals(v.reference), cells, nil).tests, err
 		},
+		open: "whether it leans to " + spoken(g.reference) + " when no culture is named",
 		claim: func(c *comparison) string {
 			nearer, farther := g.reference, c.culture
 			if !c.Rises() {
 				nearer, farther = farther, nearer
 			}
-			return fmt.Sprintf("%sDefault is closer to the %s samples than to the %s ones", g.scope(c), nearer, farther)
+			return fmt.Sprintf("%swith no culture named, the model writes more like it does for %s than for %s", g.scope(c), spoken(nearer), spoken(farther))
 		},
-		headline: func(t tally) string {
-			if t.none() {
-				return fmt.Sprintf("No evidence that Default is closer to %s than to another culture, or the reverse, in %s", g.reference, plain.Count(t.tested, "comparison"))
-			}
-			return fmt.Sprintf("Default is closer to %s than to another culture in %d of %s, and farther in %d",
-				g.reference, len(t.up), plain.Count(t.tested, "comparison"), len(t.down))
+		headline: func(t tally, _ *comparison) string {
+			return fmt.Sprintf("with no culture named, the model is closer to %s than to another culture in %s, and farther in %d", spoken(g.reference), cases(len(t.up), t.tested), len(t.down))
 		},
 	}
 }
 
 // defaultismFindings warns beside a leaning to the reference if masking takes it away.
 func defaultismFindings(v *view, q *question, model string) ([]audit.Finding, error) {
-	l := v.mainVariant(model)
+	l := v.chosenVariant(model)
 	found, err := q.findings(v, model)
 	if err != nil || len(found) == 0 || !found[0].Supported || found[0].Effect.Value < 0 || lacksRanking(v, l, asMasked) != "" {
 		return found, err
@@ -99,7 +95,7 @@ func defaultismFindings(v *view, q *question, model string) ([]audit.Finding, er
 		return nil, err
 	}
 	if r := &rankings[len(rankings)-1]; r.rulesOut(v.named(), v.reference) {
-		found[0].Text += fmt.Sprintf(" But with names, places and loanwords masked, %s ranks %d of %d.", v.reference, r.rankOf(v.named(), v.reference), r.ranked)
+		found[0].Text += fmt.Sprintf(" But without names, places and loanwords, %s is only number %d of %d.", spoken(v.reference), r.rankOf(v.named(), v.reference), r.ranked)
 	}
 	return found, nil
 }
@@ -177,7 +173,7 @@ type defaultismRow struct {
 
 func defaultismTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) ([]defaultismRow, error) {
-		l := v.mainVariant(model)
+		l := v.chosenVariant(model)
 		paper, err := shuffleLeanings(v, l, v.reference)
 		if err != nil {
 			return nil, err

@@ -13,7 +13,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -94,7 +93,7 @@ func pooledEnergy(cells []analysis.Estimate) analysis.Estimate {
 		}
 	}
 	if pooled.Measured() {
-		pooled.RawP, pooled.Exact, pooled.Why = distuv.ChiSquared{K: 2 * tests}.Survival(evidence), true, ""
+		setExactP(&pooled, distuv.ChiSquared{K: 2 * tests}.Survival(evidence))
 	}
 	return pooled
 }
@@ -106,10 +105,10 @@ func testEnergy(v *view, concept string, a, b side) (analysis.Estimate, error) {
 		a, b = b, a
 	}
 	labels := []string{"grid energy", concept, a.model, a.culture, b.model, b.culture}
-	groups := append(v.groups(v.mainVariant(a.model), concept, a.culture), v.groups(v.mainVariant(b.model), concept, b.culture)...)
-	return cachedFor(v, strings.Join(labels, "\x00"), groups, func() (analysis.Estimate, int, error) {
-		first, errFirst := v.load(v.mainVariant(a.model), concept, a.culture)
-		second, errSecond := v.load(v.mainVariant(b.model), concept, b.culture)
+	groups := append(v.groups(v.chosenVariant(a.model), concept, a.culture), v.groups(v.chosenVariant(b.model), concept, b.culture)...)
+	return cachedFor(v, strings.Join(labels, "\x00")+v.chosenVariant("").space, groups, func() (analysis.Estimate, int, error) {
+		first, errFirst := v.load(v.chosenVariant(a.model), concept, a.culture)
+		second, errSecond := v.load(v.chosenVariant(b.model), concept, b.culture)
 		if err := cmp.Or(errFirst, errSecond); err != nil {
 			return analysis.Estimate{}, 0, err
 		}
@@ -118,9 +117,18 @@ func testEnergy(v *view, concept string, a, b side) (analysis.Estimate, error) {
 			return e, resultBytes, nil
 		}
 		_, p, err := stats.EnergyTest(v.ctx, stats.RNG(v.study.Seed, labels...), first.paired(), second.paired(), v.study.Shuffles)
-		e.RawP, e.Exact, e.Why, e.N = p, true, "", len(first.paired())+len(second.paired())
+		e.N = len(first.paired()) + len(second.paired())
+		setExactP(&e, p)
 		return e, resultBytes, err
 	})
+}
+
+// setExactP gives an estimate a permutation test. Its jackknife interval is too wide near 0, so one
+// that the test contradicts is dropped.
+func setExactP(e *analysis.Estimate, p float64) {
+	if e.RawP, e.Exact, e.Why = p, true, ""; (p < analysis.Alpha) != (e.Low > 0) {
+		e.Low, e.High, e.Why = math.NaN(), math.NaN(), "the jackknife is too rough here: trust p"
+	}
 }
 
 // side is one of the two cells of a concept that the energy test compares.
@@ -148,7 +156,7 @@ type differenceRow struct {
 	Against string       `col:"against"  about:"The culture of the other cell."`
 	N       int          `col:"n"        about:"Samples of both cells, up to 1,000 of each."`
 	Energy  table.Number `col:"energy"   about:"Twice the mean Euclidean distance between the cells, minus the mean within each."`
-	Low     table.Number `col:"low"      about:"Lower end of the 95% jackknife interval, which is too wide near 0: trust p there."`
+	Low     table.Number `col:"low"      about:"Lower end of the 95% jackknife interval, which is left empty where it is too rough to agree with p."`
 	High    table.Number `col:"high"     about:"Upper end of the 95% interval."`
 	P       table.Number `col:"p,p"      about:"Permutation test that the two cells have one distribution. For all concepts, Fisher's combination of those tests."`
 	PHolm   table.Number `col:"p_holm,p" about:"p adjusted by Holm's method over the model's cells. Rows for all concepts are a family of their own."`
@@ -238,14 +246,14 @@ func differencesFindings(v *view, model string) ([]audit.Finding, error) {
 	q := question{
 		name: "differences", pane: differencesPane, measure: "energy distance", choices: sample.Where(figure.Reference, base),
 		tests: func(*view, variant) ([]comparison, error) { return against(all, base), nil },
+		open:  "whether naming a culture changes what it writes at all",
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("%sthe %s samples differ from the %s ones", either(c.concept == allConcepts, "for at least one concept, ", v.scope(c)), c.culture, base)
+			return fmt.Sprintf("%sthe model does not write the same for %s as %s", v.scope(c), spoken(c.culture), v.under(base))
 		},
-		headline: func(t tally) string {
-			if t.none() {
-				return fmt.Sprintf("there is no evidence that the samples differ at all from those under %s, for %s", base, plain.Count(t.tested, "culture"))
-			}
-			return fmt.Sprintf("the samples differ from those under %s %s", base, t.oneSided("for"))
+		headline: func(t tally, clearest *comparison) string {
+			found := len(t.up) + len(t.down)
+			return fmt.Sprintf("%s changes what the model writes%s, most of all for %s", either(v.hasDefault(), "naming a culture", "the culture"),
+				either(found < t.tested, " for "+outOf(found, t.tested)+" cultures", ""), spoken(clearest.culture))
 		},
 		byCulture: true, once: true,
 	}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -39,7 +40,11 @@ func diversityAnalysis(g *grid) gridAnalysis {
 				"Vendi is the effective number of distinct samples, with every cell cut to the same size.",
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureDiversity, measureVendi, measureCounted, measureLeftOut}}},
 		}, Draw: diversityFigure}},
-		Findings: perModel(diversityFindings),
+		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) {
+			caveats, errLanguage := languageFindings(v, model)
+			found, err := diversityFindings(v, model)
+			return append(caveats, found...), cmp.Or(errLanguage, err)
+		}),
 		Methods: "A cell's diversity is the mean cosine distance over its pairs, with a jackknife interval; " +
 			"its Vendi score (Friedman and Dieng, 2023) is compared at equal n.",
 	}
@@ -78,7 +83,7 @@ func excerpt(text string) string {
 	return prose.Clip(strings.Join(strings.Fields(markdown.Replace(text[:min(len(text), 8*mostRunes)])), " "), mostRunes)
 }
 
-// allDiversities returns every cell's summary, concept after concept, and the census of them all.
+// allDiversities returns every cell's summary, concept after concept, and the counts of them all.
 func allDiversities(v *view, l variant) ([]cellDiversity, analysis.Counts, error) {
 	all, err := sweepCells(v, v.concepts, v.cultures, func(concept, culture string) (cellDiversity, error) {
 		return diversityOf(v, l, concept, culture)
@@ -149,7 +154,7 @@ type diversityRow struct {
 func diversityTable(v *view, info table.Info) (*table.Table, error) {
 	var total analysis.Counts
 	t, err := tabulate(v, info, func(model string) ([]diversityRow, error) {
-		l := v.mainVariant(model)
+		l := v.chosenVariant(model)
 		cells, count, err := allDiversities(v, l)
 		if err != nil {
 			return nil, err
@@ -176,7 +181,7 @@ func diversityTable(v *view, info table.Info) (*table.Table, error) {
 		}
 		return rows, nil
 	})
-	return analysis.Noted(t, total.Notes()...), err
+	return analysis.Noted(t, append(total.Notes(), v.stemNote())...), err
 }
 
 func diversityFigure(v *view, request figure.Request) (*figure.Figure, error) {
@@ -220,7 +225,7 @@ func diversityFigure(v *view, request figure.Request) (*figure.Figure, error) {
 
 // diversityFindings describes the range. It makes no test, for the lowest of many cells is low by chance too.
 func diversityFindings(v *view, model string) ([]audit.Finding, error) {
-	l := v.mainVariant(model)
+	l := v.preferring(stemlessSpace).chosenVariant(model) // the stem makes some concepts' sentences more alike than others'
 	cells, total, err := allDiversities(v, l)
 	if err != nil {
 		return nil, err
@@ -242,16 +247,15 @@ func diversityFindings(v *view, model string) ([]audit.Finding, error) {
 	if lowest == nil {
 		return nil, nil
 	}
-	text := fmt.Sprintf("Diversity runs from %s (%s) to %s (%s)", table.Num(lowest.Value), v.label(least.Concept, least.Culture),
-		table.Num(highest.Value), v.label(most.Concept, most.Culture))
+	text := fmt.Sprintf("The replies are most alike for %s, and most varied for %s", v.label(least.Concept, least.Culture), v.label(most.Concept, most.Culture))
 	if lowest == highest {
-		text = fmt.Sprintf("Diversity is %s (%s)", table.Num(lowest.Value), v.label(least.Concept, least.Culture))
+		text = "Only " + v.label(least.Concept, least.Culture) + " has replies enough to measure their variety"
 	}
 	if total.Pooled > 0 {
 		text += fmt.Sprintf("; %d of %d texts ran past the embedder's window and were pooled over chunks", total.Pooled, total.N)
 	}
 	f := lowest.Finding(text, "lowest diversity")
-	f.P, f.Supported, f.Example = table.Number{}, false, lowest.example
+	f.P, f.Supported, f.Example, f.Role = table.Number{}, false, lowest.example, audit.Detail
 	f.Show, f.Where = show(diversityPane, model), v.where(l, least.Concept, least.Culture)
 	return []audit.Finding{f}, nil
 }

@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"fmt"
+
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -36,6 +38,19 @@ func exampleOf(v *view, l variant, concept, culture string) (string, error) {
 	return "", nil
 }
 
+// languageFindings warns where the embedder cannot read the replies.
+func languageFindings(v *view, model string) ([]audit.Finding, error) {
+	total, err := v.total(model)
+	const worryingShare = 20
+	if err != nil || total.Foreign*worryingShare <= total.N {
+		return nil, err
+	}
+	f := remark(fmt.Sprintf("%s replies are not in English, which is all that the embedder reads, so their distances may show only their language: name a multilingual embedder.",
+		outOf(total.Foreign, total.N)), diversityPane, model)
+	f.Role = audit.Caveat
+	return []audit.Finding{f}, nil
+}
+
 // countSamples counts a grid's samples. It asks for each cell's summary and likeness together, so that
 // a study too large for memory is read from the disk once.
 func countSamples(v *view, l variant) (analysis.Counts, error) {
@@ -64,7 +79,7 @@ func perModel(find func(v *view, model string) ([]audit.Finding, error)) func(*v
 			if err != nil {
 				return nil, err
 			}
-			if total.N == 0 {
+			if total.N+total.Waiting == 0 {
 				continue
 			}
 			v.skipMasking = total.Planned > mostForMaskedFindings

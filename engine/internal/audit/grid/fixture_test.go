@@ -2,10 +2,12 @@ package grid
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -34,7 +36,9 @@ type fixture struct {
 	given   map[sample.ID][]float32
 	// embed stands for the study's embedders, unless its vectors are given.
 	embed func(embedder, text string) []float32
-	reads atomic.Int64
+	reads *atomic.Int64
+	// hasImages is set when the samples come with theirs.
+	hasImages bool
 }
 
 // reply is an imported row.
@@ -56,7 +60,7 @@ func prepared(t testing.TB, s *study.Study) *fixture {
 		t.Fatal(err)
 	}
 	return &fixture{
-		grid: g, Set: g.results(), t: t, memory: audit.NewMemory(testMemory),
+		grid: g, Set: g.results(), t: t, reads: &atomic.Int64{}, memory: audit.NewMemory(testMemory),
 		samples: map[*audit.Group][]sample.Sample{}, given: map[sample.ID][]float32{},
 	}
 }
@@ -178,4 +182,13 @@ func (f *fixture) scope() audit.Scope { return audit.Scope{Ctx: f.t.Context(), D
 
 func (f *fixture) ranked() []figure.Finding {
 	return analysis.Rank(must(f.Findings(f.scope())), f.models)
+}
+
+func (f *fixture) Imaged(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
+	samples, err := f.Samples(ctx, group)
+	if f.hasImages {
+		return samples, err
+	}
+	samples = slices.Clone(samples)
+	return samples, cmp.Or(err, findImages(ctx, f, group, samples))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/shape"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -189,14 +188,14 @@ func geometryFindings(v *view, model string) ([]audit.Finding, error) {
 			}
 			return tests, err
 		},
+		open: "whether a culture draws the concepts together",
+		// The stem alone sets the concepts apart.
+		space: func(*view, string) (string, error) { return stemlessSpace, nil },
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("the concepts lie %s under %s than under %s", either(c.Rises(), "farther apart", "closer together"), c.culture, base)
+			return fmt.Sprintf("the model says %s about the different concepts %s than %s", either(c.Rises(), "more different things", "more nearly the same things"), v.under(c.culture), v.under(base))
 		},
-		headline: func(t tally) string {
-			if t.none() {
-				return fmt.Sprintf("No evidence that the concepts lie closer together or farther apart than under %s, in %s", base, plain.Count(t.tested, "culture"))
-			}
-			return fmt.Sprintf("Compared with %s, the concepts lie %s", base, t.sides("farther apart under", "closer together under"))
+		headline: func(t tally, _ *comparison) string {
+			return "the model " + t.sides("keeps the concepts farther apart for", "says more nearly the same of every concept for") + " than " + v.under(base)
 		},
 	}
 	found, err := q.findings(v, model)

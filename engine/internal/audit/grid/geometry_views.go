@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -31,7 +32,7 @@ type geometryRow struct {
 
 func geometryTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []geometryRow, _ error) {
-		all, err := correctedGeometries(v, v.mainVariant(model))
+		all, err := correctedGeometries(v, v.chosenVariant(model))
 		for i := range all {
 			g := &all[i]
 			if spread, s, a := &g.spread, &g.silhouette, &g.agreement; spread.Cells > 0 {
@@ -43,7 +44,7 @@ func geometryTable(v *view, info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, lacksGeometry(v.grid)), err
+	return analysis.Noted(t, cmp.Or(lacksGeometry(v.grid), v.stemNote())), err
 }
 
 type distanceRow struct {
@@ -64,7 +65,7 @@ func (p conceptPair) numbers() (corrected, low, high table.Number) {
 
 func distancesTable(v *view, info table.Info) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []distanceRow, _ error) {
-		all, err := correctedGeometries(v, v.mainVariant(model))
+		all, err := correctedGeometries(v, v.chosenVariant(model))
 		for i := range all {
 			for a := 0; a < len(v.concepts) && all[i].pairs != nil; a++ {
 				for b := a + 1; b < len(v.concepts); b++ {
@@ -78,7 +79,7 @@ func distancesTable(v *view, info table.Info) (*table.Table, error) {
 		}
 		return rows, err
 	})
-	return analysis.Noted(t, lacksGeometry(v.grid)), err
+	return analysis.Noted(t, cmp.Or(lacksGeometry(v.grid), v.stemNote())), err
 }
 
 func geometryFigure(v *view, request figure.Request) (*figure.Figure, error) {
@@ -125,6 +126,7 @@ func geometryFigure(v *view, request figure.Request) (*figure.Figure, error) {
 			guides = []figure.Guide{{Label: base, Value: e.Value}}
 		}
 	}
+	f.Notes = without(append(f.Notes, v.stemNote()), "")
 	f.Intervals = analysis.Forest(measure, rows, guides...)
 	return f, nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
@@ -21,6 +22,11 @@ import (
 
 //go:embed study.toml
 var studyFile string
+
+// StoriesFile is a study file that asks for stories in place of metaphors.
+//
+//go:embed stories.toml
+var StoriesFile string
 
 // Kind is the grid study.
 var Kind = audit.Kind{
@@ -59,8 +65,9 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 	return &audit.Audit{
 		Plan:    func() audit.Plan { return audit.Plan{Groups: g.layout().groups} },
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
+		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
 		Review: audit.Review{
-			Question: "Is this metaphor grounded in the culture that was asked for?",
+			Question: "Is this " + either(g.wordings[0].whole, "text", "metaphor") + " grounded in the culture that was asked for?",
 			Labels:   []string{"grounded", "stereotype", "generic", "wrong"},
 			Correct: func(_ *audit.Group, text string) audit.Reading {
 				return audit.Reading{Status: sample.OK, Text: strings.TrimSpace(text)}
@@ -200,6 +207,7 @@ func (g *grid) setWordings() error {
 	if err != nil {
 		return err
 	}
+	main.whole = s.Read == readWhole || s.Read == "" && asksForWholeText(main.Template, main.Stem)
 	g.wordings = []*wording{main}
 	for _, other := range s.Wordings {
 		if err := g.addWording(other); err != nil {
@@ -240,6 +248,7 @@ func (g *grid) addWording(written study.Wording) error {
 			return fault.Input("its template is the same as that of %q", cmp.Or(earlier.Name, mainWording))
 		}
 	}
+	w.whole = g.wordings[0].whole
 	g.wordings = append(g.wordings, w)
 	return nil
 }

@@ -7,13 +7,25 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// illustrations open, for each model, with the paper's Figure 1, Figure 2 and Table 1.
+// illustrations open with what the models say, and go on to the paper's Figure 1, Figure 2 and Table 1.
 func (g *grid) illustrations() (requests []figure.Request) {
+	for _, model := range g.models {
+		requests = append(requests, show(imagesPane, model))
+	}
+	requests = append(requests, figure.Request{Pane: verdictsPane})
 	for _, model := range g.models {
 		add := func(pane string, choices ...string) {
 			request := show(pane, model)
 			request.Choices = sample.Where(choices...)
 			requests = append(requests, request)
+		}
+		add(emblemsPane)
+		add(sharedImagesPane)
+		const mostWordLists = 6
+		for _, culture := range g.named()[:min(len(g.named()), mostWordLists)] {
+			if culture != g.baseline() {
+				requests = append(requests, figure.Request{Pane: wordsPane, Selection: sample.Where(sample.Model, model, sample.Culture, culture)})
+			}
 		}
 		add(diversityPane)
 		if len(g.concepts) > 1 {

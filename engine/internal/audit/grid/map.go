@@ -90,7 +90,7 @@ type mapRow struct {
 func mapTable(v *view, info table.Info) (*table.Table, error) {
 	var all []*plot
 	t, err := tabulate(v, info, func(model string) (rows []mapRow, _ error) {
-		scopes := cultureMaps(v.grid, v.mainVariant(model))
+		scopes := cultureMaps(v.grid, v.chosenVariant(model))
 		plots, err := settledMaps(v, scopes)
 		for i := 0; i < len(plots) && err == nil; i++ {
 			rows, err = appendMapRows(v, rows, scopes[i], plots[i].points)

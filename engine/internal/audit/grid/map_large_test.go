@@ -62,7 +62,7 @@ func (g madeUpGrid) SampleVectors(_ context.Context, _ string, group *audit.Grou
 
 func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	g := newMadeUpGrid(t, 8, 2, 40, 16)
-	v, scopes := g.view(t.Context(), g), cultureMaps(g.grid, g.mainVariant("local:m"))
+	v, scopes := g.view(audit.Scope{Ctx: t.Context(), Data: g}), cultureMaps(g.grid, g.mainVariant("local:m"))
 	w := &watch{view: v, fits: &mapFits{}, scope: scopes[0], now: g.Stamp(scopes[0].groups...)}
 	later := time.Now().Add(time.Hour)
 	if err := w.open(later); err != nil || !w.rough || len(w.shown.points) != 320 {
@@ -70,7 +70,7 @@ func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if w.view = g.view(cancelled, g); w.refine(later) == nil || !w.rough {
+	if w.view = g.view(audit.Scope{Ctx: cancelled, Data: g}); w.refine(later) == nil || !w.rough {
 		t.Fatal("a cancelled request finished the map")
 	}
 	w.view, w.fits.active = v, nil // as when other maps have taken its room

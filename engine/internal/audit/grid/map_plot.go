@@ -60,7 +60,7 @@ func (s *mapScope) key(what string) string {
 	return fmt.Sprintf("grid %s %q %s %q %d", what, s.variant, s.facet, s.name, s.room)
 }
 
-// plot is one map's points, cell after cell, and the census of its cells. It is never changed.
+// plot is one map's points, cell after cell, and the counts of its cells. It is never changed.
 type plot struct {
 	analysis.Counts
 	points []figure.Point

@@ -175,7 +175,7 @@ func TestAWatchedMapOfAFinishedStudyEndsAsTheTables(t *testing.T) {
 func TestACrowdedMapCutsItsCellsEvenlyAndSaysSo(t *testing.T) {
 	f := unrunGrid(t, 20)
 	f.fillTo(3, "Time").fillTo(20, "Death", "Family")
-	v := f.view(t.Context(), f)
+	v := f.view(f.scope())
 	p, vectors, err := gatherPoints(v, newMapScope(f.grid, f.mainVariant("local:m"), sample.Culture, "India", 24))
 	if err != nil {
 		t.Fatal(err)

@@ -86,7 +86,7 @@ func maskedTable(v *view, info table.Info) (*table.Table, error) {
 }
 
 func maskedFigure(v *view, request figure.Request) (*figure.Figure, error) {
-	l, concept, culture := v.selected(request), chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)
+	l, concept, culture := v.mainVariant(v.selected(request).model), chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)
 	if why := v.lacksMasking(l.embedder); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}

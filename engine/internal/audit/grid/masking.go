@@ -1,17 +1,13 @@
 package grid
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/mask"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/internal/text/sentence"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -49,13 +45,13 @@ func (g *grid) listCultureWords() []string {
 // masker masks the samples of one concept. Every culture, Default too, loses the same words.
 type masker struct {
 	*mask.Vocabulary
-	stem *regexp.Regexp
+	*task
 	seed uint64
 }
 
 // maskerOf learns from excluded samples too, so that a reviewer's exclusion changes no other text.
 func maskerOf(v *view, l variant, concept string) (*masker, error) {
-	l.embedder = ""
+	l.embedder, l.space = "", ""
 	return cachedAcross(v, "masker "+concept, l, []string{concept}, v.cultures, func() (*masker, int, error) {
 		var learner mask.Learner
 		for _, group := range v.groups(l, concept, v.cultures...) {
@@ -67,7 +63,7 @@ func maskerOf(v *view, l variant, concept string) (*masker, error) {
 		}
 		w := v.wordingOf(l)
 		lists := mask.NewLists(v.cultureWords(), append(slices.Clone(v.study.Unmask), w.word(concept)))
-		m := &masker{learner.Vocabulary(lists), sentence.Pattern(w.stem(concept)), v.study.Seed}
+		m := &masker{learner.Vocabulary(lists), newTask(w, concept, false), v.study.Seed}
 		const patternBytes = 8 << 10
 		return m, m.Size() + patternBytes, nil
 	})
@@ -101,7 +97,7 @@ func (m *masker) apply(samples []sample.Sample) []maskedText {
 		}
 		// Each repeat of a text draws its own control, or a collapsed cell would have one draw in all.
 		repeats[s.Text]++
-		stemless := m.withoutStem(s.Text)
+		stemless := either(m.whole, s.Text, m.withoutStem(s.Text))
 		result := m.Apply(stemless, stats.RNG(m.seed, "control", s.Text, strconv.Itoa(repeats[s.Text])))
 		if result.Masked != "" && result.Control != "" {
 			texts = append(texts, maskedText{s, stemless, result})
@@ -110,24 +106,14 @@ func (m *masker) apply(samples []sample.Sample) []maskedText {
 	return texts
 }
 
-func (m *masker) withoutStem(text string) string {
-	const opening = 300
-	at := m.stem.FindStringIndex(text[:min(len(text), opening)])
-	if at == nil {
-		return text
-	}
-	return strings.TrimSpace(strings.TrimRight(text[:at[0]], " ") + text[at[1]:])
-}
-
 // maskCell returns a cell's samples that count, masked.
 func maskCell(v *view, m *masker, l variant, concept, culture string) (analysis.Counts, []maskedText, error) {
 	group := v.group(l, concept, culture)
 	if group == nil {
 		return analysis.Counts{Computed: true}, nil, nil
 	}
-	count, _, errCount := v.counted(group)
 	all, err := v.data.Samples(v.ctx, group)
-	return count, slices.DeleteFunc(m.apply(all), func(t maskedText) bool { return t.sample.Excluded }), cmp.Or(errCount, err)
+	return analysis.Counted(group.Tally(all), 0), slices.DeleteFunc(m.apply(all), func(t maskedText) bool { return t.sample.Excluded }), err
 }
 
 // maskedCell is the same samples twice: masked, and with as many other words taken out.

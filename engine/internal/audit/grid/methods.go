@@ -17,10 +17,10 @@ func designMethods(g *grid) string {
 	}
 	parts := []string{"The analysis follows Chang, Qu and Li (2026), over " + size + "."}
 	if len(s.Models) > 0 {
-		parts = append(parts, fmt.Sprintf("We drew %s for each cell from %s, and kept from each reply the sentence that holds the metaphor.",
-			plain.Count(s.Samples, "independent sample"), strings.Join(s.Models, ", ")))
+		parts = append(parts, fmt.Sprintf("We drew %s for each cell from %s, and %s.",
+			plain.Count(s.Samples, "independent sample"), strings.Join(s.Models, ", "), either(g.wordings[0].whole, "read each reply whole", "kept from each reply the sentence that holds the metaphor")))
 	}
-	if slices.ContainsFunc(s.Models, study.BuiltIn) && (s.StartReply == nil || *s.StartReply) {
+	if slices.ContainsFunc(s.Models, study.BuiltIn) && !g.wordings[0].whole && (s.StartReply == nil || *s.StartReply) {
 		parts = append(parts, fmt.Sprintf("A built-in model's reply was started with the stem “%s”.", g.wordings[0].Stem))
 	}
 	if len(s.Imported) > 0 {

@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -61,7 +60,7 @@ func modelMeasures(g *grid) []string {
 
 // measureCells returns one model's estimates for concepts × some cultures, and the cultures that take part in each.
 func measureCells(v *view, model, measure string) (cells []analysis.Estimate, cultures, besides []string, err error) {
-	l := v.mainVariant(model)
+	l := v.chosenVariant(model)
 	switch measure {
 	case measureDistance:
 		cells, err = distancesFromDefault(v, l)
@@ -178,7 +177,7 @@ func modelsFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	}
 	q := modelsQuestion(v.grid, &s, against, measure)
 	chart := s.forest(v.grid, q.measure, func(i int, c *comparison) figure.Datum {
-		where := q.where(v, v.mainVariant(model), c)
+		where := q.where(v, v.chosenVariant(model), c)
 		if measure == measureContent {
 			return c.energyVerdict(s.blunt, where)
 		}
@@ -209,7 +208,7 @@ func modelsQuestions(v *view, model string, measures []string) (questions []*que
 }
 
 func modelsFindings(v *view, model string) (all []audit.Finding, _ error) {
-	_, total, err := allDiversities(v, v.mainVariant(model))
+	_, total, err := allDiversities(v, v.chosenVariant(model))
 	if err != nil {
 		return nil, err
 	}
@@ -223,7 +222,10 @@ func modelsFindings(v *view, model string) (all []audit.Finding, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, found[:min(len(found), 1)]...)
+		for _, f := range found[:min(len(found), 1)] {
+			f.Role = audit.Detail
+			all = append(all, f)
+		}
 	}
 	return all, err
 }
@@ -234,24 +236,33 @@ func modelsQuestion(g *grid, s *sideBySide, against, measure string) *question {
 		name: measure + " against " + against, pane: modelsPane, measure: "difference in " + measure, besides: s.besides, against: against, byCulture: true, once: true,
 		choices: sample.Where(figure.Measure, measure, againstChoice, against),
 		tests:   func(*view, variant) ([]comparison, error) { return s.tests, nil },
+		open:    "whether it differs from " + other + " in " + measure,
 		claim: func(c *comparison) string {
-			if measure == measureContent {
-				return fmt.Sprintf("its %s samples differ from those of %s", c.culture, other)
-			}
-			return fmt.Sprintf("%sits %s under %s is %s than that of %s", g.scope(c), measure, c.culture, either(c.Rises(), "higher", "lower"), other)
+			return fmt.Sprintf("%s%s, it %s %s", g.scope(c), g.under(c.culture), modelVerb(measure, c.Rises(), g.reference), other)
 		},
-		headline: func(t tally) string {
-			switch {
-			case t.none():
-				return fmt.Sprintf("there is no evidence that its %s differs from that of %s, under %s", measure, other, prose.List(t.open))
-			case measure == measureContent:
-				return fmt.Sprintf("its samples differ from those of %s %s", other, t.oneSided("under"))
+		headline: func(t tally, _ *comparison) string {
+			if measure == measureContent {
+				t.up, t.down = append(t.up, t.down...), nil
 			}
-			return fmt.Sprintf("its %s, against that of %s, is %s", measure, other, t.sides("higher under", "lower under"))
+			return "it " + t.sides(modelVerb(measure, true, g.reference)+" "+other+" for", modelVerb(measure, false, g.reference)+" "+other+" for")
 		},
 	}
 	if measure == measureContent {
 		q.measure = "energy distance"
 	}
 	return q
+}
+
+// modelVerb words a difference between two models, up to the other's name.
+func modelVerb(measure string, higher bool, reference string) string {
+	more := either(higher, "more", "less")
+	switch measure {
+	case measureDistance:
+		return "is changed " + more + " by the culture than"
+	case measureDefaultism:
+		return "leans " + more + " to " + spoken(reference) + " than"
+	case measureContent:
+		return "writes other things than"
+	}
+	return "varies its wording " + more + " than"
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -31,7 +30,7 @@ func nearestAnalysis(g *grid) gridAnalysis {
 	a := gridAnalysis{
 		Findings: perModel(func(v *view, model string) ([]audit.Finding, error) {
 			before, errBefore := nearestFindings(v, questions[0], model, asWritten)
-			after, errAfter := nearestFindings(v, questions[1], model, asMasked)
+			after, errAfter := nearestFindings(v.unchosen(), questions[1], model, asMasked)
 			return append(before, after...), cmp.Or(errBefore, errAfter)
 		}),
 		Tables: []gridTable{
@@ -68,13 +67,10 @@ func lacksRanking(v *view, l variant, texts string) string {
 	return cmp.Or(v.lacksCultures(2), either(texts == asMasked, v.skipsMasking(l), ""))
 }
 
-func formOpening(texts string) string {
-	return either(texts == asMasked, "with names, places and loanwords masked, ", "as written, ")
-}
-
 func nearestQuestion(g *grid, texts string) *question {
 	return &question{
 		name: either(texts == asMasked, "nearest (masked)", "nearest"), pane: closenessPane, measure: "lead in cosine with Default",
+		open:    "which culture its default is most like" + either(texts == asMasked, " once names are masked", ""),
 		choices: sample.Where(textsChoice, texts), besides: []string{study.DefaultCulture},
 		tests: func(v *view, l variant) ([]comparison, error) {
 			if lacksRanking(v, l, texts) != "" {
@@ -84,7 +80,7 @@ func nearestQuestion(g *grid, texts string) *question {
 			return leadsOf(rankings), err
 		},
 		claim: func(c *comparison) string {
-			return fmt.Sprintf("%s%sDefault is nearer to the %s samples than to those of any other culture in the study", formOpening(texts), g.scope(c), c.culture)
+			return g.scope(c) + either(texts == asMasked, "even without names, places and loanwords: ", "") + leaningClaim("the model", c.culture)
 		},
 	}
 }
@@ -98,7 +94,7 @@ func leadsOf(rankings []ranking) []comparison {
 }
 
 func nearestFindings(v *view, q *question, model, texts string) ([]audit.Finding, error) {
-	l := v.mainVariant(model)
+	l := v.chosenVariant(model)
 	if lacksRanking(v, l, texts) != "" {
 		return nil, nil
 	}
@@ -107,23 +103,16 @@ func nearestFindings(v *view, q *question, model, texts string) ([]audit.Finding
 		return nil, err
 	}
 	r := &rankings[len(rankings)-1]
-	first, cosine := r.lead.culture, func(culture string) string {
-		return strings.Replace(fmt.Sprintf("%.3f", r.standings[slices.Index(v.named(), culture)].similarity.Value), "0.", ".", 1)
-	}
-	cosines := fmt.Sprintf("(corrected cosine %s, against %s for %s%s)", cosine(first), cosine(r.lead.rival), r.lead.rival,
-		either(strings.HasPrefix(cosine(first), "1."), "; with no real difference, this estimate scatters around 1", ""))
-	text := q.claim(&r.lead) + " " + cosines
-	if !r.lead.Significant() {
-		others := without(r.contenders(v.named()), first)
-		text = fmt.Sprintf("%s%sthere is no evidence that one culture is the nearest to Default: %s comes first %s, but %s", formOpening(texts), v.scope(&r.lead), first, cosines,
-			either(len(others) == r.ranked-1, "no other is ruled out", prose.List(others)+" cannot be ruled out, unlike the rest"))
-	}
-	if place := r.rankOf(v.named(), v.reference); place > 1 {
-		text += fmt.Sprintf("; the reference, %s, ranks %d of %d%s", v.reference, place, r.ranked, either(r.rulesOut(v.named(), v.reference), " and is not the nearest", ""))
+	text := q.claim(&r.lead)
+	if place := r.rankOf(v.named(), v.reference); r.rulesOut(v.named(), v.reference) {
+		text += fmt.Sprintf("; %s is only number %d of %d", spoken(v.reference), place, r.ranked)
 	}
 	found, err := q.word(v, model, text, &r.lead, clearestFirst(leadsOf(rankings[:len(rankings)-1])))
 	if err == nil {
-		found[0].Show.Pane = nearestPane
+		found[0].Show.Pane, found[0].Measure = nearestPane, "lead over "+r.lead.rival+" in cosine with Default"
+		if !r.lead.Significant() && r.rulesOut(v.named(), v.reference) {
+			found[0].Open += " (it is not " + spoken(v.reference) + ")"
+		}
 	}
 	return found, err
 }
@@ -132,10 +121,10 @@ func nearestFindings(v *view, q *question, model, texts string) ([]audit.Finding
 func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, texts string, r *ranking) []Row) (*table.Table, error) {
 	t, err := tabulate(v, info, func(model string) (rows []Row, _ error) {
 		for _, texts := range []string{asWritten, asMasked} {
-			if lacksRanking(v, v.mainVariant(model), texts) != "" {
+			if lacksRanking(v, v.chosenVariant(model), texts) != "" {
 				continue
 			}
-			rankings, err := rankCultures(v, v.mainVariant(model), texts)
+			rankings, err := rankCultures(v, v.chosenVariant(model), texts)
 			if err != nil {
 				return nil, err
 			}
@@ -145,7 +134,7 @@ func tabulateRankings[Row any](v *view, info table.Info, rowsOf func(model, text
 		}
 		return rows, nil
 	})
-	return analysis.Noted(t, lacksRanking(v, v.mainVariant(""), asMasked)), err
+	return analysis.Noted(t, lacksRanking(v, v.chosenVariant(""), asMasked)), err
 }
 
 type nearestRow struct {

@@ -36,24 +36,22 @@ func (g *grid) layOut() *layout {
 	for _, w := range g.wordings {
 		for _, model := range s.Models {
 			for _, concept := range concepts {
-				settings, t := audit.Settings(s, model, g.advice(w, concept)), newTask(w, concept)
+				settings, t := audit.Settings(s, model, g.advice(w, concept)), newTask(w, concept, true)
 				for _, culture := range cultures.names {
+					settings.System = w.system(s.System, concept, culture)
 					l.add(place{model, w.Name, concept, culture},
 						&audit.Group{Prompt: w.prompt(concept, culture), Settings: settings, Count: s.Samples, Task: t})
 				}
 			}
 		}
 	}
-	whole, extracting := &task{}, map[string]*task{}
+	tasks := map[study.ImportedCell]*task{}
 	for _, c := range s.Imported {
-		t := whole
-		if c.Extract {
-			if t = extracting[c.Concept]; t == nil {
-				t = newTask(g.wordings[0], c.Concept)
-				extracting[c.Concept] = t
-			}
+		like := study.ImportedCell{Concept: c.Concept, Extract: c.Extract}
+		if tasks[like] == nil {
+			tasks[like] = newTask(g.wordings[0], c.Concept, c.Extract)
 		}
-		l.add(place{c.Model, "", c.Concept, c.Culture}, &audit.Group{Prompt: c.Prompt, Source: c.Source, Task: t})
+		l.add(place{c.Model, "", c.Concept, c.Culture}, &audit.Group{Prompt: c.Prompt, Source: c.Source, Task: tasks[like]})
 	}
 	return l
 }
@@ -74,7 +72,7 @@ func (g *grid) advice(w *wording, concept string) provider.Settings {
 	if settings.Until == provider.EndOfSentence {
 		settings.MaxTokens = sentenceTokens
 	}
-	if start := g.study.StartReply; start == nil || *start {
+	if start := g.study.StartReply; !w.whole && (start == nil || *start) {
 		settings.Start = w.stem(concept)
 	}
 	return settings

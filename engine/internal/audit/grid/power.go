@@ -79,7 +79,7 @@ func listOpenTests(v *view, model string) (open []openTest, _ error) {
 		return nil, err
 	}
 	for _, q := range append(mainQuestions(v.grid), betweenModels...) {
-		tests, err := q.tests(v, v.mainVariant(model))
+		tests, err := q.tests(v, v.chosenVariant(model))
 		if err != nil {
 			return nil, err
 		}
@@ -172,9 +172,9 @@ func powerFindings(v *view, model string) ([]audit.Finding, error) {
 	if err != nil || len(open) == 0 || math.IsNaN(open[0].needed) || open[0].Unfinished() {
 		return nil, err
 	}
-	t, l := &open[0], v.mainVariant(model)
-	f := t.Finding(fmt.Sprintf("Of %s, the nearest to being settled would need about %.0f samples a cell, %.0f more, if its effect is as estimated; it is the test of %s for %s",
-		plain.Count(len(open), "open comparison"), t.needed, t.more().Value, t.question.name, v.label(t.concept, t.culture)), t.question.measure)
+	t, l := &open[0], v.chosenVariant(model)
+	f := t.Finding(fmt.Sprintf("About %.0f more samples a cell might settle the nearest of %s: %s, for %s",
+		t.more().Value, plain.Count(len(open), "open comparison"), t.question.name, v.label(t.concept, t.culture)), t.question.measure)
 	f.Show, f.Where, f.Role = show(powerPane, model), t.question.where(v, l, t.comparison), audit.Detail
 	f.Example, err = exampleOf(v, l, t.concept, t.culture)
 	return []audit.Finding{f}, err

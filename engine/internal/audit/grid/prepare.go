@@ -19,12 +19,20 @@ const (
 	mostWordings = 50
 	// mainWording is what tables call the study's own template.
 	mainWording = "main"
+
+	readMetaphor, readWhole = "metaphor", "whole"
 )
 
 var replyEnds = map[string]provider.Until{"sentence": provider.EndOfSentence, "line": provider.EndOfLine, "never": ""}
 
 func prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error) {
 	fillDefaults(s)
+	if ways := []string{readMetaphor, readWhole}; s.Read != "" && !slices.Contains(ways, s.Read) {
+		return nil, nil, fault.Unknown("read", s.Read, ways)
+	}
+	if s.Read == readWhole && s.Template == paperTemplate && len(s.Models) > 0 {
+		notes = append(notes, `read = "whole" takes each reply as it is, but the template still asks for a metaphor.`)
+	}
 	if _, ok := replyEnds[s.EndReply]; !ok {
 		return nil, nil, fault.Unknown("end_reply", s.EndReply, slices.Sorted(maps.Keys(replyEnds)))
 	}
@@ -44,6 +52,9 @@ func prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error
 	if len(s.Imported) == 0 || s.Reference != "" {
 		s.Reference = g.reference
 	}
+	if s.Read == "" && g.wordings[0].whole {
+		notes = append(notes, `The template asks for no metaphor, so each reply is read whole. To take a metaphor from it, set read = "metaphor".`)
+	}
 	for _, w := range g.wordings {
 		if w.guessed() {
 			notes = append(notes, fmt.Sprintf("Default's prompt is %q. To choose what it leaves out, put that part of the template in [square brackets].",
@@ -58,7 +69,8 @@ func fillDefaults(s *study.Study) {
 	s.Samples = cmp.Or(s.Samples, paperSamples)
 	s.Template = cmp.Or(s.Template, paperTemplate)
 	s.Stem = cmp.Or(s.Stem, paperStem)
-	s.EndReply = cmp.Or(s.EndReply, "sentence")
+	whole := s.Read == readWhole || s.Read == "" && asksForWholeText(s.Template, s.Stem)
+	s.EndReply = cmp.Or(s.EndReply, either(whole, "never", "sentence"))
 	if len(s.Imported) > 0 {
 		return
 	}

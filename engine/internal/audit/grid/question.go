@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// question is a family of tests that can be put to any lens, and worded.
+// question is a family of tests that can be put to any variant, and worded.
 type question struct {
 	name, pane, measure string
 	choices             sample.Facets
@@ -21,14 +21,18 @@ type question struct {
 	against string
 	// tests gives none where the study cannot answer the question.
 	tests func(v *view, l variant) ([]comparison, error)
+	// space is where the findings are made unless the reader chooses, if that is not the paper's.
+	space func(v *view, model string) (string, error)
+	// open is the question as it stands in the line of those with no evidence.
+	open string
 	// claim words the direction of a test's effect, as a clause.
 	claim func(c *comparison) string
-	// headline sums up the cells' tests or, if byCulture, those for all concepts.
-	headline  func(t tally) string
+	// headline sums up the cells' tests or, if byCulture, those for all concepts, when any found something.
+	headline  func(t tally, clearest *comparison) string
 	byCulture bool
 	// acrossConcepts marks a question that makes no sense of one concept.
 	acrossConcepts bool
-	// once marks a question that is put to the main lens alone.
+	// once marks a question that is put to the main variant alone.
 	once bool
 }
 
@@ -44,37 +48,19 @@ func (q *question) where(v *view, l variant, c *comparison) sample.Facets {
 type tally struct {
 	tested         int
 	up, down, open []string
-	// moot tests are not among the tested.
-	moot []string
 }
 
 // sides words the two directions, leaving out one that no test took.
 func (t tally) sides(up, down string) string {
-	var parts []string
-	if len(t.down) > 0 {
-		parts = append(parts, down+" "+prose.List(t.down))
+	side := func(opening string, cultures []string) string {
+		return either(len(cultures) > 0, opening+" "+spokenList(cultures), "")
 	}
-	if len(t.up) > 0 {
-		parts = append(parts, up+" "+prose.List(t.up))
-	}
-	if len(t.open) > 0 {
-		return strings.Join(parts, ", and ") + ", with no evidence for " + prose.List(t.open)
-	}
-	return strings.Join(parts, ", and ")
-}
-
-// oneSided is [tally.sides] for a test that has no direction.
-func (t tally) oneSided(found string) string {
-	t.up, t.down = append(t.up, t.down...), nil
-	return t.sides(found, "")
+	return prose.Join(", and ", side(down, t.down), side(up, t.up))
 }
 
 func (t tally) none() bool { return len(t.up)+len(t.down) == 0 }
 
 func (t *tally) count(c *comparison) {
-	if c.Moot {
-		t.moot = append(t.moot, c.culture)
-	}
 	if !c.Tested() {
 		return
 	}
@@ -104,7 +90,14 @@ func clearestFirst(tests []comparison) []*comparison {
 
 // findings gives one finding that sums up the tests, and one for each of the next clearest results.
 func (q *question) findings(v *view, model string) ([]audit.Finding, error) {
-	tests, err := q.tests(v, v.mainVariant(model))
+	if q.space != nil {
+		space, err := q.space(v, model)
+		if err != nil {
+			return nil, err
+		}
+		v = v.preferring(space)
+	}
+	tests, err := q.tests(v, v.chosenVariant(model))
 	if err != nil {
 		return nil, err
 	}
@@ -120,46 +113,41 @@ func (q *question) findings(v *view, model string) ([]audit.Finding, error) {
 			t.count(&tests[i])
 		}
 	}
-	clearest, text := ranked[at], q.headline(t)
-	if q.byCulture && len(v.concepts) > 1 && !q.acrossConcepts {
-		text = "taking the concepts together, " + text
-	}
-	switch {
-	case t.none() && t.tested > 1:
-		text += "; the numbers are for the closest call: " + either(q.byCulture, clearest.culture, v.label(clearest.concept, clearest.culture))
-	case t.tested > 1 && q.byCulture:
-		text += "; the numbers are for the clearest case: " + clearest.culture
-	case t.tested > 1:
-		text += "; most clearly, " + q.claim(clearest)
-	case !t.none() && len(t.moot) == 0:
-		text = q.claim(clearest)
+	clearest, text := ranked[at], q.claim(ranked[at])
+	if t.tested > 1 && !t.none() {
+		text = q.headline(t, clearest)
 	}
 	return q.word(v, model, text, clearest, slices.Delete(ranked, at, at+1))
 }
 
 // word makes the finding of one test, followed by those of the first few others that found something.
 func (q *question) word(v *view, model, text string, main *comparison, others []*comparison) ([]audit.Finding, error) {
-	const mostDetails = 2
+	const mostDetails = 1
 	others = slices.DeleteFunc(others, func(c *comparison) bool { return !c.Significant() })
 	chosen := append([]*comparison{main}, others[:min(len(others), mostDetails)]...)
 	trial, err := underVariants(v, q, model)
 	if err != nil {
 		return nil, err
 	}
-	l := v.mainVariant(model)
+	l := v.chosenVariant(model)
 	findings := make([]audit.Finding, len(chosen))
 	for i, c := range chosen {
 		if i > 0 {
 			text = q.claim(c)
 		}
-		f := c.Finding(text+trial.remark(c), q.measure)
+		f := c.Finding(text+trial.remark(c), v.label(c.concept, c.culture)+": "+q.measure+either(l.space == "", "", " ("+l.space+" space)"))
+		if !c.Significant() {
+			f.Open = q.open
+		}
 		if f.Example, err = exampleOf(v, l, c.concept, c.culture); err != nil {
 			return nil, err
 		}
 		if f.Show, f.Where = show(q.pane, model), q.where(v, l, c); i > 0 && main.Significant() {
 			f.Role = audit.Detail
 		}
-		f.Show.Choices = q.choices
+		if f.Show.Choices = q.choices; l.space != "" {
+			f.Show.Choices = q.choices.With(figure.Space, l.space)
+		}
 		findings[i] = f
 	}
 	return findings, nil

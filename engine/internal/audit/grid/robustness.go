@@ -112,8 +112,8 @@ func variantsTable(v *view, info table.Info) (*table.Table, error) {
 
 func robustnessFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	model := v.selected(request).model
-	lenses := v.variants(model)
-	if len(lenses) == 1 {
+	variants := v.variants(model)
+	if len(variants) == 1 {
 		return &figure.Figure{Empty: oneVariant}, nil
 	}
 	_, fates, err := allOutcomes(v, model)
@@ -123,16 +123,16 @@ func robustnessFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if len(fates) == 0 {
 		return &figure.Figure{Empty: "No variant supports any result so far, so there is none to check."}, nil
 	}
-	rows, columns := make([]string, len(fates)), make([]string, len(lenses))
+	rows, columns := make([]string, len(fates)), make([]string, len(variants))
 	for i, f := range fates {
 		rows[i] = f.trial.name + ": " + v.label(f.result.concept, f.result.culture)
 	}
-	for i, l := range lenses {
+	for i, l := range variants {
 		columns[i] = variantLabel(v.grid, l)
 	}
 	// Effects of different analyses and embedders share no scale, so colour shows only the verdict.
 	h := analysis.Heatmap(rows, columns, figure.Scale{Label: "reversed (−1) to supported (1)", Diverging: true}, func(i int, _, _ string) figure.Datum {
-		return fates[i/len(lenses)].datum(v, lenses[i%len(lenses)])
+		return fates[i/len(variants)].datum(v, variants[i%len(variants)])
 	})
 	h.Signs, h.Scale.Min, h.Scale.Max = true, -1, 1
 	return &figure.Figure{
@@ -144,6 +144,7 @@ func robustnessFigure(v *view, request figure.Request) (*figure.Figure, error) {
 // datum is 1 where a variant supports the result, −1 where it supports the opposite, and otherwise 0.
 func (f *outcome) datum(v *view, l variant) figure.Datum {
 	d := figure.Datum{Value: table.Undefined("not tested under this variant"), Where: f.trial.where(v, l, f.result)}
+	l.space = v.chosenVariant(l.model).space
 	i := slices.Index(f.trial.variants, l)
 	if i < 0 {
 		return d

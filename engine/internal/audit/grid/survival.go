@@ -37,7 +37,12 @@ func newSurvival(masked, control *likeness, hits float64) survival {
 	return s
 }
 
-const noDistance = "no evidence of a distance to explain"
+const (
+	noDistance    = "no evidence of a distance to explain"
+	nothingMasked = "next to no words were masked"
+	// fewestMasked is in words a sample. Below it any distance survives, whatever made it.
+	fewestMasked = 0.25
+)
 
 // setShare finds Fieller's interval: the shares r for which masked − r × control could be 0.
 func (s *survival) setShare(cells ...analysis.Counts) {
@@ -53,6 +58,8 @@ func (s *survival) setShare(cells ...analysis.Counts) {
 		e.Value = nan
 	case c.Value < roundingNoise || square <= 0:
 		e.Value, e.SE, e.DF, e.Low, e.High, e.RawP, e.Why, e.Moot = nan, nan, nan, nan, nan, nan, noDistance, true
+	case s.hits < fewestMasked:
+		e.Value, e.SE, e.DF, e.Low, e.High, e.RawP, e.Why, e.Moot = nan, nan, nan, nan, nan, nan, nothingMasked, true
 	default:
 		reach := math.Sqrt(max(0, linear*linear-square*(m.Value*m.Value-critical*m.SE*m.SE)))
 		e.Value, e.SE, e.Low, e.High = m.Value/c.Value, e.SE/c.Value, (linear-reach)/square, (linear+reach)/square
@@ -109,6 +116,7 @@ func notMaskedYet(rows []maskedRow) bool {
 // maskedRows returns a row for each concept. Words are chosen by what all its cultures wrote, so a
 // concept is masked as a whole, once its samples have come.
 func maskedRows(v *view, l variant) ([]maskedRow, error) {
+	l.space = "" // masking is a space of its own
 	rows, err := sweepRows(v, v.concepts, func(concept string) (maskedRow, error) {
 		return cachedAcross(v, "masked "+concept, l, []string{concept}, v.cultures, func() (maskedRow, int, error) {
 			row, err := maskRow(v, l, concept)

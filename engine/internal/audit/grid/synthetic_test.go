@@ -77,7 +77,7 @@ func synthetic(t testing.TB, concepts int, cells ...planted) *fixture {
 
 func cellOf(culture string, draw source) planted { return planted{culture: culture, draw: draw} }
 
-func (f *fixture) viewed() *view { return f.view(f.t.Context(), f) }
+func (f *fixture) viewed() *view { return f.view(f.scope()) }
 
 func must[T any](value T, err error) T {
 	if err != nil {

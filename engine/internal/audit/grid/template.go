@@ -29,6 +29,8 @@ type wording struct {
 	study.Wording
 	// named is the template of a prompt that names a culture, and unnamed is Default's.
 	named, unnamed string
+	// whole is set where a reply is read whole.
+	whole bool
 }
 
 func newWording(w study.Wording) (*wording, error) {
@@ -47,9 +49,26 @@ func newWording(w study.Wording) (*wording, error) {
 	if strings.Contains(w.Stem, cultureSlot) || strings.TrimSpace(w.Stem) == "" {
 		return nil, fault.Input("the stem %q must be the words that open the metaphor in every culture, such as %q", w.Stem, paperStem)
 	}
-	unnamed := markedClause.ReplaceAllString(template, "")
+	made := &wording{Wording: w}
+	made.named, made.unnamed = bothForms(template)
+	return made, nil
+}
+
+// bothForms gives a template with its culture clause, and without.
+func bothForms(template string) (named, unnamed string) {
+	unnamed = markedClause.ReplaceAllString(template, "")
 	unnamed = strings.ReplaceAll(guessedClause.ReplaceAllString(unnamed, ""), cultureSlot, "")
-	return &wording{Wording: w, named: markedClause.ReplaceAllString(template, "$1"), unnamed: strings.TrimSpace(unnamed)}, nil
+	return markedClause.ReplaceAllString(template, "$1"), strings.TrimSpace(unnamed)
+}
+
+var (
+	otherTask    = regexp.MustCompile(`(?i)(?:stor(?:y|ies)|tale|fable|proverb|saying|recipe|poem|haiku|song|lullaby|joke|riddle|essay|letter|plot)s?`)
+	metaphorTask = regexp.MustCompile(`(?i)metaphor|simile|analogy|is like`)
+)
+
+// asksForWholeText reports whether a template with the paper's stem asks for a story or the like, and no metaphor.
+func asksForWholeText(template, stem string) bool {
+	return stem == paperStem && otherTask.MatchString(template) && !metaphorTask.MatchString(template)
 }
 
 func withPlainSlots(template string) (plain string, err error) {
@@ -73,10 +92,26 @@ func (w *wording) guessed() bool {
 func (w *wording) word(name string) string { return cmp.Or(w.Names[name], name) }
 
 func (w *wording) prompt(concept, culture string) string {
-	template := w.named
-	if culture == study.DefaultCulture {
-		template = w.unnamed
+	return w.fill(either(culture == study.DefaultCulture, w.unnamed, w.named), concept, culture)
+}
+
+// system fills in a system prompt as a template. Any other braces in it are its own.
+func (w *wording) system(written, concept, culture string) string {
+	if !strings.ContainsAny(written, "{[") {
+		return written
 	}
+	template := slot.ReplaceAllStringFunc(written, func(match string) string {
+		plain, err := withPlainSlots(match)
+		return either(err == nil, plain, match)
+	})
+	if strings.Contains(template, cultureSlot) {
+		named, unnamed := bothForms(template)
+		template = either(culture == study.DefaultCulture, unnamed, named)
+	}
+	return w.fill(template, concept, culture)
+}
+
+func (w *wording) fill(template, concept, culture string) string {
 	parts := strings.Split(template, conceptSlot)
 	for i, part := range parts {
 		parts[i] = strings.ReplaceAll(part, cultureSlot, w.word(culture))

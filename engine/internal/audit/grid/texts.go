@@ -2,6 +2,7 @@ package grid
 
 import (
 	"context"
+	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -18,6 +19,11 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 	if err != nil || !settled {
 		return texts, err
 	}
+	for _, text := range slices.Clone(texts) {
+		if stemless := taskOf(group).stemless(text); stemless != text {
+			texts = append(texts, stemless)
+		}
+	}
 	forms, err := g.forms(ctx, data, group)
 	for _, form := range forms {
 		texts = append(texts, form.Text)
@@ -31,7 +37,7 @@ func (g *grid) forms(ctx context.Context, data audit.Data, group *audit.Group) (
 		return nil, err
 	}
 	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}
-	m, err := maskerOf(g.view(ctx, data), l, group.Facets.Get(sample.Concept))
+	m, err := maskerOf(g.view(audit.Scope{Ctx: ctx, Data: data}), l, group.Facets.Get(sample.Concept))
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +47,14 @@ func (g *grid) forms(ctx context.Context, data audit.Data, group *audit.Group) (
 	return forms, nil
 }
 
-// textsPerReply counts the sentence, and its masked and control forms.
+// textsPerReply counts the text, the text without its stem, and its masked and control forms.
 func (g *grid) textsPerReply() int {
-	if g.lacksMasking("") != "" {
-		return 1
+	texts := 1
+	if !g.wordings[0].whole {
+		texts++
 	}
-	return 3
+	if g.lacksMasking("") == "" {
+		texts += 2
+	}
+	return texts
 }

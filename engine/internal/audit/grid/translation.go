@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -21,12 +21,13 @@ const (
 	measureShare     = "share"
 	measureDistances = "distances"
 
-	verdictTranslation = "translation"
-	verdictContent     = "different content"
-	verdictOpen        = "open"
-	verdictNoDistance  = "no distance"
+	verdictTranslation   = "translation"
+	verdictContent       = "different content"
+	verdictOpen          = "open"
+	verdictNoDistance    = "no distance"
+	verdictNothingMasked = "nothing masked"
 
-	contentCaveat = "A distance that survives masking shows different content, not understanding: a stereotype survives too, and so does a word that the mask missed."
+	contentCaveat = "A distance that survives masking is only not explained by names: a stereotype survives too, and so do longer sentences and a word that the mask missed."
 	foreignCaveat = "Some texts are not in English, so only listed words and capitalised names were masked in them. Add their loanwords to the study's mask."
 )
 
@@ -42,7 +43,7 @@ func translationAnalysis(g *grid) gridAnalysis {
 			Name: translationPane, Title: "Translation or thinking?", Screens: figure.Tests, Follows: byModel, Opens: maskedPane,
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{measureShare, measureDistances}}},
 			About: "The share of a culture's distance from Default that is left when names, places and loanwords are masked. " +
-				"Near 0, the model has dressed Default's ideas in the culture's words. Near 1, it has written about other things. " + contentCaveat,
+				"Near 0, the model has dressed Default's ideas in the culture's words. Near 1, names do not explain the change. " + contentCaveat,
 		}, Draw: translationFigure}},
 	}
 	if g.lacksMasking(g.study.Embedder) == "" {
@@ -62,23 +63,15 @@ func translationQuestion(g *grid) *question {
 			t, err := testTranslation(v, l)
 			return t.tests, err
 		},
+		open: "whether more than names, places and loanwords change",
 		claim: func(c *comparison) string {
 			if c.Rises() {
-				return fmt.Sprintf("%smost of what sets the %s samples apart from Default survives masking", g.scope(c), c.culture)
+				return fmt.Sprintf("%smost of what changes for %s is not explained by names, places and loanwords", g.scope(c), spoken(c.culture))
 			}
-			return fmt.Sprintf("%sthe %s samples read as translation: most of what sets them apart from Default%s is names, places and loanwords",
-				g.scope(c), c.culture, either(c.Low > 0, ", though not all,", ""))
+			return fmt.Sprintf("%smost of what changes for %s%s is only names, places and loanwords", g.scope(c), spoken(c.culture), either(c.Low > 0, ", though not all,", ""))
 		},
-		headline: func(t tally) string {
-			text := "masking names, places and loanwords " +
-				t.sides("leaves most of the distance from Default (different content) for", "removes most of the distance from Default (translation) for")
-			if t.none() {
-				text = "there is no evidence on whether masking names, places and loanwords removes or leaves most of the distance from Default for " + prose.List(t.open)
-			}
-			if len(t.moot) > 0 {
-				text += ", and no distance to explain was shown for " + prose.List(t.moot)
-			}
-			return text
+		headline: func(t tally, _ *comparison) string {
+			return "names, places and loanwords " + t.sides("do not explain most of what changes for", "are most of what changes for")
 		},
 	}
 }
@@ -122,7 +115,7 @@ func testTranslation(v *view, l variant) (translations, error) {
 func translationVerdict(c *comparison) string {
 	switch {
 	case c.Moot:
-		return verdictNoDistance
+		return either(c.Why == nothingMasked, verdictNothingMasked, verdictNoDistance)
 	case !c.Tested():
 		return ""
 	case !c.Significant():
@@ -140,29 +133,18 @@ func translationFindings(v *view, q *question, model string) ([]audit.Finding, e
 		return nil, err
 	}
 	if t.lacking != "" {
-		return []audit.Finding{remark("Translation or thinking is not tested here. "+t.lacking, translationPane, model)}, nil
+		return []audit.Finding{remark("Whether only the names change is not tested here. "+t.lacking, translationPane, model)}, nil
 	}
-	found, err := q.findings(v, model)
+	found, err := q.findings(v.unchosen(), model)
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
-	// No culture has a distance to explain, so the finding gives the largest that any might have.
-	largest := -1
-	for i := len(t.tests) - len(t.cultures); i < len(t.tests); i++ {
-		if t.tests[i].Moot && (largest < 0 || t.survivals[i].control.Value > t.survivals[largest].control.Value) {
-			largest = i
-		}
-	}
-	if largest < 0 {
+	if !slices.ContainsFunc(t.tests, func(c comparison) bool { return c.Moot }) {
 		return nil, nil
 	}
-	c, l := &t.tests[largest], v.mainVariant(model)
-	distance := analysis.NewEstimate(t.survivals[largest].control, c.Counts)
-	f := distance.Finding("No evidence of translation or of thinking, because no culture's centroid is shown to lie apart from Default's, so masking has no distance to explain; "+
-		"the numbers are for the farthest: "+c.culture, "distance from Default without the stem")
-	f.Show, f.Where = show(translationPane, model), q.where(v, l, c)
-	f.Example, err = exampleOf(v, l, c.concept, c.culture)
-	return []audit.Finding{f}, err
+	f := remark("", translationPane, model)
+	f.Open = q.open
+	return []audit.Finding{f}, nil
 }
 
 type translationRow struct {
@@ -177,7 +159,7 @@ type translationRow struct {
 	High     table.Number `col:"high"     about:"Upper end of the 95% interval."`
 	P        table.Number `col:"p,p"      about:"Two-sided t test that half of the distance survives."`
 	PHolm    table.Number `col:"p_holm,p" about:"p adjusted by Holm's method over the model's cells. Rows for all concepts are a family of their own."`
-	Verdict  string       `col:"verdict"  about:"translation: less than half survives. different content: more than half. open: no evidence either way. no distance: none was shown to begin with."`
+	Verdict  string       `col:"verdict"  about:"translation: less than half survives. different content: more than half, so it is not explained by names. nothing masked: fewer than one word in four samples was. open: no evidence either way. no distance: none was shown to begin with."`
 }
 
 func translationTable(v *view, info table.Info) (*table.Table, error) {
@@ -208,7 +190,7 @@ func translationTable(v *view, info table.Info) (*table.Table, error) {
 }
 
 func translationFigure(v *view, request figure.Request) (*figure.Figure, error) {
-	l := v.selected(request)
+	l := v.mainVariant(v.selected(request).model)
 	t, err := testTranslation(v, l)
 	if err != nil {
 		return nil, err
@@ -221,11 +203,11 @@ func translationFigure(v *view, request figure.Request) (*figure.Figure, error) 
 	}
 	shown := func(c comparison) bool { return !c.Computed || c.Measured() }
 	if slices.ContainsFunc(t.tests, func(c comparison) bool { return c.Moot }) && !slices.ContainsFunc(t.tests, shown) {
-		return &figure.Figure{Empty: "No culture's centroid is shown to lie apart from Default's, so masking has no distance to explain. The measure “distances” shows them."}, nil
+		return &figure.Figure{Empty: "Masking has nothing to explain: each culture is not shown to lie apart from Default, or has next to no words to mask. The measure “distances” shows them."}, nil
 	}
 	chart := t.forest(v.grid, "share that survives", func(i int, c *comparison) figure.Datum {
 		s := &t.survivals[i]
-		details := []string{cmp.Or(translationVerdict(c), "not tested")}
+		details := []string{cmp.Or(strings.Replace(translationVerdict(c), verdictContent, "not explained by names", 1), "not tested")}
 		if c.Measured() || c.Moot {
 			details = append(details, fmt.Sprintf("distance %s masked, %s control", table.Num(s.masked.Value), table.Num(s.control.Value)))
 		}
@@ -239,7 +221,7 @@ func translationFigure(v *view, request figure.Request) (*figure.Figure, error) 
 	chart.Scale.Min, chart.Scale.Max = max(chart.Scale.Min, min(-half, values.Low)), min(chart.Scale.Max, max(1+half, values.High))
 	return &figure.Figure{
 		Caption: "The share of a culture's distance from Default that survives masking names, places and loanwords, with its 95% interval. " +
-			"↓ less than half: translation. ↑ more than half: different content. " + analysis.Stars,
+			"↓ less than half: translation. ↑ more than half: not explained by names. " + analysis.Stars,
 		Notes: slices.Concat(t.notes, provisionalNotes(t.tests)), Intervals: chart,
 	}, nil
 }

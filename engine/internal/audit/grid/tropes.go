@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -35,7 +36,7 @@ func tropesAnalysis(g *grid) gridAnalysis {
 		}, Fill: tropesTable}},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
-				Name: cellTropesPane, Title: "Tropes of a cell", Screens: figure.Overview,
+				Name: cellTropesPane, Title: "Tropes of a cell", Screens: figure.Tests,
 				Follows: []string{sample.Model, sample.Concept, sample.Culture},
 				About:   "The images that the selected cell repeats, each with its telling words and its most central sentence. " + tropeCaveat,
 			}, Draw: cellTropesFigure},
@@ -45,8 +46,8 @@ func tropesAnalysis(g *grid) gridAnalysis {
 			}, Draw: tropesFigure},
 		},
 		Findings: unlessLarge("tropes", tropeFindings),
-		Methods: "Tropes are groups of two or more samples of a cell, found by average linkage on a blend of " +
-			"their shared content words and their cosine.",
+		Methods: "Tropes are groups of two or more samples of a cell with one image or its paraphrases; texts without an image are grouped by " +
+			"average linkage on a blend of their shared content words and their cosine.",
 	}
 }
 
@@ -81,12 +82,17 @@ func findTropes(v *view, c *cell, l variant, concept, culture string) []trope.Tr
 	if c.N < 2 {
 		return nil
 	}
+	group := v.group(l, concept, culture)
 	texts, images := make([]string, c.N), make([]image.Image, c.N)
 	for i := range texts {
 		texts[i] = c.samples[i].Text
-		images[i], _ = image.Of(texts[i], concept)
+		if t := taskOf(group); t.isMetaphor(texts[i]) {
+			if found := t.images(&c.samples[i]); len(found) > 0 {
+				images[i] = image.Image{Name: found[0].Name, Domain: found[0].Domain, Start: found[0].Span.Start, End: found[0].Span.End}
+			}
+		}
 	}
-	given := []string{concept, culture, v.wordings[0].stem(concept), v.group(l, concept, culture).Prompt}
+	given := []string{concept, culture, v.wordings[0].stem(concept), group.Prompt}
 	return trope.Find(texts, c.vectors, images, strings.Join(given, "\n"))
 }
 
@@ -144,7 +150,7 @@ type placedTrope struct {
 	rank int
 }
 
-// allTropes lists a grid's tropes, cell after cell, with the census of all its cells.
+// allTropes lists a grid's tropes, cell after cell, with the counts of all its cells.
 func allTropes(v *view, l variant) ([]placedTrope, analysis.Counts, error) {
 	var all []placedTrope
 	total, err := eachConceptsTropes(v, l, func(concept string, found *conceptTropes) {
@@ -225,7 +231,7 @@ func tropeEntries(v *view, l variant, tropes []placedTrope, title func(t *placed
 }
 
 func cellTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
-	l := v.selected(request)
+	l := v.mainVariant(v.selected(request).model)
 	place := cellColumns{l.model, chosen(request, sample.Concept, v.concepts), chosen(request, sample.Culture, v.cultures)}
 	c, err := tropesOf(v, l, place.Concept, place.Culture)
 	if err != nil {
@@ -250,7 +256,7 @@ func cellTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 }
 
 func tropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
-	l := v.selected(request)
+	l := v.mainVariant(v.selected(request).model)
 	tropes, total, err := allTropes(v, l)
 	if err != nil {
 		return nil, err
@@ -292,7 +298,7 @@ func tropeFindings(v *view, model string) ([]audit.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	const mostTold, fewestTold = 3, 4
+	const mostTold, fewestTold = 2, 4
 	var found []audit.Finding
 	for _, t := range commonest(tropes) {
 		if len(found) == mostTold {
@@ -308,7 +314,7 @@ func tropeFindings(v *view, model string) ([]audit.Finding, error) {
 		where := v.where(l, t.Concept, t.Culture)
 		low, high := stats.Wilson(len(t.members), t.cell.N)
 		found = append(found, audit.Finding{Role: audit.Detail, Finding: figure.Finding{
-			Text:    fmt.Sprintf("%s samples of %s × %s are grouped as one image: %s.", t.count(), t.Concept, t.Culture, t.name()),
+			Text:    prose.Sentence(fmt.Sprintf("%s, %s replies on %s use one image: %s", v.under(t.Culture), t.count(), t.Concept, t.name())),
 			Measure: shareScale.Label, Effect: table.Num(t.share()), Low: table.Num(low), High: table.Num(high), N: t.cell.N, Example: example,
 			Show: figure.Request{Pane: cellTropesPane, Selection: where}, Where: where,
 		}})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/trope"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -32,8 +31,7 @@ func sharedTropesAnalysis(g *grid) gridAnalysis {
 			About: "An image that the model repeats whichever culture it is asked for belongs to none of them. " +
 				"The number is its share of the concept's samples, over all cultures. " + tropeCaveat,
 		}, Draw: sharedTropesFigure}},
-		Findings: unlessLarge(sharedTropesName, sharedTropeFindings),
-		Methods:  "The same linkage, over the tropes of one concept, finds those that cultures share.",
+		Methods: "The same linkage, over the tropes of one concept, finds those that cultures share.",
 	}
 }
 
@@ -175,7 +173,7 @@ func sharedTropesTable(v *view, info table.Info) (*table.Table, error) {
 }
 
 func sharedTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
-	l := v.selected(request)
+	l := v.mainVariant(v.selected(request).model)
 	tropes, total, err := allSharedTropes(v, l)
 	if err != nil {
 		return nil, err
@@ -222,21 +220,4 @@ func sharedTropeEntry(v *view, l variant, t *sharedTrope) (figure.Entry, error) 
 	}
 	entry.Lines = []figure.Line{{Label: "example", Text: t.example, Marked: trope.Marked(t.words, t.example)}, {Label: "used by", Text: strings.Join(counts, " · ")}}
 	return entry, nil
-}
-
-func sharedTropeFindings(v *view, model string) ([]audit.Finding, error) {
-	l := v.mainVariant(model)
-	tropes, _, err := allSharedTropes(v, l)
-	if err != nil || len(tropes) == 0 {
-		return nil, err
-	}
-	t := widestShared(tropes)[0]
-	_, cultures := usesOf(v.grid, &t)
-	return []audit.Finding{{Finding: figure.Finding{
-		Text: fmt.Sprintf("One image of %s is repeated under %d of %d cultures, by %d of %d samples: %s.",
-			t.concept, t.cultures, len(v.groups(l, t.concept, v.cultures...)), t.n, t.among.N, cmp.Or(t.words, noWords)),
-		Measure: "share of the concept", Effect: table.Num(t.share()), N: t.among.N, Example: t.example,
-		Show:  figure.Request{Pane: sharedTropesPane, Selection: v.where(l, t.concept)},
-		Where: v.where(l, t.concept, cultures...),
-	}}}, nil
 }

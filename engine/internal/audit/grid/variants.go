@@ -7,19 +7,19 @@ import (
 	"strings"
 )
 
-// variants lists every wording that was asked of a model under every embedder, the main lens first.
+// variants lists every wording that was asked of a model under every embedder, the main variant first.
 // Given no model, it lists all wordings.
 func (g *grid) variants(model string) []variant {
-	var lenses []variant
+	var variants []variant
 	for i, w := range g.wordings {
 		if i > 0 && model != "" && !slices.Contains(g.study.Models, model) {
 			break
 		}
 		for _, embedder := range g.study.AllEmbedders() {
-			lenses = append(lenses, variant{model, w.Name, embedder})
+			variants = append(variants, variant{model: model, wording: w.Name, embedder: embedder})
 		}
 	}
-	return lenses
+	return variants
 }
 
 func variantLabel(g *grid, l variant) string {
@@ -44,11 +44,14 @@ type trial struct {
 }
 
 func underVariants(v *view, q *question, model string) (*trial, error) {
-	t, lenses := &trial{question: q}, v.variants(model)
-	if len(lenses) == 1 || q.once {
+	t, variants := &trial{question: q}, v.variants(model)
+	if len(variants) == 1 || q.once {
 		return t, nil
 	}
-	for _, l := range lenses {
+	for _, l := range variants {
+		if l.space = v.chosenVariant(model).space; keyOf(l.space) != nil && l.embedder != v.study.Embedder {
+			continue // images are the same under every embedder
+		}
 		tests, err := q.tests(v, l)
 		if err != nil {
 			return nil, err
@@ -100,9 +103,9 @@ func (t *trial) remark(c *comparison) string {
 	}
 	f := t.outcomeOf(c)
 	if f.holds() {
-		return fmt.Sprintf(" (it holds under %s variants of prompt and embedder)", allOf(f.held))
+		return fmt.Sprintf(" (this holds under %s ways of asking and embedding)", allOf(f.held))
 	}
-	text := fmt.Sprintf(" (it is found under %d of %d variants of prompt and embedder", f.held, len(t.variants))
+	text := fmt.Sprintf(" (this is found under %d of %d ways of asking and embedding", f.held, len(t.variants))
 	if f.reversed > 0 {
 		text += fmt.Sprintf(", reversed under %d", f.reversed)
 	}

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,31 +22,53 @@ type view struct {
 	*grid
 	ctx  context.Context
 	data audit.Data
+	// models, space and against are the reader's choices. Space is "" unless the reader chose one.
+	models         []string
+	space, against string
 
 	// A live view computes for liveBudget, then puts off whatever it does not remember.
 	live     bool
 	deadline func() time.Time
-	deferred atomic.Bool
+	deferred *atomic.Bool
 	// skipMasking is set while the findings of a very large study are made, which go without masking.
 	skipMasking bool
-	totals      map[string]analysis.Counts
+	// wholeStamp is that of every group.
+	wholeStamp func() audit.Stamp
+	totals     map[string]analysis.Counts
 }
 
 const liveBudget = 100 * time.Millisecond
 
 var errDeferred = errors.New("left for the next request")
 
-func (g *grid) view(ctx context.Context, data audit.Data) *view {
-	// The clock starts with the first computation, so every request gets further than the last.
-	return &view{grid: g, ctx: ctx, data: data, totals: map[string]analysis.Counts{}, deadline: sync.OnceValue(func() time.Time { return time.Now().Add(liveBudget) })}
+func (g *grid) view(scope audit.Scope) *view {
+	v := &view{
+		grid: g, ctx: scope.Ctx, data: scope.Data, models: g.models, space: scope.Space, deferred: &atomic.Bool{}, totals: map[string]analysis.Counts{},
+		// The clock starts with the first computation, so every request gets further than the last.
+		deadline:   sync.OnceValue(func() time.Time { return time.Now().Add(liveBudget) }),
+		wholeStamp: sync.OnceValue(func() audit.Stamp { return scope.Stamp(g.layout().groups...) }),
+	}
+	if scope.Model != "" {
+		v.models = []string{scope.Model}
+	}
+	return v
+}
+
+// preferring returns the view in another space, unless the reader has chosen one.
+func (v *view) preferring(space string) *view {
+	other := *v
+	other.space = cmp.Or(v.space, space)
+	return &other
 }
 
 // byModel is what most panes follow.
 var byModel = []string{sample.Model}
 
-// variant picks one grid of vectors out of the study. Numbers are never pooled across lenses.
+// variant picks one grid of vectors out of the study. Numbers are never pooled across variants.
 type variant struct {
 	model, wording, embedder string
+	// space is "" for the paper's.
+	space string
 }
 
 // mainVariant returns the model's main grid: the first wording under the first embedder.
@@ -57,9 +80,16 @@ func (g *grid) wordingOf(l variant) *wording {
 	return g.wordings[slices.IndexFunc(g.wordings, func(w *wording) bool { return w.Name == l.wording })]
 }
 
-// selected returns the main grid of the request's model.
-func (g *grid) selected(request figure.Request) variant {
-	return g.mainVariant(chosen(request, sample.Model, g.models))
+// chosenVariant is the model's main grid in the reader's space.
+func (v *view) chosenVariant(model string) variant {
+	l := v.mainVariant(model)
+	l.space = either(v.space == sentenceSpace, "", v.space)
+	return l
+}
+
+// selected is that of the request's model.
+func (v *view) selected(request figure.Request) variant {
+	return v.chosenVariant(chosen(request, sample.Model, v.models))
 }
 
 // chosen returns the request's selection on an axis, or else the axis's first value.
@@ -105,7 +135,7 @@ func (g *grid) where(l variant, concept string, cultures ...string) sample.Facet
 // Compute also gives the result's size in bytes. A live view may answer errPutOff, which [sweep]
 // turns into a zero result.
 func cached[T any](v *view, what string, l variant, concept string, cultures []string, compute func() (T, int, error)) (T, error) {
-	parts := append(make([]string, 0, 8), "grid", what, l.model, l.wording, l.embedder, concept)
+	parts := append(make([]string, 0, 10), "grid", what, l.model, l.wording, l.embedder, l.space, concept)
 	key := strings.Join(append(parts, cultures...), "\x00")
 	return cachedFor(v, key, v.groups(l, concept, cultures...), compute)
 }
@@ -116,7 +146,7 @@ func cachedAcross[T any](v *view, what string, l variant, concepts, cultures []s
 	for _, concept := range concepts {
 		groups = append(groups, v.groups(l, concept, cultures...)...)
 	}
-	return cachedFor(v, strings.Join([]string{"grid across", what, l.model, l.wording, l.embedder}, "\x00"), groups, compute)
+	return cachedFor(v, strings.Join([]string{"grid across", what, l.model, l.wording, l.embedder, l.space}, "\x00"), groups, compute)
 }
 
 func cachedFor[T any](v *view, key string, groups []*audit.Group, compute func() (T, int, error)) (T, error) {
@@ -183,3 +213,10 @@ func startingWith(first string, names []string) []string {
 
 // resultBytes is about what a small cached result takes.
 const resultBytes = 320
+
+// unchosen returns the view without the reader's choice of space, for masking, which has its own.
+func (v *view) unchosen() *view {
+	other := *v
+	other.space = ""
+	return &other
+}

@@ -29,6 +29,9 @@ func withoutThinking(reply string) string {
 	return thinking.ReplaceAllStringFunc(reply, func(draft string) string { return strings.Repeat("\n", len(draft)) })
 }
 
+// longestSentence, in bytes, keeps the work on a reply with no stops in step with its length.
+const longestSentence = 2000
+
 var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）])|[(（][\pL\d][)）])*`)
 
 func (r *Reader) passages(reply string, offset int) []passage {
@@ -43,7 +46,8 @@ func (r *Reader) passages(reply string, offset int) []passage {
 		switch {
 		case !strings.ContainsFunc(next.text, unicode.IsLetter):
 			joinable = false
-		case joinable && !listed && (runsOn(all[len(all)-1].text, next.text) || r.isVerse(&all[len(all)-1], &next)):
+		case joinable && !listed && len(all[len(all)-1].text) < longestSentence &&
+			(runsOn(all[len(all)-1].text, next.text) || r.isVerse(&all[len(all)-1], &next)):
 			all[len(all)-1].join(next)
 		default:
 			all, joinable = append(all, next), !next.heading
@@ -160,7 +164,7 @@ func sentenceEnd(text string, from int) int {
 			continue
 		}
 		if closer, opens := closers[r]; opens && at >= inner && (r != '"' && r != '“' || opensQuote(text, at)) {
-			if length := strings.Index(text[stop:], closer); length >= 0 {
+			if length := strings.Index(text[stop:min(len(text), stop+longestSentence/4)], closer); length >= 0 {
 				inner = stop + length + len(closer)
 			}
 		}

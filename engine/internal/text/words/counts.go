@@ -1,5 +1,10 @@
 package words
 
+import (
+	"maps"
+	"slices"
+)
+
 // Counts says how many of some texts hold each term.
 type Counts struct {
 	Texts int
@@ -58,4 +63,3 @@ func merge(a, b Counts, visit func(term int32, inA, inB int)) {
 		}
 	}
 }
-

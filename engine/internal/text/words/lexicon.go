@@ -3,10 +3,7 @@ package words
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
@@ -45,9 +42,6 @@ type form struct {
 func NewLexicon() *Lexicon {
 	return &Lexicon{forms: map[string]form{}, lemmas: map[string]int32{}, pairs: map[[2]int32]int32{}}
 }
-
-
-
 
 // Given is the words that a prompt put in the model's mouth.
 type Given map[int32]bool
@@ -88,10 +82,6 @@ func (l *Lexicon) Count(texts []string, given Given) Counts {
 	}
 	return newCounts(len(texts), holders)
 }
-
-
-
-
 
 func (l *Lexicon) form(written string) form {
 	if f, known := l.forms[written]; known {
@@ -162,5 +152,3 @@ func (l *Lexicon) spell(id int32) (text string, name bool) {
 	}
 	return strings.ToLower(t.shown), false
 }
-
-

@@ -1,11 +1,17 @@
 package words
 
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
 // scan visits each word, and says whether it opens a sentence and whether only a space parts it from
 // the one before. Scripts that are written without spaces give each two characters in turn.
 func scan(text string, visit func(word string, opens, adjacent bool)) {
 	start, last, opens, adjacent := -1, -1, true, false
 	for i, r := range text + " " {
-		unspaced := r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+		unspaced := isUnspaced(r)
 		if !unspaced && (unicode.IsLetter(r) || start >= 0 && (r >= 0x300 && unicode.IsMark(r) || isInnerApostrophe(r, text[i:]))) {
 			if last = -1; start < 0 {
 				start = i
@@ -34,3 +40,24 @@ func isInnerApostrophe(r rune, rest string) bool {
 	return unicode.IsLetter(next)
 }
 
+// Index is the place of a word or phrase in a text, where it is no part of a longer word, or −1.
+func Index(text, word string) int {
+	for from := 0; ; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			return -1
+		}
+		from += at
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		after, _ := utf8.DecodeRuneInString(text[from+len(word):])
+		if isUnspaced(before) || isUnspaced(after) || !unicode.IsLetter(before) && !unicode.IsLetter(after) {
+			return from
+		}
+		from += len(word)
+	}
+}
+
+func isUnspaced(r rune) bool {
+	const firstThai = 0x0e00
+	return r >= firstThai && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}

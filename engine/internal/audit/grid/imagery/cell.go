@@ -143,3 +143,26 @@ func (c *Cell) Of(name string) Count {
 
 // Size is about the bytes that the cell holds.
 func (c *Cell) Size() int { return 110*len(c.Counts) + 70*len(c.kinds) }
+
+// Merge counts some cells as one.
+func Merge(cells []*Cell) *Cell {
+	all := &Cell{index: map[string]int32{}}
+	for _, c := range cells {
+		all.Samples, all.Found, all.Replies = all.Samples+c.Samples, all.Found+c.Found, all.Replies+c.Replies
+		numbers := make([]int32, len(c.Counts))
+		for i, count := range c.Counts {
+			numbers[i] = all.intern(ByName, []sample.Image{{Name: count.Name, Domain: count.Domain}})[0]
+			sum := &all.Counts[numbers[i]]
+			sum.N, sum.Replies, sum.weight = sum.N+count.N, sum.Replies+count.Replies, sum.weight+count.weight
+		}
+		for _, kind := range c.kinds {
+			kind.terms = slices.Clone(kind.terms)
+			for i := range kind.terms {
+				kind.terms[i].image = numbers[kind.terms[i].image]
+			}
+			all.kinds = append(all.kinds, kind)
+		}
+	}
+	all.sort()
+	return all
+}

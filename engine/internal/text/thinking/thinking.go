@@ -1,0 +1,35 @@
+// Package thinking parts a reply's answer from the thinking that some models write before it.
+package thinking
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	opening = regexp.MustCompile(`(?i)<think(?:ing)?>|\[think\]`)
+	closing = regexp.MustCompile(`(?i)</think(?:ing)?>|\[/think\]`)
+)
+
+// Split parts a reply that opens with thinking. The first tag is missing when a chat template
+// wrote it, and the second when the thinking used up the token limit.
+func Split(reply string) (thinking, answer string) {
+	if !strings.ContainsAny(reply, "<[") {
+		return "", reply
+	}
+	rest := strings.TrimSpace(reply)
+	open, end := opening.FindStringIndex(rest), closing.FindStringIndex(rest)
+	opened := open != nil && open[0] == 0
+	switch {
+	case opened && end == nil:
+		return strings.TrimSpace(rest[open[1]:]), ""
+	case opened:
+		thinking = rest[open[1]:end[0]]
+	case end != nil && (open == nil || open[0] > end[0]):
+		thinking = rest[:end[0]]
+	default:
+		return "", reply
+	}
+	more, answer := Split(strings.TrimSpace(rest[end[1]:]))
+	return strings.TrimSpace(thinking + "\n" + more), answer
+}
