@@ -13,9 +13,6 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-// builtInBatch is how many samples of one prompt a built-in model is given together.
-const builtInBatch = 20
-
 // asker asks one model, in passes over what it lacks.
 type asker struct {
 	connection
@@ -128,12 +125,12 @@ func (w *asker) pass(queue []corpus.Need) {
 	if !w.ready(w.model.tally.Done > 0) {
 		return
 	}
-	stride := 1
-	if w.pool.Concurrency > 0 {
-		stride = builtInBatch
+	prompts := make([]string, len(queue))
+	for i, need := range queue {
+		prompts[i] = need.Group.Settings.System + need.Group.Prompt
 	}
 	w.unlucky, w.answered = nil, false
-	for need, index := range evenly(queue, stride) {
+	for need, index := range evenly(queue, w.pool.Stride(prompts)) {
 		_, failedBefore := slices.BinarySearch(need.Failed, index)
 		if !w.submit(w.job(need.Group, index, failedBefore)) {
 			break

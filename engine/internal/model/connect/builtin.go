@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -14,16 +15,22 @@ import (
 // file's folder. Any other name is left as it is.
 func Beside(dir, model string) string {
 	name, ok := strings.CutPrefix(model, builtIn+":")
-	if !ok || dir == "" || name == "" || filepath.IsAbs(name) {
+	folder := strings.TrimSuffix(name, local.Int8Suffix)
+	if !ok || dir == "" || folder == "" || filepath.IsAbs(name) {
 		return model
 	}
-	if _, err := os.Stat(filepath.Join(dir, name, "config.json")); err != nil {
+	if _, err := os.Stat(filepath.Join(dir, folder, "config.json")); err != nil {
 		return model
 	}
-	return builtIn + ":" + filepath.Join(dir, name)
+	return builtIn + ":" + filepath.Join(dir, folder) + name[len(folder):]
 }
 
-func checkBuiltIn(name string) error { return local.Check(name) }
+func checkBuiltIn(name string, role Role) error {
+	if plain, quantized := strings.CutSuffix(name, local.Int8Suffix); quantized && role == Vectors {
+		return fault.Input("only a chat model runs in 8 bits: name the embedder %s:%s", builtIn, plain)
+	}
+	return local.Check(name)
+}
 
 func openBuiltIn(ctx context.Context, name string, role Role, download Download) (Pool, error) {
 	progress := func(d local.Download) {
@@ -42,5 +49,5 @@ func openBuiltIn(ctx context.Context, name string, role Role, download Download)
 	if err != nil {
 		return Pool{}, err
 	}
-	return Pool{Generators: []provider.Generator{generator}, Concurrency: generator.Concurrency(), close: generator.Close}, nil
+	return Pool{Generators: []provider.Generator{generator}, Concurrency: generator.Concurrency(), stride: generator.Stride, close: generator.Close}, nil
 }

@@ -13,7 +13,8 @@ type Pool struct {
 	// Concurrency is how many requests a built-in model works on at once, and 0 for any other.
 	Concurrency int
 
-	close func() error
+	stride func(prompts []string) int
+	close  func() error
 }
 
 // Download tells how much of a built-in model's file has come.
@@ -37,6 +38,14 @@ func (r *Route) Open(ctx context.Context, role Role, download Download) (Pool, e
 
 // Size is the number of members.
 func (p Pool) Size() int { return len(p.Generators) + len(p.Embedders) }
+
+// Stride is how many samples of each of these prompts to ask for before the next prompt's.
+func (p Pool) Stride(prompts []string) int {
+	if p.stride == nil {
+		return 1
+	}
+	return p.stride(prompts)
+}
 
 // Close frees a built-in model. No request may be in flight.
 func (p Pool) Close() error {

@@ -55,7 +55,7 @@ func Find(service study.Service, model string, role Role) (*Route, error) {
 	limits, named := service.Endpoints[endpoint]
 	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits}
 	if endpoint == builtIn {
-		return r, checkBuiltIn(name)
+		return r, checkBuiltIn(name, role)
 	}
 	own := protocolNamed(endpoint)
 	if !named && own == nil {

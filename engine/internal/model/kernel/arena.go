@@ -19,8 +19,13 @@ type Arena struct {
 	rest    []byte
 }
 
-// Floats returns n zeros.
-func (a *Arena) Floats(n int) []float32 { return allocate[float32](a, n) }
+// Words returns n zeros.
+func (a *Arena) Words(n int) []uint32 { return allocate[uint32](a, n) }
+
+// Bytes returns n zeros, where n is a positive multiple of 4.
+func (a *Arena) Bytes(n int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(&a.Words(n / 4)[0])), n)
+}
 
 // Free returns all of the arena's memory, which must no longer be in use.
 func (a *Arena) Free() {

@@ -1,4 +1,4 @@
-// Package kernel holds the float32 matrix product and the vector operations that the built-in
+// Package kernel holds the matrix products, attention and the vector operations that the built-in
 // models and the statistics spend their time in, for AVX-512, AVX2, NEON and plain Go.
 //
 // Each element of a product is one chain of multiply-adds in the order of the inner index.
@@ -11,6 +11,7 @@ type instructions uint8
 const (
 	plainGo instructions = iota
 	neon
+	neonDot
 	avx2
 	avx512
 )
@@ -20,7 +21,7 @@ var active = supported()[0]
 
 // Name says which instructions the kernels use on this processor.
 func Name() string {
-	return [...]string{plainGo: "plain Go", neon: "NEON", avx2: "AVX2", avx512: "AVX-512"}[active]
+	return [...]string{plainGo: "plain Go", neon: "NEON", neonDot: "NEON with dot products", avx2: "AVX2", avx512: "AVX-512"}[active]
 }
 
 // Matrix is a view of float32 values, a row after another. Rows start Stride values apart.
@@ -40,6 +41,13 @@ func (m *Matrix) Resize(rows, cols int) {
 		m.Data = aligned[float32](rows * cols)
 	}
 	*m = Dense(m.Data, rows, cols)
+}
+
+// ResizeSpaced is [Matrix.Resize] with a gap after each row. Rows that lie a power of two apart
+// would compete for the same few places in the processor's caches.
+func (m *Matrix) ResizeSpaced(rows, cols int) {
+	m.Resize(rows, ceilDiv(cols, lanes)*lanes|lanes)
+	m.Cols = cols
 }
 
 // Row returns row i.

@@ -35,6 +35,10 @@ func (j *vectorJob) run(op vectorOp) {
 	}
 }
 
+func (j *attentionJob) score() { scoreAVX2(j) }
+
+func (j *attentionJob) mix() { mixAVX2(j) }
+
 func roundPairs(pairs []uint32, x []float32, scale float32) {
 	if active == plainGo {
 		roundPairsGo(pairs, x, scale)
@@ -57,3 +61,9 @@ func vectorAVX2(job *vectorJob, op vectorOp)
 
 //go:noescape
 func roundPairsAVX2(pairs *uint32, x *float32, n int, scale float32)
+
+//go:noescape
+func scoreAVX2(job *attentionJob)
+
+//go:noescape
+func mixAVX2(job *attentionJob)

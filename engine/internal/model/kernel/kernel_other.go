@@ -8,4 +8,8 @@ func (t *tile) run() { t.runGo() }
 
 func (j *vectorJob) run(vectorOp) { panic("kernel: no assembly for this processor") }
 
+func (j *attentionJob) score() { j.scoreGo() }
+
+func (j *attentionJob) mix() { j.mixGo() }
+
 func roundPairs(pairs []uint32, x []float32, scale float32) { roundPairsGo(pairs, x, scale) }

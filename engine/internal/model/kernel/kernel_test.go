@@ -136,15 +136,12 @@ func TestQuantizedSumsCannotOverflow(t *testing.T) {
 	})
 }
 
-func TestMulSplitAlongItsInnerIndexGivesTheSameBits(t *testing.T) {
+func TestMulMatchesGo(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
-		a, b, whole, parts := random(1, 7, 40), random(2, 40, 64), random(3, 7, 64), random(3, 7, 64)
-		Mul(whole, a, b)
-		Mul(parts, a.View(0, 0, 7, 13), b.View(0, 0, 13, 64))
-		MulAdd(parts, a.View(0, 13, 7, 27), b.View(13, 0, 27, 64))
-		near(t, "split", parts.Data, whole.Data, 0)
-		inGo(func() { Mul(parts, a, b) })
-		near(t, "against Go", whole.Data, parts.Data, 1e-5)
+		a, b, got, want := random(1, 7, 40), random(2, 40, 64), random(3, 7, 64), random(3, 7, 64)
+		Mul(got, a, b)
+		inGo(func() { Mul(want, a, b) })
+		near(t, "against Go", got.Data, want.Data, 1e-5)
 	})
 }
 

@@ -19,6 +19,9 @@ type share struct {
 // A core takes neighbouring tasks in order, which suits prefetching, and then helps the others.
 // Its goroutines end with the call, so nothing runs while there is no work.
 func Parallel(n int, task func(i int)) {
+	if n == 0 {
+		return
+	}
 	shares := make([]share, min(n, runtime.GOMAXPROCS(0)))
 	for i := range shares {
 		shares[i].next.Store(int64(i * n / len(shares)))

@@ -26,12 +26,7 @@ func MulT(dst, a, b Matrix) {
 
 // Mul sets dst to a·b, with b read in place. The columns of b must be a multiple of [Panel].
 // It suits the small products of attention, and runs on the calling goroutine.
-func Mul(dst, a, b Matrix) { mul(dst, a, b, false) }
-
-// MulAdd is [Mul], but adds to dst. A product split along its inner index gives the bits of the whole.
-func MulAdd(dst, a, b Matrix) { mul(dst, a, b, true) }
-
-func mul(dst, a, b Matrix, add bool) {
+func Mul(dst, a, b Matrix) {
 	a.require(dst.Rows, b.Rows)
 	b.require(a.Cols, dst.Cols/Panel*Panel)
 	dst.require(a.Rows, b.Cols)
@@ -46,9 +41,6 @@ func mul(dst, a, b Matrix, add bool) {
 			start: unsafe.Pointer(&zeros), steps: a.Cols,
 		}
 		t.ahead, t.aheadStep = uintptr(t.b)+uintptr(8*t.bStride), t.bStride
-		if add {
-			t.start, t.startStride = t.c, t.cStride
-		}
 		t.sweep(a.Rows)
 	}
 }

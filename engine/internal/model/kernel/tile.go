@@ -18,6 +18,8 @@ const (
 	bfloat16s
 	// int16s is 32 words, each with a column's values at two inner indices. The rows of a are int16 too.
 	int16s
+	// int8s is 32 words, each with a column's values at four inner indices. The rows of a are bytes too.
+	int8s
 )
 
 func (f format) wordsPerStep() int {
@@ -33,7 +35,7 @@ type tile struct {
 	aStride, bStride, cStride, startStride int
 	rows, steps                            int
 	format                                 format
-	// With int16s, the sums are multiplied by a scale for the row and one for the column.
+	// With integers, the sums are multiplied by a scale for the row and one for the column.
 	rowScales, colScales unsafe.Pointer
 	// The kernel prefetches from ahead, which moves on by aheadStep bytes at each step.
 	ahead     uintptr
@@ -55,7 +57,7 @@ func (t *tile) sweep(rows int) {
 		t.c = unsafe.Add(t.c, t.rows*t.cStride)
 		t.start = unsafe.Add(t.start, t.rows*t.startStride)
 		t.ahead += uintptr(t.steps * t.aheadStep)
-		if t.format == int16s {
+		if t.format >= int16s {
 			t.rowScales = unsafe.Add(t.rowScales, 4*t.rows)
 		}
 	}
@@ -68,15 +70,25 @@ func tallestTile() int {
 	return 6
 }
 
+// tileHeight leaves no last tile of one or two rows if it can, for those wait on their own sums.
 func tileHeight(rows int) int {
-	switch tallest := tallestTile(); {
-	case rows >= tallest:
-		return tallest
-	case rows >= 8:
-		return 8
-	default:
-		return min(rows, 4)
+	for _, height := range [...]int{12, 8, 6, 4} {
+		if left := rows - height; height <= tallestTile() && (left == 0 || left >= 3) {
+			return height
+		}
 	}
+	if rows > 3 {
+		return 3
+	}
+	return rows
+}
+
+// tileCount is how many tiles a sweep takes.
+func tileCount(rows int) (tiles int) {
+	for ; rows > 0; tiles++ {
+		rows -= tileHeight(rows)
+	}
+	return tiles
 }
 
 func (t *tile) runGo() {
@@ -90,6 +102,8 @@ func (t *tile) runGo() {
 			t.addBFloat16s(&sums, unsafe.Slice((*float32)(a), t.steps))
 		case int16s:
 			t.addInt16s(&sums, unsafe.Slice((*uint32)(a), t.steps), *(*float32)(unsafe.Add(t.rowScales, 4*i)))
+		case int8s:
+			t.addInt8s(&sums, unsafe.Slice((*[4]int8)(a), t.steps), *(*float32)(unsafe.Add(t.rowScales, 4*i)))
 		}
 		*(*[Panel]float32)(unsafe.Add(t.c, i*t.cStride)) = sums
 	}
@@ -125,6 +139,17 @@ func (t *tile) addInt16s(sums *[Panel]float32, a []uint32, rowScale float32) {
 		for step, x := range a {
 			b := *(*uint32)(unsafe.Add(t.b, step*t.bStride+4*j))
 			sum += int32(int16(x))*int32(int16(b)) + int32(int16(x>>16))*int32(int16(b>>16))
+		}
+		sums[j] += float32(sum) * colScale * rowScale
+	}
+}
+
+func (t *tile) addInt8s(sums *[Panel]float32, a [][4]int8, rowScale float32) {
+	for j, colScale := range (*[Panel]float32)(t.colScales) {
+		var sum int32
+		for step := range a {
+			x, b := &a[step], (*[4]int8)(unsafe.Add(t.b, step*t.bStride+4*j))
+			sum += int32(x[0])*int32(b[0]) + int32(x[1])*int32(b[1]) + int32(x[2])*int32(b[2]) + int32(x[3])*int32(b[3])
 		}
 		sums[j] += float32(sum) * colScale * rowScale
 	}

@@ -14,6 +14,12 @@
 // FMLA by lane 0 of V28, which the assembler has no name for.
 #define FMLA_A(b, sum) WORD $(0x4f9c1000 | (b)<<5 | (sum))
 
+// Nor has it names for SDOT by lane 0 of V28, for SCVTF, FMUL or MOVI by number.
+#define SDOT_A(b, sum) WORD $(0x4f9ce000 | (b)<<5 | (sum))
+#define TO_FLOATS(v) WORD $(0x4e21d800 | (v)<<5 | (v))
+#define FMUL_BY(by, v) WORD $(0x6e20dc00 | (by)<<16 | (v)<<5 | (v))
+#define CLEAR4(v) WORD $(0x4f000400 | (v))
+
 #define ROWS1(F) F(R2, 0, F0, F1, F2, F3)
 #define ROWS2(F) ROWS1(F); F(R3, 4, F4, F5, F6, F7)
 #define ROWS3(F) ROWS2(F); F(R4, 8, F8, F9, F10, F11)
@@ -37,6 +43,44 @@
 	FMLA_A(26, first+2); \
 	FMLA_A(27, first+3)
 
+#define CLEAR(a, first, s0, s1, s2, s3) CLEAR4(first); CLEAR4(first+1); CLEAR4(first+2); CLEAR4(first+3)
+
+#define MULTIPLY_BYTES(a, first, s0, s1, s2, s3) \
+	FMOVS.P 4(a), F28; \
+	SDOT_A(24, first); \
+	SDOT_A(25, first+1); \
+	SDOT_A(26, first+2); \
+	SDOT_A(27, first+3)
+
+#define NOTHING
+
+// After it R8 walks the rows' scales, and R9 and R10 walk start.
+#define LOAD_SCALES \
+	MOVD tile_colScales(R0), R8; \
+	ADD  R1, R8; \
+	LOAD_WORDS; \
+	MOVD tile_rowScales(R0), R8; \
+	MOVD tile_start(R0), R9; \
+	ADD  R1, R9; \
+	MOVD tile_startStride(R0), R10
+
+#define SCALE_PAIR(at, scales, sums) \
+	FLDPQ at(R9), (F30, F31); \
+	TO_FLOATS(sums); \
+	TO_FLOATS(sums+1); \
+	FMUL_BY(scales, sums); \
+	FMUL_BY(scales+1, sums+1); \
+	FMLA_A(sums, 30); \
+	FMLA_A(sums+1, 31); \
+	FSTPQ (F30, F31), at(R13)
+
+#define SCALE_AND_WRITE(a, first, s0, s1, s2, s3) \
+	FMOVS.P 4(R8), F28; \
+	SCALE_PAIR(0, 24, first); \
+	SCALE_PAIR(64, 26, first+2); \
+	ADD     R10, R9; \
+	ADD     R14, R13
+
 #define LOAD_WORDS \
 	FLDPQ (R8), (F24, F25); \
 	FLDPQ 64(R8), (F26, F27)
@@ -48,14 +92,14 @@
 	VAND  V29.B16, V26.B16, V26.B16; \
 	VAND  V29.B16, V27.B16, V27.B16
 
-#define TILE(height, ROWS, LOAD, loop, other) \
+#define TILE(height, ROWS, BEGIN, LOAD, STEP, FINISH, END, loop, other) \
 	CMP  $height, R15; \
 	BNE  other; \
-	ROWS(READ_START); \
+	ROWS(BEGIN); \
 loop: \
 	LOAD; \
 	PRFM (R11), PLDL2KEEP; \
-	ROWS(MULTIPLY_ADD); \
+	ROWS(STEP); \
 	ADD  R9, R8; \
 	ADD  R12, R11; \
 	SUBS $1, R10; \
@@ -63,25 +107,29 @@ loop: \
 	MOVD tile_c(R0), R13; \
 	ADD  R1, R13; \
 	MOVD tile_cStride(R0), R14; \
-	ROWS(WRITE); \
+	FINISH; \
+	ROWS(END); \
 	RET; \
 other:
 
-#define HEIGHTS(LOAD) \
-	TILE(6, ROWS6, LOAD, loop6, not6); \
-	TILE(4, ROWS4, LOAD, loop4, not4); \
-	TILE(3, ROWS3, LOAD, loop3, not3); \
-	TILE(2, ROWS2, LOAD, loop2, not2); \
-	TILE(1, ROWS1, LOAD, loop1, not1); \
+#define HEIGHTS(BEGIN, LOAD, STEP, FINISH, END) \
+	TILE(6, ROWS6, BEGIN, LOAD, STEP, FINISH, END, loop6, not6); \
+	TILE(4, ROWS4, BEGIN, LOAD, STEP, FINISH, END, loop4, not4); \
+	TILE(3, ROWS3, BEGIN, LOAD, STEP, FINISH, END, loop3, not3); \
+	TILE(2, ROWS2, BEGIN, LOAD, STEP, FINISH, END, loop2, not2); \
+	TILE(1, ROWS1, BEGIN, LOAD, STEP, FINISH, END, loop1, not1); \
 	RET
 
 TEXT float32s<>(SB), NOSPLIT|NOFRAME, $0
-	HEIGHTS(LOAD_WORDS)
+	HEIGHTS(READ_START, LOAD_WORDS, MULTIPLY_ADD, NOTHING, WRITE)
 
 TEXT bfloat16s<>(SB), NOSPLIT|NOFRAME, $0
 	MOVW $0xffff0000, R16
 	VDUP R16, V29.S4
-	HEIGHTS(LOAD_BFLOAT16S)
+	HEIGHTS(READ_START, LOAD_BFLOAT16S, MULTIPLY_ADD, NOTHING, WRITE)
+
+TEXT int8s<>(SB), NOSPLIT|NOFRAME, $0
+	HEIGHTS(CLEAR, LOAD_WORDS, MULTIPLY_BYTES, LOAD_SCALES, SCALE_AND_WRITE)
 
 // func tileNEON(t *tile, offset int)
 TEXT ·tileNEON(SB), NOSPLIT|NOFRAME, $0-16
@@ -105,8 +153,13 @@ TEXT ·tileNEON(SB), NOSPLIT|NOFRAME, $0-16
 	MOVD tile_startStride(R0), R14
 	MOVD tile_rows(R0), R15
 	MOVD tile_format(R0), R16
-	CBNZ R16, halves
+	CMP  $const_bfloat16s, R16
+	BEQ  halves
+	BGT  bytes
 	JMP  float32s<>(SB)
 
 halves:
 	JMP bfloat16s<>(SB)
+
+bytes:
+	JMP int8s<>(SB)

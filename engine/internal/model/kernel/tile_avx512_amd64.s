@@ -12,7 +12,8 @@
 #define ROWS2(F) ROWS1(F); F((SI)(R8*1), Z2, Z3)
 #define ROWS3(F) ROWS2(F); F((SI)(R8*2), Z4, Z5)
 #define ROWS4(F) ROWS3(F); F((R9), Z6, Z7)
-#define ROWS8(F) ROWS4(F); F((R9)(R8*1), Z8, Z9); F((R9)(R8*2), Z10, Z11); F((R10), Z12, Z13); F((R10)(R8*1), Z14, Z15)
+#define ROWS6(F) ROWS4(F); F((R9)(R8*1), Z8, Z9); F((R9)(R8*2), Z10, Z11)
+#define ROWS8(F) ROWS6(F); F((R10), Z12, Z13); F((R10)(R8*1), Z14, Z15)
 #define ROWS12(F) ROWS8(F); F((R10)(R8*2), Z16, Z17); F((R11), Z18, Z19); F((R11)(R8*1), Z20, Z21); F((R11)(R8*2), Z22, Z23)
 
 #define MULTIPLY_PAIRS(a, left, right) \
@@ -20,9 +21,15 @@
 	VPDPWSSD     B0, A0, left; \
 	VPDPWSSD     B1, A0, right
 
+#define MULTIPLY_BYTES(a, left, right) \
+	VPBROADCASTD a, A0; \
+	VPDPBUSD     B0, A0, left; \
+	VPDPBUSD     B1, A0, right
+
 #define HEIGHTS(BEGIN, LOAD, STEP, FINISH, END) \
 	TILE(12, ROWS12, BEGIN, LOAD, STEP, FINISH, END, loop12, not12); \
 	TILE(8, ROWS8, BEGIN, LOAD, STEP, FINISH, END, loop8, not8); \
+	TILE(6, ROWS6, BEGIN, LOAD, STEP, FINISH, END, loop6, not6); \
 	TILE(4, ROWS4, BEGIN, LOAD, STEP, FINISH, END, loop4, not4); \
 	TILE(3, ROWS3, BEGIN, LOAD, STEP, FINISH, END, loop3, not3); \
 	TILE(2, ROWS2, BEGIN, LOAD, STEP, FINISH, END, loop2, not2); \
@@ -38,6 +45,10 @@ TEXT bfloat16s<>(SB), NOSPLIT|NOFRAME, $0
 
 TEXT int16s<>(SB), NOSPLIT|NOFRAME, $0
 	HEIGHTS(CLEAR, LOAD_WORDS, MULTIPLY_PAIRS, LOAD_SCALES, SCALE_AND_WRITE)
+
+TEXT int8s<>(SB), NOSPLIT|NOFRAME, $0
+	LOAD_OFFSETS
+	HEIGHTS(READ_OFFSETS, LOAD_BYTES, MULTIPLY_BYTES, LOAD_SCALES, SCALE_AND_WRITE)
 
 DATA highHalf<>(SB)/4, $0xffff0000
 GLOBL highHalf<>(SB), RODATA|NOPTR, $4
@@ -56,4 +67,9 @@ halves:
 	JMP bfloat16s<>(SB)
 
 integers:
-	JMP int16s<>(SB)
+	CMPQ tile_format(AX), $const_int8s
+	JEQ  bytes
+	JMP  int16s<>(SB)
+
+bytes:
+	JMP int8s<>(SB)

@@ -8,7 +8,7 @@ const lanes = 16
 // vectorJob holds the arguments of any vector kernel, for n values.
 type vectorJob struct {
 	x, y, z     *float32
-	n           int
+	n, passes   int
 	alpha, beta float32
 	result      float32
 }
@@ -23,6 +23,9 @@ const (
 	opExp
 	opSwiGLU
 	opGELU
+	opButterflies
+	opPeak
+	opRoundBytes
 )
 
 // bulk is how many of n values the assembly takes.

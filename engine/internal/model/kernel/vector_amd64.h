@@ -1,4 +1,5 @@
 // The body of the vector kernels, for registers V0 to V7 of WIDTH bytes. FOLD(OP) reduces V0 into X0.
+// EVENS_AND_ODDS deals V0 and V1 into V2 and V3, and WRITE_LOW_BYTES stores a byte of each word of V1 at DI.
 // It expects the job in AX and the operation in BX.
 
 #define CONSTANT(i) (64*i)(R8)
@@ -56,6 +57,51 @@
 	CMPQ         R9, $const_opSwiGLU
 	JLT          exp
 	JEQ          swiglu
+	CMPQ         R9, $const_opButterflies
+	JLT          gelu
+	JEQ          butterflies
+	CMPQ         R9, $const_opPeak
+	JEQ          peak
+
+roundBytes:
+	VMULPS (SI)(BX*1), V6, V1
+	VADDPS V7, V1, V1
+	WRITE_LOW_BYTES
+	ADDQ   $(WIDTH/4), DI
+	NEXT(roundBytes)
+	JMP    done
+
+peak:
+	// Without their signs, floats are in the order of their bits, and NaN comes last.
+	VMOVUPS (SI)(BX*1), V1
+	VPADDD  V1, V1, V1
+	VPMAXUD V1, V0, V0
+	NEXT(peak)
+	FOLD(VPMAXUD)
+	VPSRLD  $1, X0, X0
+	JMP     result
+
+butterflies:
+	MOVQ vectorJob_passes(AX), R9
+	SHRQ $1, CX
+
+pass:
+	LEAQ (DX)(CX*1), DI
+	XORQ BX, BX
+
+pairs:
+	VMOVUPS (SI)(BX*2), V0
+	VMOVUPS (WIDTH)(SI)(BX*2), V1
+	EVENS_AND_ODDS
+	VADDPS  V3, V2, V0
+	VSUBPS  V3, V2, V1
+	VMOVUPS V0, (DX)(BX*1)
+	VMOVUPS V1, (DI)(BX*1)
+	NEXT(pairs)
+	XCHGQ   SI, DX
+	DECQ    R9
+	JNZ     pass
+	JMP     done
 
 gelu:
 	// max(x, 0) − |x|·tail(|x|)

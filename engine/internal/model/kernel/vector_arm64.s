@@ -9,6 +9,7 @@
 #define DIV4(n, m, d) OP3(0x6e20fc00, n, m, d)
 #define MAX4(n, m, d) OP3(0x4e20f400, n, m, d)
 #define MIN4(n, m, d) OP3(0x4ea0f400, n, m, d)
+#define ABS4(n, d) OP3(0x4ea0f800, n, 0, d)
 #define ADD_PAIRS(n, m, d) OP3(0x6e20d400, n, m, d)
 #define MAX_PAIRS(n, m, d) OP3(0x6e20f400, n, m, d)
 
@@ -57,6 +58,11 @@ TEXT ·vectorNEON(SB), NOSPLIT, $0-9
 	CMP   $const_opMax, R5
 	BLT   scale
 	BEQ   largest
+	CMP   $const_opPeak, R5
+	BEQ   peak
+	BGT   roundBytes
+	CMP   $const_opButterflies, R5
+	BEQ   butterflies
 	MOVD  $·constants(SB), R6
 	FMOVQ 0(R6), F13
 	FMOVQ 64(R6), F14
@@ -133,9 +139,52 @@ larger:
 	FMOVQ.P 16(R1), F1
 	MAX4(0, 1, 0)
 	NEXT(larger)
+
+fold:
 	MAX_PAIRS(0, 0, 0)
 	MAX_PAIRS(0, 0, 0)
 	B       result
+
+peak:
+	FMOVQ.P 16(R1), F1
+	ABS4(1, 1)
+	MAX4(0, 1, 0)
+	NEXT(peak)
+	B       fold
+
+roundBytes:
+	FMOVQ.P 16(R1), F1
+	MUL4(1, 6, 1)
+	ADD4(1, 7, 1)
+	VUZP1   V1.H8, V1.H8, V1.H8
+	VUZP1   V1.B16, V1.B16, V1.B16
+	FMOVS.P F1, 4(R3)
+	NEXT(roundBytes)
+	RET
+
+butterflies:
+	MOVD vectorJob_passes(R0), R5
+
+pass:
+	MOVD vectorJob_n(R0), R4
+	MOVD R1, R6
+	MOVD R2, R7
+	ADD  R4<<1, R2, R3
+	LSR  $1, R4
+
+pairs:
+	VLD2.P  32(R6), [V2.S4, V3.S4]
+	ADD4(2, 3, 0)
+	SUB4(2, 3, 1)
+	FMOVQ.P F0, 16(R7)
+	FMOVQ.P F1, 16(R3)
+	NEXT(pairs)
+	MOVD    R1, R6
+	MOVD    R2, R1
+	MOVD    R6, R2
+	SUBS    $1, R5
+	BNE     pass
+	RET
 
 scale:
 	FMOVQ.P 16(R1), F1

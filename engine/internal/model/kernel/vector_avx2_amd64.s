@@ -12,6 +12,20 @@
 #define V7 Y7
 #define FOLD(OP) FOLD256(OP)
 
+#define EVENS_AND_ODDS \
+	VSHUFPS $0x88, Y1, Y0, Y2; \
+	VSHUFPS $0xdd, Y1, Y0, Y3; \
+	VPERMPD $0xd8, Y2, Y2; \
+	VPERMPD $0xd8, Y3, Y3
+
+#define WRITE_LOW_BYTES \
+	VPSLLD       $24, Y1, Y1; \
+	VPSRAD       $24, Y1, Y1; \
+	VEXTRACTI128 $1, Y1, X2; \
+	VPACKSSDW    X2, X1, X1; \
+	VPACKSSWB    X1, X1, X1; \
+	VMOVQ        X1, (DI)
+
 // func vectorAVX2(job *vectorJob, op vectorOp)
 TEXT ·vectorAVX2(SB), NOSPLIT, $0-9
 	MOVQ    job+0(FP), AX

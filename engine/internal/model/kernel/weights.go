@@ -58,13 +58,22 @@ func (w *Weights) Repack(b Matrix) {
 }
 
 func (w *Weights) steps() int {
-	if w.format == int16s {
+	switch w.format {
+	case int16s:
 		return w.Inputs / 2
+	case int8s:
+		return paddedInputs(w.Inputs) / 4
 	}
 	return w.Inputs
 }
 
-func (w *Weights) panelWords() int { return w.steps() * w.format.wordsPerStep() }
+func (w *Weights) panelWords() int {
+	words := w.steps() * w.format.wordsPerStep()
+	if w.format == int8s {
+		words += ceilDiv(w.Inputs, blockValues) * headerWords
+	}
+	return words
+}
 
 // column returns the words from the first weight of an output to the end of its panel.
 func (w *Weights) column(output int) []uint32 {
@@ -86,6 +95,9 @@ func (w *Weights) SetRows(first int, rows Matrix) {
 			panic("kernel: float32 rows for bfloat16 weights")
 		case w.format == int16s:
 			w.scales[first+i] = quantizeWeights(column, rows.Row(i))
+			i++
+		case w.format == int8s:
+			w.setInt8Row(first+i, rows.Row(i))
 			i++
 		case (first+i)%4 == 0 && i+4 <= rows.Rows:
 			interleave(column, rows.Row(i), rows.Row(i+1), rows.Row(i+2), rows.Row(i+3))
@@ -140,7 +152,7 @@ func (w *Weights) Apply(dst, a Matrix) {
 func (w *Weights) ApplyFrom(dst, a Matrix, first int) {
 	a.require(dst.Rows, w.Inputs)
 	dst.require(a.Rows, min(dst.Cols, w.Outputs-first))
-	if first%Panel != 0 || w.format == int16s {
+	if first%Panel != 0 || w.format >= int16s {
 		panic("kernel: these outputs cannot be computed apart")
 	}
 	if w.Inputs == 0 {
@@ -164,7 +176,7 @@ func (w *Weights) multiply(dst Matrix, left tile, first int) {
 	size := w.panelWords()
 	left.format, left.steps, left.bStride = w.format, w.steps(), 4*w.format.wordsPerStep()
 	// The tiles of a panel share the work of prefetching the next.
-	left.aheadStep = min(cacheLine, ceilDiv(left.bStride, ceilDiv(dst.Rows, tallestTile())))
+	left.aheadStep = min(cacheLine, ceilDiv(left.bStride, tileCount(dst.Rows)))
 	for col := 0; col < dst.Cols; col += Panel {
 		t := left
 		t.b, t.start = unsafe.Pointer(&w.words[(first+col)/Panel*size]), unsafe.Pointer(&w.Bias[first+col])

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/local/hub"
 	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
@@ -24,7 +25,9 @@ type Generator struct {
 }
 
 // OpenGenerator loads a Llama or Qwen2 chat model, and downloads it first if need be. progress may be nil.
+// With [Int8Suffix] it is quantised, which the first use takes a few seconds for.
 func OpenGenerator(ctx context.Context, name string, progress func(Download)) (*Generator, error) {
+	name, quantized := strings.CutSuffix(name, Int8Suffix)
 	model, err := hub.Find(name, progress)
 	if err != nil {
 		return nil, err
@@ -49,17 +52,39 @@ func OpenGenerator(ctx context.Context, name string, progress func(Download)) (*
 	if g.served, err = f.version(ctx); err != nil {
 		return nil, errors.Join(err, g.tensors.Close())
 	}
-	decoder, err := transformer.NewDecoder(ctx, config, g.tensors)
+	var decoder *transformer.Decoder
+	if quantized {
+		decoder, err = transformer.NewInt8Decoder(ctx, config, g.tensors, model.Derived(g.served))
+		g.served += Int8Suffix
+	} else {
+		decoder, err = transformer.NewDecoder(ctx, config, g.tensors)
+	}
 	if err != nil {
 		return nil, errors.Join(f.damaged(ctx, err), g.tensors.Close())
 	}
-	g.window, g.scheduler = config.Positions, startScheduler(decoder)
+	g.window, g.scheduler = config.Positions, startScheduler(decoder, memoryValues/config.ValuesPerToken()/transformer.PageTokens)
 	return g, nil
 }
 
 // Concurrency is how many calls to keep in flight: a full batch, and enough waiting behind it
-// that the samples of a prompt start together.
+// to show which prompts are worth keeping.
 func (g *Generator) Concurrency() int { return 2 * batchWalkers }
+
+// Stride is how many samples of each of these prompts to ask for before the next prompt's. It is 1 if
+// all the prompts fit in memory at once. Otherwise each is read again in every round, and rounds are fewer.
+func (g *Generator) Stride(prompts []string) int {
+	const bytesPerToken, framing, fewerRounds = 4, 2 * transformer.PageTokens, 10
+	prompts = slices.Compact(slices.Sorted(slices.Values(prompts)))
+	pages, previous := 0, ""
+	for _, prompt := range prompts {
+		pages += pagesFor(framing + (len(prompt)-commonPrefix([]byte(prompt), []byte(previous)))/bytesPerToken)
+		previous = prompt
+	}
+	if len(prompts) > batchWalkers || pages+fairWalkers*pagesFor(usualReply) > g.scheduler.mostPages {
+		return fewerRounds
+	}
+	return 1
+}
 
 // Close frees the model. Calls in flight return an error.
 func (g *Generator) Close() error {
@@ -78,14 +103,14 @@ func (g *Generator) Generate(ctx context.Context, request provider.Request) (pro
 	if err != nil {
 		return provider.Reply{}, err
 	}
-	tasks := []task{{prompt: prompt, walker: writer, steps: writer.limit}}
+	tasks := []task{{prompt: prompt, walker: writer, steps: writer.limit, index: request.Index}}
 	scorers, stem := g.newScorers(conversation, prompt, settings)
 	for _, s := range scorers {
 		if len(stem) == 0 || len(stem)+len(s.rest) > g.window {
 			return provider.Reply{}, g.tooLong()
 		}
 		if len(s.rest) > 0 {
-			tasks = append(tasks, task{prompt: stem, walker: s, steps: len(s.rest)})
+			tasks = append(tasks, task{prompt: stem, walker: s, steps: len(s.rest), index: request.Index})
 		}
 	}
 	if err := g.scheduler.run(ctx, tasks); err != nil {
@@ -138,7 +163,7 @@ func (g *Generator) newScorers(conversation string, prompt []int32, settings pro
 	return scorers, stem
 }
 
-func commonPrefix(a, b []int32) int {
+func commonPrefix[T comparable](a, b []T) int {
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,7 +37,14 @@ func wantFailure(t *testing.T, err error, remedy provider.Remedy, words string) 
 }
 
 func TestAReplyDependsOnItsRequestAlone(t *testing.T) {
-	folder := tinyModel(t, "llama")
+	name := tinyInt8(t, "llama")
+	for _, name := range []string{strings.TrimSuffix(name, Int8Suffix), name} {
+		t.Run(filepath.Base(name), func(t *testing.T) { checkIndependence(t, name) })
+	}
+}
+
+func checkIndependence(t *testing.T, folder string) {
+	t.Helper()
 	var requests []provider.Request
 	for i := range batchWalkers + 20 {
 		requests = append(requests, provider.Request{
@@ -52,10 +60,15 @@ func TestAReplyDependsOnItsRequestAlone(t *testing.T) {
 		want = append(want, reply)
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for _, cores := range []int{1, 5} {
+	// With few pages, prompts are forgotten.
+	for cores, pages := range map[int]int{1: 10_000, 5: 10_000, 2: 70} {
 		runtime.GOMAXPROCS(cores)
 		order := rand.New(rand.NewPCG(uint64(cores), 1)).Perm(len(requests))
-		if diff := cmp.Diff(want, generateAll(t, generator(t, folder), requests, order)); diff != "" {
+		g := generator(t, folder)
+		g.scheduler.mu.Lock()
+		g.scheduler.mostPages = pages
+		g.scheduler.mu.Unlock()
+		if diff := cmp.Diff(want, generateAll(t, g, requests, order)); diff != "" {
 			t.Errorf("in a batch on %d cores:\n%s", cores, diff)
 		}
 	}

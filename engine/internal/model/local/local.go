@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local/hub"
@@ -27,15 +28,25 @@ const (
 	shardsFile  = "model.safetensors.index.json"
 )
 
+// Int8Suffix ends the name of a chat model that is to be run in 8 bits.
+const Int8Suffix = ":int8"
+
 // Check says what is wrong with the form of a model's name. It asks no server.
 func Check(name string) error {
-	_, err := hub.Find(name, nil)
+	_, err := find(name)
+	if plain, _, cut := strings.Cut(name, ":"); err != nil && cut && Check(plain) == nil {
+		return fault.Input("model %q: the only ending that a built-in model takes is %s", name, Int8Suffix)
+	}
 	return err
+}
+
+func find(name string) (*hub.Model, error) {
+	return hub.Find(strings.TrimSuffix(name, Int8Suffix), nil)
 }
 
 // Cached reports whether a model's weights and tokenizer can be had without a download.
 func Cached(name string) bool {
-	model, err := hub.Find(name, nil)
+	model, err := find(name)
 	if err != nil || !model.Has("config.json") || !model.Has("tokenizer.json") {
 		return false
 	}

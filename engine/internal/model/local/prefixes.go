@@ -6,57 +6,75 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/model/local/transformer"
 )
 
-// These bound what is kept of past prompts.
-const (
-	mostPrefixes = 64
-	prefixBytes  = 192 << 20
-)
+// mostPrefixes bounds the predictions that are kept, each as large as the vocabulary.
+const mostPrefixes = 160
 
-// prefixCache keeps recent prompts, so that a new one starts where it parts from the nearest of them.
+// prefixCache keeps recent prompts and the likely openings of their replies. A later sample takes
+// those steps for nothing, and a new prompt starts where it parts from the nearest of them.
 type prefixCache struct {
 	decoder *transformer.Decoder
 	// entries has the one that was last of use at the end.
-	entries []prefix
+	entries []*prefix
 }
 
 type prefix struct {
-	tokens   []int32
-	sequence *transformer.Sequence
+	// tokens begins with a prompt of promptLength.
+	tokens       []int32
+	promptLength int
+	sequence     *transformer.Sequence
+	// next is nil until the tokens have been computed.
+	next *prediction
 }
 
-// resume returns as much of the prompt as is known, short of its last token, whose logits are wanted.
-func (c *prefixCache) resume(prompt []int32) *transformer.Sequence {
-	best, longest := 0, 0
-	for i, entry := range c.entries {
-		if n := commonPrefix(entry.tokens, prompt[:len(prompt)-1]); n >= longest {
-			best, longest = i, n
+func (c *prefixCache) find(tokens []int32) *prefix {
+	i := slices.IndexFunc(c.entries, func(entry *prefix) bool { return slices.Equal(entry.tokens, tokens) })
+	if i < 0 {
+		return nil
+	}
+	entry := c.entries[i]
+	c.entries = append(slices.Delete(c.entries, i, i+1), entry)
+	return entry
+}
+
+// nearest returns the entry that shares most with tokens, short of the last, whose logits are wanted.
+func (c *prefixCache) nearest(tokens []int32) (best *prefix, shared int) {
+	for _, entry := range c.entries {
+		if n := commonPrefix(entry.tokens, tokens[:len(tokens)-1]); n > shared {
+			best, shared = entry, n
 		}
 	}
-	if longest == 0 {
-		return new(transformer.Sequence)
-	}
-	entry := c.entries[best]
-	c.entries = append(slices.Delete(c.entries, best, best+1), entry)
-	return entry.sequence.Fork(longest)
+	return best, shared
 }
 
-func (c *prefixCache) add(prompt []int32, sequence *transformer.Sequence) {
-	if slices.ContainsFunc(c.entries, func(entry prefix) bool { return slices.Equal(entry.tokens, prompt) }) {
-		return
+// resume returns as much of tokens as is known.
+func (c *prefixCache) resume(tokens []int32) *transformer.Sequence {
+	if entry, shared := c.nearest(tokens); entry != nil {
+		return entry.sequence.Fork(shared)
 	}
-	c.entries = append(c.entries, prefix{prompt, sequence.Fork(len(prompt))})
-	for len(c.entries) > mostPrefixes || len(c.entries) > 1 && c.bytes() > prefixBytes {
-		c.decoder.Release(c.entries[0].sequence)
-		c.entries = slices.Delete(c.entries, 0, 1)
-	}
+	return new(transformer.Sequence)
 }
 
-func (c *prefixCache) bytes() int {
-	sequences := make([]*transformer.Sequence, len(c.entries))
-	for i, entry := range c.entries {
-		sequences[i] = entry.sequence
+// add returns the entry for a branch's tokens, all of which its sequence holds.
+func (c *prefixCache) add(b *branch) *prefix {
+	if entry := c.find(b.tokens); entry != nil {
+		return entry
 	}
-	return transformer.CountPages(sequences) * c.decoder.PageBytes()
+	if len(c.entries) == mostPrefixes {
+		c.drop(func(*prefix) bool { return true })
+	}
+	entry := &prefix{tokens: b.tokens, promptLength: len(b.tasks[0].prompt), sequence: b.sequence.Fork(len(b.tokens))}
+	c.entries = append(c.entries, entry)
+	return entry
+}
+
+// drop forgets the least recently used entry of a kind, and reports whether there was one.
+func (c *prefixCache) drop(kind func(*prefix) bool) bool {
+	i := slices.IndexFunc(c.entries, kind)
+	if i >= 0 {
+		c.decoder.Release(c.entries[i].sequence)
+		c.entries = slices.Delete(c.entries, i, i+1)
+	}
+	return i >= 0
 }
 
 func (c *prefixCache) clear() {

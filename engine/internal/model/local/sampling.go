@@ -153,13 +153,20 @@ func likeliest(logits []float32, k int) []choice {
 		kept = kept[:min(k, len(kept))]
 	}
 	bar := float32(math.Inf(-1))
-	for token, logit := range logits {
-		if logit < bar {
+	const stretch = 128
+	for first := 0; first < len(logits); first += stretch {
+		part := logits[first:min(len(logits), first+stretch)]
+		if kernel.Max(part) < bar {
 			continue
 		}
-		if kept = append(kept, choice{token: int32(token), logit: logit}); len(kept) == 2*k {
-			trim()
-			bar = kept[k-1].logit
+		for i, logit := range part {
+			if logit < bar {
+				continue
+			}
+			if kept = append(kept, choice{token: int32(first + i), logit: logit}); len(kept) == 2*k {
+				trim()
+				bar = kept[k-1].logit
+			}
 		}
 	}
 	trim()

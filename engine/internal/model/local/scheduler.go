@@ -2,55 +2,35 @@ package local
 
 import (
 	"context"
-	"math"
 	"slices"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/model/local/transformer"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
-	"github.com/troposcope/troposcope/engine/provider"
 )
 
-const (
-	// batchWalkers is how many replies are written at once. Arithmetic, not memory, then sets the pace.
-	batchWalkers = 72
-	// batchRows bounds the tokens of one step, and so how long a step takes.
-	batchRows = 192
-	// replyBytes bounds the keys and values that running tasks could come to need.
-	replyBytes = 512 << 20
-)
-
-// task is a walker to be run from a prompt, for at most so many steps.
-type task struct {
-	prompt []int32
-	walker walker
-	steps  int
-
-	ctx   context.Context
-	done  chan<- error
-	pages int
-}
-
-// branch is the tasks that have come by the same tokens, and so share one row of the batch.
-// They part when they take different tokens.
-type branch struct {
-	// tokens is the prompt and what followed. Those past the sequence's end are yet to be computed.
-	tokens   []int32
-	sequence *transformer.Sequence
-	tasks    []*task
-}
+// batchRows bounds the tokens of one step, and so how long a step takes.
+const batchRows = 144
 
 // scheduler owns the decoder. Its goroutine sleeps while there is nothing to do.
 type scheduler struct {
 	decoder  *transformer.Decoder
 	prefixes prefixCache
 	running  []*branch
+	// paused has the branches that gave up their memory, the next to resume at the end.
+	paused    []*branch
+	mostPages int
 	// computed counts the tokens that went through the decoder.
 	computed int
 
 	mu      sync.Mutex
 	waiting []*task
+	// calls counts the calls of run in progress, and fresh says that none has ended since there were none.
+	calls int
+	fresh bool
+	// firsts counts the urgent tasks since then.
+	firsts  int
 	wake    chan struct{}
 	stop    context.CancelFunc
 	stopped chan struct{}
@@ -58,10 +38,10 @@ type scheduler struct {
 	crash parallel.Crash
 }
 
-func startScheduler(decoder *transformer.Decoder) *scheduler {
+func startScheduler(decoder *transformer.Decoder, mostPages int) *scheduler {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &scheduler{
-		decoder: decoder, prefixes: prefixCache{decoder: decoder},
+		decoder: decoder, prefixes: prefixCache{decoder: decoder}, mostPages: mostPages, fresh: true,
 		wake: make(chan struct{}, 1), stop: stop, stopped: make(chan struct{}),
 	}
 	go func() {
@@ -88,9 +68,21 @@ func (s *scheduler) close() {
 // run returns when every task has ended. After an error the walkers may still be in use.
 func (s *scheduler) run(ctx context.Context, tasks []task) error {
 	done := make(chan error, len(tasks))
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.calls--
+		if s.fresh = s.calls == 0; s.fresh {
+			s.firsts = 0
+		}
+	}()
 	s.mu.Lock()
+	s.calls++
 	for _, t := range tasks {
-		t.ctx, t.done = ctx, done
+		t.ctx, t.done, t.urgent = ctx, done, s.fresh && t.index == 0
+		if t.urgent {
+			s.firsts++
+		}
 		s.waiting = append(s.waiting, &t)
 	}
 	s.mu.Unlock()
@@ -117,9 +109,11 @@ func (s *scheduler) run(ctx context.Context, tasks []task) error {
 // step moves every branch on, and reports whether there was any.
 func (s *scheduler) step(ctx context.Context) bool {
 	s.dropCancelled()
+	s.keepWithinMemory()
 	var predicting, reading []*branch
+	var kept []*prefix
 	rows := 0
-	for i := 0; i < len(s.running) || rows < batchRows && s.admit(); i++ {
+	for i := 0; s.reach(i, rows); i++ {
 		b := s.running[i]
 		pending := b.tokens[b.sequence.Len():]
 		n := min(len(pending), max(1, batchRows-rows))
@@ -128,9 +122,9 @@ func (s *scheduler) step(ctx context.Context) bool {
 			reading = append(reading, b)
 			continue
 		}
-		predicting = append(predicting, b)
-		if len(b.tokens) == len(b.tasks[0].prompt) {
-			s.prefixes.add(b.tokens, b.sequence)
+		predicting, kept = append(predicting, b), append(kept, nil)
+		if b.chance > 0 {
+			kept[len(kept)-1] = s.prefixes.add(b)
 		}
 	}
 	if rows == 0 {
@@ -142,104 +136,63 @@ func (s *scheduler) step(ctx context.Context) bool {
 		s.fail(ctx, err)
 		return true
 	}
-	s.running = append(s.advance(predicting, logits), reading...)
+	predictions := make([]*prediction, len(predicting))
+	for i, b := range predicting {
+		if predictions[i] = (&prediction{logits: logits.Row(i), history: b.tokens}); kept[i] != nil {
+			kept[i].next = &prediction{logits: slices.Clone(logits.Row(i)), history: b.tokens}
+		}
+	}
+	s.running = append(s.advance(predicting, predictions), reading...)
 	return true
 }
 
-func cancelled(t *task) bool { return t.ctx.Err() != nil }
+// reach reports whether there is an ith branch, and admits more to that end while the step has room.
+func (s *scheduler) reach(i, rows int) bool {
+	for i == len(s.running) {
+		if rows >= batchRows || !s.admit() {
+			return false
+		}
+	}
+	return true
+}
 
 func (s *scheduler) dropCancelled() {
-	s.running = slices.DeleteFunc(s.running, func(b *branch) bool {
+	emptied := func(b *branch) bool {
 		if b.tasks = slices.DeleteFunc(b.tasks, cancelled); len(b.tasks) == 0 {
 			s.decoder.Release(b.sequence)
 		}
 		return len(b.tasks) == 0
-	})
+	}
+	s.running, s.paused = slices.DeleteFunc(s.running, emptied), slices.DeleteFunc(s.paused, emptied)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waiting = slices.DeleteFunc(s.waiting, cancelled)
 }
 
-// admit starts the oldest waiting task, with the others of its prompt, if there is room for them all.
-func (s *scheduler) admit() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.waiting) == 0 {
-		return false
-	}
-	walkers, pages := 0, 0
-	for _, b := range s.running {
-		for _, t := range b.tasks {
-			walkers, pages = walkers+1, pages+t.pages
-		}
-	}
-	roomy := walkers <= batchWalkers/2
-	b := &branch{tokens: s.waiting[0].prompt}
-	var left []*task
-	for _, t := range s.waiting {
-		if !slices.Equal(t.prompt, b.tokens) {
-			left = append(left, t)
-			continue
-		}
-		// Each task may need pages for its steps, and the first answers for the prompt too.
-		if t.pages = pagesFor(t.steps - 1); len(b.tasks) == 0 {
-			t.pages += pagesFor(len(t.prompt))
-		}
-		switch {
-		case walkers == 0 || walkers < batchWalkers && (pages+t.pages)*s.decoder.PageBytes() <= replyBytes:
-			b.tasks, walkers, pages = append(b.tasks, t), walkers+1, pages+t.pages
-		case roomy && len(b.tasks) > 0:
-			// A large group need not wait for an empty batch: a part of it can start.
-			left = append(left, t)
-		default:
-			return false
-		}
-	}
-	b.sequence = s.prefixes.resume(b.tokens)
-	s.waiting, s.running = left, append(s.running, b)
-	return true
-}
-
-func pagesFor(tokens int) int { return (tokens + transformer.PageTokens - 1) / transformer.PageTokens }
-
 // advance lets each task take its token, and returns the branches that go on.
-func (s *scheduler) advance(branches []*branch, logits kernel.Matrix) []*branch {
+func (s *scheduler) advance(branches []*branch, predictions []*prediction) (next []*branch) {
 	children := make([][]*branch, len(branches))
-	kernel.Parallel(len(branches), func(i int) { children[i] = branches[i].split(logits.Row(i)) })
+	kernel.Parallel(len(branches), func(i int) { children[i] = branches[i].split(predictions[i]) })
 	for i, parent := range branches {
 		for _, child := range children[i] {
 			child.sequence = parent.sequence.Fork(parent.sequence.Len())
+			next = append(next, s.skipKnown(child)...)
 		}
 		s.decoder.Release(parent.sequence)
 	}
-	return slices.Concat(children...)
+	return next
 }
 
-func (b *branch) split(logits []float32) (children []*branch) {
-	if sum := float64(kernel.Dot(logits, logits)); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		b.end(&provider.Error{Remedy: provider.Misconfigured, Cause: "the model's weights give no usable prediction"})
-		return nil
-	}
-	p := &prediction{logits: logits, history: b.tokens}
-	for _, t := range b.tasks {
-		token, more := t.walker.step(p)
-		if !more {
-			t.done <- nil
-			continue
+// skipKnown takes a branch through the predictions that are kept, and returns what becomes of it.
+func (s *scheduler) skipKnown(b *branch) []*branch {
+	if b.chance > 0 {
+		if known := s.prefixes.find(b.tokens); known != nil && known.next != nil {
+			s.decoder.Release(b.sequence)
+			b.sequence = known.sequence.Fork(len(b.tokens))
+			return s.advance([]*branch{b}, []*prediction{known.next})
 		}
-		i := slices.IndexFunc(children, func(c *branch) bool { return c.tokens[len(b.tokens)] == token })
-		if i < 0 {
-			i, children = len(children), append(children, &branch{tokens: append(slices.Clip(b.tokens), token)})
-		}
-		children[i].tasks = append(children[i].tasks, t)
 	}
-	return children
-}
-
-func (b *branch) end(err error) {
-	for _, t := range b.tasks {
-		t.done <- err
-	}
+	return []*branch{b}
 }
 
 // fail ends the running tasks, and forgets the keys and values that were left half made.

@@ -4,6 +4,7 @@ package hub
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -94,6 +95,21 @@ func (m *Model) Version(files []string) (string, error) {
 	}
 	absolute, err := filepath.Abs(m.folder)
 	return fmt.Sprintf("%s@%08x", filepath.Base(absolute), sum.Sum32()), err
+}
+
+// Derived is the stem for the names of files that are made from this [Model.Version], or "" if there
+// is no place for them. They go when the cached model does. A folder is the user's own, so what is made
+// from it is kept apart, and there a new version has the same parent as the last.
+func (m *Model) Derived(version string) string {
+	if m.folder == "" {
+		return m.cached("troposcope", m.commit, "model")
+	}
+	caches, err := os.UserCacheDir()
+	absolute, absErr := filepath.Abs(m.folder)
+	if err != nil || absErr != nil {
+		return ""
+	}
+	return filepath.Join(caches, "troposcope", "models", fmt.Sprintf("%.8x", sha256.Sum256([]byte(absolute))), version)
 }
 
 // Has reports whether a file can be had without the network.

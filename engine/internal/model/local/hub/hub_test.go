@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -272,6 +273,23 @@ func TestWhereTheCacheIs(t *testing.T) {
 	for _, c := range [][3]string{{"XDG_CACHE_HOME", "x", "x/huggingface/hub"}, {"HF_HOME", "h", "h/hub"}, {"HF_HUB_CACHE", "c", "c"}} {
 		if t.Setenv(c[0], c[1]); CacheDir() != filepath.FromSlash(c[2]) {
 			t.Errorf("with %s it is %s", c[0], CacheDir())
+		}
+	}
+}
+
+func TestOnlyTheHubsOwnWordMarksAFileAbsent(t *testing.T) {
+	startHub(t)
+	for _, header := range []http.Header{{}, {"X-Error-Code": {"EntryNotFound"}}, {"X-Repo-Commit": {commit}}} {
+		proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			maps.Copy(w.Header(), header)
+			w.WriteHeader(http.StatusNotFound)
+		}))
+		t.Setenv("HF_ENDPOINT", proxy.URL)
+		_, err := get(t.Context(), "acme/tiny@"+commit, "config.json", nil)
+		proxy.Close()
+		wantError(t, err, fs.ErrNotExist, "has no config.json")
+		if exists(filepath.Join(CacheDir(), "models--acme--tiny", ".no_exist")) {
+			t.Fatalf("a 404 with the headers %v was remembered", header)
 		}
 	}
 }

@@ -120,11 +120,13 @@ func (m *Model) refusal(response *http.Response, file string) error {
 		return fault.Input("model %s is gated: accept its terms on the Hugging Face hub and set HF_TOKEN", m.Name)
 	case code == "RevisionNotFound":
 		return fault.Input("model %s has no revision %q", m.Name, cmp.Or(m.commit, m.revision))
-	case status == http.StatusNotFound && code != "RepoNotFound" && m.commit != "":
-		// The note only saves asking again.
-		_ = writeFile(m.cached(".no_exist", m.commit, file), "")
-		return m.lacks(file)
 	case code == "EntryNotFound":
+		// The note saves asking again. Other programs trust it for good, so only the hub's own word makes one.
+		if commit := response.Header.Get("X-Repo-Commit"); isHex(commit, 40) {
+			_ = writeFile(m.cached(".no_exist", commit, file), "")
+		}
+		return m.lacks(file)
+	case status == http.StatusNotFound && code != "RepoNotFound" && m.commit != "":
 		return m.lacks(file)
 	case status == http.StatusNotFound || status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return fault.Input("the Hugging Face hub does not offer a model %s (%d): check the name, or set HF_TOKEN if it is private", m.Name, status)

@@ -131,16 +131,22 @@ func (t Tensor) Read(dst []float32, from int) error {
 	if t.Type == "F32" {
 		return read(t.data, dst, from)
 	}
-	halves := make([]uint16, len(dst))
+	if len(dst) == 0 {
+		return nil
+	}
+	// They are read into the second half of dst, which the widening reaches only once they are used.
+	halves := unsafe.Slice((*uint16)(unsafe.Pointer(&dst[0])), 2*len(dst))[len(dst):]
 	if err := t.ReadHalves(halves, from); err != nil {
 		return err
 	}
-	widen := widenFloat16
 	if t.IsBFloat16() {
-		widen = func(h uint16) float32 { return math.Float32frombits(uint32(h) << 16) }
+		for i, h := range halves {
+			dst[i] = math.Float32frombits(uint32(h) << 16)
+		}
+		return nil
 	}
 	for i, h := range halves {
-		dst[i] = widen(h)
+		dst[i] = widenFloat16(h)
 	}
 	return nil
 }

@@ -90,3 +90,13 @@ func (c Config) checkSizes() error {
 
 func (c Config) keyHeads() int  { return cmp.Or(c.KeyHeads, c.Heads) }
 func (c Config) headWidth() int { return cmp.Or(c.HeadWidth, c.Width/c.Heads) }
+
+// Weights counts the entries of a decoder's matrices, each of which a token is multiplied by.
+func (c Config) Weights() int64 {
+	width := int64(c.Width)
+	layer := width * int64(2*(c.Heads+c.keyHeads())*c.headWidth()+3*c.InnerWidth)
+	return int64(c.Layers)*layer + width*int64(c.Vocabulary)
+}
+
+// ValuesPerToken counts the entries of the keys and values that a decoder keeps of a token.
+func (c Config) ValuesPerToken() int { return 2 * c.Layers * c.keyHeads() * c.headWidth() }

@@ -10,23 +10,29 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
 )
 
-// Decoder is a Llama or Qwen2 network, computed in float32. It is not safe for concurrent use.
+// Decoder is a Llama or Qwen2 network, computed in float32 or with 8-bit products. It is not safe for concurrent use.
 type Decoder struct {
-	heads, keyHeads, headWidth int
-	epsilon                    float32
-	frequencies                []float64
+	heads, keyHeads int
+	head            kernel.Head
+	// int8File is nil if the products are in float32.
+	int8File    *int8File
+	epsilon     float32
+	frequencies []float64
 
 	embeddings safetensors.Tensor
 	layers     []decoderLayer
 	finalGain  []float32
 	output     *kernel.Weights
-	ones       []float32
 
 	arena      kernel.Arena
 	freePages  []*page
 	pagesInUse int
 
-	rows []row
+	rows  []row
+	pasts []*kernel.Past
+	// input is the left factor of the next products, and rounded the same in 8 bits.
+	input   kernel.Matrix
+	rounded kernel.Int8Rows
 	// x is the residual stream. The other matrices are working space, with a row for each of rows.
 	x, normed, change, angles, q, k, v, attended, gate, up, logits kernel.Matrix
 }
@@ -41,16 +47,28 @@ type row struct {
 	sequence       *Sequence
 	position, slot int
 	page           *page
+	past           *kernel.Past
 	token          int32
 	predicts       bool
 }
 
 // NewDecoder loads a model whose config has passed [Config.CheckDecoder]. tensors must stay open.
 func NewDecoder(ctx context.Context, c Config, tensors *safetensors.Set) (*Decoder, error) {
-	d := &Decoder{heads: c.Heads, keyHeads: c.keyHeads(), headWidth: c.headWidth(), epsilon: cmp.Or(c.RMSEpsilon, 1e-6)}
-	l := loader{ctx: ctx, tensors: tensors, arena: &d.arena}
+	return newDecoder(ctx, c, tensors, nil)
+}
+
+// NewInt8Decoder is [NewDecoder] with products of 8-bit integers, and keys and values in bfloat16.
+// It keeps its weights in a file named after stem, which must be these tensors' alone, as must its folder.
+func NewInt8Decoder(ctx context.Context, c Config, tensors *safetensors.Set, stem string) (*Decoder, error) {
+	return newDecoder(ctx, c, tensors, openInt8File(stem))
+}
+
+func newDecoder(ctx context.Context, c Config, tensors *safetensors.Set, kept *int8File) (*Decoder, error) {
+	d := &Decoder{heads: c.Heads, keyHeads: c.keyHeads(), int8File: kept, epsilon: cmp.Or(c.RMSEpsilon, 1e-6)}
+	d.head = kernel.Head{Width: c.headWidth(), BFloat16: kept != nil}
+	l := loader{ctx: ctx, tensors: tensors, arena: &d.arena, int8File: kept}
 	d.embeddings = l.tensor("model.embed_tokens.weight", c.Vocabulary, c.Width)
-	queries, keys := d.heads*d.headWidth, d.keyHeads*d.headWidth
+	queries, keys := d.heads*d.head.Width, d.keyHeads*d.head.Width
 	for i := 0; i < c.Layers && l.err == nil; i++ {
 		name := fmt.Sprintf("model.layers.%d.", i)
 		d.layers = append(d.layers, decoderLayer{
@@ -74,18 +92,26 @@ func NewDecoder(ctx context.Context, c Config, tensors *safetensors.Set) (*Decod
 		d.Close()
 		return nil, l.err
 	}
-	d.frequencies, d.ones = c.rope().frequencies(d.headWidth), ones(d.headWidth)
+	d.frequencies = c.rope().frequencies(d.head.Width)
 	return d, nil
 }
 
 // Close frees the weights and every page.
-func (d *Decoder) Close() { d.arena.Free() }
+func (d *Decoder) Close() {
+	d.arena.Free()
+	if d.int8File != nil {
+		d.int8File.close()
+	}
+}
 
 // Add appends tokens to s, for the next [Decoder.Run] to compute. s may be forked at once.
 // If predict is set, Run gives the logits that follow the last token.
 func (d *Decoder) Add(s *Sequence, tokens []int32, predict bool) {
 	for i, token := range tokens {
-		r := row{sequence: s, token: token, position: s.length, predicts: predict && i == len(tokens)-1}
+		if len(d.pasts) == len(d.rows) {
+			d.pasts = append(d.pasts, new(kernel.Past))
+		}
+		r := row{sequence: s, past: d.pasts[len(d.rows)], token: token, position: s.length, predicts: predict && i == len(tokens)-1}
 		r.page, r.slot = d.grow(s)
 		d.rows = append(d.rows, r)
 	}
@@ -95,13 +121,14 @@ func (d *Decoder) Add(s *Sequence, tokens []int32, predict bool) {
 // valid until the next Run. After an error, the sequences that were added to hold nonsense.
 func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
 	defer func() { d.rows = d.rows[:0] }()
-	d.x.Resize(len(d.rows), len(d.finalGain))
-	d.angles.Resize(len(d.rows), d.headWidth)
+	d.x.ResizeSpaced(len(d.rows), len(d.finalGain))
+	d.angles.Resize(len(d.rows), d.head.Width)
 	for i, r := range d.rows {
 		if err := lookUp(d.x.Row(i), d.embeddings, r.token); err != nil {
 			return kernel.Matrix{}, err
 		}
 		setAngles(d.angles.Row(i), d.frequencies, r.position)
+		d.recall(r)
 	}
 	for i := range d.layers {
 		if err := ctx.Err(); err != nil {
@@ -119,8 +146,8 @@ func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
 		d.feedForward(layer)
 	}
 	d.normalize(d.finalGain)
-	d.logits.Resize(len(d.rows), d.output.Outputs)
-	byPanel(d.logits, func(first, n int) { d.output.ApplyFrom(columns(d.logits, first, n), d.normed, first) })
+	d.logits.ResizeSpaced(len(d.rows), d.output.Outputs)
+	byPanel(d.logits, func(first, n int) { d.apply(d.output, columns(d.logits, first, n), first) })
 	return d.logits, nil
 }
 
@@ -138,21 +165,39 @@ func (d *Decoder) keepPredictions() {
 	d.rows, d.x.Rows, d.q.Rows = d.rows[:kept], kept, kept
 }
 
+// normalize makes the next input from the residual stream.
 func (d *Decoder) normalize(gain []float32) {
-	d.normed.Resize(d.x.Rows, d.x.Cols)
+	d.normed.ResizeSpaced(d.x.Rows, d.x.Cols)
 	for i := range d.x.Rows {
 		x := d.x.Row(i)
 		kernel.Scale(d.normed.Row(i), x, gain, inverseRoot(kernel.Dot(x, x)/float32(len(x))+d.epsilon))
 	}
+	d.setInput(d.normed)
+}
+
+func (d *Decoder) setInput(a kernel.Matrix) {
+	if d.input = a; d.int8File != nil {
+		d.rounded.Resize(a.Rows, a.Cols)
+		kernel.Parallel(a.Rows, func(i int) { d.rounded.SetRow(i, a.Row(i)) })
+	}
+}
+
+// apply sets dst to the input's products with the outputs of w from first on.
+func (d *Decoder) apply(w *kernel.Weights, dst kernel.Matrix, first int) {
+	if d.int8File != nil {
+		w.ApplyInt8(dst, &d.rounded, first)
+	} else {
+		w.ApplyFrom(dst, d.input, first)
+	}
 }
 
 func (d *Decoder) feedForward(layer *decoderLayer) {
-	d.gate.Resize(d.x.Rows, layer.gate.Outputs)
-	d.up.Resize(d.x.Rows, layer.up.Outputs)
+	d.gate.ResizeSpaced(d.x.Rows, layer.gate.Outputs)
+	d.up.ResizeSpaced(d.x.Rows, layer.up.Outputs)
 	byPanel(d.gate, func(first, n int) {
 		gate, up := columns(d.gate, first, n), columns(d.up, first, n)
-		layer.gate.ApplyFrom(gate, d.normed, first)
-		layer.up.ApplyFrom(up, d.normed, first)
+		d.apply(layer.gate, gate, first)
+		d.apply(layer.up, up, first)
 		for i := range gate.Rows {
 			kernel.SwiGLU(gate.Row(i), gate.Row(i), up.Row(i))
 		}
@@ -162,10 +207,11 @@ func (d *Decoder) feedForward(layer *decoderLayer) {
 
 // addProduct adds a·Wᵀ to the residual stream.
 func (d *Decoder) addProduct(w *kernel.Weights, a kernel.Matrix) {
-	d.change.Resize(d.x.Rows, d.x.Cols)
+	d.setInput(a)
+	d.change.ResizeSpaced(d.x.Rows, d.x.Cols)
 	byPanel(d.x, func(first, n int) {
 		x, change := columns(d.x, first, n), columns(d.change, first, n)
-		w.ApplyFrom(change, a, first)
+		d.apply(w, change, first)
 		for i := range x.Rows {
 			kernel.Axpy(1, change.Row(i), x.Row(i))
 		}
@@ -177,7 +223,8 @@ func byPanel(m kernel.Matrix, task func(first, n int)) {
 	if m.Rows == 0 {
 		return
 	}
-	kernel.Parallel(panels(m.Cols), func(i int) { task(i*kernel.Panel, min(kernel.Panel, m.Cols-i*kernel.Panel)) })
+	const n = 2 * kernel.Panel
+	kernel.Parallel((m.Cols+n-1)/n, func(i int) { task(i*n, min(n, m.Cols-i*n)) })
 }
 
 func columns(m kernel.Matrix, first, n int) kernel.Matrix { return m.View(0, first, m.Rows, n) }

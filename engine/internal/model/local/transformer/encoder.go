@@ -180,3 +180,9 @@ func (e *Encoder) addAndNormalize(x, change []float32, norm layerNorm) {
 	kernel.Scale(x, x, norm.gain, inverseRoot(kernel.Dot(x, x)/n+e.epsilon))
 	kernel.Axpy(1, norm.bias, x)
 }
+
+func setColumn(m kernel.Matrix, column int, values []float32) {
+	for i, v := range values {
+		m.Data[i*m.Stride+column] = v
+	}
+}

@@ -12,10 +12,12 @@ import (
 
 // loader reads weights and keeps the first error, so that a layer can be written as a plain list.
 type loader struct {
-	ctx      context.Context
-	tensors  *safetensors.Set
-	arena    *kernel.Arena
+	ctx     context.Context
+	tensors *safetensors.Set
+	arena   *kernel.Arena
+	// quantize asks for 16-bit products, and int8File for 8-bit ones.
 	quantize bool
+	int8File *int8File
 	err      error
 }
 
@@ -45,6 +47,7 @@ var spareBuffers = sync.Pool{New: func() any { return new(panelBuffer) }}
 type panelBuffer struct {
 	floats kernel.Matrix
 	halves []uint16
+	bytes  []byte
 }
 
 // linear reads NAME.weight, and NAME.bias if there is one.
@@ -53,21 +56,29 @@ func (l *loader) linear(name string, outputs, inputs int) *kernel.Weights {
 	if l.err != nil {
 		return nil
 	}
-	allocate, fill := kernel.NewWeights, fillFloats
-	if l.quantize {
-		allocate = kernel.NewQuantizedWeights
-	} else if t.IsBFloat16() {
-		allocate, fill = kernel.NewBFloat16Weights, fillHalves
+	var w *kernel.Weights
+	switch {
+	case l.int8File != nil:
+		w, l.err = l.int8File.load(l.ctx, l.arena, t)
+	case l.quantize:
+		w = l.fill(kernel.NewQuantizedWeights(l.arena, outputs, inputs), t, fillFloats)
+	case t.IsBFloat16():
+		w = l.fill(kernel.NewBFloat16Weights(l.arena, outputs, inputs), t, fillHalves)
+	default:
+		w = l.fill(kernel.NewWeights(l.arena, outputs, inputs), t, fillFloats)
 	}
-	w := allocate(l.arena, outputs, inputs)
-	l.err = parallel.For(l.ctx, panels(outputs), func(panel int) error {
-		buffer := spareBuffers.Get().(*panelBuffer)
-		defer spareBuffers.Put(buffer)
-		return fill(w, t, panel*kernel.Panel, buffer)
-	})
-	if l.tensors.Has(name + ".bias") {
+	if l.err == nil && l.tensors.Has(name+".bias") {
 		copy(w.Bias, l.values(name+".bias", outputs))
 	}
+	return w
+}
+
+func (l *loader) fill(w *kernel.Weights, t safetensors.Tensor, fillPanel func(*kernel.Weights, safetensors.Tensor, int, *panelBuffer) error) *kernel.Weights {
+	l.err = parallel.For(l.ctx, panels(w.Outputs), func(panel int) error {
+		buffer := spareBuffers.Get().(*panelBuffer)
+		defer spareBuffers.Put(buffer)
+		return fillPanel(w, t, panel*kernel.Panel, buffer)
+	})
 	return w
 }
 

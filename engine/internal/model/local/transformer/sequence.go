@@ -3,12 +3,12 @@ package transformer
 import "github.com/troposcope/troposcope/engine/internal/model/kernel"
 
 // PageTokens is how many positions a page of keys and values holds.
-const PageTokens = kernel.Panel
+const PageTokens = kernel.PageSlots
 
 // page holds keys and values for every layer and head. Slots are filled in order and never rewritten,
 // so sequences can share a page that is still filling.
 type page struct {
-	data          []float32
+	words         []uint32
 	used, holders int
 }
 
@@ -27,6 +27,11 @@ type Sequence struct {
 
 // Len is the number of tokens that the sequence holds.
 func (s *Sequence) Len() int { return s.length }
+
+// HoldsAlone reports whether releasing the sequence would free a page.
+func (s *Sequence) HoldsAlone() bool {
+	return len(s.spans) > 0 && s.spans[len(s.spans)-1].page.holders == 1
+}
 
 // Fork returns a sequence of the first n tokens. It copies no keys or values.
 func (s *Sequence) Fork(n int) *Sequence {
@@ -52,10 +57,11 @@ func (d *Decoder) Release(s *Sequence) {
 	*s = Sequence{}
 }
 
-// PageBytes is the size of a page.
-func (d *Decoder) PageBytes() int {
-	return 4 * len(d.layers) * d.keyHeads * 2 * d.headWidth * PageTokens
-}
+// headStart is where a head's keys and values start in a page.
+func (d *Decoder) headStart(layer, head int) int { return (layer*d.keyHeads + head) * d.head.Words() }
+
+// pageWords leaves a gap after each page, or the same head of every page would fall in the same place of a cache.
+func (d *Decoder) pageWords() int { return d.headStart(len(d.layers), 1) + 16 }
 
 // PagesInUse counts the pages that sequences hold.
 func (d *Decoder) PagesInUse() int { return d.pagesInUse }
@@ -78,29 +84,17 @@ func (d *Decoder) newPage() *page {
 	d.pagesInUse++
 	last := len(d.freePages) - 1
 	if last < 0 {
-		return &page{data: d.arena.Floats(d.PageBytes() / 4), holders: 1}
+		return &page{words: d.arena.Words(d.pageWords()), holders: 1}
 	}
 	p := d.freePages[last]
 	d.freePages, p.used, p.holders = d.freePages[:last], 0, 1
 	return p
 }
 
-// keys has a column for each slot, and values a row, so that both multiply as they lie.
-func (d *Decoder) keys(p *page, layer, head int) kernel.Matrix {
-	return kernel.Dense(p.data[(layer*d.keyHeads+head)*2*d.headWidth*PageTokens:], d.headWidth, PageTokens)
-}
-
-func (d *Decoder) values(p *page, layer, head int) kernel.Matrix {
-	return kernel.Dense(p.data[((layer*d.keyHeads+head)*2+1)*d.headWidth*PageTokens:], PageTokens, d.headWidth)
-}
-
-// CountPages counts the pages that the sequences hold between them.
-func CountPages(sequences []*Sequence) int {
-	pages := map[*page]bool{}
-	for _, s := range sequences {
-		for _, part := range s.spans {
-			pages[part.page] = true
-		}
+// recall lists the slots that a row attends to: those of its sequence, up to its own.
+func (d *Decoder) recall(r row) {
+	r.past.Reset(d.pageWords())
+	for left, spans := r.position+1, r.sequence.spans; left > 0; left, spans = left-spans[0].n, spans[1:] {
+		r.past.Add(spans[0].page.words, min(left, spans[0].n))
 	}
-	return len(pages)
 }
