@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
-"""Times Troposcope beside the Python stack, on the same input and cores, and prints the ratios.
+"""Times Troposcope beside llama.cpp and the Python stack, on the same input and cores, and prints the ratios.
 
     pip install numpy scipy scikit-learn opentsne
-    python testdata/bench/compare.py                        every row
+    python testdata/bench/compare.py --llama ~/llama.cpp    every row
     python testdata/bench/compare.py --quick                every row, with the large ones cut down
     python testdata/bench/compare.py tsne-600 defaultism    some rows
 
-The rows generate and embed also need the packages that models.py names.
+The generate rows need what generation.py names, and embed what models.py names.
+A new row is a function that yields a Row or a Check, and a line in ROWS.
 The exit status is 1 if a row misses its target or cannot be measured.
 """
 import argparse
@@ -21,13 +22,18 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import generation
 import layouts
 import models
 import tables
 from harness import Bench, Grid
 
 ROWS = {
-    "generate": models.generation_rows,
+    "generate-int8": generation.int8_rows,
+    "generate-exact": generation.exact_rows,
+    "generate-concept": generation.concept_rows,
+    "generate-error": generation.divergence_rows,
+    "generate-differences": generation.difference_rows,
     "embed": models.embedding_rows,
     "tsne-600": lambda bench: layouts.rows(bench, Grid(5, 20, 384)),
     "tsne-600-wide": lambda bench: layouts.rows(bench, Grid(5, 20, 3072)),
@@ -52,6 +58,10 @@ def read_arguments():
     parser.add_argument("--without", action="append", default=[], choices=names, metavar="ROW", help="leave a row out")
     parser.add_argument("--largest-peer", action="append", choices=list(layouts.PEERS), help="a t-SNE peer for 120,000 points (default: openTSNE, whose method is made for that size)")
     parser.add_argument("--quick", action="store_true", help="do a fifth to a tenth of the large rows' work, and leave out tsne-120000")
+    parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
+    parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
+    parser.add_argument("--samples", type=int, help="samples a cell in the generate rows (default: 20, or 4 with --quick)")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this folder, and keep the converted weights there for the next time")
     arguments = parser.parse_args()
     for name in set(arguments.rows) - set(names):
         parser.error(f"there is no row {name}")
@@ -65,7 +75,7 @@ def processor():
 
 
 def print_row(row):
-    cells = [row.work, row.peer, f"{row.peer_seconds:.3f} s", f"{row.our_seconds:.3f} s", f"{row.ratio:.2f}×", f"{row.target:g}×"]
+    cells = [row.work, row.peer, *row.figures]
     print("| " + " | ".join(cells + ["met" if row.met else "MISSED", row.note]) + " |", flush=True)
 
 
@@ -73,10 +83,14 @@ def main():
     arguments = read_arguments()
     chosen = [name for name in named(arguments.rows) or ROWS if name not in named(arguments.without)]
     print(f"{processor()}, {os.cpu_count()} cores, {platform.system()}\n")
-    print("| work | peer | peer's time | ours | ratio | target | result | notes |\n|---|---|---|---|---|---|---|---|", flush=True)
+    print("| work | peer | peer's | ours | ratio | target | result | notes |\n|---|---|---|---|---|---|---|---|", flush=True)
     all_met = True
+    if arguments.avx2:
+        os.environ["GODEBUG"] = "cpu.avx512f=off"
     with tempfile.TemporaryDirectory(prefix="troposcope-bench-") as folder:
-        bench = Bench(Path(folder), arguments.largest_peer or ["openTSNE"], arguments.quick)
+        folder, samples = (arguments.keep or Path(folder)).resolve(), arguments.samples or (4 if arguments.quick else 20)
+        folder.mkdir(parents=True, exist_ok=True)
+        bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2, samples)
         for name in chosen:
             began = time.perf_counter()
             try:

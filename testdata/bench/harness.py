@@ -1,8 +1,11 @@
 """What the comparisons share: synthetic grids, timing, and running Troposcope's side."""
 import functools
 import json
+import os
 import re
 import subprocess
+import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +33,51 @@ class Row:
     @property
     def met(self):
         return self.as_good and self.ratio >= self.target
+
+    @property
+    def figures(self):
+        return [f"{self.peer_seconds:.3f} s", f"{self.our_seconds:.3f} s", f"{self.ratio:.2f}×", f"{self.target:g}×"]
+
+
+@dataclass
+class Check:
+    """A row whose target is not a ratio of times."""
+
+    work: str
+    peer: str
+    theirs: str
+    ours: str
+    target: str
+    met: bool
+    note: str = ""
+
+    @property
+    def figures(self):
+        return [self.theirs, self.ours, "", self.target]
+
+
+@dataclass
+class Spent:
+    output: bytes
+    wall: float
+    cpu: float
+    memory: int  # the most bytes resident
+
+
+def spend(command, given=b""):
+    """Runs a command that must succeed."""
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        source.write(given)
+        source.seek(0)
+        began = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall, process.returncode = time.perf_counter() - began, status
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            raise RuntimeError(f"{command[0]} failed: {errors.read()[-2000:].decode(errors='replace')}")
+        return Spent(output.read(), wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 
 
 def normalised(vectors):
@@ -71,10 +119,10 @@ class Grid:
         return path
 
 
-def fastest(work):
+def fastest(work, runs=3):
     """Returns work's result and its best time of three runs, or of fewer once they have taken 5 s."""
     times = []
-    while len(times) < 3 and sum(times) < 5:
+    while len(times) < runs and sum(times) < 5:
         began = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - began)
@@ -86,6 +134,9 @@ class Bench:
     folder: Path
     largest_peers: list
     quick: bool
+    llama: Path
+    avx2: bool
+    samples: int
 
     @functools.cache
     def build(self, package, tests):
@@ -94,10 +145,10 @@ class Bench:
         subprocess.run(["go", *verb, "-o", binary, package], cwd=REPOSITORY, check=True)
         return binary
 
-    def measure(self, package, benchmark, *flags):
+    def measure(self, package, benchmark, *flags, runs=3):
         """Runs a Go benchmark as fastest runs a peer, and returns the best run's metrics by unit."""
         command = [self.build(package, True), "-test.run=^$", f"-test.bench=^{benchmark}$", "-test.benchtime=1x", *map(str, flags)]
-        runs = []
+        results = []
 
         def once():
             done = subprocess.run(command, cwd=REPOSITORY / package, stdout=subprocess.PIPE, text=True)
@@ -105,8 +156,8 @@ class Bench:
             if done.returncode or not line:
                 raise RuntimeError(f"{benchmark} did not run: {done.stdout}")
             fields = line[0].split()[2:]
-            runs.append(dict(zip(fields[1::2], map(float, fields[::2]))))
+            results.append(dict(zip(fields[1::2], map(float, fields[::2]))))
 
-        fastest(once)
-        best = min(runs, key=lambda metrics: metrics["ns/op"])
+        fastest(once, runs)
+        best = min(results, key=lambda metrics: metrics["ns/op"])
         return best | {"seconds": best["ns/op"] / 1e9}

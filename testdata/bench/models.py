@@ -1,26 +1,19 @@
-"""The built-in models against transformers, sentence-transformers and ONNX Runtime, on the same weights.
+"""The built-in embedder against sentence-transformers and ONNX Runtime, on the same weights.
 
-    pip install torch "transformers>=5.27" sentence-transformers onnxruntime
+    pip install sentence-transformers onnxruntime
 
 Each peer's settings are tried on a part of the work, and the fastest are then timed on all of it.
 """
-import itertools
-import json
 import os
 import random
-import re
-import subprocess
 import time
 
 import numpy as np
 
 from harness import Row, fastest, normalised
 
-GENERATOR = "HuggingFaceTB/SmolLM2-360M-Instruct"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 ONNX_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
-# As a grid sets them for a built-in model.
-SAMPLES, LONGEST, SAMPLING = 20, 96, {"do_sample": True, "temperature": 1.0, "top_k": 50}
 
 os.environ.update(TROPOSCOPE_REQUIRE_MODELS="1", HF_HUB_DISABLE_PROGRESS_BARS="1", TRANSFORMERS_VERBOSITY="error")
 
@@ -39,79 +32,6 @@ def faster_type(rows, width):
         return fastest(lambda: [a @ b.T for _ in range(10)])[1]
 
     return min([torch.float32, torch.bfloat16], key=seconds)
-
-
-def our_grid(bench):
-    """Returns the samples of the default grid, and the time from the command's start to its report."""
-    program, store, study = bench.build("./cmd/troposcope", False), bench.folder / "generate.db", bench.folder / "generate.toml"
-    study.write_text('concepts = ["Time"]\ncultures = ["U.S."]\n' if bench.quick else 'kind = "grid"\n')
-
-    def troposcope(*arguments):
-        return subprocess.run([program, *arguments], capture_output=True, check=True).stdout
-
-    troposcope("run", study, "--plain", "--samples", "1", "--db", bench.folder / "download.db")
-    _, seconds = timed(lambda: [troposcope(*command, "--db", store) for command in (["run", study, "--plain"], ["report"])])
-    return json.loads(troposcope("report", "--table", "samples", "--format", "json", "--db", store)), seconds
-
-
-class TransformersGrid:
-    """generate, with each prompt read once and its cache shared, and stopped at a sentence's end."""
-
-    def __init__(self):
-        from transformers import AutoModelForCausalLM, AutoTokenizer
-
-        self.dtype = faster_type(3 * SAMPLES, 960)
-        self.tokenizer = AutoTokenizer.from_pretrained(GENERATOR, padding_side="left")
-        self.model, self.loading = timed(lambda: AutoModelForCausalLM.from_pretrained(GENERATOR, dtype=self.dtype))
-        self.ends = [self.tokenizer.eos_token_id] + [i for text, i in self.tokenizer.get_vocab().items() if re.search("[.!?]", text)]
-
-    def conversation(self, prompt, stem):
-        return self.tokenizer.apply_chat_template([{"role": "user", "content": prompt}], tokenize=False, add_generation_prompt=True) + stem
-
-    def lengths(self, replies):
-        return list(map(len, self.tokenizer(replies).input_ids))
-
-    def batch(self, conversations, longest):
-        given = self.tokenizer(conversations, padding=True, return_tensors="pt")
-        ids, mask = given.input_ids[:, :-1], given.attention_mask[:, :-1]
-        cache = self.model.model(ids, attention_mask=mask, position_ids=(mask.cumsum(1) - 1).clamp(0)).past_key_values
-        cache.batch_repeat_interleave(SAMPLES)
-        given = {key: value.repeat_interleave(SAMPLES, 0) for key, value in given.items()}
-        written = self.model.generate(**given, cache=cache, eos_token_id=self.ends, max_new_tokens=longest, **SAMPLING)
-        return self.tokenizer.batch_decode(written[:, 1 + ids.shape[1] :], skip_special_tokens=True)
-
-    def run(self, conversations, cells, longest=LONGEST):
-        """Returns the tokens written and the seconds taken, with so many cells in a batch."""
-        import torch
-
-        torch.manual_seed(1)
-        with torch.inference_mode():
-            batches, seconds = timed(lambda: [self.batch(conversations[i : i + cells], longest) for i in range(0, len(conversations), cells)])
-        return sum(self.lengths(list(itertools.chain(*batches)))), seconds
-
-    def best_cells(self, conversations, lengths):
-        """A larger batch computes a row faster, but keeps all its rows until its longest reply ends."""
-
-        def seconds(cells):
-            one, nine = (self.run(conversations[:cells], cells, longest)[1] for longest in (1, 9))
-            return sum(one + (nine - one) / 8 * max(lengths[i : i + cells * SAMPLES]) for i in range(0, len(lengths), cells * SAMPLES))
-
-        self.run(conversations[:1], 1, 2)
-        return min((cells for cells in (1, 2, 3, 6) if len(conversations) % cells == 0), key=seconds)
-
-
-def generation_rows(bench):
-    samples, our_seconds = our_grid(bench)
-    peer, stem = TransformersGrid(), lambda sample: sample["concept"] + " is like"
-    lengths = peer.lengths([sample["reply"].removeprefix(stem(sample)) for sample in samples])
-    conversations = list(dict.fromkeys(peer.conversation(sample["prompt"], stem(sample)) for sample in samples))
-    our_tokens, cells = sum(lengths), peer.best_cells(conversations, lengths)
-    tokens, seconds = peer.run(conversations, cells)
-    seconds += peer.loading
-    note = (f"{our_tokens / our_seconds:.0f} tokens/s against {tokens / seconds:.0f}; the peer's time is scaled to our {our_tokens:,} tokens, "
-            "and only ours includes embedding, storing and the report")
-    name = f"transformers, {str(peer.dtype).removeprefix('torch.')}, batches of {cells * SAMPLES}"
-    yield Row(f"The {len(samples)}-sample grid", name, seconds * our_tokens / tokens, our_seconds, 2, note)
 
 
 def sentences(count):

@@ -1,8 +1,9 @@
-"""Convert a small model from the Hugging Face hub to GGUF, for the test against llama.cpp.
+"""Convert a small model from the Hugging Face hub to GGUF, for the test and the comparison with llama.cpp.
 
     python convert.py HuggingFaceTB/SmolLM2-135M-Instruct chat.gguf
     python convert.py sentence-transformers/all-MiniLM-L6-v2 embed.gguf
 
+The weights are widened to float32. With --bf16 after the file, matrices are stored as bfloat16.
 It needs gguf, numpy and huggingface_hub, and knows just these two families of model.
 """
 
@@ -87,7 +88,7 @@ def describe_bert(writer, repo, config):
 FAMILIES = {"llama": (gguf.MODEL_ARCH.LLAMA, describe_llama), "bert": (gguf.MODEL_ARCH.BERT, describe_bert)}
 
 
-def convert(repo, path):
+def convert(repo, path, halves):
     config = read_json(repo, "config.json")
     architecture, describe = FAMILIES[config["model_type"]]
     writer = gguf.GGUFWriter(path, config["model_type"])
@@ -107,7 +108,10 @@ def convert(repo, path):
             tensor = interleave(tensor, config["num_attention_heads"])
         if name.endswith("k_proj.weight"):
             tensor = interleave(tensor, config["num_key_value_heads"])
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight", ".bias")), tensor)
+        kind = gguf.GGMLQuantizationType.BF16 if halves and tensor.ndim == 2 else None
+        if kind:
+            tensor = np.ascontiguousarray(tensor.view("<u2")[:, 1::2])
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight", ".bias")), tensor, raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -115,6 +119,6 @@ def convert(repo, path):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3 or sys.argv[3:] not in ([], ["--bf16"]):
         sys.exit(__doc__)
-    convert(*sys.argv[1:])
+    convert(*sys.argv[1:3], halves=len(sys.argv) > 3)
