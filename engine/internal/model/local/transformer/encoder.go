@@ -35,7 +35,6 @@ type encoderLayer struct {
 
 type encoderSpace struct {
 	x, q, k, v, keys, scores, attended, inner, change kernel.Matrix
-	totals                                            []float32
 }
 
 // NewEncoder loads a model whose config has passed [Config.CheckEncoder]. tensors must stay open.
@@ -125,50 +124,63 @@ func (e *Encoder) runLayer(s *encoderSpace, layer *encoderLayer, sequences [][]i
 	apply(layer.q, &s.q, s.x)
 	apply(layer.k, &s.k, s.x)
 	apply(layer.v, &s.v, s.x)
-	s.attended.Resize(s.x.Rows, s.x.Cols)
+	s.attended.ResizeSpaced(s.x.Rows, s.x.Cols)
 	first := 0
 	for _, tokens := range sequences {
 		e.attend(s, first, len(tokens))
 		first += len(tokens)
 	}
-	apply(layer.o, &s.change, s.attended)
-	for i := range s.x.Rows {
-		e.addAndNormalize(s.x.Row(i), s.change.Row(i), layer.attentionNorm)
+	// The rest takes each row alone, and so many rows at once stay in the second-level cache.
+	const most = 96
+	parts := (s.x.Rows + most - 1) / most
+	height := ((s.x.Rows+parts-1)/parts + 11) / 12 * 12
+	for row := 0; row < s.x.Rows; row += height {
+		rows := min(height, s.x.Rows-row)
+		e.finishLayer(s, layer, s.x.View(row, 0, rows, s.x.Cols), s.attended.View(row, 0, rows, s.x.Cols))
 	}
-	apply(layer.up, &s.inner, s.x)
-	for i := range s.x.Rows {
+}
+
+func (e *Encoder) finishLayer(s *encoderSpace, layer *encoderLayer, x, attended kernel.Matrix) {
+	apply(layer.o, &s.change, attended)
+	for i := range x.Rows {
+		e.addAndNormalize(x.Row(i), s.change.Row(i), layer.attentionNorm)
+	}
+	apply(layer.up, &s.inner, x)
+	for i := range x.Rows {
 		kernel.GELU(s.inner.Row(i))
 	}
 	apply(layer.down, &s.change, s.inner)
-	for i := range s.x.Rows {
-		e.addAndNormalize(s.x.Row(i), s.change.Row(i), layer.feedNorm)
+	for i := range x.Rows {
+		e.addAndNormalize(x.Row(i), s.change.Row(i), layer.feedNorm)
 	}
 }
 
 func apply(w *kernel.Weights, dst *kernel.Matrix, a kernel.Matrix) {
-	dst.Resize(a.Rows, w.Outputs)
+	dst.ResizeSpaced(a.Rows, w.Outputs)
 	w.Apply(*dst, a)
 }
 
 // attend serves the sequence that has the n rows from first on.
 func (e *Encoder) attend(s *encoderSpace, first, n int) {
 	padded, scale := panels(n)*kernel.Panel, inverseRoot(float32(e.headWidth))
-	s.keys.Resize(s.k.Cols, padded)
-	s.scores.Resize(n, padded)
-	for i := range n {
-		setColumn(s.keys, i, s.k.Row(first+i))
-	}
-	for head := range e.heads {
-		col := head * e.headWidth
-		kernel.Mul(s.scores, s.q.View(first, col, n, e.headWidth), s.keys.View(col, 0, e.headWidth, padded))
-		s.totals = s.totals[:0]
-		for i := range n {
-			s.totals = append(s.totals, kernel.ExpScores(s.scores.Row(i), n, scale))
-		}
-		out := s.attended.View(first, col, n, e.headWidth)
-		kernel.Mul(out, columns(s.scores, 0, n), s.v.View(first, col, n, e.headWidth))
-		for i, total := range s.totals {
-			kernel.Scale(out.Row(i), out.Row(i), e.ones, 1/total)
+	// So many rows' scores stay in the first-level cache.
+	const height = 24
+	s.keys.ResizeSpaced(e.headWidth, padded)
+	for col := 0; col < s.k.Cols; col += e.headWidth {
+		transpose(s.keys, s.k.View(first, col, n, e.headWidth))
+		for row := first; row < first+n; row += height {
+			rows := min(height, first+n-row)
+			s.scores.ResizeSpaced(rows, padded)
+			kernel.Mul(s.scores, s.q.View(row, col, rows, e.headWidth), s.keys)
+			var totals [height]float32
+			for i := range rows {
+				totals[i] = kernel.ExpScores(s.scores.Row(i), n, scale)
+			}
+			out := s.attended.View(row, col, rows, e.headWidth)
+			kernel.Mul(out, columns(s.scores, 0, n), s.v.View(first, col, n, e.headWidth))
+			for i, total := range totals[:rows] {
+				kernel.Scale(out.Row(i), out.Row(i), e.ones, 1/total)
+			}
 		}
 	}
 }
@@ -181,8 +193,19 @@ func (e *Encoder) addAndNormalize(x, change []float32, norm layerNorm) {
 	kernel.Axpy(1, norm.bias, x)
 }
 
-func setColumn(m kernel.Matrix, column int, values []float32) {
-	for i, v := range values {
-		m.Data[i*m.Stride+column] = v
+// transpose writes the rows of m to the first columns of dst.
+func transpose(dst, m kernel.Matrix) {
+	i := 0
+	for ; i+4 <= m.Rows; i += 4 {
+		a, b, c, d := m.Row(i), m.Row(i + 1)[:m.Cols], m.Row(i + 2)[:m.Cols], m.Row(i + 3)[:m.Cols]
+		for j := range m.Cols {
+			to := (*[4]float32)(dst.Data[j*dst.Stride+i:])
+			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
+		}
+	}
+	for ; i < m.Rows; i++ {
+		for j, x := range m.Row(i) {
+			dst.Data[j*dst.Stride+i] = x
+		}
 	}
 }
