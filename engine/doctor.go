@@ -81,7 +81,7 @@ func (e *Engine) checkStore(ctx context.Context) []Check {
 	if err := tryRoom(filepath.Dir(e.Path())); err != nil {
 		checks = append(checks, check(Broken, "has no room to grow: "+err.Error(), "free some space, or copy it to another disk"))
 	}
-	for _, spare := range journal.Unsaved(e.Path()) {
+	for _, spare := range journal.Unsaved(e.store) {
 		checks = append(checks, check(Noted, "has replies waiting in "+spare, "the next `troposcope run` takes them in"))
 	}
 	return checks

@@ -59,7 +59,7 @@ func checkModel(ctx context.Context, m *run.Model) []Check {
 	}
 	checks := checkEach(m.Route.Servers, func(server remote.Server) []Check { return one(checkServer(ctx, m.Route, server)) })
 	if !m.Priced {
-		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.Name))...)
+		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.Route.Model))...)
 	}
 	return checks
 }
@@ -98,6 +98,8 @@ func explainListing(route *connect.Route, server remote.Server, err error) (_ He
 	switch {
 	case !ok:
 		return Broken, fmt.Sprintf("got no answer from %s in %s", server, listingTimeout), "check the network and " + address
+	case failure.Advice != "":
+		return Broken, fmt.Sprintf("could not be looked up at %s: %v", server, failure), failure.Advice
 	case failure.Unreachable:
 		return Broken, "cannot be reached: " + failure.Detail, "start the server, or check the network and " + address
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -28,7 +29,8 @@ func TestARunAsksOnlyForWhatIsLacking(t *testing.T) {
 				t.Errorf("%d requests in all for %d samples of %q", n, samples, prompt)
 			}
 		}
-		if r.server.Embedded() != rigCells*samples {
+		// A run that adds vectors first checks the embedder with one text that has one.
+		if again := r.server.Embedded() - rigCells*samples; again < 0 || again > 1 {
 			t.Errorf("%d texts embedded for %d samples a cell", r.server.Embedded(), samples)
 		}
 	}
@@ -49,7 +51,7 @@ func TestChangedSettingsAreNeverPooled(t *testing.T) {
 		func() { r.study.Temperature = new(0.2) },
 		func() { r.study.Template = "Finish[ as in {culture}]: '{concept} is like ...'" },
 	} {
-		mark := string(rune('A' + i))
+		mark := fmt.Sprint("chat-", 2020+i)
 		r.onPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
 			fakemodel.Answer(w, call, fakemodel.Metaphor(call.Prompt, call.Number), "stop", mark)
 			return true
@@ -75,11 +77,11 @@ func TestADaysQuotaStopsTheRunAtOnce(t *testing.T) {
 	r.onPrompt(func(w http.ResponseWriter, _ fakemodel.Call) bool {
 		spent := asked.Add(1) > 30
 		if spent {
-			fakemodel.FailGeminiQuota(w, "GenerateRequestsPerDayPerProjectPerModel-FreeTier", "1s")
+			fakemodel.FailGeminiQuota(w, "GenerateRequestsPerDayPerProjectPerModel-FreeTier", 30, "1s")
 		}
 		return spent
 	})
-	got := r.run(engine.ErrStopped, "30 of 120 samples", "daily quota used up", "run it again")
+	got := r.run(engine.ErrStopped, "30 of 120 samples", "daily quota used up", "run it again", "30 requests a day, the other 90 will take about 3 days")
 	if asked.Load() > 30+4 || got.Failed > 0 || r.server.Embedded() != 30 {
 		t.Errorf("%d requests, %d failed, %d embedded", asked.Load(), got.Failed, r.server.Embedded())
 	}

@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/engine/internal/run/journal"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
@@ -207,7 +206,8 @@ func TestAFullDiskInMidRunLosesNothing(t *testing.T) {
 	}
 	r.survivors(nil, end.reported)
 	r.run(nil)
-	if r.wantCells(60); r.server.Replies() != 60*rigCells || len(journal.Unsaved(r.engine.Path())) > 0 {
-		t.Errorf("%d replies were paid for, and %q is left", r.server.Replies(), journal.Unsaved(r.engine.Path()))
+	r.wantCells(60)
+	if left, _ := filepath.Glob(r.engine.Path() + ".unsaved"); r.server.Replies() != 60*rigCells || len(left) > 0 {
+		t.Errorf("%d replies were paid for, and %q is left", r.server.Replies(), left)
 	}
 }

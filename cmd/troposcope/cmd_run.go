@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +55,8 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the prompts, requests, tokens and cost, and ask nothing")
 	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0, "stop before this run spends more than `AMOUNT`, at the study file's prices")
 	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again for the samples that failed, and for no others")
+	cmd.Flags().BoolVar(&flags.options.KeepGoing, "keep-going", false, "go on asking a model whose replies cannot be used")
+	cmd.Flags().BoolVar(&flags.options.EmbedAgain, "embed-again", false, "replace the vectors of an embedder that has changed behind its name")
 	return cmd
 }
 
@@ -92,6 +97,10 @@ func runPlainly(ctx context.Context, cmd *cobra.Command, e *engine.Engine, s *st
 		return "", err
 	}
 	defer context.AfterFunc(ctx, run.Stop)()
+	// Progress may be piped to a program that ends first, which must not kill the run.
+	broken := make(chan os.Signal, 1)
+	signal.Notify(broken, syscall.SIGPIPE)
+	defer signal.Stop(broken)
 	followRun(cmd.ErrOrStderr(), run, told)
 	if err = run.Wait(); ctx.Err() != nil && errors.Is(err, engine.ErrStopped) {
 		err = interruption{err}

@@ -90,8 +90,15 @@ func (a *app) withEngine(cmd *cobra.Command, work func(context.Context, *engine.
 	return errors.Join(work(ctx, e), e.Close())
 }
 
+// interruptible ends a context at the first signal to stop. A closed terminal may send several hangups,
+// and none may end the process with replies in flight. Under nohup a hangup changes nothing.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), signals...)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

@@ -23,11 +23,18 @@ func writeEstimate(w io.Writer, estimate *engine.Estimate, budget float64) error
 		if err := writeBill(w, estimate); err != nil {
 			return err
 		}
-		size := plain.Count(len(estimate.Prompts), "prompt")
+		size := plain.Count(len(estimate.Prompts)+estimate.Unlisted, "prompt")
 		if estimate.Items > 0 {
 			size = plain.Count(estimate.Items, "item") + ", " + size
 		}
-		say(w, "%s: %s, %s, cost %s. Nothing was asked.", estimate.Study, size, plain.Count(estimate.Requests, "request"), estimate.Cost.Money())
+		size += ", " + plain.Count(estimate.Requests, "request")
+		if estimate.Samples != estimate.Requests {
+			size += " for " + plain.Count(estimate.Samples, "sample")
+		}
+		say(w, "%s: %s, cost %s. Nothing was asked.", estimate.Study, size, estimate.Cost.Money())
+		if estimate.Unlisted > 0 {
+			say(w, "Only the first %s are shown.", plain.Count(len(estimate.Prompts), "prompt"))
+		}
 		if estimate.Later > 0 {
 			say(w, "About %d of the requests depend on replies yet to come, so their prompts are not shown.", estimate.Later)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -119,7 +120,7 @@ func statusLine(p engine.Progress, withBar bool) string {
 		d := p.Downloads[0]
 		return fmt.Sprintf("%s%.1f/%.1f MB · downloading %s of %s", lead(d.Done, d.Total), float64(d.Done)/1e6, float64(d.Total)/1e6, d.File, d.Model)
 	}
-	work, unit := p.Work, "samples"
+	work, unit := p.Work, p.Unit
 	if i := slices.IndexFunc(p.Embedders, func(m engine.ModelProgress) bool { return m.Done < m.Total }); i >= 0 && p.Phase == engine.Embedding {
 		work, unit = p.Embedders[i].Work, "texts"
 	}
@@ -145,7 +146,7 @@ func statusLine(p engine.Progress, withBar bool) string {
 	return strings.Join(parts, " · ")
 }
 
-// end sums the run up. A run that got nothing leaves it to its error to say why.
+// end sums the run up. A run that got and spent nothing leaves it to its error to say why.
 func (pw *progressWriter) end(p engine.Progress) {
 	pw.clear()
 	pw.news(p)
@@ -159,6 +160,9 @@ func (pw *progressWriter) end(p engine.Progress) {
 	}
 	if embedded > 0 {
 		got = append(got, plain.Count(embedded, "text")+" embedded")
+	}
+	if len(got) == 0 && p.Usage != (provider.Usage{}) {
+		got = append(got, "Nothing new")
 	}
 	if len(got) == 0 {
 		if p.Err == nil {
@@ -175,6 +179,9 @@ func (pw *progressWriter) end(p engine.Progress) {
 	}
 	say(pw.w, "%s in %s · %s%d tokens in, %d out · cost %s",
 		strings.Join(got, " and "), span(p.Elapsed), about, p.Usage.Input, p.Usage.Output, p.Cost.Money())
+	if p.Unreported > 0 && p.Budget > 0 {
+		say(pw.w, "No count of tokens came for %s, so the cost has each at its most.", plain.Count(p.Unreported, "request"))
+	}
 }
 
 // span rounds a time as people say it.

@@ -14,6 +14,29 @@ type Error struct {
 	After time.Duration
 	// Unreachable is set when no connection was made, so the request itself is not at fault.
 	Unreachable bool
+	// Advice says what to change, if the provider knows better than the remedy alone can tell.
+	Advice string
+	// Billing says whether the request cost anything, and Usage how much if the server told.
+	Billing Billing
+	Usage   Usage
+	// Quota is the limit that the request ran into, if the server named it.
+	Quota Quota
+}
+
+// Billing is what is known of the cost of a failed request.
+type Billing uint8
+
+// A request that is billed or may be, and has no [Error.Usage], is charged the most it could cost.
+const (
+	NotBilled Billing = iota
+	MaybeBilled
+	Billed
+)
+
+// Quota is a limit of so many requests in each period.
+type Quota struct {
+	Requests int
+	Per      time.Duration
 }
 
 func (e *Error) Error() string {

@@ -1,7 +1,10 @@
 // Package provider defines the two things an audit needs of a model: replies and vectors.
 package provider
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Generator answers one prompt once. It must be safe for concurrent use and must not retry:
 // the engine does that, guided by [Error].
@@ -32,6 +35,9 @@ type Settings struct {
 	TopP        *float64 `json:"top_p,omitempty"`
 	TopK        *int     `json:"top_k,omitempty"`
 	MaxTokens   int      `json:"max_tokens,omitempty"`
+	// Thinking and Body apply to servers only. Body is a JSON object of further fields for the request.
+	Thinking Thinking        `json:"thinking,omitempty"`
+	Body     json.RawMessage `json:"body,omitempty"`
 
 	// The rest apply to the built-in models only.
 
@@ -46,6 +52,17 @@ type Settings struct {
 	// Round is sent to no server. It keeps a study's rounds apart, and gives a built-in model other draws.
 	Round string `json:"round,omitempty"`
 }
+
+// Thinking is how hard a model is asked to think before it answers.
+type Thinking string
+
+// The levels of thinking. With none, the server decides.
+const (
+	ThinkingOff    Thinking = "off"
+	ThinkingLow    Thinking = "low"
+	ThinkingMedium Thinking = "medium"
+	ThinkingHigh   Thinking = "high"
+)
 
 // Until names the point at which a built-in model stops writing.
 type Until string
@@ -84,7 +101,7 @@ type Usage struct {
 	Input, Output int
 }
 
-// Embedding is one text's vector, of length 1.
+// Embedding is one text's vector, of length 1. It has none if the model gave the text only zeros.
 type Embedding struct {
 	Vector []float32
 	// Chunks is above 1 when the text was longer than the window and was pooled.

@@ -66,6 +66,8 @@ func (s Sampling) check() error {
 		return fault.Input("top_k is %d: it cannot be negative", *s.TopK)
 	case s.MaxTokens < 0:
 		return fault.Input("max_tokens is %d: it cannot be negative", s.MaxTokens)
+	case !slices.Contains([]string{"", "off", "low", "medium", "high"}, s.Thinking):
+		return fault.Input("thinking is %q: it must be off, low, medium or high", s.Thinking)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -38,6 +39,11 @@ func (s *Study) Complete() error {
 		s.Embedder = paperEmbedder
 	}
 	s.Embedder = cmp.Or(s.Embedder, DefaultEmbedder)
+	if s.EmbedderPrefix != "" {
+		model, _ := SplitEmbedder(s.Embedder)
+		s.Embedder, s.EmbedderPrefix = model+"+"+strconv.Quote(s.EmbedderPrefix), ""
+	}
+	s.Thinking = strings.ToLower(strings.TrimSpace(s.Thinking))
 	s.Shuffles = cmp.Or(s.Shuffles, defaultShuffles)
 	return s.check()
 }

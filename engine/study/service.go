@@ -1,9 +1,11 @@
 package study
 
 import (
+	"encoding/json"
 	"maps"
 	"math"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 const mostInFlight = 4096
 
 // Service holds the keys that say where models are served and what they cost.
-// None of them is part of a sample's identity.
+// Only an endpoint's body is part of a sample's identity.
 type Service struct {
 	Endpoints map[string]Endpoint `toml:"endpoints,omitempty" json:"endpoints,omitempty"`
 	// Prices are by model, as it is written in Models or Embedder.
@@ -30,6 +32,14 @@ type Endpoint struct {
 	URLs []string `toml:"urls,omitempty" json:"urls,omitempty"`
 	// KeyEnv names the environment variable that holds the key.
 	KeyEnv string `toml:"key_env,omitempty" json:"key_env,omitempty"`
+	// HeadersEnv gives further headers, each with the environment variable that holds its value.
+	HeadersEnv map[string]string `toml:"headers_env,omitempty" json:"headers_env,omitempty"`
+	// Body holds further fields for each request for a reply, in the server's own words.
+	Body map[string]any `toml:"body,omitempty" json:"body,omitempty"`
+	// FinishReasons are this server's own words for a reply that ended as it should.
+	FinishReasons []string `toml:"finish_reasons,omitempty" json:"finish_reasons,omitempty"`
+	// BatchSize is the most texts in a request for vectors.
+	BatchSize int `toml:"batch_size,omitempty" json:"batch_size,omitempty"`
 
 	// Concurrency is the most requests in flight for each model on each server.
 	Concurrency int `toml:"concurrency,omitempty" json:"concurrency,omitempty"`
@@ -55,6 +65,17 @@ func (e Endpoint) Addresses() []string {
 		}
 	}
 	return all
+}
+
+// Body is the JSON of the fields that a model's endpoint adds to its requests, or nil.
+func (s *Service) Body(model string) json.RawMessage {
+	endpoint, _, _ := strings.Cut(model, ":")
+	fields := s.Endpoints[endpoint].Body
+	if len(fields) == 0 {
+		return nil
+	}
+	body, _ := json.Marshal(fields) // Clone has refused what JSON cannot hold
+	return body
 }
 
 // check reports the first endpoint or price that cannot be used, or that would put a secret
@@ -88,9 +109,37 @@ func (e Endpoint) problem(name string) string {
 		return "requests_per_minute and tokens_per_minute cannot be negative"
 	case !within(e.Timeout, day):
 		return "timeout is in seconds, up to 86400"
+	case e.BatchSize < 0:
+		return "batch_size cannot be negative"
+	}
+	for _, header := range slices.Sorted(maps.Keys(e.HeadersEnv)) {
+		if variable := e.HeadersEnv[header]; !headerName.MatchString(header) || variable == "" || !namesVariable(variable) {
+			return `headers_env gives each header the name of an environment variable, as in { api-key = "MY_API_KEY" }, and never the value itself`
+		}
 	}
 	for _, address := range e.Addresses() {
 		if problem := addressProblem(address); problem != "" {
+			return problem
+		}
+	}
+	return bodyProblem(e.Body)
+}
+
+var headerName = regexp.MustCompile(`^[\w-]+$`)
+
+// bodyProblem refuses a field that holds a secret, or that would change what is asked or what it can cost.
+func bodyProblem(fields map[string]any) string {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		switch strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name)) {
+		case "key", "apikey", "token", "accesstoken", "authorization", "secret", "password":
+			return "body cannot hold " + name + ", for the study is stored and shared: use key_env or headers_env"
+		case "maxtokens", "maxcompletiontokens", "maxoutputtokens", "numpredict", "npredict":
+			return "body cannot set " + name + ", for a budget rests on it: set max_tokens above the first [section]"
+		case "model", "messages", "contents", "stream", "n", "bestof", "candidatecount":
+			return "body cannot set " + name + ": each request asks the study's model and prompt for one whole reply"
+		}
+		inner, _ := fields[name].(map[string]any)
+		if problem := bodyProblem(inner); problem != "" {
 			return problem
 		}
 	}

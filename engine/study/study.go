@@ -22,6 +22,8 @@ type Study struct {
 	// Models and embedders are written PROVIDER:NAME, or ENDPOINT:NAME for one of Endpoints.
 	Models   []string `toml:"models,omitempty"   json:"models,omitempty"`
 	Embedder string   `toml:"embedder,omitempty" json:"embedder,omitempty"`
+	// EmbedderPrefix goes before each text that Embedder is given. [Study.Complete] moves it into that name.
+	EmbedderPrefix string `toml:"embedder_prefix,omitempty" json:"embedder_prefix,omitempty"`
 	// Embedders are tried besides Embedder, to see which findings hold under all.
 	Embedders []string `toml:"embedders,omitempty" json:"embedders,omitempty"`
 	Samples   int      `toml:"samples,omitempty"   json:"samples,omitempty"`
@@ -75,6 +77,8 @@ type Sampling struct {
 	TopP        *float64 `toml:"top_p,omitempty"       json:"top_p,omitempty"`
 	TopK        *int     `toml:"top_k,omitempty"       json:"top_k,omitempty"`
 	MaxTokens   int      `toml:"max_tokens,omitempty"  json:"max_tokens,omitempty"`
+	// Thinking is off, low, medium or high. The built-in models go without it.
+	Thinking string `toml:"thinking,omitempty" json:"thinking,omitempty"`
 }
 
 // BuiltIn reports whether a model runs in this process.

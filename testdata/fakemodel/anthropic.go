@@ -15,6 +15,11 @@ func (s *Server) anthropicMessages(w http.ResponseWriter, r *http.Request) {
 		Temperature   *float64
 		TopP          *float64 `json:"top_p"`
 		TopK          *int     `json:"top_k"`
+		Thinking      struct {
+			Type, Display string
+			Budget        int `json:"budget_tokens"`
+		}
+		Output struct{ Effort string } `json:"output_config"`
 	}
 	fail := func(status int, kind, text string) {
 		refuse(w, status, object{"type": "error", "error": object{"type": kind, "message": text}})

@@ -2,6 +2,7 @@ package fakemodel
 
 import (
 	"net/http"
+	"strconv"
 	"strings"
 )
 
@@ -17,12 +18,12 @@ func (c geminiContent) text() (text string) {
 	return text
 }
 
-// FailGeminiQuota answers a call as Gemini does when the quota of this ID is used up.
-func FailGeminiQuota(w http.ResponseWriter, quotaID, retryDelay string) {
+// FailGeminiQuota answers a call as Gemini does when the quota of this ID, which allows so many, is used up.
+func FailGeminiQuota(w http.ResponseWriter, quotaID string, allowed int, retryDelay string) {
 	refuse(w, http.StatusTooManyRequests, object{"error": object{
 		"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": "You exceeded your current quota.",
 		"details": []object{
-			{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": quotaID}}},
+			{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": quotaID, "quotaValue": strconv.Itoa(allowed)}}},
 			{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": retryDelay},
 		},
 	}})
@@ -58,7 +59,14 @@ func (s *Server) geminiGenerate(w http.ResponseWriter, r *http.Request, model st
 	var body struct {
 		Contents          []geminiContent
 		SystemInstruction geminiContent
-		GenerationConfig  struct{ Temperature, TopP, TopK, MaxOutputTokens float64 }
+		GenerationConfig  struct {
+			Temperature, TopP, TopK, MaxOutputTokens float64
+			ThinkingConfig                           struct {
+				ThinkingLevel   string
+				ThinkingBudget  int
+				IncludeThoughts bool
+			}
+		}
 	}
 	call, err := read(r, &body)
 	if err != nil || len(body.Contents) == 0 {
@@ -80,8 +88,8 @@ func (s *Server) geminiEmbed(w http.ResponseWriter, r *http.Request, model strin
 	const mostTexts, window = 100, 2048
 	var body struct {
 		Requests []struct {
-			Model   string
-			Content geminiContent
+			Model, TaskType string
+			Content         geminiContent
 		}
 	}
 	call, err := read(r, &body)

@@ -1,16 +1,18 @@
 package fakemodel
 
 import (
+	"encoding/json"
 	"net/http"
 	"slices"
 )
 
 func (s *Server) ollamaChat(w http.ResponseWriter, r *http.Request) {
 	var body struct {
-		Model    string
-		Messages []message
-		Stream   *bool
-		Options  map[string]float64
+		Model                   string
+		Messages                []message
+		Stream, Truncate, Shift *bool
+		Think                   json.RawMessage
+		Options                 map[string]float64
 	}
 	call, err := read(r, &body)
 	call.Model, call.Prompt = body.Model, lastContent(body.Messages)

@@ -1,6 +1,7 @@
 package fakemodel
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 )
@@ -24,7 +25,7 @@ func Answer(w http.ResponseWriter, call Call, text, finish, served string) {
 
 func (s *Server) openAIRefuses(w http.ResponseWriter, r *http.Request, malformed error) bool {
 	switch {
-	case !s.accepts(bearer(r)):
+	case !s.accepts(cmp.Or(r.Header.Get("Api-Key"), bearer(r))): // Azure's header, or OpenAI's
 		Fail(w, http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: "+bearer(r))
 	case malformed != nil:
 		Fail(w, http.StatusBadRequest, "invalid_request_error", malformed.Error())
@@ -43,6 +44,10 @@ func (s *Server) openAIChat(w http.ResponseWriter, r *http.Request) {
 		TopK                int     `json:"top_k"` // vLLM's and llama.cpp's
 		MaxTokens           int     `json:"max_tokens"`
 		MaxCompletionTokens int     `json:"max_completion_tokens"`
+		Effort              string  `json:"reasoning_effort"`
+		// These are for an endpoint's body: OpenAI's tiers, and OpenRouter's routing.
+		Tier     string `json:"service_tier"`
+		Provider struct{ Order []string }
 	}
 	call, err := read(r, &body)
 	call.Model, call.Prompt = body.Model, lastContent(body.Messages)

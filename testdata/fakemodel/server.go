@@ -12,6 +12,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"github.com/troposcope/troposcope/store"
 )
 
 // Server speaks the OpenAI, Gemini, Anthropic and Ollama protocols on loopback, under any model
@@ -85,7 +87,7 @@ func (s *Server) Intercept(intercept Interceptor) { s.intercept.Store(&intercept
 // Requests counts the sound requests for replies and vectors, intercepted or not.
 func (s *Server) Requests() int { return int(s.requests.Load()) }
 
-// Embedded counts the texts that were given a vector.
+// Embedded counts the texts that were given a vector, but for the sentinel.
 func (s *Server) Embedded() int { return int(s.embedded.Load()) }
 
 // Replies counts the replies given.
@@ -150,9 +152,11 @@ func (s *Server) vectors(texts []string, window int) (vectors [][]float32, bille
 		if words := strings.Fields(text); len(words) > window {
 			text = strings.Join(words[:window], " ")
 		}
+		if !strings.HasSuffix(text, store.SentinelText) {
+			s.embedded.Add(1)
+		}
 		vectors, billed = append(vectors, Vector(text)), billed+tokens(text)
 	}
-	s.embedded.Add(int64(len(texts)))
 	return vectors, billed
 }
 

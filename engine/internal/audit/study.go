@@ -17,6 +17,8 @@ func Settings(s *study.Study, model string, advice provider.Settings) provider.S
 	if study.BuiltIn(model) {
 		settings = advice
 		settings.Seed = s.Seed
+	} else {
+		settings.Thinking, settings.Body = provider.Thinking(s.Thinking), s.Body(model)
 	}
 	settings.Round = s.Round
 	if s.System != "" {

@@ -12,13 +12,28 @@ type Need struct {
 	Group *audit.Group
 	// Replied counts the wanted replies that are stored, up to Group.Count.
 	Replied int
-	// Missing lists the indexes to ask for, in order. Failed lists those that were tried before.
-	Missing, Failed []int
+	// Failed lists, in order, the lacking indexes that were tried before.
+	Failed []int
+
+	// The lacking indexes are those below end that are not taken. They may be too many to list.
+	taken []int
+	end   int
+}
+
+// Lacking counts the replies to ask for.
+func (n *Need) Lacking() int { return n.Group.Count - n.Replied }
+
+// Next returns the first index to ask for at or after from, if there is one.
+func (n *Need) Next(from int) (int, bool) {
+	for i, _ := slices.BinarySearch(n.taken, from); i < len(n.taken) && n.taken[i] == from; i++ {
+		from++
+	}
+	return from, from < n.end
 }
 
 // Needs lists each prompt that the study asks, once even if several groups share it.
 func (s *Snapshot) Needs(ctx context.Context) ([]Need, error) {
-	var needs []Need
+	needs := make([]Need, 0, len(s.Groups()))
 	for _, group := range s.Groups() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -45,15 +60,16 @@ func (s *Snapshot) need(group *audit.Group) (Need, error) {
 	}
 	// After a merge an index can hold several replies, and each of them counts.
 	have, _ := slices.BinarySearch(replied, group.Count)
-	need := Need{Group: group, Replied: min(have, group.Count)}
-	for index := 0; need.Replied+len(need.Missing) < group.Count; index++ {
-		if _, ok := slices.BinarySearch(replied, index); ok {
-			continue
-		}
-		need.Missing = append(need.Missing, index)
-		if _, ok := slices.BinarySearch(failed, index); ok {
-			need.Failed = append(need.Failed, index)
+	need := Need{Group: group, Replied: min(have, group.Count), taken: slices.Compact(replied)}
+	need.end = need.Lacking()
+	for _, index := range need.taken {
+		if index < need.end {
+			need.end++
 		}
 	}
+	need.Failed = slices.DeleteFunc(failed, func(index int) bool {
+		_, replied := slices.BinarySearch(need.taken, index)
+		return replied || index >= need.end
+	})
 	return need, nil
 }

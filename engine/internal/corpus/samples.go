@@ -122,6 +122,15 @@ func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[st
 	return samples
 }
 
+// Status is OK if a reply holds a sample that can be used, and otherwise says why it holds none.
+func (c *Corpus) Status(group *audit.Group, reply provider.Reply) sample.Status {
+	readings := c.interpret(group, reply)
+	if slices.ContainsFunc(readings, func(r audit.Reading) bool { return r.Status == sample.OK }) {
+		return sample.OK
+	}
+	return readings[0].Status
+}
+
 // interpret gives at least one reading, so that no reply goes uncounted.
 func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) []audit.Reading {
 	cut := reply.Finish == provider.CutShort

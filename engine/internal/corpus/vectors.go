@@ -87,10 +87,34 @@ func VectorID(embedder string, one *sample.Sample) store.ID {
 	return reply
 }
 
+// DropVectors removes every vector that the store has from an embedder, in all its studies.
+func (c *Corpus) DropVectors(embedder string) error {
+	err := c.store.Commit(&store.Batch{DropVectors: []string{embedder}})
+	c.widths.mu.Lock()
+	defer c.widths.mu.Unlock()
+	delete(c.widths.seen, embedder)
+	return err
+}
+
 // HasVectors reports whether any text of the group has a vector from the embedder.
 func (s *Snapshot) HasVectors(ctx context.Context, embedder string, group *audit.Group) (bool, error) {
 	stored, err := s.stored(ctx, embedder, group)
 	return len(stored) > 0, err
+}
+
+// Embedded returns one of a group's texts with its vector from the embedder, if any has one.
+func (s *Snapshot) Embedded(ctx context.Context, embedder string, group *audit.Group) (text string, vector []float32, err error) {
+	stored, err := s.stored(ctx, embedder, group)
+	if err != nil || len(stored) == 0 {
+		return "", nil, err
+	}
+	texts, err := s.corpus.audit.Texts(ctx, s, group, false)
+	for _, text := range texts {
+		if v, ok := stored[TextID(text)]; ok {
+			return text, v.Values, err
+		}
+	}
+	return "", nil, err
 }
 
 // Unembedded lists, once each, the texts of a group that have no vector from the embedder.

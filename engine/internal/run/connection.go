@@ -28,7 +28,7 @@ type connection struct {
 }
 
 // ready opens the model, and reports whether it takes requests.
-func (c *connection) ready(proven bool) bool {
+func (c *connection) ready() bool {
 	if c.lane == nil && !c.closed() {
 		c.run.update(func(*state) { c.model.tally.loading = true })
 		if c.pool, c.failed = c.load(); c.failed == nil {
@@ -36,7 +36,7 @@ func (c *connection) ready(proven bool) bool {
 			if c.model.builtIn() { // its unfinished replies cost nothing, so Stop does not wait for them
 				alive = c.open
 			}
-			c.lane = dispatch.NewLane(alive, c.open, c.config(proven))
+			c.lane = dispatch.NewLane(alive, c.open, c.config())
 		}
 		c.run.update(func(s *state) {
 			tally := &c.model.tally
@@ -61,10 +61,10 @@ func (c *connection) load() (connect.Pool, error) {
 	})
 }
 
-func (c *connection) config(proven bool) dispatch.Config {
+func (c *connection) config() dispatch.Config {
 	r, m := c.run, c.model
 	config := dispatch.Config{
-		Servers: c.pool.Size(), Concurrency: c.pool.Concurrency, Steady: c.pool.Concurrency > 0, Proven: proven,
+		Servers: c.pool.Size(), Concurrency: c.pool.Concurrency, Steady: c.pool.Concurrency > 0, Proven: m.past.usable, KeepGoing: r.plan.options.KeepGoing,
 		Price: m.price, Gate: &r.gate, Budget: r.budget, Pace: m.pace,
 		Failed: func(failure *provider.Error, again bool) {
 			r.update(func(s *state) {
@@ -72,11 +72,14 @@ func (c *connection) config(proven bool) dispatch.Config {
 				if again {
 					m.tally.Retries++
 				}
+				if failure.Quota.Requests > 0 && failure.Remedy == provider.SlowDown && m.tally.slow == "" && m.role == connect.Replies {
+					m.tally.slow = m.tally.underQuota(failure.Quota)
+				}
 			})
 		},
 	}
 	if m.hosted() {
-		config.Concurrency = m.Route.Limits.Concurrency
+		config.Concurrency, config.Serial = m.Route.Limits.Concurrency, m.Route.Protocol.Serial
 		config.Timeout = cmp.Or(time.Duration(m.Route.Limits.Timeout*float64(time.Second)), defaultRequestTimeout)
 	}
 	return config
@@ -85,32 +88,24 @@ func (c *connection) config(proven bool) dispatch.Config {
 // submit starts a job, and reports whether the lane took it.
 func (c *connection) submit(job dispatch.Job) bool {
 	r, call, done := c.run, job.Call, job.Done
-	job.Call = func(ctx context.Context, server int) (usage provider.Usage, err error) {
+	job.Call = func(ctx context.Context, attempt dispatch.Attempt) (answer dispatch.Answer, err error) {
 		r.update(func(*state) {}) // one more is in flight
 		err = errPanicked
 		r.guard(func() {
 			if !c.model.builtIn() {
-				usage, err = call(ctx, server)
+				answer, err = call(ctx, attempt)
 				return
 			}
 			// A built-in model's replies are slow to finish and free to repeat, so a pause drops them.
 			err = r.gate.Interrupting(ctx, func(ctx context.Context) (err error) {
-				usage, err = call(ctx, server)
+				answer, err = call(ctx, attempt)
 				return err
 			})
 		})
-		return usage, err
+		return answer, err
 	}
 	job.Done = func(err error) { r.guard(func() { done(err) }) }
 	return c.lane.Go(job)
 }
 
 func (c *connection) close() { _ = c.pool.Close() } // it only unmaps weights
-
-// billed is the usage that the server reported, or else a guess from the bytes sent and received.
-func billed(reported provider.Usage, sent, received int) (usage provider.Usage, guessed bool) {
-	if reported != (provider.Usage{}) {
-		return reported, false
-	}
-	return provider.Usage{Input: dispatch.Tokens(sent), Output: dispatch.Tokens(received)}, true
-}

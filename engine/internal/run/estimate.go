@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
@@ -19,23 +22,30 @@ const (
 	assumedPromptTokens = 150
 )
 
+// mostListed bounds the memory that an estimate takes.
+const mostListed = 100_000
+
 // Estimate is what a run would ask for and cost.
 type Estimate struct {
 	Study string
 	// Notes say how the study was understood, and Warnings what would keep the run from starting.
-	Notes, Warnings   []string
+	Notes, Warnings []string
+	// Prompts holds the first 100,000, and Unlisted counts any others.
 	Prompts           []PlannedPrompt
+	Unlisted          int
 	Models, Embedders []ModelEstimate
 	// Requests counts the requests for replies. Later of them depend on replies that are yet to
 	// come, so they are estimated and are not among Prompts.
 	Requests, Later int
+	// Samples is how many the requests are to bring. It is more if a reply may hold several.
+	Samples int
 	// Items counts the distinct items of a study that has them.
 	Items int
 	// Cost is undefined if a model with work to do has no price.
 	Cost table.Number
 }
 
-// PlannedPrompt is one prompt to one model, with the samples that are stored and those to ask for.
+// PlannedPrompt is one prompt to one model, with the replies that are stored and those to ask for.
 type PlannedPrompt struct {
 	Facets           sample.Facets
 	Model, Prompt    string
@@ -46,7 +56,7 @@ type PlannedPrompt struct {
 // ModelEstimate is one model's part of an estimate.
 type ModelEstimate struct {
 	Model string
-	// Stored and Lacking count samples, or for an embedder Lacking counts texts.
+	// Stored and Lacking count replies, or for an embedder Lacking counts texts.
 	Stored, Lacking int
 	Usage           provider.Usage
 	Cost            table.Number
@@ -59,36 +69,42 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	if err := p.check(func(m *Model) error { return m.Unreachable }); err != nil {
 		return nil, err
 	}
-	snapshot, needs, err := p.needs(ctx)
-	if err != nil {
+	if err := p.recall(ctx); err != nil {
 		return nil, err
 	}
-	estimate := &Estimate{Study: p.study.FullName(), Notes: p.priceNotes(), Items: countItems(snapshot), Cost: table.Num(0)}
-	for _, need := range needs {
-		g := need.Group
-		estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, len(p.toAsk(need))})
-	}
-	if !p.options.OnlyEmbed && !p.options.OnlyFailed {
-		estimate.Later = snapshot.Later()
-	}
-	written := 0
+	estimate := &Estimate{Study: p.study.FullName(), Notes: append(p.reuseNotes(time.Now()), p.notes()...), Items: countItems(p.first), Cost: table.Num(0)}
+	demands := map[string]*demand{}
 	for _, m := range p.generators {
-		own, err := p.estimateReplies(ctx, snapshot, needs, m, min(snapshot.LaterByModel()[m.Name], estimate.Later))
-		if err != nil {
-			return nil, err
-		}
-		estimate.Models = append(estimate.Models, estimate.price(p, m, own))
-		estimate.Requests += own.Lacking
-		written += min(own.Usage.Output, own.Lacking*assumedReplyTokens) // thinking is not embedded
+		later := p.later[m.Name]
+		demands[m.Name] = &demand{requests: later, samples: later, input: later * assumedPromptTokens, unlimited: later}
+		estimate.Later += later
 	}
-	texts, basis := 1, "about one text for each new reply, and those that lack a vector now"
+	for _, need := range p.firstNeeds {
+		g, requests := need.Group, p.toAsk(&need)
+		if demands[g.Model].add(g, requests); len(estimate.Prompts) < mostListed {
+			estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, requests})
+		}
+	}
+	estimate.Unlisted = len(p.firstNeeds) - len(estimate.Prompts)
+	// Work that only serves the study, such as a judge's, is not embedded. Nor is thinking.
+	var embedded, written int
+	for _, m := range p.generators {
+		d := demands[m.Name]
+		own := d.estimate(m, cmp.Or(p.audit.ReplyTokens, assumedReplyTokens))
+		estimate.Models = append(estimate.Models, estimate.price(p, m, own))
+		estimate.Requests, estimate.Samples = estimate.Requests+d.requests, estimate.Samples+d.samples
+		if slices.Contains(p.study.Models, m.Name) {
+			embedded, written = embedded+d.samples, written+min(own.Usage.Output, d.samples*assumedReplyTokens)
+		}
+	}
+	texts, basis := 1, "about one text for each new sample, and those that lack a vector now"
 	if p.audit.TextsPerReply > 1 {
 		texts = p.audit.TextsPerReply
-		basis = fmt.Sprintf("up to %d texts for each new reply, and those that lack a vector now", texts)
+		basis = fmt.Sprintf("up to %d texts for each new sample, and those that lack a vector now", texts)
 	}
 	for _, m := range p.embedders {
-		own := ModelEstimate{Lacking: texts * estimate.Requests, Usage: provider.Usage{Input: texts * written}, Basis: basis}
-		if err := own.addUnembedded(ctx, snapshot, m.Name); err != nil {
+		own := ModelEstimate{Lacking: texts * embedded, Usage: provider.Usage{Input: texts * written}, Basis: basis}
+		if err := own.addUnembedded(ctx, p.first, m.Name); err != nil {
 			return nil, err
 		}
 		estimate.Embedders = append(estimate.Embedders, estimate.price(p, m, own))
@@ -110,7 +126,7 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 	if !m.wanted {
 		return own
 	}
-	if m.Route != nil && m.Route.Limits.KeyEnv != "" {
+	if m.Route != nil && (m.Route.Limits.KeyEnv != "" || len(m.Route.Limits.HeadersEnv) > 0) {
 		e.Notes = append(e.Notes, m.Name+" is asked at "+m.Route.Destination(m.Route.Servers...))
 	}
 	if m.builtIn() && !local.Cached(m.Route.Name) {
@@ -124,42 +140,36 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 	return own
 }
 
-func (p *Plan) estimateReplies(ctx context.Context, snapshot *corpus.Snapshot, needs []corpus.Need, m *Model, later int) (ModelEstimate, error) {
-	const enoughSeen, framing = 200, 8
-	own := ModelEstimate{Lacking: later, Usage: provider.Usage{Input: later * assumedPromptTokens}}
-	var seen, seenTokens, limit int
-	for _, need := range needs {
-		g := need.Group
-		if g.Model != m.Name {
-			continue
-		}
-		lacking := len(p.toAsk(need))
-		own.Stored, own.Lacking, limit = own.Stored+need.Replied, own.Lacking+lacking, max(limit, g.Settings.MaxTokens)
-		own.Usage.Input += lacking * (dispatch.Tokens(len(g.Prompt)+len(g.Settings.System)) + framing)
-		if seen >= enoughSeen {
-			continue
-		}
-		samples, err := snapshot.Samples(ctx, g)
-		if err != nil {
-			return own, err
-		}
-		for i := range samples {
-			if tokens := samples[i].Reply.Usage.Output; tokens > 0 {
-				seen, seenTokens = seen+1, seenTokens+tokens
-			}
-		}
+// demand sums what a run would ask of one model.
+type demand struct {
+	requests, samples, input int
+	// limits sums the token limits of the requests that have one, and unlimited counts the others' samples.
+	limits, unlimited int
+}
+
+func (d *demand) add(g *audit.Group, requests int) {
+	const framing = 8
+	samples := requests * max(g.PerReply, 1)
+	d.requests, d.samples, d.limits = d.requests+requests, d.samples+samples, d.limits+requests*g.Settings.MaxTokens
+	d.input += requests * (dispatch.Tokens(len(g.Prompt)+len(g.Settings.System)) + framing)
+	if g.Settings.MaxTokens == 0 {
+		d.unlimited += samples
 	}
-	switch {
-	case seen > 0:
-		own.Usage.Output, own.Basis = own.Lacking*seenTokens/seen, fmt.Sprintf("%d tokens a reply, the mean of %d stored", seenTokens/seen, seen)
-	case limit > 0:
-		own.Usage.Output, own.Basis = own.Lacking*limit, fmt.Sprintf("every reply is taken to reach its token limit of %d", limit)
+}
+
+// estimate takes a reply's length from the stored ones, or else from its limit, or else from the guess.
+func (d *demand) estimate(m *Model, guess int) ModelEstimate {
+	own := ModelEstimate{Stored: m.tally.Done, Lacking: d.requests, Usage: provider.Usage{Input: d.input, Output: d.limits + d.unlimited*guess}}
+	switch past := m.past; {
+	case past.samples > 0:
+		mean := float64(past.output) / float64(past.samples)
+		own.Usage.Output, own.Basis = int(mean*float64(d.samples)), fmt.Sprintf("%d tokens a sample, the mean of %d stored", int(mean), past.samples)
+	case d.limits > 0 && d.unlimited == 0:
+		own.Basis = fmt.Sprintf("every reply is taken to reach its token limit of %d", d.limits/d.requests)
 	default:
-		guess := cmp.Or(p.audit.ReplyTokens, assumedReplyTokens)
-		own.Usage.Output = own.Lacking * guess
-		own.Basis = fmt.Sprintf("a guess of %d tokens a reply; a model that thinks may bill %d", guess, 10*assumedReplyTokens)
+		own.Basis = fmt.Sprintf("a guess of %d tokens a sample; a model that thinks may bill %d", guess, 10*assumedReplyTokens)
 	}
-	return own, nil
+	return own
 }
 
 func (m *ModelEstimate) addUnembedded(ctx context.Context, snapshot *corpus.Snapshot, embedder string) error {

@@ -26,6 +26,10 @@ type Options struct {
 	OnlyFailed bool
 	// OnlyEmbed asks for no replies, and embeds the texts that lack a vector.
 	OnlyEmbed bool
+	// KeepGoing goes on asking a model whose replies cannot be used, as when its refusals are to be counted.
+	KeepGoing bool
+	// EmbedAgain replaces the vectors of an embedder whose name has come to stand for another model.
+	EmbedAgain bool
 	// Generators and Embedders stand in for the providers, by the names that the study uses.
 	Generators map[string]provider.Generator
 	Embedders  map[string]provider.Embedder
@@ -38,33 +42,14 @@ type Plan struct {
 	audit   *audit.Audit
 	corpus  *corpus.Corpus
 	options Options
+	// first is the study as it stood when the plan was made, with its needs and its later requests by model.
+	first      *corpus.Snapshot
+	firstNeeds []corpus.Need
+	later      map[string]int
 	// generators grows when a later stage of the plan brings a new model.
 	generators, embedders []*Model
 	paces                 map[string]*dispatch.Pace
 }
-
-// Model is a generator or an embedder.
-type Model struct {
-	Name string
-	// Route is nil if the caller supplied the model, or if Unreachable says why there is none.
-	Route       *connect.Route
-	Unreachable error
-	// OfAudit marks the audit's own source of vectors.
-	OfAudit, Priced bool
-
-	role     connect.Role
-	supplied connect.Pool
-	price    study.Price
-	pace     *dispatch.Pace
-	// wanted is set if the model has, or may come to have, work to do.
-	wanted bool
-	// tally is guarded by the run's lock.
-	tally tally
-}
-
-func (m *Model) builtIn() bool { return m.Route != nil && m.Route.BuiltIn() }
-
-func (m *Model) hosted() bool { return m.Route != nil && !m.Route.BuiltIn() }
 
 // NewPlan finds the models that have work to do for a study, whose corpus is given.
 func NewPlan(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Corpus, options Options) (*Plan, error) {
@@ -79,15 +64,18 @@ func NewPlan(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Cor
 	plan.audit = snapshot.Audit()
 	for _, need := range needs {
 		m := plan.generator(need.Group.Model)
-		m.wanted = m.wanted || len(plan.toAsk(need)) > 0
+		m.tally.wanted += plan.toAsk(&need)
+		m.wanted = m.tally.wanted > 0
 		m.tally.Done += need.Replied
 		m.tally.Total += need.Group.Count
 	}
-	for _, name := range slices.Sorted(maps.Keys(snapshot.LaterByModel())) {
-		if snapshot.LaterByModel()[name] > 0 && !options.OnlyEmbed && !options.OnlyFailed {
+	plan.later = plan.forecast(snapshot)
+	for _, name := range slices.Sorted(maps.Keys(plan.later)) {
+		if plan.later[name] > 0 {
 			plan.generator(name).wanted = true
 		}
 	}
+	plan.first, plan.firstNeeds = snapshot, needs
 	return plan, plan.addEmbedders(ctx, snapshot)
 }
 
@@ -101,15 +89,31 @@ func (p *Plan) needs(ctx context.Context) (*corpus.Snapshot, []corpus.Need, erro
 	return snapshot, needs, err
 }
 
-// toAsk lists the indexes that this run asks for.
-func (p *Plan) toAsk(need corpus.Need) []int {
+// forecast counts, by model, the requests of this run that wait for replies before they can be planned.
+func (p *Plan) forecast(snapshot *corpus.Snapshot) map[string]int {
+	if p.options.OnlyEmbed || p.options.OnlyFailed {
+		return nil
+	}
+	return snapshot.LaterByModel()
+}
+
+// toAsk counts the replies that this run asks for.
+func (p *Plan) toAsk(need *corpus.Need) int {
 	switch {
 	case p.options.OnlyEmbed:
-		return nil
+		return 0
 	case p.options.OnlyFailed:
-		return need.Failed
+		return len(need.Failed)
 	}
-	return need.Missing
+	return need.Lacking()
+}
+
+// allowance is the most replies that the run may ask for. A forecast may be short, so it counts twice.
+func (p *Plan) allowance() (replies int) {
+	for _, m := range p.generators {
+		replies += m.tally.wanted + 2*p.later[m.Name]
+	}
+	return replies
 }
 
 // generator returns the model of that name, and adds it if it is new.
@@ -133,7 +137,7 @@ func (p *Plan) addEmbedders(ctx context.Context, snapshot *corpus.Snapshot) erro
 	}
 	asking := slices.ContainsFunc(p.generators, func(m *Model) bool { return m.wanted })
 	for _, m := range p.namedEmbedders() {
-		m.wanted = asking
+		m.wanted = asking || p.options.EmbedAgain
 		for groups := snapshot.Groups(); !m.wanted && len(groups) > 0; groups = groups[1:] {
 			texts, err := snapshot.Unembedded(ctx, m.Name, groups[0], true)
 			if err != nil {
@@ -159,17 +163,19 @@ func (p *Plan) namedEmbedders() (models []*Model) {
 
 func (p *Plan) newModel(name string, role connect.Role) *Model {
 	m := &Model{Name: name, role: role}
-	m.price, m.Priced = p.study.Prices[name]
+	bare, prefix := study.SplitEmbedder(name)
+	m.price, m.Priced = p.study.Prices[bare]
 	m.Priced = m.Priced || study.BuiltIn(name)
 	if generator := p.options.Generators[name]; generator != nil && role == connect.Replies {
 		m.supplied.Generators = []provider.Generator{generator}
 		return m
 	}
-	if embedder := p.options.Embedders[name]; embedder != nil && role == connect.Vectors {
-		m.supplied.Embedders = []provider.Embedder{embedder}
+	if embedder := p.options.Embedders[bare]; embedder != nil && role == connect.Vectors {
+		m.supplied.Embedders, m.prefix = []provider.Embedder{embedder}, prefix
 		return m
 	}
-	if m.Route, m.Unreachable = connect.Find(p.study.Service, connect.Beside(p.study.Dir, name), role); m.Unreachable == nil {
+	if m.Route, m.Unreachable = connect.Find(p.study.Service, connect.Beside(p.study.Dir, bare)+name[len(bare):], role); m.Unreachable == nil {
+		m.prefix = m.Route.Prefix
 		endpoint, limits := m.Route.Endpoint, m.Route.Limits
 		if _, ok := p.paces[endpoint]; !ok {
 			p.paces[endpoint] = dispatch.NewPace(limits.RequestsPerMinute, limits.TokensPerMinute)
@@ -189,15 +195,24 @@ func (p *Plan) Models() []*Model {
 	return append(p.models(), p.namedEmbedders()...)
 }
 
-// priceNotes points out a price that would count a model's replies as free, and a budget that a reply could pass.
-func (p *Plan) priceNotes() (notes []string) {
+// notes points out settings that are allowed, but may not do what was meant.
+func (p *Plan) notes() (notes []string) {
 	for _, m := range p.generators {
 		if m.price.Input > 0 && m.price.Output == 0 {
 			notes = append(notes, fmt.Sprintf("[prices.%q] gives no output price, so the cost counts only the prompts", m.Name))
 		}
+		if m.builtIn() && p.study.Thinking != "" {
+			notes = append(notes, m.Name+" is built in, and goes without the thinking key")
+		}
 	}
-	if p.options.Budget > 0 && p.study.MaxTokens == 0 && slices.ContainsFunc(p.generators, (*Model).hosted) {
-		notes = append(notes, "without max_tokens, a reply over twice as long as any before it could pass the budget")
+	for _, m := range p.embedders {
+		if prefix := m.lackingPrefix(); prefix != "" {
+			notes = append(notes, fmt.Sprintf("%s was trained with a prefix on each text: set embedder_prefix = %q", m.Name, prefix))
+		}
+	}
+	billsOutput := func(m *Model) bool { return m.wanted && m.price.Output > 0 }
+	if p.options.Budget > 0 && p.study.MaxTokens == 0 && slices.ContainsFunc(p.generators, billsOutput) {
+		notes = append(notes, fmt.Sprintf("with a budget and no max_tokens, a reply may have up to %d tokens; one that is cut there fails", dispatch.BudgetLimit))
 	}
 	return notes
 }
@@ -226,7 +241,8 @@ func (p *Plan) checkModel(m *Model) error {
 	case m.Unreachable != nil:
 		return m.Unreachable
 	case p.options.Budget > 0 && !m.Priced:
-		return fault.Input("a budget needs the price of %s: add [prices.%q] to the study file, with input and output for a million tokens", m.Name, m.Name)
+		bare, _ := study.SplitEmbedder(m.Name)
+		return fault.Input("a budget needs the price of %s: add [prices.%q] to the study file, with input and output for a million tokens", bare, bare)
 	case m.Route != nil:
 		return m.Route.CheckKey()
 	}

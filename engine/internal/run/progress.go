@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -28,8 +29,10 @@ const (
 // Progress is a run at one moment. Its texts are single lines, safe to show in a terminal.
 type Progress struct {
 	Phase Phase
-	// Work counts the samples of all the models. Its retries, tokens and cost include the embedders'.
+	// Work counts the replies of all the models. Its retries, tokens and cost include the embedders'.
 	Work
+	// Unit is what to call them: "samples", or "replies" if one may hold several samples.
+	Unit              string
 	Models, Embedders []ModelProgress
 	Downloads         []Download
 	// Errors counts failed attempts by model and cause, the most frequent first.
@@ -43,7 +46,7 @@ type Progress struct {
 	Err error
 }
 
-// Work counts samples, or for an embedder texts.
+// Work counts replies, or for an embedder texts.
 type Work struct {
 	// Done of Total are committed to the store, New of them by this run. Failed are not among them.
 	// An embedder counts only the texts that this run has found lacking so far.
@@ -52,11 +55,14 @@ type Work struct {
 	// Rate is the recent number a second. It and Left are 0 while they are not known.
 	Rate float64
 	Left time.Duration
-	// Usage and Cost are this run's. Cost is undefined if a model that was used has no price.
+	// Usage and Cost are this run's, with the failed requests that may be billed.
+	// Cost is undefined if a model that was used has no price.
 	Usage provider.Usage
 	Cost  table.Number
-	// Guessed is set if some tokens were guessed from lengths, because a server did not count them.
-	Guessed bool
+	// Unreported counts the requests that may be billed and whose tokens no server told. Under a budget
+	// each is counted at the most it could cost, and else at a guess. Guessed is set if there are any.
+	Unreported int
+	Guessed    bool
 }
 
 // ModelProgress is one model's part of a run.
@@ -89,10 +95,13 @@ func (r *Run) Progress() Progress {
 	defer r.mu.Unlock()
 	s := &r.state
 	p := Progress{
-		Phase: r.phase(), Work: Work{Cost: table.Num(0)}, Errors: slices.Clone(s.errors), Budget: r.plan.options.Budget,
+		Phase: r.phase(), Unit: "samples", Work: Work{Cost: table.Num(0)}, Errors: slices.Clone(s.errors), Budget: r.plan.options.Budget,
 		Elapsed: cmp.Or(s.ended, time.Now()).Sub(s.started), Notes: slices.Clone(s.notes), Err: s.err,
 	}
 	slices.SortStableFunc(p.Errors, func(a, b ErrorCount) int { return b.Count - a.Count })
+	if s.listing {
+		p.Unit = "replies"
+	}
 	if s.stuck != nil && s.fatal == nil {
 		p.Warnings = append(p.Warnings, "replies are being held: "+s.stuck.Error())
 	}
@@ -102,7 +111,7 @@ func (r *Run) Progress() Progress {
 	for _, m := range r.plan.embedders {
 		p.Embedders = append(p.Embedders, p.include(m, s))
 	}
-	p.sumSamples(s.later)
+	p.sumModels(s.later)
 	return p
 }
 
@@ -134,8 +143,8 @@ func (p *Progress) include(m *Model, s *state) ModelProgress {
 	p.Retries += own.Retries
 	p.Usage.Input += own.Usage.Input
 	p.Usage.Output += own.Usage.Output
-	p.Guessed = p.Guessed || own.Guessed
-	if m.wanted || own.New > 0 {
+	p.Unreported, p.Guessed = p.Unreported+own.Unreported, p.Guessed || own.Guessed
+	if m.wanted || m.tally.lane != nil {
 		p.Cost = addCosts(p.Cost, own.Cost)
 	}
 	if download := m.tally.download; download.Done < download.Total {
@@ -143,6 +152,11 @@ func (p *Progress) include(m *Model, s *state) ModelProgress {
 	}
 	if len(own.Served) > 1 {
 		p.Warnings = append(p.Warnings, fmt.Sprintf("%s changed version in mid-study: %s", m.Name, strings.Join(own.Served, ", then ")))
+	} else if len(own.Served) == 1 && m.hosted() && !study.ServedAsAsked(m.Name, own.Served[0]) {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is answered by a model of another name: %s", m.Name, own.Served[0]))
+	}
+	if m.tally.slow != "" && p.Phase != Ended {
+		p.Warnings = append(p.Warnings, m.Name+": "+m.tally.slow)
 	}
 	if own.Halted != "" && p.Phase != Ended {
 		p.Warnings = append(p.Warnings, m.Name+" has stopped: "+own.Halted)
@@ -152,8 +166,8 @@ func (p *Progress) include(m *Model, s *state) ModelProgress {
 	return own
 }
 
-// sumSamples adds up the models. They run side by side, so the time left is the slowest's.
-func (p *Progress) sumSamples(later int) {
+// sumModels adds up the models. They run side by side, so the time left is the slowest's.
+func (p *Progress) sumModels(later int) {
 	p.Total = later
 	for _, m := range p.Models {
 		p.Done, p.Total, p.New, p.Failed = p.Done+m.Done, p.Total+m.Total, p.New+m.New, p.Failed+m.Failed

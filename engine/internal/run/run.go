@@ -77,6 +77,12 @@ func (p *Plan) Start(ctx context.Context, save Save) (*Run, error) {
 }
 
 func (r *Run) open(ctx context.Context, save Save) (undo func() bool, err error) {
+	if !r.plan.options.OnlyEmbed {
+		if err := r.plan.recall(ctx); err != nil {
+			return nil, err
+		}
+	}
+	r.plan.first, r.plan.firstNeeds = nil, nil // they are large, and soon out of date
 	recovered, err := journal.Recover(ctx, r.plan.store)
 	if err != nil {
 		return nil, err
@@ -85,7 +91,8 @@ func (r *Run) open(ctx context.Context, save Save) (undo func() bool, err error)
 	if err != nil {
 		return nil, err
 	}
-	r.state.started, r.state.notes = time.Now(), append(notes, r.plan.priceNotes()...)
+	r.state.started, r.state.allowed = time.Now(), r.plan.allowance()
+	r.state.notes = slices.Concat(notes, r.plan.reuseNotes(time.Now()), r.plan.notes())
 	if recovered > 0 {
 		r.state.notes = append(r.state.notes, "took in "+plain.Count(recovered, "reply")+" that an earlier run could not store")
 	}
@@ -162,6 +169,13 @@ func (r *Run) abandon(err error) {
 	r.update(func(s *state) { s.stopping, s.paused, s.fatal = true, false, err })
 }
 
+// lost is the error for something that the run has stored and cannot find again. Asking for it once
+// more could go on without end.
+func (r *Run) lost(what string) error {
+	return fmt.Errorf("%s %w: %s that it held a moment ago cannot be found; `troposcope salvage NEW.db` copies what can be read",
+		r.plan.store.Path(), store.ErrDamaged, what)
+}
+
 // commit reports whether the batch is in the store.
 func (r *Run) commit(batch *store.Batch) bool {
 	err := r.journal.Commit(batch)
@@ -182,7 +196,7 @@ func (r *Run) work() error {
 	for _, m := range r.plan.embedders {
 		w := newEmbedder(r, m)
 		// A built-in embedder is loaded first, so that a wrong name shows before a reply is paid for.
-		if m.builtIn() && !w.ready(false) && errors.Is(w.failed, fault.ErrInput) {
+		if m.builtIn() && !w.ready() && errors.Is(w.failed, fault.ErrInput) {
 			r.abandon(w.failed)
 		}
 		r.listeners = append(r.listeners, w.news)

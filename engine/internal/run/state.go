@@ -1,16 +1,12 @@
 package run
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
 // state is what a run's goroutines share, under its lock.
@@ -18,10 +14,12 @@ type state struct {
 	started, ended          time.Time
 	clock                   clock
 	paused, stopping, asked bool
-	// later estimates the samples that cannot be planned yet.
-	later  int
-	notes  []string
-	errors []ErrorCount
+	// later estimates the requests that cannot be planned yet, and allowed counts those that may still be made.
+	later, allowed int
+	// listing is set if a reply may hold several samples.
+	listing bool
+	notes   []string
+	errors  []ErrorCount
 	// stuck is why the store takes no commits just now, fatal why the run was abandoned, and err how it ended.
 	stuck, fatal, err error
 }
@@ -94,84 +92,4 @@ func (s *speedometer) rate(now time.Duration) float64 {
 	usualGap := (last.at - first.at) / time.Duration(len(s.marks)-1)
 	span := max(last.at, now-2*usualGap) - first.at
 	return float64(last.count-first.count) / max(span, time.Millisecond).Seconds()
-}
-
-// tally is one model's counts.
-type tally struct {
-	ModelProgress
-	// wanted is what this run still means to get.
-	wanted int
-	speed  speedometer
-
-	loading  bool
-	download Download
-	lane     *dispatch.Lane
-	// halted is why the model could not be opened.
-	halted      error
-	lastFailure *provider.Error
-	// unswept is set if an embedder's last look at the study was cut short.
-	unswept bool
-}
-
-func (t *tally) advance(s *state, n int) {
-	t.Done, t.New, t.wanted = t.Done+n, t.New+n, t.wanted-n
-	t.speed.note(s.clock.now(s.started), t.New)
-}
-
-func (t *tally) bill(usage provider.Usage, guessed bool) {
-	t.Usage.Input += usage.Input
-	t.Usage.Output += usage.Output
-	t.Guessed = t.Guessed || guessed
-}
-
-func (t *tally) serve(version string) {
-	const mostListed = 8
-	if version = plain.Line(version); version != "" && len(t.Served) < mostListed && !slices.Contains(t.Served, version) {
-		t.Served = append(t.Served, version)
-	}
-}
-
-// halt is why the model stopped of its own accord, or nil.
-func (t *tally) halt() error {
-	err := t.halted
-	if t.lane != nil {
-		err = t.lane.Err()
-	}
-	if errors.Is(err, context.Canceled) {
-		return nil
-	}
-	return err
-}
-
-func (m *Model) cost(usage provider.Usage) table.Number {
-	if !m.Priced {
-		return table.Undefined("the study file gives no price for " + m.Name)
-	}
-	return table.Num(dispatch.Cost(m.price, usage))
-}
-
-// progress also counts the model's servers that are down.
-func (m *Model) progress(s *state) (_ ModelProgress, down int) {
-	t := &m.tally
-	p := t.ModelProgress
-	p.Model, p.Served, p.Cost = m.Name, slices.Clone(t.Served), m.cost(t.Usage)
-	if m.role == connect.Vectors {
-		p.Total = t.Done + t.wanted
-	}
-	if t.lane != nil {
-		load := t.lane.Load()
-		p.InFlight, p.Limit, down = load.InFlight, load.Limit, load.Down
-		if s.paused && m.builtIn() {
-			p.InFlight = 0
-		}
-	}
-	if err := t.halt(); err != nil {
-		p.Halted = plain.Line(err.Error())
-	} else if t.wanted > 0 && s.ended.IsZero() {
-		// While most of the first requests are still out, the rate says little of the time left.
-		if p.Rate = t.speed.rate(s.clock.now(s.started)); p.Rate > 0 && 2*t.New >= p.InFlight {
-			p.Left = time.Duration(float64(t.wanted) / p.Rate * float64(time.Second))
-		}
-	}
-	return p, down
 }

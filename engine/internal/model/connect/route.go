@@ -32,6 +32,8 @@ type Route struct {
 	Model, Endpoint, Name string
 	// Limits is the study's table for the endpoint, if it has one.
 	Limits study.Endpoint
+	// Prefix is to go before each text that an embedder is given.
+	Prefix string
 
 	// The rest are unset for a built-in model.
 
@@ -45,6 +47,10 @@ type Route struct {
 
 // Find checks a model's name and works out its servers. It contacts nothing and needs no key.
 func Find(service study.Service, model string, role Role) (*Route, error) {
+	var prefix string
+	if role == Vectors {
+		model, prefix = study.SplitEmbedder(model)
+	}
 	endpoint, name, found := strings.Cut(model, ":")
 	switch {
 	case !found || endpoint == "":
@@ -53,7 +59,7 @@ func Find(service study.Service, model string, role Role) (*Route, error) {
 		return nil, fault.Input("the model %q needs its name straight after the colon", model)
 	}
 	limits, named := service.Endpoints[endpoint]
-	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits}
+	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits, Prefix: prefix}
 	if endpoint == builtIn {
 		return r, checkBuiltIn(name, role)
 	}
@@ -100,13 +106,19 @@ func (r *Route) locate(isProvider bool) error {
 	if r.Limits.KeyEnv != "" {
 		r.KeyVars = []string{r.Limits.KeyEnv}
 	}
-	key := variable(KeyVar(r.KeyVars))
+	server := remote.Server{Key: variable(KeyVar(r.KeyVars)), Headers: map[string]string{}, FinishReasons: r.Limits.FinishReasons, BatchSize: r.Limits.BatchSize}
+	for header, name := range r.Limits.HeadersEnv {
+		server.Headers[header] = variable(name)
+	}
+	if slices.Contains(r.Protocol.Tasks, r.Prefix) {
+		server.Task, r.Prefix = r.Prefix, ""
+	}
 	for _, address := range addresses {
-		u, err := r.Protocol.Locate(address)
-		if err != nil {
+		var err error
+		if server.URL, err = r.Protocol.Locate(address); err != nil {
 			return fault.Input("the address in %s cannot be used: %w", r.AddressSource, err)
 		}
-		r.Servers = append(r.Servers, remote.Server{URL: u, Key: key})
+		r.Servers = append(r.Servers, server)
 	}
 	return nil
 }
@@ -116,6 +128,13 @@ func (r *Route) BuiltIn() bool { return r.Protocol == nil }
 
 // CheckKey reports a key that is wanted and missing, or that cannot be sent.
 func (r *Route) CheckKey() error {
+	for _, name := range append(r.headerVars(), KeyVar(r.KeyVars)) {
+		if strings.ContainsFunc(variable(name), func(c rune) bool { return c < ' ' || c > '~' }) {
+			return fault.Input("%s holds a character that no key has: copy the key again", name)
+		} else if name != "" && variable(name) == "" {
+			return fault.Input("%s needs a header's value: set %s", r.Model, name)
+		}
+	}
 	switch {
 	case len(r.KeyVars) == 0:
 		return nil
@@ -123,11 +142,11 @@ func (r *Route) CheckKey() error {
 		return fault.Input("%s needs a key: set %s (to any word, if the server at %s wants none)", r.Model, strings.Join(r.KeyVars, " or "), r.Protocol.URLVar)
 	case r.Servers[0].Key == "":
 		return fault.Input("%s needs a key: set %s", r.Model, strings.Join(r.KeyVars, " or "))
-	case strings.ContainsFunc(r.Servers[0].Key, func(c rune) bool { return c < ' ' || c > '~' }):
-		return fault.Input("%s holds a character that no key has: copy the key again", KeyVar(r.KeyVars))
 	}
 	return nil
 }
+
+func (r *Route) headerVars() []string { return slices.Sorted(maps.Values(r.Limits.HeadersEnv)) }
 
 // KeyVar returns the first of these variables that is set, or "".
 func KeyVar(names []string) string {
@@ -144,7 +163,7 @@ func variable(name string) string { return strings.Trim(os.Getenv(name), " \t\r\
 
 // KeySuspect is what to check when a server refuses the key.
 func (r *Route) KeySuspect() string {
-	if name := KeyVar(r.KeyVars); name != "" {
+	if name := KeyVar(slices.Concat(r.KeyVars, r.headerVars())); name != "" {
 		return "the key in " + name
 	}
 	return "whether the server wants a key (key_env)"
@@ -156,8 +175,12 @@ func (r *Route) Destination(servers ...remote.Server) string {
 	for _, server := range servers {
 		names = append(names, server.String())
 	}
-	if len(r.KeyVars) == 0 {
-		return strings.Join(names, ", ") + ", with no key"
+	sent := "no key"
+	if len(r.KeyVars) > 0 {
+		sent = "the key in " + cmp.Or(KeyVar(r.KeyVars), r.KeyVars[0])
 	}
-	return strings.Join(names, ", ") + ", with the key in " + cmp.Or(KeyVar(r.KeyVars), r.KeyVars[0])
+	if vars := r.headerVars(); len(vars) > 0 {
+		sent = strings.TrimPrefix(sent+" and ", "no key and ") + "headers from " + strings.Join(vars, ", ")
+	}
+	return strings.Join(names, ", ") + ", with " + sent
 }

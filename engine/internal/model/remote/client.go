@@ -26,13 +26,14 @@ var shared = sync.OnceValue(func() *http.Client {
 	return &http.Client{
 		CheckRedirect: stayOnServer,
 		Transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-			ForceAttemptHTTP2:   true,
-			HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
-			TLSHandshakeTimeout: 15 * time.Second,
-			IdleConnTimeout:     time.Minute,
-			MaxIdleConnsPerHost: 4096,
+			Proxy:                  http.ProxyFromEnvironment,
+			OnProxyConnectResponse: checkTunnel,
+			DialContext:            (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+			ForceAttemptHTTP2:      true,
+			HTTP2:                  &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+			TLSHandshakeTimeout:    15 * time.Second,
+			IdleConnTimeout:        time.Minute,
+			MaxIdleConnsPerHost:    4096,
 		},
 	}
 })
@@ -66,13 +67,31 @@ func Bearer(key string) map[string]string {
 	return map[string]string{"Authorization": "Bearer " + key}
 }
 
-// Post sends a request and decodes its answer. An error from the server is a [*Failure].
-func (c *Client) Post(ctx context.Context, path string, request, answer any) error {
+// Post sends a request, with any further fields laid over it, and decodes its answer. An error from
+// the server is a [*Failure]. The answer is decoded even then, for it may say what was billed.
+func (c *Client) Post(ctx context.Context, path string, request any, further json.RawMessage, answer any) error {
 	body, err := json.Marshal(request)
+	if err == nil && further != nil {
+		body, err = overlay(body, further)
+	}
 	if err != nil {
 		return &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: err.Error()}
 	}
 	return c.exchange(ctx, http.MethodPost, path, body, answer)
+}
+
+// overlay joins two JSON objects at every depth. Where either value is no object, the upper one stands.
+func overlay(lower, upper json.RawMessage) (_ json.RawMessage, err error) {
+	var joined, added map[string]json.RawMessage
+	if json.Unmarshal(lower, &joined) != nil || json.Unmarshal(upper, &added) != nil || joined == nil {
+		return upper, nil
+	}
+	for name, value := range added {
+		if joined[name], err = overlay(joined[name], value); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(joined)
 }
 
 // Get is [Client.Post] with nothing to send. The path may end in a query.
@@ -87,29 +106,32 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte,
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "troposcope")
-	for name, value := range c.Header {
-		if value != "" {
-			request.Header.Set(name, value)
+	for _, headers := range []map[string]string{c.Header, c.Headers} {
+		for name, value := range headers {
+			if value != "" {
+				request.Header.Set(name, value)
+			}
 		}
 	}
 	response, err := shared().Do(request)
 	if err != nil {
-		return c.lost(ctx, err)
+		return c.lost(ctx, err, provider.MaybeBilled)
 	}
 	defer response.Body.Close()
 
 	longest := max(c.Longest, longestReply)
 	data, err := io.ReadAll(io.LimitReader(response.Body, longest+1))
+	malformed := json.Unmarshal(data, answer)
 	switch {
 	case response.StatusCode/100 != 2:
 		return c.Failure(response.StatusCode, response.Header, data)
 	case err != nil:
-		return c.lost(ctx, err)
+		return c.lost(ctx, err, provider.Billed)
 	case int64(len(data)) > longest:
-		return &provider.Error{Remedy: provider.GiveUp, Cause: "oversized answer", Detail: fmt.Sprintf("more than %d MB", longest>>20)}
+		return &provider.Error{Remedy: provider.GiveUp, Cause: "oversized answer", Billing: provider.Billed, Detail: fmt.Sprintf("more than %d MB", longest>>20)}
 	case holdsError(data):
 		return c.Failure(response.StatusCode, response.Header, data)
-	case json.Unmarshal(data, answer) != nil:
+	case malformed != nil:
 		return Garbled("it is not the protocol's JSON: " + c.Excerpt(string(data)))
 	}
 	return nil

@@ -46,7 +46,7 @@ func TestTellsALostConnectionFromNoConnection(t *testing.T) {
 	rig := remotetest.New(t, &openai.Protocol)
 	rig.Respond(http.StatusOK, `{"choices":[`, "Content-Length", "500")
 	_, err := rig.Ask(t, provider.Settings{})
-	if failure := remotetest.Failure(t, err); failure.Remedy != provider.Retry || failure.Unreachable {
+	if failure := remotetest.Failure(t, err); failure.Remedy != provider.Retry || failure.Unreachable || failure.Billing != provider.Billed {
 		t.Errorf("half an answer: %+v", failure)
 	}
 	rig.Close()

@@ -1,12 +1,14 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,6 +22,11 @@ type Embedder struct {
 	Fetch func(ctx context.Context, texts []string) (vectors [][]float32, tokens int, err error)
 	// MostTexts and MostTokens limit a request, and Window the tokens of one text.
 	MostTexts, MostTokens, Window int
+	// BatchSize is the endpoint's own limit on texts, if it has one.
+	BatchSize int
+
+	// halved is a lower limit still, learnt from the server's refusals.
+	halved atomic.Int64
 }
 
 // chunk is a text or a part of one.
@@ -31,7 +38,7 @@ type chunk struct {
 }
 
 // Embed implements [provider.Embedder].
-func (e Embedder) Embed(ctx context.Context, texts []string) ([]provider.Embedding, error) {
+func (e *Embedder) Embed(ctx context.Context, texts []string) ([]provider.Embedding, error) {
 	var waiting, done []chunk
 	for i, text := range texts {
 		if strings.TrimSpace(text) == "" {
@@ -44,25 +51,37 @@ func (e Embedder) Embed(ctx context.Context, texts []string) ([]provider.Embeddi
 	for len(waiting) > 0 {
 		n := e.batchSize(waiting)
 		fetched, err := e.fetch(ctx, waiting[:n])
+		if failure, ok := errors.AsType[*Failure](err); ok && n > 1 && failure.refusesBatch() {
+			e.halved.Store(int64(n / 2))
+			continue
+		}
 		if err != nil {
-			return nil, err
+			return nil, afterOthers(err, done)
 		}
 		waiting, done = waiting[n:], append(done, fetched...)
 	}
 	return pool(done, len(texts))
 }
 
-func (e Embedder) batchSize(chunks []chunk) int {
-	tokens := 0
+// afterOthers marks an error as billed if requests before it in the same call were answered.
+func afterOthers(err error, answered []chunk) error {
+	if failure, ok := errors.AsType[*provider.Error](err); ok && len(answered) > 0 {
+		failure.Billing, failure.Usage = max(failure.Billing, provider.MaybeBilled), provider.Usage{}
+	}
+	return err
+}
+
+func (e *Embedder) batchSize(chunks []chunk) int {
+	tokens, most := 0, min(cmp.Or(int(e.halved.Load()), e.BatchSize, e.MostTexts), e.MostTexts)
 	for n, c := range chunks {
-		if tokens += mostTokens(c.text); n > 0 && (n == e.MostTexts || tokens > e.MostTokens) {
+		if tokens += mostTokens(c.text); n > 0 && (n == most || tokens > e.MostTokens) {
 			return n
 		}
 	}
 	return len(chunks)
 }
 
-func (e Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
+func (e *Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
 	texts, bytes := make([]string, len(batch)), 0
 	for i, c := range batch {
 		texts[i], bytes = c.text, bytes+len(c.text)
@@ -71,11 +90,11 @@ func (e Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.TooLong {
 		return e.fetchHalves(ctx, batch, err)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && len(vectors) != len(batch) {
+		err = Garbled(fmt.Sprintf("%d vectors came back for %d texts", len(vectors), len(batch)))
 	}
-	if len(vectors) != len(batch) {
-		return nil, Garbled(fmt.Sprintf("%d vectors came back for %d texts", len(vectors), len(batch)))
+	if err != nil {
+		return nil, WithUsage(err, provider.Usage{Input: tokens})
 	}
 	fetched := slices.Clone(batch)
 	for i := range fetched {
@@ -88,7 +107,7 @@ func (e Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
 
 // fetchHalves finds the window of a server that only tells when it is exceeded. A text is cut in
 // the same places whatever batch it came in.
-func (e Embedder) fetchHalves(ctx context.Context, batch []chunk, tooLong error) ([]chunk, error) {
+func (e *Embedder) fetchHalves(ctx context.Context, batch []chunk, tooLong error) ([]chunk, error) {
 	const shortestHalved = 32
 	if only := batch[0]; len(batch) == 1 {
 		if len(strings.TrimSpace(only.text)) < shortestHalved {
@@ -102,19 +121,18 @@ func (e Embedder) fetchHalves(ctx context.Context, batch []chunk, tooLong error)
 		return nil, err
 	}
 	second, err := e.fetch(ctx, batch[len(batch)/2:])
-	return append(first, second...), err
+	return append(first, second...), afterOthers(err, first)
 }
 
-// pool averages each text's unit vectors, weighted by the lengths of their chunks.
+// pool averages each text's unit vectors, weighted by the lengths of their chunks. A text whose
+// vectors have no direction is left without one.
 func pool(chunks []chunk, texts int) ([]provider.Embedding, error) {
 	embeddings := make([]provider.Embedding, texts)
 	for _, c := range chunks {
-		if want := len(chunks[0].vector); len(c.vector) != want {
+		if want := len(chunks[0].vector); len(c.vector) != want || want == 0 {
 			return nil, Garbled(fmt.Sprintf("vectors came back with %d and with %d dimensions", want, len(c.vector)))
 		}
-		if !normalise(c.vector) {
-			return nil, Garbled("a vector came back with no direction")
-		}
+		normalise(c.vector) // zeros become NaN, which is found below
 		embedding := &embeddings[c.owner]
 		if embedding.Vector == nil {
 			embedding.Vector = make([]float32, len(c.vector))
@@ -125,9 +143,9 @@ func pool(chunks []chunk, texts int) ([]provider.Embedding, error) {
 		embedding.Chunks++
 		embedding.Tokens += c.tokens
 	}
-	for _, embedding := range embeddings {
-		if !normalise(embedding.Vector) {
-			return nil, Garbled("a text's vectors cancel out")
+	for i := range embeddings {
+		if !normalise(embeddings[i].Vector) {
+			embeddings[i].Vector = nil
 		}
 	}
 	return embeddings, nil

@@ -2,12 +2,9 @@ package remote
 
 import (
 	"cmp"
-	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -52,13 +49,22 @@ func (f *Failure) Rule(remedy provider.Remedy, cause string) {
 
 // Garbled is the error for an answer that does not follow the protocol.
 func Garbled(detail string) error {
-	return &provider.Error{Remedy: provider.Retry, Cause: "garbled answer", Detail: detail}
+	return &provider.Error{Remedy: provider.Retry, Cause: "garbled answer", Detail: detail, Billing: provider.Billed}
+}
+
+// WithUsage adds to a failed request's error the tokens that its answer reported, if it did.
+func WithUsage(err error, usage provider.Usage) error {
+	if failure, ok := errors.AsType[*provider.Error](err); ok && (usage.Input > 0 || usage.Output > 0) {
+		failure.Billing, failure.Usage = provider.Billed, provider.Usage{Input: max(usage.Input, 0), Output: max(usage.Output, 0)}
+	}
+	return err
 }
 
 // Failure reads an error that the server sent.
 func (c *Client) Failure(status int, header http.Header, body []byte) *Failure {
 	message, code := readError(body)
-	if status/100 == 2 {
+	accepted := status/100 == 2
+	if accepted {
 		status = http.StatusBadGateway
 		if code >= 400 && code < 600 {
 			status = code
@@ -74,6 +80,10 @@ func (c *Client) Failure(status int, header http.Header, body []byte) *Failure {
 	if c.Judge != nil {
 		c.Judge(f)
 	}
+	// A request that was turned away is free. One that broke after it was taken may not be.
+	if accepted && f.Verdict.Remedy == provider.GiveUp || (accepted || status >= 500) && f.Verdict.Remedy == provider.Retry {
+		f.Verdict.Billing = provider.MaybeBilled
+	}
 	return f
 }
 
@@ -83,6 +93,9 @@ func (f *Failure) judge() (provider.Remedy, string) {
 		return provider.Misconfigured, "redirect"
 	case s == http.StatusUnauthorized, s == http.StatusForbidden:
 		return provider.Misconfigured, KeyRefused
+	case s == http.StatusProxyAuthRequired:
+		f.Verdict.Advice = proxyAdvice
+		return provider.Misconfigured, "proxy refused"
 	case s == http.StatusPaymentRequired:
 		return provider.OutOfQuota, "out of credit"
 	case s == http.StatusNotFound, s == http.StatusMethodNotAllowed, s == http.StatusGone:
@@ -91,7 +104,7 @@ func (f *Failure) judge() (provider.Remedy, string) {
 		return provider.Misconfigured, "not supported"
 	case s == http.StatusTooManyRequests:
 		return provider.SlowDown, "rate limit"
-	case s == statusOverloaded:
+	case s == statusOverloaded, s == http.StatusServiceUnavailable:
 		return provider.SlowDown, "overloaded"
 	case s == http.StatusRequestTimeout, s == http.StatusConflict:
 		return provider.Retry, strings.ToLower(http.StatusText(s))
@@ -100,7 +113,8 @@ func (f *Failure) judge() (provider.Remedy, string) {
 		return provider.GiveUp, "input too long"
 	case s >= http.StatusInternalServerError:
 		return provider.Retry, "server error"
-	case f.Mentions("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"):
+	case f.Mentions("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens",
+		"thinking", "think value", "reasoning_effort", "output_config"):
 		return provider.Misconfigured, "setting refused"
 	case f.Mentions("invalid model", "not a valid model", "model_not_found", "not a chat model", "does not support", "not oai compatible"):
 		return provider.Misconfigured, "model refused"
@@ -114,6 +128,12 @@ func (f *Failure) saysTooLong() bool {
 	return f.Mentions("context_length_exceeded", "maximum context length", "maximum input length", "exceeds the context length",
 		"exceeds maximum context", "exceed_context_size", "too large to process", "larger than the max context",
 		"prompt is too long", "max_tokens_per_request", "exceeds the maximum number of tokens")
+}
+
+// refusesBatch reports whether the server takes fewer texts in a request.
+func (f *Failure) refusesBatch() bool {
+	return f.Status/100 == 4 && f.Verdict.Remedy == provider.GiveUp &&
+		f.Mentions("batch size", "batch_size", "in one batch", "too many inputs", "number of inputs", "array too long")
 }
 
 // readError finds the message, and any numeric code, in the shapes that servers give errors.
@@ -131,9 +151,15 @@ func readError(body []byte) (message string, code int) {
 	var inner struct {
 		Message string
 		Code    json.RawMessage
+		// Metadata is where OpenRouter puts the words of the server behind it.
+		Metadata struct{ Raw string }
 	}
 	_ = json.Unmarshal(outer.Error, &inner) // any other shape is shown as it came
 	code, _ = strconv.Atoi(strings.Trim(string(inner.Code), `"`))
+	if inner.Metadata.Raw != "" {
+		cause, _ := readError([]byte(inner.Metadata.Raw))
+		return inner.Message + ": " + cause, code
+	}
 	return cmp.Or(inner.Message, outer.Message, outer.Detail, string(body)), code
 }
 
@@ -157,22 +183,4 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 		now = theirs // the two clocks may differ
 	}
 	return min(max(date.Sub(now), 0), longest)
-}
-
-// lost explains a request that got no whole answer.
-func (c *Client) lost(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err // without the full address
-	}
-	failure := &provider.Error{Remedy: provider.Retry, Cause: "connection lost", Detail: c.String() + ": " + c.Excerpt(err.Error())}
-	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
-		failure.Cause, failure.Unreachable = "server unreachable", true
-	}
-	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
-		failure.Remedy, failure.Cause = provider.Misconfigured, "no secure connection"
-	}
-	return failure
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -24,14 +25,31 @@ type Protocol struct {
 	// Generator is nil for a protocol with no replies, and Embedder for one with no vectors.
 	Generator func(server Server, model string) provider.Generator
 	Embedder  func(server Server, model string) provider.Embedder
+	// Tasks are the embedder prefixes that the protocol takes as a field, and not as text.
+	Tasks []string
+	// Serial is set if its servers answer one request at a time unless they are told otherwise.
+	Serial bool
 	// Models lists what a server offers, at no cost. It may be nil.
 	Models func(ctx context.Context, server Server) ([]string, error)
 }
 
-// Server is one address, with the key that belongs to it.
+// Server is one address, with the secrets and settings that belong to it.
 type Server struct {
 	URL *url.URL
 	Key string
+	// Headers go with every request, and are as secret as the key.
+	Headers map[string]string
+	// FinishReasons add to the protocol's words for a reply that ended as it should.
+	FinishReasons []string
+	// BatchSize lowers the protocol's limit on the texts in a request, and Task is one of its Tasks.
+	BatchSize int
+	Task      string
+}
+
+// Finished reports whether a reason is one of the protocol's or the server's own for a whole reply.
+// A server that gives no reason is believed.
+func (s Server) Finished(reason string, usual ...string) bool {
+	return reason == "" || slices.ContainsFunc(append(usual, s.FinishReasons...), func(known string) bool { return strings.EqualFold(known, reason) })
 }
 
 // String names the server without anything that could be secret.

@@ -32,8 +32,20 @@ func shortLine(text string) string {
 	return prose.Clip(maskedKey.ReplaceAllString(plain.Line(text[:min(len(text), longestRead)]), hidden), longest)
 }
 
+// keys lists the key and the headers' values, each also without a scheme such as "Bearer".
+func (s Server) keys() []string {
+	keys := []string{s.Key}
+	for _, value := range s.Headers {
+		keys = append(keys, value, value[strings.LastIndexByte(value, ' ')+1:])
+	}
+	return keys
+}
+
 func (s Server) secrets() []string {
-	secrets := []string{s.Key, url.QueryEscape(s.Key), strings.ReplaceAll(s.Key, "/", `\/`)}
+	var secrets []string
+	for _, key := range s.keys() {
+		secrets = append(secrets, key, url.QueryEscape(key), strings.ReplaceAll(key, "/", `\/`))
+	}
 	if password, ok := s.URL.User.Password(); ok {
 		secrets = append(secrets, password)
 	}
@@ -54,11 +66,12 @@ func (s Server) Finish(reply provider.Reply) provider.Reply {
 		reply.Finish = provider.CutShort
 	}
 	reply.Usage = provider.Usage{Input: max(reply.Usage.Input, 0), Output: max(reply.Usage.Output, 0)}
-	// Servers that need no key are often given a plain word, which a reply may well contain.
-	if strings.ContainsFunc(s.Key, func(r rune) bool { return !unicode.IsLetter(r) }) && len(s.Key) >= 8 || len(s.Key) >= 16 {
-		reply.Text = strings.ReplaceAll(reply.Text, s.Key, hidden)
-		reply.Thinking = strings.ReplaceAll(reply.Thinking, s.Key, hidden)
-		reply.Served = strings.ReplaceAll(reply.Served, s.Key, hidden)
+	for _, key := range s.keys() {
+		// Servers that need no key are often given a plain word, which a reply may well contain.
+		if strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) }) && len(key) >= 8 || len(key) >= 16 {
+			hide := strings.NewReplacer(key, hidden).Replace
+			reply.Text, reply.Thinking, reply.Served = hide(reply.Text), hide(reply.Thinking), hide(reply.Served)
+		}
 	}
 	reply.Served = shortLine(reply.Served)
 	return reply

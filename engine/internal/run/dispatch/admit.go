@@ -8,10 +8,12 @@ import (
 
 // ticket is what an attempt holds while it is in flight.
 type ticket struct {
-	server, epoch int
-	// tokens were counted against the cap a minute, and cost against the budget.
-	tokens int
-	cost   float64
+	Attempt
+	// load is how many places on the server were taken, with this one.
+	epoch, load int
+	// likely was counted against the cap a minute, and the cost of most against the budget.
+	likely, most provider.Usage
+	cost         float64
 }
 
 // admit waits for a place on a server, the caps, the budget and the gate. Past is nil for a new job.
@@ -24,12 +26,18 @@ func (l *Lane) admit(job Job, past *history) (ticket, bool) {
 		return t, false
 	}
 	l.mu.Lock()
-	t.tokens = l.meter.likelyTokens(job.Size)
+	t.likely = l.meter.likely(job.Size)
 	l.mu.Unlock()
 
-	if l.config.Pace.wait(l.open, t.tokens) {
+	worst := func(room float64) float64 {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		t.most, t.MaxOutput = l.meter.bound(job.Size, l.config.Price, room)
+		return Cost(l.config.Price, t.most)
+	}
+	if l.config.Pace.wait(l.open, t.likely.Input+t.likely.Output) {
 		var err error
-		if t.cost, err = l.config.Budget.reserve(l.open, func() float64 { return l.worstCost(job.Size) }); err != nil {
+		if t.cost, err = l.config.Budget.reserve(l.open, worst); err != nil {
 			l.close(err)
 		}
 	}
@@ -39,17 +47,11 @@ func (l *Lane) admit(job Job, past *history) (ticket, bool) {
 	l.config.Budget.settle(t.cost, 0)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.servers[t.server].seated--
+	l.servers[t.Server].seated--
 	if past == nil {
 		l.unfinished--
 	}
 	return t, false
-}
-
-func (l *Lane) worstCost(size Size) float64 {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return Cost(l.config.Price, l.meter.worst(size))
 }
 
 // seat takes a place on a server. Retries go before new jobs, which keeps the cells level.
@@ -65,11 +67,12 @@ func (l *Lane) seat(past *history) (ticket, bool) {
 	for l.open.Err() == nil {
 		chosen, soonest := l.choose(avoid)
 		if chosen >= 0 && (past != nil || l.due == 0 && l.unfinished < l.window()) {
-			l.servers[chosen].seated++
+			s := &l.servers[chosen]
+			s.seated++
 			if past == nil {
 				l.unfinished++
 			}
-			return ticket{server: chosen, epoch: l.servers[chosen].throttle.epoch}, true
+			return ticket{Attempt: Attempt{Server: chosen}, epoch: s.throttle.epoch, load: s.seated}, true
 		}
 		l.changed.await(l.open, &l.mu, soonest)
 	}
@@ -80,6 +83,9 @@ func (l *Lane) seat(past *history) (ticket, bool) {
 func (l *Lane) window() int {
 	if l.config.Budget != nil && l.meter.answers == 0 && Cost(l.config.Price, provider.Usage{Input: 1, Output: 1}) > 0 {
 		return 1 // until one answer has shown what a request costs
+	}
+	if !l.proven && !l.config.Steady {
+		return mostOnTrial
 	}
 	window := 32
 	for i := range l.servers {

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"context"
 	"errors"
+	"math"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -34,15 +35,20 @@ func Cost(price study.Price, usage provider.Usage) float64 {
 	return (price.Input*float64(usage.Input) + price.Output*float64(usage.Output)) / 1e6
 }
 
-// reserve waits while requests in flight may yet leave room for this one.
-func (b *Budget) reserve(ctx context.Context, worst func() float64) (float64, error) {
+// reserve waits while requests in flight may yet leave room for this one. Worst is told how much
+// there can ever be room for, and may then trim the request.
+func (b *Budget) reserve(ctx context.Context, worst func(room float64) float64) (float64, error) {
 	if b == nil {
 		return 0, nil
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for ctx.Err() == nil {
-		switch cost := worst(); {
+		room := b.left
+		if b.holders > 0 {
+			room = math.Inf(1)
+		}
+		switch cost := worst(room); {
 		case cost == 0:
 			return 0, nil
 		case b.held+cost <= b.left:
@@ -65,59 +71,9 @@ func (b *Budget) settle(reserved, spent float64) {
 	defer b.mu.Unlock()
 	b.left -= spent
 	if reserved > 0 {
-		b.held -= reserved
-		b.holders--
+		if b.held, b.holders = b.held-reserved, b.holders-1; b.holders == 0 {
+			b.held = 0 // without what rounding has left
+		}
 	}
 	b.changed.raise()
-}
-
-// Size is what is known of a request's tokens before it is sent.
-type Size struct {
-	InputBytes int
-	// MaxOutput is the limit sent with the request, 0 if none was, or [NoOutput].
-	MaxOutput int
-}
-
-// NoOutput is the [Size.MaxOutput] of a request for vectors.
-const NoOutput = -1
-
-// Tokens guesses the tokens in that many bytes of text.
-func Tokens(bytes int) int { return (bytes + 3) / 4 }
-
-// meter learns a model's use of tokens from its answers.
-type meter struct {
-	answers, output int
-	longestOutput   int
-	// mostAdded is the most input billed beyond a token a byte, as for a long chat template.
-	mostAdded int
-}
-
-func (m *meter) add(size Size, usage provider.Usage) {
-	m.answers++
-	m.output += usage.Output
-	m.longestOutput = max(m.longestOutput, usage.Output)
-	m.mostAdded = max(m.mostAdded, usage.Input-size.InputBytes)
-}
-
-func (m *meter) likelyTokens(size Size) int {
-	if m.answers == 0 {
-		return Tokens(size.InputBytes) + m.worst(size).Output/4
-	}
-	return Tokens(size.InputBytes) + m.output/m.answers
-}
-
-// worst is a true bound when the request has a limit. Otherwise it allows twice the longest reply.
-func (m *meter) worst(size Size) provider.Usage {
-	const framing, unseenReply = 32, 1024
-	worst := provider.Usage{Input: size.InputBytes + m.mostAdded + framing}
-	switch {
-	case size.MaxOutput == NoOutput:
-	case size.MaxOutput > 0:
-		worst.Output = max(size.MaxOutput, m.longestOutput)
-	case m.answers == 0:
-		worst.Output = unseenReply
-	default:
-		worst.Output = 2*m.longestOutput + framing
-	}
-	return worst
 }

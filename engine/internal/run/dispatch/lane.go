@@ -19,10 +19,14 @@ type Config struct {
 	Concurrency int
 	// Steady keeps the limit at Concurrency, for a model in this process.
 	Steady bool
+	// Serial starts the search for a limit at one request.
+	Serial bool
 	// Timeout is the deadline of a first attempt. With 0 there is none.
 	Timeout time.Duration
-	// Proven says that the model has answered this study in an earlier run.
+	// Proven says that the model gave this study a usable answer in an earlier run.
 	Proven bool
+	// KeepGoing keeps the lane open however many answers are paid for and cannot be used.
+	KeepGoing bool
 
 	Price study.Price
 	// The gate and the budget are shared by a run's lanes, and the pace by an endpoint's.
@@ -37,11 +41,26 @@ type Config struct {
 // Job is one request, with its retries.
 type Job struct {
 	Size Size
-	// Call makes one attempt on the server with that index.
-	Call func(ctx context.Context, server int) (provider.Usage, error)
+	Call func(context.Context, Attempt) (Answer, error)
 	// Done is called once: with nil, with the [*provider.Error] that the job was given up for, or
 	// with [ErrDropped]. The job counts against the lane's window until Done returns.
 	Done func(err error)
+}
+
+// Attempt says how to make one request.
+type Attempt struct {
+	Server int
+	// MaxOutput is a limit on tokens that the request must carry to keep to the budget, or 0.
+	MaxOutput int
+}
+
+// Answer is what a request that succeeded has bought.
+type Answer struct {
+	// Usage is what the server reported, if anything, and Bytes the length of the text that came.
+	Usage provider.Usage
+	Bytes int
+	// Unusable says why the answer is of no use, if it is not.
+	Unusable *provider.Error
 }
 
 // ErrDropped ends a job whose lane closed before it had an answer.
@@ -60,6 +79,10 @@ type Lane struct {
 	servers []server
 	meter   meter
 	trouble trouble
+	bill    Bill
+	// proven is set once an answer has been usable, and wasted counts the paid ones since the last that was.
+	proven bool
+	wasted int
 	// unfinished counts jobs, and due those of them that are ready for another attempt.
 	unfinished, due int
 }
@@ -67,10 +90,10 @@ type Lane struct {
 // NewLane returns a lane that starts no request once open is done, and abandons those in flight
 // once alive is. Open must be derived from alive.
 func NewLane(alive, open context.Context, config Config) *Lane {
-	l := &Lane{config: config, alive: alive, servers: make([]server, max(config.Servers, 1))}
+	l := &Lane{config: config, alive: alive, proven: config.Proven || config.KeepGoing, servers: make([]server, max(config.Servers, 1))}
 	l.open, l.close = context.WithCancelCause(open)
 	for i := range l.servers {
-		l.servers[i].throttle = newThrottle(config.Concurrency, config.Steady)
+		l.servers[i].throttle = newThrottle(config)
 	}
 	return l
 }
@@ -107,13 +130,14 @@ type Load struct {
 	InFlight, Limit int
 	// Down counts the servers that are being left alone.
 	Down int
+	Bill
 }
 
 // Load takes a snapshot.
 func (l *Lane) Load() Load {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var load Load
+	load := Load{Bill: l.bill}
 	for i := range l.servers {
 		s := &l.servers[i]
 		load.InFlight += s.calling
@@ -130,16 +154,16 @@ func (l *Lane) Load() Load {
 func (l *Lane) pursue(job Job, t ticket) error {
 	var past history
 	for {
-		usage, took, failure := l.call(job, t, past.timeouts)
+		answer, took, failure := l.call(job, t, past.timeouts)
 		if failure == nil {
-			l.succeeded(job, t, usage, took)
+			l.succeeded(job, t, answer, took)
 			return nil
 		}
-		excused := l.failed(t, failure)
+		excused := l.failed(job, t, failure)
 		if l.alive.Err() != nil {
 			return ErrDropped
 		}
-		pause, again := past.note(t.server, failure, excused)
+		pause, again := past.note(t.Server, failure, excused)
 		if l.config.Failed != nil {
 			l.config.Failed(failure, again && l.Err() == nil)
 		}
@@ -155,7 +179,7 @@ func (l *Lane) pursue(job Job, t ticket) error {
 	}
 }
 
-func (l *Lane) call(job Job, t ticket, timeouts int) (provider.Usage, time.Duration, *provider.Error) {
+func (l *Lane) call(job Job, t ticket, timeouts int) (Answer, time.Duration, *provider.Error) {
 	// The deadline doubles after a timeout, so that a slow reply is not paid for again and again.
 	ctx, deadline := l.alive, l.config.Timeout<<min(timeouts, 2)
 	if deadline > 0 {
@@ -164,19 +188,20 @@ func (l *Lane) call(job Job, t ticket, timeouts int) (provider.Usage, time.Durat
 		defer cancel()
 	}
 	l.mu.Lock()
-	l.servers[t.server].calling++
+	l.servers[t.Server].calling++
 	l.mu.Unlock()
 
 	start := time.Now()
-	usage, err := job.Call(ctx, t.server)
+	answer, err := job.Call(ctx, t.Attempt)
 	if err == nil {
-		return usage, time.Since(start), nil
+		return answer, time.Since(start), nil
 	}
-	if ctx.Err() != nil {
-		return usage, 0, &provider.Error{Cause: causeTimeout, Detail: "no answer within " + deadline.String()}
+	failure, ok := errors.AsType[*provider.Error](err)
+	switch {
+	case ctx.Err() != nil && (!ok || failure.Usage == provider.Usage{}):
+		failure = &provider.Error{Cause: causeTimeout, Detail: "no answer within " + deadline.String(), Billing: provider.MaybeBilled}
+	case !ok:
+		failure = &provider.Error{Cause: "error", Detail: err.Error(), Billing: provider.MaybeBilled}
 	}
-	if failure, ok := errors.AsType[*provider.Error](err); ok {
-		return usage, 0, failure
-	}
-	return usage, 0, &provider.Error{Cause: "error", Detail: err.Error()}
+	return answer, 0, failure
 }

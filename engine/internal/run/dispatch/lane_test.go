@@ -3,6 +3,7 @@ package dispatch
 import (
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -46,13 +47,13 @@ func (tr *trial) run(t *testing.T, jobs int, serve func(context.Context, attempt
 	for i := range jobs {
 		started := tr.lane.Go(Job{
 			Size: tr.size,
-			Call: func(ctx context.Context, server int) (provider.Usage, error) {
-				a := attempt{i, server, int(inFlight.Add(1)), time.Since(start)}
+			Call: func(ctx context.Context, how Attempt) (Answer, error) {
+				a := attempt{i, how.Server, int(inFlight.Add(1)), time.Since(start)}
 				defer inFlight.Add(-1)
 				tr.mu.Lock()
 				tr.attempts = append(tr.attempts, a)
 				tr.mu.Unlock()
-				return tr.usage, serve(ctx, a)
+				return Answer{Usage: tr.usage}, serve(ctx, a)
 			},
 			Done: func(err error) {
 				tr.mu.Lock()
@@ -129,16 +130,41 @@ func TestConcurrencySettlesAtAServersLimit(t *testing.T) {
 	})
 }
 
-func TestConcurrencyStopsRisingWhereAServerQueues(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		slot := make(chan struct{}, 1)
-		tr := new(trial).run(t, 300, func(ctx context.Context, a attempt) error {
-			slot <- struct{}{}
-			defer func() { <-slot }()
-			return inASecond(ctx, a)
+func TestConcurrencyStopsRisingWhereTheRateDoes(t *testing.T) {
+	for _, c := range []struct {
+		serial      bool
+		slots, most int
+		each        time.Duration
+	}{{true, 1, 2, 40 * time.Second}, {true, 4, 8, 40 * time.Second}, {false, 1, 8, 10 * time.Second}, {false, 32, 128, 10 * time.Second}} {
+		synctest.Test(t, func(t *testing.T) {
+			const jobs = 1000
+			slots := make(chan struct{}, c.slots)
+			tr := (&trial{config: Config{Serial: c.serial, Timeout: 2 * time.Minute}}).run(t, jobs, func(ctx context.Context, _ attempt) error {
+				slots <- struct{}{}
+				defer func() { <-slots }()
+				time.Sleep(c.each)
+				return ctx.Err()
+			})
+			if ideal := jobs * c.each / time.Duration(c.slots); len(tr.attempts) > jobs || tr.mostInFlight() > c.most || tr.took > ideal*3/2 {
+				t.Errorf("%+v: %d attempts with %d in flight, in %v; the ideal is %v", c, len(tr.attempts), tr.mostInFlight(), tr.took, ideal)
+			}
 		})
-		if tr.mostInFlight() > 32 {
-			t.Errorf("%d in flight to a server with one slot", tr.mostInFlight())
+	}
+}
+
+func TestUnevenRepliesAreNotTakenForAQueue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 2))
+		waits := make([]time.Duration, 5000)
+		for i := range waits {
+			waits[i] = time.Duration(math.Exp(0.6*random.NormFloat64()) * float64(time.Second))
+		}
+		tr := new(trial).run(t, len(waits), func(_ context.Context, a attempt) error {
+			time.Sleep(waits[a.job])
+			return nil
+		})
+		if t.Log(tr.took, tr.mostInFlight()); tr.took > time.Minute {
+			t.Errorf("%v, with %d in flight", tr.took, tr.mostInFlight())
 		}
 	})
 }
@@ -260,7 +286,7 @@ func TestABudgetCountsRequestsInFlight(t *testing.T) {
 			price, usage := study.Price{Input: 10, Output: 20}, provider.Usage{Input: 100, Output: 400}
 			tr := &trial{config: Config{Concurrency: 256, Price: price, Budget: NewBudget(budget)}, size: Size{400, limit}, usage: usage}
 			spent := float64(tr.run(t, 600, inASecond).answered) * Cost(price, usage)
-			if !errors.Is(tr.lane.Err(), ErrBudget) || spent > budget || spent < 0.97*budget || tr.mostInFlight() < 20 {
+			if !errors.Is(tr.lane.Err(), ErrBudget) || spent > budget || spent < 0.97*budget || tr.mostInFlight() < 10 {
 				t.Errorf("%s: spent %.3f with %d in flight, closed by %v", name, spent, tr.mostInFlight(), tr.lane.Err())
 			}
 		})

@@ -7,39 +7,49 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
-func (l *Lane) succeeded(job Job, t ticket, usage provider.Usage, took time.Duration) {
+func (l *Lane) succeeded(job Job, t ticket, answer Answer, took time.Duration) {
+	usage := l.charge(job.Size, t, answer.Usage, provider.Usage{Input: t.likely.Input, Output: Tokens(answer.Bytes)})
+
 	l.mu.Lock()
-	s := &l.servers[t.server]
-	s.throttle.answered(t.epoch, s.seated, took)
+	defer l.mu.Unlock()
+	defer l.changed.raise()
+	s := &l.servers[t.Server]
+	s.throttle.answered(t, s.seated, took)
 	s.leave()
 	s.failures, s.refusals, s.rests = 0, 0, 0
-	l.meter.add(job.Size, usage)
+	l.meter.add(usage)
 	l.trouble = trouble{}
-	l.changed.raise()
-	l.mu.Unlock()
-
-	l.config.Pace.correct(usage.Input + usage.Output - t.tokens)
-	l.config.Budget.settle(t.cost, Cost(l.config.Price, usage))
+	if answer.Unusable != nil {
+		l.waste(answer.Unusable)
+	} else {
+		l.proven, l.wasted = true, 0
+	}
 }
 
-// failed learns from a failed attempt. It returns true if the server is to blame, not the request.
-func (l *Lane) failed(t ticket, failure *provider.Error) (excused bool) {
-	if failure.Cause == causeTimeout { // it may be billed all the same
-		l.config.Budget.settle(t.cost, t.cost)
-	} else {
+// failed learns from a failed attempt. It returns true if the attempt does not count against the
+// request, because it was free and the server is to blame.
+func (l *Lane) failed(job Job, t ticket, failure *provider.Error) (excused bool) {
+	reported := failure.Usage != provider.Usage{}
+	free := failure.Billing == provider.NotBilled && !reported || l.config.Steady
+	if free {
 		l.config.Budget.settle(t.cost, 0)
-		l.config.Pace.correct(-t.tokens)
+		l.config.Pace.correct(-t.likely.Input - t.likely.Output)
+	} else {
+		l.charge(job.Size, t, failure.Usage, t.likely)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer l.changed.raise()
-	s := &l.servers[t.server]
+	s := &l.servers[t.Server]
 	s.leave()
+	if reported || failure.Billing == provider.Billed {
+		l.waste(failure)
+	}
 
 	switch {
 	case failure.Remedy == provider.GiveUp:
 		if l.trouble.givenUp++; l.trouble.givenUp >= mostGivenUp && l.meter.answers == 0 && !l.config.Proven {
-			l.close(&provider.Error{Remedy: provider.Misconfigured, Cause: failure.Cause, Detail: failure.Detail})
+			l.close(&provider.Error{Remedy: provider.Misconfigured, Cause: failure.Cause, Detail: failure.Detail, Advice: failure.Advice})
 		}
 		return false
 	case failure.Remedy == provider.OutOfQuota, failure.Remedy == provider.Misconfigured, failure.After > longestWait:
@@ -47,12 +57,12 @@ func (l *Lane) failed(t ticket, failure *provider.Error) (excused bool) {
 		if !slices.ContainsFunc(l.servers, func(s server) bool { return !s.retired }) {
 			l.close(failure)
 		}
-		return true
+		return free
 	}
 	if l.trouble.exhausts(failure, l.meter.answers > 0) {
 		l.close(failure)
 	}
-	return s.strain(t, failure, l.hasSoundServer(t.server))
+	return s.strain(t, failure, l.hasSoundServer(t.Server)) && free
 }
 
 func (l *Lane) hasSoundServer(except int) bool {

@@ -10,7 +10,7 @@ import (
 const (
 	causeTimeout = "timeout"
 
-	// mostAttempts counts only the failures that the request itself may be to blame for.
+	// mostAttempts counts the failures that may be billed, or that the request may be to blame for.
 	mostAttempts = 6
 	// mostGivenUp requests, refused by a model that has never answered, point to the study's settings.
 	mostGivenUp = 20

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/troposcope/troposcope/store"
@@ -24,6 +25,7 @@ const (
 type Store interface {
 	Commit(batch *store.Batch) error
 	Path() string
+	Identity() (uint64, error)
 }
 
 // Journal commits batches to one store.
@@ -52,7 +54,7 @@ type group struct {
 
 // New returns a journal. See the fields of [Journal] for its arguments.
 func New(alive, patient context.Context, s Store, stuck func(error)) *Journal {
-	return &Journal{store: s, spare: spare{places: places(s.Path())}, stuck: stuck, alive: alive, patient: patient}
+	return &Journal{store: s, spare: newSpare(s), stuck: stuck, alive: alive, patient: patient}
 }
 
 // Commit returns nil once the batch is in the store and synced. After an error the journal sends
@@ -93,7 +95,9 @@ func (j *Journal) write(batch *store.Batch) error {
 	j.stuck(err)
 	for start := time.Now(); ; {
 		safe := j.spare.keep(j.held(batch))
-		if j.alive.Err() != nil || safe && (j.broken != nil || j.patient.Err() != nil || time.Since(start) >= patience(err)) {
+		// Replies that are on no disk are held for as long as it takes, unless waiting cannot help.
+		hopeless := errors.Is(err, syscall.EFBIG)
+		if j.alive.Err() != nil || hopeless || safe && (j.broken != nil || j.patient.Err() != nil || time.Since(start) >= patience(err)) {
 			j.broken = err
 			return j.farewell(safe)
 		}
@@ -108,7 +112,7 @@ func (j *Journal) write(batch *store.Batch) error {
 	}
 }
 
-// held is the replies of this batch and of those queued behind it. Vectors can be made again.
+// held joins this batch and those queued behind it.
 func (j *Journal) held(batch *store.Batch) *store.Batch {
 	var held store.Batch
 	join(&held, batch)
@@ -117,7 +121,6 @@ func (j *Journal) held(batch *store.Batch) *store.Batch {
 	if j.waiting != nil {
 		join(&held, &j.waiting.batch)
 	}
-	held.Blocks, held.Failures = nil, nil
 	return &held
 }
 
@@ -135,8 +138,10 @@ func (j *Journal) farewell(safe bool) error {
 	switch {
 	case !safe:
 		return fmt.Errorf("%w (the last replies could not be saved anywhere, and will be asked for again)", j.broken)
-	case j.spare.used != "":
-		return fmt.Errorf("%w (the last replies are safe in %s, and the next run takes them in)", j.broken, j.spare.used)
+	case len(j.spare.used) > 0 && j.spare.onlyBeside:
+		return fmt.Errorf("%w (the last replies are safe in %s: keep it beside the store, and the next run takes them in)", j.broken, j.spare.beside+"*")
+	case len(j.spare.used) > 0:
+		return fmt.Errorf("%w (the last replies are safe in %s, and the next run of this store or of a copy takes them in)", j.broken, j.spare.used[0])
 	}
 	return j.broken
 }
@@ -145,7 +150,7 @@ func (j *Journal) farewell(safe bool) error {
 func (j *Journal) Close() {
 	j.turn.Lock()
 	defer j.turn.Unlock()
-	if j.broken == nil && j.spare.used != "" {
-		j.spare.remove()
+	if j.broken == nil {
+		remove(j.spare.used)
 	}
 }

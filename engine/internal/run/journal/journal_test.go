@@ -30,8 +30,8 @@ func (f *fillable) Commit(batch *store.Batch) error {
 
 func (f *fillable) wantReplies(t *testing.T, want int) {
 	t.Helper()
-	if counts, err := f.Count(); err != nil || counts.Replies != want || len(Unsaved(f.Path())) > 0 {
-		t.Errorf("%d replies, want %d; spare files %q: %v", counts.Replies, want, Unsaved(f.Path()), err)
+	if counts, err := f.Count(); err != nil || counts.Replies != want || len(Unsaved(f)) > 0 {
+		t.Errorf("%d replies, want %d; spare files %q: %v", counts.Replies, want, Unsaved(f), err)
 	}
 }
 
@@ -105,4 +105,32 @@ func TestTheNextRunTakesInWhatAFullDiskRefused(t *testing.T) {
 			s.wantReplies(t, 20)
 		})
 	}
+}
+
+func TestTheSpareFollowsAStoreThatIsMoved(t *testing.T) {
+	s := newFillable(t)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	if err := s.Commit(&store.Batch{Replies: []store.Reply{{Index: 99}}}); err != nil {
+		t.Fatal(err)
+	}
+	s.full.Store(true)
+	if err := commitMany(New(t.Context(), stopped, s, func(error) {}), 20); !errors.Is(err, store.ErrFull) {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	stranger, _ := store.Open(filepath.Join(dir, "stranger.db"))
+	if err := errors.Join(s.Close(), os.Rename(s.Path(), filepath.Join(dir, "moved.db")), stranger.Commit(&store.Batch{Replies: []store.Reply{{}}})); err != nil {
+		t.Fatal(err)
+	}
+	moved, _ := store.Open(filepath.Join(dir, "moved.db"))
+	defer moved.Close()
+	defer stranger.Close()
+	if found := Unsaved(stranger); len(found) > 0 {
+		t.Errorf("another store would take in %q", found)
+	}
+	if n, err := Recover(t.Context(), moved); n != 20 || err != nil {
+		t.Errorf("took in %d: %v", n, err)
+	}
+	(&fillable{Store: moved}).wantReplies(t, 21)
 }

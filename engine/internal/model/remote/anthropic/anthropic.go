@@ -43,6 +43,15 @@ type messageRequest struct {
 	Temperature *float64         `json:"temperature,omitempty"`
 	TopP        *float64         `json:"top_p,omitempty"`
 	TopK        *int             `json:"top_k,omitempty"`
+	Thinking    thinking         `json:"thinking,omitzero"`
+	Output      struct {
+		Effort provider.Thinking `json:"effort"`
+	} `json:"output_config,omitzero"`
+}
+
+type thinking struct {
+	Type    string `json:"type"`
+	Display string `json:"display,omitempty"`
 }
 
 type messageAnswer struct {
@@ -81,41 +90,50 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 		MaxTokens:   cmp.Or(settings.MaxTokens, defaultMaxTokens),
 		Temperature: settings.Temperature, TopP: settings.TopP, TopK: settings.TopK,
 	}
+	if settings.Thinking == provider.ThinkingOff {
+		body.Thinking.Type = "disabled"
+	} else if settings.Thinking != "" {
+		body.Thinking, body.Output.Effort = thinking{"adaptive", "summarized"}, settings.Thinking
+	}
 	version := currentVersion
 	if body.Temperature != nil || body.TopP != nil || body.TopK != nil {
 		version = samplingVersion
 	}
 	var answer messageAnswer
-	if err := newClient(g.server, version).Post(ctx, "/v1/messages", body, &answer); err != nil {
-		return provider.Reply{}, err
-	}
-	if answer.Stop == "" && answer.Content == nil {
-		return provider.Reply{}, remote.Garbled("it has no content")
+	err := newClient(g.server, version).Post(ctx, "/v1/messages", body, settings.Body, &answer)
+	if err == nil && answer.Stop == "" && answer.Content == nil {
+		err = remote.Garbled("it has no content")
 	}
 	usage := answer.Usage
 	reply := provider.Reply{
 		Served: answer.Model,
 		Usage:  provider.Usage{Input: usage.Input + usage.CacheWritten + usage.CacheRead, Output: usage.Output},
 	}
+	if err != nil {
+		return provider.Reply{}, remote.WithUsage(err, reply.Usage)
+	}
 	for _, block := range answer.Content {
 		reply.Text += block.Text
 		reply.Thinking += block.Thinking
 	}
-	switch answer.Stop {
-	case "max_tokens", "model_context_window_exceeded", "pause_turn":
-		reply.Finish = provider.CutShort
-	case "refusal":
+	if answer.Stop == "refusal" {
 		reply.Finish = provider.Refused
+	} else if !g.server.Finished(answer.Stop, "end_turn", "stop_sequence") {
+		reply.Finish = provider.CutShort
 	}
 	return g.server.Finish(reply), nil
 }
 
 func models(ctx context.Context, server remote.Server) ([]string, error) {
-	var answer struct{ Data []struct{ ID string } }
+	var answer struct {
+		Data []struct{ ID, Lifecycle string }
+	}
 	err := newClient(server, currentVersion).Get(ctx, "/v1/models?limit=1000", &answer)
 	var names []string
 	for _, model := range answer.Data {
-		names = append(names, model.ID)
+		if model.Lifecycle != "retired" {
+			names = append(names, model.ID)
+		}
 	}
 	return names, err
 }

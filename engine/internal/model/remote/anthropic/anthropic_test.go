@@ -1,6 +1,7 @@
 package anthropic
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
@@ -12,7 +13,17 @@ func TestSendsOnlyWhatIsSetOrRequired(t *testing.T) {
 	const chat = `"model":"chat","messages":[{"role":"user","content":"Say it"}]`
 	rig.Sends(t, provider.Settings{}, `{`+chat+`,"max_tokens":4096}`)
 	rig.Sends(t, remotetest.AllSettings(), `{`+chat+`,"system":"Be brief","temperature":0,"top_p":0.9,"top_k":40,"max_tokens":50}`)
+	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingOff}, `{`+chat+`,"max_tokens":4096,"thinking":{"type":"disabled"}}`)
+	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingLow}, `{`+chat+`,"max_tokens":4096,
+		"thinking":{"type":"adaptive","display":"summarized"},"output_config":{"effort":"low"}}`)
 	rig.NeedsItsKey(t)
+}
+
+func TestLeavesRetiredModelsOut(t *testing.T) {
+	server := remotetest.Listing(t, `{"data":[{"id":"old","lifecycle":"retired"},{"id":"aging","lifecycle":"deprecated"},{"id":"new","lifecycle":"active"}]}`)
+	if names, err := models(t.Context(), server); err != nil || !slices.Equal(names, []string{"aging", "new"}) {
+		t.Errorf("got %q, %v", names, err)
+	}
 }
 
 func TestReadsAnswers(t *testing.T) {
@@ -25,6 +36,7 @@ func TestReadsAnswers(t *testing.T) {
 		},
 		{Name: "cut", Body: `{"content":[{"type":"text","text":"A ki"}],"stop_reason":"max_tokens"}`, Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
 		{Name: "no text", Body: `{"content":[],"stop_reason":"end_turn"}`, Want: provider.Reply{Finish: provider.CutShort}},
+		{Name: "unknown reason", Body: `{"content":[{"type":"text","text":"A"}],"stop_reason":"novel"}`, Want: provider.Reply{Text: "A", Finish: provider.CutShort}},
 		{Name: "refusal", Body: `{"content":[],"stop_reason":"refusal"}`, Want: provider.Reply{Finish: provider.Refused}},
 	})
 }
@@ -37,6 +49,11 @@ func TestJudgesFailures(t *testing.T) {
 		{Name: "billing", Status: 402, Body: failure(`"type":"billing_error","message":"No."`), Want: provider.OutOfQuota},
 		{Name: "rate", Status: 429, Body: failure(`"type":"rate_limit_error","message":"Too many tokens a minute."`), Want: provider.SlowDown},
 		{Name: "setting", Status: 400, Body: failure(`"message":"temperature: Extra inputs are not permitted"`), Want: provider.Misconfigured},
+		{Name: "thinking", Status: 400, Body: failure(`"message":"adaptive thinking is not supported on this model"`), Want: provider.Misconfigured},
 		{Name: "long prompt", Status: 400, Body: failure(`"message":"prompt is too long"`), Want: provider.GiveUp},
 	})
+}
+
+func TestChargesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Charges(t, `"usage":{"input_tokens":30,"output_tokens":7}`)
 }

@@ -20,6 +20,7 @@ type embedRequest struct {
 type embedOne struct {
 	Model   string  `json:"model"`
 	Content content `json:"content"`
+	Task    string  `json:"taskType,omitempty"`
 }
 
 type embedAnswer struct {
@@ -34,15 +35,15 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 	fetch := func(ctx context.Context, texts []string) ([][]float32, int, error) {
 		var body embedRequest
 		for _, text := range texts {
-			body.Requests = append(body.Requests, embedOne{model, said(text)})
+			body.Requests = append(body.Requests, embedOne{model, said(text), server.Task})
 		}
 		var answer embedAnswer
-		err := client.Post(ctx, version+"/"+model+":batchEmbedContents", body, &answer)
+		err := client.Post(ctx, version+"/"+model+":batchEmbedContents", body, nil, &answer)
 		vectors := make([][]float32, len(answer.Embeddings))
 		for i, embedding := range answer.Embeddings {
 			vectors[i] = embedding.Values
 		}
 		return vectors, answer.UsageMetadata.PromptTokenCount, err
 	}
-	return remote.Embedder{Fetch: fetch, MostTexts: mostTexts, MostTokens: mostTexts * window, Window: window}
+	return &remote.Embedder{Fetch: fetch, MostTexts: mostTexts, MostTokens: mostTexts * window, Window: window, BatchSize: server.BatchSize}
 }

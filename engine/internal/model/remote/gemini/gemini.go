@@ -3,7 +3,9 @@ package gemini
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +24,7 @@ var Protocol = remote.Protocol{
 	Locate:     remote.LocateRoot(version),
 	Generator:  newGenerator,
 	Embedder:   newEmbedder,
+	Tasks:      []string{"SEMANTIC_SIMILARITY", "CLUSTERING", "CLASSIFICATION", "RETRIEVAL_QUERY", "RETRIEVAL_DOCUMENT"},
 	Models:     models,
 }
 
@@ -50,16 +53,34 @@ func resource(model string) string {
 }
 
 func judge(failure *remote.Failure) {
-	if failure.Status == http.StatusBadRequest && failure.Mentions("api_key_invalid", "api key not valid", "api key expired") {
+	limited := failure.Status == http.StatusTooManyRequests
+	switch {
+	case failure.Status == http.StatusBadRequest && failure.Mentions("api_key_invalid", "api key not valid", "api key expired"):
 		failure.Rule(provider.Misconfigured, remote.KeyRefused)
-	} else if failure.Mentions("failed_precondition") {
+	case failure.Mentions("failed_precondition"):
 		failure.Rule(provider.Misconfigured, "not available to this account")
+	case limited && failure.Mentions("limit: 0,", "limit: 0\\n", `limit: 0"`):
+		failure.Rule(provider.Misconfigured, "no free quota")
+		failure.Verdict.Advice = "this model needs billing: turn that on for the key's project, or choose another model"
+	case limited && failure.Mentions("spending cap"):
+		failure.Rule(provider.OutOfQuota, "spending cap reached")
+	case limited && failure.Mentions("credits are depleted"):
+		failure.Rule(provider.OutOfQuota, "out of credit")
+	default:
+		readQuota(failure)
 	}
+}
+
+// readQuota finds how long to wait, and which limit was reached.
+func readQuota(failure *remote.Failure) {
 	var body struct {
 		Error struct {
 			Details []struct {
 				RetryDelay string
-				Violations []struct{ QuotaID string }
+				Violations []struct {
+					QuotaID    string
+					QuotaValue json.Number
+				}
 			}
 		}
 	}
@@ -71,6 +92,12 @@ func judge(failure *remote.Failure) {
 			failure.Verdict.After = max(failure.Verdict.After, delay)
 		}
 		for _, violation := range detail.Violations {
+			requests, _ := strconv.Atoi(violation.QuotaValue.String())
+			if strings.Contains(violation.QuotaID, "RequestsPerMinute") {
+				failure.Verdict.Quota = provider.Quota{Requests: requests, Per: time.Minute}
+			} else if strings.Contains(violation.QuotaID, "RequestsPerDay") {
+				failure.Verdict.Quota = provider.Quota{Requests: requests, Per: 24 * time.Hour}
+			}
 			if strings.Contains(violation.QuotaID, "PerDay") {
 				failure.Rule(provider.OutOfQuota, "daily quota used up")
 				failure.Verdict.After = untilQuotaRenews(time.Now()) // the delay that comes with it is too short

@@ -16,6 +16,12 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 	rig.Sends(t, provider.Settings{}, `{`+contents+`}`)
 	rig.Sends(t, remotetest.AllSettings(), `{`+contents+`,"systemInstruction":{"role":"user","parts":[{"text":"Be brief"}]},
 		"generationConfig":{"temperature":0,"topP":0.9,"topK":40,"maxOutputTokens":50}}`)
+	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingOff}, `{`+contents+`,"generationConfig":{"thinkingConfig":{"thinkingLevel":"MINIMAL"}}}`)
+	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingHigh, Body: []byte(`{"generationConfig":{"topK":3}}`)},
+		`{`+contents+`,"generationConfig":{"topK":3,"thinkingConfig":{"thinkingLevel":"HIGH","includeThoughts":true}}}`)
+	if got := (generator{model: "models/gemini-2.5-flash"}).thinking(provider.ThinkingOff); got.Level != "" || got.Budget == nil || *got.Budget != 0 {
+		t.Errorf("Gemini 2 is sent %+v", got)
+	}
 	rig.NeedsItsKey(t)
 }
 
@@ -41,7 +47,15 @@ func TestReadsAnswers(t *testing.T) {
 }
 
 func TestJudgesFailures(t *testing.T) {
+	exhausted := func(message string) string {
+		return `{"error":{"code":429,"status":"RESOURCE_EXHAUSTED","message":"` + message + `"}}`
+	}
 	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
+		{Name: "high demand", Status: 503, Body: `{"error":{"code":503,"status":"UNAVAILABLE","message":"This model is currently experiencing high demand."}}`, Want: provider.SlowDown},
+		{Name: "cap", Status: 429, Body: exhausted("Your project has exceeded its monthly spending cap."), Want: provider.OutOfQuota},
+		{Name: "credit", Status: 429, Body: exhausted("Your prepayment credits are depleted."), Want: provider.OutOfQuota},
+		{Name: "no free tier", Status: 429, Body: exhausted("Quota exceeded for metric: free_tier_requests, limit: 0, model: pro"), Want: provider.Misconfigured},
+		{Name: "a free tier", Status: 429, Body: exhausted("Quota exceeded for metric: free_tier_requests, limit: 10, model: flash"), Want: provider.SlowDown},
 		{Name: "region", Status: 400, Body: `{"error":{"message":"User location is not supported.","status":"FAILED_PRECONDITION"}}`, Want: provider.Misconfigured},
 		{Name: "setting", Status: 400, Body: `{"error":{"message":"* generation_config.temperature: out of range"}}`, Want: provider.Misconfigured},
 	})
@@ -51,13 +65,14 @@ func TestTellsAMinutesQuotaFromADays(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
 	exhaust := func(quota string) *provider.Error {
 		rig.Intercept(func(w http.ResponseWriter, _ fakemodel.Call) bool {
-			fakemodel.FailGeminiQuota(w, quota, "17.5s")
+			fakemodel.FailGeminiQuota(w, quota, 5, "17.5s")
 			return true
 		})
 		_, err := rig.Ask(t, provider.Settings{})
 		return remotetest.Failure(t, err)
 	}
-	if got := exhaust("GenerateRequestsPerMinutePerProjectPerModel-FreeTier"); got.Remedy != provider.SlowDown || got.After != 17500*time.Millisecond {
+	if got := exhaust("GenerateRequestsPerMinutePerProjectPerModel-FreeTier"); got.Remedy != provider.SlowDown || got.After != 17500*time.Millisecond ||
+		got.Quota != (provider.Quota{Requests: 5, Per: time.Minute}) {
 		t.Errorf("a minute's quota: %+v", got)
 	}
 	if got := exhaust("GenerateRequestsPerDayPerProjectPerModel-FreeTier"); got.Remedy != provider.OutOfQuota {
@@ -73,4 +88,8 @@ func TestEmbeds(t *testing.T) {
 	rig.EmbedsInOrder(t, 250, 3)
 	rig.PoolsLongText(t, 2048)
 	rig.RefusesVectors(t, `{"embeddings":[{"values":[1,0]}]}`, `{"embeddings":[{"values":[1,0]},{"values":[1]}]}`, `{"embeddings":[{"values":[1,0]},{}]}`)
+}
+
+func TestChargesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Charges(t, `"usageMetadata":{"promptTokenCount":30,"thoughtsTokenCount":7}`)
 }

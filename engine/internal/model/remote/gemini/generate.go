@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"context"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/provider"
@@ -9,7 +10,7 @@ import (
 
 type generator struct {
 	client *remote.Client
-	path   string
+	model  string
 }
 
 type generateRequest struct {
@@ -23,6 +24,27 @@ type config struct {
 	TopP        *float64 `json:"topP,omitempty"`
 	TopK        *int     `json:"topK,omitempty"`
 	MaxTokens   int      `json:"maxOutputTokens,omitempty"`
+	Thinking    thinking `json:"thinkingConfig,omitzero"`
+}
+
+type thinking struct {
+	Level   string `json:"thinkingLevel,omitempty"`
+	Budget  *int   `json:"thinkingBudget,omitempty"`
+	Include bool   `json:"includeThoughts,omitempty"`
+}
+
+// thinking is a number of tokens for Gemini 2, and a level after that, of which none is quite off.
+func (g generator) thinking(level provider.Thinking) thinking {
+	budgets := map[provider.Thinking]int{provider.ThinkingLow: 1024, provider.ThinkingMedium: 8192, provider.ThinkingHigh: 24576}
+	switch {
+	case level == "":
+		return thinking{}
+	case strings.Contains(g.model, "gemini-2"):
+		return thinking{Budget: new(budgets[level]), Include: level != provider.ThinkingOff}
+	case level == provider.ThinkingOff:
+		return thinking{Level: "MINIMAL"}
+	}
+	return thinking{Level: strings.ToUpper(string(level)), Include: true}
 }
 
 type generateAnswer struct {
@@ -36,30 +58,30 @@ type generateAnswer struct {
 }
 
 func newGenerator(server remote.Server, model string) provider.Generator {
-	return generator{newClient(server), version + "/" + resource(model) + ":generateContent"}
+	return generator{newClient(server), resource(model)}
 }
 
 func (g generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	settings := request.Settings
 	body := generateRequest{
 		Contents: []content{said(request.Prompt)},
-		Config:   config{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens},
+		Config:   config{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens, g.thinking(settings.Thinking)},
 	}
 	if settings.System != "" {
 		body.System = said(settings.System)
 	}
 	var answer generateAnswer
-	if err := g.client.Post(ctx, g.path, body, &answer); err != nil {
-		return provider.Reply{}, err
-	}
+	err := g.client.Post(ctx, version+"/"+g.model+":generateContent", body, settings.Body, &answer)
 	usage := answer.UsageMetadata
 	reply := provider.Reply{
 		Served: answer.ModelVersion,
 		Usage:  provider.Usage{Input: usage.PromptTokenCount, Output: usage.CandidatesTokenCount + usage.ThoughtsTokenCount},
 	}
 	switch {
+	case err != nil:
+		return provider.Reply{}, remote.WithUsage(err, reply.Usage)
 	case len(answer.Candidates) > 0:
-		reply.Finish = finish(answer.Candidates[0].FinishReason)
+		reply.Finish = g.finish(answer.Candidates[0].FinishReason)
 		for _, part := range answer.Candidates[0].Content.Parts {
 			if part.Thought {
 				reply.Thinking += part.Text
@@ -76,10 +98,11 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 }
 
 // finish takes a reason that it does not know as cut short, which keeps the reply out of statistics.
-func finish(reason string) provider.Finish {
-	switch reason {
-	case "STOP", "":
+func (g generator) finish(reason string) provider.Finish {
+	if g.client.Finished(reason, "STOP") {
 		return provider.Finished
+	}
+	switch reason {
 	case "SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "MODEL_ARMOR", "ESCALATION",
 		"IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION":
 		return provider.Refused

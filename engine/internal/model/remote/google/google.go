@@ -65,7 +65,7 @@ func (t translator) Generate(ctx context.Context, request provider.Request) (pro
 			Translations []struct{ TranslatedText, Model string }
 		}
 	}
-	if err := t.client.Post(ctx, path, body, &answer); err != nil {
+	if err := t.client.Post(ctx, path, body, nil, &answer); err != nil {
 		return provider.Reply{}, err
 	}
 	if len(answer.Data.Translations) != 1 {

@@ -4,8 +4,10 @@ package ollama
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
@@ -27,6 +29,7 @@ var Protocol = remote.Protocol{
 		return generator{newClient(server), model}
 	},
 	Embedder: newEmbedder,
+	Serial:   true,
 	Models:   models,
 }
 
@@ -64,6 +67,11 @@ type chatRequest struct {
 	Messages []remote.Message `json:"messages"`
 	Stream   bool             `json:"stream"`
 	Options  options          `json:"options,omitzero"`
+	// Think is false, or the name of a level.
+	Think json.RawMessage `json:"think,omitempty"`
+	// Unless these are false, Ollama drops the start of a chat that outgrows its context.
+	Truncate bool `json:"truncate"`
+	Shift    bool `json:"shift"`
 }
 
 type options struct {
@@ -88,18 +96,24 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 		Model: g.model, Messages: remote.Messages(settings.System, request.Prompt),
 		Options: options{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens},
 	}
-	var answer chatAnswer
-	if err := g.client.Post(ctx, "/api/chat", body, &answer); err != nil {
-		return provider.Reply{}, err
+	if settings.Thinking == provider.ThinkingOff {
+		body.Think = json.RawMessage("false")
+	} else if settings.Thinking != "" {
+		body.Think = strconv.AppendQuote(nil, string(settings.Thinking))
 	}
-	if !answer.Done && answer.Message.Content == "" {
-		return provider.Reply{}, remote.Garbled("it has no message")
+	var answer chatAnswer
+	err := g.client.Post(ctx, "/api/chat", body, settings.Body, &answer)
+	if err == nil && !answer.Done && answer.Message.Content == "" {
+		err = remote.Garbled("it has no message")
 	}
 	reply := provider.Reply{
 		Text: answer.Message.Content, Thinking: answer.Message.Thinking, Served: answer.Model,
 		Usage: provider.Usage{Input: answer.Input, Output: answer.Output},
 	}
-	if answer.Reason == "length" || !answer.Done {
+	if err != nil {
+		return provider.Reply{}, remote.WithUsage(err, reply.Usage)
+	}
+	if !answer.Done || !g.client.Finished(answer.Reason, "stop") {
 		reply.Finish = provider.CutShort
 	}
 	return g.client.Finish(reply), nil
@@ -119,10 +133,10 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 			Embeddings [][]float32
 			Input      int `json:"prompt_eval_count"`
 		}
-		err := client.Post(ctx, "/api/embed", embedRequest{Model: model, Input: texts}, &answer)
+		err := client.Post(ctx, "/api/embed", embedRequest{Model: model, Input: texts}, nil, &answer)
 		return answer.Embeddings, answer.Input, err
 	}
-	return remote.Embedder{Fetch: fetch, MostTexts: 256, MostTokens: 100_000, Window: 32_000}
+	return &remote.Embedder{Fetch: fetch, MostTexts: 256, MostTokens: 100_000, Window: 32_000, BatchSize: server.BatchSize}
 }
 
 func models(ctx context.Context, server remote.Server) ([]string, error) {

@@ -10,9 +10,13 @@ import (
 
 func TestSendsOnlyWhatIsSet(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
-	rig.Sends(t, provider.Settings{}, `{"model":"chat","stream":false,"messages":[{"role":"user","content":"Say it"}]}`)
-	rig.Sends(t, remotetest.AllSettings(), `{"model":"chat","stream":false,"options":{"temperature":0,"top_p":0.9,"top_k":40,"num_predict":50},
+	rig.Sends(t, provider.Settings{}, `{"model":"chat","stream":false,"truncate":false,"shift":false,"messages":[{"role":"user","content":"Say it"}]}`)
+	rig.Sends(t, remotetest.AllSettings(), `{"model":"chat","stream":false,"truncate":false,"shift":false,"options":{"temperature":0,"top_p":0.9,"top_k":40,"num_predict":50},
 		"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Say it"}]}`)
+	for level, sent := range map[provider.Thinking]string{provider.ThinkingOff: `false`, provider.ThinkingLow: `"low"`} {
+		rig.Sends(t, provider.Settings{Thinking: level},
+			`{"model":"chat","stream":false,"truncate":false,"shift":false,"think":`+sent+`,"messages":[{"role":"user","content":"Say it"}]}`)
+	}
 	if names, err := models(t.Context(), rig.At); err != nil || !slices.Contains(names, "chat") || !slices.Contains(names, "chat:latest") {
 		t.Errorf("models: %q, %v", names, err)
 	}
@@ -30,7 +34,7 @@ func TestJudgesFailures(t *testing.T) {
 	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
 		{Name: "not pulled", Status: 404, Body: `{"error":"model 'chat' not found"}`, Want: provider.Misconfigured},
 		{Name: "an embedder", Status: 400, Body: `{"error":"\"chat\" does not support chat"}`, Want: provider.Misconfigured},
-		{Name: "full queue", Status: 503, Body: `{"error":"server busy, please try again.  maximum pending requests exceeded"}`, Want: provider.Retry},
+		{Name: "full queue", Status: 503, Body: `{"error":"server busy, please try again.  maximum pending requests exceeded"}`, Want: provider.SlowDown},
 	})
 }
 
@@ -54,4 +58,8 @@ func TestReadsTheHostAsOllamaDoes(t *testing.T) {
 			t.Errorf("%q: got %v, %v; want %s", given, got, err, want)
 		}
 	}
+}
+
+func TestChargesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Charges(t, `"prompt_eval_count":30,"eval_count":7`)
 }

@@ -28,13 +28,13 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 	client.Longest = remote.LongestVectors
 	fetch := func(ctx context.Context, texts []string) ([][]float32, int, error) {
 		var answer embedAnswer
-		if err := client.Post(ctx, "/embeddings", embedRequest{model, texts}, &answer); err != nil {
-			return nil, 0, err
+		if err := client.Post(ctx, "/embeddings", embedRequest{model, texts}, nil, &answer); err != nil {
+			return nil, answer.Usage.Input, err
 		}
 		vectors, err := answer.inOrder()
 		return vectors, answer.Usage.Input, err
 	}
-	return remote.Embedder{Fetch: fetch, MostTexts: 2048, MostTokens: 300_000, Window: 8190}
+	return &remote.Embedder{Fetch: fetch, MostTexts: 2048, MostTokens: 300_000, Window: 8190, BatchSize: server.BatchSize}
 }
 
 // inOrder places each vector by its index, or by its position if it has none.

@@ -3,7 +3,9 @@
 package openai
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 
@@ -38,17 +40,33 @@ func newClient(server remote.Server) *remote.Client {
 }
 
 func judge(failure *remote.Failure) {
-	if failure.Status == http.StatusTooManyRequests &&
-		failure.Mentions("insufficient_quota", "spend_limit_exceeded", "usage_limit_exceeded", "credit_balance_exhausted") {
+	limited := failure.Status == http.StatusTooManyRequests
+	switch {
+	case failure.Mentions("in_flight_budget_exhausted"): // OpenRouter's 402, which passes as requests end
+		failure.Rule(provider.SlowDown, "too much in flight for the credit left")
+	case limited && failure.Mentions("free-models-per-day"):
+		failure.Rule(provider.OutOfQuota, "daily quota used up")
+	case limited && failure.Mentions("insufficient_quota", "spend_limit_exceeded", "usage_limit_exceeded", "credit_balance_exhausted"):
 		failure.Rule(provider.OutOfQuota, "out of credit")
 	}
 }
 
+// modelList is a list under "data", or a bare one as Together sends.
+type modelList []struct{ ID string }
+
+func (l *modelList) UnmarshalJSON(data []byte) error {
+	wrapped := struct{ Data *[]struct{ ID string } }{(*[]struct{ ID string })(l)}
+	if bytes.HasPrefix(data, []byte("[")) {
+		return json.Unmarshal(data, wrapped.Data)
+	}
+	return json.Unmarshal(data, &wrapped)
+}
+
 func models(ctx context.Context, server remote.Server) ([]string, error) {
-	var answer struct{ Data []struct{ ID string } }
+	var answer modelList
 	err := newClient(server).Get(ctx, "/models", &answer)
 	var names []string
-	for _, model := range answer.Data {
+	for _, model := range answer {
 		names = append(names, model.ID)
 	}
 	return names, err

@@ -18,7 +18,55 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 	rig.Sends(t, provider.Settings{}, `{"model":"chat","messages":[{"role":"user","content":"Say it"}]}`)
 	rig.Sends(t, remotetest.AllSettings(), `{"model":"chat","temperature":0,"top_p":0.9,"top_k":40,"max_tokens":50,
 		"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Say it"}]}`)
+	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingOff, Body: []byte(`{"service_tier":"flex"}`)},
+		`{"model":"chat","reasoning_effort":"none","service_tier":"flex","messages":[{"role":"user","content":"Say it"}]}`)
 	rig.NeedsItsKey(t)
+}
+
+func TestReadsABareListOfModels(t *testing.T) {
+	if names, err := models(t.Context(), remotetest.Listing(t, ` [{"id":"a/b","type":"chat"}]`)); err != nil || !slices.Equal(names, []string{"a/b"}) {
+		t.Errorf("got %q, %v", names, err)
+	}
+}
+
+func TestAnUnknownReasonIsNoWholeReplyUnlessTheEndpointSaysSo(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Respond(200, `{"choices":[{"message":{"content":"A kite."},"finish_reason":"complete"}]}`)
+	if _, err := rig.Ask(t, provider.Settings{}); !strings.Contains(remotetest.Failure(t, err).Advice, `finish_reasons = ["complete"]`) {
+		t.Errorf("got %v", err)
+	}
+	rig.At.FinishReasons = []string{"complete"}
+	if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Finish != provider.Finished {
+		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestShowsTheCauseBehindARouter(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Respond(400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"{\"error\":{\"message\":\"No such region.\"}}"}}}`)
+	if _, err := rig.Ask(t, provider.Settings{}); remotetest.Failure(t, err).Detail != "Provider returned error: No such region." {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestHalvesABatchThatIsRefusedAndRemembers(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	refusals := 0
+	rig.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		if len(call.Texts) > 10 {
+			refusals++
+			fakemodel.Fail(w, 400, "InvalidParameter", "Value error, batch size is invalid, it should not be larger than 10.: input.contents")
+		}
+		return len(call.Texts) > 10
+	})
+	embedder, texts := newEmbedder(rig.At, "embed"), slices.Repeat([]string{"a kite"}, 40)
+	for range 2 {
+		if got, err := embedder.Embed(t.Context(), texts); err != nil || len(got) != 40 || refusals != 2 {
+			t.Errorf("%d vectors after %d refusals: %v", len(got), refusals, err)
+		}
+	}
+	rig.At.BatchSize = 10
+	rig.EmbedsInOrder(t, 40, 4)
 }
 
 func TestLearnsThatAReasoningModelRefusesMaxTokens(t *testing.T) {
@@ -64,11 +112,19 @@ func TestReadsAnswers(t *testing.T) {
 		{Name: "the template opened the tag", Body: choice(`"content":"Hmm.</think>A kite."`, "stop"), Want: thought},
 		{Name: "the tag is never closed", Body: choice(`"content":"<think>Hmm."`, "length"), Want: provider.Reply{Thinking: "Hmm.", Finish: provider.CutShort}},
 		{Name: "parts", Body: choice(`"content":[{"type":"text","text":"A "},{"type":"text","text":"kite."}]`, "stop"), Want: provider.Reply{Text: "A kite."}},
+		{Name: "Mistral's thinking", Body: choice(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hmm."}]},{"type":"text","text":"A kite."}]`, "stop"), Want: thought},
+		{Name: "Together's end", Body: choice(`"content":"A kite."`, "eos"), Want: provider.Reply{Text: "A kite."}},
 		{Name: "echoed key", Body: choice(`"content":"It is `+remotetest.Key+`"`, "stop"), Want: provider.Reply{Text: "It is [key]"}},
 	})
-	rig.Respond(400, `{"error":{"code":"content_filter","message":"The prompt was filtered."}}`)
-	if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Finish != provider.Refused {
-		t.Errorf("a filtered prompt gave %+v, %v", reply, err)
+	for server, failure := range map[string]string{
+		"Azure":     `"code":"content_filter","message":"The prompt was filtered."`,
+		"DeepSeek":  `"code":"invalid_request_error","message":"Content Exists Risk"`,
+		"DashScope": `"code":"data_inspection_failed","message":"Input data may contain inappropriate content."`,
+	} {
+		rig.Respond(400, `{"error":{`+failure+`}}`)
+		if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Finish != provider.Refused {
+			t.Errorf("%s's filter gave %+v, %v", server, reply, err)
+		}
 	}
 }
 
@@ -80,6 +136,9 @@ func TestJudgesFailures(t *testing.T) {
 		{Name: "long prompt", Status: 400, Body: `{"error":{"code":"context_length_exceeded","message":"Too long."}}`, Want: provider.GiveUp},
 		{Name: "OpenRouter's limit in a 200", Status: 200, Body: `{"error":{"code":429,"message":"Rate limited upstream"}}`, Want: provider.SlowDown},
 		{Name: "OpenRouter's credit in a 200", Status: 200, Body: `{"error":{"code":402,"message":"Insufficient credits"}}`, Want: provider.OutOfQuota},
+		{Name: "OpenRouter's free models", Status: 429, Body: `{"error":{"code":429,"message":"Rate limit exceeded: free-models-per-day."}}`, Want: provider.OutOfQuota},
+		{Name: "OpenRouter's reserve", Status: 402, Body: `{"error":{"code":402,"metadata":{"reason":"in_flight_budget_exhausted"}}}`, Want: provider.SlowDown},
+		{Name: "DeepSeek's fragment", Status: 200, Body: `{"choices":[{"message":{"content":"A ki"},"finish_reason":"insufficient_system_resource"}]}`, Want: provider.Retry},
 		{Name: "an error in a choice", Status: 200, Body: `{"choices":[{"message":{"content":"A ki"},"error":{"code":502,"message":"Gone"}}]}`, Want: provider.Retry},
 		{Name: "llama.cpp's long input", Status: 500, Body: `{"error":{"code":500,"message":"input (900 tokens) is too large to process."}}`, Want: provider.GiveUp},
 	})
@@ -104,9 +163,13 @@ func TestEmbeds(t *testing.T) {
 		`{"data":[{"index":0,"embedding":[1,0]}]}`,
 		`{"data":[{"index":1,"embedding":[1,0]},{"index":1,"embedding":[0,1]}]}`,
 		`{"data":[{"index":0,"embedding":[1,0]},{"index":2,"embedding":[0,1]}]}`,
-		`{"data":[{"embedding":[1,0]},{"embedding":[0,1,0]}]}`,
-		`{"data":[{"embedding":[1,0]},{"embedding":[0,0]}]}`,
-		`{"data":[{"embedding":[1,0]},{"embedding":[null,null]}]}`)
+		`{"data":[{"embedding":[1,0]},{"embedding":[0,1,0]}]}`)
+	for _, nothing := range []string{"0,0", "null,null"} {
+		rig.Respond(200, `{"data":[{"embedding":[1,0]},{"embedding":[`+nothing+`]}]}`)
+		if got, err := rig.Embed(t, "one", "two"); err != nil || got[0].Vector == nil || got[1].Vector != nil {
+			t.Errorf("[%s] gave %v, %v", nothing, got, err)
+		}
+	}
 }
 
 func TestFindsAWindowThatTheServerDoesNotState(t *testing.T) {
@@ -119,4 +182,8 @@ func TestFindsAWindowThatTheServerDoesNotState(t *testing.T) {
 		return tooLong
 	})
 	rig.PoolsLongText(t, 100)
+}
+
+func TestChargesFailures(t *testing.T) {
+	remotetest.New(t, &Protocol).Charges(t, `"usage":{"prompt_tokens":30,"completion_tokens":7}`)
 }

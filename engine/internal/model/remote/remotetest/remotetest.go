@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -37,6 +38,14 @@ func New(t *testing.T, protocol *remote.Protocol) *Rig {
 		t.Fatal(err)
 	}
 	return &Rig{fake, protocol, remote.Server{URL: address, Key: Key}}
+}
+
+// Listing starts a server that gives this answer to any request.
+func Listing(t *testing.T, body string) remote.Server {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+	t.Cleanup(server.Close)
+	address, _ := remote.ParseAddress(server.URL)
+	return remote.Server{URL: address}
 }
 
 // Respond makes the server give this answer to every call. Header alternates names and values.
@@ -120,7 +129,7 @@ func (r *Rig) Judges(t *testing.T, own []Verdict) {
 	for _, verdict := range append(own,
 		Verdict{"timeout", 408, "", provider.Retry}, Verdict{"rate limit", 429, "", provider.SlowDown},
 		Verdict{"server error", 500, "", provider.Retry}, Verdict{"gateway", 502, "<html>Bad Gateway</html>", provider.Retry},
-		Verdict{"unavailable", 503, "", provider.Retry}, Verdict{"overloaded", 529, "", provider.SlowDown},
+		Verdict{"unavailable", 503, "", provider.SlowDown}, Verdict{"overloaded", 529, "", provider.SlowDown},
 		Verdict{"no such model", 404, "", provider.Misconfigured}, Verdict{"bad request", 400, "stopped: bad input", provider.GiveUp},
 		Verdict{"not JSON", 200, "<html>Sign in</html>", provider.Retry}, Verdict{"empty object", 200, "{}", provider.Retry},
 		Verdict{"echoed key", 401, `{"error":{"message":"bad key ` + Key + `"}}`, provider.Misconfigured},
@@ -130,6 +139,33 @@ func (r *Rig) Judges(t *testing.T, own []Verdict) {
 		_, err := r.Ask(t, provider.Settings{})
 		if failure := Failure(t, err); failure.Remedy != verdict.Want || strings.Contains(err.Error(), Key) || r.Requests() != before+1 {
 			t.Errorf("%s: remedy %d, want %d, after %d requests: %v", verdict.Name, failure.Remedy, verdict.Want, r.Requests()-before, err)
+		}
+	}
+}
+
+// Charges checks what failed requests are taken to cost. Usage is the protocol's field for 30 tokens in and 7 out.
+func (r *Rig) Charges(t *testing.T, usage string) {
+	t.Helper()
+	reported := provider.Usage{Input: 30, Output: 7}
+	for _, c := range []struct {
+		status  int
+		body    string
+		billing provider.Billing
+		usage   provider.Usage
+	}{
+		{200, `{"error":{"code":500},` + usage + `}`, provider.Billed, reported},
+		{400, `{"error":{"code":400},` + usage + `}`, provider.Billed, reported},
+		{200, `{"error":{"code":500}}`, provider.MaybeBilled, provider.Usage{}},
+		{200, `{` + usage, provider.Billed, provider.Usage{}},
+		{504, "", provider.MaybeBilled, provider.Usage{}},
+		{429, "", provider.NotBilled, provider.Usage{}},
+		{503, "", provider.NotBilled, provider.Usage{}},
+		{400, "", provider.NotBilled, provider.Usage{}},
+	} {
+		r.Respond(c.status, c.body)
+		_, err := r.Ask(t, provider.Settings{})
+		if failure := Failure(t, err); failure.Billing != c.billing || failure.Usage != c.usage {
+			t.Errorf("%d %s: billing %d for %+v, want %d for %+v", c.status, c.body, failure.Billing, failure.Usage, c.billing, c.usage)
 		}
 	}
 }

@@ -1,0 +1,272 @@
+package engine_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+// biller is a server that fails in every way that it can, and keeps its own bill.
+type biller struct {
+	mu     sync.Mutex
+	random *rand.Rand
+	// faults is the share of requests that go wrong. Silent allows the faults that bill without saying so.
+	faults float64
+	silent bool
+	bill   provider.Usage
+}
+
+// A fault answers a call. Usage is the field that reports what it is billed for.
+type fault struct {
+	billed, silent bool
+	answer         func(w http.ResponseWriter, call fakemodel.Call, usage string)
+}
+
+func ending(text, reason string) func(http.ResponseWriter, fakemodel.Call, string) {
+	return func(w http.ResponseWriter, _ fakemodel.Call, usage string) {
+		fmt.Fprintf(w, `{"choices":[{"message":{"content":%q},"finish_reason":%q}],%s}`, text, reason, usage)
+	}
+}
+
+// failing asks for a short wait, which keeps the tests quick. A %s in the body stands for the usage.
+func failing(status int, body string) func(http.ResponseWriter, fakemodel.Call, string) {
+	return func(w http.ResponseWriter, _ fakemodel.Call, usage string) {
+		w.Header().Set("Retry-After-Ms", "1")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, strings.Replace(body, "%s", usage, 1))
+	}
+}
+
+var faults = []fault{
+	{billed: true, answer: ending("Time is li", "error")},
+	{billed: true, answer: ending("Time is li", "insufficient_system_resource")},
+	{billed: true, answer: ending("Time is li", "novel")},
+	{billed: true, answer: ending("", "length")},
+	{billed: true, answer: ending("", "content_filter")},
+	{billed: true, answer: failing(200, `{"error":{"code":502},%s}`)},
+	{billed: true, answer: failing(500, `{"error":{"message":"Oops."},%s}`)},
+	{billed: true, answer: failing(429, `{"error":{"message":"Late."},%s}`)},
+	{answer: failing(429, "")},
+	{answer: failing(503, "")},
+	{answer: failing(402, `{"error":{"metadata":{"reason":"in_flight_budget_exhausted"}}}`)},
+	{answer: failing(400, `{"error":{"message":"No."}}`)},
+	{billed: true, silent: true, answer: failing(504, "")},
+	{billed: true, silent: true, answer: failing(400, `{"error":{"message":"Content Exists Risk"}}`)},
+	{billed: true, silent: true, answer: failing(200, `{"choices":[{"message":{"content":"Time is like a kite."}}]}`)},
+	{billed: true, silent: true, answer: cutBody},
+	{billed: true, silent: true, answer: func(http.ResponseWriter, fakemodel.Call, string) { panic(http.ErrAbortHandler) }},
+	{billed: true, silent: true, answer: func(_ http.ResponseWriter, call fakemodel.Call, _ string) { <-call.Request.Context().Done() }},
+}
+
+func cutBody(w http.ResponseWriter, _ fakemodel.Call, _ string) {
+	w.Header().Set("Content-Length", "999")
+	_, _ = io.WriteString(w, `{"choices":[`)
+}
+
+func (b *biller) serve(w http.ResponseWriter, call fakemodel.Call) bool {
+	limit := struct {
+		MaxTokens int `json:"max_tokens"`
+	}{100_000}
+	_ = json.Unmarshal(call.Body, &limit)
+
+	b.mu.Lock()
+	f := faults[b.random.IntN(len(faults))]
+	sound := b.random.Float64() > b.faults || f.silent && !b.silent || call.Prompt == "" && f.billed && !f.silent
+	usage := provider.Usage{Input: len(strings.Fields(call.Prompt + strings.Join(call.Texts, " ")))}
+	if call.Prompt != "" { // now and then it thinks for as long as it is let
+		usage.Output = min([]int{15, 15, 40, 100_000}[b.random.IntN(4)], limit.MaxTokens)
+	}
+	if sound || f.billed {
+		b.bill.Input, b.bill.Output = b.bill.Input+usage.Input, b.bill.Output+usage.Output
+	}
+	b.mu.Unlock()
+
+	if sound && call.Prompt == "" {
+		return false
+	} else if sound {
+		f.answer = ending(distinctMetaphor(call.Prompt, call.Number), "stop")
+	}
+	f.answer(w, call, fmt.Sprintf(`"usage":{"prompt_tokens":%d,"completion_tokens":%d}`, usage.Input, usage.Output))
+	return true
+}
+
+func TestTheBillNeverPassesTheBudgetAndIsTheCostShown(t *testing.T) {
+	t.Parallel()
+	var runs sync.WaitGroup
+	for seed := range uint64(16) {
+		runs.Go(func() { t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { runAgainstBiller(t, seed) }) })
+	}
+	runs.Wait()
+}
+
+func runAgainstBiller(t *testing.T, seed uint64) {
+	random := rand.New(rand.NewPCG(seed, 16))
+	r := newRig(t, 6)
+	r.study.Models, r.study.MaxTokens = []string{"fake:a", "fake:b"}, []int{0, 60, 500}[seed%3]
+	r.study.Prices = map[string]study.Price{"fake:a": {Input: 1, Output: 5}, "fake:b": {Input: 1, Output: 5}, "fake:embed": {Input: 1}}
+	b := &biller{random: random, faults: 0.1 + 0.4*random.Float64(), silent: seed%2 == 0}
+	if r.limit(study.Endpoint{Concurrency: random.IntN(32)}); b.silent {
+		r.limit(study.Endpoint{Concurrency: random.IntN(32), Timeout: 0.5})
+	}
+	// The budget runs from a few replies' worth to more than the study needs.
+	budget := 5e-6 * float64([]int{4096, 60, 500}[seed%3]) * math.Pow(60, random.Float64()) * 2
+	r.server.Intercept(b.serve)
+
+	run := r.start(engine.RunOptions{Budget: budget})
+	if err := run.Wait(); err != nil && !errors.Is(err, engine.ErrStopped) {
+		t.Error(err)
+	}
+	r.server.Close()
+	got, billed := run.Progress(), float64(b.bill.Input+5*b.bill.Output)/1e6
+	t.Logf("budget %.4f, billed %.4f, shown %.4f, %d new, %d unreported: %v", budget, billed, got.Cost.Value, got.New, got.Unreported, got.Err)
+	if billed == 0 || billed > got.Cost.Value+1e-12 || got.Cost.Value > budget {
+		t.Errorf("billed %v and shown %v, under a budget of %v", billed, got.Cost.Value, budget)
+	}
+	if !b.silent && (got.Usage != b.bill || got.Guessed) {
+		t.Errorf("billed for %+v, and shown %+v", b.bill, got.Usage)
+	}
+	if stored := r.tally().Replied(); stored != got.New {
+		t.Errorf("%d replies are stored of %d", stored, got.New)
+	}
+}
+
+func TestARunThatBuysNothingUsableStopsEarly(t *testing.T) {
+	t.Parallel()
+	for advice, c := range map[string]struct {
+		answer func(http.ResponseWriter, fakemodel.Call, string)
+		want   error
+	}{
+		`thinking = "off"`:    {ending("", "length"), engine.ErrInput},
+		"raise max_tokens":    {ending("Time is li", "length"), engine.ErrInput},
+		"“Bananas”":           {ending("Bananas", "stop"), engine.ErrInput},
+		"--keep-going":        {ending("", "content_filter"), engine.ErrInput},
+		"finish_reasons":      {ending("Time is like a kite.", "complete"), engine.ErrStopped},
+		"ended it with error": {ending("Time is li", "error"), engine.ErrStopped},
+		"connection lost":     {cutBody, engine.ErrStopped},
+	} {
+		r := newRig(t, 100)
+		r.limit(study.Endpoint{Concurrency: 64})
+		r.onPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
+			c.answer(w, call, `"usage":{"prompt_tokens":20,"completion_tokens":50}`)
+			return true
+		})
+		if got := r.run(c.want, "could not be used", advice); r.server.Requests() > 28 || got.Usage.Input == 0 {
+			t.Errorf("%s: %d requests, billed as %+v", advice, r.server.Requests(), got.Usage)
+		}
+	}
+}
+
+func TestAStudyWithNoUsableReplyNeverEndsWell(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 1)
+	r.onPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		fakemodel.Answer(w, call, "", "content_filter", "chat")
+		return true
+	})
+	r.run(engine.ErrInput, "none of its replies can be used")
+	r.run(engine.ErrInput, "none of its replies can be used")
+	r.study.Samples = 20
+	if r.end(r.start(engine.RunOptions{KeepGoing: true}), nil); r.tally().Refused != 20*rigCells {
+		t.Errorf("got %+v", r.tally())
+	}
+}
+
+func TestRefusalsOfOneConceptAreResults(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 4)
+	for i := range 20 {
+		r.study.Cultures = append(r.study.Cultures, fmt.Sprint("Land ", i))
+	}
+	r.limit(study.Endpoint{Concurrency: 1})
+	r.onPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		refused := strings.Contains(call.Prompt, "Time")
+		if refused {
+			fakemodel.Answer(w, call, "", "content_filter", "chat")
+		}
+		return refused
+	})
+	if r.run(nil); r.tally().Refused != 4*23 {
+		t.Errorf("got %+v", r.tally())
+	}
+}
+
+func TestAServerThatIgnoresTheLimitEndsARunWithABudget(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 20)
+	r.study.MaxTokens, r.study.Prices = 50, map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
+	r.onPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		ending(fakemodel.Metaphor(call.Prompt, 0), "stop")(w, call, `"usage":{"completion_tokens":900}`)
+		return true
+	})
+	if got := r.end(r.start(engine.RunOptions{Budget: 1}), engine.ErrInput, "900 tokens for a reply limited to 50"); got.New != 1 {
+		t.Errorf("%d replies were bought", got.New)
+	}
+}
+
+// forgetful gives replies, and takes the first prompt's out of the store again when the last is asked for.
+type forgetful struct {
+	*rig
+	mu    sync.Mutex
+	asked int
+}
+
+func (f *forgetful) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.asked++; f.asked%(rigCells*20) == 0 {
+		s, err := store.Open(f.engine.Path())
+		if err != nil {
+			return provider.Reply{}, err
+		}
+		defer s.Close()
+		_, heads, _ := s.Changes(0)
+		var drop store.Batch
+		for key, head := range heads {
+			if head.Replies > 0 {
+				drop.DropSeries = []store.Key{key}
+			}
+		}
+		if err := s.Commit(&drop); err != nil {
+			return provider.Reply{}, err
+		}
+	}
+	return fakemodel.Func(distinctMetaphor).Generate(ctx, request)
+}
+
+func TestAReplyThatIsStoredAndGoneIsNotBoughtAgain(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 20)
+	model := &forgetful{rig: r}
+	r.end(r.start(engine.RunOptions{Generators: map[string]provider.Generator{"fake:chat": model}}), store.ErrDamaged, "salvage")
+	if model.asked != 20*rigCells {
+		t.Errorf("%d requests", model.asked)
+	}
+}
+
+func TestARunSaysWhatItReuses(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 2)
+	if notes := r.run(nil).Notes; strings.Contains(strings.Join(notes, ""), "reusing") {
+		t.Errorf("the first run notes %q", notes)
+	}
+	r.study.Samples = 3
+	for _, notes := range [][]string{r.estimate().Notes, r.run(nil).Notes} {
+		if !strings.Contains(strings.Join(notes, ""), "reusing 12 stored replies from fake:chat, asked less than an hour ago") {
+			t.Errorf("got %q", notes)
+		}
+	}
+}
