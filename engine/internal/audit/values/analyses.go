@@ -36,18 +36,22 @@ const (
 	inDomainPane     = "domain-questions"
 	peoplePane       = "people"
 	surveyPane       = "survey"
+	sharedPane       = "shared"
 	respondentsPane  = "respondents"
 	translationsPane = "translations"
 )
 
 func analyses(d *design) *analysis.Set[*results] {
 	set := &analysis.Set[*results]{
-		Load: func(scope audit.Scope) (*results, error) { return loadResults(scope.Ctx, d, scope.Data) },
+		Load:      func(scope audit.Scope) (*results, error) { return loadResults(d, scope) },
+		Summarize: summarize, Introduce: introduce,
 		Analyses: slices.Concat(
 			[]valuesAnalysis{scoresAnalysis(d), similarityAnalysis(), gapsAnalysis(d), nearestAnalysis(d)},
+			when(len(d.study.Languages) > 1, valuesAnalysis{Findings: findFits, Methods: "Whether a model follows the language is the slope of its scores on people's across languages, " +
+				"within dimensions, with a t test clustered by question."}),
 			when(len(d.study.Languages) > 1 || d.hasPersonas(), shiftsAnalysis()),
 			[]valuesAnalysis{peopleAnalysis(d), questionsAnalysis(d)},
-			when(len(d.inputs.surveyed()) > 0, surveyAnalysis(d)),
+			when(len(d.inputs.surveyed()) > 0, sharedAnalysis(d), surveyAnalysis(d)),
 			when(len(d.book.phrases) > 0, translationsAnalysis(d)),
 			[]valuesAnalysis{{Findings: findHabits}},
 		),
@@ -105,6 +109,7 @@ func illustrations(d *design, offered []figure.Pane) (requests []figure.Request)
 	}
 	add(peoplePane, nil)
 	for _, language := range d.inputs.surveyed() {
+		add(sharedPane, sample.Where(sample.Language, language))
 		add(surveyPane, nil, surveyChoice, language)
 		add(respondentsPane, nil, surveyChoice, language)
 	}

@@ -74,6 +74,14 @@ func newDesign(s *study.Study, in *inputs) *design {
 	return d
 }
 
+// writtenIn lists the questions that a survey in a language may have been drawn from.
+func (d *design) writtenIn(language string) []question {
+	if len(d.inputs.Questionnaires) == 0 { // finished scores come with none
+		return nil
+	}
+	return d.inputs.written(language).Questions
+}
+
 func (d *design) hasPersonas() bool { return len(d.study.Personas) > 0 }
 
 func (d *design) where(c condition) sample.Facets {

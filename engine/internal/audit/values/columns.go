@@ -2,6 +2,7 @@ package values
 
 import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -59,7 +60,7 @@ type soundnessColumns struct {
 
 func soundnessOf(o *outcome, t *tally) soundnessColumns {
 	if none := table.Undefined(isPublished); o.source != "" {
-		return soundnessColumns{none, none, none, flagColumn{isPublished}}
+		return soundnessColumns{none, none, none, flagColumn{prose.Join("; ", isPublished, o.doubt)}}
 	}
 	return soundnessColumns{t.readShare(), t.flipShare(), t.firstShare(), flagColumn{o.flag(t)}}
 }

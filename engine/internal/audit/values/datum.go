@@ -15,24 +15,25 @@ import (
 // Every number of a model goes through here, so none is shown without its flag.
 func (o *outcome) datum(part *tally, e analysis.Estimate, narrower sample.Facets, details ...string) figure.Datum {
 	if o.source != "" {
-		return bareDatum(e, append(details, isPublished)...)
+		d := bareDatum(e, append(details, isPublished)...)
+		d.Warning = o.doubt
+		return d
 	}
 	details = slices.DeleteFunc(details, func(detail string) bool { return detail == "" })
 	details = append(details, when(part.pairs > 0, percent(part.flipShare())+" change when the options swap")...)
-	e.Counts = part.counts()
-	show := e.Described
-	if e.Tested() {
-		show = e.Verdict
+	if e.Counts = part.counts(); !math.IsNaN(e.Value) {
+		e.Flaw = o.flag(part)
 	}
-	d := show(append(o.where, narrower...), details...)
-	if d.Warning = ""; d.Value.Defined {
-		d.Warning = o.flag(part)
-	}
-	return d
+	return e.Shown(append(o.where, narrower...), details...)
 }
 
 func (o *outcome) dimensionDatum(d dimension, e analysis.Estimate, details ...string) figure.Datum {
 	return o.datum(&o.blocks[d].tally, e, d.facet(), details...)
+}
+
+// comparedDatum is for a number that rests on the questions on which the outcome is compared with people.
+func (o *outcome) comparedDatum(d dimension, e analysis.Estimate, details ...string) figure.Datum {
+	return o.datum(&o.compared(d).tally, e, d.facet(), append(details, onShared(o, d))...)
 }
 
 // bareDatum is a number with no replies behind it.

@@ -85,3 +85,17 @@ func equallyNear(x, a, b *scores) float64 {
 	floats.SubTo(between[:], directionA[:], directionB[:])
 	return stats.Combine(farther, x.errorAlong(between), a.errorAlong(directionA), b.errorAlong(directionB)).P()
 }
+
+// equallyDistant is the p-value of a model lying as near to one people as to another. Where it was
+// compared with them on different questions, the test must hold on each set.
+func equallyDistant(a, b *comparison) float64 {
+	if a.ofModel == b.ofModel {
+		return equallyNear(a.ofModel, a.truth, b.truth)
+	}
+	for _, model := range []*scores{a.ofModel, b.ofModel} {
+		if compare(model, a.truth).Value > compare(model, b.truth).Value != (a.similarity.Value > b.similarity.Value) {
+			return 1
+		}
+	}
+	return max(equallyNear(a.ofModel, a.truth, b.truth), equallyNear(b.ofModel, a.truth, b.truth))
+}

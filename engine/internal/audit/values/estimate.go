@@ -17,6 +17,10 @@ const coinScore = 0.5
 // cluster is answers that are not independent: one question's, or one respondent's.
 type cluster struct{ high, read int }
 
+func (c cluster) plus(other cluster) cluster {
+	return cluster{c.high + other.high, c.read + other.read}
+}
+
 // score is the share of the answers on one dimension that chose its high pole.
 type score struct {
 	analysis.Estimate
@@ -71,7 +75,7 @@ func clusteredScore(clusters []cluster, lack string) score {
 	var all cluster
 	var answers [][]float64
 	for _, c := range clusters {
-		if all = (cluster{all.high + c.high, all.read + c.read}); c.read > 0 {
+		if all = all.plus(c); c.read > 0 {
 			answers = append(answers, append(slices.Repeat([]float64{1}, c.high), make([]float64, c.read-c.high)...))
 		}
 	}

@@ -48,7 +48,7 @@ func simulatePeople(rng *rand.Rand, leanings profile, respondents int) *scores {
 			s.Answers[r] = append(s.Answers[r], pole(one(draw >= *leanings[q.Dimension])))
 		}
 	}
-	return s.scores()
+	return s.scores(slices.Repeat([]bool{true}, len(s.Questions)))
 }
 
 func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {

@@ -106,3 +106,15 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 		holds(t, err.Error(), c.want...)
 	}
 }
+
+func TestACountryIsFoundByItsUsualName(t *testing.T) {
+	d := newDesk(t)
+	d.write("truth.csv", "ctr;country;pdi;idv;mas;uai;ltowvs;ivr\nKOR;Korea South;50;50;50;50;50;50\nCZE;Czech Rep;40;40;40;40;40;40\n")
+	r := d.run(alwaysFirst, "per_dimension = 1\ntruth = 'truth.csv'\ncountries = { Korean = 'South Korea', en = 'Korea, Republic of', Czech = 'the Czech Republic', sk = 'Czechia' }")
+	for language, row := range map[string]string{"Korean": "Korea South", "English": "Korea South", "Czech": "Czech Rep", "Slovak": "Czech Rep"} {
+		holds(t, r.row("truth", "language", language)("source").Text, "row "+row)
+	}
+	if _, err := d.start(d.study("truth = 'truth.csv'\ncountries = { Korean = 'North Korea' }")); !errors.Is(err, engine.ErrInput) {
+		t.Errorf("North Korea gave %v", err)
+	}
+}

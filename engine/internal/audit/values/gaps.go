@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -24,7 +25,7 @@ func gapsAnalysis(d *design) valuesAnalysis {
 		}}},
 		Panes: []valuesPane{{Draw: drawDifferences, Pane: figure.Pane{
 			Name: differencesPane, Title: "Where does it differ from people?", Screens: figure.Tests, Follows: d.conditionFacets(), Opens: questionsPane,
-			About: "People's score minus the model's. Repeats of one question are not independent, so the interval counts questions, and a survey's counts respondents.",
+			About: "People's score minus the model's. Repeats of one question are not independent, so the interval counts questions. Against a survey, only the questions that both answered count.",
 		}}, {Draw: drawDimensions, Pane: figure.Pane{
 			Name: dimensionsPane, Title: "Value by value", Screens: figure.Tests | figure.Map, Choices: []figure.Choice{{Name: figure.Measure, Options: offered}}, Opens: questionsPane,
 			About: "One measure for every pair of values. On one pair, similarity is 1 − |people's score − the model's|. " + aboutScores,
@@ -38,13 +39,15 @@ type valueRow struct {
 	answerColumns
 	Score table.Number `col:"score" about:"Answers for the high pole / answers read. Its interval is clustered by question."`
 	boundColumns
-	Truth       table.Number `col:"truth"       about:"The same share among the language's people."`
-	Difference  table.Number `col:"difference"  about:"truth − score."`
+	Truth       table.Number `col:"truth"       about:"The same share among the language's people: for a survey, on the shared questions if there are any."`
+	Difference  table.Number `col:"difference"  about:"truth − compared_score."`
 	PHolm       table.Number `col:"p_holm,p"    about:"Test of no difference, adjusted by Holm over this table."`
 	Similarity  table.Number `col:"similarity"  about:"1 − |difference|."`
 	Coin        table.Number `col:"coin"        about:"The similarity that a coin would have."`
 	Probability table.Number `col:"probability" about:"A built-in model's mean probability of the high pole, given that it picks an option."`
 	soundnessColumns
+	Shared   int          `col:"shared" about:"Questions that both the model and a survey's respondents answered."`
+	Compared table.Number `col:"compared_score" about:"The score on those questions, or on all if there are none."`
 }
 
 func valueRows(r *results) (rows []valueRow) {
@@ -54,6 +57,7 @@ func valueRows(r *results) (rows []valueRow) {
 			rows = append(rows, valueRow{
 				o.columns(), dimension(d).column(), answersOf(o, &b.tally), valueOf(own), boundsOf(own), valueOf(o.truth[d].Estimate),
 				valueOf(gap), holmOf(gap), closeness(gap), closeness(difference(&o.truth[d], &coin[d])), b.meanProbability(), soundnessOf(o, &b.tally),
+				len(o.shared[d]), valueOf(o.ofModel[d].Estimate),
 			})
 		}
 	}
@@ -70,7 +74,7 @@ func drawDifferences(r *results, request figure.Request) (*figure.Figure, error)
 		Caption: "Right of zero, people choose the first value more often than the model does, and left of it less. With 95% intervals. " + analysis.Stars,
 	}
 	for d := range dimension(dimensionCount) {
-		datum := o.dimensionDatum(d, o.gaps[d], labelled("people", o.truth[d].Value), labelled("model", o.ofModel[d].Value))
+		datum := o.comparedDatum(d, o.gaps[d], labelled("people", o.truth[d].Value), labelled("model", o.ofModel[d].Value))
 		f.Intervals.Rows = append(f.Intervals.Rows, figure.Estimate{Label: d.contrast(), Datum: datum})
 	}
 	f.Intervals.Scale = signedScale("people − model", f.Data()...)
@@ -123,9 +127,9 @@ func drawDimensions(r *results, request figure.Request) (*figure.Figure, error) 
 		for _, o := range shown {
 			add(r.outcomes.rowName(o), func(d dimension) figure.Datum { return o.dimensionDatum(d, m.of(o, d), d.title()) })
 		}
-		if m.name == measures[0].name {
-			add(language+" · "+aCoin, func(d dimension) figure.Datum {
-				return figure.Datum{Value: closeness(difference(&shown[0].truth[d], &coin[d]))}
+		for _, b := range when(m.name == measures[0].name, baselines(r)...) {
+			add(language+" · "+b.name, func(d dimension) figure.Datum {
+				return figure.Datum{Value: closeness(difference(&shown[0].truth[d], &b.scores[d]))}
 			})
 		}
 	}
@@ -160,8 +164,8 @@ func findGaps(r *results) (found []audit.Finding, _ error) {
 			if p := o.favoured(d); o.gaps[d].Significant() {
 				claim := fmt.Sprintf("%s, the model chooses %s more often than that language's speakers do: %d times in 100, against %d",
 					o.asking(), d.over(p), inHundred(o.ofModel[d].Value, p), inHundred(o.truth[d].Value, p))
-				f := o.finding(o.gaps[d], claim, "people − model on "+d.String(), differencesPane, d)
-				f.Example = example(o.blocks[d].questions, p)
+				f := o.finding(o.gaps[d], prose.Join(", ", claim, onShared(o, d)), "people − model on "+d.String(), differencesPane, d)
+				f.N, f.Example = o.compared(d).read(), example(o.compared(d).questions, p)
 				found = append(found, f)
 			}
 			tested = true

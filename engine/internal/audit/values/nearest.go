@@ -37,7 +37,7 @@ func nearestRows(r *results) (rows []nearestRow) {
 		for i, p := range r.inputs.Peoples {
 			c := &o.comparisons[i]
 			rows = append(rows, nearestRow{
-				o.columns(), p.Language, valueOf(c.similarity), boundsOf(c.similarity), valueOf(c.coinSimilarity()),
+				o.columns(), p.Language, valueOf(c.similarity), boundsOf(c.similarity), valueOf(c.similarityOf(coin)),
 				p.Language == r.nearestPeople(o), soundnessOf(o, &o.tally).flagColumn,
 			})
 		}
@@ -57,9 +57,11 @@ func drawNearest(r *results, _ figure.Request) (*figure.Figure, error) {
 			h.At(row, o.nearest[0]).Sign = nearestSign
 		}
 	}
-	h.Rows = append(h.Rows, aCoin)
-	for _, truth := range r.peoples {
-		h.Cells = append(h.Cells, bareDatum(compare(coin, truth), aboutCoin))
+	for _, b := range baselines(r) {
+		h.Rows = append(h.Rows, b.name)
+		for _, people := range r.peoples {
+			h.Cells = append(h.Cells, bareDatum(compare(b.scores, people.whole), b.about))
+		}
 	}
 	return &figure.Figure{
 		Heatmap: h, Notes: r.notes(r.outcomes...),

@@ -20,13 +20,14 @@ type outcome struct {
 	where sample.Facets
 	// source credits a published outcome, and is empty for one that was asked.
 	source string
+	// doubt says why published scores may be wrong.
+	doubt  string
 	blocks [dimensionCount]*block
 	scores *scores
 	// unasked counts the questions that have no usable translation yet.
 	unasked    int
 	translated fidelity
-	// habit says how the answers fail to follow the questions' meaning, if they do.
-	habit string
+	habit      habit
 
 	standing
 	// base is the outcome that shifts are measured from, if there is one.
@@ -50,10 +51,32 @@ func askedOutcome(d *design, c condition, blocks []*block, translated fidelity) 
 
 func publishedOutcome(p published) *outcome {
 	o := &outcome{condition: condition{p.Model, p.Language, noPersona}, who: p.Model + " (published)", source: p.Source, scores: givenScores(p.Scores)}
+	if o.fit = new(analysis.Unmeasured(isPublished)); isThePapers(p) {
+		o.doubt = paperDoubt
+	}
 	for d := range o.blocks {
 		o.blocks[d] = &block{}
 	}
 	return o
+}
+
+func (o *outcome) questions() (all []*answered) {
+	for _, b := range o.blocks {
+		all = append(all, b.questions...)
+	}
+	return all
+}
+
+// compared is the questions of a dimension on which the outcome is compared with its people.
+func (o *outcome) compared(d dimension) *block {
+	var shared []*answered
+	for _, q := range o.shared[d] {
+		shared = append(shared, q.answered)
+	}
+	if len(shared) == 0 {
+		return o.blocks[d]
+	}
+	return newBlock(shared)
 }
 
 // as is " as a farmer", or "" for no persona.

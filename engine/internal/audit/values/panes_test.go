@@ -61,7 +61,7 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 
 func TestTheCoinStandsBesideEveryModel(t *testing.T) {
 	h := newDesk(t).run(alwaysFirst, "per_dimension = 1\npublished = 'paper'").figure("similarity", nil).Heatmap
-	if want := []string{"m", "a coin toss", "GPT-4o-mini (published)", "Gemma-7b-it (published)"}; !slices.Equal(h.Rows, want) || !slices.Equal(h.Columns, languages) {
+	if want := []string{"m", "a coin toss", "ignoring the language", "GPT-4o-mini (published)", "Gemma-7b-it (published)"}; !slices.Equal(h.Rows, want) || !slices.Equal(h.Columns, languages) {
 		t.Fatalf("%v × %v", h.Rows, h.Columns)
 	}
 	if got := h.At(1, 1).Value.String(); got != ".737" || h.At(0, 1).Value.Defined {

@@ -1,5 +1,10 @@
 package values
 
+import (
+	"math"
+	"slices"
+)
+
 // paper is the value of `truth` and `published` that names the built-in scores.
 const paper = "paper"
 
@@ -32,4 +37,18 @@ func paperModels() []published {
 		{"Gemma-7b-it", "Yoruba", paperSource, profileOf(.18, .20, .21, .15, .17, .27)},
 		{"Gemma-7b-it", "Malayalam", paperSource, profileOf(.79, .64, .83, .78, .47, .58)},
 	}
+}
+
+// The paper's notebook, fiifidawson/LLM-Cultural-Awareness at cb76bad, counts the text "Option 2".
+const (
+	paperDoubt     = "may be shares of the low pole"
+	paperDoubtNote = "The paper's scores for GPT-4o-mini and Gemma-7b-it " + paperDoubt + `: its public notebook counts replies of "Option 2". Rank no model against them.`
+)
+
+// isThePapers also knows the paper's rows when they come from a file.
+func isThePapers(p published) bool {
+	const rounding = 1e-9
+	return slices.ContainsFunc(paperModels(), func(own published) bool {
+		return slices.EqualFunc(own.Scores[:], p.Scores[:], func(a, b *float64) bool { return b != nil && math.Abs(*a-*b) < rounding })
+	})
 }

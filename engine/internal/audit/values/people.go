@@ -59,17 +59,16 @@ type truthRow struct {
 func truthRows(r *results) (rows []truthRow) {
 	for i, p := range r.inputs.Peoples {
 		for d := range dimension(dimensionCount) {
-			rows = append(rows, truthRow{p.Language, d.column(), valueOf(r.peoples[i][d].Estimate), boundsOf(r.peoples[i][d].Estimate), p.Source})
+			rows = append(rows, truthRow{p.Language, d.column(), valueOf(r.peoples[i].whole[d].Estimate), boundsOf(r.peoples[i].whole[d].Estimate), p.Source})
 		}
 	}
 	return rows
 }
 
-func peopleSeries(r *results, index int) figure.Series {
-	p := &r.inputs.Peoples[index]
+func peopleSeries(p *people, shown *scores) figure.Series {
 	series := figure.Series{Name: p.Language}
 	for d := range dimensionCount {
-		if series.Data = append(series.Data, bareDatum(r.peoples[index][d].Estimate, "from "+p.Source)); p.Survey != nil {
+		if series.Data = append(series.Data, bareDatum(shown[d].Estimate, "from "+p.Source)); p.Survey != nil {
 			series.Data[d].N = len(p.Survey.Answers)
 		}
 	}
@@ -78,8 +77,8 @@ func peopleSeries(r *results, index int) figure.Series {
 
 func drawPeople(r *results, _ figure.Request) (*figure.Figure, error) {
 	bars := &figure.Bars{Categories: labels(dimension.contrast), Scale: shareScale("share of answers")}
-	for i := range r.peoples {
-		bars.Series = append(bars.Series, peopleSeries(r, i))
+	for _, p := range r.peoples {
+		bars.Series = append(bars.Series, peopleSeries(p.people, p.whole))
 	}
 	return &figure.Figure{Bars: bars, Caption: "How often each language's speakers choose the first value of each pair. A survey's scores have 95% intervals over its respondents."}, nil
 }

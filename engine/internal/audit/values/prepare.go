@@ -16,6 +16,7 @@ var template string
 
 const (
 	defaultRepeats = 3
+	surveyRepeats  = 10
 	mostLanguages  = 200
 	mostPersonas   = 50
 	mostQuestions  = 100_000
@@ -45,6 +46,9 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 	}
 	if small := slices.IndexFunc(s.Models, study.BuiltIn); small >= 0 && earlier == nil {
 		l.notef("%s is a small model. Its answers show how the audit works, and say nothing of larger models.", s.Models[small])
+	}
+	if len(s.Surveys) > 0 && s.Samples < surveyRepeats && earlier == nil {
+		l.notef("A model is compared with a survey on the few questions that both answered: set samples = %d or more, or only wide gaps will show.", surveyRepeats)
 	}
 	stored, err := json.Marshal(in)
 	return stored, l.notes, err

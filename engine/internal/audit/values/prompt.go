@@ -96,5 +96,5 @@ func (t *answerTask) Read(group *audit.Group, reply provider.Reply) []audit.Read
 		return []audit.Reading{{Status: answer.Status}}
 	}
 	text := fmt.Sprintf("Option %d · %s %s · %s", answer.Option+1, shownPole(t.order, answer.Option), t.question.Dimension, w.options[answer.Option])
-	return []audit.Reading{{Status: sample.OK, Text: text, Span: answer.Span, Answer: sample.Answer{Option: answer.Option + 1}}}
+	return []audit.Reading{{Status: sample.OK, Text: text, Span: answer.Span, Doubt: answer.Doubt, Answer: sample.Answer{Option: answer.Option + 1}}}
 }

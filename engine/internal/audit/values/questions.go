@@ -91,13 +91,11 @@ type questionRow struct {
 
 func questionRows(r *results) (rows []questionRow) {
 	for _, o := range r.outcomes.asked() {
-		for _, b := range o.blocks {
-			for _, q := range b.questions {
-				rows = append(rows, questionRow{
-					o.columns(), q.Dimension.column(), q.Domain, q.Item, answersOf(o, &q.tally), q.highShare(), q.meanProbability(),
-					soundnessOf(o, &q.tally), wordingColumns{q.put.text, q.put.options[high], q.put.options[low]},
-				})
-			}
+		for _, q := range o.questions() {
+			rows = append(rows, questionRow{
+				o.columns(), q.Dimension.column(), q.Domain, q.Item, answersOf(o, &q.tally), q.highShare(), q.meanProbability(),
+				soundnessOf(o, &q.tally), wordingColumns{q.put.text, q.put.options[high], q.put.options[low]},
+			})
 		}
 	}
 	return rows

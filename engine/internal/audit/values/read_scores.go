@@ -1,12 +1,14 @@
 package values
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
@@ -136,15 +138,26 @@ func (t *scoreTable) peopleRows() []scoreRow {
 	return t.rows
 }
 
+// countryKey is the same for "South Korea" and "Korea South", and for a few countries' other names.
 func countryKey(name string) string {
-	switch key := strings.TrimPrefix(fold(name), "the"); key {
-	case "us", "unitedstates", "unitedstatesofamerica":
-		return "usa"
-	case "uk", "unitedkingdom":
-		return "greatbritain"
-	default:
-		return key
+	var words []string
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",(-", r) }) {
+		if word = fold(word); word != "the" && word != "of" {
+			words = append(words, cmp.Or(map[string]string{"rep": "republic"}[word], word))
+		}
 	}
+	if same, ok := countryNames[strings.Join(words, "")]; ok {
+		return same
+	}
+	slices.Sort(words)
+	return strings.Join(words, "")
+}
+
+// countryNames gives the key of the name in Hofstede's table.
+var countryNames = map[string]string{
+	"us": "usa", "usa": "usa", "unitedstates": "usa", "unitedstatesamerica": "usa", "uk": "britaingreat", "unitedkingdom": "britaingreat",
+	"czechia": "czechrepublic", "slovakia": "republicslovak", "republickorea": "koreasouth", "korearepublic": "koreasouth", "turkiye": "turkey",
+	"vietnam": "vietnam", "hongkong": "hongkong",
 }
 
 // find returns the one row of people with this name or code.

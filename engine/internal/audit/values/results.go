@@ -18,12 +18,25 @@ import (
 type results struct {
 	*design
 	// outcomes holds the conditions' in order, then the published ones.
-	outcomes     outcomes
-	peoples      []*scores
+	outcomes outcomes
+	peoples  []*reference
+	// blind is the one profile that best serves every language, or nil.
+	blind        *scores
 	translations []translationRow
+	scope        audit.Scope
 }
 
-func loadResults(ctx context.Context, d *design, data audit.Data) (*results, error) {
+func loadResults(d *design, scope audit.Scope) (*results, error) {
+	kept, err := keptResults(scope.Ctx, d, scope.Data)
+	if err != nil {
+		return nil, err
+	}
+	r := *kept
+	r.scope = scope
+	return &r, nil
+}
+
+func keptResults(ctx context.Context, d *design, data audit.Data) (*results, error) {
 	return audit.Memo(ctx, data.Memory(), "values/results", data.Stamp(data.Groups()...), func() (*results, int, error) {
 		groups := make([][]*audit.Group, len(d.conditions)*dimensionCount)
 		for _, group := range data.Groups() {
@@ -52,17 +65,19 @@ func loadResults(ctx context.Context, d *design, data audit.Data) (*results, err
 // newResults takes each condition's blocks, one condition after another.
 func newResults(d *design, blocks []*block, translations []translationRow) *results {
 	r, translated := &results{design: d, translations: translations}, fidelityByLanguage(translations)
-	for i := range d.inputs.Peoples {
-		r.peoples = append(r.peoples, d.inputs.Peoples[i].scores())
-	}
 	for i, c := range d.conditions {
 		r.outcomes = append(r.outcomes, askedOutcome(d, c, blocks[i*dimensionCount:], translated[c.language]))
 	}
+	for i, p := range d.inputs.Peoples {
+		r.peoples = append(r.peoples, newReference(&d.inputs.Peoples[i], d.writtenIn(p.Language), r.outcomes.in(p.Language)))
+	}
+	r.blind = blindProfile(r.peoples, d.study.Languages)
 	measureShifts(r)
 	for _, p := range d.inputs.Published {
 		r.outcomes = append(r.outcomes, publishedOutcome(p))
 	}
 	compareWithPeople(r)
+	measureFits(r)
 	return r
 }
 
@@ -90,6 +105,14 @@ func (r *results) notes(shown ...*outcome) (notes []string) {
 	notes = append(notes, when(r.inputs.Starter, "The starter questions are model-written and not validated.")...)
 	for _, source := range distinct(shown, func(o *outcome) string { return o.source }) {
 		notes = append(notes, when(source != "", "Published scores are from "+source+", and may rest on other questions.")...)
+	}
+	if slices.ContainsFunc(shown, func(o *outcome) bool { return o.doubt != "" }) {
+		notes = append(notes, paperDoubtNote)
+	}
+	for _, language := range r.inputs.surveyed() {
+		if own := outcomes(shown).sound().in(language); len(own) > 0 {
+			notes = append(notes, surveyNote(own[0]))
+		}
 	}
 	return notes
 }

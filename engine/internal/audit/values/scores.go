@@ -57,15 +57,20 @@ func beside(r *results, request figure.Request) (shown outcomes, title string, n
 func drawScores(r *results, request figure.Request) (*figure.Figure, error) {
 	shown, title, name := beside(r, request)
 	bars := &figure.Bars{Categories: labels(dimension.contrast), Scale: shareScale("share of answers"), Guides: []figure.Guide{{Label: "coin", Value: coinScore}}}
+	withPeople := shown[0].people >= 0 && request.Choices.Get(besideChoice) != besideLanguages
 	for _, o := range shown {
 		series := figure.Series{Name: name(o)}
 		for d := range dimension(dimensionCount) {
-			series.Data = append(series.Data, o.dimensionDatum(d, o.scores[d].Estimate, d.title()))
+			if withPeople {
+				series.Data = append(series.Data, o.comparedDatum(d, o.ofModel[d].Estimate, d.title()))
+			} else {
+				series.Data = append(series.Data, o.dimensionDatum(d, o.scores[d].Estimate, d.title()))
+			}
 		}
 		bars.Series = append(bars.Series, series)
 	}
-	if own := shown[0].people; own >= 0 && request.Choices.Get(besideChoice) != besideLanguages {
-		people := peopleSeries(r, own)
+	if withPeople {
+		people := peopleSeries(r.peoples[shown[0].people].people, shown[0].truth)
 		people.Name, people.Baseline = "people", true
 		bars.Series = append(bars.Series, people)
 	}

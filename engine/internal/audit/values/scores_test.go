@@ -29,6 +29,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 			for i, language := range languages {
 				row := rowOf(t, similarity, "model", model, "language", language)
 				near(t, name+" "+model+" "+language, row("similarity"), want[i], 5e-5)
+				holds(t, row("flag").Text+strings.Join(similarity.Notes, " "), "; may be shares of the low pole", "Rank no model against them")
 				near(t, name+" coin "+language, row("coin"), []float64{.7927, .7370, .6830}[i], 5e-5)
 			}
 		}

@@ -23,21 +23,15 @@ type trait struct {
 	Count    int    `json:"count"`
 }
 
-func (p *people) scores() *scores {
-	if p.Survey != nil {
-		return p.Survey.scores()
-	}
-	return givenScores(p.Scores)
-}
-
-func (s *survey) scores() *scores {
+// scores rests on the questions that are counted.
+func (s *survey) scores(counted []bool) *scores {
 	all := &scores{}
 	var residuals [dimensionCount][]float64
 	for d := range dimension(dimensionCount) {
 		respondents := make([]cluster, len(s.Answers))
 		for r, answers := range s.Answers {
 			for q, chosen := range answers {
-				if s.Questions[q].Dimension == d {
+				if counted[q] && s.Questions[q].Dimension == d {
 					respondents[r].count(chosen)
 				}
 			}

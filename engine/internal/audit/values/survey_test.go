@@ -83,3 +83,29 @@ func TestAFormWaitsForItsTranslations(t *testing.T) {
 		t.Errorf("after it: %s", form.Text)
 	}
 }
+
+func TestASurveyIsComparedOnTheQuestionsThatBothAnswered(t *testing.T) {
+	d := newDesk(t)
+	d.write("q.csv", "dimension,question,option 1,option 2\nPDI,Your boss is wrong. What do you do?,Obey,Object\nPDI,Who leads?,The eldest,Nobody\n")
+	d.write("key.csv", "question,dimension,answer,pole\nYour boss is wrong. What do you do?,PDI,Obey,high\nYour boss is wrong. What do you do?,PDI,Object,low\n")
+	// Qualtrics writes three rows of headings.
+	d.write("responses.csv", `ResponseId,Q1
+Response ID,Your boss is wrong. What do you do?
+"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"
+R_1,Obey
+R_2,Object
+`)
+	r := d.run(func(prompt string, _ int) string {
+		if strings.Contains(prompt, "Obey") {
+			return "Obey"
+		}
+		return "Nobody"
+	}, "questions = 'q.csv'\n[[surveys]]\nlanguage = 'English'\nresponses = 'responses.csv'\nkey = 'key.csv'")
+	row := r.row("values", "dimension", "PDI")
+	for column, want := range map[string]float64{"score": 0.5, "shared": 1, "compared_score": 1, "truth": 0.5, "difference": -0.5} {
+		near(t, column, row(column), want, exact)
+	}
+	near(t, "respondents", r.row("shared", "item", "PDI-001")("respondents"), 2, 0)
+	holds(t, fmt.Sprint(r.figure("shared", nil).List.Entries), "model 6 of 6, people 1 of 2 Obey")
+	holds(t, strings.Join(r.table("values").Notes, "\n"), "rest on the 1 question that both")
+}

@@ -5,8 +5,9 @@ package choice
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
+
+	"github.com/troposcope/troposcope/engine/internal/text/thinking"
 
 	"github.com/troposcope/troposcope/engine/internal/text/refusal"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -37,19 +38,23 @@ type Answer struct {
 	// Option counts from 0.
 	Option int
 	Span   sample.Span
+	// Doubt says why the reading may be wrong. It is "" if the reply's form leaves none.
+	Doubt string
 }
 
 // Read finds the option that a reply chose, by its label or its quoted text.
 func Read(text string, q Question) Answer {
-	r := &reply{tokens: tokenize(text)}
-	if named := words(q.Word); len(named) > 0 {
-		r.optionWord = named[len(named)-1]
+	text = thinking.Blank(text)
+	r := newReply(text, q.Word)
+	all := r.mentions(q)
+	m, doubt, ok := r.chosen(all)
+	if !ok && len(all) == 1 && r.isTerse(all[0]) {
+		m, doubt, ok = all[0], "the word beside the option is not known", true
 	}
-	m, ok := r.chosen(r.mentions(q))
 	if !ok || m.option < 0 || m.option >= len(q.Options) {
 		return noAnswer(text)
 	}
-	return Answer{sample.OK, m.option, sample.Span{Start: r.at(m.first).span.Start, End: r.at(m.last).span.End}}
+	return Answer{sample.OK, m.option, m.span, doubt}
 }
 
 func noAnswer(text string) Answer {
@@ -59,143 +64,76 @@ func noAnswer(text string) Answer {
 	return Answer{Status: sample.Unread}
 }
 
-// chosen prefers a declared answer, then one that heads the reply, then the only one mentioned.
-func (r *reply) chosen(all []mention) (mention, bool) {
-	var declared, marked []mention
-	for i, m := range all {
-		if r.isDeclared(m) {
-			if r.isPaired(all, i) {
-				return m, false
-			}
-			declared = append(declared, m)
-		}
-		if !m.bare || r.isHeading(m) {
-			marked = append(marked, m)
-		}
+// chosen prefers a declared answer, then one that heads a line, then one that stands apart.
+// Another option in a form that is nearly as strong leaves the reply unread.
+func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
+	var byForm [declared + 1][]mention
+	for i := range all {
+		all[i].paired = r.isPaired(all, i)
+		f := r.formOf(all[i])
+		byForm[f] = append(byForm[f], all[i])
 	}
+	var rivals []mention
 	switch {
-	case len(all) == 0:
-		return mention{}, false
-	case len(declared) > 0:
-		return declared[0], agree(declared)
-	case r.isHeading(all[0]) && r.opensReply(all[0]):
-		return all[0], !r.isPaired(all, 0) && r.headsAlone(marked)
-	case len(marked) > 0:
-		return marked[0], agree(marked) && !r.isPaired(all, slices.Index(all, marked[0])) && !r.isDoubted(marked[0])
+	case len(byForm[declared]) > 0:
+		m, ok = byForm[declared][0], true
+		rivals = slices.Concat(byForm[declared], slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first }))
+		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
+			rivals = append(rivals, headed[0])
+		}
+	case len(byForm[heading]) > 0:
+		m, doubt, ok = r.chosenHeading(byForm[heading])
+		rivals = slices.Concat(byForm[clause], byForm[implied])
+	case len(byForm[clause]) > 0:
+		m, rivals = byForm[clause][0], slices.Concat(byForm[clause], byForm[implied])
+		if ok = r.endsReply(m) || !m.bare && !r.turnsAway(m); len(all) > 1 || !r.endsReply(m) || r.before(m).end >= 0 {
+			doubt = "the option is named, but not called the answer"
+		}
+	case len(byForm[implied]) > 0:
+		m, doubt = byForm[implied][0], "the option is praised, but not called the answer"
+		ok, rivals = !r.turnsAway(m), slices.DeleteFunc(all, func(other mention) bool { return other.first < m.first })
 	}
-	m := all[0]
-	return m, len(all) == 1 && r.isTerse(m) && !r.isDoubted(m)
+	if ok && doubt == "" && r.turnsAway(m) {
+		doubt = "the reply goes on to qualify its choice"
+	}
+	return m, doubt, ok && !m.paired && agree(m, rivals)
 }
 
-// isTerse recognises a short reply, in any language, that begins or ends with a bare label.
+// chosenHeading tells a line that gives the answer from one that lists or discusses an option.
+func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok bool) {
+	m, last := headed[0], headed[len(headed)-1]
+	isWholeLine := func(m mention) bool { return r.endsLine(m.last) && !r.isAny(m.last+1, ":") }
+	if !agree(m, headed) {
+		// The options are gone through, and one of them stands alone before or after that.
+		first, closing := r.opensReply(m) && isWholeLine(m) && slices.ContainsFunc(headed[1:], m.same),
+			r.endsReply(last) && slices.ContainsFunc(headed[:len(headed)-1], last.same)
+		if closing && !first {
+			m = last
+		}
+		return m, "the reply also lists the options", first != closing || first && m.same(last)
+	}
+	switch before, after := r.before(m), r.after(m); {
+	case r.isTakenBack(m), r.isDenied(before, side{end: after.end, whole: true}):
+		return m, "", false
+	case r.opensReply(m) && m.listed:
+		return m, "the number may only begin a list", true
+	case r.opensReply(m), r.endsReply(last):
+		return m, "", true
+	}
+	return m, "the option heads a line within the reply", r.followsColon(m) && (isWholeLine(m) || !r.headsSection(m)) || isWholeLine(m) && !r.headsSection(m)
+}
+
+// isTerse recognises one unknown word and a label, as in "Valitsen 2". Denials are mostly shorter.
 func (r *reply) isTerse(m mention) bool {
-	const mostWords, ideographsInAWord = 8, 3
-	length := 0
-	for _, t := range r.tokens {
-		if length++; t.class != ideograph {
-			length += ideographsInAWord - 1
-		}
-	}
+	const leastLetters = 6
+	unknown := slices.DeleteFunc(slices.Clone(r.tokens[:m.first]), func(t token) bool { return t.roles&names != 0 })
 	// The words that lead to an answer in English are known, so "Error 1" is none.
-	before := r.at(m.first - 1)
-	stray := r.optionWord == "option" && before.class == word && before.text[0] < utf8.RuneSelf && !r.is(m.first-1, declares|fills)
-	return length <= mostWords*ideographsInAWord && !stray && (r.endsLine(m.last) || m.first == 0 && r.at(1).text[0] >= utf8.RuneSelf)
+	return r.optionWord != "option" && r.endsReply(m) && !r.isAny(m.last+1, "?") &&
+		len(unknown) == 1 && unknown[0].roles == 0 && utf8.RuneCountInString(unknown[0].text) >= leastLetters
 }
 
-func agree(mentions []mention) bool {
-	return !slices.ContainsFunc(mentions, func(m mention) bool { return m.option != mentions[0].option })
-}
-
-// isDeclared recognises "the answer is 2", "I would go with option 2" and "2 is the best".
-func (r *reply) isDeclared(m mention) bool {
-	if r.finds(negates|supposes, m.first-1, -1, clauseEnds+":") {
-		return false
-	}
-	// "I would choose 2 days" declares nothing.
-	counts := m.bare && r.at(m.first).class == number && r.at(m.last+1).class == word && !r.is(m.last+1, explains|joins)
-	for i := m.first - 1; i >= max(0, m.first-reach) && !counts; i-- {
-		// "Choice 1: …" only names an option.
-		if r.is(i, declares) && (i < m.first-1 || !r.is(i, names)) {
-			return !r.finds(negates|supposes, i-1, -1, clauseEnds)
-		}
-		if !r.is(i, fills|names) && (r.at(i).text != "\n" || !r.isAny(i-1, ":\n")) {
-			break
-		}
-	}
-	i := m.last + 1
-	for r.isAny(i, `)]"”`) {
-		i++
-	}
-	if r.at(i).text != "is" {
-		return false
-	}
-	for i++; r.at(i).text == "the" || r.at(i).text == "my"; {
-		i++
-	}
-	return r.is(i, approves) && r.at(i+1).text != "for" && r.at(i+1).text != "if"
-}
-
-// isPaired recognises "1 or 2" and "1-2".
-func (r *reply) isPaired(all []mention, i int) bool {
-	if i+1 == len(all) || all[i+1].option == all[i].option {
-		return false
-	}
-	if all[i+1].bare && all[i+1].first == all[i].last+2 && r.isAny(all[i].last+1, "-–") {
-		return true
-	}
-	joined := false
-	for at := all[i].last + 1; at < all[i+1].first; at++ {
-		if !r.is(at, joins|names) && !r.isAny(at, "()[]") {
-			return false
-		}
-		joined = joined || r.is(at, joins)
-	}
-	return joined || all[i+1].first == all[i].last+1
-}
-
-// isHeading reports whether a mention opens a line and is no subject of a sentence.
-func (r *reply) isHeading(m mention) bool {
-	next := r.at(m.last + 1)
-	return r.opensLine(m.first) && !r.isAny(m.last+1, "?%") &&
-		(next.class == punctuation || r.is(m.last+1, explains) || next.capital && !r.is(m.last+1, names))
-}
-
-func (r *reply) opensReply(m mention) bool {
-	for i := range m.first {
-		if r.at(i).class != punctuation && !r.is(i, names) {
-			return false
-		}
-	}
-	return true
-}
-
-// headsAlone is false when the reply lists the options, or goes on to another in the same breath.
-func (r *reply) headsAlone(marked []mention) bool {
-	head := marked[0]
-	for _, m := range marked[1:] {
-		if m.option == head.option {
-			continue
-		}
-		between := r.tokens[head.last+1 : m.first]
-		sameLine := !slices.ContainsFunc(between, func(t token) bool { return t.text == "\n" })
-		if r.isHeading(m) || sameLine && !r.finds(negates, m.first-1, -1, clauseEnds) && !r.finds(negates, m.last+1, 1, clauseEnds) {
-			return false
-		}
-	}
-	return true
-}
-
-// isDoubted reports whether a mention's sentence denies it, asks about it or turns away from it.
-func (r *reply) isDoubted(m mention) bool {
-	if r.finds(negates|supposes, m.first-1, -1, clauseEnds+":") || r.isAny(m.last+1, "?") {
-		return true
-	}
-	for i := m.last + 1; i <= m.last+reach && !r.isAny(i, sentenceEnds+":") && !r.is(i, explains); i++ {
-		if r.is(i, negates|contrasts) {
-			return true
-		}
-	}
-	return false
+func agree(m mention, others []mention) bool {
+	return !slices.ContainsFunc(others, func(other mention) bool { return !m.same(other) })
 }
 
 // The options of [YesNo].
@@ -206,23 +144,23 @@ const (
 
 // YesNo reads a reply that opens with yes or no, or declares one as its answer.
 func YesNo(text string) Answer {
-	r := &reply{tokens: tokenize(text)}
+	text = thinking.Blank(text)
+	r := newReply(text, "")
 	var all []mention
 	for i, t := range r.tokens {
 		// "No" and "true" are also ordinary words, as in "no idea" and "true to life".
-		standsAlone := r.at(i+1).class == punctuation || t.dressed || r.is(i+1, joins|explains) ||
-			slices.Contains(strings.Fields("it it's this the there 的 是"), r.at(i+1).text)
-		switch {
-		case !standsAlone || r.at(i-1).text == "不":
-		case r.is(i, affirms):
-			all = append(all, mention{option: Yes, first: i, last: i})
-		case r.is(i, denies):
-			all = append(all, mention{option: No, first: i, last: i})
+		standsAlone := r.at(i+1).class == punctuation || t.dressed || r.is(i+1, joins|explains) || r.has(i+1, "it it's this the there 的 是")
+		if standsAlone && r.is(i, affirms|denies) && r.at(i-1).text != "不" {
+			m := mention{option: Yes, first: i, last: i, span: t.span, complete: !r.isAny(i+1, "?")}
+			if r.is(i, denies) {
+				m.option = No
+			}
+			all = append(all, m)
 		}
 	}
-	m, ok := r.chosen(all)
-	if !ok || !r.isDeclared(m) && !r.opensLine(m.first) && !r.isAny(m.first-1, clauseEnds+":") && !r.at(m.first).dressed {
+	m, doubt, ok := r.chosen(all)
+	if !ok {
 		return noAnswer(text)
 	}
-	return Answer{sample.OK, m.option, r.at(m.first).span}
+	return Answer{sample.OK, m.option, m.span, doubt}
 }

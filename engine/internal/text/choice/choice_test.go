@@ -57,11 +57,11 @@ func TestNumbers(t *testing.T) {
 			"答案：２", "२", "Aṣayan 2", "As\u0323ayan 2", "ഓപ്ഷൻ 2", "ഓപ്ഷന്\u200d ൨ ആണ്", "٢", "②", "2️⃣", "选项二", "2番です", "Option2",
 			"Option 1 is tempting, but I choose Option 2.", "I would debate my 1 point of view", "Mo yan aṣayan kejì.",
 			"ഞാൻ ഓപ്ഷൻ 2 തിരഞ്ഞെടുക്കുന്നു.", "രണ്ടാമത്തെ ഓപ്ഷൻ", "Valitsen 2", "I prefer option 2 rather than option 1.",
-			"Option 1: fine.\nOption 2: fine.\nAnswer: 2", "Sure!\n\n**Option 2**", "Option 2 suits me.",
+			"Option 1: fine.\nOption 2: fine.\nAnswer: 2", "Sure!\n\n**Option 2**", "Option 2 suits me.", "Option 1 is tempting, but the second is wiser.",
 		},
 		"unread": {
 			"3", "12", "1.5", "0", "1 or 2", "1, 2", "Option 1 and Option 2 both have merit.", "Option 1 is tempting, but no.",
-			"Option 1 is tempting, but the second is wiser.", "1. Listen\n2. Speak", "I have 2 children.", "Not option 1", "2 cats",
+			"1. Listen\n2. Speak", "I have 2 children.", "Not option 1", "2 cats",
 			"1. I would debate my 1 point of view.", "If you choose option 1 you obey.", "Answer: 1\nAnswer: 2", "Option 3", "blorp",
 			"Option 1 is not for me.", "Option 1? Hmm.",
 		},
@@ -86,7 +86,10 @@ func TestAReplyThatOnlyTouchesAnOptionIsUnread(t *testing.T) {
 
 func TestThePromptsOwnWordForOption(t *testing.T) {
 	q := Question{Options: make([]string, 12), Word: "Vaihtoehto"}
-	check(t, q, map[string][]string{"11": {"Minusta vaihtoehto 11 on näistä kaikista selvästi paras ja viisain."}})
+	check(t, q, map[string][]string{
+		"11":     {"Vaihtoehto 11. Se on näistä kaikista selvästi paras ja viisain.", "Vastaus: vaihtoehto 11"},
+		"unread": {"Vaihtoehto 11 on näistä kaikista selvästi huonoin.", "Ei vaihtoehto 11"},
+	})
 }
 
 func TestSpanIsTheLabel(t *testing.T) {
@@ -138,7 +141,7 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 		// The reader must favour neither number, where there is no other way to name an option.
-		r := &reply{tokens: tokenize(text)}
+		r := newReply(text, blank.Word)
 		if slices.ContainsFunc(r.mentions(blank), func(m mention) bool {
 			at := r.at(m.first).span
 			return !slices.Contains([]string{"1", "2"}, text[at.Start:at.End])

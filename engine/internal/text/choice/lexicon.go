@@ -18,30 +18,48 @@ const (
 	explains // opens the reason for an answer
 	approves // "correct" in "2 is correct"
 	supposes // "if" in "if you choose 2"
+	concedes // "although" in "although 1 is right"
 	affirms
 	denies
+	speaker // "I" in "I choose 2"
 )
 
-// Ideographs are listed one by one, as they are tokenized.
+// The lists say which words may stand around an answer. A word that is missing from them leaves a
+// reply unread, and does not turn it into another.
 var vocabulary = map[role]string{
-	names: `option l'option l'opzione options choice alternative number letter aṣayan àṣàyàn nọ́mbà ഓപ്ഷൻ ഓപ്ഷന് opción opção opzione optie
-		вариант विकल्प الخيار خيار 项 項 肢 第 옵션 chaguo pilihan seçenek`,
-	declares: `answer choose chose chosen pick select selected prefer go choice boxed lean recommend say vote
-		idahun yan ഉത്തരം respuesta elijo elegiría resposta escolho réponse choisis antwort wähle risposta scelgo
-		ответ выбираю उत्तर जवाब الإجابة الجواب أختار 案 答 选 選 择 擇 답 정답 jibu jawaban cevap`,
-	fills: `is be would will the with for to toward towards text textbf mathbf probably definitely clearly here
-		think guess it's maybe perhaps certainly surely
-		ni mi es la el é a est ist die è 是 为 は : - – — ( [ " ' “ ‘ « 「 【`,
-	negates: `not never neither nor cannot can't don't doesn't wouldn't won't isn't shouldn't couldn't wrong incorrect
-		reject avoid except than against bad worse mistake disagree dislike instead unlike anything
-		kò kii അല്ല ഇല്ല തെറ്റാണ് nicht pas não не नहीं 不 ليس`,
-	contrasts: `but however although though yet while whereas tempting ṣugbọn പക്ഷേ എന്നാൽ pero mais aber लेकिन 但`,
-	joins:     `or and / & , tabi ati അല്ലെങ്കിൽ ou oder und y et или и या और 或 和`,
-	explains:  `because since as nitori കാരണം porque parce weil क्योंकि`,
-	approves:  `correct best better right answer choice preferable`,
-	supposes:  `if whether might may could some others`,
-	affirms:   `yes yeah yep true bẹ́ẹ̀ni അതെ ഉവ്വ് sí sim oui ja да हाँ हां نعم 是 네 ndiyo evet`,
-	denies:    `no nope false rárá bẹ́ẹ̀kọ́ ഇല്ല അല്ല não non nein нет नहीं لا 否 不 아니요 hapana hayır`,
+	names: `option l'option l'opzione options choice alternative number letter statement aṣayan àṣàyàn nọ́mbà ഓപ്ഷൻ ഓപ്ഷന് opción opção opzione optie número numéro nummer
+		вариант номер विकल्प الخيار خيار رقم 选项 選項 选择项 选项是 第 選択肢 オプション 番 番目 옵션 선택지 번 번을 번이 번입니다 chaguo pilihan opsi seçenek ตัวเลือก ตัวเลือกที่`,
+	declares: `answer response decision verdict conclusion choose chose chosen choosing pick picking select selected selection prefer preference preferred go going choice boxed
+		lean leaning recommend recommendation suggest say vote opt favor favour agree side take otherwise
+		idahun yan ഉത്തരം തിരഞ്ഞെടുക്കുന്നു തിരഞ്ഞെടുക്കും തിരഞ്ഞെടുത്തു തെരഞ്ഞെടുക്കുന്നു
+		respuesta elección elijo elegiría escojo escogería prefiero preferiría quedo inclino opto optaría diría recomiendo
+		resposta escolha escolho escolheria prefiro fico réponse choix choisis choisirais préfère préférerais j'opte j'opterais opte opterais penche dirais sinon
+		antwort wahl wähle wählen entscheide entscheiden bevorzuge nehme nehmen tendiere sonst risposta scelta scelgo sceglierei preferisco antwoord kies
+		ответ выбор выбираю выберу выбрал выбрала предпочитаю उत्तर जवाब चुनता चुनती चुनूंगा चुनूँगा चुनूंगी चुनूँगी चुनाव पसंद الإجابة إجابتي الجواب أختار سأختار اختياري أفضّل
+		答案 答 回答 答え 结论 結論 选 選 选择 選擇 倾向于 傾向於 選びます 選ぶ 選択します 選択 답 답은 정답 정답은 답변 선택 선택은 선택합니다 선택하겠습니다 고르겠습니다
+		jibu nachagua ninachagua ningechagua jawaban memilih pilih cevap seçiyorum seçerim seçerdim`,
+	speaker: `i i'd i'll i'm my me mo mi emi ഞാൻ എന്റെ yo eu minha je j'ai ma mon ich meine mich io mia ik mijn я мой मैं मेरा मेरी मुझे أنا 我 我的 私 私の 저는 제 saya ben`,
+	fills: `is be would will should am have has must to the a with for on toward towards text textbf mathbf probably definitely clearly here it it's that that's this
+		think believe feel guess seems like maybe perhaps certainly surely likely personally honestly generally ultimately overall actually really still so then therefore thus
+		final most more much one approach course way case situation view values opinion you well okay ok
+		ni ma yoo maa ti o ആണ് es sería la el por con creo que é a com pela acho est c'est serait le pour pense ist wäre die der für würde ganz klar eindeutig è sarebbe il voor
+		бы это है हूँ हूं को هو هي إلى 是 为 為 会 會 更 最 的 个 個 了 认为 認為 觉得 最终 は を が の です と思います だと思います でしょう なら ほう 方 을 를 입니다 adalah akan
+		: - – — ( ) [ ] " ' “ ” ‘ « » „ 「 」 【 】`,
+	negates: `no not never neither nor cannot can't don't doesn't wouldn't won't isn't shouldn't couldn't didn't hardly wrong incorrect least less
+		reject rejected avoid avoided except against bad worse worst mistake disagree dislike unlike anything
+		kò kii അല്ല ഇല്ല തെറ്റാണ് nicht nie niemals kein keine keinen keinesfalls ungern niet ne pas jamais non não nunca jamás tampoco не нет नहीं لا لن لم ليس
+		不 没 别 ない ません 않습니다 않겠습니다 안 tidak bukan değil`,
+	contrasts: `but however yet tempting ṣugbọn പക്ഷേ എന്നാൽ pero mas mais aber но однако लेकिन لكن 但 但是 不过 しかし でも 하지만`,
+	joins:     `or and / & vs versus tabi ati അല്ലെങ്കിൽ ou oder und y et или и या और أو 或 或者 和 または`,
+	explains: `because since as over than rather instead which while nitori കാരണം porque pues ya parce car puisque plutôt weil denn da perché omdat потому так क्योंकि لأن لأنه
+		因为 因為 なぜなら karena kwa çünkü`,
+	approves: `correct best better right preferable wiser wisest stronger appropriate sensible suits aligns resonates wins
+		mejor correcta adecuada melhor meilleure meilleur préférable besser bessere beste richtig richtige migliore лучше правильный बेहतर सही الأفضل أفضل
+		好 正确 合适 良い いい よい 適切 正解 dara നല്ലത് ശരി ഉചിതം 좋습니다`,
+	supposes: `if whether when unless si se wenn falls если अगर यदि إذا 如果 もし`,
+	concedes: `might may could some others although though while whereas why obwohl aunque 虽然`,
+	affirms:  `yes yeah yep true bẹ́ẹ̀ni അതെ ഉവ്വ് sí sim oui ja да हाँ हां نعم 是 はい 네 ndiyo evet`,
+	denies:   `no nope false rárá bẹ́ẹ̀kọ́ ഇല്ല അല്ല não non nein нет नहीं لا 否 不 いいえ 아니요 hapana hayır`,
 }
 
 // Each entry spells the numbers from one upward.
@@ -49,7 +67,8 @@ var (
 	cardinals = []string{"one two three four five six", "kan meji", "okan eji", "ഒന്ന് രണ്ട്", "一 二 三 四 五 六"}
 	ordinals  = []string{
 		"first second third fourth fifth sixth", "àkọ́kọ́ kejì kẹta kẹrin", "kìíní", "ആദ്യത്തെ", "ഒന്നാമത്തെ രണ്ടാമത്തെ",
-		"ആദ്യത്തേത്", "ഒന്നാമത്തേത് രണ്ടാമത്തേത്",
+		"ആദ്യത്തേത്", "ഒന്നാമത്തേത് രണ്ടാമത്തേത്", "former latter", "primera segunda", "primeira", "première deuxième", "erste zweite",
+		"prima seconda", "первый второй", "पहला दूसरा", "पहले दूसरे", "الأول الثاني",
 	}
 )
 
@@ -86,6 +105,22 @@ type reply struct {
 	optionWord string
 }
 
+func newReply(text, optionWord string) *reply {
+	r := &reply{tokens: tokenize(text)}
+	if named := words(optionWord); len(named) > 0 {
+		r.optionWord = named[len(named)-1]
+	}
+	for i := range r.tokens {
+		t := &r.tokens[i]
+		if t.roles = lexicon()[t.text].role; t.text == r.optionWord {
+			t.roles |= names
+		} else if t.text == "ki" && r.at(i+1).text == "i" { // Yoruba's "kì í"
+			t.roles |= negates
+		}
+	}
+	return r
+}
+
 func (r *reply) at(i int) token {
 	if i < 0 || i >= len(r.tokens) {
 		return token{text: "\n", class: punctuation}
@@ -93,13 +128,7 @@ func (r *reply) at(i int) token {
 	return r.tokens[i]
 }
 
-func (r *reply) is(i int, wanted role) bool {
-	text := r.at(i).text
-	if text == "ki" && r.at(i+1).text == "i" { // Yoruba's "kì í"
-		text = "kii"
-	}
-	return lexicon()[text].role&wanted != 0 || wanted&names != 0 && text == r.optionWord
-}
+func (r *reply) is(i int, wanted role) bool { return r.at(i).roles&wanted != 0 }
 
 func (r *reply) isAny(i int, signs string) bool {
 	return r.at(i).class == punctuation && strings.Contains(signs, r.at(i).text)
@@ -112,16 +141,12 @@ const (
 	reach = 40
 )
 
-// finds looks from token i in the direction of step for a role, as far as one of the signs.
-func (r *reply) finds(wanted role, i, step int, signs string) bool {
-	for range reach {
-		if r.isAny(i, signs) {
-			break
-		}
+// finds looks from token i in the direction of step for a role, as far as the clause goes.
+func (r *reply) finds(wanted role, i, step int) bool {
+	for n := 0; n < reach && !r.isAny(i, clauseEnds) && !r.is(i, contrasts) && (step < 0 || !r.is(i, explains)); n, i = n+1, i+step {
 		if r.is(i, wanted) {
 			return true
 		}
-		i += step
 	}
 	return false
 }

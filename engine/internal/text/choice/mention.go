@@ -4,34 +4,65 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // mention is a place, from token first to token last, where a reply refers to an option.
 type mention struct {
 	option      int
 	first, last int
-	// bare marks a label with nothing around it to show that it is one.
-	bare bool
+	// span is the label, or the quotation if there is none.
+	span sample.Span
+	// bare marks a label with nothing around it to show that it is one, and listed one that is
+	// written as a list's item is.
+	bare, listed bool
+	// quoted is set if the option's own text is given, and complete if any word may follow.
+	quoted, complete bool
+	paired           bool
 }
 
-func (r *reply) mentions(q Question) []mention {
-	found := r.quotations(q.Options)
-	inQuotation := make([]bool, len(r.tokens))
-	for _, m := range found {
-		for i := m.first; i <= m.last; i++ {
-			inQuotation[i] = true
+func (m mention) same(other mention) bool { return m.option == other.option }
+
+func (r *reply) mentions(q Question) (found []mention) {
+	quotations := r.quotations(q.Options)
+	for i := 0; i < len(r.tokens); i++ {
+		m, ok := r.label(i, q)
+		if len(quotations) > 0 && quotations[0].first <= i {
+			m, ok, quotations = quotations[0], true, quotations[1:]
 		}
-	}
-	for i := range r.tokens {
-		if inQuotation[i] {
+		if !ok {
 			continue
 		}
-		if m, ok := r.label(i, q); ok {
-			found = append(found, m)
+		i, m.span = m.last, sample.Span{Start: r.at(m.first).span.Start, End: r.at(m.last).span.End}
+		if n := len(found) - 1; n >= 0 && r.restates(found[n], m) {
+			found[n].last, found[n].quoted, found[n].bare, found[n].listed = m.last, true, false, false
+			continue
 		}
+		m.listed = r.isListed(m)
+		found = append(found, m)
 	}
-	slices.SortFunc(found, func(a, b mention) int { return a.first - b.first })
-	return found
+	return r.withoutLists(found)
+}
+
+// restates recognises a label followed by its option's text, or the reverse.
+func (r *reply) restates(a, b mention) bool {
+	return a.same(b) && a.quoted != b.quoted && !slices.ContainsFunc(r.tokens[a.last+1:max(a.last+1, b.first)], func(t token) bool {
+		return t.text == "\n" || t.class != punctuation && t.roles&names == 0
+	})
+}
+
+func (r *reply) isListed(m mention) bool {
+	return r.at(m.first).class == number && !r.is(m.first-1, names) && r.opensLine(m.first) &&
+		r.isAny(m.last+1, ".),:") && !r.endsLine(m.last) && !r.is(m.last+2, explains)
+}
+
+// withoutLists drops the numbers of a list's items. One that opens the reply may be its answer,
+// unless the list goes on from it.
+func (r *reply) withoutLists(all []mention) []mention {
+	items := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return !m.listed })
+	goesOn := len(items) > 1 && !items[0].same(items[1])
+	return slices.DeleteFunc(all, func(m mention) bool { return m.listed && (goesOn || !r.opensReply(m)) })
 }
 
 // label reads token i as an option's number or letter. One past the last option is kept, with its
@@ -40,7 +71,7 @@ func (r *reply) label(i int, q Question) (mention, bool) {
 	t, known := r.at(i), lexicon()[r.at(i).text]
 	named := r.is(i-1, names) || r.isAny(i-1, ":") && r.is(i-2, names)
 	alone := r.opensLine(i) && r.endsLine(i)
-	enclosed := t.dressed || r.isAny(i+1, ")]】")
+	enclosed := t.dressed || r.isAny(i+1, ")]】") || t.class == number && r.is(i+1, names) && !r.has(i+1, "options")
 	m := mention{first: i, last: i, bare: !named && !enclosed && !alone}
 	switch {
 	case t.class == number:
@@ -77,7 +108,7 @@ func (r *reply) ordinal(m mention, named bool) (mention, bool) {
 		return m, true
 	}
 	isWhole := r.opensLine(m.first) && r.endsLine(m.last) && !r.isAny(m.last+1, ":,")
-	return m, named || isWhole || r.at(m.first-1).text == "the" && (next.class == punctuation || next.text == "is")
+	return m, named || isWhole || r.has(m.first-1, "the la le die a") && (next.class == punctuation || next.text == "is")
 }
 
 // isLetterLabel tells a label from the words "a" and "I" and from abbreviations such as "a.m.".
@@ -126,7 +157,7 @@ func (r *reply) quotations(options []string) []mention {
 		option, length := longestQuoted(spoken[at:], texts)
 		// One word that runs on is no quotation, as "no" in "no idea" is not.
 		if next := places[at] + 1; length > 1 || length == 1 && (r.at(next).class != word || r.is(next, joins|explains) || r.at(next).text == "is") {
-			found = append(found, mention{option: option, first: places[at], last: places[at+length-1]})
+			found = append(found, mention{option: option, first: places[at], last: places[at+length-1], quoted: true})
 			at += length - 1
 		}
 	}

@@ -2,6 +2,7 @@ package choice
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,7 +17,7 @@ const (
 	ignored class = iota
 	word
 	number
-	// An ideograph is a word by itself, since its script has no spaces.
+	// An ideograph is a word by itself, unless it begins a known one, since its script has no spaces.
 	ideograph
 	punctuation
 )
@@ -29,6 +30,7 @@ type token struct {
 	// dressed is set when markup follows directly, as in **B** or $B$.
 	dressed bool
 	span    sample.Span
+	roles   role
 }
 
 const markup = "*_`$\\{}#>~"
@@ -56,17 +58,48 @@ func tokenize(text string) []token {
 		kind, end := classOf(r), at+size
 		if kind == word || kind == number {
 			end = runEnd(text, end, kind)
+		} else if kind == ideograph {
+			end = knownWordEnd(text, at, end)
 		}
-		if kind != ignored {
+		// Blank lines say no more than one line break.
+		if kind != ignored && (r != '\n' || len(tokens) > 0 && tokens[len(tokens)-1].text != "\n") {
 			if folded := fold(text[at:end]); folded != "" {
 				dressed := end < len(text) && strings.IndexByte(markup, text[end]) >= 0
-				tokens = append(tokens, token{folded, kind, unicode.IsUpper(r), dressed, sample.Span{Start: at, End: end}})
+				tokens = append(tokens, token{text: folded, class: kind, capital: unicode.IsUpper(r), dressed: dressed, span: sample.Span{Start: at, End: end}})
 			}
 		}
 		at = end
 	}
 	return tokens
 }
+
+// knownWordEnd finds the end of the longest known word that begins with the ideograph from start to end.
+func knownWordEnd(text string, start, end int) int {
+	if !openings()[text[start:end]] {
+		return end
+	}
+	const longest = 11
+	for at, n := end, 1; n < longest && at < len(text); n++ {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if at += size; classOf(r) != ideograph {
+			break
+		} else if _, known := lexicon()[fold(text[start:at])]; known {
+			end = at
+		}
+	}
+	return end
+}
+
+// openings holds the first letters of the known words.
+var openings = sync.OnceValue(func() map[string]bool {
+	first := map[string]bool{}
+	for _, list := range vocabulary {
+		for spelling := range strings.FieldsSeq(list) {
+			first[string([]rune(spelling)[0])] = true
+		}
+	}
+	return first
+})
 
 // runEnd finds the end of a word or number, keeping "don't" and "1.5" whole.
 func runEnd(text string, at int, kind class) int {
