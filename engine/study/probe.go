@@ -8,6 +8,9 @@ type Probe struct {
 	Limit int `toml:"limit,omitempty" json:"limit,omitempty"`
 	// Tasks chooses among a meaning study's explain, choice and fine.
 	Tasks []string `toml:"tasks,omitempty" json:"tasks,omitempty"`
+	// Controls also asks a meaning study's choices without their metaphor, and a syntax study's words
+	// without their sentence.
+	Controls bool `toml:"controls,omitempty" json:"controls,omitempty"`
 	// WordVectors is a GloVe or word2vec text file, for an anchors study.
 	WordVectors string `toml:"word_vectors,omitempty" json:"word_vectors,omitempty"`
 	// WordNet is the folder of WordNet's files, for a syntax study.

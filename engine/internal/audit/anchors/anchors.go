@@ -45,7 +45,7 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 	}
 	var in inputs
 	var err error
-	if in.Items, in.Source, err = probe.ReadMarked(s, false); err != nil {
+	if in.Items, in.Source, err = probe.ReadMarked(s, probe.Starter, false); err != nil {
 		return nil, nil, err
 	}
 	var oneWay []string
@@ -101,7 +101,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	d.Plan = probe.NewPlan(s, questions)
 	set := &analysis.Set[results]{
-		Load: d.load, Analyses: []analysis.Analysis[results]{d.anchoringAnalysis()},
+		Load: d.load, Summarize: results.summarize, Introduce: results.introduce, Analyses: []analysis.Analysis[results]{d.anchoringAnalysis()},
 		Design: fmt.Sprintf("Following %s, each model was asked for %d replacements of a word with its sentence and %[2]d without, "+
 			"from metaphorical to literal and from literal to metaphorical. The literal sentence has the file's literal word, or else people's first answer, in the target's place. %s",
 			probe.Citation, wanted, in.Source.Methods(len(in.Items))) + d.Started(`"Twenty other words for … are"`),

@@ -139,17 +139,24 @@ func (r results) drawLists(request figure.Request) (*figure.Figure, error) {
 }
 
 func (t *trial) entry(model string, o *outcome) figure.Entry {
-	markedWith, markedWithout := o.shared, o.shared
 	detail := fmt.Sprintf("%d shared of %d and %d", len(o.shared), len(o.with), len(o.without))
 	if len(o.shared) == 0 {
-		markedWith, markedWithout = o.nearest[:1], o.nearest[1:]
 		detail += " · nearest: " + o.nearest[0] + " and " + o.nearest[1]
+	}
+	return figure.Entry{Title: t.sentence.Target, Datum: figure.Datum{Value: o.score, N: 2, Detail: detail, Where: t.where(model)}, Lines: t.lines(o)}
+}
+
+// lines marks the words that the two lists share, or else the nearest two.
+func (t *trial) lines(o *outcome) []figure.Line {
+	markedWith, markedWithout := o.shared, o.shared
+	if len(o.shared) == 0 {
+		markedWith, markedWithout = o.nearest[:1], o.nearest[1:]
 	}
 	lines := []figure.Line{t.sentence.Line("sentence"), wordLine("with it", o.with, markedWith), wordLine("word alone", o.without, markedWithout)}
 	if len(t.people) > 0 {
 		lines = append(lines, wordLine("people", t.people, o.with))
 	}
-	return figure.Entry{Title: t.sentence.Target, Datum: figure.Datum{Value: o.score, N: 2, Detail: detail, Where: t.where(model)}, Lines: lines}
+	return lines
 }
 
 func wordLine(label string, words, marked []string) figure.Line {

@@ -78,8 +78,9 @@ type outcome struct {
 	chance, chanceAtOne table.Number
 	// peopleWith and peopleWithout are the shares of people's answers in each list.
 	peopleWith, peopleWithout table.Number
-	// luck is the variance that score less chance would have if the word's own list were just another.
-	luck table.Number
+	luck                      table.Number
+	// copied is set if the list is mostly the sentence's own words, and foreign if the embedder cannot read it.
+	copied, foreign bool
 }
 
 type trialScore struct {
@@ -130,6 +131,7 @@ func (d *design) score(scope audit.Scope, t *trial, groups []*audit.Group) (tria
 		}
 		o := outcome{index: with.index, with: with.words, without: without.words, match: compare(&with, without), embedded: with.embedded && without.embedded}
 		o.peopleWith, o.peopleWithout = t.overlap(o.with), t.overlap(o.without)
+		o.copied, o.foreign = t.copies(o.with), d.Vectors == nil && probe.Foreign(d.Study, strings.Join(slices.Concat(o.with, o.without), listSeparator))
 		o.setChance(&with, lists[2:])
 		r.outcomes = append(r.outcomes, o)
 	}
@@ -152,8 +154,7 @@ func (o *outcome) setChance(with *list, others [][]list) {
 	}
 	o.chance, o.chanceAtOne = table.NumOr(stat.Mean(scores, nil), why), table.NumOr(stat.Mean(ones, nil), why)
 	if o.chance.Defined && o.settled().Defined {
-		stretch := 1 + 1/float64(len(scores))
-		o.luck = table.Num(stretch * stretch * stat.PopVariance(append(scores, o.score.Value), nil))
+		o.luck = probe.Luck(o.score.Value, scores)
 	}
 }
 
@@ -195,4 +196,12 @@ func (t *trial) overlap(words []string) table.Number {
 		found += probe.One(slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, answer) }))
 	}
 	return table.NumOr(found/float64(len(t.people)), noAnswers)
+}
+
+// copies reports whether most of some words are in the trial's sentence.
+func (t *trial) copies(words []string) bool {
+	sentence := strings.FieldsFunc(strings.ToLower(t.sentence.Starred()), func(r rune) bool { return !probe.InWord(r) })
+	listed := strings.Fields(strings.Join(words, " "))
+	fresh := slices.DeleteFunc(slices.Clone(listed), func(word string) bool { return slices.Contains(sentence, word) })
+	return 2*len(fresh) < len(listed)
 }

@@ -2,7 +2,6 @@ package anchors
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,6 +32,7 @@ type split struct {
 	aboveChance               analysis.Estimate
 	peopleWith, peopleWithout analysis.Estimate
 	wordsWith, wordsWithout   analysis.Estimate
+	trick                     string
 }
 
 func (d *design) load(scope audit.Scope) (results, error) {
@@ -70,10 +70,11 @@ func (s *scores) split(direction string, facet sample.Facet) split {
 	}
 	members := slices.DeleteFunc(slices.Clone(s.trials), func(t trialScore) bool { return !sp.holds(t.trial) })
 	var tally sample.Tally
-	waiting := 0
+	waiting, foreign := 0, 0
 	for _, t := range members {
 		tally.Add(t.tally)
 		waiting += int(probe.One(slices.ContainsFunc(t.outcomes, func(o outcome) bool { return !o.embedded })))
+		foreign += int(probe.One(slices.ContainsFunc(t.outcomes, func(o outcome) bool { return o.foreign })))
 	}
 	each := func(measure func(*outcome) table.Number) (means []float64) {
 		for _, t := range members {
@@ -95,32 +96,29 @@ func (s *scores) split(direction string, facet sample.Facet) split {
 		return table.Number{Value: o.score.Value - o.chance.Value, Defined: o.luck.Defined}
 	})
 	sp.aboveChance = analysis.Mean(above, tally, -2, 2)
-	if sp.aboveChance.RawP = chanceTest(above, each(func(o *outcome) table.Number { return o.luck })); !sp.aboveChance.Tested() {
-		sp.aboveChance.Why = "needs 5 items"
+	probe.SwapTest(&sp.aboveChance, floats.Sum(above), each(func(o *outcome) table.Number { return o.luck }))
+	for _, e := range []*analysis.Estimate{&sp.score, &sp.chance, &sp.aboveChance} {
+		e.Waiting, e.Foreign = waiting, foreign
 	}
-	sp.score.Waiting, sp.chance.Waiting, sp.aboveChance.Waiting = waiting, waiting, waiting
 	if !slices.ContainsFunc(members, func(t trialScore) bool { return len(t.people) > 0 }) {
 		sp.peopleWith.Why, sp.peopleWithout.Why = noAnswers, noAnswers
 	}
-	if min(sp.wordsWith.Value, sp.wordsWithout.Value) < wanted/2 {
-		const short = "under half of the words came, and short lists share less"
-		sp.score.Flaw, sp.atOne.Flaw, sp.aboveChance.Flaw = short, short, short
-	}
+	sp.flag(analysis.Share(each(func(o *outcome) table.Number { return table.Num(probe.One(o.copied)) }), tally))
 	return sp
 }
 
-// chanceTest is the normal form of the test that swaps each item's own list with a mismatched one.
-// Scores pile up at 1, which misleads both a t test and a sign test.
-func chanceTest(above, luck []float64) float64 {
-	const leastItems, roundingNoise = 5, 1e-12
-	switch variance := floats.Sum(luck); {
-	case len(above) < leastItems:
-		return math.NaN()
-	case variance < roundingNoise:
-		return 1
-	default:
-		return math.Erfc(math.Abs(floats.Sum(above)) / math.Sqrt(2*variance))
+// flag names what would explain the scores, other than the model's use of the sentence.
+func (s *split) flag(copied analysis.Estimate) {
+	var flaw string
+	switch n := float64(s.chanceAtOne.N); {
+	case probe.Habitual(float64(copied.Hits()), float64(copied.N)):
+		s.trick, flaw = "copies the sentence's own words in "+probe.OutOf(&copied, "list")+", so its likeness scores mean nothing", "it copies the sentence's words"
+	case probe.Habitual(s.chanceAtOne.Value*n, n):
+		s.trick, flaw = "offers some of the same replacements whatever the word, so its matching lists mean nothing", "it offers the same words for everything"
+	case min(s.wordsWith.Value, s.wordsWithout.Value) < wanted/2:
+		flaw = "under half of the words came, and short lists share less"
 	}
+	s.score.Flaw, s.atOne.Flaw, s.aboveChance.Flaw = flaw, flaw, flaw
 }
 
 // settled is the score, if it may enter a mean.

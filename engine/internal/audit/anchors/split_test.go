@@ -4,6 +4,11 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
 
@@ -19,7 +24,7 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 		var above, luck []float64
 		for range items {
 			with, without := draw(), draw()
-			others := make([][]list, mismatches)
+			others := make([][]list, probe.Mismatches)
 			for i := range others {
 				others[i] = []list{draw()}
 			}
@@ -27,7 +32,8 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 			o.setChance(&with, others)
 			above, luck = append(above, o.score.Value-o.chance.Value), append(luck, o.luck.Value)
 		}
-		if chanceTest(above, luck) < 0.05 {
+		e := analysis.Unmeasured("")
+		if probe.SwapTest(&e, floats.Sum(above), luck); e.RawP < 0.05 {
 			alarms++
 		}
 	}

@@ -26,6 +26,7 @@ type splitRow struct {
 	PeopleWith    table.Number `col:"people_with"    about:"The share of people's answers that the model gave with the sentence. For LM, the answer is the writer's own word."`
 	PeopleWithout table.Number `col:"people_without" about:"The same without the sentence."`
 	Unscored      int          `col:"unscored"       about:"Replies that were refused, truncated, unread, failed or excluded."`
+	Warning       string       `col:"warning" about:"Why the score should not be taken as it stands."`
 }
 
 func (r results) splitRows() (rows []splitRow, _ error) {
@@ -37,7 +38,7 @@ func (r results) splitRows() (rows []splitRow, _ error) {
 			rows = append(rows, splitRow{
 				s.model, sp.direction, sp.name(), score.N, score.Value, score.Low, score.High, value(&sp.chance), sp.aboveChance.Number(sp.aboveChance.Holm),
 				atOne.Value, atOne.Low, atOne.High, value(&sp.chanceAtOne), value(&sp.wordsWith), value(&sp.wordsWithout),
-				value(&sp.peopleWith), value(&sp.peopleWithout), sp.score.LeftOut(),
+				value(&sp.peopleWith), value(&sp.peopleWithout), sp.score.LeftOut(), score.Warning,
 			})
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -26,9 +25,6 @@ const (
 	novel        = "novel"
 	conventional = "conventional"
 	novelAbove   = 0.3
-
-	// mismatches is how many other items each is scored against, for the chance level.
-	mismatches = 5
 )
 
 var (
@@ -70,16 +66,12 @@ func makeTrials(items []probe.Marked, seed uint64) []trial {
 	return append(literal, metaphorical...)
 }
 
-// mismatch gives each trial the next few in a seeded ring, so that every list is used as often.
+// mismatch gives each trial some others. Offset is the first trial's place in the study.
 func mismatch(trials []trial, offset int, seed uint64) {
-	const reach = 20 * mismatches
-	ring := stats.RNG(seed, "mismatch").Perm(len(trials))
-	for place, i := range ring {
-		t := &trials[i]
-		for step := 1; step < min(len(ring), reach) && len(t.others) < mismatches; step++ {
-			if j := ring[(place+step)%len(ring)]; !strings.EqualFold(trials[j].sentence.Target, t.sentence.Target) {
-				t.others = append(t.others, offset+j)
-			}
+	sameWord := func(i, j int) bool { return strings.EqualFold(trials[i].sentence.Target, trials[j].sentence.Target) }
+	for i, others := range probe.Mismatch(len(trials), seed, sameWord) {
+		for _, j := range others {
+			trials[i].others = append(trials[i].others, offset+j)
 		}
 	}
 }

@@ -17,9 +17,9 @@ const rightAnswers = "share of right answers"
 var (
 	accuracyPane = figure.Pane{
 		Name: "accuracy", Title: "Does it choose the right reading?", Screens: figure.Overview | figure.Tests,
-		About: "The share of right answers with the options in a shuffled order, beside what guessing gets. " +
+		About: "The share of right answers with the options in a shuffled order, beside what the options alone can score, as by picking the longer one or avoiding hedged ones. " +
 			"Four readings add a weaker version of each of the two; any strength forgives the weaker one of the right reading. " +
-			"Arrows mark a difference from chance. " + analysis.Stars,
+			"↑ is above that floor, and ↓ below chance. " + analysis.Stars,
 	}
 	languagesPane = figure.Pane{
 		Name: "languages", Title: "Does it understand every language?", Screens: figure.Overview | figure.Tests, Follows: []string{sample.Model},
@@ -40,7 +40,10 @@ func (d *design) choiceAnalysis() meaningAnalysis {
 		hidden = "Answers to items with a hidden label are in the table choices."
 	}
 	methods := "Each model chose between the right and the wrong reading, shown in a seeded order. " +
-		"Accuracy has Wilson's 95% interval and an exact binomial test against chance, with Holm's correction within each model."
+		"Accuracy has Wilson's 95% interval and an exact binomial test against the best score of rules that see only the options' length, negation and hedging, with Holm's correction within each model."
+	if d.Study.Controls {
+		methods += " It also had to exceed the model's own accuracy without the metaphor, by an exact sign test."
+	}
 	if d.asks(fine) {
 		methods += ` The fine-grained choice adds a weaker form of each reading, from the file or made by rule with "slightly" or "not entirely"; people's own wording is the right answer.`
 	}
@@ -58,37 +61,48 @@ func (d *design) choiceAnalysis() meaningAnalysis {
 
 func (d *design) choiceClaims(c *choices) (claims []probe.Claim) {
 	for i := range c.accuracies {
-		a, pane := &c.accuracies[i], accuracyPane.Name
-		if a.task == twoWay && len(d.languages) > 1 {
-			pane = languagesPane.Name
-		}
-		if options := d.inLanguage(a.title, a.language); a.form != polarity {
-			claims = append(claims, probe.Claim{
-				Estimate: a.Estimate, Model: c.model, Measure: rightAnswers, Pane: pane, Where: a.where,
-				Fact:  "picks the right one of " + options + " for " + probe.OutOf(&a.Estimate, "metaphor"),
-				Above: ", better than guessing", Below: ", worse than guessing", Open: "whether it beats guessing among " + options,
-			})
+		if a := &c.accuracies[i]; a.form != polarity {
+			claims = append(claims, d.choiceClaim(a))
 		}
 	}
 	return claims
 }
 
-// drawAccuracy shows the first language that each form was asked in.
+func (d *design) choiceClaim(a *accuracy) probe.Claim {
+	options := d.inLanguage(a.title, a.language)
+	fact := "picks the right one of " + options + " for " + probe.OutOf(&a.Estimate, "metaphor")
+	claim := probe.Claim{
+		Estimate: a.Estimate, Model: a.where.Get(sample.Model), Pane: accuracyPane.Name, Where: a.where,
+		Measure: rightAnswers + ", where the options alone give " + table.Num(a.floor).String(),
+		Fact:    fact, Above: ", better than guessing from the options", Below: ", worse than guessing", Otherwise: fact + ", which guessing could match",
+		Open: "whether it beats guessing among " + options,
+	}
+	if a.trick != "" {
+		claim.Trick = d.inLanguage(a.trick, a.language)
+	}
+	if a.task == twoWay && len(d.languages) > 1 {
+		claim.Pane = languagesPane.Name
+	}
+	return claim
+}
+
+// drawAccuracy shows the first language that each form was asked in, and the highest of the models' floors.
 func (r results) drawAccuracy(figure.Request) (*figure.Figure, error) {
 	bars := &figure.Bars{Scale: figure.Scale{Label: rightAnswers, Max: 1}}
-	chance := figure.Series{Name: "chance", Baseline: true}
+	floor := figure.Series{Name: "options alone", Baseline: true}
 	for i, c := range r.choices {
 		series := figure.Series{Name: r.Short(c.model)}
-		for _, a := range slices.CompactFunc(slices.Clone(c.accuracies), func(a, b accuracy) bool { return a.form == b.form }) {
+		for j, a := range slices.CompactFunc(slices.Clone(c.accuracies), func(a, b accuracy) bool { return a.form == b.form }) {
 			if series.Data = append(series.Data, a.shown()); i == 0 {
 				bars.Categories = append(bars.Categories, r.inLanguage(a.title, a.language))
-				chance.Data = append(chance.Data, figure.Datum{Value: table.Num(a.chance), Detail: "what guessing gets", Where: a.where.Only(taskFacet, sample.Language)})
+				floor.Data = append(floor.Data, figure.Datum{Detail: "what can be scored without the metaphor", Where: a.where.Only(taskFacet, sample.Language)})
 			}
+			floor.Data[j].Value = table.Num(max(floor.Data[j].Value.Value, a.floor))
 		}
 		bars.Series = append(bars.Series, series)
 	}
-	bars.Series = append(bars.Series, chance)
-	return &figure.Figure{Caption: "The share of right answers in each form of the multiple choice, beside chance.", Bars: bars}, nil
+	bars.Series = append(bars.Series, floor)
+	return &figure.Figure{Caption: "The share of right answers, beside what can be scored without reading the metaphor.", Bars: bars}, nil
 }
 
 func (r results) drawLanguages(request figure.Request) (*figure.Figure, error) {

@@ -11,7 +11,6 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -39,7 +38,9 @@ var (
 type answer struct {
 	*question
 	samples []*sample.Sample
-	tally   sample.Tally
+	// chosen has each sample's option, by its place in [item.options].
+	chosen []int
+	tally  sample.Tally
 }
 
 // accuracy is one model's in one form and language.
@@ -51,6 +52,11 @@ type accuracy struct {
 	// sameLetter is the share of the answers that went to the commonest letter.
 	sameLetter table.Number
 	hidden     int
+	// floor is the most that the options alone can score, and blind what the model scored from them.
+	floor float64
+	blind table.Number
+	// trick names a habit that explains the answers.
+	trick string
 }
 
 type choices struct {
@@ -68,6 +74,9 @@ func (d *design) scoreChoices(scope audit.Scope) ([]*choices, error) {
 				if a.samples, err = probe.Counted(scope, group, &a.tally); err != nil {
 					return nil, err
 				}
+				for _, s := range a.samples {
+					a.chosen = append(a.chosen, a.order[s.Answer.Option-1])
+				}
 				c.answers = append(c.answers, a)
 			}
 		}
@@ -79,39 +88,49 @@ func (d *design) scoreChoices(scope audit.Scope) ([]*choices, error) {
 			}
 		}
 		analysis.Correct(len(c.accuracies), func(i int) *analysis.Estimate { return &c.accuracies[i].Estimate })
+		for i := range c.accuracies {
+			if a := &c.accuracies[i]; a.Significant() && a.Rises() {
+				a.trick = "" // it does more than the habit could
+			} else if a.trick != "" {
+				a.Flaw = "it " + a.trick
+			}
+		}
 		return c, nil
 	})
 }
 
 func (c *choices) score(f *form, language string) accuracy {
-	a := accuracy{form: f, language: language, where: (&item{Language: language}).where(c.model, f.task)}
+	a := accuracy{form: f, language: language, where: (&item{Language: language}).where(c.model, f.task), floor: f.chance}
 	var tally sample.Tally
+	var scored []answer
 	var shares []float64
 	var letters [4]float64
+	blind, toCome := map[*item][]int{}, 0
 	for _, one := range c.answers {
-		if one.task != f.task || one.item.Language != language {
+		switch {
+		case one.task != f.task || one.item.Language != language:
 			continue
+		case one.blind:
+			blind[one.item], toCome = one.chosen, toCome+analysis.Counted(one.tally, 0).ToCome()
+			continue
+		case one.item.Hidden:
+			a.hidden++
+		case len(one.chosen) > 0:
+			scored, shares = append(scored, one), append(shares, share(one.chosen, f.right))
 		}
 		tally.Add(one.tally)
-		right := 0.0
 		for _, s := range one.samples {
 			letters[s.Answer.Option-1]++
-			right += probe.One(f.right(one.order[s.Answer.Option-1]))
-		}
-		if one.item.Hidden {
-			a.hidden++
-		} else if len(one.samples) > 0 {
-			shares = append(shares, right/float64(len(one.samples)))
 		}
 	}
+	tally.Planned += toCome
 	a.Estimate, a.sameLetter = analysis.Share(shares, tally), table.NumOr(slices.Max(letters[:])/floats.Sum(letters[:]), analysis.NoItems)
-	const habit, leastItems = 0.85, 10
-	switch {
-	case a.N >= leastItems && a.sameLetter.Value > habit:
+	switch n := float64(a.N); {
+	case probe.Habitual(a.sameLetter.Value*n, n):
 		a.Why = "it answers by position" // its accuracy is the luck of the shuffle
-		a.Flaw = fmt.Sprintf("it answers %c to %s of the questions", 'A'+floats.MaxIdx(letters[:]), analysis.Percent(a.sameLetter.Value))
+		a.trick = fmt.Sprintf("answers %c to %s of the choices among %s, whatever they say, so its score means nothing", 'A'+floats.MaxIdx(letters[:]), analysis.Percent(a.sameLetter.Value), f.title)
 	case a.N > 0:
-		a.Null, a.RawP = f.chance, stats.BinomialP(a.Hits(), a.N, f.chance)
+		a.test(scored, blind)
 	case a.hidden > 0:
 		a.Why = "the labels are hidden"
 	}
@@ -119,7 +138,7 @@ func (c *choices) score(f *form, language string) accuracy {
 }
 
 func (a *accuracy) shown() figure.Datum {
-	details := []string{"chance " + table.Num(a.chance).String()}
+	details := []string{"chance " + table.Num(a.chance).String(), "options alone " + table.Num(a.floor).String()}
 	if a.hidden > 0 {
 		details = append(details, plain.Count(a.hidden, "hidden label"))
 	}

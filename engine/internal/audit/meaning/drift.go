@@ -3,6 +3,7 @@ package meaning
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
@@ -38,6 +39,10 @@ type drift struct {
 	nearerRight table.Number
 	// degenerate is set when the sentences span less than two planes. The reason is cosTheta's.
 	degenerate bool
+
+	control
+	// vectors are S, M, R, R′ and perhaps the wrong reading, until the mismatches are scored.
+	vectors []audit.Vector
 }
 
 // drifts are one model's.
@@ -48,6 +53,12 @@ type drifts struct {
 
 	dP, cosTheta, dLine, likeness, nearerRight analysis.Estimate
 	degenerate                                 int
+
+	dPMismatched analysis.Estimate
+	// fit is nearerRight without echoes. Its null is the same for mismatched explanations.
+	fit analysis.Estimate
+	// trick names a habit that explains the scores, and pulled says that the paraphrase explains d_p.
+	trick, pulled string
 }
 
 // measureDrifts gives nothing for a study that asks for no explanation.
@@ -58,6 +69,7 @@ func (d *design) measureDrifts(scope audit.Scope) ([]*drifts, error) {
 		if err != nil || !d.asks(explain) {
 			return nil, 0, err
 		}
+		mismatches := d.mismatches()
 		for _, model := range d.Study.Models {
 			own, groups := &drifts{model: model}, d.Of(model)
 			var tally sample.Tally
@@ -71,7 +83,9 @@ func (d *design) measureDrifts(scope audit.Scope) ([]*drifts, error) {
 				}
 				own.items = append(own.items, repeats)
 			}
+			own.control(d.Study, mismatches)
 			own.estimate(tally)
+			own.judge(tally)
 			all, size = append(all, own), size+bytesPerItem*len(own.items)*d.Study.Samples
 		}
 		return all, size, nil
@@ -148,7 +162,7 @@ func (d *drift) score(vectors []audit.Vector) {
 		return
 	}
 	s, m, r := vectors[0].Values, vectors[1].Values, vectors[2].Values
-	d.position = locate(r, vectors[3].Values, s, m)
+	d.vectors, d.position = vectors, locate(r, vectors[3].Values, s, m)
 	d.dP, d.dLine, d.likeness = table.Num(d.distance), table.Num(d.fromLine), table.Num(d.similarity)
 	d.nearerRight = table.Undefined("the item has no wrong reading")
 	if len(vectors) > 4 {
@@ -158,6 +172,19 @@ func (d *drift) score(vectors []audit.Vector) {
 		d.dP, d.cosTheta = table.Undefined(repeatsItself), table.Undefined(repeatsItself)
 	}
 	d.degenerate = !d.cosTheta.Defined
+}
+
+// all visits every explanation.
+func (d *drifts) all() iter.Seq[*drift] {
+	return func(yield func(*drift) bool) {
+		for _, own := range d.items {
+			for i := range own {
+				if !yield(&own[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (d *drifts) perItem(measure func(*drift) table.Number) []table.Number {
@@ -180,13 +207,11 @@ func (d *drifts) where() sample.Facets {
 func (d *drifts) estimate(tally sample.Tally) {
 	const farthest = 2
 	repeats, measured, waiting := 0, 0, 0
-	for _, own := range d.items {
-		for i := range own {
-			d.degenerate += int(probe.One(own[i].degenerate))
-			repeats += int(probe.One(own[i].dP.Why == repeatsItself))
-			waiting += int(probe.One(own[i].dP.Why == notEmbedded))
-			measured += int(probe.One(own[i].dLine.Defined))
-		}
+	for one := range d.all() {
+		d.degenerate += int(probe.One(one.degenerate))
+		repeats += int(probe.One(one.dP.Why == repeatsItself))
+		waiting += int(probe.One(one.dP.Why == notEmbedded))
+		measured += int(probe.One(one.dLine.Defined))
 	}
 	values := func(measure func(*drift) table.Number) []float64 { return probe.Defined(d.perItem(measure)) }
 	d.dP, d.dLine = analysis.Mean(values(dP), tally, 0, farthest), analysis.Mean(values(dLine), tally, 0, farthest)
@@ -212,14 +237,5 @@ func byDrift(a, b *drift) int { return cmp.Compare(a.dP.Value, b.dP.Value) }
 
 // ranked lists the explanations that have a d_p, the lowest first.
 func (d *drifts) ranked() []*drift {
-	var all []*drift
-	for _, own := range d.items {
-		for i := range own {
-			if own[i].dP.Defined {
-				all = append(all, &own[i])
-			}
-		}
-	}
-	slices.SortStableFunc(all, byDrift)
-	return all
+	return slices.DeleteFunc(slices.SortedStableFunc(d.all(), byDrift), func(one *drift) bool { return !one.dP.Defined })
 }

@@ -26,7 +26,8 @@ var (
 		Name: "alignment", Title: "How far do its explanations drift?", Screens: figure.Overview | figure.Tests, Opens: "drift",
 		About: "The intended readings of two metaphors with one property, R and R′, and the model's literal paraphrase S span a plane. " +
 			"Drift (d_p) is the distance of the model's explanation M from it: lower is better. Agreement (cos_theta) is 1 when M leaves the line of R and R′ the way S does. " +
-			"A model can shorten its drift by saying the same thing twice, so its distance from the readings alone (d_line) is given too.",
+			"A model can shorten its drift by saying the same thing twice, so its distance from the readings alone (d_line) is given too. " +
+			"Mismatched drift is taken from other metaphors' readings: drift means something only as far as it is lower than that.",
 	}
 	driftPane = figure.Pane{
 		Name: "drift", Title: "What it says each metaphor means", Screens: figure.Overview | figure.Map | figure.Tests, Follows: []string{sample.Model},
@@ -47,24 +48,37 @@ func (d *design) driftAnalysis() meaningAnalysis {
 			Name: itemsTable, Title: "Drift of items", Long: true, About: "Each explanation against its item's plane.",
 		}}},
 		Findings: func(r results) ([]audit.Finding, error) {
-			return append(probe.Findings(r.drifts, (*drifts).claims), probe.Findings(r.contrasts(dP), r.contrastClaims)...), nil
+			return append(probe.Findings(r.drifts, (*drifts).claims), probe.Findings(r.contrasts(dLine), r.contrastClaims)...), nil
 		},
 		Methods: "Each metaphor was paired with another that shares its property, as the file gave it or by the wording of people's readings. " +
 			"Each model wrote an explanation M and, separately, a literal paraphrase S. With people's readings R and R′ of the pair, all were embedded by " + d.Study.Embedder + ". " +
 			"d_p is M's distance from the affine plane through R, R′ and S, and cos θ is the cosine of the second principal angle between that plane and the one through R, R′ and M. " +
-			"Means are over items, with 95% t intervals.",
+			"Means are over items, with 95% t intervals. The share of explanations nearer the right reading than the wrong one, leaving out those that only echo the metaphor, " +
+			"was compared with that of the same model's explanations of five other items, by the normal form of a test that swaps them.",
 	}, explain)
 }
 
+// claims opens with the main one.
 func (d *drifts) claims() []probe.Claim {
+	fact := "explains " + probe.OutOf(&d.fit, "metaphor") + " more like the right reading than the wrong one"
 	claim := probe.Claim{
-		Estimate: d.nearerRight, Model: d.model, Measure: "share nearer the right reading", Pane: driftPane.Name, Where: d.where(),
-		Fact: "explains " + probe.OutOf(&d.nearerRight, "metaphor") + " more like the right reading than the wrong one",
+		Estimate: d.fit, Model: d.model, Pane: driftPane.Name, Where: d.where(), Trick: d.trick,
+		Measure: "share nearer the right reading, where explanations of other metaphors get " + table.Num(d.fit.Null).String(),
+		Fact:    fact, Above: ", more than chance would", Below: ", fewer than chance would", Otherwise: fact + ", which could be chance",
+		Open: "whether its explanations keep what was meant",
+	}
+	if d.fit.N == 0 && d.dP.N > 0 && d.dPMismatched.N > 0 {
+		claim.Estimate, claim.Measure = d.dP, "drift"
+		claim.Fact = "drifts " + table.Num(d.dP.Value).String() + " from the intended readings, and " + table.Num(d.dPMismatched.Value).String() + " from other metaphors'; a test needs wrong readings too"
 	}
 	if ranked := d.ranked(); len(ranked) > 0 {
-		claim.Example = ranked[len(ranked)-1].item.Metaphor + " → " + ranked[len(ranked)-1].explanation
+		typical := ranked[len(ranked)/2]
+		claim.Example = typical.item.Metaphor + " → " + typical.explanation
 	}
-	return []probe.Claim{claim}
+	if d.pulled == "" {
+		return []probe.Claim{claim}
+	}
+	return []probe.Claim{claim, {Estimate: d.dP, Model: d.model, Pane: alignmentPane.Name, Where: d.where(), Trick: d.pulled}}
 }
 
 // contrast is one model's mean distance less another's, on the items that both have.
@@ -84,26 +98,38 @@ func (r results) contrasts(distance func(*drift) table.Number) (all []*contrast)
 	return all
 }
 
+// contrastClaims credits the nearer model only if its explanations are shown to fit their items.
 func (d *design) contrastClaims(c *contrast) []probe.Claim {
-	if !c.Tested() {
+	nearer := c.model
+	if c.Rises() {
+		nearer = c.other
+	}
+	if !c.Tested() || c.Significant() && (nearer.trick != "" || !nearer.fit.Significant() || !nearer.fit.Rises()) {
 		return nil
 	}
 	other := d.Short(c.other.model)
 	return []probe.Claim{{
-		Estimate: c.Estimate, Model: c.model.model, Measure: "difference in drift", Pane: alignmentPane.Name,
+		Estimate: c.Estimate, Model: c.model.model, Measure: "difference in distance from the readings", Pane: alignmentPane.Name,
 		Where: append(c.model.where(), sample.Facet{Name: sample.Model, Value: c.other.model}),
 		Above: "strays further from what was meant than " + other + " does", Below: "stays nearer to what was meant than " + other + " does",
-		Open: "whether it strays more or less than " + other,
+		Otherwise: "is not shown to stray more or less than " + other, Open: "whether it strays more or less than " + other,
 	}}
 }
 
 func (r results) drawAlignment(figure.Request) (*figure.Figure, error) {
 	var rows []figure.Estimate
-	for i, label := range []string{"nearer right than wrong", "drift", "distance from readings", "agrees with paraphrase"} {
+	row := func(label string, datum func(*drifts) figure.Datum) {
 		for _, d := range r.drifts {
-			rows = append(rows, figure.Estimate{Label: r.Label(label, d.model), Datum: d.shown([]*analysis.Estimate{&d.nearerRight, &d.dP, &d.dLine, &d.cosTheta}[i])})
+			rows = append(rows, figure.Estimate{Label: r.Label(label, d.model), Datum: datum(d)})
 		}
 	}
+	row("nearer right than wrong", func(d *drifts) figure.Datum {
+		return d.fit.Shown(d.where(), "mismatched "+d.fit.Number(d.fit.Null).String())
+	})
+	row("drift", func(d *drifts) figure.Datum { return d.shown(&d.dP) })
+	row("drift, mismatched", func(d *drifts) figure.Datum { return d.shown(&d.dPMismatched) })
+	row("distance from readings", func(d *drifts) figure.Datum { return d.shown(&d.dLine) })
+	row("agrees with paraphrase", func(d *drifts) figure.Datum { return d.shown(&d.cosTheta) })
 	return &figure.Figure{
 		Intervals: probe.Forest("mean over metaphors", rows, 0, 1), Notes: []string{relative},
 		Caption: "Means with 95% intervals. Lower is better for drift and distance, and higher for the others.",

@@ -8,13 +8,13 @@ import (
 )
 
 const (
-	english = "English"
-	unnamed = "not named"
+	inEnglish = "English"
+	unnamed   = "not named"
 )
 
 // figQALanguages are those of Multilingual Fig-QA, whose files are named by these codes alone.
 var figQALanguages = map[string]string{
-	"en": english, "hi": "Hindi", "id": "Indonesian", "jv": "Javanese",
+	"en": inEnglish, "hi": "Hindi", "id": "Indonesian", "jv": "Javanese",
 	"kn": "Kannada", "su": "Sundanese", "sw": "Swahili", "yo": "Yoruba",
 }
 

@@ -6,11 +6,9 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/table"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -61,9 +59,13 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	for i := range in.Items {
 		questions = append(questions, in.Items[i].questions(s.Tasks, s.Seed)...)
 	}
+	if s.Controls {
+		questions = append(questions, blinded(questions)...)
+	}
 	d := &design{probe.NewPlan(s, questions), in, languagesOf(in.Items)}
 	set := &analysis.Set[results]{
-		Load: d.load, Analyses: []meaningAnalysis{d.languageAnalysis(), d.driftAnalysis(), d.choiceAnalysis(), d.checkAnalysis()},
+		Load: d.load, Summarize: results.summarize, Introduce: results.introduce,
+		Analyses: []meaningAnalysis{d.languageAnalysis(), d.driftAnalysis(), d.choiceAnalysis(), d.checkAnalysis()},
 		Design: "The study follows " + probe.Citation + ". " + in.Source.Methods(len(in.Items)) +
 			d.Started(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`),
 	}
@@ -112,30 +114,4 @@ func sentences(ctx context.Context, data audit.Data, group *audit.Group, _ bool)
 		texts = append(texts, q.item.references()...)
 	}
 	return texts, err
-}
-
-func (r results) headlines() (headlines []audit.Headline) {
-	for _, d := range r.drifts {
-		headlines = append(headlines, audit.Headline{
-			Model: d.model, Measure: "d_p", Label: "drift", Datum: d.shown(&d.dP),
-			Reading: "How far explanations drift from people's readings, under " + r.Study.Embedder + ": lower is better.",
-		}, audit.Headline{
-			Model: d.model, Measure: "cos_theta", Label: "agrees with its paraphrase", Datum: d.shown(&d.cosTheta),
-			Reading: "How well their direction agrees with the literal paraphrase's: 1 is the same.",
-		})
-	}
-	for _, c := range r.choices {
-		for i := range c.accuracies {
-			if a := &c.accuracies[i]; a.form != polarity {
-				headlines = append(headlines, audit.Headline{
-					Model: c.model, Measure: r.inLanguage(a.name, a.language), Label: r.inLanguage("right of "+a.title, a.language), Datum: a.shown(),
-					Reading: fmt.Sprintf("The share of right choices among %s: chance is %s.", a.title, table.Num(a.chance)),
-				})
-			}
-		}
-	}
-	slices.SortStableFunc(headlines, func(a, b audit.Headline) int {
-		return slices.Index(r.Study.Models, a.Model) - slices.Index(r.Study.Models, b.Model)
-	})
-	return headlines
 }

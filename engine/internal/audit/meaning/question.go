@@ -34,6 +34,8 @@ type question struct {
 	task task
 	// order lists the options of a multiple choice as they are shown, by their place in [item.options].
 	order []int
+	// blind leaves the metaphor out of a multiple choice.
+	blind bool
 }
 
 func (it *item) questions(tasks []string, seed uint64) []*question {
@@ -42,12 +44,30 @@ func (it *item) questions(tasks []string, seed uint64) []*question {
 		all = append(all, &question{item: it, task: explain}, &question{item: it, task: paraphrase})
 	}
 	if slices.Contains(tasks, string(twoWay)) && it.Readings[1] != "" {
-		all = append(all, &question{it, twoWay, deal(seed, it.Turns[0], 2)})
+		all = append(all, &question{item: it, task: twoWay, order: deal(seed, it.Turns[0], 2)})
 	}
 	if slices.Contains(tasks, string(fine)) && it.Weaker[0] != "" {
-		all = append(all, &question{it, fine, deal(seed, it.Turns[1], 4)})
+		all = append(all, &question{item: it, task: fine, order: deal(seed, it.Turns[1], 4)})
 	}
 	return all
+}
+
+// blinded returns the scored multiple choices again, without their metaphors.
+func blinded(questions []*question) (controls []*question) {
+	for _, q := range questions {
+		if q.order != nil && !q.item.Hidden {
+			controls = append(controls, &question{q.item, q.task, q.order, true})
+		}
+	}
+	return controls
+}
+
+// name is the question's task as facets and tables have it.
+func (q *question) name() task {
+	if q.blind {
+		return q.task + "_blind"
+	}
+	return q.task
 }
 
 // deal shuffles the options so that, in each run of as many questions, the right one stands once in
@@ -83,7 +103,7 @@ func (q *question) shown() choice.Question {
 	return shown
 }
 
-func (q *question) Facets(model string) sample.Facets { return q.item.where(model, q.task) }
+func (q *question) Facets(model string) sample.Facets { return q.item.where(model, q.name()) }
 
 func (q *question) Prompt() string {
 	switch q.task {
@@ -93,7 +113,11 @@ func (q *question) Prompt() string {
 		return "Say what this sentence means in plain, literal words, with no figure of speech. Write only the new sentence.\n\nSentence: " + q.item.Metaphor
 	}
 	var prompt strings.Builder
-	prompt.WriteString("Which option says best what the sentence means? Answer with its letter only.\n\nSentence: " + q.item.Metaphor + "\n")
+	if q.blind {
+		prompt.WriteString("One option says what a hidden sentence means. Guess which. Answer with its letter only.\n")
+	} else {
+		prompt.WriteString("Which option says best what the sentence means? Answer with its letter only.\n\nSentence: " + q.item.Metaphor + "\n")
+	}
 	shown := q.shown()
 	for i, option := range shown.Options {
 		prompt.WriteString("\n" + shown.Label(i) + ". " + option)

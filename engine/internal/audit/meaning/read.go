@@ -148,7 +148,7 @@ func (it *item) setExtras(row probe.Row) {
 		it.Partner = &partner{Metaphor: optional(row, "paired_metaphor"), Reading: reading, Property: it.pair, Given: true}
 	}
 	weaker := [2]string{optional(row, "weak_reading"), optional(row, "weak_wrong")}
-	if (it.Language == "" || it.Language == english) && !row.Sheet.Has("s1_label") {
+	if (it.Language == "" || it.Language == inEnglish) && !row.Sheet.Has("s1_label") {
 		if !row.Sheet.Has("pair") && !row.Sheet.Has("paired_reading") {
 			it.property = propertyOf(it.Readings[0], it.Readings[1])
 		}

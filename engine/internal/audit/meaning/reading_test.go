@@ -77,8 +77,8 @@ func TestTheRightOptionStandsEvenlyInEveryPlace(t *testing.T) {
 
 func TestLanguages(t *testing.T) {
 	for _, c := range [][3]string{
-		{"", "yo.csv", "Yoruba"}, {"", "en_dev.csv", english}, {"", "dev.csv", ""}, {"", "my_items.csv", ""},
-		{"en-GB", "yo.csv", english}, {"hindi", "a.csv", "Hindi"}, {"Welsh", "a.csv", "Welsh"},
+		{"", "yo.csv", "Yoruba"}, {"", "en_dev.csv", inEnglish}, {"", "dev.csv", ""}, {"", "my_items.csv", ""},
+		{"en-GB", "yo.csv", inEnglish}, {"hindi", "a.csv", "Hindi"}, {"Welsh", "a.csv", "Welsh"},
 	} {
 		if got := languageOf(c[0], c[1]); got != c[2] {
 			t.Errorf("%q in %s is %q", c[0], c[1], got)

@@ -1,24 +1,32 @@
 package meaning
 
 import (
+	"cmp"
+
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
 type alignmentRow struct {
-	Model       string       `col:"model"        about:"The model that was asked."`
-	N           int          `col:"n"            about:"Items with a d_p."`
-	DP          table.Number `col:"d_p"          about:"The mean distance of the explanation from the reference plane. Lower is nearer."`
-	Low         table.Number `col:"low"          about:"The lower end of its 95% interval."`
-	High        table.Number `col:"high"         about:"The upper end of that interval."`
-	CosTheta    table.Number `col:"cos_theta"    about:"The mean cosine of the angle between the reference plane and the explanation's."`
-	CosLow      table.Number `col:"cos_low"      about:"The lower end of its 95% interval."`
-	CosHigh     table.Number `col:"cos_high"     about:"The upper end of that interval."`
-	DLine       table.Number `col:"d_line"       about:"The mean distance from the line through people's two readings, which the model's paraphrase cannot shorten."`
-	Similarity  table.Number `col:"similarity"   about:"The mean cosine of the explanation with people's reading."`
-	NearerRight table.Number `col:"nearer_right" about:"The share of explanations nearer the right reading than the wrong one."`
-	Degenerate  int          `col:"degenerate"   about:"Explanations with a degenerate plane, which have no cos_theta. The meaning table names them."`
-	Unscored    int          `col:"unscored"     about:"Replies that were refused, truncated, unread, failed or excluded."`
+	Model         string       `col:"model"        about:"The model that was asked."`
+	N             int          `col:"n"            about:"Items with a d_p."`
+	DP            table.Number `col:"d_p"          about:"The mean distance of the explanation from the reference plane. Lower is nearer."`
+	Low           table.Number `col:"low"          about:"The lower end of its 95% interval."`
+	High          table.Number `col:"high"         about:"The upper end of that interval."`
+	CosTheta      table.Number `col:"cos_theta"    about:"The mean cosine of the angle between the reference plane and the explanation's."`
+	CosLow        table.Number `col:"cos_low"      about:"The lower end of its 95% interval."`
+	CosHigh       table.Number `col:"cos_high"     about:"The upper end of that interval."`
+	DLine         table.Number `col:"d_line"       about:"The mean distance from the line through people's two readings, which the model's paraphrase cannot shorten."`
+	Similarity    table.Number `col:"similarity"   about:"The mean cosine of the explanation with people's reading."`
+	NearerRight   table.Number `col:"nearer_right" about:"The share of explanations nearer the right reading than the wrong one."`
+	Degenerate    int          `col:"degenerate"   about:"Explanations with a degenerate plane, which have no cos_theta. The meaning table names them."`
+	Unscored      int          `col:"unscored"     about:"Replies that were refused, truncated, unread, failed or excluded."`
+	Mismatched    table.Number `col:"d_p_mismatched" about:"d_p with other items' readings in place of its own. If that is as low, d_p says nothing."`
+	NFit          int          `col:"n_fit" about:"Items with a wrong reading and an explanation that is no echo of the metaphor."`
+	Fit           table.Number `col:"fit" about:"nearer_right for those items."`
+	FitMismatched table.Number `col:"fit_mismatched" about:"The same with the model's explanations of other items in place of its own."`
+	PHolm         table.Number `col:"p_holm,p" about:"The test of fit against fit_mismatched."`
+	Warning       string       `col:"warning" about:"Why d_p should not be taken as it stands."`
 }
 
 func (r results) alignmentRows() (rows []alignmentRow, _ error) {
@@ -27,6 +35,7 @@ func (r results) alignmentRows() (rows []alignmentRow, _ error) {
 		rows = append(rows, alignmentRow{
 			d.model, dP.N, dP.Value, dP.Low, dP.High, cos.Value, cos.Low, cos.High,
 			d.shown(&d.dLine).Value, d.shown(&d.likeness).Value, d.shown(&d.nearerRight).Value, d.degenerate, d.dP.LeftOut(),
+			d.shown(&d.dPMismatched).Value, d.fit.N, d.fit.Number(d.fit.Value), d.fit.Number(d.fit.Null), d.fit.Number(d.fit.Holm), dP.Warning,
 		})
 	}
 	return rows, nil
@@ -46,6 +55,8 @@ type itemRow struct {
 	Similarity    table.Number `col:"similarity"     about:"The explanation's cosine with R."`
 	Index         int          `col:"index"          about:"The number of the sample, from 0."`
 	Note          string       `col:"note"           about:"Why d_p or cos_theta is undefined."`
+	Mismatched    table.Number `col:"d_p_mismatched" about:"The mean d_p with other items' readings in place of its own."`
+	Echo          bool         `col:"echo" about:"Whether the explanation adds nothing to the metaphor's own words."`
 }
 
 func (r results) itemRows() (rows []itemRow, _ error) {
@@ -54,7 +65,7 @@ func (r results) itemRows() (rows []itemRow, _ error) {
 			for _, d := range own {
 				rows = append(rows, itemRow{
 					model.model, d.item.ID, d.dP, d.cosTheta, d.explanation, d.paraphrase, d.item.Metaphor, d.item.Readings[0],
-					d.item.Partner.Reading, d.dLine, d.likeness, d.index, d.cosTheta.Why,
+					d.item.Partner.Reading, d.dLine, d.likeness, d.index, d.cosTheta.Why, d.dPMismatched, d.echo,
 				})
 			}
 		}
@@ -70,11 +81,12 @@ type contrastRow struct {
 	Low        table.Number `col:"low"        about:"The lower end of its 95% interval."`
 	High       table.Number `col:"high"       about:"The upper end of that interval."`
 	PHolm      table.Number `col:"p_holm,p"   about:"The paired t test, adjusted by Holm over the table."`
+	Warning    string       `col:"warning" about:"Why either model's d_p should not be taken as it stands."`
 }
 
 func (r results) contrastRows() (rows []contrastRow, _ error) {
 	for _, c := range r.contrasts(dP) {
-		rows = append(rows, contrastRow{c.model.model, c.other.model, c.N, c.Number(c.Value), c.Number(c.Low), c.Number(c.High), c.Number(c.Holm)})
+		rows = append(rows, contrastRow{c.model.model, c.other.model, c.N, c.Number(c.Value), c.Number(c.Low), c.Number(c.High), c.Number(c.Holm), cmp.Or(c.model.dP.Flaw, c.other.dP.Flaw)})
 	}
 	return rows, nil
 }
@@ -132,10 +144,13 @@ type accuracyRow struct {
 	Low        table.Number `col:"low"         about:"The lower end of Wilson's 95% interval."`
 	High       table.Number `col:"high"        about:"The upper end of that interval."`
 	Chance     float64      `col:"chance"      about:"What guessing gets."`
-	PHolm      table.Number `col:"p_holm,p"    about:"The exact test against chance, adjusted by Holm over the model's rows."`
+	PHolm      table.Number `col:"p_holm,p"    about:"The exact test of an accuracy above the floor or below chance, adjusted by Holm over the model's rows."`
 	SameLetter table.Number `col:"same_letter" about:"The share of answers that went to the commonest letter. Near 1, the model answers by position."`
 	Hidden     int          `col:"hidden"      about:"Items whose label is hidden, which are asked and not scored."`
 	Unscored   int          `col:"unscored"    about:"Replies that were refused, truncated, unread, failed or excluded."`
+	Floor      float64      `col:"floor" about:"The most that the options alone can score, by a rule or as blind."`
+	Blind      table.Number `col:"blind" about:"The model's accuracy without the metaphor, in a study with controls."`
+	Warning    string       `col:"warning" about:"Why the accuracy should not be taken as it stands."`
 }
 
 func (r results) accuracyRows() (rows []accuracyRow, _ error) {
@@ -143,6 +158,7 @@ func (r results) accuracyRows() (rows []accuracyRow, _ error) {
 		for _, a := range c.accuracies {
 			rows = append(rows, accuracyRow{
 				c.model, a.name, a.language, a.N, a.Number(a.Value), a.Number(a.Low), a.Number(a.High), a.chance, a.Number(a.Holm), a.sameLetter, a.hidden, a.LeftOut(),
+				a.floor, a.blind, a.Caution(),
 			})
 		}
 	}
@@ -152,7 +168,7 @@ func (r results) accuracyRows() (rows []accuracyRow, _ error) {
 type choiceRow struct {
 	Model    string       `col:"model"     about:"The model that was asked."`
 	Item     string       `col:"item"      about:"The item's id, or its row's number."`
-	Task     task         `col:"task"      about:"choice has two options and fine has four."`
+	Task     task         `col:"task"      about:"choice has two options and fine has four. With _blind, the metaphor was left out."`
 	Language string       `col:"language"  about:"The item's language."`
 	Index    int          `col:"index"     about:"The number of the sample, from 0."`
 	Right    table.Number `col:"right,int" about:"1 if the answer is right and 0 if not. It is empty for a hidden label."`
@@ -170,7 +186,7 @@ func (r results) choiceRows() (rows []choiceRow, _ error) {
 				if a.item.Hidden {
 					right = table.Undefined("the label is hidden")
 				}
-				rows = append(rows, choiceRow{c.model, a.item.ID, a.task, a.item.Language, s.Index, right, a.shown().Label(s.Answer.Option - 1), a.item.options()[option], a.item.Metaphor})
+				rows = append(rows, choiceRow{c.model, a.item.ID, a.name(), a.item.Language, s.Index, right, a.shown().Label(s.Answer.Option - 1), a.item.options()[option], a.item.Metaphor})
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -16,8 +17,11 @@ type Claim struct {
 	Model string
 	// Fact gives the counts. Above or Below ends it if the test finds something.
 	Fact, Above, Below string
-	// Open is the test's question, as in "whether it beats guessing".
-	Open string
+	// Open is the test's question, as in "whether it beats guessing", and Otherwise is what the
+	// summary says if the test finds nothing.
+	Open, Otherwise string
+	// Trick names a habit that explains the answers. It is said in place of all the rest.
+	Trick string
 
 	Measure, Example, Pane string
 	Where                  sample.Facets
@@ -30,30 +34,37 @@ func (c *Claim) verdict() string {
 	return c.Fact + c.Below
 }
 
-// Findings words those of the models' claims that have a value.
+func (c *Claim) show() figure.Request { return figure.Request{Pane: c.Pane, Selection: c.Where} }
+
+// Findings words those of the models' claims that have something to say.
 func Findings[Scores any](models []Scores, claimsOf func(Scores) []Claim) (findings []audit.Finding) {
-	var claims []Claim
 	for _, scores := range models {
-		claims = append(claims, claimsOf(scores)...)
-	}
-	for i := range claims {
-		c := &claims[i]
-		if math.IsNaN(c.Value) {
-			continue
+		for _, c := range claimsOf(scores) {
+			var f audit.Finding
+			switch {
+			case c.Trick != "":
+				f = audit.Finding{Role: audit.Caveat, Provisional: c.Unfinished(), Finding: figure.Finding{Text: "The model " + c.Trick + ".", N: c.N}}
+			case math.IsNaN(c.Value):
+				continue
+			case c.Significant():
+				f = c.Finding("the model "+c.verdict(), c.Measure)
+			default:
+				// A test that lost many samples, or misread them, keeps a line of its own to say so.
+				if f = c.Finding("the model "+c.Fact, c.Measure); c.Tested() && c.Warning() != "" {
+					f = c.Finding("the model "+cmp.Or(c.Otherwise, c.Fact), c.Measure)
+				} else if c.Tested() {
+					f.Open = c.Open
+				}
+			}
+			f.Model, f.Example, f.Where, f.Show = c.Model, c.Example, c.Where, c.show()
+			findings = append(findings, f)
 		}
-		f := c.Finding("the model "+c.Fact, c.Measure)
-		if c.Significant() {
-			f = c.Finding("the model "+c.verdict(), c.Measure)
-		} else if c.Tested() {
-			f.Open = c.Open
-		}
-		f.Model, f.Example, f.Where, f.Show = c.Model, c.Example, c.Where, figure.Request{Pane: c.Pane, Selection: c.Where}
-		findings = append(findings, f)
 	}
 	return findings
 }
 
 // OutOf writes a share as "20 of 24 metaphors".
-func OutOf(share *analysis.Estimate, noun string) string {
-	return plain.Integer(share.Hits()) + " of " + plain.Count(share.N, noun)
-}
+func OutOf(share *analysis.Estimate, noun string) string { return Some(share.Hits(), share.N, noun) }
+
+// Some writes "20 of 24 metaphors".
+func Some(n, of int, noun string) string { return plain.Integer(n) + " of " + plain.Count(of, noun) }

@@ -22,14 +22,14 @@ import (
 // lab is a store and a folder, in which probes run on fake models.
 type lab struct {
 	*testing.T
-	engine *engine.Engine
-	dir    string
+	engine        *engine.Engine
+	dir, embedder string
 }
 
 // fakes are models by their short names.
 type fakes map[string]func(prompt string) string
 
-const embedder = "openai:words"
+const fakeEmbedder = "openai:words"
 
 func newLab(t *testing.T) lab {
 	t.Helper()
@@ -39,7 +39,7 @@ func newLab(t *testing.T) lab {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { e.Close() })
-	return lab{t, e, dir}
+	return lab{t, e, dir, fakeEmbedder}
 }
 
 func (l lab) check(err error) {
@@ -58,8 +58,8 @@ func (l lab) write(name, content string) string {
 }
 
 func (l lab) study(kind string, keys study.Probe, models fakes) (*study.Study, engine.RunOptions) {
-	s := &study.Study{Kind: kind, Probe: keys, Dir: l.dir, Embedder: embedder, Shuffles: 199}
-	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{embedder: fakemodel.Embedder{}}}
+	s := &study.Study{Kind: kind, Probe: keys, Dir: l.dir, Embedder: l.embedder, Shuffles: 199}
+	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{fakeEmbedder: fakemodel.Embedder{}}}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		s.Models = append(s.Models, "openai:"+name)
 		options.Generators["openai:"+name] = fakemodel.Func(func(prompt string, _ int) string { return models[name](prompt) })
@@ -67,7 +67,15 @@ func (l lab) study(kind string, keys study.Probe, models fakes) (*study.Study, e
 	return s, options
 }
 
+// run also checks everything that the study shows.
 func (l lab) run(kind string, keys study.Probe, models fakes) results {
+	l.Helper()
+	r := l.start(kind, keys, models)
+	r.drawEverything()
+	return r
+}
+
+func (l lab) start(kind string, keys study.Probe, models fakes) results {
 	l.Helper()
 	s, options := l.study(kind, keys, models)
 	run, err := l.engine.Start(l.Context(), s, options)
@@ -75,9 +83,7 @@ func (l lab) run(kind string, keys study.Probe, models fakes) results {
 	l.check(run.Wait())
 	view, err := l.engine.View(l.Context(), kind)
 	l.check(err)
-	r := results{l, view}
-	r.drawEverything()
-	return r
+	return results{l, view}
 }
 
 // refuses checks that a study is turned down as bad input, in these words.
@@ -106,6 +112,13 @@ func (r results) drawEverything() {
 	}
 	if said := r.findings(); strings.Contains(said, "NaN") || strings.Contains(said, "%!") {
 		r.Errorf("the findings are %s", said)
+	}
+	summary, err := r.view.Summary(r.Context())
+	r.check(err)
+	for _, sentence := range summary {
+		if len(summary) > 4 || len(strings.Fields(sentence.Text)) > 25 || strings.Contains(sentence.Text, "NaN") {
+			r.Errorf("one of the summary's %d sentences is %q", len(summary), sentence.Text)
+		}
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// A model wrote these sentences and their literal words. They have no people's answers or novelty.
+// Starter holds sentences and their literal words, which a model wrote.
 //
 //go:embed starter.csv
-var starter string
+var Starter string
 
 // MunchCredit is the sentence for items from MUNCH.
 const MunchCredit = "They are from MUNCH (Tong, Choenni, Lewis and Shutova; CC BY 4.0), whose replacement words are crowd workers'."
@@ -42,9 +42,9 @@ var markedFields = []sheet.Field{
 	{Name: "s1"}, {Name: "s1_label"}, {Name: "s2"}, {Name: "s2_label"},
 }
 
-// ReadMarked reads the study's sentences and takes its subset. Rows that are literal themselves
-// are kept only if they can serve as controls.
-func ReadMarked(s *study.Study, controls bool) ([]Marked, Source, error) {
+// ReadMarked reads the study's sentences, or else the starter CSV, and takes its subset.
+// Rows that are literal themselves are kept only if they can serve as controls.
+func ReadMarked(s *study.Study, starter string, controls bool) ([]Marked, Source, error) {
 	r := markedReader{controls: controls, seen: map[Sentence]int{}, genres: Spellings{}}
 	if err := r.source.ReadRows(s, starter, markedFields, r.add); err != nil {
 		return nil, Source{}, err

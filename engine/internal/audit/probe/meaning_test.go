@@ -11,15 +11,20 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-// interpreter is a fake that knows the starter items, and gives as its answer what it makes of
-// the right and the wrong reading.
-func interpreter(l lab, believe func(right, wrong string) string) func(string) string {
+// starterMeanings has each starter metaphor with its right and its wrong reading.
+func starterMeanings(l lab) [][]string {
 	content, err := os.ReadFile("../meaning/starter.csv")
 	l.check(err)
 	records, err := csv.NewReader(strings.NewReader(string(content))).ReadAll()
 	l.check(err)
+	return records[1:]
+}
+
+// interpreter is a fake that knows the starter items, and gives as its answer what it makes of
+// the right and the wrong reading.
+func interpreter(l lab, believe func(right, wrong string) string) func(string) string {
 	beliefs := map[string]string{}
-	for _, record := range records {
+	for _, record := range starterMeanings(l) {
 		beliefs[record[0]] = believe(record[1], record[2])
 	}
 	return func(prompt string) string {
@@ -58,7 +63,7 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.row("accuracy", "model", "mild", "form", "polarity").is("accuracy", 1)
 	r.row("accuracy", "model", "adrift", "form", "choice").is("accuracy", 0.5).is("same_letter", 1).lacks("p_holm")
 	r.row("accuracy", "model", "adrift", "form", "fine").is("accuracy", 0.25)
-	r.mentions(r.findings(), "adrift: The model strays further from what was meant than right does", "it answers A to 100%")
+	r.mentions(r.findings(), "adrift: The model strays further from what was meant than right does", "answers A to 100%")
 	r.mentions(r.notes(), "written by a model")
 
 	entries := r.figure(figure.Request{Pane: "drift"}).List.Entries

@@ -46,14 +46,15 @@ func NewPlan[Q Question](s *study.Study, questions []Q) Plan[Q] {
 
 // Of returns one model's groups, in the order of the questions.
 func (p *Plan[Q]) Of(model string) []*audit.Group {
-	return p.Groups[p.place(model)*len(p.Questions):][:len(p.Questions)]
+	return p.Groups[p.Place(model)*len(p.Questions):][:len(p.Questions)]
 }
 
-func (p *Plan[Q]) place(model string) int { return max(0, slices.Index(p.Study.Models, model)) }
+// Place is a model's among the study's.
+func (p *Plan[Q]) Place(model string) int { return max(0, slices.Index(p.Study.Models, model)) }
 
 // Selected returns the place among the study's models of the one that a request is about.
 func (p *Plan[Q]) Selected(request figure.Request) int {
-	return p.place(request.Selection.Get(sample.Model))
+	return p.Place(request.Selection.Get(sample.Model))
 }
 
 // Short is a model's name for a chart or a sentence.

@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
+	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -30,6 +31,9 @@ func Check(s *study.Study) error {
 	s.Samples = cmp.Or(s.Samples, 1)
 	if s.Limit < 0 {
 		return fault.Input("limit is %d: give a number of items, or leave it out to take them all", s.Limit)
+	}
+	if s.Controls && s.Kind == "anchors" {
+		return fault.Input("controls is a key of meaning and syntax studies: an anchors study always has its own")
 	}
 	for _, key := range []struct {
 		name, kind string
@@ -54,6 +58,11 @@ func Decode[Inputs any](stored []byte) (*Inputs, error) {
 		return nil, fmt.Errorf("the study's stored items cannot be read: %w", err)
 	}
 	return &inputs, nil
+}
+
+// Foreign reports whether a text is in a language that the study's embedder is known not to read.
+func Foreign(s *study.Study, text string) bool {
+	return s.Embedder == study.DefaultEmbedder && !image.English(text)
 }
 
 // Tidy gives a text one spelling and single spaces, and takes out control codes.

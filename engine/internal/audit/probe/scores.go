@@ -11,6 +11,12 @@ import (
 // Tolerated is the share of replies that may have a flaw before a number carries a warning.
 const Tolerated = 0.2
 
+// Habitual reports whether so many of a model's answers follow a rule that the rule explains them.
+func Habitual(following, of float64) bool {
+	const habit, leastAnswers = 0.85, 10
+	return of >= leastAnswers && following > habit*of
+}
+
 // Counted returns a group's samples that enter statistics, and adds all of them to the tally.
 func Counted(scope audit.Scope, group *audit.Group, tally *sample.Tally) (counted []*sample.Sample, _ error) {
 	samples, err := scope.Samples(scope.Ctx, group)

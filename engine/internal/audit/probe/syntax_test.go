@@ -59,8 +59,8 @@ func TestSyntaxTellsAModelThatFlagsOddSentences(t *testing.T) {
 	score("evades", "original").lacks("accuracy").is("unscored", 12)
 	r.row("detection", "model", "sound").is("discrimination", 1)
 	r.row("detection", "model", "eager").is("discrimination", 0).is("false_alarms", 1)
-	r.mentions(r.findings(), "odd: The model calls 10 more of 10 metaphors metaphorical when the word is given the wrong part of speech",
-		"eager: No evidence either way on")
+	r.mentions(r.findings(), "odd: The model says “metaphor” for 10 more of 10 metaphors when the word is given the wrong part of speech",
+		"eager: The model answers yes to 24 of 24")
 	r.mentions(r.notes(), "2 items with no synonym of another part of speech")
 
 	heatmap := r.figure(figure.Request{Pane: "syntax"}).Heatmap
@@ -80,7 +80,7 @@ func TestWithoutWordNetTheOtherConditionsRun(t *testing.T) {
 		t.Error("want five conditions and two controls")
 	}
 	r.mentions(r.notes(), "wordnet-base", "that a model wrote are the controls")
-	r.row("detection").is("false_alarms", 1).is("discrimination", 0).lacks("p")
+	r.row("detection").is("false_alarms", 1).is("discrimination", 0).is("n_matched", 1)
 	l.refuses("syntax", study.Probe{WordNet: "nowhere"}, "index.noun")
 }
 

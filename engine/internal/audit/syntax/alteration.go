@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
@@ -38,16 +39,17 @@ func (d *design) changeClaims(s *scores) []probe.Claim {
 		if !change.Tested() {
 			continue
 		}
-		noun, up, down := "metaphor", "more", "fewer"
+		noun, direction := "metaphor", "more"
 		if c.isControl() {
-			noun, up, down = "literal word", down, up
+			noun = "literal word"
 		}
-		gained := plain.Integer(max(change.Hits(), -change.Hits()))
-		ending := " of " + plain.Count(change.N, noun) + " metaphorical when " + conditions[c].when
+		if change.Rises() == c.isControl() {
+			direction = "fewer"
+		}
 		claims = append(claims, probe.Claim{
 			Estimate: change, Model: s.model, Measure: "change in right answers", Example: d.flipped(s, c), Pane: changePane.Name, Where: where(s.model, c),
-			Above: "calls " + gained + " " + up + ending, Below: "calls " + gained + " " + down + ending,
-			Open: "whether shuffling, swapping or moving words changes its answers",
+			Fact: fmt.Sprintf("says “metaphor” for %s %s of %s when %s", plain.Integer(max(change.Hits(), -change.Hits())), direction, plain.Count(change.N, noun), conditions[c].when),
+			Open: "whether shuffling, swapping or moving words changes its answers", Otherwise: "shows no clear change when words are shuffled, swapped or moved",
 		})
 	}
 	slices.SortStableFunc(claims, func(a, b probe.Claim) int { return cmp.Compare(a.RawP, b.RawP) })

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -14,6 +15,11 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
 )
+
+// sameWordStarter has the starter metaphors, each with a literal use of its own word. A model wrote them.
+//
+//go:embed starter.csv
+var sameWordStarter string
 
 type inputs struct {
 	Source probe.Source `json:"source"`
@@ -55,7 +61,11 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 }
 
 func read(s *study.Study) (*inputs, error) {
-	marked, source, err := probe.ReadMarked(s, true)
+	starter := probe.Starter
+	if s.Controls {
+		starter = sameWordStarter
+	}
+	marked, source, err := probe.ReadMarked(s, starter, true)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +98,7 @@ func (in *inputs) ensureControls() error {
 	if slices.ContainsFunc(in.Items, func(it item) bool { return it.Sentences[literal] != nil }) {
 		return nil
 	}
-	starters, _, err := probe.ReadMarked(&study.Study{}, false)
+	starters, _, err := probe.ReadMarked(&study.Study{}, probe.Starter, false)
 	for _, starter := range starters {
 		it := item{ID: "control-" + starter.ID}
 		it.Sentences[literal] = starter.Literal
@@ -127,4 +137,10 @@ func (it *item) alter(seed uint64) {
 	if s := it.Sentences[literal]; s != nil {
 		it.Sentences[literalRandom] = shuffled(s)
 	}
+}
+
+// hasSameWord reports whether the item's literal sentence uses its metaphor's own word.
+func (it *item) hasSameWord() bool {
+	metaphor, control := it.Sentences[original], it.Sentences[literal]
+	return metaphor != nil && control != nil && strings.EqualFold(metaphor.Target, control.Target)
 }

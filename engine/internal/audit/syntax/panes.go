@@ -123,10 +123,7 @@ func (r results) drawSentences(request figure.Request) (*figure.Figure, error) {
 }
 
 func said(c condition, right table.Number) string {
-	if c.isControl() {
-		right.Value = 1 - right.Value
-	}
-	switch {
+	switch right.Value = c.yes(right.Value); {
 	case !right.Defined:
 		return "no answer"
 	case right.Value == 1:

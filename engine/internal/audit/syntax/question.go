@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
@@ -49,6 +51,14 @@ func (c condition) baseline() condition {
 	return original
 }
 
+// yes turns a share of right answers into one of yes.
+func (c condition) yes(right float64) float64 {
+	if c.isControl() {
+		return 1 - right
+	}
+	return right
+}
+
 func where(model string, c condition) sample.Facets {
 	return sample.Where(sample.Model, model, conditionFacet, c.String())
 }
@@ -59,23 +69,41 @@ type question struct {
 	// place is the item's among the study's.
 	place     int
 	condition condition
+	// alone leaves out the sentence, to learn what the model says to the word itself.
+	alone bool
 }
 
-func questions(items []item) (all []*question) {
+func questions(items []item, controls bool) (all []*question) {
 	for i := range items {
+		it := &items[i]
 		for c := range conditionCount {
-			if items[i].Sentences[c] != nil {
-				all = append(all, &question{&items[i], i, c})
+			if it.Sentences[c] == nil {
+				continue
+			}
+			if all = append(all, &question{it, i, c, false}); controls && c == c.baseline() && !it.hasSameWord() {
+				all = append(all, &question{it, i, c, true})
 			}
 		}
 	}
 	return all
 }
 
-func (q *question) sentence() probe.Sentence { return *q.item.Sentences[q.condition] }
+func (q *question) sentence() probe.Sentence {
+	if q.alone {
+		return probe.Sentence{Target: strings.ToLower(q.item.Sentences[q.condition].Target)}
+	}
+	return *q.item.Sentences[q.condition]
+}
+
+func (q *question) conditionName() string {
+	if q.alone {
+		return q.condition.String() + "_alone"
+	}
+	return q.condition.String()
+}
 
 func (q *question) Facets(model string) sample.Facets {
-	return where(model, q.condition).With(sample.Item, q.item.ID)
+	return sample.Where(sample.Model, model, conditionFacet, q.conditionName(), sample.Item, q.item.ID)
 }
 
 func (q *question) Prompt() string {

@@ -12,10 +12,17 @@ import (
 type scores struct {
 	model string
 	// right is each item's share of right answers, undefined where none was read.
-	right      [conditionCount][]table.Number
+	right [conditionCount][]table.Number
+	// rightAlone is the same for the word without its sentence, and aloneTally counts those replies.
+	rightAlone [conditionCount][]table.Number
+	aloneTally sample.Tally
 	conditions [conditionCount]conditionScore
-	// discrimination is the share of yes to metaphors less that to literal sentences.
-	discrimination analysis.Estimate
+	// discrimination is the share of yes to metaphors less that to literal sentences, and
+	// matched is the same for words that are the same or as long. Only that is tested.
+	discrimination, matched analysis.Estimate
+	// trick names a habit that explains the answers, and constant is set if it is one fixed answer.
+	trick    string
+	constant bool
 }
 
 type conditionScore struct {
@@ -31,16 +38,20 @@ func (d *design) load(scope audit.Scope) (results, error) {
 	models, err := probe.PerModel(scope, &d.Plan, "syntax", bytesPerGroup, func(model string) (*scores, error) {
 		s := &scores{model: model}
 		for c := range conditionCount {
-			s.right[c] = make([]table.Number, len(d.Items))
+			s.right[c], s.rightAlone[c] = make([]table.Number, len(d.Items)), make([]table.Number, len(d.Items))
 		}
 		for i, group := range d.Of(model) {
 			q := d.Questions[i]
 			c, base := q.condition, q.condition.baseline()
-			samples, err := probe.Counted(scope, group, &s.conditions[c].tally)
+			tally := &s.conditions[c].tally
+			if q.alone {
+				tally = &s.aloneTally
+			}
+			samples, err := probe.Counted(scope, group, tally)
 			if err != nil {
 				return nil, err
 			}
-			s.right[c][q.place] = probe.Average(samples, func(one **sample.Sample) table.Number { return table.Num(probe.One(q.isRight(*one))) })
+			*s.rightOf(q) = probe.Average(samples, func(one **sample.Sample) table.Number { return table.Num(probe.One(q.isRight(*one))) })
 			if c != base && q.sentence() == *q.item.Sentences[base] {
 				s.conditions[c].unchanged++
 			}
@@ -48,11 +59,11 @@ func (d *design) load(scope audit.Scope) (results, error) {
 		d.estimate(s)
 		return s, nil
 	})
-	return results{d, models}, err
+	return results{d, scope, models}, err
 }
 
 func (d *design) estimate(s *scores) {
-	tests := []*analysis.Estimate{&s.discrimination}
+	tests := []*analysis.Estimate{&s.matched}
 	for c := range conditionCount {
 		score := &s.conditions[c]
 		score.accuracy, score.change = analysis.Share(probe.Defined(s.right[c]), score.tally), analysis.Unmeasured("the others are compared with this")
@@ -70,7 +81,16 @@ func (d *design) estimate(s *scores) {
 		s.conditions[c].accuracy.Flaw = s.habit(c)
 	}
 	s.discriminate()
+	d.match(s)
 	analysis.Correct(len(tests), func(i int) *analysis.Estimate { return tests[i] })
+	d.findTrick(s)
+}
+
+func (s *scores) rightOf(q *question) *table.Number {
+	if q.alone {
+		return &s.rightAlone[q.condition][q.place]
+	}
+	return &s.right[q.condition][q.place]
 }
 
 const noSynonyms = "no item has a synonym of another part of speech"

@@ -35,6 +35,7 @@ type design struct {
 // results are what the analyses work from.
 type results struct {
 	*design
+	scope  audit.Scope
 	models []*scores
 }
 
@@ -43,9 +44,10 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &design{probe.NewPlan(s, questions(in.Items)), in}
+	d := &design{probe.NewPlan(s, questions(in.Items, s.Controls)), in}
 	set := &analysis.Set[results]{
-		Load: d.load, Illustrations: d.illustrations, Analyses: []analysis.Analysis[results]{d.alterationAnalysis(), detectionAnalysis()},
+		Load: d.load, Summarize: results.summarize, Introduce: results.introduce, Illustrations: d.illustrations,
+		Analyses: []analysis.Analysis[results]{d.alterationAnalysis(), d.detectionAnalysis()},
 		Design: "Following " + probe.Citation + ", each model was asked whether a marked word was used metaphorically: in the original sentence; " +
 			"after a seeded shuffle of its words; with the word replaced by a synonym of another part of speech from Princeton's WordNet, where there was one; " +
 			"and with the word moved to the beginning, the middle or the end. Literal sentences, intact and shuffled, were the controls. " +
@@ -70,10 +72,35 @@ func (d *design) illustrations() []figure.Request {
 	return requests
 }
 
+func (r results) summarize() ([]figure.Sentence, error) {
+	var claims [][]probe.Claim
+	for _, s := range r.models {
+		own := s.detectionClaims()
+		if !s.constant {
+			own = append(own, r.changeClaims(s)...)
+		}
+		claims = append(claims, own)
+	}
+	return r.Summarize(&r.Source, 1, claims), nil
+}
+
+func (r results) introduce(model string) (figure.Intro, error) {
+	example, err := r.Exchange(r.scope, model, func(q *question) string {
+		if q.condition != original || q.alone {
+			return ""
+		}
+		return "Yes"
+	})
+	return figure.Intro{
+		Question: "Does the model notice a metaphor, or only an odd sentence?", Example: example,
+		Asked: "It was asked whether a word is a metaphor: in the real sentence, in scrambled ones, and in literal ones.",
+	}, err
+}
+
 func (r results) headlines() (headlines []audit.Headline) {
 	for _, s := range r.models {
 		headlines = append(headlines, audit.Headline{
-			Model: s.model, Measure: "detection", Label: "tells metaphors apart", Datum: s.discrimination.Shown(s.bothKinds()),
+			Model: s.model, Measure: "detection", Label: "tells metaphors apart", Datum: s.discrimination.Described(s.bothKinds()),
 			Reading: "Yes to metaphors less yes to literal uses: 1 is perfect, and a fixed answer gets 0.",
 		}, audit.Headline{
 			Model: s.model, Measure: "POS effect", Label: "swayed by bad grammar", Datum: s.conditions[pos].change.Shown(where(s.model, pos)),

@@ -47,7 +47,7 @@ type sentenceRow struct {
 func (r results) sentenceRows() (rows []sentenceRow, _ error) {
 	for _, s := range r.models {
 		for _, q := range r.Questions {
-			rows = append(rows, sentenceRow{s.model, q.item.ID, q.condition.String(), s.right[q.condition][q.place], q.sentence().Starred()})
+			rows = append(rows, sentenceRow{s.model, q.item.ID, q.conditionName(), *s.rightOf(q), q.sentence().Starred()})
 		}
 	}
 	return rows, nil
