@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -17,8 +18,10 @@ type Query struct {
 	Where sample.Facets
 	IDs   []sample.ID
 	// Text is words that must all appear in the reply or its correction, in any case.
-	Text   string
-	Status sample.Status
+	Text string
+	// Image and Domain select the samples that have such an image.
+	Image, Domain string
+	Status        sample.Status
 	// Label selects the samples that any reviewer gave it.
 	Label string
 	// Unlabelled selects the samples that the named reviewer has not labelled.
@@ -74,6 +77,46 @@ func (v *View) Search(ctx context.Context, query Query) (Hits, error) {
 		}
 	}
 	return search.found, nil
+}
+
+// Matches says where a query's samples lie.
+type Matches struct {
+	// Cells holds a count for each prompt that has a match.
+	Cells []CellCount
+	IDs   map[sample.ID]bool
+}
+
+// CellCount is a number of samples at one place in a study.
+type CellCount struct {
+	Facets sample.Facets
+	N      int
+}
+
+// Matches counts all that [View.Search] would list unfolded.
+func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
+	state := v.state.Load()
+	search, found := newSearch(state, query), &Matches{IDs: map[sample.ID]bool{}}
+	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), search.rulesOut))
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range groups {
+		samples, err := state.data.Samples(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		cell := CellCount{Facets: group.Facets}
+		for i := range samples {
+			if search.matches(&samples[i]) {
+				found.IDs[samples[i].ID] = true
+				cell.N++
+			}
+		}
+		if cell.N > 0 {
+			found.Cells = append(found.Cells, cell)
+		}
+	}
+	return found, nil
 }
 
 type search struct {
@@ -155,6 +198,8 @@ func (s *search) matches(one *sample.Sample) bool {
 	case len(s.IDs) > 0 && !s.ids[one.ID],
 		s.Status != "" && one.Status != s.Status,
 		s.Excluded && !one.Excluded,
+		s.Image != "" && !slices.ContainsFunc(one.Images, func(i sample.Image) bool { return strings.EqualFold(i.Name, s.Image) }),
+		s.Domain != "" && !slices.ContainsFunc(one.Images, func(i sample.Image) bool { return strings.EqualFold(i.Domain, s.Domain) }),
 		s.Label != "" && !labelled(func(m sample.Mark) bool { return m.Value == s.Label }),
 		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.Reviewer == s.Unlabelled }):
 		return false

@@ -90,7 +90,7 @@ func read(r io.Reader) (Theme, error) {
 // refuseNumbers catches a bare number, which TOML stores in a Color without asking it.
 func refuseNumbers(t *Theme) error {
 	roles := []Color{t.Background, t.Text, t.Muted, t.Border, t.Accent, t.Selection, t.Highlight, t.Good, t.Warning, t.Bad}
-	for _, c := range slices.Concat(roles, t.Series, t.Sequential, t.Diverging) {
+	for _, c := range slices.Concat(roles, t.Series, t.Concepts, t.Sequential, t.Diverging) {
 		if c != 0 && c>>24 != 1 {
 			return fmt.Errorf(`%d is not a colour: write "#rrggbb" or "terminal"`, c)
 		}

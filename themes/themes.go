@@ -20,8 +20,10 @@ type Theme struct {
 	Warning   Color `toml:"warning"`
 	Bad       Color `toml:"bad"`
 
-	// Series tells categories apart.
-	Series []Color `toml:"series"`
+	// Series tells cultures and other categories apart. Concepts have colours of their own, so
+	// that none passes for a culture.
+	Series   []Color `toml:"series"`
+	Concepts []Color `toml:"concepts"`
 	// Sequential runs from low to high, and Diverging from negative through zero to positive.
 	Sequential Ramp `toml:"sequential"`
 	Diverging  Ramp `toml:"diverging"`
@@ -33,6 +35,14 @@ func (t *Theme) SeriesColor(i int) Color {
 		return t.Text
 	}
 	return t.Series[i%len(t.Series)]
+}
+
+// ConceptColor returns the colour of concept i.
+func (t *Theme) ConceptColor(i int) Color {
+	if len(t.Concepts) == 0 || i < 0 {
+		return t.SeriesColor(i)
+	}
+	return t.Concepts[i%len(t.Concepts)]
 }
 
 // Colorless reports whether shapes must tell apart what colours otherwise would.
@@ -69,6 +79,7 @@ func dark() Theme {
 		Accent: hex(0x62c6ff), Selection: hex(0x2a3547), Highlight: hex(0x4d4017),
 		Good: hex(0x4fd1a5), Warning: hex(0xf2b84b), Bad: hex(0xff8573),
 		Series:     palette(0x56b4e9, 0xf0a51f, 0x2cc9a0, 0xe58fc0, 0xf0e442, 0xf4743b, 0x9d9bff, 0xc9ced6),
+		Concepts:   palette(0xc77dff, 0xa5e04b, 0xff5c7a, 0xb8f4f4, 0xc9a27e, 0x6f86ff),
 		Sequential: palette(0x35235e, 0x36508f, 0x2a869b, 0x4fbf9a, 0xdcee94),
 		Diverging:  palette(0x5cb3f0, 0x2d5f8e, 0x252a34, 0x94591f, 0xf5a53f),
 	}
@@ -81,6 +92,7 @@ func light() Theme {
 		Accent: hex(0x0563ad), Selection: hex(0xdde9f6), Highlight: hex(0xffeca6),
 		Good: hex(0x00775a), Warning: hex(0x935c00), Bad: hex(0xb8321a),
 		Series:     palette(0x0072b2, 0xb87800, 0x008a65, 0xb8508c, 0x6b6400, 0xcc4a00, 0x5a4fcf, 0x4a5058),
+		Concepts:   palette(0x8a2bc2, 0x4f8a00, 0xd0103f, 0x174a55, 0x7d5236, 0x2a35d6),
 		Sequential: palette(0xf2f7cf, 0xaadcb6, 0x55b7c3, 0x2b72b3, 0x24327f),
 		Diverging:  palette(0x1f66ab, 0x9cc5e4, 0xefeeea, 0xf3bf85, 0xb85608),
 	}

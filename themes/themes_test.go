@@ -29,7 +29,10 @@ func TestBuiltInThemesAreLegible(t *testing.T) {
 			need(4.4, ink, theme.Selection)
 		}
 		need(4.5, theme.Text, theme.Highlight)
-		for _, ink := range theme.Series {
+		if slices.ContainsFunc(theme.Concepts, func(c Color) bool { return slices.Contains(theme.Series, c) }) {
+			t.Errorf("%s: a concept has a culture's colour", theme.Name)
+		}
+		for _, ink := range slices.Concat(theme.Series, theme.Concepts) {
 			need(3, ink, theme.Background)
 		}
 		var lightness []float64

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/tui/internal/compare"
 	"github.com/troposcope/troposcope/tui/internal/launch"
 	"github.com/troposcope/troposcope/tui/internal/mapview"
 	"github.com/troposcope/troposcope/tui/internal/overview"
@@ -18,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/review"
 	"github.com/troposcope/troposcope/tui/internal/runs"
 	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/tests"
 	"github.com/troposcope/troposcope/tui/internal/ui"
@@ -36,6 +38,7 @@ type app struct {
 	store    *shown.Store
 	launcher *launch.Launcher
 	reviewer *review.Reviewer
+	speaker  speaker
 	// screens is nil until a study has opened.
 	screens     *screens
 	interrupted bool
@@ -53,8 +56,14 @@ func newApp(ctx context.Context, e *engine.Engine, options Options, environment 
 	a := &app{opening: options}
 	a.look = newLook(options, environment)
 	a.Tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
+<<<<<<< HEAD
 	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: func(view *engine.View) shown.Results { return view }}
 	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME")))
+=======
+	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: shown.Live}
+	a.speaker = speaker{a.store, map[string]string{}}
+	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.variable("USER"), a.look.variable("USERNAME")))
+>>>>>>> 3a1ed01 (wip)
 	a.Screen, a.Frame = welcome.New(a.store, a.launcher), ui.Bare
 	if options.Run != nil {
 		a.launcher.Follow(options.Run, false)
@@ -116,9 +125,15 @@ func (a *app) route(msg tea.Msg) {
 		ui.Dispatch(string(msg), a.globalActions())
 	case ui.Read:
 		a.enter(ui.Enter{Screen: review.New(a.reviewer, msg)})
+	case ui.Compare:
+		a.enter(ui.Enter{Screen: compare.New(a.store.Study, msg)})
+	case talk.Slide:
+		a.speaker.add(msg)
 	case ui.ShowPane:
 		if p := a.screens.panes.Named(string(msg)); p != nil {
 			a.enter(ui.Enter{Screen: p})
+		} else {
+			a.Tell("There is nothing to show under %s yet.", msg)
 		}
 	case shown.Opened:
 		a.openScreens()
@@ -126,8 +141,8 @@ func (a *app) route(msg tea.Msg) {
 		a.launcher.Embed(msg.Study)
 	case present.Audience:
 		a.showTab(a.tab)
-		a.present()
-		a.enter(ui.Enter{Screen: present.NewAudience(a.screens.panes, a.launcher, msg), Frame: ui.Bare})
+		a.play(nil)
+		a.enter(ui.Enter{Screen: present.NewAudience(a.store.Study, a.launcher, msg), Frame: ui.Bare})
 	default:
 		a.display.update(msg)
 	}
@@ -138,12 +153,15 @@ func (a *app) openScreens() {
 	s := a.store.Study
 	panes := pane.NewSet(s)
 	a.screens = &screens{panes, &mapview.Screen{Panes: panes}, tests.New(panes), runs.New(s, a.launcher)}
-	a.tabs = []ui.Screen{overview.New(panes), a.screens.maps, a.screens.tests, review.All(a.reviewer), a.screens.runs}
+	a.tabs = []ui.Screen{overview.New(panes, a.screens.runs.Arriving), a.screens.maps, a.screens.tests, review.All(a.reviewer), a.screens.runs}
 	if a.Frame != ui.Tabbed {
 		a.tab = overviewTab
 	}
 	if a.showTab(a.tab); a.opening.Replay {
 		s.StartReplay()
+	}
+	if a.opening.Talk != "" {
+		a.speaker.talks[s.Name] = a.opening.Talk
 	}
 	if a.opening.Present {
 		a.present()

@@ -9,6 +9,8 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/present"
 	"github.com/troposcope/troposcope/tui/internal/review"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/tests"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 )
@@ -22,7 +24,7 @@ func (a *app) globalActions() []ui.Action {
 		}),
 		ui.Bind("q", "quit; a run keeps the replies in flight", a.quit),
 	}
-	back := []ui.Action{ui.Bind("esc", "go back", a.leave).First().When(a.screens != nil)}
+	back := []ui.Action{ui.Bind("esc", "go back, or drop the lens or the pin", a.back).First().When(a.screens != nil)}
 	if len(a.trail) > 0 {
 		back[0].Hint = "back"
 	}
@@ -39,7 +41,10 @@ func (a *app) globalActions() []ui.Action {
 func (a *app) commands() []ui.Action {
 	s := a.store.Study
 	return []ui.Action{
-		ui.Bind("/", "search the replies", func() { review.Search(a.reviewer) }).Hinted("search"),
+		ui.Bind("/", "search the replies", a.search).Hinted("search"),
+		ui.Bind("C", "compare two cells, cultures, models or wordings", s.Compare).Hinted("compare").When(s.Comparable()),
+		ui.Bind("P", "present the study, or your talk", a.present).Hinted("present"),
+		ui.Bind("F", "find an image, a domain or a label", func() { a.showLens(); s.ChooseLens() }),
 		ui.Bind("S", "switch to another study", a.store.ChooseStudy).Hinted("study"),
 		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),
 		ui.Bind("A", "add concepts, cultures, models or samples", a.launcher.Add),
@@ -47,13 +52,42 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
 		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer) }),
 		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
-		ui.Bind("P", "present the findings", a.present).Hinted("present"),
 	}
 }
 
-func (a *app) present() {
+func (a *app) back() {
+	switch s := a.store.Study; {
+	case len(a.trail) > 0:
+		a.leave()
+	case s.Pin != nil:
+		s.Pin = nil
+	case s.Lens.On():
+		s.Lens = shown.Lens{}
+	default:
+		a.leave()
+	}
+}
+
+// search is a lens where there are cells or points to show it on, and a list elsewhere.
+func (a *app) search() {
+	if a.tab <= mapTab && a.Frame == ui.Tabbed {
+		a.store.Study.Search()
+	} else {
+		review.Search(a.reviewer)
+	}
+}
+
+func (a *app) showLens() {
+	if a.tab > mapTab && a.Frame == ui.Tabbed {
+		a.showTab(overviewTab)
+	}
+}
+
+func (a *app) present() { a.speaker.read(a.play) }
+
+func (a *app) play(t *talk.Talk) {
 	if a.Frame != ui.Bare {
-		a.enter(ui.Enter{Screen: present.New(a.screens.panes, a.launcher), Frame: ui.Bare})
+		a.enter(ui.Enter{Screen: present.New(a.screens.panes, a.launcher, t), Frame: ui.Bare})
 	}
 }
 
@@ -62,11 +96,14 @@ func (a *app) openPalette() {
 	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
 	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
 	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests) {
-		item := dialog.Item{Label: p.Title, Keywords: p.Name, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
+		item := dialog.Item{Label: p.Title, Keywords: p.Name + " " + p.Question, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
 		if i := slices.Index(all.panes.On(figure.Map), p); i >= 0 {
 			item.Detail, item.Do = tabNames[mapTab], func() { a.showTab(mapTab); all.maps.Current = i }
 		}
 		items = append(items, item)
+	}
+	if a.speaker.talks[a.store.Study.Name] != "" {
+		items = append(items, dialog.Item{Label: "Present the study's own story", Do: func() { a.play(nil) }})
 	}
 	ending := ui.Bind("R", "end the replay", a.store.Study.EndReplay).When(a.store.Study.Replay != nil)
 	for _, command := range append(a.commands(), ending, a.look.action(&a.Context)) {

@@ -54,14 +54,16 @@ func (r *router) edit(msg tea.Msg) {
 	}
 }
 
-func (r *router) drawTabs(area canvas.Area) (rest canvas.Area) {
+func (r *router) drawTabs(area canvas.Area, hasMap bool) (rest canvas.Area) {
 	const roomForNames = 77
 	var labels []canvas.Line
 	for i, name := range tabNames {
 		if i != r.tab && area.W < roomForNames {
 			name = ""
 		}
-		labels = append(labels, widget.Tab(area.Canvas, i+1, name, i == r.tab))
+		if labels = append(labels, nil); i != mapTab || hasMap || i == r.tab {
+			labels[i] = widget.Tab(area.Canvas, i+1, name, i == r.tab)
+		}
 	}
 	area, rest = area.Right(area.Width(slices.Concat(labels...)...))
 	for i, label := range labels {

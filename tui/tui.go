@@ -8,6 +8,7 @@ import (
 	"os"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/themes"
@@ -27,17 +28,27 @@ type Options struct {
 	ASCII bool
 	// Replay and Present open in those modes.
 	Replay, Present bool
+	// Talk is the file of a talk to present and to add slides to.
+	Talk string
 }
 
 // Explore shows a store on the terminal until the user leaves. By the time it returns, any run has
 // ended and every mark is stored. The error includes that of the last run, whether it was given or
 // started on screen. After Ctrl-C it matches [context.Canceled].
 func Explore(ctx context.Context, store *engine.Engine, options Options) error {
+	options, _, err := withTalk(options)
+	if err != nil {
+		return err
+	}
 	a := newApp(ctx, store, options, os.Environ())
 	return a.show(ctx, a)
 }
 
 func (a *app) show(ctx context.Context, model tea.Model, options ...tea.ProgramOption) error {
+	// Bubble Tea does not believe COLORTERM within tmux or screen, which is where people must set it.
+	if value := a.look.variable("COLORTERM"); value == "truecolor" || value == "24bit" {
+		options = append(options, tea.WithColorProfile(colorprofile.TrueColor))
+	}
 	program := tea.NewProgram(model, append(options, tea.WithoutSignalHandler(), tea.WithEnvironment(a.look.environment))...)
 	defer context.AfterFunc(ctx, func() { program.Send(tea.InterruptMsg{}) })()
 	_, err := program.Run()

@@ -12,13 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui"
 )
 
 // explorerFlags are the flags of every command that opens the explorer.
 type explorerFlags struct {
-	theme string
+	theme, slides string
 	tui.Options
 }
 
@@ -35,8 +36,11 @@ func (f *explorerFlags) addTo(cmd *cobra.Command) {
 	})
 }
 
-func (f *explorerFlags) addReplayTo(cmd *cobra.Command) {
+// addOpeningTo adds the flags of the commands that open a stored study.
+func (f *explorerFlags) addOpeningTo(cmd *cobra.Command) {
+	f.addTo(cmd)
 	cmd.Flags().BoolVar(&f.Replay, "replay", false, "replay the study as if live")
+	cmd.Flags().StringVar(&f.slides, "slides", "", "save the talk, or the study's story, as numbered slides in a `FORMAT`: svg or png")
 }
 
 func (f *explorerFlags) options() (tui.Options, error) {
@@ -58,11 +62,11 @@ func hasTerminal(cmd *cobra.Command) bool {
 
 func (a *app) openCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "open",
+		Use:     "open [TALK]",
 		Short:   "Explore, review or present the store's studies",
-		Long:    "Open the explorer on the store, even while another process runs a study in it.\nWithout a terminal it prints the findings.",
-		Example: "  troposcope open\n  troposcope open --study paper --reviewer ada\n  troposcope open --present --theme projector",
-		Args:    takes(0, 0),
+		Long:    "Open the explorer on the store, even while another process runs a study in it.\nWithout a terminal it prints the findings. TALK is a file of slides: see `troposcope help presenting`.",
+		Example: "  troposcope open\n  troposcope open --study paper --reviewer ada\n  troposcope open --present --theme projector\n  troposcope open --present paper-talk.toml",
+		Args:    takes(0, 1),
 	}
 	a.makeOpen(cmd)
 	return cmd
@@ -71,13 +75,12 @@ func (a *app) openCommand() *cobra.Command {
 // makeOpen makes a command open the explorer. The bare `troposcope` does, on a terminal.
 func (a *app) makeOpen(cmd *cobra.Command) {
 	var flags explorerFlags
-	flags.addTo(cmd)
-	flags.addReplayTo(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if !cmd.HasParent() && !hasTerminal(cmd) {
+	flags.addOpeningTo(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !cmd.HasParent() && !hasTerminal(cmd) && flags.slides == "" {
 			return cmd.Help()
 		}
-		return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error { return a.explore(ctx, cmd, e, &flags) })
+		return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error { return a.explore(ctx, cmd, e, &flags, args) })
 	}
 }
 
@@ -88,18 +91,32 @@ var deferCollection = sync.OnceFunc(func() {
 	time.AfterFunc(300*time.Millisecond, func() { debug.SetGCPercent(usual) })
 })
 
-func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, flags *explorerFlags) error {
+func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, flags *explorerFlags, args []string) error {
 	options, err := flags.options()
 	if err != nil {
 		return err
 	}
 	deferCollection()
-	if options.Study = a.study; a.study == "" && hasTerminal(cmd) {
+	if len(args) > 0 {
+		options.Talk = args[0]
+		if options.Study, err = tui.CheckTalk(options.Talk); err != nil {
+			return badInput("%w", err)
+		}
+	}
+	if options.Study = cmp.Or(a.study, options.Study); options.Study == "" && hasTerminal(cmd) && flags.slides == "" {
 		return tui.Explore(ctx, e, options)
 	}
-	view, err := e.View(ctx, a.study)
+	view, err := e.View(ctx, options.Study)
 	if err != nil {
 		return err
+	}
+	if flags.slides != "" {
+		said, err := tui.SaveSlides(ctx, e, options, report.Format(strings.ToLower(flags.slides)))
+		if err != nil {
+			return badInput("%w", err)
+		}
+		say(cmd.OutOrStdout(), "%s", said)
+		return nil
 	}
 	if hasTerminal(cmd) {
 		return tui.Explore(ctx, e, options)

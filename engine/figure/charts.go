@@ -1,6 +1,10 @@
 package figure
 
-import "github.com/troposcope/troposcope/engine/sample"
+import (
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/sample"
+)
 
 // Heatmap is a grid of numbers.
 type Heatmap struct {
@@ -17,6 +21,12 @@ type Heatmap struct {
 // At returns one cell.
 func (h *Heatmap) At(row, column int) *Datum { return &h.Cells[row*len(h.Columns)+column] }
 
+// Tested reports whether every value comes with a verdict. Cells with no evidence are then faded,
+// lest a strong colour say what the test did not.
+func (h *Heatmap) Tested() bool {
+	return !slices.ContainsFunc(h.Cells, func(d Datum) bool { return d.Value.Defined && d.Sign == "" })
+}
+
 // Scatter is one or more maps that share their colours. Their axes have no meaning.
 type Scatter struct {
 	// PanelFacet and SeriesFacet name what tells panels and colours apart, such as "culture".
@@ -31,9 +41,16 @@ type Panel struct {
 	Where  sample.Facets
 	Points []Point
 	Labels []Label
+	// Window, if set, is the part of the map to show.
+	Window *Window
 }
 
-// Point is a sample on a map. Series indexes [Scatter.Series].
+// Window is a rectangle of a map.
+type Window struct {
+	Left, Bottom, Right, Top float64
+}
+
+// Point is a sample on a map. Series indexes [Scatter.Series], or is -1 for a point in the background.
 type Point struct {
 	X, Y   float64
 	Series int

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -17,19 +18,8 @@ const mostFigureRows, mostFigureColumns = 60, 24
 
 // figureGrid gives a figure's numbers as a table. A map has none.
 func figureGrid(f *figure.Figure) grid {
-	var g grid
-	switch {
-	case chart.Valueless(f):
-		g.notes = []string{chart.Emptiness(f)}
-	case f.Heatmap != nil:
-		g = heatmapGrid(f.Heatmap)
-	case f.Intervals != nil:
-		g = intervalsGrid(f.Intervals)
-	case f.Bars != nil:
-		g = barsGrid(f.Bars)
-	case f.List != nil:
-		g = listGrid(f.List)
-	case f.Scatter != nil:
+	g := wholeGrid(f)
+	if f.Scatter != nil && !chart.Valueless(f) {
 		return grid{notes: []string{"To see this map, run troposcope report --figure " + f.Name + " -o map.png, or write the report as HTML."}}
 	}
 	if len(g.rows) > mostFigureRows {
@@ -42,6 +32,51 @@ func figureGrid(f *figure.Figure) grid {
 	}
 	g.notes = append(g.notes, chart.Footnotes(f)...)
 	return g
+}
+
+func wholeGrid(f *figure.Figure) (g grid) {
+	switch {
+	case chart.Valueless(f):
+		g.notes = []string{chart.Emptiness(f)}
+	case f.Heatmap != nil:
+		g = heatmapGrid(f.Heatmap)
+	case f.Intervals != nil:
+		g = intervalsGrid(f.Intervals)
+	case f.Bars != nil:
+		g = barsGrid(f.Bars)
+	case f.List != nil:
+		g = listGrid(f.List)
+	}
+	return g
+}
+
+// FigureText gives a figure's numbers and caveats with tabs between the columns, to paste into a
+// spreadsheet or a document. A map has no numbers.
+func FigureText(f *figure.Figure) string {
+	var text strings.Builder
+	row := func(cells ...string) {
+		for i, cell := range cells {
+			cells[i] = csvText(plain.Line(cell))
+			if _, err := strconv.ParseFloat(cell, 64); err == nil {
+				cells[i] = cell
+			}
+		}
+		text.WriteString(strings.Join(cells, "\t") + "\n")
+	}
+	g := wholeGrid(f)
+	names := make([]string, len(g.columns))
+	for i, column := range g.columns {
+		names[i] = column.name
+	}
+	row(f.Title)
+	row(names...)
+	for _, r := range g.rows {
+		row(r.cells...)
+	}
+	for _, note := range slices.Concat(g.notes, f.Notes, chart.Footnotes(f)) {
+		row(note)
+	}
+	return text.String()
 }
 
 func numericColumns(corner string, names ...string) []gridColumn {

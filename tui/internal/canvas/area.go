@@ -169,6 +169,25 @@ func (c *Canvas) Marked() Style {
 // Series is the style of category i.
 func (c *Canvas) Series(i int) Style { return Style{FG: c.Theme.SeriesColor(i)} }
 
+// Named is the style of a culture or a concept. Any other name has the style otherwise.
+func (c *Canvas) Named(name string, otherwise Style) Style {
+	if i, ok := c.Cultures[name]; ok {
+		return c.Series(i)
+	}
+	if i, ok := c.Concepts[name]; ok {
+		return Style{FG: c.Theme.ConceptColor(i)}
+	}
+	return otherwise
+}
+
+// Culture is [Canvas.Named] for a label, where colouring the concepts too would be noise.
+func (c *Canvas) Culture(name string, otherwise Style) Style {
+	if i, ok := c.Cultures[name]; ok {
+		otherwise.FG = c.Theme.SeriesColor(i)
+	}
+	return otherwise
+}
+
 // Badge is the style of a short label on a patch of colour.
 func Badge(color themes.Color) Style {
 	if color == 0 {

@@ -56,6 +56,8 @@ type Canvas struct {
 	Coarse bool
 	// Method must be the renderer's, or borders tear beside scripts whose width is disputed.
 	Method ansi.Method
+	// Cultures and Concepts number the names that keep one colour everywhere.
+	Cultures, Concepts map[string]int
 	// Zones are those of the last frame, in the order of drawing.
 	Zones []Zone
 

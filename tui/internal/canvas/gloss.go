@@ -31,10 +31,11 @@ func (c *Canvas) Parse(rendered string) (lines []Line) {
 		glyphs := make([]glyph, len(cells))
 		for i, cell := range cells {
 			glyphs[i] = glyph{text: cell.Content, style: Style{FG: themes.Of(cell.Style.Fg), BG: themes.Of(cell.Style.Bg)}}
-			for theirs, ours := range map[uint8]Attr{uv.AttrBold: Bold, uv.AttrReverse: Reverse} {
-				if cell.Style.Attrs&theirs != 0 {
-					glyphs[i].style.Attr |= ours
-				}
+			if cell.Style.Attrs&uv.AttrBold != 0 {
+				glyphs[i].style.Attr |= Bold
+			}
+			if cell.Style.Attrs&uv.AttrReverse != 0 {
+				glyphs[i].style.Attr |= Reverse
 			}
 		}
 		lines = append(lines, join(glyphs))

@@ -30,6 +30,10 @@ func newBars(f *figure.Bars) *bars {
 	return b
 }
 
+func (b *bars) ink(a canvas.Area, series int) canvas.Style {
+	return a.Named(b.names[series], a.Series(series))
+}
+
 func (b *bars) split(i int) (category, series int) { return i / len(b.Series), i % len(b.Series) }
 
 func (b *bars) at(i int) *figure.Datum {
@@ -89,7 +93,7 @@ func (b *bars) Draw(a canvas.Area) {
 		if series == 0 || i == first {
 			line.Sub(0, 0, categoryW-1, 1).Print(0, 0, labelStyle(a, category == current).Text(apart(b.Categories[category], b.Categories, categoryW-1)))
 		}
-		line.Sub(categoryW, 0, nameW-1, 1).Print(0, 0, a.Series(series).Text(apart(b.names[series], b.names, nameW-1)))
+		line.Sub(categoryW, 0, nameW-1, 1).Print(0, 0, b.ink(a, series).Text(apart(b.names[series], b.names, nameW-1)))
 		b.drawBar(line.Sub(left, 0, width, 1), b.at(i), series)
 		numbers.draw(line.Sub(left+width, 0, a.W, 1), b.at(i))
 		if b.drawn = append(b.drawn, line.Rect); i == b.Cursor {
@@ -114,8 +118,8 @@ func (b *bars) drawBar(plot canvas.Area, d *figure.Datum, series int) {
 	}
 	edge := func(value float64) int { return int(share(b.Scale, value)*float64(plot.W) + 0.5) }
 	from, to := edge(min(d.Value.Value, 0)), edge(max(d.Value.Value, 0))
-	plot.Sub(from, 0, to-from, 1).Repeat(glyph, plot.Series(series))
+	plot.Sub(from, 0, to-from, 1).Repeat(glyph, b.ink(plot, series))
 	if from == to {
-		plot.Set(min(from, plot.W-1), 0, '▏', plot.Series(series))
+		plot.Set(min(from, plot.W-1), 0, '▏', b.ink(plot, series))
 	}
 }

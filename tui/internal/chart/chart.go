@@ -3,6 +3,7 @@
 package chart
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -71,7 +73,10 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 		add(c.Plain(), p.Text)
 		return line
 	}
-	if p.Value.Defined {
+	if p.Label != "" && p.Count > 0 {
+		add(c.Accent().With(canvas.Bold), p.counted())
+		p.N = 0
+	} else if p.Value.Defined {
 		add(c.Accent().With(canvas.Bold), number(p.Value))
 		add(c.Muted(), interval(&p.Datum))
 		add(c.Plain(), p.Sign)
@@ -91,6 +96,15 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 	return line
 }
 
+// counted is the reading of a mark that is an image.
+func (p Pick) counted() string {
+	text := p.Label
+	if strings.Contains(p.Title, p.Label) {
+		text = ""
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s in %s of %s", text, plain.Integer(p.Count), plain.Integer(p.N)))
+}
+
 // InWords spells a mark's readout out, for someone who has not met its signs.
 func (p Pick) InWords() string {
 	switch {
@@ -105,6 +119,7 @@ func (p Pick) InWords() string {
 			words = append(words, strings.TrimSuffix(sentence, ".")+".")
 		}
 	}
+	add(p.Count > 0, "It has "+p.counted())
 	add(p.Value.Defined, "Its value is "+number(p.Value))
 	add(!p.Value.Defined && p.Value.Why != "", "It has no value: "+p.Value.Why)
 	add(p.N > 0, "Samples behind it: "+strconv.Itoa(p.N))
@@ -199,9 +214,29 @@ func marker(c *canvas.Canvas, series int) rune {
 
 // legend names series by their colour and shape, as many as fit.
 func legend(c *canvas.Canvas, names []string, width, mostLines int, shape func(int) rune) []canvas.Line {
+<<<<<<< HEAD
 	var entries canvas.Line
 	for i, name := range names[:min(len(names), width)] {
 		entries = append(entries, c.Series(i).Text(string(shape(i))), c.Muted().Text(strings.ReplaceAll(" "+name, " ", canvas.NoBreak)+"  "))
+=======
+	const roomForRest = 5
+	lines, used := []canvas.Line{nil}, 0
+	for i, name := range names {
+		entry := canvas.Line{c.Named(name, c.Series(i)).Text(string(shape(i))), c.Muted().Text(" " + name + "  ")}
+		size := c.Width(entry...)
+		if used > 0 && used+size-2 > width && len(lines) < mostLines {
+			lines, used = append(lines, nil), 0
+		}
+		last := &lines[len(lines)-1]
+		if len(lines) == mostLines && used > 0 && used+size+roomForRest*min(len(names)-1-i, 1)-2 > width {
+			*last = append(*last, c.Muted().Text("+"+strconv.Itoa(len(names)-i)))
+			break
+		}
+		*last, used = append(*last, entry...), used+size
+		if i == len(names)-1 || used > width {
+			(*last)[len(*last)-1].Text = " " + name
+		}
+>>>>>>> 3a1ed01 (wip)
 	}
 	return c.Wrap(width, mostLines, entries...)
 }

@@ -20,8 +20,8 @@ type Heatmap struct {
 	order         int
 
 	rowLabelWidth, columnLabelWidth, valueWidth int
-	// tested is set if every value comes with a verdict.
-	anyUnfinished, anyWarning, anyFaded, tested bool
+	// worded is set for a grid whose cells hold words, such as images.
+	anyUnfinished, anyWarning, anyFaded, tested, worded bool
 
 	body         canvas.Rect
 	cellW, cellH int
@@ -34,13 +34,13 @@ type axisOrder struct {
 }
 
 func newHeatmap(f *figure.Heatmap) *Heatmap {
-	h := &Heatmap{Heatmap: f, rowLabelWidth: widest(f.Rows...), columnLabelWidth: widest(f.Columns...), valueWidth: 4, tested: true}
+	h := &Heatmap{Heatmap: f, rowLabelWidth: widest(f.Rows...), columnLabelWidth: widest(f.Columns...), valueWidth: 4, tested: f.Tested()}
 	h.rows = sortAxis(f.Rows, len(f.Columns), f.At)
 	h.columns = sortAxis(f.Columns, len(f.Rows), func(column, row int) *figure.Datum { return f.At(row, column) })
 	for i := range f.Cells {
 		d := &f.Cells[i]
 		h.valueWidth = max(h.valueWidth, widest(h.text(d)))
-		h.tested = h.tested && (!d.Value.Defined || d.Sign != "")
+		h.worded = h.worded || d.Label != ""
 		h.anyUnfinished, h.anyWarning = h.anyUnfinished || d.Unfinished, h.anyWarning || d.Warning != ""
 	}
 	h.anyFaded = h.tested && slices.ContainsFunc(f.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence })

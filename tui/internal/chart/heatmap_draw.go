@@ -20,11 +20,18 @@ const (
 // Size implements [Chart].
 func (h *Heatmap) Size() (width, height int) {
 	cell := max(h.valueWidth+2, min(h.columnLabelWidth+1, longestColumnLabel))
+	if h.worded {
+		cell = wordCellW
+	}
 	return min(h.rowLabelWidth, longestRowLabel) + 1 + len(h.Columns)*cell, len(h.Rows) + 2
 }
 
 // Draw implements [Chart].
 func (h *Heatmap) Draw(a canvas.Area) {
+	if h.worded {
+		h.drawWords(a)
+		return
+	}
 	key := a.Sub(0, 0, 0, 0)
 	if a.H > min(len(h.Rows)+1, 4) {
 		key, a = a.Bottom(1)
@@ -62,7 +69,7 @@ func (h *Heatmap) Draw(a canvas.Area) {
 		if c+1 < endColumn && widest(h.Columns[h.column(c)]) >= h.cellW && widest(h.Columns[h.column(c+1)]) > h.cellW-2 {
 			header, _ = header.Left(h.cellW - 1)
 		}
-		drawHeader(header, labelStyle(a, c == h.columns.Cursor).Text(h.Columns[h.column(c)]))
+		drawHeader(header, a.Culture(h.Columns[h.column(c)], labelStyle(a, c == h.columns.Cursor)).Text(h.Columns[h.column(c)]))
 	}
 	for r := firstRow; r < endRow; r++ {
 		y := (r - firstRow) * h.cellH

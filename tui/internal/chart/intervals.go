@@ -41,7 +41,7 @@ func (c *intervals) Draw(a canvas.Area) {
 	c.drawn = c.drawn[:0]
 	for i := first; i < end; i++ {
 		line, estimate := body.Row((i-first)*pitch), &c.Rows[i]
-		line.Sub(0, 0, left-1, 1).Print(0, 0, labelStyle(a, i == c.Cursor).Text(apart(estimate.Label, c.labels, left-1)))
+		line.Sub(0, 0, left-1, 1).Print(0, 0, a.Culture(estimate.Label, labelStyle(a, i == c.Cursor)).Text(apart(estimate.Label, c.labels, left-1)))
 		c.drawEstimate(line.Sub(left, 0, width, 1), &estimate.Datum)
 		numbers.draw(line.Sub(left+width, 0, a.W, 1), &estimate.Datum)
 		if c.drawn = append(c.drawn, line.Rect); i == c.Cursor {

@@ -142,3 +142,13 @@ func drawSketch(a canvas.Area, sketch *figure.Sketch) {
 		a.Print(x+1, y, ink.Text(dot.Label))
 	}
 }
+
+// Fitted is [Labelled] in at most height lines. The longest texts are cut first.
+func Fitted(c *canvas.Canvas, texts []figure.Line, width, height int) (lines []canvas.Line) {
+	for limit := height; limit > 0; limit-- {
+		if lines = Labelled(c, texts, width, limit); len(lines) <= height {
+			break
+		}
+	}
+	return lines[:min(len(lines), height)]
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
@@ -19,11 +20,21 @@ type panel struct {
 	// homes holds a point in the midst of each series.
 	homes  map[int]int
 	raster raster
+	// series names the colours. lit holds the points that a lens picks out, if there is one.
+	series []string
+	lit    *panel
 }
 
-func newPanel(f *figure.Panel) *panel {
+func (p *panel) ink(a canvas.Area, series int) themes.Color {
+	if series < 0 || series >= len(p.series) {
+		return a.Theme.Text
+	}
+	return a.Named(p.series[series], a.Series(series)).FG
+}
+
+func newPanel(f *figure.Panel, series []string) *panel {
 	const mostLabels = 400
-	p := &panel{Panel: f, tree: newQuadtree(f.Points), bounds: box{-1, -1, 1, 1}, homes: homes(f.Points)}
+	p := &panel{Panel: f, series: series, tree: newQuadtree(f.Points), bounds: box{-1, -1, 1, 1}, homes: homes(f.Points)}
 	p.labels = slices.SortedStableFunc(slices.Values(f.Labels), func(a, b figure.Label) int { return cmp.Compare(b.Size, a.Size) })
 	p.labels = p.labels[:min(len(p.labels), mostLabels)]
 	if len(p.tree) > 0 {
@@ -63,6 +74,17 @@ func (p *panel) holdStill(old *panel) {
 
 func (p *panel) draw(a canvas.Area, view box) {
 	r := p.rasterise(projection{view, a.W, a.H})
+	if p.drawPoints(a, r); p.lit != nil {
+		a.Fade()
+		if a.Tint(a.Theme.Background); a.Theme.Background == 0 {
+			a.Fill(0) // nothing can be faded into the terminal's own background
+		}
+		p.lit.drawPoints(a, p.lit.rasterise(r.projection))
+	}
+	p.drawLabels(a, r)
+}
+
+func (p *panel) drawPoints(a canvas.Area, r *raster) {
 	const pile, deepestShade = 1.4, 0.4
 	top := math.Log(float64(max(r.densest, 12)) / pile)
 	for i := range r.cells {
@@ -71,12 +93,12 @@ func (p *panel) draw(a canvas.Area, view box) {
 		if cell.density > pile {
 			depth := 0.04 + (deepestShade-0.04)*math.Log(float64(cell.density)/pile)/top
 			// Where series mingle, the shade is grey.
-			hue := a.Theme.Muted.Mix(a.Theme.SeriesColor(int(cell.shade)), math.Round(float64(cell.majority/cell.density)*3)/3)
+			hue := a.Theme.Muted.Mix(p.ink(a, int(cell.shade)), math.Round(float64(cell.majority/cell.density)*3)/3)
 			style.BG = a.Wash(hue, math.Round(depth*25)/25)
 		}
 		if cell.count > 0 {
 			series := p.Points[cell.point].Series
-			glyph, style.FG = canvas.Braille(cell.dots), a.Theme.SeriesColor(series)
+			glyph, style.FG = canvas.Braille(cell.dots), p.ink(a, series)
 			if a.ASCII || a.Theme.Colorless() {
 				if glyph = marker(a.Canvas, series); cell.count > 2 {
 					style.Attr = canvas.Bold
@@ -87,7 +109,6 @@ func (p *panel) draw(a canvas.Area, view box) {
 			a.Set(i%r.w, i/r.w, glyph, style)
 		}
 	}
-	p.drawLabels(a, r)
 }
 
 // drawLabels sets each label where it hides the fewest points, and drops those with no room.
@@ -116,7 +137,7 @@ func (p *panel) drawLabels(a canvas.Area, r *raster) {
 		}
 		if best.W > 0 {
 			taken = append(taken, best)
-			ink := canvas.Style{FG: a.Theme.SeriesColor(label.Series).Mix(a.Theme.Text, 0.4), Attr: canvas.Bold}
+			ink := canvas.Style{FG: p.ink(a, label.Series).Mix(a.Theme.Text, 0.4), Attr: canvas.Bold}
 			a.Sub(best.X, best.Y, best.W, 1).Print(0, 0, ink.Text(label.Text))
 		}
 	}

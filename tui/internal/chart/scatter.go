@@ -15,6 +15,7 @@ type Scatter struct {
 	*figure.Scatter
 	panels  []*panel
 	current int
+	lit     map[sample.ID]bool
 	viewpoint
 
 	// tiles holds the panels' places while they are side by side, and plot that of a single one.
@@ -40,9 +41,17 @@ type viewpoint struct {
 func newScatter(f *figure.Scatter) *Scatter {
 	s := &Scatter{Scatter: f}
 	for i := range f.Panels {
-		s.panels = append(s.panels, newPanel(&f.Panels[i]))
+		s.panels = append(s.panels, newPanel(&f.Panels[i], f.Series))
 	}
 	return s
+}
+
+// Light picks out some points, and fades the rest. Like [New], it grows with the data.
+func (s *Scatter) Light(ids map[sample.ID]bool) {
+	s.lit = ids
+	for _, p := range s.panels {
+		p.lit = newPanel(&figure.Panel{Points: slices.DeleteFunc(slices.Clone(p.Points), func(point figure.Point) bool { return !ids[point.ID] })}, s.Series)
+	}
 }
 
 func (s *Scatter) panel() *panel { return s.panels[s.current] }

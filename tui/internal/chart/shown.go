@@ -1,9 +1,54 @@
 package chart
 
-import "github.com/troposcope/troposcope/engine/figure"
+import (
+	"slices"
 
-// AsShown notes a heatmap's order, or which one of several maps is open. The function that it
-// returns makes a figure of that; it may be slow, and is safe on any goroutine.
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+)
+
+// View is how a chart is being looked at: the order of a heatmap, or the part of a map in sight.
+type View struct {
+	Sort string `toml:"sort,omitempty"`
+	// Open is set when one of several maps has the pane. Zoom is its left, bottom, right and top.
+	Open bool      `toml:"open,omitempty"`
+	Zoom []float64 `toml:"zoom,omitempty"`
+}
+
+// ViewOf notes a chart's view.
+func ViewOf(c Chart) (view View) {
+	switch c := c.(type) {
+	case *Heatmap:
+		if c.order > 0 {
+			view.Sort = orderNames[c.order]
+		}
+	case *Scatter:
+		if view.Open = c.opened; c.view != (box{}) {
+			view.Zoom = []float64{c.view.x0, c.view.y0, c.view.x1, c.view.y1}
+		}
+	}
+	return view
+}
+
+// Restore gives a chart the view.
+func (v View) Restore(c Chart) {
+	switch c := c.(type) {
+	case *Heatmap:
+		row, column := c.cursor()
+		c.order = max(slices.Index(orderNames[:], v.Sort), 0)
+		c.place(row, column)
+	case *Scatter:
+		c.viewpoint = viewpoint{opened: v.Open, series: c.series}
+		if z := v.Zoom; len(z) == 4 && z[0] < z[2] && z[1] < z[3] {
+			c.x, c.y, c.placed = (z[0]+z[2])/2, (z[1]+z[3])/2, true
+			c.look(box{z[0], z[1], z[2], z[3]})
+		}
+	}
+}
+
+// AsShown notes a heatmap's order, or a map's panel, zoom and lens. The function that it returns
+// makes a figure of that; it may be slow, and is safe on any goroutine.
 func AsShown(c Chart, f *figure.Figure) func() *figure.Figure {
 	shown := *f
 	switch c := c.(type) {
@@ -14,17 +59,38 @@ func AsShown(c Chart, f *figure.Figure) func() *figure.Figure {
 			return &shown
 		}
 	case *Scatter:
+		all, view, lit := *f.Scatter, c.view, c.lit
 		if !c.Tiled() {
-			one := *f.Scatter
-			one.Panels = one.Panels[c.current : c.current+1]
-			shown.Scatter = &one
+			all.Panels = all.Panels[c.current : c.current+1]
+		}
+		return func() *figure.Figure {
+			all.Panels, shown.Scatter = slices.Clone(all.Panels), &all
+			for i := range all.Panels {
+				crop(&all.Panels[i], view, lit)
+			}
+			return &shown
 		}
 	}
 	return func() *figure.Figure { return &shown }
 }
 
+func crop(p *figure.Panel, view box, lit map[sample.ID]bool) {
+	p.Points = slices.Clone(p.Points)
+	for i := range p.Points {
+		if lit != nil && !lit[p.Points[i].ID] {
+			p.Points[i].Series = -1
+		}
+	}
+	if view != (box{}) {
+		p.Window = &figure.Window{Left: view.x0, Bottom: view.y0, Right: view.x1, Top: view.y1}
+		p.Points = slices.DeleteFunc(p.Points, func(point figure.Point) bool { return !view.contains(point.X, point.Y) })
+		p.Labels = slices.DeleteFunc(slices.Clone(p.Labels), func(label figure.Label) bool { return !view.contains(label.X, label.Y) })
+	}
+}
+
 func reordered(h *figure.Heatmap, rows, columns []int) *figure.Heatmap {
-	sorted := &figure.Heatmap{Scale: h.Scale, Signs: h.Signs}
+	sorted := new(*h)
+	sorted.Rows, sorted.Columns, sorted.Cells = nil, nil, nil
 	for _, column := range columns {
 		sorted.Columns = append(sorted.Columns, h.Columns[column])
 	}

@@ -41,10 +41,10 @@ func (b *bars) drawSpider(a canvas.Area) {
 	category, current := b.split(b.Cursor)
 	for series := range b.Series {
 		if series != current {
-			b.drawRing(dots, w, series, a.Series(series))
+			b.drawRing(dots, w, series, b.ink(a, series))
 		}
 	}
-	b.drawRing(dots, w, current, a.Series(current))
+	b.drawRing(dots, w, current, b.ink(a, current))
 	dots.Flush()
 
 	b.First = 0
@@ -54,12 +54,12 @@ func (b *bars) drawSpider(a canvas.Area) {
 		if value := b.at(i).Value; value.Defined {
 			x, y := w.cell(spoke, share(b.Scale, value.Value))
 			place = a.Sub(x, y, 1, 1)
-			place.Set(0, 0, marker(a.Canvas, series), a.Series(series))
+			place.Set(0, 0, marker(a.Canvas, series), b.ink(a, series))
 		}
 		b.drawn = append(b.drawn, place.Rect)
 	}
 	if r := b.drawn[b.Cursor]; r.W > 0 {
-		a.Print(r.X-a.X-1, r.Y-a.Y, a.Plain().With(canvas.Bold).Text("["), a.Series(current).Text(string(marker(a.Canvas, current))), a.Plain().With(canvas.Bold).Text("]"))
+		a.Print(r.X-a.X-1, r.Y-a.Y, a.Plain().With(canvas.Bold).Text("["), b.ink(a, current).Text(string(marker(a.Canvas, current))), a.Plain().With(canvas.Bold).Text("]"))
 	}
 	for spoke, name := range b.Categories {
 		drawSpokeName(a, w, spoke, labelStyle(a, spoke == category).Text(name))

@@ -26,7 +26,7 @@ func Help(about ui.About, here, everywhere []ui.Action) ui.Dialog {
 func (*help) Edit(tea.Msg) {}
 
 func (h *help) Actions() []ui.Action {
-	return []ui.Action{ui.UpAndDown("scroll", h.pager.Scroll).Hinted("scroll"), ui.Bind("esc ? q enter", "close", h.Close).Hinted("close")}
+	return []ui.Action{h.pager.Action().Hinted("scroll"), ui.Bind("esc ? q enter", "close", h.Close).Hinted("close")}
 }
 
 func (h *help) Draw(screen canvas.Area) {

@@ -13,11 +13,13 @@ type search struct {
 	input  *Field
 	before string
 	set    func(string)
+	list   func(string)
 }
 
-// Search is a bar at the foot of the screen that calls set as one types, and with the text from before on Esc.
-func Search(before string, set func(string)) ui.Dialog {
-	return &search{input: Line("", before, "words that must all appear"), before: before, set: set}
+// Search is a bar at the foot of the screen that calls set as one types, and with the text from
+// before on Esc. If list is not nil, Enter calls it, and Tab is the key that only closes the bar.
+func Search(before string, set, list func(string)) ui.Dialog {
+	return &search{input: Line("", before, "words that must all appear"), before: before, set: set, list: list}
 }
 
 func (s *search) Edit(msg tea.Msg) {
@@ -27,7 +29,9 @@ func (s *search) Edit(msg tea.Msg) {
 
 func (s *search) Actions() []ui.Action {
 	return []ui.Action{
-		ui.Bind("enter down", "keep the search", s.Close).Hinted("keep"),
+		ui.Bind("enter down", "list the replies", func() { s.Close(); s.list(s.input.Text()) }).Hinted("list").When(s.list != nil),
+		ui.Bind("tab", "keep the counts in sight", s.Close).Hinted("keep").When(s.list != nil),
+		ui.Bind("enter down", "keep the search", s.Close).Hinted("keep").When(s.list == nil),
 		ui.Bind("esc", "cancel", func() { s.set(s.before); s.Close() }).Hinted("cancel"),
 	}
 }
@@ -35,7 +39,7 @@ func (s *search) Actions() []ui.Action {
 func (s *search) Draw(screen canvas.Area) {
 	bar, _ := screen.Bottom(1)
 	bar.Fill(screen.Theme.Background)
-	keys, bar := bar.Right(min(bar.W/60, 1) * len("enter keep  esc cancel "))
+	keys, bar := bar.Right(min(bar.W/60, 1) * len("enter list  tab keep  esc cancel "))
 	widget.Hints(keys, s.Actions())
 	_, bar = bar.Left(bar.Print(1, 0, screen.Accent().With(canvas.Bold).Text("/ ")))
 	s.input.draw(bar, true)

@@ -1,40 +1,60 @@
-// Package overview is the first screen.
+// Package overview is the first screen: what was asked, what was found, and what the model said.
 package overview
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/arrivals"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
-	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/pane"
-	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
-// overview shows the top finding, up to three panes, and the sentences of the selection.
+// overview has two pages. The first shows words: the grid of images, or else a real example. The
+// second shows the numbers.
 type overview struct {
 	study     *shown.Study
 	all       *pane.Set
-	panes     []*pane.Pane
+	arriving  func() bool
 	sentences *sentences
-	// focus counts through the panes and then the sentences.
-	focus int
-	alone bool
+	board     arrivals.Board
+
+	// panes are those of the page. focus counts through them and then the sentences.
+	panes  []*pane.Pane
+	images *pane.Pane
+	focus  int
+	// alone gives the screen to the focus, and watching to the replies that arrive.
+	numbers, alone, watching, wasArriving bool
 }
 
-// New makes the overview of a study.
-func New(all *pane.Set) ui.Screen {
-	return &overview{study: all.Study, all: all, sentences: &sentences{ui: all.Study.UI, study: all.Study}}
+// New makes the overview of a study. Arriving reports whether its replies are coming in.
+func New(all *pane.Set, arriving func() bool) ui.Screen {
+	return &overview{study: all.Study, all: all, arriving: arriving, sentences: &sentences{ui: all.Study.UI, study: all.Study}}
 }
 
-func (o *overview) About() ui.About {
-	if p := o.focused(); p != nil {
-		return p.About()
+// choosePanes puts the numbers beside the images where there is room for both.
+func (o *overview) choosePanes(wide bool) {
+	o.images, o.sentences.digest = o.all.Named("images"), o.all.Named("cell-images")
+	numbers := slices.DeleteFunc(o.all.On(figure.Overview), func(p *pane.Pane) bool { return p == o.images || p == o.sentences.digest })
+	if len(numbers) > 3 {
+		numbers, o.sentences.digest = numbers[:3], cmp.Or(o.sentences.digest, numbers[3])
 	}
-	return ui.About{}
+	switch {
+	case o.numbers:
+		o.panes = numbers
+	case o.images == nil:
+		o.panes = numbers[:min(len(numbers), 1)]
+	case wide:
+		o.panes = append([]*pane.Pane{o.images}, numbers...)
+	default:
+		o.panes = append([]*pane.Pane{o.images}, slices.DeleteFunc(numbers, func(p *pane.Pane) bool { return p.Screens&figure.Map == 0 })...)
+	}
+	o.focus = min(o.focus, len(o.panes))
 }
 
 func (o *overview) focused() *pane.Pane {
@@ -44,55 +64,106 @@ func (o *overview) focused() *pane.Pane {
 	return nil
 }
 
+func (o *overview) About() ui.About {
+	about := ui.About{Title: "Replies", Paragraphs: []string{"What the model said in the selected cell. ×3 stands for three replies that say nearly the same."}}
+	if p := o.focused(); p != nil {
+		about = p.About()
+	}
+	if slices.Contains(o.study.Values[sample.Culture], "Default") {
+		about.Paragraphs = append(about.Paragraphs, "Default is the prompt that names no culture.")
+	}
+	return about
+}
+
 func (o *overview) Actions() []ui.Action {
 	own := o.sentences.Actions()
 	if p := o.focused(); p != nil {
 		own = p.Actions()
 	}
-	return slices.Insert(append(own, ui.Bind("esc", "show every pane", func() { o.alone = false }).When(o.alone)), 1,
+	other := "numbers"
+	if o.numbers && o.images != nil {
+		other = "images"
+	} else if o.numbers {
+		other = "example"
+	}
+	actions := slices.Insert(append(own, ui.Bind("esc", "show every pane", func() { o.alone = false }).When(o.alone)), 1,
+		ui.Bind("n", "show the "+other, func() { o.numbers, o.focus = !o.numbers, 0 }).Hinted(other),
 		ui.BindSteps("tab", "shift+tab", "tab", "go to the next pane", func(by int) { o.focus = ui.Cycle(o.focus, by, len(o.panes)+1) }).Hinted("pane"),
-		ui.Bind("f", "fill the screen with the pane", func() { o.alone = !o.alone }).Hinted("full"),
+		ui.Bind("f", "fill the screen with the pane", func() { o.alone = !o.alone }),
 	)
+	for i, act := range actions {
+		actions[i].Do = func(key string) { o.watching = false; act.Do(key) }
+	}
+	watch := ui.Bind("a", "show each culture's latest reply, or the panes", func() { o.watching = !o.watching }).When(arrivals.Facet(o.study) != "")
+	if o.watching {
+		watch = watch.Hinted("panes").First()
+	}
+	return append(actions, watch)
 }
 
 func (o *overview) Draw(area canvas.Area) {
-	const leastW, leastH = 72, 18
-	if o.panes = o.all.On(figure.Overview); len(o.panes) > 3 {
-		o.panes, o.sentences.digest = o.panes[:3], o.panes[3]
-	}
+	const wideW, wideH = 150, 40
+	o.choosePanes(area.W >= wideW && area.H >= wideH)
+	o.load()
 	if area.H >= 12 && !o.alone {
-		area = o.drawFinding(area)
+		area = o.drawHead(area)
 	}
-	if o.alone || area.W < leastW || area.H < leastH || len(o.panes) == 0 {
-		o.drawAlone(area)
-		return
+	arriving, rows := o.arriving() && o.images != nil && !o.numbers, 3*len(o.study.Values[sample.Culture])+2
+	_, tall := o.size(0, area.W)
+	if arriving != o.wasArriving {
+		o.wasArriving, o.watching = arriving, arriving && area.H < tall+rows+3
 	}
-	reading, area := area.Bottom(1)
-	for i, p := range o.panes {
-		// The first pane has the cores to itself until it has something to show.
-		if i == 0 || !o.panes[0].Late {
-			p.Load()
+	switch {
+	case o.watching:
+		o.drawBoard(area)
+	case o.alone || area.W < 60 || area.H < 14 || len(o.panes) == 0:
+		if p := o.focused(); p != nil {
+			p.Draw(area)
+		} else {
+			o.drawSentences(area)
 		}
-	}
-	places, said := o.layout(area), map[string]bool{}
-	for i, p := range o.panes {
-		p.DrawSmall(places[i], o.focus == i, func() { o.focus = i }, said)
-	}
-	o.drawSentences(places[len(o.panes)])
-	if p := o.focused(); p != nil {
-		reading.Inset(1, 0).Print(0, 0, p.Pick().Readout(area.Canvas)...)
+	case arriving && o.focus == 0 && area.H > tall+rows:
+		grid, rest := area.Top(min(area.H-rows, max(tall, area.H*2/5)))
+		o.drawPanes([]canvas.Area{grid})
+		o.drawBoard(rest)
+	default:
+		reading, area := area.Bottom(1)
+		o.drawPanes(o.layout(area))
+		if p := o.focused(); p != nil {
+			reading.Inset(1, 0).Print(0, 0, p.Pick().Readout(area.Canvas)...)
+		}
 	}
 }
 
-func (o *overview) drawAlone(area canvas.Area) {
-	if p := o.focused(); p != nil {
-		p.Draw(area)
+// load gives the first pane the cores until it has something to show. Its cursor then fills in
+// whatever the selection lacks, so that the other panes show the same cell.
+func (o *overview) load() {
+	if len(o.panes) == 0 {
 		return
 	}
-	if len(o.panes) > 0 {
-		o.panes[0].Load()
+	o.panes[0].Load()
+	for _, facet := range o.panes[0].Pick().Where {
+		if o.study.Selection.Get(facet.Name) == "" && (facet.Name == sample.Concept || facet.Name == sample.Culture) {
+			o.study.Select(sample.Facets{facet})
+		}
 	}
-	o.drawSentences(area)
+}
+
+// drawPanes draws each pane, and then the sentences, where it has a place.
+func (o *overview) drawPanes(places []canvas.Area) {
+	said := map[string]bool{}
+	for i, place := range places {
+		switch {
+		case place.Empty():
+		case i == len(o.panes):
+			o.drawSentences(place)
+		default:
+			if o.panes[0].Figure != nil || o.focus == i {
+				o.panes[i].Load()
+			}
+			o.panes[i].DrawSmall(place, o.focus == i, func() { o.focus = i }, said)
+		}
+	}
 }
 
 // drawSentences follows the first pane's cursor, which is itself in step with every other.
@@ -110,62 +181,48 @@ func (o *overview) drawSentences(area canvas.Area) {
 	o.sentences.draw(area, where, o.focused() == nil, func() { o.focus = len(o.panes) })
 }
 
-// layout returns a place for each pane and then the sentences. Sentences always reach the right
-// edge, so that a script whose width the terminal misjudges has nothing beside it to displace.
-func (o *overview) layout(area canvas.Area) []canvas.Area {
-	wide, tall := o.panes[0].Size()
-	if len(o.panes) == 1 {
-		top, bottom := area.Top(min(max(tall, area.H/2), area.H*2/3))
-		return []canvas.Area{top, bottom}
+func (o *overview) drawBoard(area canvas.Area) {
+	const mostToCount = 20_000
+	where, title := o.study.Scope(), "The latest reply in each "+arrivals.Facet(o.study)
+	if tally, _ := o.study.Tally(); tally.Planned > mostToCount && o.study.Comparable() {
+		where = where.With(sample.Concept, cmp.Or(o.study.Selection.Get(sample.Concept), o.study.Values[sample.Concept][0]))
+		title += ", for " + where.Get(sample.Concept)
 	}
-	// A map shrinks gracefully, but a chart with labels needs its share of a narrow screen.
-	if _, isMap := o.panes[1].Chart.(*chart.Scatter); !isMap && o.panes[1].Chart != nil {
-		wide = min(wide, area.W*11/20)
-	}
-	beside := func(row canvas.Area, wide int) (left, right canvas.Area) {
-		return row.Left(min(max(wide, area.W*9/20), max(area.W*13/20, 54)))
-	}
-	if len(o.panes) == 2 {
-		top, last := area.Top(area.H * 3 / 5)
-		first, second := beside(top, wide)
-		return []canvas.Area{first, second, last}
-	}
-	otherWide, otherTall := o.panes[2].Size()
-	tall += min(len(o.panes[0].Notes()), max(area.H-tall-otherTall, 0))
-	top, bottom := area.Top(min(max(tall, min(area.H-otherTall, area.H*3/5), area.H/2), area.H*2/3))
-	// The two rows line up, unless that would leave the sentences too little room.
-	const roomForSentences = 44
-	if area.W-max(wide, otherWide) >= roomForSentences {
-		wide, otherWide = max(wide, otherWide), max(wide, otherWide)
-	}
-	first, second := beside(top, wide)
-	third, last := beside(bottom, min(otherWide, max(area.W-roomForSentences, area.W*11/20)))
-	return []canvas.Area{first, second, third, last}
+	o.board.Load(o.study, where)
+	o.board.Draw(widget.Frame(area, title, o.watching), true)
 }
 
-// drawFinding takes the same rows whether or not there is a finding, so the panes hold still.
-func (o *overview) drawFinding(area canvas.Area) canvas.Area {
-	rows := 2
-	if area.H >= 27 && area.W < 150 {
-		rows++
-	}
-	banner, rest := area.Top(rows)
-	findings, text := o.study.Findings(), banner.Inset(1, 0)
+// drawHead says what was asked and what was found.
+func (o *overview) drawHead(area canvas.Area) canvas.Area {
+	const labelW = 7
+	intro, summary, text := o.study.Intro(), o.study.Summary(), area.Inset(1, 0)
+	labels, text := text.Left(labelW)
+	asked, found, word := area.Plain().Text(intro.Asked), area.Muted().Text("working…"), area.Muted()
 	switch {
-	case len(findings.Value) > 0:
-		top := findings.Value[0]
-		text.Print(0, 0, reply.Verdict(area.Canvas, top.Supported))
-		_, text = text.Left(2)
-		words := canvas.Line{area.Plain().Text(o.study.Shorten(top.Text)), area.Muted().Text("\n" + top.Evidence())}
-		if len(text.Wrap(text.W, text.H, words[0])) == text.H {
-			words[1].Text = "  " + top.Evidence()
+	case summary.Err != nil:
+		found = area.Bad().Text(summary.Err.Error())
+	case len(summary.Value) > 0:
+		top := summary.Value[0]
+		if found = area.Plain().With(canvas.Bold).Text(o.study.Shorten(top.Text)); top.Supported {
+			word = area.Good().With(canvas.Bold)
 		}
-		text.Lines(text.Wrap(text.W, text.H, words...))
-		banner.OnClick(func() { o.all.Show(top) })
-	case findings.Err != nil:
-		text.Print(0, 0, area.Bad().Text(findings.Err.Error()))
-	case findings.Loaded():
-		text.Print(0, 0, area.Muted().Text("No findings yet."))
+		area.Sub(0, 0, area.W, 2).OnClick(func() { o.all.Show(figure.Finding{Show: top.Show, Where: top.Where}) })
+	case summary.Loaded():
+		found.Text = "Nothing yet."
 	}
+	first, second := text.Wrap(text.W, 2, asked), text.Wrap(text.W, 2+min(area.H/26, 1), found)
+	if o.numbers && area.H < 26 {
+		first = nil
+	} else {
+		labels.Print(0, 0, area.Muted().Text("Asked"))
+		first = append(first, make([]canvas.Line, 1-min(len(first), 1))...)
+	}
+	labels.Print(0, len(first), word.Text("Found"))
+	text.Lines(append(first, second...))
+	rows := len(first) + len(second)
+	if o.arriving() && text.W < 150 { // the finding's length changes, and the panes should hold still
+		rows = len(first) + max(len(second), 2)
+	}
+	_, rest := area.Top(rows)
 	return rest
 }

@@ -3,11 +3,12 @@ package overview
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
@@ -19,14 +20,14 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
-// sentences is the overview's list of what the model said in the selected cell, the most repeated first.
+// sentences lists what the model said in the selected cell: its commonest images, and then its replies.
 type sentences struct {
 	ui     *ui.Context
 	study  *shown.Study
-	where  sample.Facets
+	query  engine.Query
 	slot   task.Slot[cellReplies]
 	scroll canvas.Scroll
-	// digest is a pane whose first entries head the list, such as the cell's tropes. It may be nil.
+	// digest is the pane whose first entries head the list. It may be nil.
 	digest  *pane.Pane
 	entries []figure.Entry
 	// elsewhere fills an empty cell's room.
@@ -38,69 +39,109 @@ type cellReplies struct {
 	title string
 }
 
-func (s *sentences) Actions() []ui.Action {
-	total := len(s.entries) + len(s.slot.Value.Page)
-	return []ui.Action{
-		ui.Bind("enter", "read this reply whole", s.open).Hinted("read").When(total > 0),
-		ui.UpAndDown("move", func(dy int) { s.scroll.Move(dy, total) }),
+// current returns the entry or the reply under the cursor.
+func (s *sentences) current() (*figure.Entry, *engine.Hit) {
+	switch i, page := s.scroll.Cursor, s.slot.Value.Page; {
+	case i < len(s.entries):
+		return &s.entries[i], nil
+	case i-len(s.entries) < len(page):
+		return nil, &page[i-len(s.entries)]
 	}
+	return nil, nil
+}
+
+func (s *sentences) Actions() []ui.Action {
+	entry, hit := s.current()
+	actions := []ui.Action{
+		ui.Bind("enter", "read this reply whole", s.open).Hinted("read").When(entry != nil || hit != nil),
+		ui.UpAndDown("move", func(dy int) { s.scroll.Move(dy, len(s.entries)+len(s.slot.Value.Page)) }),
+	}
+	switch {
+	case hit != nil:
+		return append(actions, reply.Actions(s.study, &hit.Sample, "e")...)
+	case entry != nil && len(entry.Lines) > 0:
+		return append(actions,
+			ui.Bind("e", "show everywhere that this image is used", func() { s.study.Lens = shown.Lens{Image: entry.Label} }).Hinted("everywhere").When(entry.Label != ""),
+			ui.Bind("y Y", "copy the reply", func() { s.ui.Copy("the reply", plain.Text(entry.Lines[0].Text)) }).Hinted("copy"))
+	}
+	return actions
 }
 
 func (s *sentences) open() {
-	if i := s.scroll.Cursor; i < len(s.entries) {
-		s.ui.Post(pane.Read(chart.PickOf(&s.entries[i])))
-	} else if page := s.slot.Value.Page; i-len(s.entries) < len(page) {
-		s.ui.Post(ui.Read{Query: engine.Query{Where: s.where, Fold: true}, At: page[i-len(s.entries)].ID})
+	if entry, hit := s.current(); entry != nil {
+		s.ui.Post(pane.Read(chart.PickOf(entry)))
+	} else if hit != nil {
+		s.ui.Post(ui.Read{Query: s.query, At: hit.ID})
 	}
 }
 
-func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, focus func()) {
+func (s *sentences) load(where sample.Facets, room int) (title string, late bool) {
 	const most = 200
-	if !slices.Equal(where, s.where) {
-		s.where, s.scroll = where, canvas.Scroll{}
+	query := s.study.Lens.Narrow(engine.Query{Where: where, Fold: true})
+	view, key := s.study.View(), s.study.Key(query)
+	if key != s.study.Key(s.query) {
+		s.query, s.scroll = query, canvas.Scroll{}
 	}
-	view, key, title := s.study.View(), s.study.Key()+fmt.Sprint(where), cmp.Or(reply.Place(where, nil), "Replies")
+	title = cmp.Or(strings.Replace(reply.Place(where, nil), "× Default", "× Default (no culture)", 1), "Replies")
+	if s.entries = nil; s.study.Lens.On() {
+		title += " · " + s.study.Lens.String()
+	} else if s.digest != nil {
+		if s.digest.Load(); !s.digest.Late && s.digest.Figure != nil && s.digest.Figure.List != nil {
+			s.entries = s.digest.Figure.List.Entries
+			s.entries = s.entries[:min(len(s.entries), max(room/5, 2))]
+		}
+	}
 	s.slot.Want(&s.ui.Tasks, key, s.study.Version, func(ctx context.Context) (cellReplies, error) {
-		hits, err := view.Search(ctx, engine.Query{Where: where, Fold: true, Limit: most})
+		query.Limit = most
+		hits, err := view.Search(ctx, query)
 		slices.SortStableFunc(hits.Page, func(a, b engine.Hit) int { return len(b.Folded) - len(a.Folded) })
 		return cellReplies{hits, title + " · " + reply.Count(hits)}, err
 	})
+	return title, s.slot.Late(key)
+}
+
+func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, focus func()) {
 	area.OnClick(focus)
-	if s.entries = nil; s.digest != nil {
-		if s.digest.Load(); !s.digest.Late && s.digest.Figure != nil && s.digest.Figure.List != nil {
-			entries := s.digest.Figure.List.Entries
-			s.entries = entries[:min(len(entries), max(area.H/8, 1))]
-		}
-	}
-	if s.slot.Late(key) || s.slot.Err != nil {
+	if title, late := s.load(where, area.H); late || s.slot.Err != nil {
 		widget.Pending(widget.Frame(area, title, focused), s.slot.Err)
 		return
 	}
 	hits := s.slot.Value
 	inside := widget.Frame(area, hits.title, focused)
-	if tally, _ := s.study.Tally(); len(hits.Page) == 0 && tally.Replied() > 0 && s.study.Replay == nil {
+	switch tally, _ := s.study.Tally(); {
+	case len(hits.Page) > 0:
+	case s.study.Lens.On():
+		inside.Notice(area.Muted().Text("None in this cell."))
+	case tally.Replied() > 0 && s.study.Replay == nil:
 		s.elsewhere.Draw(s.study, inside.Lines([]canvas.Line{{area.Muted().Text("None here yet. From other cells:")}}))
-	} else if len(hits.Page) == 0 {
+	default:
 		inside.Notice(area.Muted().Text("No replies yet."))
 	}
+	ink, words := area.Culture(where.Get(sample.Culture), area.Accent()), reply.NewWords(s.query.Text)
+	width, limit := inside.W-widget.RowMargin, min(max(inside.H/3, 2), 4)
 	widget.Rows{
 		Scroll: &s.scroll, Total: len(s.entries) + len(hits.Page), Focused: focused, Clicked: focus, Open: s.open,
 		Row: func(i int) (canvas.Span, []canvas.Line) {
-			width, limit := inside.W-widget.RowMargin, min(max(inside.H/3, 1), 3)
 			if i < len(s.entries) {
-				return area.Series(1).Text("◆"), entryLines(area.Canvas, &s.entries[i], width, limit)
+				return ink.Text("◆"), entryLines(area.Canvas, &s.entries[i], ink, width, limit)
 			}
 			hit := &hits.Page[i-len(s.entries)]
-			return reply.Margin(area.Canvas, &hit.Sample), area.Wrap(width, limit, reply.Summary(area.Canvas, hit)...)
+			return reply.Margin(area.Canvas, &hit.Sample), area.Wrap(width, limit, reply.Summary(area.Canvas, hit, words, width*limit)...)
 		},
 	}.Draw(inside)
 }
 
-func entryLines(c *canvas.Canvas, entry *figure.Entry, width, limit int) []canvas.Line {
-	lines := []canvas.Line{{c.Series(1).With(canvas.Bold).Text(entry.Title)}}
-	if len(entry.Lines) > 0 {
-		text := entry.Lines[0]
-		lines = append(lines, c.Wrap(width, limit, chart.Emphasise(c, text.Text, c.Plain(), text.Marked...)...)...)
+func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, limit int) []canvas.Line {
+	const nameW = 15
+	head := canvas.Line{ink.With(canvas.Bold).Text(entry.Title)}
+	if entry.Label != "" && entry.N > 0 {
+		head = slices.Concat(c.Column(max(nameW, c.Width(canvas.Span{Text: entry.Label})), ink.With(canvas.Bold).Text(entry.Label)),
+			widget.Meter(c, min(max(width-nameW-14, 1), 30), float64(entry.Count)/float64(entry.N), ink),
+			canvas.Line{c.Plain().With(canvas.Bold).Text(" " + plain.Integer(entry.Count)), c.Muted().Text(" of " + plain.Integer(entry.N))})
 	}
-	return lines
+	if len(entry.Lines) == 0 {
+		return []canvas.Line{head}
+	}
+	text, marked := reply.Unformatted(entry.Lines[0].Text, entry.Lines[0].Marked)
+	return append([]canvas.Line{head}, c.Wrap(width, limit, chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), marked...)...)...)
 }

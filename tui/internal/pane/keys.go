@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
@@ -22,7 +23,7 @@ type setting struct {
 const optionsKey = "o"
 
 func (p *Pane) settings() []setting {
-	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v"}
+	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v", figure.Space: "d"}
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {
 		const mostToCycle = 4
@@ -71,7 +72,12 @@ func (p *Pane) Actions() []ui.Action {
 	} else if len(others) > 1 {
 		actions = append(actions, ui.Bind(optionsKey, "change what the pane shows", func() { p.ui.Post(dialog.Menu("Change", others)) }))
 	}
+	pick := p.Pick()
 	return append(actions,
+		ui.Bind("e", "show everywhere that this image is used", func() { p.study.Lens = shown.Lens{Image: pick.Label} }).Hinted("everywhere").When(p.isImage(pick)),
+		ui.Bind("y Y", "copy the table, or the reply under the cursor", p.copy).When(ready),
+		ui.Bind("*", "add this view to your talk", func() { p.ui.Post(p.Slide()) }).When(ready),
+		ui.Bind("!", "list the reviewers' disagreements", func() { p.ui.Post(ui.ShowPane("disagreements")) }).Hinted("disagreements").When(p.Name == "agreement"),
 		ui.Bind("w", "save the pane as SVG", func() { p.save(report.SVG) }).When(ready),
 		ui.Bind("W", "save the pane as PNG", func() { p.save(report.PNG) }).When(ready),
 	)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -26,6 +27,12 @@ type Pane struct {
 	followed sample.Facets
 	// aim is a finding's own mark, which the cursor goes to once the figure has come.
 	aim sample.Facets
+	// Restore is the view that the chart takes with that aim.
+	Restore *chart.View
+	// matches are the counts that the figure is asked for with, and counted is their lens.
+	matches  *engine.Matches
+	counted  shown.Lens
+	recounts int
 	// Late is set while the figure in sight is not the one that the selection calls for.
 	Late bool
 }
@@ -35,6 +42,8 @@ type drawing struct {
 	key    string
 	Figure *figure.Figure
 	Chart  chart.Chart
+	// lens is the one that the figure was seen through, if it changed the figure.
+	lens shown.Lens
 }
 
 func (p *Pane) request() figure.Request {
@@ -48,7 +57,8 @@ func (p *Pane) request() figure.Request {
 // Load asks for the figure that the selection calls for, and takes in the last one to have come.
 func (p *Pane) Load() {
 	request, draw := p.request(), p.study.Results().Figure
-	key := p.study.Key(request)
+	lens, matches, version := p.counts()
+	key := p.study.Key(request, lens)
 	if next := p.slot.Value; next.Figure != p.Figure {
 		if next.Chart != nil && p.Chart != nil {
 			next.Chart.Inherit(p.Chart)
@@ -61,20 +71,25 @@ func (p *Pane) Load() {
 			p.slot.Refine()
 		}
 	}
-	p.slot.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (drawing, error) {
+	p.slot.Want(&p.ui.Tasks, key, version, func(ctx context.Context) (drawing, error) {
 		f, err := draw(ctx, request)
 		if err != nil {
 			return drawing{}, err
 		}
-		return drawing{key, f, chart.New(f)}, nil
+		return through(lens, matches, drawing{key: key, Figure: f}), nil
 	})
 	if p.Chart != nil && !slices.Equal(p.followed, p.study.Selection) {
 		p.followed = p.study.Selection
 		p.Chart.Follow(p.followed)
 	}
-	if p.Late = p.slot.Late(key); p.aim != nil && p.Chart != nil && p.key == key {
-		p.Chart.Follow(p.aim)
-		p.aim = nil
+	if p.Late = p.slot.Late(key); p.Chart != nil && p.key == key {
+		if p.aim != nil {
+			p.Chart.Follow(p.aim)
+		}
+		if p.Restore != nil {
+			p.Restore.Restore(p.Chart)
+		}
+		p.aim, p.Restore = nil, nil
 	}
 }
 
@@ -125,18 +140,49 @@ func (p *Pane) move(dx, dy int) {
 
 // open goes from the mark under the cursor to what lies behind it.
 func (p *Pane) open() {
-	switch pick := p.Pick(); {
-	case pick.Where == nil && pick.IDs == nil:
-		p.ui.Tell("No replies lie behind this number.")
+	pick := p.Pick()
+	a, b, compares := sides(pick.Where)
+	switch {
 	case pick.Where.Get(sample.Study) != "":
 		p.study.Store.Open(pick.Where.Get(sample.Study), func() { p.ui.Post(ui.Press("1")) })
-	case slices.ContainsFunc(p.study.Panes, func(other figure.Pane) bool { return other.Name == p.Opens }):
+	case p.next() != "":
 		p.moved()
-		p.ui.Post(ui.ShowPane(p.Opens))
+		p.ui.Post(ui.ShowPane(p.next()))
+	case pick.Where == nil && pick.IDs == nil:
+		p.ui.Tell("No replies lie behind this number.")
+	case compares && pick.IDs == nil && p.study.Comparable():
+		p.ui.Post(ui.Compare{A: a, B: b})
 	default:
 		p.moved()
-		p.ui.Post(Read(pick))
+		read := Read(pick)
+		if p.Figure.Heatmap != nil {
+			read.Query = p.lens.Narrow(read.Query)
+		}
+		p.ui.Post(read)
 	}
+}
+
+// next names the pane that lies between this one's numbers and their replies, if there is one.
+func (p *Pane) next() string {
+	name := cmp.Or(p.Opens, map[string]string{"agreement": "disagreements"}[p.Name])
+	if slices.ContainsFunc(p.study.Panes, func(other figure.Pane) bool { return other.Name == name }) {
+		return name
+	}
+	return ""
+}
+
+// sides splits a filter that gives one facet two values.
+func sides(where sample.Facets) (a, b sample.Facets, ok bool) {
+	for _, facet := range where {
+		if both := where.Only(facet.Name); len(both) == 2 && both[0] != both[1] {
+			a, b = where.With(facet.Name, both[0].Value), where.With(facet.Name, both[1].Value)
+		}
+	}
+	names := map[string]bool{}
+	for _, facet := range where {
+		names[facet.Name] = true
+	}
+	return a, b, a != nil && len(names) == len(where)-1
 }
 
 // About implements [ui.Screen].

@@ -7,18 +7,19 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
-	"unicode"
 
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/picture"
+	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/task"
 )
 
 // save writes the figure as it stands on screen to the working folder.
 func (p *Pane) save(format report.Format) {
 	view, asShown := p.study.View(), chart.AsShown(p.Chart, p.Figure)
-	name := fileName(p.study.Name + "-" + p.Figure.Name)
+	name := talk.FileName(p.study.Name + "-" + p.Figure.Name)
 	p.ui.Tell("Saving…")
 	p.ui.Writes.Add(&p.ui.Tasks, func(ctx context.Context) task.Done {
 		var picture bytes.Buffer
@@ -38,11 +39,22 @@ func (p *Pane) save(format report.Format) {
 	})
 }
 
-func fileName(words string) string {
-	const longest = 60
-	parts := strings.FieldsFunc(words, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	name := []rune(strings.Join(parts, "-"))
-	return string(name[:min(len(name), longest)])
+func (p *Pane) copy() {
+	if p.Figure.Scatter == nil {
+		p.ui.Copy("the table", report.FigureText(chart.AsShown(p.Chart, p.Figure)()))
+	} else if pick := p.Pick(); pick.Text != "" && pick.Where.Get(p.Figure.Scatter.SeriesFacet) != "" {
+		p.ui.Copy("the reply", plain.Text(pick.Text))
+	} else {
+		p.ui.Tell("Open a map with + and move to a point to copy its reply.")
+	}
+}
+
+// Slide is the pane as it stands, for a talk.
+func (p *Pane) Slide() talk.Slide {
+	return talk.Slide{
+		Title: p.Heading(), Pane: p.Name, Where: talk.PlaceOf(p.study.Selection), Choices: talk.PlaceOf(p.request().Choices),
+		Lens: p.study.Lens, View: chart.ViewOf(p.Chart),
+	}
 }
 
 // writeNew numbers a name that is taken, so that it replaces no file.

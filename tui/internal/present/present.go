@@ -1,124 +1,166 @@
-// Package present shows a study to an audience.
+// Package present shows a study to an audience: as a story, as the speaker's own talk, or as files.
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/compare"
 	"github.com/troposcope/troposcope/tui/internal/launch"
 	"github.com/troposcope/troposcope/tui/internal/pane"
-	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/talk"
+	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
-// presentation shows one finding at a time, over the figure that bears it out.
+// presentation steps through slides.
 type presentation struct {
-	stage
-	slide int
-	// aimed is the finding that the selection was last brought to, and pane its figure.
-	aimed string
-	pane  *pane.Pane
-}
-
-// stage is what every slide draws on.
-type stage struct {
 	ui       *ui.Context
 	study    *shown.Study
 	panes    *pane.Set
 	launcher *launch.Launcher
+	// talk is nil for the study's story.
+	talk  *talk.Talk
+	story task.Slot[[]talk.Slide]
+	at    int
+	// set names the slide whose body is in sight.
+	set  string
+	body ui.Screen
+	// theme is the one last drawn in, which saved slides take.
+	theme themes.Theme
 }
 
-// New starts at the first slide.
-func New(panes *pane.Set, launcher *launch.Launcher) ui.Screen {
-	return &presentation{stage: stage{panes.Study.UI, panes.Study, panes, launcher}}
+// New starts at the first slide of a talk, or of the study's story if the talk is nil.
+func New(panes *pane.Set, launcher *launch.Launcher, t *talk.Talk) ui.Screen {
+	return &presentation{ui: panes.Study.UI, study: panes.Study, panes: panes, launcher: launcher, talk: t, body: words{}}
 }
 
-func (p *presentation) About() ui.About {
-	if p.pane == nil {
-		return ui.About{}
+func (p *presentation) slides() []talk.Slide {
+	if p.talk != nil {
+		return p.talk.Slides
 	}
-	return p.pane.About()
+	s := p.study
+	teller := storyteller{
+		Results: s.Store.Results(s.Live), panes: s.Panes, model: s.Model(), modelName: s.Shorten(s.Model()), scope: s.Scope(), concepts: s.Values[sample.Concept],
+	}
+	p.story.Want(&p.ui.Tasks, s.Model(), s.Version, teller.tell)
+	return p.story.Value
 }
+
+func (p *presentation) About() ui.About { return p.body.About() }
 
 func (p *presentation) Actions() []ui.Action {
-	total := len(p.study.Findings().Value)
-	keys := "right pgdown"
+	slides, on := p.slides(), "right pgdown"
 	if p.study.Replay == nil {
-		keys += " space"
+		on += " space"
 	}
 	actions := []ui.Action{
-		ui.BindSteps(keys, "left pgup", "←→", "step through the findings (or pgup, pgdown)", func(by int) { p.slide = max(min(p.slide+by, total-1), 0) }).Hinted("finding"),
-		ui.Bind("a", "run a concept from the audience", p.askAudience).Hinted("audience's concept").When(p.study.Kind == launch.Grid),
+		ui.BindSteps(on, "left pgup", "←→", "step through the slides (or pgup, pgdown)", func(by int) { p.at = max(min(p.at+by, len(slides)-1), 0) }).Hinted("slide"),
+		ask(p.study, p.launcher).Hinted("audience's concept"),
 		ui.Bind("P", "end the presentation", func() { p.ui.Post(ui.Leave{}) }),
+		ui.Bind("x", "save every slide as SVG", func() { p.save(report.SVG) }).Hinted("save slides"),
+		ui.Bind("X", "save every slide as PNG", func() { p.save(report.PNG) }),
+		ui.Bind("*", "add this slide to your talk", func() { p.ui.Post(slides[p.at]) }).When(p.at < len(slides) && p.talk == nil),
 	}
-	if p.pane != nil {
-		for _, act := range p.pane.Actions() {
-			if !slices.Contains([]string{"enter", "w"}, act.Keys()[0]) {
-				act.Hint = ""
-			}
-			actions = append(actions, act)
+	for _, act := range p.body.Actions() {
+		if act.Keys()[0] != "enter" {
+			act.Hint = ""
 		}
+		actions = append(actions, act)
 	}
 	return actions
 }
 
 func (p *presentation) Draw(area canvas.Area) {
-	findings := p.study.Findings()
-	all := findings.Value
-	p.slide = max(min(p.slide, len(all)-1), 0)
-	area = p.drawSlideHead(area, p.slide, len(all))
-	finding := figure.Finding{Text: "No findings yet."}
-	switch panes := p.panes.On(figure.Overview); {
-	case findings.Err != nil || !findings.Loaded():
-		widget.Pending(area, findings.Err)
+	slides := p.slides()
+	p.at, p.theme = max(min(p.at, len(slides)-1), 0), *area.Theme
+	if area = drawHead(p.study, area, fmt.Sprintf("%d of %d", p.at+1, len(slides))); len(slides) == 0 {
+		widget.Pending(area, p.story.Err)
 		return
-	case len(all) > 0:
-		finding = all[p.slide]
-	case len(panes) > 0:
-		finding.Show.Pane = panes[0].Name
 	}
-	if aim := fmt.Sprint(p.slide, finding.Show, finding.Where); aim != p.aimed {
-		p.aimed, p.pane = aim, p.panes.AimAt(finding)
+	slide := slides[p.at]
+	if name := fmt.Sprint(p.at, slide.Show, slide.Pane, slide.Where, slide.Choices); name != p.set {
+		p.set, p.body = name, p.bodyOf(slide)
 	}
-	area = drawHeadline(area, p.study.Shorten(finding.Text), finding.Evidence())
-	if p.pane != nil && p.pane.Figure != nil && p.pane.Figure.List != nil {
-		finding.Example = "" // a list shows its own
+	title, text := p.study.Shorten(slide.Title), p.study.Shorten(slide.Text)
+	if p.body == (words{}) {
+		drawTitleSlide(area, title, text)
+		return
 	}
-	if example := area.WrapEvenly(min(area.W, headlineW), area.H/7, area.Plain().Text(reply.Quoted(finding.Example))); len(example) > 0 {
-		var foot canvas.Area
-		foot, area = area.Bottom(len(example) + min(area.H/24, 1))
-		foot.LinesCentered(example)
+	p.body.Draw(drawHeadline(area, title, text))
+}
+
+// bodyOf sets the study to a slide, and returns what stands below its headline.
+func (p *presentation) bodyOf(slide talk.Slide) ui.Screen {
+	where := slide.Where.Facets()
+	for _, facet := range slices.Concat(where, slide.Against.Facets()) {
+		if values := p.study.Values[facet.Name]; len(values) > 0 && !slices.Contains(values, facet.Value) {
+			return missing{what: fmt.Sprintf("%s %q", facet.Name, facet.Value)}
+		}
 	}
-	if p.pane != nil {
-		p.pane.Draw(area)
+	p.study.Select(where)
+	switch p.study.Lens = slide.Lens; {
+	case slide.Pane != "":
+		shown := p.panes.AimAt(figure.Finding{Where: where, Show: figure.Request{Pane: slide.Pane, Choices: slide.Choices.Facets()}})
+		if shown == nil {
+			return missing{what: fmt.Sprintf("pane %q", slide.Pane)}
+		}
+		shown.Restore = &slide.View
+		return shown
+	case slide.Against != nil:
+		return compare.New(p.study, ui.Compare{A: where, B: slide.Against.Facets()})
+	case slide.Reply != "":
+		return &quote{study: p.study, id: slide.Reply}
+	case slide.Show == talk.Examples:
+		return &examples{study: p.study, where: where}
+	case slide.Show == talk.Prompt:
+		return prompt{study: p.study}
+	case slide.Show == talk.Summary:
+		return summary{study: p.study}
 	}
+	return words{}
 }
 
 const headlineW = 110
 
-// drawSlideHead names the study, its model and the slide, and returns the slide's room.
-func (s *stage) drawSlideHead(area canvas.Area, slide, total int) canvas.Area {
+// drawHead names the study, its model and the slide, and returns the slide's room.
+func drawHead(s *shown.Study, area canvas.Area, place string) canvas.Area {
 	if area.H < 8 {
 		return area
 	}
 	head, rest := area.Top(1)
-	if head = head.Inset(1, 0); total > 0 {
-		head, _ = head.Left(head.PrintRight(0, head.Muted().Text(fmt.Sprintf(" finding %d of %d", slide+1, total))))
-	}
-	s.study.DrawTitle(head)
-	return rest.Inset(area.W/40*min(area.W/100, 1)*2, 0)
+	head = head.Inset(1, 0)
+	head, _ = head.Left(head.PrintRight(0, head.Muted().Text(" "+place)))
+	s.DrawTitle(head)
+	return rest.Inset(max(area.W/40*min(area.W/100, 1), 1), 0)
 }
 
-func drawHeadline(area canvas.Area, text, below string) (rest canvas.Area) {
+func headlineLines(area canvas.Area, title, text string) []canvas.Line {
 	width := min(area.W-2, headlineW)
-	lines := area.WrapEvenly(width, max(area.H/4, 1), area.Accent().With(canvas.Bold).Text(text))
-	lines = append(lines, area.WrapEvenly(width, min(area.H/10, 2), area.Muted().Text(below))...)
-	air := min(area.H/30, 1)
+	return append(area.WrapEvenly(width, max(area.H/4, 1), area.Accent().With(canvas.Bold).Text(title)), area.WrapEvenly(width, min(area.H/7, 4), area.Plain().Text(text))...)
+}
+
+func drawHeadline(area canvas.Area, title, text string) (rest canvas.Area) {
+	air := min(area.H/26, 1)
 	_, area = area.Top(air)
-	_, rest = area.LinesCentered(lines).Top(air)
+	_, rest = area.LinesCentered(headlineLines(area, title, text)).Top(air)
 	return rest
+}
+
+// drawTitleSlide sets the words in the middle, with a rule in the cultures' colours between them.
+func drawTitleSlide(area canvas.Area, title, text string) {
+	var rule canvas.Line
+	for i := range min(cmp.Or(len(area.Cultures), 6), 8) {
+		rule = append(rule, area.Series(i).Text("▄▄▄▄▄ "))
+	}
+	lines := slices.Concat(headlineLines(area, title, ""), []canvas.Line{rule, nil}, headlineLines(area, "", text))
+	area.Centered(area.W, len(lines)).LinesCentered(lines)
 }

@@ -10,6 +10,10 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/talk"
+	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 // Place names a sample or a filter by its facets, less the model and any that are known already.
@@ -46,7 +50,7 @@ func Margin(c *canvas.Canvas, s *sample.Sample) canvas.Span {
 }
 
 // Summary is a hit in a list: how often it came, why it does not count, and its text.
-func Summary(c *canvas.Canvas, hit *engine.Hit) (line canvas.Line) {
+func Summary(c *canvas.Canvas, hit *engine.Hit, words Words, width int) (line canvas.Line) {
 	if len(hit.Folded) > 0 {
 		line = append(line, c.Accent().With(canvas.Bold).Text("×"+plain.Integer(len(hit.Folded)+1)+" "))
 	}
@@ -54,7 +58,7 @@ func Summary(c *canvas.Canvas, hit *engine.Hit) (line canvas.Line) {
 	if !hit.Counts() {
 		line, style = append(line, c.Warning().Text(Standing(&hit.Sample)+" ")), c.Muted()
 	}
-	return append(line, style.Text(Gist(&hit.Sample)))
+	return append(line, words.Excerpt(c, &hit.Sample, style, width)...)
 }
 
 // Standing is a sample's status, or "excluded".
@@ -69,7 +73,8 @@ func Standing(s *sample.Sample) string {
 func Gist(s *sample.Sample) string {
 	const longest = 2000
 	text := cmp.Or(s.Text, s.Reply.Text, s.Failure, "(no text)")
-	return strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), longest)], "")), " ")
+	text, _ = Unformatted(strings.ToValidUTF8(text[:min(len(text), longest)], ""), nil)
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // Quoted puts any text in quotation marks.
@@ -99,4 +104,31 @@ func ServedAs(model, served string) string {
 		return "@" + commit[:min(len(commit), hashShown)]
 	}
 	return ""
+}
+
+// Marked is the start of a sample's text on one line, with its images picked out.
+func Marked(c *canvas.Canvas, s *sample.Sample) canvas.Line {
+	const longest = 2000
+	var spans []sample.Span
+	for _, image := range s.Images {
+		spans = append(spans, image.Span)
+	}
+	text, spans := Unformatted(strings.ToValidUTF8(s.Text[:min(len(s.Text), longest)], ""), spans)
+	line := chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), spans...)
+	for i := 1; i < len(line); i += 2 {
+		line[i].Style = c.Culture(s.Facets.Get(sample.Culture), c.Plain()).With(canvas.Bold)
+	}
+	return line
+}
+
+// Actions copy a sample, add it to a talk, or go from its image to everywhere that it is used.
+func Actions(of *shown.Study, s *sample.Sample, everywhere string) []ui.Action {
+	return []ui.Action{
+		ui.Bind(everywhere, "show everywhere that this image is used", func() {
+			of.Lens = shown.Lens{Image: s.Images[0].Name}
+			of.UI.Post(ui.Press("1"))
+		}).Hinted("everywhere").When(len(s.Images) > 0),
+		ui.Bind("Y y", "copy the reply", func() { of.UI.Copy("the reply", plain.Text(cmp.Or(s.Text, s.Reply.Text, s.Failure))) }).Hinted("copy"),
+		ui.Bind("*", "add this reply to your talk", func() { of.UI.Post(talk.Slide{Title: Place(s.Facets, nil), Reply: s.ID}) }),
+	}
 }

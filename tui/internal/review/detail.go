@@ -34,11 +34,10 @@ type surroundings struct {
 	neighbours []engine.Neighbour
 }
 
-func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, focused bool) {
-	if d.id != s.ID {
-		d.id = s.ID
-		d.GotoTop()
-	}
+// mostLines bounds the work of laying out one text, and readableW the length of a story's lines.
+const mostLines, readableW, longText = 5000, 110, 600
+
+func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, search string, focused bool) {
 	view, id := of.View(), s.ID
 	d.around.Want(&of.UI.Tasks, string(id), of.Version, func(ctx context.Context) (around surroundings, err error) {
 		if around.background, err = view.Background(ctx, id); err == nil {
@@ -51,24 +50,58 @@ func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, focus
 		around = d.around.Value
 	}
 	inside := widget.Frame(area, fmt.Sprintf("%s · sample %d", cmp.Or(reply.Place(s.Facets, nil), "Reply"), s.Index), focused)
-	texts := slices.Concat(replyLines(s), markLines(s), around.background, promptLines(s), []figure.Line{{Label: "Model", Text: origin(s)}})
-	lines := chart.Labelled(area.Canvas, texts, inside.W-1, d.YOffset()+inside.H+1)
-	lines = append(lines, neighbourLines(inside, around.neighbours, inside.H-len(lines))...)
+	if laid := fmt.Sprintf("%p %p %s %d %d", s, area.Theme, search, inside.W, len(around.background)); laid != d.laid {
+		width := inside.W - 1
+		if len(s.Reply.Text) > longText {
+			width = min(width, readableW)
+		}
+		texts := slices.Concat(replyLines(s, reply.NewWords(search)), markLines(s), around.background, promptLines(s), []figure.Line{{Label: "Model", Text: origin(s)}})
+		d.laid, d.of, d.lines = laid, s, chart.Labelled(area.Canvas, texts, width, mostLines)
+	}
+	lines := slices.Concat(d.lines, neighbourLines(inside, around.neighbours, inside.H-len(d.lines)))
+	if d.Fit(inside.H, len(lines)); d.shown != string(id)+search {
+		d.shown = string(id) + search
+		d.GotoTop()
+		match := slices.IndexFunc(lines, func(line canvas.Line) bool {
+			return slices.ContainsFunc(line, func(span canvas.Span) bool { return span.Style == area.Marked() })
+		})
+		if search != "" && match > inside.H*2/3 {
+			d.Scroll(match - inside.H/3)
+		}
+	}
 	d.Draw(inside, lines)
+	area.Sub(2, area.H-1, area.W-4, 1).PrintRight(0, area.Muted().Text(d.Page()))
 }
 
-// replyLines is the reply with what was read from it marked.
-func replyLines(s *sample.Sample) []figure.Line {
+// replyLines is the reply without its Markdown. What was read from it is marked, unless that is
+// all of a long text, or some words are sought.
+func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	if s.Status == sample.Failed {
 		return []figure.Line{{Label: "Failed", Text: s.Failure}}
 	}
-	lines := []figure.Line{{Label: "Reply", Text: cmp.Or(s.Reply.Text, "(no text)"), Marked: []sample.Span{s.Span}}}
-	switch whole := []sample.Span{{End: len(s.Text)}}; {
+	line := func(label, text string, read sample.Span) figure.Line {
+		text, marked := reply.Unformatted(text, []sample.Span{read})
+		if found := sought.In(text); found != nil || read.End-read.Start > longText {
+			marked = found
+		}
+		return figure.Line{Label: label, Text: text, Marked: marked}
+	}
+	lines := []figure.Line{line("Reply", cmp.Or(s.Reply.Text, "(no text)"), s.Span)}
+	switch {
 	case s.Corrected:
-		lines[0].Marked = nil
-		lines = append(lines, figure.Line{Label: "Corrected", Text: s.Text, Marked: whole})
-	case s.Text != "" && (s.Span.End > len(s.Reply.Text) || s.Span.Start > s.Span.End || s.Reply.Text[s.Span.Start:s.Span.End] != s.Text):
-		lines = append(lines, figure.Line{Label: "Read as", Text: s.Text})
+		lines = []figure.Line{line("Corrected", s.Text, sample.Span{End: len(s.Text)}), line("Reply", s.Reply.Text, sample.Span{})}
+	case s.Text != "" && len(s.Text) <= longText && (s.Span.End > len(s.Reply.Text) || s.Span.Start > s.Span.End || s.Reply.Text[s.Span.Start:s.Span.End] != s.Text):
+		lines = append(lines, line("Read as", s.Text, sample.Span{}))
+	}
+	if s.Doubt != "" && !s.Corrected {
+		lines = append(lines, figure.Line{Label: "Doubt", Text: s.Doubt + ". Press c to correct it."})
+	}
+	var images []string
+	for _, image := range s.Images {
+		images = append(images, strings.TrimSuffix(image.Name+" ("+image.Domain+")", " ()"))
+	}
+	if len(images) > 0 {
+		lines = append(lines, figure.Line{Label: "Image", Text: strings.Join(images, ", ")})
 	}
 	if !s.Counts() {
 		lines = append(lines, figure.Line{Label: "Status", Text: reply.Standing(s) + ", so it enters no statistic"})
@@ -156,7 +189,7 @@ func neighbourLines(area canvas.Area, neighbours []engine.Neighbour, room int) [
 	}
 	for i := range neighbours {
 		n := &neighbours[i]
-		lead := append(area.Column(width, area.Series(i).Text(n.Facets.Get(sample.Culture))), area.Muted().Text(table.Num(n.Similarity).String()+"  "))
+		lead := append(area.Column(width, area.Culture(n.Facets.Get(sample.Culture), area.Plain()).Text(n.Facets.Get(sample.Culture))), area.Muted().Text(table.Num(n.Similarity).String()+"  "))
 		indent := area.Width(lead...)
 		for _, line := range area.Wrap(area.W-1-indent, min(max((room-2)/len(neighbours), 1), 3), area.Plain().Text(reply.Gist(&n.Sample))) {
 			lines, lead = append(lines, append(lead, line...)), canvas.Line{canvas.Gap(indent)}

@@ -16,7 +16,7 @@ import (
 // filters says in words what narrows the list.
 func (r *screen) filters() string {
 	q := &r.query
-	parts := []string{reply.Place(q.Where, nil), r.subset, string(q.Status), reply.Quoted(q.Text)}
+	parts := []string{reply.Place(q.Where, nil), r.subset, string(q.Status), reply.Quoted(q.Text), q.Image, q.Domain}
 	if q.Label != "" {
 		parts = append(parts, "labelled "+q.Label)
 	}
@@ -94,5 +94,5 @@ func (r *screen) search() {
 		if text != r.query.Text {
 			r.narrow(func(q *engine.Query) { q.Text = text })
 		}
-	}))
+	}, nil))
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
-	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
@@ -27,7 +26,7 @@ func (r *screen) Draw(area canvas.Area) {
 		r.drawList(list)
 	}
 	if hit := r.current(); hit != nil && !below.Empty() {
-		r.detail.draw(r.study, below, &hit.Sample, r.whole)
+		r.detail.draw(r.study, below, &hit.Sample, r.query.Text, r.whole)
 	} else if !below.Empty() {
 		widget.Frame(below, "Reply", r.whole)
 	}
@@ -49,7 +48,7 @@ func (r *screen) drawList(area canvas.Area) {
 	}
 	area.Sub(2, area.H-1, area.W-4, 1).PrintRight(0, area.Muted().Text(" "+plain.Integer(r.scroll.Cursor+1)+"/"+plain.Integer(r.total())+" "))
 	first, end := r.scroll.Window(inside.H, r.total())
-	placeW, labelW := 0, 0
+	placeW, labelW, words := 0, 0, reply.NewWords(r.query.Text)
 	for i := first; i < end; i++ {
 		if hit := r.hit(i); hit != nil {
 			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(hit.Facets, r.query.Where)}))
@@ -65,25 +64,9 @@ func (r *screen) drawList(area canvas.Area) {
 				return area.Muted().Text("…"), nil
 			}
 			line := slices.Concat(
-				area.Column(placeW, area.Muted().Text(reply.Place(hit.Facets, r.query.Where))),
-				area.Column(labelW, r.tags(area.Canvas, &hit.Sample)...), found(area.Canvas, reply.Summary(area.Canvas, hit), r.query.Text))
+				area.Column(placeW, area.Culture(hit.Facets.Get(sample.Culture), area.Muted()).Text(reply.Place(hit.Facets, r.query.Where))),
+				area.Column(labelW, r.tags(area.Canvas, &hit.Sample)...), reply.Summary(area.Canvas, hit, words, inside.W-placeW-labelW-8))
 			return reply.Margin(area.Canvas, &hit.Sample), []canvas.Line{line}
 		},
 	}.Draw(inside)
-}
-
-// found marks the words searched for in a line's last span.
-func found(c *canvas.Canvas, line canvas.Line, search string) canvas.Line {
-	last := line[len(line)-1]
-	lower := strings.ToLower(last.Text)
-	if len(lower) != len(last.Text) {
-		return line
-	}
-	var places []sample.Span
-	for word := range strings.FieldsSeq(strings.ToLower(search)) {
-		if i := strings.Index(lower, word); i >= 0 {
-			places = append(places, sample.Span{Start: i, End: i + len(word)})
-		}
-	}
-	return append(line[:len(line)-1], chart.Emphasise(c, last.Text, last.Style, places...)...)
 }

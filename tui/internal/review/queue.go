@@ -82,7 +82,7 @@ func (q *queue) markKeys() []ui.Action {
 func (q *queue) Actions() []ui.Action {
 	return append(unhinted(q.markKeys()),
 		ui.BindSteps("right space", "left", "←→", "go back, or skip this reply", q.move).Hinted("skip"),
-		ui.UpAndDown("scroll", q.pager.Scroll),
+		q.pager.Action(),
 		ui.Bind("=", "leave, and see whether the reviewers agree", func() { q.ui.Post(ui.Leave{}, ui.ShowPane("agreement")) }).Hinted("agreement"),
 	)
 }
@@ -161,12 +161,12 @@ func (q *queue) drawCard(area canvas.Area, c *card) {
 	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return m.Reviewer != q.owner })
 	own.Reply.Thinking = ""
 	lines := inside.Wrap(inside.W, 3, area.Plain().With(canvas.Bold).Text(q.study.Question))
-	for _, text := range slices.Concat(c.background, replyLines(&own), markLines(&own), promptLines(&own)) {
+	for _, text := range slices.Concat(c.background, replyLines(&own, reply.Words{}), markLines(&own), promptLines(&own)) {
 		if inside.H >= 12 {
 			lines = append(lines, nil)
 		}
 		text.Label = fmt.Sprintf("%-10s", text.Label)
-		lines = append(lines, chart.Labelled(area.Canvas, []figure.Line{text}, inside.W-1, q.pager.YOffset()+inside.H+1)...)
+		lines = append(lines, chart.Labelled(area.Canvas, []figure.Line{text}, inside.W-1, mostLines)...)
 	}
 	q.pager.Draw(inside, lines)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/ui"
@@ -137,8 +138,12 @@ func (r *screen) Actions() []ui.Action {
 		moves = []ui.Action{
 			ui.Bind("esc enter", "go back to the list", func() { r.whole = false }).Hinted("list"),
 			ui.BindSteps("right", "left", "←→", "go to the next reply", r.move).Hinted("next"),
-			ui.UpAndDown("scroll", r.detail.Scroll),
+			r.detail.Action().Hinted("scroll"),
 		}
+	}
+	var sharing []ui.Action
+	if hit != nil {
+		sharing = reply.Actions(r.study, &hit.Sample, "E")
 	}
 	return slices.Concat(moves, []ui.Action{
 		ui.Bind("/", "search these replies", r.search).Hinted("search"),
@@ -149,7 +154,7 @@ func (r *screen) Actions() []ui.Action {
 		ui.Bind("B", "review in a blind queue", func() { OpenQueue(r.Reviewer) }).Hinted("blind queue"),
 		ui.Bind("=", "see whether the reviewers agree", func() { r.ui.Post(ui.ShowPane("agreement")) }).Hinted("agreement"),
 		ui.Bind("!", "list the reviewers' disagreements", func() { r.ui.Post(ui.ShowPane("disagreements")) }),
-	}, unhinted(r.markKeys()))
+	}, unhinted(r.markKeys()), sharing)
 }
 
 // returnTo puts the cursor on a sample, now or when the list next changes to hold it.

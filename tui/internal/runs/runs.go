@@ -38,6 +38,12 @@ func New(s *shown.Study, launcher *launch.Launcher) *Screen {
 	return &Screen{ui: s.UI, study: s, runs: launcher}
 }
 
+// Arriving reports whether the study's replies are coming in, from a run or a replay.
+func (r *Screen) Arriving() bool {
+	ours := r.runs.Active() && !r.runs.Quiet && r.runs.Run.Study() == r.study.Name && r.runs.Progress.Done < r.runs.Progress.Total
+	return ours || r.inflow.active() || r.study.Replay != nil && !r.study.Replay.Ended()
+}
+
 // Elsewhere reports whether another process is running the study.
 func (r *Screen) Elsewhere() bool { return r.inflow.active() }
 

@@ -39,6 +39,7 @@ func (r *Screen) DrawStatus(area canvas.Area) {
 		area = widget.Badge(area, "RECORDED", area.Warning())
 	}
 	switch {
+	case s.DrawAids(area):
 	case s.Replay != nil:
 		s.Replay.DrawStatus(area)
 	case r.runs.Active() && !r.runs.Quiet:

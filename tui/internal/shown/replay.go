@@ -94,10 +94,13 @@ func (r *Replay) Actions() []ui.Action {
 	}
 }
 
+// Ended reports whether every reply has come.
+func (r *Replay) Ended() bool { return int(r.at) == r.Len() }
+
 // DrawStatus shows how far the replay has come.
 func (r *Replay) DrawStatus(area canvas.Area) {
 	words := fmt.Sprintf("%g× speed", r.speed)
-	if int(r.at) == r.Len() {
+	if r.Ended() {
 		words = "the end"
 	} else if !r.playing {
 		words += " · paused"

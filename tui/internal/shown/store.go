@@ -33,6 +33,9 @@ type Store struct {
 	opens int
 }
 
+// Live reads a view as it is.
+func Live(view *engine.View) Results { return view }
+
 // Opened says that the store has another study on screen.
 type Opened struct{}
 

@@ -1,6 +1,7 @@
 package shown
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,7 +32,14 @@ type Study struct {
 	// Replay is nil unless the study is being replayed.
 	Replay *Replay
 
+	// Lens picks replies out of every pane. Pin is one side of a comparison that is being chosen.
+	Lens Lens
+	Pin  sample.Facets
+
 	choices  sample.Facets
+	matches  task.Slot[*engine.Matches]
+	summary  task.Slot[[]figure.Sentence]
+	intro    task.Slot[figure.Intro]
 	findings task.Slot[[]figure.Finding]
 	tally    task.Slot[sample.Tally]
 }
@@ -42,6 +50,8 @@ type Results interface {
 	Labels() (question string, labels []string)
 	Figure(context.Context, figure.Request) (*figure.Figure, error)
 	Findings(context.Context) ([]figure.Finding, error)
+	Summary(context.Context) ([]figure.Sentence, error)
+	Intro(ctx context.Context, model string) (figure.Intro, error)
 	Recent(ctx context.Context, n int) ([]sample.Sample, error)
 	Queue(ctx context.Context, reviewer string) (engine.Queue, error)
 	Provenance(context.Context) (report.Provenance, error)
@@ -49,11 +59,12 @@ type Results interface {
 
 // Outline is the shape of a study. Question is the one that reviewers answer with Labels.
 type Outline struct {
-	Name, Question string
-	Panes          []figure.Pane
-	Facets, Labels []string
-	Values         map[string][]string
-	shortNames     *strings.Replacer
+	Name, Question     string
+	Panes              []figure.Pane
+	Facets, Labels     []string
+	Values             map[string][]string
+	shortNames         *strings.Replacer
+	cultures, concepts map[string]int
 }
 
 // Reread reads the outline, which may be slow, on any goroutine. The result takes it in.
@@ -65,6 +76,7 @@ func (s *Study) Reread(context.Context) task.Done {
 	}
 	models := o.Values[sample.Model]
 	o.shortNames = shortNames(models)
+	o.cultures, o.concepts = numbered(o.Values[sample.Culture]), numbered(o.Values[sample.Concept])
 	o.Question, o.Labels = results.Labels()
 	return func() {
 		if s.Outline, s.Version = o, s.Version+1; len(models) > 0 && !slices.Contains(models, s.Model()) {
@@ -83,6 +95,27 @@ func shortNames(models []string) *strings.Replacer {
 		pairs = append(pairs, model, study.ShortName(model))
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+func numbered(names []string) map[string]int {
+	numbers := make(map[string]int, len(names))
+	for i, name := range names {
+		numbers[name] = i
+	}
+	return numbers
+}
+
+// Colour gives the study's cultures and concepts their colours on a canvas.
+func (s *Study) Colour(c *canvas.Canvas) { c.Cultures, c.Concepts = s.cultures, s.concepts }
+
+// Scope selects the model, and one value of each facet that a grid's cells do not vary, such as the wording.
+func (s *Study) Scope() (scope sample.Facets) {
+	for _, facet := range s.Facets {
+		if values := s.Values[facet]; len(values) > 0 && (facet == sample.Model || len(s.concepts) > 0 && facet != sample.Concept && facet != sample.Culture) {
+			scope = scope.With(facet, cmp.Or(s.Selection.Get(facet), values[0]))
+		}
+	}
+	return scope
 }
 
 // Shorten calls the models in a text by their short names.
@@ -141,6 +174,19 @@ func (s *Study) Choose(choice figure.Choice, option string) {
 func (s *Study) Findings() *task.Slot[[]figure.Finding] {
 	s.findings.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Findings)
 	return &s.findings
+}
+
+// Summary does the same for the summary.
+func (s *Study) Summary() *task.Slot[[]figure.Sentence] {
+	s.summary.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Summary)
+	return &s.summary
+}
+
+// Intro does the same for what the selected model was asked.
+func (s *Study) Intro() figure.Intro {
+	results, model := s.Store.Results(s.Live), s.Model()
+	s.intro.Want(&s.UI.Tasks, model, s.Version, func(ctx context.Context) (figure.Intro, error) { return results.Intro(ctx, model) })
+	return s.intro.Value
 }
 
 // Tally does the same for the count of samples.

@@ -23,6 +23,7 @@ type Runner struct {
 	busy     int
 	frame    int
 	loading  []*flight
+	results  chan tea.Msg
 }
 
 // Go starts work that will end by itself.
@@ -165,3 +166,35 @@ func (s *Slot[T]) Want(r *Runner, key string, version int, load func(context.Con
 
 // Current reports whether the value is of that version.
 func (s *Slot[T]) Current(version int) bool { return s.loaded && s.version == version }
+
+// Settle stands in for the program where there is no terminal. It calls draw, and again after each
+// result, until no work is left.
+func (r *Runner) Settle(draw func()) error {
+	if r.results == nil {
+		r.results = make(chan tea.Msg)
+	}
+	for {
+		draw()
+		commands := r.commands
+		r.EndFrame()
+		for _, command := range commands {
+			go func() {
+				select {
+				case r.results <- command():
+				case <-r.Context.Done():
+				}
+			}()
+		}
+		if r.Idle() {
+			return nil
+		}
+		select {
+		case msg := <-r.results:
+			if done, ok := msg.(Done); ok {
+				done()
+			}
+		case <-r.Context.Done():
+			return r.Context.Err()
+		}
+	}
+}

@@ -1,10 +1,15 @@
 package tests
 
 import (
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/pane"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
@@ -12,46 +17,62 @@ import (
 // Findings is the title of the screen's first page.
 const Findings = "Findings"
 
-// findingsList ranks what a study found.
+// findingsList is the summary, and then each finding with its numbers.
 type findingsList struct {
 	study  *shown.Study
 	panes  *pane.Set
 	scroll canvas.Scroll
 }
 
-func (*findingsList) About() ui.About { return ui.About{} }
+func (l *findingsList) all() (all []figure.Finding, summary int) {
+	for _, s := range l.study.Summary().Value {
+		if !slices.ContainsFunc(l.study.Findings().Value, func(f figure.Finding) bool { return f.Text == s.Text }) {
+			all = append(all, figure.Finding{Text: s.Text, Supported: s.Supported, Show: s.Show, Where: s.Where})
+		}
+	}
+	return append(all, l.study.Findings().Value...), len(all)
+}
+
+func (*findingsList) About() ui.About {
+	return ui.About{Title: Findings, Paragraphs: []string{"The summary comes first, in bold. Each finding after it has its effect, 95% interval, corrected p and n below it."}}
+}
 
 func (l *findingsList) Actions() []ui.Action {
-	found := l.study.Findings().Value
+	all, _ := l.all()
 	return []ui.Action{
-		ui.Bind("enter", "show the figure that bears the finding out", l.open).Hinted("show").When(len(found) > 0),
-		ui.UpAndDown("move", func(dy int) { l.scroll.Move(dy, len(found)) }),
+		ui.Bind("enter", "show the figure that bears the finding out", l.open).Hinted("show").When(len(all) > 0),
+		ui.UpAndDown("move", func(dy int) { l.scroll.Move(dy, len(all)) }),
+		ui.Bind("y Y", "copy the finding", func() {
+			l.study.UI.Copy("the finding", plain.Line(all[l.scroll.Cursor].Text+" "+all[l.scroll.Cursor].Evidence()))
+		}).Hinted("copy").When(l.scroll.Cursor < len(all)),
+		ui.Bind("*", "add the finding to your talk", func() { l.study.UI.Post(talk.OfFinding(all[l.scroll.Cursor])) }).When(l.scroll.Cursor < len(all)),
 	}
 }
 
 func (l *findingsList) open() {
-	if found := l.study.Findings().Value; l.scroll.Cursor < len(found) {
-		l.panes.Show(found[l.scroll.Cursor])
+	if all, _ := l.all(); l.scroll.Cursor < len(all) {
+		l.panes.Show(all[l.scroll.Cursor])
 	}
 }
 
 func (l *findingsList) Draw(area canvas.Area) {
-	findings := l.study.Findings()
+	all, summary := l.all()
 	inside := widget.Frame(area, Findings+", the strongest first", true)
 	area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Good().Text(" ●"), area.Muted().Text(" supported by a test  ○ no evidence, or a description "))
-	switch {
-	case findings.Err != nil || !findings.Loaded():
+	if findings := l.study.Findings(); findings.Err != nil || !findings.Loaded() {
 		widget.Pending(inside, findings.Err)
-	case len(findings.Value) == 0:
+		return
+	}
+	if len(all) == 0 {
 		inside.Notice(area.Muted().Text("No findings yet."))
 	}
 	width := inside.W - widget.RowMargin
-	widget.Rows{
-		Scroll: &l.scroll, Total: len(findings.Value), Focused: true, Spaced: true, Open: l.open,
-		Row: func(i int) (canvas.Span, []canvas.Line) {
-			f := findings.Value[i]
-			lines := append(area.Wrap(width, 6, area.Plain().Text(l.study.Shorten(f.Text))), area.Wrap(width, 2, area.Accent().Text(f.Evidence()))...)
-			return reply.Verdict(area.Canvas, f.Supported), append(lines, area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example)))...)
-		},
-	}.Draw(inside)
+	widget.Rows{Scroll: &l.scroll, Total: len(all), Focused: true, Spaced: true, Open: l.open, Row: func(i int) (canvas.Span, []canvas.Line) {
+		f, style := all[i], area.Plain()
+		if i < summary {
+			style = style.With(canvas.Bold)
+		}
+		return reply.Verdict(area.Canvas, f.Supported), slices.Concat(area.Wrap(width, 6, style.Text(l.study.Shorten(f.Text))),
+			area.Wrap(width, 2, area.Accent().Text(f.Evidence())), area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
+	}}.Draw(inside)
 }

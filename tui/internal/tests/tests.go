@@ -1,12 +1,14 @@
-// Package tests is the screen that shows the findings, or any one of the study's tests.
+// Package tests is the screen that shows the findings, and the study's tests under the questions that they answer.
 package tests
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/pane"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 	"github.com/troposcope/troposcope/tui/internal/widget"
@@ -16,7 +18,14 @@ import (
 type Screen struct {
 	all      *pane.Set
 	findings *findingsList
-	page     canvas.Scroll
+	// name is the pane in sight, or "" for the findings.
+	name string
+}
+
+// page is a pane under its question.
+type page struct {
+	ui.Screen
+	name, title, question string
 }
 
 // New starts at the findings.
@@ -24,49 +33,98 @@ func New(all *pane.Set) *Screen {
 	return &Screen{all: all, findings: &findingsList{study: all.Study, panes: all}}
 }
 
-func (t *Screen) panes() []*pane.Pane {
-	return slices.DeleteFunc(t.all.On(figure.Overview|figure.Tests), func(p *pane.Pane) bool { return p.Screens&(figure.Map|figure.Tests) == figure.Map })
-}
-
 // Show turns to the pane of that name, or else to the findings.
-func (t *Screen) Show(name string) {
-	t.page.Cursor = slices.IndexFunc(t.panes(), func(p *pane.Pane) bool { return p.Name == name }) + 1
+func (t *Screen) Show(name string) { t.name = name }
+
+// pages keeps those of one question together, and returns the place of the one in sight.
+func (t *Screen) pages() (pages []page, current int) {
+	pages = []page{{t.findings, "", Findings, "What was found?"}}
+	order := map[string]int{pages[0].question: 0}
+	for _, p := range t.all.On(figure.Overview | figure.Tests) {
+		if p.Screens&(figure.Map|figure.Tests) != figure.Map {
+			pages = append(pages, page{p, p.Name, p.Title, cmp.Or(p.Question, p.Title)})
+			if _, seen := order[pages[len(pages)-1].question]; !seen {
+				order[pages[len(pages)-1].question] = len(order)
+			}
+		}
+	}
+	slices.SortStableFunc(pages, func(a, b page) int { return order[a.question] - order[b.question] })
+	return pages, max(slices.IndexFunc(pages, func(p page) bool { return p.name == t.name }), 0)
 }
 
-func (t *Screen) current() ui.Screen {
-	if panes := t.panes(); t.page.Cursor > 0 && t.page.Cursor <= len(panes) {
-		return panes[t.page.Cursor-1]
-	}
-	return t.findings
+// openings returns the first page of each question.
+func openings(pages []page) []page {
+	return slices.CompactFunc(slices.Clone(pages), func(a, b page) bool { return a.question == b.question })
 }
 
 // About implements [ui.Screen].
-func (t *Screen) About() ui.About { return t.current().About() }
+func (t *Screen) About() ui.About {
+	pages, at := t.pages()
+	return pages[at].About()
+}
 
 // Actions implements [ui.Screen].
 func (t *Screen) Actions() []ui.Action {
-	turn := func(by int) { t.page.Cursor = ui.Cycle(t.page.Cursor, by, len(t.panes())+1) }
-	return slices.Insert(t.current().Actions(), 1, ui.BindSteps("tab", "shift+tab", "tab", "show the next test", turn).Hinted("next test"))
+	pages, at := t.pages()
+	return slices.Insert(pages[at].Actions(), 1,
+		ui.BindSteps("tab", "shift+tab", "tab", "show the next test", func(by int) { t.name = pages[ui.Cycle(at, by, len(pages))].name }).Hinted("next test"),
+		ui.Bind("Q", "choose a question", t.chooseQuestion).Hinted("questions"),
+	)
+}
+
+func (t *Screen) chooseQuestion() {
+	pages, at := t.pages()
+	var items []dialog.Item
+	for _, p := range openings(pages) {
+		items = append(items, dialog.Item{Label: p.question, Current: p.question == pages[at].question, Do: func() { t.name = p.name }})
+	}
+	t.all.Study.UI.Post(dialog.Menu("Questions", items))
 }
 
 // Draw implements [ui.Screen].
 func (t *Screen) Draw(area canvas.Area) {
 	const roomForList = 120
-	titles := []string{Findings}
-	for _, p := range t.panes() {
-		titles = append(titles, p.Title)
-	}
+	pages, at := t.pages()
 	var side canvas.Area
 	if area.W >= roomForList {
-		side, area = area.Left(min(area.W*3/10, 44))
-		side = widget.Frame(side, "Tests", false)
-		widget.Rows{Scroll: &t.page, Total: len(titles), Focused: true, Spaced: area.H >= 3*len(titles), Row: func(i int) (canvas.Span, []canvas.Line) {
-			return side.Muted().Text("·"), side.Wrap(side.W-widget.RowMargin, 3, side.Plain().Text(titles[i]))
-		}}.Draw(side)
+		side, area = area.Left(min(area.W*3/10, 46))
+		t.drawQuestions(widget.Frame(side, "Questions", false), pages, at)
 	} else if area.H > 8 {
 		side, area = area.Top(1)
-		side.Print(1, 0, side.Plain().Text(fmt.Sprintf("%d of %d", t.page.Cursor+1, len(titles))), side.Muted().Text("  next: "+titles[ui.Cycle(t.page.Cursor, 1, len(titles))]))
-		side.OnClick(func() { t.all.Study.UI.Post(ui.Press(":")) })
+		side.OnClick(t.chooseQuestion)
+		questions := openings(pages)
+		number := slices.IndexFunc(questions, func(p page) bool { return p.question == pages[at].question })
+		var dots canvas.Line
+		for i, p := range pages {
+			if p.question == pages[at].question {
+				dots = append(dots, side.Accent().Text(map[bool]string{true: " ●", false: " ○"}[i == at]))
+			}
+		}
+		side.Print(1, 0, append(canvas.Line{side.Muted().Text(fmt.Sprintf("%d of %d  ", number+1, len(questions))), side.Plain().With(canvas.Bold).Text(pages[at].question + " ")}, dots...)...)
 	}
-	t.current().Draw(area)
+	pages[at].Draw(area)
+}
+
+// drawQuestions lists the questions, and the tests of the one in sight.
+func (t *Screen) drawQuestions(area canvas.Area, pages []page, at int) {
+	var rows []page
+	var scroll canvas.Scroll
+	for i, p := range pages {
+		if i == 0 || p.question != pages[i-1].question {
+			rows = append(rows, page{name: p.name, question: p.question})
+		}
+		if p.question == pages[at].question && p.title != p.question && i > 0 {
+			rows = append(rows, p)
+		}
+		if i == at {
+			scroll.Cursor = len(rows) - 1
+		}
+	}
+	turn := func() { t.name = rows[scroll.Cursor].name }
+	widget.Rows{Scroll: &scroll, Total: len(rows), Focused: true, Spaced: area.H >= 3*len(rows), Clicked: turn, Wheeled: turn, Row: func(i int) (canvas.Span, []canvas.Line) {
+		if rows[i].Screen != nil {
+			return area.Muted().Text("·"), area.Wrap(area.W-widget.RowMargin, 3, area.Muted().Text(rows[i].title))
+		}
+		return area.Accent().Text("▸"), area.Wrap(area.W-widget.RowMargin, 3, area.Plain().With(canvas.Bold).Text(rows[i].question))
+	}}.Draw(area)
 }

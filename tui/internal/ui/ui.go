@@ -56,6 +56,12 @@ func (c *Context) Tell(format string, args ...any) {
 	c.Post(Notice{Text: fmt.Sprintf(format, args...)})
 }
 
+// Copy puts text on the clipboard, through the terminal.
+func (c *Context) Copy(what, text string) {
+	c.Tasks.Send(tea.SetClipboard(text))
+	c.Tell("Copied %s.", what)
+}
+
 // Fail shows an error.
 func (c *Context) Fail(err error) { c.Post(Notice{Text: err.Error(), Failed: true}) }
 
@@ -76,6 +82,8 @@ type (
 	Press string
 	// ShowPane enters the pane of that name.
 	ShowPane string
+	// Compare enters the comparison of two parts of the study.
+	Compare struct{ A, B sample.Facets }
 	// Read enters the list of the replies that a query selects, with the cursor on At.
 	Read struct {
 		Query engine.Query

@@ -3,6 +3,7 @@ package widget
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,12 +119,17 @@ func Table(a canvas.Area, rows []canvas.Line) {
 
 // Bar fills a row to a share of its width, and is full only at 1.
 func Bar(a canvas.Area, share float64, style canvas.Style) {
-	filled := int(min(max(share, 0), 1) * float64(a.W))
-	a.Lines(a.Cached(fmt.Sprint("bar", a.W, filled, style), func() string {
-		bar := progress.New(progress.WithoutPercentage(), progress.WithWidth(a.W), progress.WithFillCharacters('■', '─'))
-		bar.FullColor, bar.EmptyColor = canvas.Ink(style.FG), canvas.Ink(a.Theme.Border)
-		return bar.ViewAs(float64(filled) / float64(max(a.W, 1)))
-	}))
+	a.Print(0, 0, Meter(a.Canvas, a.W, (math.Floor(share*float64(a.W))-0.5)/float64(max(a.W, 1)), style)...)
+}
+
+// Meter is a bar within a line of text. Any share above 0 shows.
+func Meter(c *canvas.Canvas, width int, share float64, style canvas.Style) canvas.Line {
+	filled := math.Ceil(min(max(share, 0), 1) * float64(width))
+	return slices.Concat(c.Cached(fmt.Sprint("bar", width, filled, style), func() string {
+		bar := progress.New(progress.WithoutPercentage(), progress.WithWidth(width), progress.WithFillCharacters('■', '─'))
+		bar.FullColor, bar.EmptyColor = canvas.Ink(style.FG), canvas.Ink(c.Theme.Border)
+		return bar.ViewAs(filled / float64(max(width, 1)))
+	})...)
 }
 
 // Progress draws a short bar, its counts and some words.
@@ -154,11 +160,42 @@ type Pager struct{ viewport.Model }
 // Scroll moves by a number of lines.
 func (p *Pager) Scroll(by int) { p.SetYOffset(p.YOffset() + by) }
 
+// Action binds the keys that scroll. Page Up and Page Down turn a page.
+func (p *Pager) Action() ui.Action {
+	act := ui.UpAndDown("scroll", p.Scroll)
+	byLines := act.Do
+	act.Do = func(key string) {
+		switch key {
+		case "pgup":
+			p.PageUp()
+		case "pgdown":
+			p.PageDown()
+		default:
+			byLines(key)
+		}
+	}
+	return act
+}
+
+// Page says which page is in sight, if there are several.
+func (p *Pager) Page() string {
+	if h := p.Height(); h > 0 && p.TotalLineCount() > h {
+		return fmt.Sprintf(" page %d of %d ", (p.YOffset()+h-1)/h+1, (p.TotalLineCount()+h-1)/h)
+	}
+	return ""
+}
+
+// Fit tells the pager its height and the number of lines, so that it can be scrolled before it is drawn.
+func (p *Pager) Fit(height, lines int) {
+	if p.SetHeight(height); p.TotalLineCount() != lines {
+		p.SetContentLines(make([]string, lines))
+	}
+	p.Scroll(0)
+}
+
 // Draw shows the lines that are in sight.
 func (p *Pager) Draw(a canvas.Area, lines []canvas.Line) {
-	p.SetHeight(a.H)
-	p.SetContentLines(make([]string, len(lines)))
-	p.Scroll(0)
+	p.Fit(a.H, len(lines))
 	a.Lines(lines[min(p.YOffset(), len(lines)):])
 	a.Scrollbar(p.YOffset(), a.H, len(lines))
 	a.On(canvas.Zone{Wheel: func(_, _, dy int) { p.Scroll(3 * dy) }})

@@ -14,17 +14,17 @@ const mostNumberedColumns = 16
 // that is tall and narrow flows into blocks.
 type heatmapLayout struct {
 	*figure.Heatmap
-	turned, numbered      bool
-	rows, columns         []string
-	names                 style
-	nameWidth             float64
-	cellWidth, cellHeight float64
+	turned, numbered, tested bool
+	rows, columns            []string
+	names                    style
+	nameWidth                float64
+	cellWidth, cellHeight    float64
 }
 
 func drawHeatmap(h *figure.Heatmap, most limits) *scene {
 	const gap, tall = 18, 30
 	s := &scene{}
-	l := heatmapLayout{Heatmap: h, rows: h.Rows, columns: h.Columns, names: nameStyle, cellHeight: 32}
+	l := heatmapLayout{Heatmap: h, rows: h.Rows, columns: h.Columns, names: nameStyle, cellHeight: 32, tested: h.Tested()}
 	if l.turned = len(h.Columns) > mostNumberedColumns && len(h.Columns) > len(h.Rows); l.turned {
 		l.rows, l.columns = h.Columns, h.Rows
 	}
@@ -97,6 +97,9 @@ func (l *heatmapLayout) block(start, end int) *scene {
 			x, fill, letters := l.nameWidth+float64(c)*l.cellWidth, blankInk, mutedInk
 			if d.Value.Defined {
 				fill = rampInk(l.Scale, d.Value.Value)
+				if l.tested && d.Sign == figure.NoEvidence {
+					fill = fill.paled(0.78)
+				}
 				letters = fill.lettering()
 			}
 			g, seam := s.datumGroup(d, rowName, columnName), min(2, l.cellHeight/15)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/themes"
 )
 
 func drawScatter(sc *figure.Scatter, most limits) *scene {
@@ -27,14 +28,23 @@ func drawScatter(sc *figure.Scatter, most limits) *scene {
 		across = 2
 	}
 	width := (pageWidth+gap)/float64(across) - gap
+	colour := func(i int) ink {
+		switch {
+		case i < 0:
+			return borderInk
+		case sc.SeriesFacet == sample.Concept:
+			return themed(func(t *themes.Theme) themes.Color { return t.ConceptColor(i) })
+		}
+		return seriesInk(i)
+	}
 	var parts []*scene
 	for i := range panels {
-		parts = append(parts, drawPanel(&panels[i], width, min(width, pageWidth*2/3), stride))
+		parts = append(parts, drawPanel(&panels[i], width, min(width, pageWidth*2/3), stride, colour))
 	}
 	tile(s, parts, across, gap)
 	var keys []key
 	for i, name := range sc.Series {
-		keys = append(keys, key{name, func(g *group, at point) { g.dot(at, seriesShape(i), 4, seriesInk(i)) }})
+		keys = append(keys, key{name, func(g *group, at point) { g.dot(at, seriesShape(i), 4, colour(i)) }})
 	}
 	if len(keys) > 0 {
 		s.below(drawLegend(sc.SeriesFacet, keys, pageWidth), 10)
@@ -42,7 +52,7 @@ func drawScatter(sc *figure.Scatter, most limits) *scene {
 	return s
 }
 
-func drawPanel(p *figure.Panel, width, height float64, stride int) *scene {
+func drawPanel(p *figure.Panel, width, height float64, stride int, colour func(int) ink) *scene {
 	const titleRoom, inset = 20, 14
 	s := &scene{width: width, height: titleRoom + height}
 	title := &group{}
@@ -52,7 +62,11 @@ func drawPanel(p *figure.Panel, width, height float64, stride int) *scene {
 	title.text(1, 9, nameStyle.strong().fit(p.Title, width), nameStyle.strong())
 	s.add(title)
 	s.frame(0, titleRoom, width, height, borderInk)
-	place := projection(p.Points, box{inset, titleRoom + inset, width - 2*inset, height - 2*inset})
+	extent := p.Points
+	if w := p.Window; w != nil {
+		extent = []figure.Point{{X: w.Left, Y: w.Bottom}, {X: w.Right, Y: w.Top}}
+	}
+	place := projection(extent, box{inset, titleRoom + inset, width - 2*inset, height - 2*inset})
 
 	radius := min(max(0.11*math.Sqrt(width*height*float64(stride)/float64(len(p.Points)+1)), 1.1), 3.6)
 	bySeries := map[int]dots{}
@@ -65,13 +79,13 @@ func drawPanel(p *figure.Panel, width, height float64, stride int) *scene {
 		}
 	}
 	for _, i := range slices.Sorted(maps.Keys(bySeries)) {
-		s.add(dots{bySeries[i].at, bySeries[i].links, seriesShape(i), radius, seriesInk(i).translucent(0.22)})
+		s.add(dots{bySeries[i].at, bySeries[i].links, seriesShape(i), radius, colour(i).translucent(0.22)})
 	}
 	if len(bySeries) == 0 {
 		s.text(width/2, titleRoom+height/2, "no samples", noteStyle.centred())
 		return s
 	}
-	drawClusterNames(s, p.Labels, bySeries, place, box{2, titleRoom + 2, width - 4, height - 4})
+	drawClusterNames(s, p.Labels, bySeries, place, box{2, titleRoom + 2, width - 4, height - 4}, colour)
 	return s
 }
 
@@ -93,7 +107,7 @@ func projection(points []figure.Point, into box) func(x, y float64) point {
 }
 
 // drawClusterNames puts each name at the spot near its cluster that hides the fewest points.
-func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, place func(x, y float64) point, within box) {
+func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, place func(x, y float64) point, within box, colour func(int) ink) {
 	const height, roomForOne, mostHidden = 13, 7000, 1
 	lettering := style{size: 10, ink: textInk}
 	labels = slices.SortedStableFunc(slices.Values(labels), func(a, b figure.Label) int { return b.Size - a.Size })
@@ -116,7 +130,7 @@ func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, pl
 		if text != "" && best.width > 0 && (rank < len(bySeries) || least <= mostHidden) && !math.IsNaN(best.x+best.y) {
 			taken = append(taken, best)
 			s.box(best.x, best.y, length, height, groundInk.translucent(0.25))
-			s.text(best.x+length/2, best.y+height/2, text, lettering.centred().in(seriesInk(l.Series).toward(textInk)))
+			s.text(best.x+length/2, best.y+height/2, text, lettering.centred().in(colour(l.Series).toward(textInk)))
 		}
 	}
 }

@@ -1,7 +1,7 @@
 // Record plays the real program's demo in a terminal emulator, and writes what the screen showed
 // as an animated GIF. From the top of the repository:
 //
-//	go run ./testdata/record .github/demo.gif
+//	go run ./tui/internal/record .github/demo.gif
 package main
 
 import (
@@ -89,6 +89,12 @@ func record(path string) error {
 	return writeGIF(path, s.stills)
 }
 
+// still is a frame, and how long it is shown.
+type still struct {
+	frame string
+	shown time.Duration
+}
+
 type screen struct {
 	keys   io.Writer
 	stills []still
@@ -116,7 +122,7 @@ func (s *screen) state() (string, time.Duration) {
 func (s *screen) keep(shown time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stills = append(s.stills, stillOf(s.emulator, shown))
+	s.stills = append(s.stills, still{s.emulator.Render(), shown})
 }
 
 // until calls done at each tick, and gives up after a minute.

@@ -10,17 +10,19 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/troposcope/troposcope/tui/internal/picture"
 )
 
 func writeGIF(path string, stills []still) error {
-	p, err := newPainter()
-	if err != nil {
-		return err
-	}
+
 	var animation gif.GIF
 	var last *image.RGBA
 	for _, s := range stills {
-		next := p.paint(s)
+		next, _, err := picture.New(s.frame).Image(1)
+		if err != nil {
+			return err
+		}
 		animation.Image, animation.Delay = append(animation.Image, changes(last, next)), append(animation.Delay, int(s.shown/(10*time.Millisecond)))
 		last = next
 	}
@@ -55,7 +57,7 @@ func changes(last, next *image.RGBA) *image.Paletted {
 
 // commonest passes over a rare colour that is close to a commoner one, such as the edge of a letter.
 func commonest(uses map[color.RGBA]int) (palette color.Palette) {
-	const most, rare, near = 255, cellW * cellH / 2, 24
+	const most, rare, near = 255, 64, 24
 	var kept []color.RGBA
 	for _, c := range slices.SortedFunc(maps.Keys(uses), func(a, b color.RGBA) int { return cmp.Compare(uses[b], uses[a]) }) {
 		apart := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }

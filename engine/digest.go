@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+// Digest is what a model said in one part of a study, such as one culture, in brief.
+type Digest struct {
+	Name string
+	// Samples counts those that enter a statistic, and Latest is the newest of them.
+	Samples int
+	Latest  *sample.Sample
+	// Images are the commonest first.
+	Images []ImageUse
+}
+
+// ImageUse is an image, the number of samples that have it, and the shortest of those.
+type ImageUse struct {
+	Name, Domain string
+	N            int
+	Example      *sample.Sample
+}
+
+// Digests reads the samples that match a filter, and returns a digest for each value of a facet,
+// in the study's order. With no facet it returns one of them all.
+func (v *View) Digests(ctx context.Context, where sample.Facets, facet string) (digests []Digest, _ error) {
+	state := v.state.Load()
+	places, images := map[string]int{}, map[[2]string]int{}
+	for _, group := range state.groups(where) {
+		if group.Aside {
+			continue
+		}
+		samples, err := state.data.Samples(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		name := group.Facets.Get(facet)
+		if _, ok := places[name]; !ok {
+			places[name], digests = len(digests), append(digests, Digest{Name: name})
+		}
+		for i := range samples {
+			if samples[i].Counts() {
+				digests[places[name]].add(&samples[i], images)
+			}
+		}
+	}
+	for _, d := range digests {
+		slices.SortStableFunc(d.Images, func(a, b ImageUse) int { return b.N - a.N })
+	}
+	return digests, nil
+}
+
+// add counts a sample once for each of its images. places says where each is in its digest.
+func (d *Digest) add(s *sample.Sample, places map[[2]string]int) {
+	if d.Samples++; d.Latest == nil || !s.Time.Before(d.Latest.Time) {
+		d.Latest = s
+	}
+	for i, image := range s.Images {
+		if image.Name == "" || slices.ContainsFunc(s.Images[:i], func(earlier sample.Image) bool { return earlier.Name == image.Name }) {
+			continue
+		}
+		key := [2]string{d.Name, image.Name}
+		if _, ok := places[key]; !ok {
+			places[key], d.Images = len(d.Images), append(d.Images, ImageUse{Name: image.Name, Domain: image.Domain, Example: s})
+		}
+		use := &d.Images[places[key]]
+		if use.N++; len(s.Text) < len(use.Example.Text) {
+			use.Example = s
+		}
+	}
+}

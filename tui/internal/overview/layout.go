@@ -1,0 +1,125 @@
+package overview
+
+import (
+	grid "charm.land/lipgloss/v2/table"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+// size is the room, border included, in which a pane shows whole at some width.
+func (o *overview) size(i, width int) (wide, tall int) {
+	if i >= len(o.panes) {
+		return 0, 0
+	}
+	wide, tall = o.panes[i].Size()
+	if grid, ok := o.panes[i].Chart.(*chart.Heatmap); ok {
+		tall = grid.Height(width-4) + 2
+	}
+	return wide, tall
+}
+
+// layout returns a place for each pane and then the sentences, of which some may be empty: a small
+// screen has fewer panes, each whole. Sentences always reach the right edge, so that a script
+// whose width the terminal misjudges has nothing beside it to displace.
+func (o *overview) layout(area canvas.Area) []canvas.Area {
+	const roomyW, roomyH = 96, 22
+	places := make([]canvas.Area, len(o.panes)+1)
+	switch roomy := area.W >= roomyW && area.H >= roomyH; {
+	case !o.numbers && o.images == nil:
+		o.layExample(area, places)
+	case !o.numbers:
+		o.layImages(area, places)
+	case roomy && len(o.panes) > 1:
+		o.layNumbers(area, places)
+	default:
+		o.layOne(area, places, o.focus%len(o.panes))
+	}
+	return places
+}
+
+// layOne puts the sentences under one pane, if they then have room.
+func (o *overview) layOne(area canvas.Area, places []canvas.Area, i int) {
+	const leastRows = 5
+	_, tall := o.size(i, area.W)
+	if tall += len(o.panes[i].Notes()); o.focused() == nil || tall > area.H && area.H > 24 {
+		tall = min(tall, area.H*3/5)
+	}
+	if tall = max(tall, area.H*2/5); area.H-tall < leastRows {
+		tall = area.H
+	}
+	places[i], places[len(o.panes)] = area.Top(tall)
+}
+
+// layExample draws the study's example, and lays the rest below it.
+func (o *overview) layExample(area canvas.Area, places []canvas.Area) {
+	const leastPane, roomForBoth = 8, 120
+	if intro := o.study.Intro(); len(intro.Example) > 0 {
+		var box canvas.Area
+		lines := chart.Fitted(area.Canvas, intro.Example, area.W-4, max(min(area.H-leastPane, area.H/2)-2, 1))
+		box, area = area.Top(len(lines) + 2)
+		widget.Frame(box, intro.Question, false).Lines(lines)
+	}
+	if area.W >= roomForBoth {
+		places[0], places[1] = area.Left(area.W * 3 / 5)
+	} else {
+		o.layOne(area, places, 0)
+	}
+}
+
+func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
+	const roomForMap, leastBelow = 96, 7
+	last := len(o.panes)
+	gridW := area.W
+	if last == 4 {
+		gridW = area.W * 5 / 8
+	}
+	_, tall := o.size(0, gridW)
+	if o.images.Figure != nil && o.images.Figure.Heatmap != nil {
+		if rows := len(o.images.Figure.Heatmap.Rows); 3*rows+3 <= area.H/2 {
+			tall = 3*rows + 3
+		}
+	}
+	top, below := area.Top(min(max(tall, leastBelow), area.H-leastBelow, area.H*2/3))
+	places[0], places[last] = top, below
+	switch {
+	case last == 4:
+		places[0], places[1] = top.Left(gridW)
+		wide, _ := o.size(3, area.W)
+		places[3], below = below.Left(min(max(wide, area.W/4), area.W*2/5))
+		places[2], places[last] = below.Left(below.W * 9 / 20)
+	case last > 1 && area.W >= roomForMap:
+		places[1], places[last] = below.Left(area.W * 2 / 5)
+	case last > 1 && o.focus == 1:
+		clear(places)
+		places[1] = area
+	}
+}
+
+func (o *overview) layNumbers(area canvas.Area, places []canvas.Area) {
+	const roomForSentences = 44
+	wide, tall := o.size(0, area.W)
+	// A map shrinks gracefully, but a chart with labels needs its share of a narrow screen.
+	if o.panes[1].Screens&figure.Map == 0 {
+		wide = min(wide, area.W*11/20)
+	}
+	beside := func(row canvas.Area, wide int) (left, right canvas.Area) {
+		return row.Left(min(max(wide, area.W*9/20), max(area.W*13/20, 54)))
+	}
+	if len(o.panes) == 2 {
+		places[0], places[2] = area.Top(area.H * 3 / 5)
+		places[0], places[1] = beside(places[0], wide)
+		return
+	}
+	otherWide, otherTall := o.size(2, area.W)
+	tall += min(len(o.panes[0].Notes()), max(area.H-tall-otherTall, 0))
+	top, bottom := area.Top(min(max(tall, min(area.H-otherTall, area.H*3/5), area.H/2), area.H*2/3))
+	// The two rows line up, unless that would leave the sentences too little room.
+	if area.W-max(wide, otherWide) >= roomForSentences {
+		wide, otherWide = max(wide, otherWide), max(wide, otherWide)
+	}
+	places[0], places[1] = beside(top, wide)
+	places[2], places[3] = beside(bottom, min(otherWide, max(area.W-roomForSentences, area.W*11/20)))
+}

@@ -1,0 +1,78 @@
+package pane
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/tui/internal/chart"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+)
+
+// counts returns the study's lens, once it has been counted, for a pane that shows cells or points. The version
+// changes with the counts.
+func (p *Pane) counts() (_ shown.Lens, _ *engine.Matches, version int) {
+	matches := p.study.Matches()
+	if p.Screens&(figure.Overview|figure.Map) == 0 || !p.study.Lens.On() {
+		p.counted, p.matches = shown.Lens{}, nil
+	} else if matches != nil && matches != p.matches {
+		p.counted, p.matches = p.study.Lens, matches
+		p.recounts++
+	}
+	return p.counted, p.matches, p.study.Version + p.recounts
+}
+
+// through prepares a figure's chart as a lens shows it: a map has its matches lit, and a grid of
+// cells has their counts in the place of its own values.
+func through(lens shown.Lens, matches *engine.Matches, d drawing) drawing {
+	if h := d.Figure.Heatmap; matches != nil && h != nil && isGridOfCells(h) {
+		d.lens, d.Figure = lens, &figure.Figure{
+			Name: "lens", Title: "Where is " + lens.String() + "?", Caption: "Each cell counts its replies that have " + lens.String() + ".",
+			Heatmap: counts(h, matches),
+		}
+	}
+	d.Chart = chart.New(d.Figure)
+	if m, ok := d.Chart.(*chart.Scatter); ok && matches != nil {
+		m.Light(matches.IDs)
+	}
+	return d
+}
+
+// isGridOfCells is false for a table of tests, whose entries each join several cells.
+func isGridOfCells(h *figure.Heatmap) bool {
+	return len(h.Cells) > 0 && !h.Signs && !slices.ContainsFunc(h.Cells, func(d figure.Datum) bool {
+		_, _, compares := sides(d.Where)
+		return compares || len(d.Where) == 0
+	})
+}
+
+func counts(h *figure.Heatmap, matches *engine.Matches) *figure.Heatmap {
+	key := func(facets sample.Facets) (values string) {
+		for _, facet := range h.Cells[0].Where {
+			values += facets.Get(facet.Name) + "\x00"
+		}
+		return values
+	}
+	found := map[string]int{}
+	for _, cell := range matches.Cells {
+		found[key(cell.Facets)] += cell.N
+	}
+	counted := &figure.Heatmap{Rows: h.Rows, Columns: h.Columns, Scale: figure.Scale{Label: "replies", Max: 1}}
+	for _, d := range h.Cells {
+		n := found[key(d.Where)]
+		cell := figure.Datum{Value: table.Num(float64(n)), Where: d.Where, Unfinished: d.Unfinished}
+		if n == 0 {
+			cell.Value = table.Undefined("in none of its replies")
+		}
+		counted.Cells, counted.Scale.Max = append(counted.Cells, cell), max(counted.Scale.Max, float64(n))
+	}
+	return counted
+}
+
+// isImage reports whether a mark's label is an image, which a verdict's or a word's is not.
+func (p *Pane) isImage(pick chart.Pick) bool {
+	return pick.Label != "" && (strings.Contains(p.Name, "images") || p.Name == "emblems")
+}
