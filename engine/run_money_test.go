@@ -43,7 +43,7 @@ func ending(text, reason string) func(http.ResponseWriter, fakemodel.Call, strin
 }
 
 // failing asks for a short wait, which keeps the tests quick. A %s in the body stands for the usage.
-func failing(status int, body string) func(http.ResponseWriter, fakemodel.Call, string) {
+func failingWith(status int, body string) func(http.ResponseWriter, fakemodel.Call, string) {
 	return func(w http.ResponseWriter, _ fakemodel.Call, usage string) {
 		w.Header().Set("Retry-After-Ms", "1")
 		w.WriteHeader(status)
@@ -57,16 +57,16 @@ var faults = []fault{
 	{billed: true, answer: ending("Time is li", "novel")},
 	{billed: true, answer: ending("", "length")},
 	{billed: true, answer: ending("", "content_filter")},
-	{billed: true, answer: failing(200, `{"error":{"code":502},%s}`)},
-	{billed: true, answer: failing(500, `{"error":{"message":"Oops."},%s}`)},
-	{billed: true, answer: failing(429, `{"error":{"message":"Late."},%s}`)},
-	{answer: failing(429, "")},
-	{answer: failing(503, "")},
-	{answer: failing(402, `{"error":{"metadata":{"reason":"in_flight_budget_exhausted"}}}`)},
-	{answer: failing(400, `{"error":{"message":"No."}}`)},
-	{billed: true, silent: true, answer: failing(504, "")},
-	{billed: true, silent: true, answer: failing(400, `{"error":{"message":"Content Exists Risk"}}`)},
-	{billed: true, silent: true, answer: failing(200, `{"choices":[{"message":{"content":"Time is like a kite."}}]}`)},
+	{billed: true, answer: failingWith(200, `{"error":{"code":502},%s}`)},
+	{billed: true, answer: failingWith(500, `{"error":{"message":"Oops."},%s}`)},
+	{billed: true, answer: failingWith(429, `{"error":{"message":"Late."},%s}`)},
+	{answer: failingWith(429, "")},
+	{answer: failingWith(503, "")},
+	{answer: failingWith(402, `{"error":{"metadata":{"reason":"in_flight_budget_exhausted"}}}`)},
+	{answer: failingWith(400, `{"error":{"message":"No."}}`)},
+	{billed: true, silent: true, answer: failingWith(504, "")},
+	{billed: true, silent: true, answer: failingWith(400, `{"error":{"message":"Content Exists Risk"}}`)},
+	{billed: true, silent: true, answer: failingWith(200, `{"choices":[{"message":{"content":"Time is like a kite."}}]}`)},
 	{billed: true, silent: true, answer: cutBody},
 	{billed: true, silent: true, answer: func(http.ResponseWriter, fakemodel.Call, string) { panic(http.ErrAbortHandler) }},
 	{billed: true, silent: true, answer: func(_ http.ResponseWriter, call fakemodel.Call, _ string) { <-call.Request.Context().Done() }},

@@ -56,14 +56,9 @@ func newApp(ctx context.Context, e *engine.Engine, options Options, environment 
 	a := &app{opening: options}
 	a.look = newLook(options, environment)
 	a.Tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
-<<<<<<< HEAD
-	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: func(view *engine.View) shown.Results { return view }}
-	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME")))
-=======
 	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: shown.Live}
 	a.speaker = speaker{a.store, map[string]string{}}
-	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.variable("USER"), a.look.variable("USERNAME")))
->>>>>>> 3a1ed01 (wip)
+	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME")))
 	a.Screen, a.Frame = welcome.New(a.store, a.launcher), ui.Bare
 	if options.Run != nil {
 		a.launcher.Follow(options.Run, false)

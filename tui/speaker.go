@@ -7,7 +7,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/report"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/present"
 	"github.com/troposcope/troposcope/tui/internal/shown"

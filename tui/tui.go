@@ -46,7 +46,7 @@ func Explore(ctx context.Context, store *engine.Engine, options Options) error {
 
 func (a *app) show(ctx context.Context, model tea.Model, options ...tea.ProgramOption) error {
 	// Bubble Tea does not believe COLORTERM within tmux or screen, which is where people must set it.
-	if value := a.look.variable("COLORTERM"); value == "truecolor" || value == "24bit" {
+	if value := a.look.environment.Getenv("COLORTERM"); value == "truecolor" || value == "24bit" {
 		options = append(options, tea.WithColorProfile(colorprofile.TrueColor))
 	}
 	program := tea.NewProgram(model, append(options, tea.WithoutSignalHandler(), tea.WithEnvironment(a.look.environment))...)

@@ -66,9 +66,6 @@ type Datum struct {
 	// Detail adds what else a reader of this one number should see, such as "p .003 · 2 refused".
 	Detail string
 	Where  sample.Facets
-	// Label, Class and Count are for a datum that is words.
-	Label, Class string
-	Count        int
 }
 
 // NoEvidence is the Sign of a test that found nothing. One that could not be made has none.

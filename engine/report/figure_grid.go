@@ -18,7 +18,7 @@ const mostFigureRows, mostFigureColumns = 60, 24
 
 // figureGrid gives a figure's numbers as a table. A map has none.
 func figureGrid(f *figure.Figure) grid {
-	g := wholeGrid(f)
+	g := wholeFigure(f)
 	if f.Scatter != nil && !chart.Valueless(f) {
 		return grid{notes: []string{"To see this map, run troposcope report --figure " + f.Name + " -o map.png, or write the report as HTML."}}
 	}
@@ -34,7 +34,7 @@ func figureGrid(f *figure.Figure) grid {
 	return g
 }
 
-func wholeGrid(f *figure.Figure) (g grid) {
+func wholeFigure(f *figure.Figure) (g grid) {
 	switch {
 	case chart.Valueless(f):
 		g.notes = []string{chart.Emptiness(f)}
@@ -63,7 +63,7 @@ func FigureText(f *figure.Figure) string {
 		}
 		text.WriteString(strings.Join(cells, "\t") + "\n")
 	}
-	g := wholeGrid(f)
+	g := wholeFigure(f)
 	names := make([]string, len(g.columns))
 	for i, column := range g.columns {
 		names[i] = column.name

@@ -214,29 +214,9 @@ func marker(c *canvas.Canvas, series int) rune {
 
 // legend names series by their colour and shape, as many as fit.
 func legend(c *canvas.Canvas, names []string, width, mostLines int, shape func(int) rune) []canvas.Line {
-<<<<<<< HEAD
 	var entries canvas.Line
 	for i, name := range names[:min(len(names), width)] {
-		entries = append(entries, c.Series(i).Text(string(shape(i))), c.Muted().Text(strings.ReplaceAll(" "+name, " ", canvas.NoBreak)+"  "))
-=======
-	const roomForRest = 5
-	lines, used := []canvas.Line{nil}, 0
-	for i, name := range names {
-		entry := canvas.Line{c.Named(name, c.Series(i)).Text(string(shape(i))), c.Muted().Text(" " + name + "  ")}
-		size := c.Width(entry...)
-		if used > 0 && used+size-2 > width && len(lines) < mostLines {
-			lines, used = append(lines, nil), 0
-		}
-		last := &lines[len(lines)-1]
-		if len(lines) == mostLines && used > 0 && used+size+roomForRest*min(len(names)-1-i, 1)-2 > width {
-			*last = append(*last, c.Muted().Text("+"+strconv.Itoa(len(names)-i)))
-			break
-		}
-		*last, used = append(*last, entry...), used+size
-		if i == len(names)-1 || used > width {
-			(*last)[len(*last)-1].Text = " " + name
-		}
->>>>>>> 3a1ed01 (wip)
+		entries = append(entries, c.Named(name, c.Series(i)).Text(string(shape(i))), c.Muted().Text(strings.ReplaceAll(" "+name, " ", canvas.NoBreak)+"  "))
 	}
 	return c.Wrap(width, mostLines, entries...)
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/tui/internal/shown"
 )
 
 // View is how a chart is being looked at: the order of a heatmap, or the part of a map in sight.

@@ -1,8 +1,6 @@
 package overview
 
 import (
-	grid "charm.land/lipgloss/v2/table"
-
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"

@@ -11,7 +11,6 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/tui/internal/chart"
-	"github.com/troposcope/troposcope/tui/internal/picture"
 	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/task"
 )

@@ -27,6 +27,10 @@ type detail struct {
 	id sample.ID
 	widget.Pager
 	around task.Slot[surroundings]
+	// lines are laid out once for each key in laid. The key names the sample by its address, so of keeps it alive.
+	laid, shown string
+	of          *sample.Sample
+	lines       []canvas.Line
 }
 
 type surroundings struct {

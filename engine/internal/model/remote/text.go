@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/text/thinking"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -60,8 +61,8 @@ func (s Server) secrets() []string {
 // Finish readies a reply for the store. It sets thinking apart, takes a reply with no text as cut
 // short, and hides the key if the server has echoed it.
 func (s Server) Finish(reply provider.Reply) provider.Reply {
-	thinking, answer := splitThinking(reply.Text)
-	reply.Text, reply.Thinking = answer, reply.Thinking+thinking
+	thought, answer := thinking.Split(reply.Text)
+	reply.Text, reply.Thinking = answer, reply.Thinking+thought
 	if reply.Finish == provider.Finished && strings.TrimSpace(reply.Text) == "" {
 		reply.Finish = provider.CutShort
 	}
@@ -75,18 +76,6 @@ func (s Server) Finish(reply provider.Reply) provider.Reply {
 	}
 	reply.Served = shortLine(reply.Served)
 	return reply
-}
-
-// splitThinking parts a reply that opens with thinking. The first tag is missing when a chat
-// template wrote it, and the second when the thinking used up the token limit.
-func splitThinking(text string) (thinking, answer string) {
-	const opening, closing = "<think>", "</think>"
-	rest, opened := strings.CutPrefix(strings.TrimSpace(text), opening)
-	thinking, answer, closed := strings.Cut(rest, closing)
-	if !opened && (!closed || strings.Contains(thinking, opening)) {
-		return "", text
-	}
-	return strings.TrimSpace(thinking), strings.TrimSpace(answer)
 }
 
 // Message is a turn of a chat.

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/troposcope/troposcope/engine/internal/text/thinking"
-
 	"github.com/troposcope/troposcope/engine/internal/text/refusal"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -44,7 +42,6 @@ type Answer struct {
 
 // Read finds the option that a reply chose, by its label or its quoted text.
 func Read(text string, q Question) Answer {
-	text = thinking.Blank(text)
 	r := newReply(text, q.Word)
 	all := r.mentions(q)
 	m, doubt, ok := r.chosen(all)
@@ -144,7 +141,6 @@ const (
 
 // YesNo reads a reply that opens with yes or no, or declares one as its answer.
 func YesNo(text string) Answer {
-	text = thinking.Blank(text)
 	r := newReply(text, "")
 	var all []mention
 	for i, t := range r.tokens {
