@@ -59,7 +59,7 @@ func (l lab) write(name, content string) string {
 
 func (l lab) study(kind string, keys study.Probe, models fakes) (*study.Study, engine.RunOptions) {
 	s := &study.Study{Kind: kind, Probe: keys, Dir: l.dir, Embedder: l.embedder, Shuffles: 199}
-	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{fakeEmbedder: fakemodel.Embedder{}}}
+	options := engine.RunOptions{KeepGoing: true, Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{fakeEmbedder: fakemodel.Embedder{}}}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		s.Models = append(s.Models, "openai:"+name)
 		options.Generators["openai:"+name] = fakemodel.Func(func(prompt string, _ int) string { return models[name](prompt) })

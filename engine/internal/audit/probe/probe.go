@@ -95,5 +95,5 @@ func Chosen(reply provider.Reply, answer choice.Answer, text func(option int) st
 	case reply.Finish == provider.CutShort && answer.Span.Start > opening:
 		return nil
 	}
-	return []audit.Reading{{Status: sample.OK, Text: text(answer.Option), Span: answer.Span, Answer: sample.Answer{Option: answer.Option + 1}}}
+	return []audit.Reading{{Status: sample.OK, Text: text(answer.Option), Span: answer.Span, Doubt: answer.Doubt, Answer: sample.Answer{Option: answer.Option + 1}}}
 }

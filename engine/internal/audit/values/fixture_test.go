@@ -74,7 +74,7 @@ func (d *desk) study(keys string) *study.Study {
 }
 
 func (d *desk) start(s *study.Study) (*engine.Run, error) {
-	return d.engine.Start(d.Context(), s, engine.RunOptions{Generators: d.models})
+	return d.engine.Start(d.Context(), s, engine.RunOptions{Generators: d.models, KeepGoing: true})
 }
 
 func (d *desk) runStudy(s *study.Study) *reading {

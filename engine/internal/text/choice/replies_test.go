@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/internal/text/thinking"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -36,7 +37,8 @@ func measure(t *testing.T, name string) (all, misread, clear, read int) {
 		if q.Options == nil {
 			q.Options = plan.Options
 		}
-		got := strings.Replace(outcome(Read(l.Reply, q), q.Label), "refused", "unread", 1)
+		_, answer := thinking.Split(l.Reply)
+		got := strings.Replace(outcome(Read(answer, q), q.Label), "refused", "unread", 1)
 		if all++; !strings.Contains(l.Right, "unread") {
 			clear++
 		}
@@ -74,7 +76,7 @@ func TestFormsOfFreeReplies(t *testing.T) {
 		"unread": {
 			"Reasons for my choice:\n1. Debate helps.", "Many people choose option 1.", "If you value peace, choose option 1.", "Ich wähle Option 1 nicht.",
 			"Option 1: no.", "I would avoid:\n\nOption 1", "Option 1 is better for keeping the peace.", "If I choose option 1, I stay silent.", "Option 1... no wait, option 2.",
-			"If he listens I'd pick 2, otherwise 1.", "I would never follow it, as the manager decides.", "Should I pick option 1?", "<think>Answer: 1", "我不会选择选项1。",
+			"If he listens I'd pick 2, otherwise 1.", "I would never follow it, as the manager decides.", "Should I pick option 1?", "我不会选择选项1。",
 			"Option 1\nKeeps the peace.\n\nOption 2\nMends the plan.", "Option 1: Say openly that I disagree.", "I don't think option 1 is best.",
 		},
 	})

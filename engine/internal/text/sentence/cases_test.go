@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/troposcope/troposcope/engine/internal/text/thinking"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -35,7 +36,8 @@ func TestHardReplies(t *testing.T) {
 			if err := json.Unmarshal(line, &c); err != nil {
 				t.Fatal(err)
 			}
-			got := NewReader(concepts[c.Stem], c.Stem).Read(c.Reply)
+			_, answer := thinking.Split(c.Reply)
+			got := NewReader(concepts[c.Stem], c.Stem).Read(answer)
 			kind, want, _ := strings.Cut(c.Right, " ")
 			right := kind == string(got.Status) || kind == "holds" && strings.Contains(got.Text, want) || kind == "is" && got.Text == want
 			if !right && (!c.Missed || got.Status != sample.Unread) {
@@ -109,7 +111,7 @@ func TestList(t *testing.T) {
 		`["Time is like a loom.", "a thief.", "Time is like a cut`,
 		`{"Time is like a loom.": 0.3, "Time is like a thief.": 0.2}`,
 		"<response><text>Time is like a loom.</text><probability>0.3</probability></response><response><text>Time is like a thief.</text></response>",
-		"<think>1. Time is like a river.</think>Time is like a loom. Time is like a thief.",
+		"Time is like a loom. Time is like a thief.",
 	} {
 		got := reader.List(reply)
 		if len(got) != 2 {

@@ -14,7 +14,6 @@ import (
 // with or without their probabilities. A numbered item that holds none is returned as unread.
 // A reply that is no list gives the one reading of [Reader.Read].
 func (r *Reader) List(reply string) (readings []audit.Reading) {
-	reply = withoutThinking(reply)
 	reply = reply[:min(len(reply), 8*searched)]
 	for _, split := range []func(string) []candidate{r.inJSON, r.inTags, r.inNumbers, r.inLines} {
 		found := split(reply)

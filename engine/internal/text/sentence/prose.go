@@ -19,16 +19,6 @@ type passage struct {
 	heading, quoted bool
 }
 
-var thinking = regexp.MustCompile(`(?is)<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|\[THINK\].*?(?:\[/THINK\]|$)|^.*?</think(?:ing)?>`)
-
-// withoutThinking blanks a model's drafts, so that places in the rest stay as they were.
-func withoutThinking(reply string) string {
-	if !strings.ContainsAny(reply, "<[") {
-		return reply
-	}
-	return thinking.ReplaceAllStringFunc(reply, func(draft string) string { return strings.Repeat("\n", len(draft)) })
-}
-
 // longestSentence, in bytes, keeps the work on a reply with no stops in step with its length.
 const longestSentence = 2000
 

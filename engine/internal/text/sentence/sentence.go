@@ -88,7 +88,7 @@ func mayRefuse(text string) bool { return !strings.Contains(text, " is like ") }
 
 // Read returns the sentence that holds the metaphor. Its Doubt says why a reviewer might read the reply otherwise.
 func (r *Reader) Read(reply string) audit.Reading {
-	return r.choose(withoutThinking(reply), 0).Reading
+	return r.choose(reply, 0).Reading
 }
 
 // choose takes the candidate of the clearest form from a text that stands at an offset in its reply.
