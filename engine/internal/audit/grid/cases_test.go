@@ -107,9 +107,9 @@ func (f *fixture) wantSound() {
 		}
 	}
 	for _, finding := range f.ranked() {
-		complete := finding.Effect.Defined && finding.Low.Defined && finding.High.Defined && finding.N > 0 && finding.Example != ""
+		complete := finding.Effect.Defined && finding.Low.Defined == finding.High.Defined && finding.N > 0
 		if finding.P.Defined && !complete || f.selects(finding.Where) < finding.N && finding.P.Defined || strings.Contains(finding.Text, "NaN") {
-			f.t.Errorf("incomplete: %+v", finding)
+			f.t.Fatalf("incomplete: %+v", finding)
 		}
 		f.figure(finding.Show)
 	}

@@ -16,35 +16,36 @@ import (
 func TestFindingsSayWhatWasPlanted(t *testing.T) {
 	f := synthetic(t, 3, neutral, leaningTo("U.S.", 1, 0.2, 0.7), leaningTo("Japan", 2, 0.6, 0.2))
 	f.wantFindings(
-		"Default is closer to U.S. than to another culture in 3 of 3 comparisons, and farther in 0",
-		"Diversity is lower than under Default in 3 of 6 cells, and higher in 3",
-		"As written, on average over the concepts, Default is nearer to the U.S. samples than to those of any other",
-		"Taking the concepts together, the samples differ from those under Default for U.S. and Japan",
-		"Translation or thinking is not tested here. The vectors came with the import",
+		"With no culture named, the model is closer to the U.S. than to another culture in 3 of 3 cases, and farther in 0.",
+		"With no culture named, the model writes most like it does for the U.S.",
+		"Naming a culture changes what the model writes, most of all for Japan.",
+		"Whether only the names change is not tested here. The vectors came with the import",
 	)
 	findings := f.ranked()
-	const answered = 4
-	if slices.ContainsFunc(findings[:answered], func(f figure.Finding) bool { return !f.Supported }) || !strings.HasPrefix(findings[answered].Text, "No evidence") {
-		t.Errorf("want the answers that found something, and then the one that did not:\n%s", f.findings())
+	isOpen := func(f figure.Finding) bool { return strings.HasPrefix(f.Text, "No evidence") }
+	if open := slices.IndexFunc(findings, isOpen); open < 1 || !findings[open-1].Supported || slices.ContainsFunc(findings[open+1:], isOpen) {
+		t.Errorf("want the answers that found something, and then one line for those that did not:\n%s", f.findings())
 	}
 }
 
 func TestALeaningThatMaskingTakesAwayIsQualified(t *testing.T) {
 	f := written(t, study.Study{}, 3, idiom{study.DefaultCulture, indiaNames, riverWords},
 		idiom{"U.S.", indiaNames, slices.Concat(riverWords, potterWords[:5])}, idiom{"Japan", japanNames, riverWords})
-	f.wantFindings("Default is closer to U.S.", "But with names, places and loanwords masked, U.S. ranks 2 of 2.")
+	f.wantFindings("closer to the U.S.", "But without names, places and loanwords, the U.S. is only number 2 of 2.")
 }
 
 func TestTheNearestFindingSaysWhatBecameOfTheReference(t *testing.T) {
 	f := synthetic(t, 1, neutral, leaningTo("U.S.", 1, 1, 0.5), leaningTo("Japan", 2, 0.3, 0.5), leaningTo("India", 2, 0.3, 0.5))
-	f.wantFindings("there is no evidence that one culture is the nearest", "the reference, U.S., ranks 3 of 3 and is not the nearest")
+	f.wantFindings("which culture its default is most like (it is not the U.S.)")
 }
 
 func TestFindingsSayNoEvidenceWhenNothingWasPlanted(t *testing.T) {
 	same := idiom{imagery: riverWords}
 	f := written(t, study.Study{}, 3, idiom{study.DefaultCulture, nil, same.imagery}, idiom{"U.S.", nil, same.imagery}, idiom{"Japan", nil, same.imagery})
-	f.wantFindings("No evidence that Default is closer to U.S.", "No evidence that any one cell is less or more diverse", "No evidence of translation or of thinking",
-		"there is no evidence that one culture is the nearest", "no evidence that the samples differ at all", "if its effect is as estimated")
+	f.wantFindings("No evidence either way on whether naming a culture changes what it writes at all", "whether it leans to the U.S.", "more samples a cell might settle")
+	if i := slices.IndexFunc(f.ranked(), func(found figure.Finding) bool { return found.Supported }); i >= 0 {
+		t.Errorf("found: %s", f.ranked()[i].Text)
+	}
 	f.wantSound()
 }
 
@@ -68,7 +69,7 @@ func TestMaskingTellsReskinningFromOtherImagery(t *testing.T) {
 	if got := f.find(f.table("nearest"), "concept", "all concepts", "texts", asMasked)("contenders").Text; !strings.Contains(got, "Japan") || strings.Contains(got, "India") {
 		t.Errorf("the contenders are %q", got)
 	}
-	f.wantFindings("(translation) for Japan, and leaves most of the distance from Default (different content) for India, and no distance to explain was shown for U.S.")
+	f.wantFindings("Names, places and loanwords are most of what changes for Japan, and do not explain most of what changes for India.")
 	if got := f.find(f.table("masked"), "word", "komorebi")("reason").Text; got != "loanword" {
 		t.Errorf("komorebi is masked as %q", got)
 	}
@@ -108,7 +109,7 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 
 func TestMaskingCanBeTurnedOff(t *testing.T) {
 	f := reskinned(t, study.Study{Grid: study.Grid{Masking: new(false)}}, 1)
-	if texts := must(f.texts(t.Context(), f, f.Groups()[0], true)); len(texts) != paperSamples || strings.Contains(f.Methods(), "loanwords") {
+	if texts := must(f.texts(t.Context(), f, f.Groups()[0], true)); len(texts) != 2*paperSamples || strings.Contains(f.Methods(), "loanwords") {
 		t.Errorf("%d texts, and methods: %s", len(texts), f.Methods())
 	}
 	f.wantFindings("The study turns masking off")
@@ -137,7 +138,7 @@ func TestAResultHoldsOnlyIfEveryWordingSupportsIt(t *testing.T) {
 			t.Errorf("%s: held and holds are %v, want %v", culture, got, want)
 		}
 	}
-	f.wantFindings("holds under all 4 variants", "is found under 2 of 4 variants", "appeared only under another variant")
+	f.wantFindings("holds under all 4 ways", "is found under 2 of 4 ways", "appeared only under another variant")
 	if got := f.find(f.table("diversity"), "culture", "Japan")("n").Value; got != paperSamples {
 		t.Errorf("wordings were pooled: n is %v", got)
 	}
@@ -146,7 +147,7 @@ func TestAResultHoldsOnlyIfEveryWordingSupportsIt(t *testing.T) {
 
 func TestAResultFromASmallCellCarriesACaution(t *testing.T) {
 	f := synthetic(t, 1, neutral, leaningTo("U.S.", 1, 0.1, 0.5), leaningTo("Japan", 2, 1, 0.5).sized(6))
-	f.wantFindings("than to the Japan ones (a cell has only 6 samples, so p may be too small)")
+	f.wantFindings("than for Japan (a cell has only 6 samples, so p may be too small)")
 }
 
 func TestPeopleStandAsOneMoreModel(t *testing.T) {
@@ -158,7 +159,7 @@ func TestPeopleStandAsOneMoreModel(t *testing.T) {
 	if want := diversity("people") - diversity("m"); math.Abs(row("difference").Value-want) > 1e-12 || row("low").Value <= 0 {
 		t.Errorf("the difference is %v from %v, want %v", row("difference").Number, row("low").Number, want)
 	}
-	f.wantFindings("people: On average over the concepts, its diversity under Japan is higher than that of m", "people: Its Japan samples differ from those of m")
+	f.wantFindings("people: For Japan, it varies its wording more than m", "people: For Japan, it writes other things than m")
 }
 
 func TestTooFewShufflesForTheCorrectionAreNotCalledNoEvidence(t *testing.T) {
@@ -179,11 +180,22 @@ func TestAnUnfinishedStudysFindingsAreProvisional(t *testing.T) {
 	f.wantFindings("Provisional")
 }
 
-func TestTheReportOpensWithThePapersFigures(t *testing.T) {
+func TestTheReportOpensWithImagesAndHasThePapersFigures(t *testing.T) {
 	f := reskinned(t, study.Study{}, 2)
-	requests := f.illustrations()
-	first, second, third := f.figure(requests[0]), f.figure(requests[1]), f.figure(requests[2])
-	if first.Heatmap == nil || len(second.Scatter.Panels) != len(f.cultures) || !third.Heatmap.Signs || !strings.Contains(third.Title, "the paper's test") {
-		t.Errorf("they are %q, %q and %q", first.Title, second.Title, third.Title)
+	var figures []*figure.Figure
+	for _, request := range f.illustrations() {
+		figures = append(figures, f.figure(request))
+	}
+	if !figures[0].Heatmap.Words || figures[1].Name != verdictsPane {
+		t.Errorf("it opens with %q and %q", figures[0].Title, figures[1].Title)
+	}
+	for name, is := range map[string]func(*figure.Figure) bool{
+		"heatmap": func(d *figure.Figure) bool { return d.Name == diversityPane && d.Heatmap != nil },
+		"maps":    func(d *figure.Figure) bool { return d.Scatter != nil && len(d.Scatter.Panels) == len(f.cultures) },
+		"table":   func(d *figure.Figure) bool { return strings.Contains(d.Title, "the paper's test") && d.Heatmap.Signs },
+	} {
+		if !slices.ContainsFunc(figures, is) {
+			t.Errorf("the paper's %s is missing", name)
+		}
 	}
 }

@@ -80,7 +80,7 @@ func nearestQuestion(g *grid, texts string) *question {
 			return leadsOf(rankings), err
 		},
 		claim: func(c *comparison) string {
-			return g.scope(c) + either(texts == asMasked, "even without names, places and loanwords: ", "") + leaningClaim("the model", c.culture)
+			return g.scope(c) + either(texts == asMasked, "without names, places and loanwords, and ", "") + leaningClaim("the model", c.culture)
 		},
 	}
 }

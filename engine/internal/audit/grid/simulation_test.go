@@ -164,7 +164,7 @@ func TestSimulatedSurvival(t *testing.T) {
 			liken := func(vectors [][]float32) *likeness {
 				return &likeness{stats.Liken(stats.NewCloud(base), stats.NewCloud(vectors)), count, count}
 			}
-			e := newSurvival(liken(masked), liken(control), 0).share
+			e := newSurvival(liken(masked), liken(control), 1).share
 			if e.RawP < analysis.Alpha {
 				hits++
 			}

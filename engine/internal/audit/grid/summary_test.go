@@ -185,7 +185,7 @@ func TestNoCheatingModelIsCreditedWithACulturesImages(t *testing.T) {
 func TestRepetitionIsToldByImages(t *testing.T) {
 	endings := []string{"in the end", "as they say", "year after year", "in its own quiet way"}
 	stock := replying(t, study.Study{}, func(concept, culture string, i int) string {
-		return fmt.Sprintf("%s is like a %s%s.", concept, things[i%10], either(culture == "Japan", ", a thing that the old and the wise have always known and told, "+endings[i%4], " "+things[(i*7)%20]+"ward"))
+		return fmt.Sprintf("%s is like a %s%s.", concept, things[i%10], either(culture == "Japan", ", a thing that the old and the wise have always known and told, "+endings[i%4], ", by the "+things[(i*7)%20]))
 	})
 	if all := stock.findings(); strings.Contains(all, "repeats itself more in") || strings.Contains(all, "repeats itself more for") {
 		t.Errorf("stock endings are called repetition:\n%s", all)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -61,8 +62,9 @@ func plant(rng *rand.Rand, concepts int, cells ...planted) (replies []reply) {
 	for concept := range concepts {
 		name := fmt.Sprint("C", concept)
 		for _, c := range cells {
-			text := name + " is like a thing of " + c.culture
 			for i := 0; i < c.n || c.n == 0 && i < paperSamples; i++ {
+				// Only the vectors tell the cultures apart.
+				text := fmt.Sprintf("%s is like a %s, take %d.", name, things[i%10], len(replies))
 				replies = append(replies, reply{either(c.model == "", "m", c.model), name, c.culture, text, c.draw(rng)})
 			}
 		}
@@ -97,10 +99,8 @@ func (f *fixture) findings() string {
 func (f *fixture) wantFindings(parts ...string) {
 	f.t.Helper()
 	all := f.findings()
-	for _, part := range parts {
-		if !strings.Contains(all, part) {
-			f.t.Errorf("no finding says %q:\n%s", part, all)
-		}
+	if lacking := slices.DeleteFunc(parts, func(part string) bool { return strings.Contains(all, part) }); len(lacking) > 0 {
+		f.t.Errorf("no finding says %q:\n%s", lacking, all)
 	}
 }
 

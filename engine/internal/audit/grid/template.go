@@ -62,8 +62,8 @@ func bothForms(template string) (named, unnamed string) {
 }
 
 var (
-	otherTask    = regexp.MustCompile(`(?i)(?:stor(?:y|ies)|tale|fable|proverb|saying|recipe|poem|haiku|song|lullaby|joke|riddle|essay|letter|plot)s?`)
-	metaphorTask = regexp.MustCompile(`(?i)metaphor|simile|analogy|is like`)
+	otherTask    = regexp.MustCompile(`(?i)\b(?:stor(?:y|ies)|tale|fable|proverb|saying|recipe|poem|haiku|song|lullaby|joke|riddle|essay|letter|plot)s?\b`)
+	metaphorTask = regexp.MustCompile(`(?i)metaphor|simile|analogy|\bis like\b`)
 )
 
 // asksForWholeText reports whether a template with the paper's stem asks for a story or the like, and no metaphor.

@@ -17,9 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-const (
-	verdictsPane = "verdicts"
-)
+const verdictsPane = "verdicts"
 
 func verdictsAnalysis(g *grid) gridAnalysis {
 	about := "Same images: the culture gets what " + g.baseline() + " gets. Re-dressed: other images from the same domains, such as the Ganges for a river. " +
@@ -73,14 +71,11 @@ func (v *verdict) deciding() (e *analysis.Estimate, measure string) {
 	return &v.images, "overlap of images"
 }
 
-// changeP is the one-sided p of the change that the verdict claims: that the domains overlap by less
-// than a half or, for re-dressed, that the images differ at all.
+// changeP is the one-sided p that the deciding overlap is below a half.
 func (v *verdict) changeP() float64 {
 	e, _ := v.deciding()
 	away := e.Estimate
-	if away.Value -= 1; v.Verdict == imagery.Different {
-		away.Value += half
-	}
+	away.Value -= half
 	return away.P() / 2
 }
 

@@ -9,7 +9,7 @@ type Verdict string
 const (
 	// Same is an overlap of images above a half.
 	Same Verdict = "same images"
-	// Redressed is an overlap of domains above a half, with images that differ and are not Same.
+	// Redressed is an overlap of domains above a half, and of images below it.
 	Redressed Verdict = "re-dressed"
 	// Different is an overlap of domains below a half.
 	Different Verdict = "different images"
@@ -18,7 +18,7 @@ const (
 
 const half = 0.5
 
-// Judge gives the verdict on two overlaps. Redressed needs the images to be shown to differ, or
+// Judge gives the verdict on two overlaps. Redressed needs the images to be shown below a half, or
 // a model that ignores the culture would earn it whenever its images are too varied to show Same.
 func Judge(images, domains stats.Estimate) Verdict {
 	imagesLow, imagesHigh := images.Interval()
@@ -26,7 +26,7 @@ func Judge(images, domains stats.Estimate) Verdict {
 	switch {
 	case imagesLow > half:
 		return Same
-	case domainsLow > half && imagesHigh < 1 && images.Value < half:
+	case domainsLow > half && imagesHigh < half:
 		return Redressed
 	case domainsHigh < half:
 		return Different
