@@ -4,6 +4,7 @@ package imagery
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/sample"
@@ -55,18 +56,29 @@ func ByDomain(image *sample.Image) string { return image.Domain }
 func NewCell(key Key, groups ...[]sample.Sample) *Cell {
 	c := &Cell{index: map[string]int32{}}
 	alone := map[int32]int{}
-	for _, rest := range groups {
-		for len(rest) > 0 {
-			n := 1
-			for n < len(rest) && rest[n].Part > 0 {
-				n++
-			}
-			c.addReply(key, rest[:n], alone)
-			rest = rest[n:]
+	for _, samples := range groups {
+		for reply := range Replies(samples) {
+			c.addReply(key, reply, alone)
 		}
 	}
 	c.sort()
 	return c
+}
+
+// Replies yields the samples of each of a group's replies.
+func Replies(samples []sample.Sample) iter.Seq[[]sample.Sample] {
+	return func(yield func([]sample.Sample) bool) {
+		for rest := samples; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n].Part > 0 {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
 }
 
 func (c *Cell) addReply(key Key, samples []sample.Sample, alone map[int32]int) {
