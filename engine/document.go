@@ -23,6 +23,9 @@ func (v *View) Document(ctx context.Context, format report.Format) (*report.Docu
 	if doc.Provenance, err = v.Provenance(ctx); err != nil {
 		return nil, err
 	}
+	if doc.Summary, err = v.Summary(ctx); err != nil {
+		return nil, err
+	}
 	if doc.Findings, err = v.Findings(ctx); err != nil {
 		return nil, err
 	}
@@ -76,20 +79,31 @@ func (s *viewState) clickable(ctx context.Context) (some []sample.Sample, _ erro
 
 // illustrate gives a document its figures, and ties each finding to the one that it asks to show.
 func (v *View) illustrate(ctx context.Context, doc *report.Document) error {
-	panes := v.Panes()
+	panes, wanting := map[string]figure.Pane{}, map[string][]int{}
+	for _, pane := range v.Panes() {
+		panes[pane.Name] = pane
+	}
+	identity := func(request figure.Request) string {
+		request = v.complete(panes[request.Pane], request)
+		return cacheName(request.Pane, slices.Concat(request.Selection, request.Choices))
+	}
+	for i, finding := range doc.Findings {
+		wanting[identity(finding.Show)] = append(wanting[identity(finding.Show)], i)
+	}
 	doc.FigureOfFinding = map[int]int{}
-	return v.eachFigure(ctx, func(f *figure.Figure, request figure.Request) bool {
-		pane := panes[slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Name == request.Pane })]
-		request = v.complete(pane, request)
-		for i, finding := range doc.Findings {
-			if finding.Show.Pane != pane.Name {
-				continue
-			}
-			if shown := v.complete(pane, finding.Show); slices.Equal(shown.Selection, request.Selection) && slices.Equal(shown.Choices, request.Choices) {
-				doc.FigureOfFinding[i] = len(doc.Figures)
-			}
+	err := v.eachFigure(ctx, func(f *figure.Figure, request figure.Request) bool {
+		for _, i := range wanting[identity(request)] {
+			doc.FigureOfFinding[i] = len(doc.Figures)
 		}
-		doc.Figures = append(doc.Figures, f)
+		if doc.Figures = append(doc.Figures, f); panes[request.Pane].Leads {
+			doc.Leading = len(doc.Figures)
+		}
 		return true
 	})
+	// A kind that names no figure to lead opens with its first.
+	doc.Leading = max(doc.Leading, min(1, len(doc.Figures)))
+	for _, f := range doc.Figures[:doc.Leading] {
+		f.Question = ""
+	}
+	return err
 }

@@ -37,8 +37,8 @@ func (v *View) NamedFigure(ctx context.Context, name string) (found *figure.Figu
 
 // eachFigure draws a report's figures in turn, for as long as more are wanted.
 func (v *View) eachFigure(ctx context.Context, more func(*figure.Figure, figure.Request) bool) error {
-	uses := map[string]int{}
-	for _, request := range v.illustrations() {
+	uses, panes := map[string]int{}, v.Panes()
+	for _, request := range v.illustrations(panes) {
 		drawn, err := v.Figure(ctx, request)
 		if err != nil {
 			return err
@@ -47,6 +47,7 @@ func (v *View) eachFigure(ctx context.Context, more func(*figure.Figure, figure.
 			continue
 		}
 		named := *drawn
+		named.Question = paneNamed(panes, request.Pane).Question
 		if uses[drawn.Name]++; uses[drawn.Name] > 1 {
 			named.Name = fmt.Sprintf("%s-%d", drawn.Name, uses[drawn.Name])
 		}
@@ -57,10 +58,22 @@ func (v *View) eachFigure(ctx context.Context, more func(*figure.Figure, figure.
 	return nil
 }
 
-func (v *View) illustrations() (requests []figure.Request) {
+func paneNamed(panes []figure.Pane, name string) *figure.Pane {
+	return &panes[slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Name == name })]
+}
+
+// illustrations asks for the leading figures, and then for the others, question by question.
+func (v *View) illustrations(panes []figure.Pane) (requests []figure.Request) {
 	state := v.state.Load()
 	for _, source := range v.sources(state) {
 		requests = append(requests, slices.DeleteFunc(source.Figures(v.Models()), func(r figure.Request) bool { return state.leavesOut(r.Selection) })...)
 	}
+	place := map[string]int{}
+	for _, pane := range panes {
+		if !pane.Leads {
+			place[pane.Name] = 1 + slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Question == pane.Question })
+		}
+	}
+	slices.SortStableFunc(requests, func(a, b figure.Request) int { return place[a.Pane] - place[b.Pane] })
 	return requests
 }

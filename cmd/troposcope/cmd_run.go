@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui"
 )
@@ -51,7 +53,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	flags.addTo(cmd)
 	flags.explorer.addTo(cmd)
-	cmd.Flags().BoolVar(&flags.plain, "plain", false, "no explorer: progress on stderr, findings on stdout")
+	cmd.Flags().BoolVar(&flags.plain, "plain", false, "no explorer: progress on stderr, the summary and findings on stdout")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the prompts, requests, tokens and cost, and ask nothing")
 	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0, "stop before this run spends more than `AMOUNT`, at the study file's prices")
 	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again for the samples that failed, and for no others")
@@ -78,6 +80,7 @@ func (f *runFlags) run(ctx context.Context, cmd *cobra.Command, e *engine.Engine
 		}
 		look.Study = look.Run.Study()
 		if err = tui.Explore(ctx, e, look); err == nil {
+			_ = writeSummary(ctx, cmd, e, look.Study) // the run is safe, and the explorer may have renamed or deleted its study
 			suggestReading(cmd, e)
 		}
 		return err
@@ -133,25 +136,40 @@ func suggestReading(cmd *cobra.Command, e *engine.Engine) {
 	say(cmd.ErrOrStderr(), "Explore it with `troposcope open%s`, or write it up with `troposcope report%s`.", flag, flag)
 }
 
+// listFindings writes the summary and then the findings. A terminal gets only so many as leave the summary in sight.
 func listFindings(ctx context.Context, cmd *cobra.Command, view *engine.View) error {
+	const mostOnTerminal = 4
+	doc, err := summaryOf(ctx, view)
+	if err != nil {
+		return err
+	}
+	if doc.Findings, err = view.Findings(ctx); err != nil {
+		return err
+	}
+	if more := len(doc.Findings) - mostOnTerminal; more > 1 && isTerminal(cmd.OutOrStdout()) {
+		doc.Findings = append(doc.Findings[:mostOnTerminal:mostOnTerminal], figure.Finding{Text: fmt.Sprintf("The report has %d more findings.", more)})
+	}
+	return writeText(cmd.OutOrStdout(), doc)
+}
+
+func summaryOf(ctx context.Context, view *engine.View) (*report.Document, error) {
 	tally, err := view.Tally(ctx, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	findings, err := view.Findings(ctx)
+	summary, err := view.Summary(ctx)
+	return &report.Document{Title: view.Name() + ": " + describeTally(tally) + ".", Summary: summary}, err
+}
+
+// writeSummary leaves the result on the screen when the explorer has closed.
+func writeSummary(ctx context.Context, cmd *cobra.Command, e *engine.Engine, name string) error {
+	view, err := e.View(ctx, name)
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
-	say(out, "%s: %s.", view.Name(), describeTally(tally))
-	if len(findings) > 0 {
-		fmt.Fprintln(out)
+	doc, err := summaryOf(ctx, view)
+	if err != nil {
+		return err
 	}
-	for _, finding := range findings {
-		say(out, "- %s", finding.Text)
-		if evidence := finding.Evidence(); evidence != "" {
-			fmt.Fprintln(out, " ", evidence)
-		}
-	}
-	return nil
+	return writeText(cmd.OutOrStdout(), doc)
 }

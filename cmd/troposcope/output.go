@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -10,12 +11,16 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/report"
 )
 
 // writeOutput writes to stdout, or to the file at path, which is replaced only once it is whole.
 func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
-		return buffered(cmd.OutOrStdout(), write)
+		return writeStream(cmd.OutOrStdout(), write)
 	}
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		path = linked // or the link itself would be replaced
@@ -39,7 +44,7 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 	if err != nil {
 		return badInput("%s cannot be written: %w", path, errors.Unwrap(err))
 	}
-	err = errors.Join(buffered(file, write), file.Close())
+	err = errors.Join(writeStream(file, write), file.Close())
 	if target == path {
 		return err
 	}
@@ -48,6 +53,42 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 		return err
 	}
 	return os.Rename(target, path)
+}
+
+// writeStream gives a file or a pipe the exact text, and a terminal nothing that it would obey.
+func writeStream(w io.Writer, write func(io.Writer) error) error {
+	if !isTerminal(w) {
+		return buffered(w, write)
+	}
+	lines := &plainLines{w: w}
+	return errors.Join(buffered(lines, write), lines.flush(len(lines.held)))
+}
+
+// plainLines passes on whole lines, so that no escape sequence or character is split between two writes.
+type plainLines struct {
+	w    io.Writer
+	held []byte
+}
+
+func (l *plainLines) Write(p []byte) (int, error) {
+	l.held = append(l.held, p...)
+	return len(p), l.flush(bytes.LastIndexByte(l.held, '\n') + 1)
+}
+
+func (l *plainLines) flush(n int) error {
+	_, err := io.WriteString(l.w, plain.Text(string(l.held[:n])))
+	l.held = l.held[n:]
+	return err
+}
+
+// writeText sets a document as plain text, wrapped and styled if it goes to a terminal.
+func writeText(w io.Writer, doc *report.Document) error {
+	var options report.TextOptions
+	if file, ok := w.(*os.File); ok && isTerminal(file) {
+		options.Width, _, _ = term.GetSize(int(file.Fd()))
+		options.Styled = os.Getenv("TERM") != "dumb"
+	}
+	return report.WriteText(w, doc, options)
 }
 
 func buffered(w io.Writer, write func(io.Writer) error) error {

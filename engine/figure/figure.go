@@ -12,6 +12,8 @@ type Figure struct {
 	// Name is fit for a file name, and unique within a report.
 	Name  string
 	Title string
+	// Question is the heading under which a report sets the figure with its like.
+	Question string
 	// Caption says in a sentence or two how to read the chart.
 	Caption string
 	// Notes are caveats that must stay in sight with the numbers.

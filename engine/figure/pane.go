@@ -26,6 +26,8 @@ type Pane struct {
 	// Opens names a pane that lies between this one's numbers and their samples, such as a list
 	// of questions. It is shown with the chosen datum's Where as the selection.
 	Opens string
+	// Leads puts the pane's figures at the head of a report, before the findings.
+	Leads bool
 }
 
 // Screen is a set of the explorer's screens.
@@ -71,6 +73,8 @@ type Finding struct {
 	Text string
 	// Supported is false for a finding of no evidence and for a plain description.
 	Supported bool
+	// Minor marks a finding that only adds detail to the others.
+	Minor bool
 	// Measure names the effect, such as "difference in diversity".
 	Measure           string
 	Effect, Low, High table.Number

@@ -11,19 +11,25 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// page is a format for reading. Its methods take raw text and escape it.
-type page interface {
+// frontPage is a format that can hold a report's opening. Its methods take raw text and escape it.
+type frontPage interface {
 	title(title, byline string)
 	section(title string)
-	heading(title string)
 	paragraph(text string)
-	notes(notes []string)
+	summary(sentences []figure.Sentence)
 	caveats(notes []string)
+	figure(f *figure.Figure, label string)
+}
+
+// page is a format that can hold a whole report.
+type page interface {
+	frontPage
+	heading(title string)
+	notes(notes []string)
 	definitions(terms []term)
 	quotations(texts []string)
 	grid(g grid)
 	findings(findings []finding)
-	figure(f *figure.Figure, label string)
 	table(t *table.Table, label string)
 }
 
@@ -51,27 +57,50 @@ func labelledFindings(doc *Document) (findings []finding) {
 
 // compose gives every format for reading the same parts in the same order.
 func compose(p page, doc *Document) {
-	p.title(reportTitle(doc.Provenance), byline(doc.Provenance))
-	p.section("Findings")
-	if len(doc.Findings) == 0 {
-		p.paragraph("There are no findings yet.")
-	} else {
+	composeOpening(p, doc)
+	if len(doc.Findings) > 0 {
+		p.section("Findings")
 		p.findings(labelledFindings(doc))
 		p.notes([]string{"Square brackets hold 95% intervals."})
 	}
-	p.caveats(doc.Provenance.Notes)
-
-	if len(doc.Figures) > 0 {
-		p.section("Figures")
-	}
-	for i, f := range doc.Figures {
-		p.figure(f, figureLabel(i))
-	}
+	composeFigures(p, doc, doc.Leading, len(doc.Figures), "Figures")
 	if len(doc.Tables) > 0 {
 		p.section("Tables")
 		composeTables(p, doc.Tables)
 	}
+	if results := resultsParagraph(doc); results != "" {
+		p.section("Results for a paper")
+		p.paragraph(results)
+	}
 	composeProvenance(p, doc.Provenance)
+}
+
+// composeOpening writes what a reader with no statistics needs.
+func composeOpening(p frontPage, doc *Document) {
+	if doc.Title == "" {
+		p.title(reportTitle(doc.Provenance), byline(doc.Provenance))
+	} else {
+		p.title(doc.Title, doc.Byline)
+	}
+	if len(doc.Summary) > 0 {
+		p.summary(doc.Summary)
+	} else if len(doc.Findings) == 0 {
+		p.paragraph("There are no findings yet.")
+	}
+	p.caveats(doc.Provenance.Notes)
+	composeFigures(p, doc, 0, doc.Leading, "")
+}
+
+// composeFigures opens a section for each question, and for figures with none if it has a name for that.
+func composeFigures(p frontPage, doc *Document, from, to int, otherwise string) {
+	open := ""
+	for i := from; i < min(to, len(doc.Figures)); i++ {
+		if question := cmp.Or(doc.Figures[i].Question, otherwise); question != open && question != "" {
+			open = question
+			p.section(question)
+		}
+		p.figure(doc.Figures[i], figureLabel(i))
+	}
 }
 
 func composeTables(p page, tables []*table.Table) {

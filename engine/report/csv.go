@@ -13,8 +13,8 @@ import (
 
 // writeCSVDocument sets the tables one under another, each under its name, for a spreadsheet.
 func writeCSVDocument(out *bufio.Writer, doc *Document) {
-	findings := table.Of(table.Info{Name: "findings"}, findingRows(doc))
-	for i, t := range slices.Concat([]*table.Table{findings}, doc.Tables, []*table.Table{provenanceTable(doc)}) {
+	summary, findings := table.Of(table.Info{Name: "summary"}, summaryRows(doc)), table.Of(table.Info{Name: "findings"}, findingRows(doc))
+	for i, t := range slices.Concat([]*table.Table{summary, findings}, doc.Tables, []*table.Table{provenanceTable(doc)}) {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
@@ -47,6 +47,7 @@ func provenanceTable(doc *Document) *table.Table {
 	add("Prompts", strconv.Itoa(p.PromptCount))
 	add("Prompt", p.Prompts...)
 	add("Methods", p.Methods)
+	add("Results", resultsParagraph(doc))
 	add("Note", p.Notes...)
 	for _, t := range doc.Tables {
 		add("Note on "+t.Name, t.Notes...)

@@ -27,9 +27,14 @@ const (
 
 // Document is everything that a report says.
 type Document struct {
-	Provenance Provenance
-	Findings   []figure.Finding
-	Figures    []*figure.Figure
+	// Title and Byline head a document that is not one study's report, which takes them from its Provenance.
+	Title, Byline string
+	Provenance    Provenance
+	Summary       []figure.Sentence
+	Findings      []figure.Finding
+	Figures       []*figure.Figure
+	// Leading counts the figures that stand before the findings.
+	Leading int
 	// FigureOfFinding gives, by their places in the lists above, the figure that bears a finding out.
 	FigureOfFinding map[int]int
 	Tables          []*table.Table

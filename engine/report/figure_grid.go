@@ -89,6 +89,9 @@ func numericColumns(corner string, names ...string) []gridColumn {
 
 func heatmapGrid(h *figure.Heatmap) grid {
 	g := grid{columns: numericColumns("", h.Columns...)}
+	for i := range g.columns {
+		g.columns[i].numeric = g.columns[i].numeric && !h.Words
+	}
 	for r, name := range h.Rows {
 		row := gridRow{cells: []string{name}}
 		for c := range h.Columns {
@@ -96,7 +99,7 @@ func heatmapGrid(h *figure.Heatmap) grid {
 		}
 		g.rows = append(g.rows, row)
 	}
-	if h.Scale.Label != "" && !h.Signs {
+	if h.Scale.Label != "" && !h.Signs && !h.Words {
 		g.notes = []string{prose.Stopped("Cells show " + h.Scale.Label)}
 	}
 	return g
@@ -160,10 +163,10 @@ func listGrid(l *figure.List) grid {
 		for _, line := range entry.Lines {
 			lines = append(lines, strings.TrimPrefix(line.Label+": "+prose.Clip(line.Text, longestLine), ": "))
 		}
-		g.rows = append(g.rows, gridRow{cells: []string{prose.Clip(entry.Title, longestLine), chart.ValueText(&entry.Datum), strings.Join(lines, " · ")}})
+		g.rows = append(g.rows, gridRow{cells: []string{prose.Clip(entry.Title, longestLine), chart.EntryText(&entry.Datum), strings.Join(lines, " · ")}})
 	}
 	if len(l.Entries) > mostEntries {
-		g.notes = []string{fmt.Sprintf("These are the first %d of %s.", mostEntries, plain.Integer(len(l.Entries)))}
+		g.notes = []string{fmt.Sprintf("This table has the figure's first %d entries.", mostEntries)}
 	}
 	return g.withoutEmptyColumns()
 }

@@ -11,6 +11,7 @@ import (
 	"html"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rivo/uniseg"
 
@@ -35,12 +36,14 @@ type webPage struct {
 	body, contents bytes.Buffer
 	behind         *behindNumbers
 	name           string
+	// sections counts the uses of each id.
+	sections map[string]int
 }
 
 func htmlText(text string) string { return html.EscapeString(plain.Text(text)) }
 
 func writeHTMLDocument(out *bufio.Writer, doc *Document) {
-	p := &webPage{behind: newBehindNumbers(doc)}
+	p := &webPage{behind: newBehindNumbers(doc), sections: map[string]int{}}
 	compose(p, doc)
 	p.write(out)
 }
@@ -89,8 +92,10 @@ func (p *webPage) printf(format string, args ...any) {
 	fmt.Fprintf(&p.body, format, args...)
 }
 
-// anchor makes a name of ours, such as "Figure 1", fit for an id.
-func anchor(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) }
+// anchor makes a heading, such as "Figure 1", fit for an id.
+func anchor(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+}
 
 func (p *webPage) title(title, byline string) {
 	p.name = title
@@ -103,8 +108,12 @@ func (p *webPage) title(title, byline string) {
 }
 
 func (p *webPage) section(title string) {
-	p.printf("<h2 id=\"%s\">%s</h2>\n", anchor(title), title)
-	fmt.Fprintf(&p.contents, "<a class=\"part\" href=\"#%s\">%s</a>\n", anchor(title), title)
+	id := anchor(title)
+	if p.sections[id]++; p.sections[id] > 1 {
+		id += fmt.Sprint("-", p.sections[id])
+	}
+	p.printf("<h2 id=\"%s\">%s</h2>\n", id, title)
+	fmt.Fprintf(&p.contents, "<a class=\"part\" href=\"#%s\" title=\"%[2]s\">%[2]s</a>\n", id, htmlText(title))
 }
 
 func (p *webPage) heading(title string) { p.printf("<h3>%s</h3>\n", title) }
@@ -113,6 +122,19 @@ func (p *webPage) paragraph(text string) {
 	if text != "" {
 		p.printf("<p>%s</p>\n", strings.ReplaceAll(text, " < ", "\u00a0<\u00a0"))
 	}
+}
+
+func (p *webPage) summary(sentences []figure.Sentence) {
+	p.contents.WriteString("<a class=\"part\" href=\"#summary\">Summary</a>\n")
+	p.body.WriteString("<ul id=\"summary\" aria-label=\"Summary\">\n")
+	for _, s := range sentences {
+		if link, ok := p.behind.link(chart.Link{Title: s.Where.String(), Detail: s.Text, Where: s.Where}); ok {
+			p.printf("<li data-link=\"%d\" tabindex=\"0\">%s</li>\n", link, s.Text)
+		} else {
+			p.printf("<li>%s</li>\n", s.Text)
+		}
+	}
+	p.body.WriteString("</ul>\n")
 }
 
 func (p *webPage) notes(notes []string) {

@@ -120,12 +120,27 @@ type jsonModel struct {
 }
 
 func writeJSONDocument(out *bufio.Writer, doc *Document) {
-	out.WriteString("{\n  \"findings\": " + jsonText(findingRows(doc)))
+	out.WriteString("{\n  \"summary\": " + jsonText(summaryRows(doc)))
+	out.WriteString(",\n  \"findings\": " + jsonText(findingRows(doc)))
+	out.WriteString(",\n  \"results_paragraph\": " + jsonText(resultsParagraph(doc)))
 	for _, t := range doc.Tables {
 		out.WriteString(",\n  " + jsonText(t.Name) + ": ")
 		writeJSONRows(out, t, "  ")
 	}
 	out.WriteString(",\n  \"provenance\": " + jsonText(jsonProvenanceOf(doc)) + "\n}\n")
+}
+
+// summaryRow is a sentence of the summary as programs get it.
+type summaryRow struct {
+	Text      string `json:"text"      col:"text"`
+	Supported bool   `json:"supported" col:"supported"`
+}
+
+func summaryRows(doc *Document) (rows []summaryRow) {
+	for _, s := range doc.Summary {
+		rows = append(rows, summaryRow{s.Text, s.Supported})
+	}
+	return rows
 }
 
 func findingRows(doc *Document) (rows []findingRow) {

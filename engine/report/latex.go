@@ -101,6 +101,14 @@ func (l latex) paragraph(text string) {
 	}
 }
 
+func (l latex) summary(sentences []figure.Sentence) {
+	l.out.WriteString("\\section*{Summary}\n\\begin{itemize}\\large\n")
+	for _, s := range sentences {
+		fmt.Fprintf(l.out, "\\item{}%s\n", latexText(s.Text))
+	}
+	l.out.WriteString("\\end{itemize}\n")
+}
+
 func (l latex) notes(notes []string) {
 	if len(notes) > 0 {
 		fmt.Fprintf(l.out, "\\par\\smallskip{\\footnotesize\\raggedright %s\\par}\n", latexText(strings.Join(notes, " ")))

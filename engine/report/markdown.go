@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +37,14 @@ func (m markdown) heading(title string) { fmt.Fprintf(m.out, "\n### %s\n", markd
 func (m markdown) paragraph(text string) {
 	if text != "" {
 		fmt.Fprintf(m.out, "\n%s\n", markdownBlock(text))
+	}
+}
+
+func (m markdown) summary(sentences []figure.Sentence) {
+	m.section("Summary")
+	m.out.WriteByte('\n')
+	for _, s := range sentences {
+		fmt.Fprintf(m.out, "- %s\n", markdownBlock(s.Text))
 	}
 }
 
@@ -146,9 +155,30 @@ func (m markdown) pipeTable(g grid) {
 	}
 }
 
-// markdownText escapes only what could open markup, so that p_holm and ↑** stay as they are.
+// bareAddress matches what GitHub's Markdown would make a link of.
+var bareAddress = regexp.MustCompile("(?i)(?:(?:https?|ftp)://|www\\.)[^\\s|`]*|[\\w.+-]+@[\\w-]+(?:\\.[\\w-]+)+")
+
+// markdownText keeps a text from becoming markup. An address is set as code, for no escape stops every renderer from linking it.
 func markdownText(text string) string {
-	runes := []rune(plain.Line(text))
+	text = plain.Line(text)
+	if !strings.Contains(text, "://") && !strings.Contains(text, "@") && !strings.Contains(strings.ToLower(text), "www.") {
+		return escapeMarkup(text)
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range bareAddress.FindAllStringIndex(text, -1) {
+		if at[0] == done && done > 0 {
+			out.WriteByte(' ') // or the two spans' backticks would be one run
+		}
+		out.WriteString(escapeMarkup(text[done:at[0]]) + "`" + text[at[0]:at[1]] + "`")
+		done = at[1]
+	}
+	return out.String() + escapeMarkup(text[done:])
+}
+
+// escapeMarkup escapes only what could open markup, so that p_holm and ↑** stay as they are.
+func escapeMarkup(text string) string {
+	runes := []rune(text)
 	at := func(i int) rune {
 		if i < 0 || i >= len(runes) {
 			return ' '
@@ -168,7 +198,7 @@ func markdownText(text string) string {
 		case ']':
 			opens = strings.ContainsRune("([:", next)
 		case '<':
-			opens = next != ' ' && (next != '.' || !unicode.IsDigit(at(i+2)))
+			opens = i == len(runes)-1 || next != ' ' && (next != '.' || !unicode.IsDigit(at(i+2)))
 		case '&':
 			opens = next != ' '
 		case '#':

@@ -29,6 +29,7 @@ func Rank(findings []audit.Finding, models []string) []figure.Finding {
 		if f.Model != "" && len(models) > 1 {
 			f.Text = audit.ShortName(f.Model, models) + ": " + f.Text
 		}
+		f.Minor = f.Role == audit.Detail
 		ranked[i] = f.Finding
 	}
 	return ranked

@@ -31,7 +31,7 @@ func imagesAnalysis(g *grid) gridAnalysis {
 		}, Fill: imagesTable}},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
-				Name: imagesPane, Title: "What is it like?", Screens: figure.Overview, Follows: byModel, Choices: imageChoice, Opens: cellImagesPane,
+				Name: imagesPane, Title: "What is it like?", Screens: figure.Overview, Follows: byModel, Choices: imageChoice, Opens: cellImagesPane, Leads: true,
 				About: "Each cell's commonest image, with the number of its samples that use it. An image is the thing that the concept is likened to, " +
 					"and its domain is where that comes from, such as water or cloth. Default's prompt names no culture. " + imageCaveat,
 			}, Draw: imagesFigure},

@@ -25,7 +25,7 @@ func verdictsAnalysis(g *grid) gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{Name: "verdicts", Title: "Same images, re-dressed, or different?", About: about}, Fill: verdictsTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
-			Name: verdictsPane, Title: "Same images, re-dressed, or different?", Screens: figure.Tests, About: about,
+			Name: verdictsPane, Title: "Same images, re-dressed, or different?", Screens: figure.Tests, About: about, Leads: true,
 		}, Draw: verdictsFigure}},
 		Findings: perModel(verdictFindings),
 		Methods: "The overlap of a culture's images with " + g.baseline() + "'s is the cosine between their shares, corrected for noise and taken over the concepts, " +

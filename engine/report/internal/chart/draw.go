@@ -89,6 +89,9 @@ func drawBody(f *figure.Figure, most limits) *scene {
 	switch {
 	case Valueless(f):
 	case f.Heatmap != nil && len(f.Heatmap.Cells) > 0:
+		if f.Heatmap.Words {
+			return drawWordGrid(f.Heatmap, most)
+		}
 		return drawHeatmap(f.Heatmap, most)
 	case f.Scatter != nil && len(f.Scatter.Panels) > 0:
 		return drawScatter(f.Scatter, most)

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -58,6 +59,9 @@ func drawHeatmap(h *figure.Heatmap, most limits) *scene {
 	}
 	tile(s, parts, blocks, gap)
 	s.place(drawRamp(h.Scale), point{l.nameWidth, s.height + 14})
+	if l.tested && slices.ContainsFunc(h.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence }) {
+		s.omissions = append(s.omissions, "Cells with no evidence are faded.")
+	}
 	return s
 }
 

@@ -1,6 +1,10 @@
 package chart
 
-import "github.com/troposcope/troposcope/engine/figure"
+import (
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+)
 
 const (
 	listValueWidth = 96
@@ -48,7 +52,7 @@ func drawEntry(e *figure.Entry, a axis, labelWidth float64, metered bool) *scene
 		room -= sketchSize + 60
 	}
 	words := nameStyle.strong().paragraph(e.Title, nil, room, 2)
-	words.below(noteStyle.paragraph(e.Detail, nil, room, 2), 0)
+	words.below(noteStyle.paragraph(detailBeside(e), nil, room, 2), 0)
 	for _, line := range e.Lines {
 		row, indent := &scene{}, 0.0
 		if line.Label != "" {
@@ -60,7 +64,7 @@ func drawEntry(e *figure.Entry, a axis, labelWidth float64, metered bool) *scene
 	}
 	s := &scene{height: 28}
 	s.place(words, point{listValueWidth, 0})
-	s.text(0, nameStyle.leading()/2, nameStyle.fit(ValueText(&e.Datum), listValueWidth-6), nameStyle)
+	s.text(0, nameStyle.leading()/2, nameStyle.fit(EntryText(&e.Datum), listValueWidth-6), nameStyle)
 	if e.Value.Defined && metered {
 		from, to := a.x(min(0, e.Value.Value)), a.x(max(0, e.Value.Value))
 		s.box(0, 20, a.right, 6, gridInk)
@@ -70,6 +74,15 @@ func drawEntry(e *figure.Entry, a axis, labelWidth float64, metered bool) *scene
 		s.place(drawSketch(e.Sketch), point{pageWidth - sketchSize - 30, 0})
 	}
 	return s
+}
+
+// detailBeside leaves out the count that already stands as the entry's value.
+func detailBeside(e *figure.Entry) string {
+	count := countText(&e.Datum)
+	if first, rest, _ := strings.Cut(e.Detail, " · "); first == count && strings.HasPrefix(EntryText(&e.Datum), count) {
+		return rest
+	}
+	return e.Detail
 }
 
 func drawSketch(sketch *figure.Sketch) *scene {

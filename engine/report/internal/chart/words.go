@@ -11,6 +11,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -48,6 +49,10 @@ func ValueText(d *figure.Datum) string {
 // CellText is what a heatmap prints in a cell.
 func CellText(h *figure.Heatmap, d *figure.Datum) string {
 	switch {
+	case h.Words && d.Label != "" && d.Count > 0:
+		return marked(d.Label+" "+plain.Integer(d.Count), d)
+	case h.Words && d.Label != "":
+		return marked(d.Label, d)
 	case !h.Signs, d.Sign == "" && !d.Value.Defined:
 		return ValueText(d)
 	case d.Sign == "":
@@ -55,6 +60,17 @@ func CellText(h *figure.Heatmap, d *figure.Datum) string {
 	}
 	return marked(d.Sign, d)
 }
+
+// EntryText is a list's value. A share of some samples is given as their count.
+func EntryText(d *figure.Datum) string {
+	const roundingNoise = 1e-9
+	if d.Count == 0 || !d.Value.Defined || math.Abs(d.Value.Value*float64(d.N)-float64(d.Count)) > roundingNoise*float64(d.N) {
+		return ValueText(d)
+	}
+	return marked(prose.Join(" ", countText(d), d.Sign), d)
+}
+
+func countText(d *figure.Datum) string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
 
 // IntervalText is a datum's interval, or "" if it has none.
 func IntervalText(d *figure.Datum) string {
@@ -88,7 +104,7 @@ func Minus(text string) string {
 // Valueless reports whether a chart of numbers has none to show.
 func Valueless(f *figure.Figure) bool {
 	for _, d := range f.Data() {
-		if d.Value.Defined || d.Sign != "" {
+		if d.Value.Defined || d.Sign != "" || d.Label != "" {
 			return false
 		}
 	}
@@ -100,7 +116,7 @@ func Emptiness(f *figure.Figure) string { return cmp.Or(f.Empty, "There is no va
 
 // describe says all that is known of a datum, for a tooltip.
 func describe(d *figure.Datum) string {
-	parts := []string{ValueText(d)}
+	parts := []string{d.Label, ValueText(d)}
 	if !d.Value.Defined {
 		parts = append(parts, d.Value.Why)
 	}
@@ -123,7 +139,7 @@ func Footnotes(f *figure.Figure) []string {
 	var dashes, warnings, notes []string
 	unfinished, undecided := false, false
 	for _, d := range f.Data() {
-		if !d.Value.Defined && d.Value.Why != "" && len(dashes) <= mostReasons && !slices.Contains(dashes, d.Value.Why) {
+		if !d.Value.Defined && d.Label == "" && d.Value.Why != "" && len(dashes) <= mostReasons && !slices.Contains(dashes, d.Value.Why) {
 			dashes = append(dashes, d.Value.Why)
 		}
 		if d.Warning != "" && len(warnings) <= mostReasons && !slices.Contains(warnings, d.Warning) {
