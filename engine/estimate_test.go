@@ -46,7 +46,7 @@ func TestThePapersStudyIsOneModelAway(t *testing.T) {
 	r := newRig(t, 0)
 	r.study = &study.Study{Models: []string{"gemini:gemini-3-flash-preview"}}
 	got := r.estimate()
-	if got.Requests != 600 || got.Embedders[0].Lacking != 3*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" || !strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
+	if got.Requests != 600 || got.Embedders[0].Lacking != 4*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" || !strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
 		t.Errorf("%d requests, embedded by %+v, with warnings %q", got.Requests, got.Embedders, got.Warnings)
 	}
 }

@@ -112,6 +112,28 @@ func rerun(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemode
 	return run.Wait()
 }
 
+// narrowEmbedder folds the fake's vectors to so many numbers.
+type narrowEmbedder int
+
+func (width narrowEmbedder) Embed(ctx context.Context, texts []string) ([]provider.Embedding, error) {
+	embeddings, err := fakemodel.Embedder{}.Embed(ctx, texts)
+	for i, e := range embeddings {
+		embeddings[i].Vector = make([]float32, width)
+		for j, value := range e.Vector {
+			embeddings[i].Vector[j%int(width)] += value
+		}
+	}
+	return embeddings, err
+}
+
+// keptEmbedder gives vectors as wide as those in a kept store, for the texts that its release did not embed.
+func keptEmbedder(name string) provider.Embedder {
+	if strings.HasPrefix(name, "v1") {
+		return narrowEmbedder(16)
+	}
+	return fakemodel.Embedder{}
+}
+
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
@@ -122,7 +144,7 @@ func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 			t.Errorf("reading %s changed it", name)
 		}
 		for _, listing := range must(b.Studies()) {
-			b.check(b.rerun(b.view(listing.Name).Study(), noModel(t)))
+			b.check(rerun(t.Context(), b.Engine, b.view(listing.Name).Study(), noModel(t), keptEmbedder(name)))
 		}
 		if diff := cmp.Diff(sortedLines(before), sortedLines(b.inventory())); diff != "" {
 			t.Errorf("%s: %s", name, diff)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -26,7 +27,8 @@ func (e *Engine) save(ctx context.Context, p *prepared, batch *store.Batch) (not
 	}
 	var replaced string
 	for _, old := range stored {
-		if old.Name != p.record.Name || old.Version() == p.version {
+		dropped := slices.ContainsFunc(batch.DropStudies, func(s store.Study) bool { return s.Handle == old.Handle })
+		if old.Name != p.record.Name || old.Version() == p.version || dropped {
 			continue
 		}
 		then, err := e.snapshotOf(ctx, old)

@@ -80,6 +80,9 @@ func (a *app) makeOpen(cmd *cobra.Command) {
 		if !cmd.HasParent() && !hasTerminal(cmd) && flags.slides == "" {
 			return cmd.Help()
 		}
+		if len(args) > 0 && looksLikeStore(args[0]) {
+			return badInput("%s is no talk: did you mean --db %[1]s?", args[0])
+		}
 		return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error { return a.explore(ctx, cmd, e, &flags, args) })
 	}
 }

@@ -101,7 +101,7 @@ func TestRunRefusesBadInputInOneLineBeforeAnyRequest(t *testing.T) {
 
 func TestRunStopsShortWithStatus3AndGoesOn(t *testing.T) {
 	d := newDesk(t, "[prices]\n\"fake:chat\" = {input = 1000, output = 1}\n\"fake:embed\" = {input = 0}\n")
-	d.expect(exitStopped, "run study.toml --budget 0.5", "budget of 0.5", "run it again", "without max_tokens")
+	d.expect(exitStopped, "run study.toml --budget 0.5", "budget of 0.5", "run it again", "a budget and no max_tokens")
 	d.server.Intercept(func(w http.ResponseWriter, _ fakemodel.Call) bool {
 		fakemodel.Fail(w, http.StatusTooManyRequests, "insufficient_quota", "Check your plan.")
 		return true
