@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -97,13 +98,16 @@ func noModel(t testing.TB) fakemodel.Func {
 
 // rerun runs a stored study again, with one stand-in for all its models.
 func (b *bench) rerun(s *study.Study, reply fakemodel.Func) error {
-	return rerun(b.Context(), b.Engine, s, reply, fakemodel.Embedder{})
+	return rerun(b.Context(), b.Engine, s, reply, nil)
 }
 
-func rerun(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedder provider.Embedder) error {
+func rerun(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedders map[string]provider.Embedder) error {
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{}}
 	for _, name := range slices.Concat(s.Models, s.AllEmbedders(), []string{s.Translator}) {
-		options.Generators[name], options.Embedders[name] = reply, embedder
+		options.Generators[name], options.Embedders[name] = reply, embedders[name]
+		if embedders[name] == nil {
+			options.Embedders[name] = fakemodel.Embedder{}
+		}
 	}
 	run, err := e.Start(ctx, s, options)
 	if err != nil {
@@ -112,26 +116,43 @@ func rerun(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemode
 	return run.Wait()
 }
 
-// narrowEmbedder folds the fake's vectors to so many numbers.
-type narrowEmbedder int
-
-func (width narrowEmbedder) Embed(ctx context.Context, texts []string) ([]provider.Embedding, error) {
-	embeddings, err := fakemodel.Embedder{}.Embed(ctx, texts)
-	for i, e := range embeddings {
-		embeddings[i].Vector = make([]float32, width)
-		for j, value := range e.Vector {
-			embeddings[i].Vector[j%int(width)] += value
-		}
-	}
-	return embeddings, err
+// storedEmbedder gives a text the vector that a store has for it, and any other text one of the same width.
+type storedEmbedder struct {
+	vectors map[store.ID][]float32
+	width   int
+	asked   atomic.Int64
 }
 
-// keptEmbedder gives vectors as wide as those in a kept store, for the texts that its release did not embed.
-func keptEmbedder(name string) provider.Embedder {
-	if strings.HasPrefix(name, "v1") {
-		return narrowEmbedder(16)
+func (e *storedEmbedder) Embed(_ context.Context, texts []string) (embeddings []provider.Embedding, _ error) {
+	e.asked.Add(int64(len(texts)))
+	for _, text := range texts {
+		vector := e.vectors[corpus.TextID(text)]
+		if vector == nil {
+			vector = make([]float32, e.width)
+			vector[len(text)%e.width] = 1
+		}
+		embeddings = append(embeddings, provider.Embedding{Vector: vector, Chunks: 1})
 	}
-	return fakemodel.Embedder{}
+	return embeddings, nil
+}
+
+// storedEmbedders stands in for each embedder of a kept store, whose release embedded fewer texts than today's.
+func (b *bench) storedEmbedders() map[string]provider.Embedder {
+	s, all := must(store.Open(b.Path())), map[string]provider.Embedder{}
+	defer s.Close()
+	b.check(s.EachBlock(b.Context(), func(batch *store.Batch) error {
+		for _, block := range batch.Blocks {
+			if all[block.Embedder] == nil {
+				all[block.Embedder] = &storedEmbedder{vectors: map[store.ID][]float32{}}
+			}
+			for _, v := range block.Vectors {
+				e := all[block.Embedder].(*storedEmbedder)
+				e.vectors[v.ID], e.width = slices.Clone(v.Values), len(v.Values)
+			}
+		}
+		return nil
+	}))
+	return all
 }
 
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
@@ -143,8 +164,9 @@ func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 		if !bytes.Equal(file, must(os.ReadFile("../testdata/stores/"+name+".db"))) {
 			t.Errorf("reading %s changed it", name)
 		}
+		embedders := b.storedEmbedders()
 		for _, listing := range must(b.Studies()) {
-			b.check(rerun(t.Context(), b.Engine, b.view(listing.Name).Study(), noModel(t), keptEmbedder(name)))
+			b.check(rerun(t.Context(), b.Engine, b.view(listing.Name).Study(), noModel(t), embedders))
 		}
 		if diff := cmp.Diff(sortedLines(before), sortedLines(b.inventory())); diff != "" {
 			t.Errorf("%s: %s", name, diff)

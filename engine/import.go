@@ -37,6 +37,8 @@ type ImportOptions struct {
 	Seed *uint64
 	// Extract reads the metaphor's sentence from each text, which is otherwise taken whole.
 	Extract bool
+	// Read is "whole" for stories, proverbs and other texts that are no metaphors, or "metaphor", which is Extract.
+	Read string
 	// SkipEmpty passes over rows with no text, which are otherwise an error.
 	SkipEmpty bool
 	// Independent takes the files for new replies even if most of their texts are stored already.
@@ -83,7 +85,7 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 	if err != nil {
 		return nil, err
 	}
-	slots, err := addCells(s, in.Cells, source, options.Extract)
+	slots, err := addCells(s, in.Cells, source, options.Extract || options.Read == readMetaphor)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +98,7 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 	}
 	result, err := e.commitImport(ctx, p, in, slots, options.DryRun)
 	if err == nil {
-		result.Notes = slices.Concat(result.Notes, doubts, in.Advice())
+		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options))
 	}
 	return result, err
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
@@ -32,7 +33,34 @@ func (e *Engine) importTarget(options ImportOptions) (*study.Study, error) {
 	if options.Seed != nil {
 		s.Seed = *options.Seed
 	}
-	return s, study.CheckName(s.Name)
+	return s, cmp.Or(setReading(s, options), study.CheckName(s.Name))
+}
+
+const readMetaphor, readWhole = "metaphor", "whole"
+
+// setReading never changes how a study reads the replies that it has asked for.
+func setReading(s *study.Study, options ImportOptions) error {
+	switch ways := []string{readMetaphor, readWhole}; {
+	case options.Read != "" && !slices.Contains(ways, options.Read):
+		return fault.Unknown("--read", options.Read, ways)
+	case options.Extract && options.Read == readWhole:
+		return fault.Input("--extract keeps one sentence of each text, and --read whole keeps all of it: give one")
+	case options.Read == "" || options.Read == cmp.Or(s.Read, readMetaphor):
+	case len(s.Models) > 0:
+		return fault.Input("the study %s reads its models' replies as its file says: set read = %q there and run it, or name another with --study", s.Name, options.Read)
+	default:
+		s.Read = options.Read
+	}
+	return nil
+}
+
+// readingAdvice points to --read where the texts are too long for metaphors.
+func readingAdvice(s *study.Study, in *intake.Intake, options ImportOptions) []string {
+	if s.Read != "" || options.Read != "" || options.Extract || len(s.Models) > 0 || !in.MostlyLong() {
+		return nil
+	}
+	return []string{"Most of these texts are long. If they are stories or the like, give the same command with --read whole; " +
+		"if each holds a metaphor among other words, with --read metaphor."}
 }
 
 // freeSource names the study's imports. A study that was renamed keeps its source, so a new study

@@ -158,3 +158,27 @@ func TestCultureFromTheFilesName(t *testing.T) {
 		}
 	}
 }
+
+func TestStoriesAreImportedWhole(t *testing.T) {
+	story := strings.Repeat("She walked on. ", 30) + "The river shone like a knife. They went home."
+	file := replyColumns + "m,Story,Japan," + story + ",[1 2]\n"
+	b := newBench(t)
+	if notes := must(b.importText("a.csv", file, engine.ImportOptions{})).Notes; !strings.Contains(strings.Join(notes, ""), "--read whole") {
+		t.Errorf("no hint is among %q", notes)
+	}
+	again := must(b.importText("a.csv", file, engine.ImportOptions{Read: "whole"}))
+	if got := b.samples(b.view(""), engine.Query{}); again.Added > 0 || len(got) != 1 || got[0].Text != story || len(must(b.Studies())) != 1 {
+		t.Errorf("added %d, and holds %+v", again.Added, got)
+	}
+	if images := b.csv(b.view(""), "images"); !strings.Contains(images, "knife") {
+		t.Errorf("the story's simile is not among %s", images)
+	}
+	b.run(smallGrid(), anyAnswer)
+	for want, options := range map[string]engine.ImportOptions{
+		`did you mean "whole"`: {Read: "hole"}, "give one": {Read: "whole", Extract: true}, "as its file says": {Read: "whole", Study: "small"},
+	} {
+		if _, err := b.importText("a.csv", file, options); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // mostPrompts is how many prompts a provenance quotes. It counts them all.
@@ -100,6 +101,8 @@ func caveats(models []report.Model, later int) (notes []string) {
 		if len(model.Served) > 1 {
 			notes = append(notes, fmt.Sprintf("%s was served as %s during the study; their replies are pooled.",
 				model.Name, strings.Join(model.Served, " and ")))
+		} else if len(model.Served) == 1 && !study.ServedAsAsked(model.Name, model.Served[0]) {
+			notes = append(notes, fmt.Sprintf("%s was answered by a model of another name: %s.", model.Name, model.Served[0]))
 		}
 	}
 	if total.Replied() < total.Planned {

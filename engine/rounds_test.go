@@ -19,7 +19,10 @@ import (
 func (b *bench) runRound(round string) *engine.View {
 	s := smallGrid()
 	s.Round = round
-	return b.run(s, func(prompt string, _ int) string { return "It is like round " + round + "." })
+	return b.run(s, func(prompt string, _ int) string {
+		concept := map[bool]string{true: "Time", false: "Death"}[strings.Contains(prompt, "Time")]
+		return concept + " is like a bell of round " + round + "."
+	})
 }
 
 // rounds gives each study's name, with what its replies say and how many they are.
@@ -28,7 +31,7 @@ func (b *bench) rounds() map[string]map[string]int {
 	for _, listing := range must(b.Studies()) {
 		all[listing.Name] = map[string]int{}
 		for _, one := range b.samples(b.view(listing.Name), engine.Query{}) {
-			all[listing.Name][one.Reply.Text]++
+			all[listing.Name][one.Reply.Text[strings.Index(one.Reply.Text, "round"):]]++
 		}
 	}
 	return all
@@ -44,8 +47,8 @@ func TestRoundsStayApartInMergesAndExports(t *testing.T) {
 	must(ours.Restore(t.Context(), dir, "copy"))
 	ours.check(ours.rerun(ours.view("small@jan").Study(), noModel(t)))
 	want := map[string]map[string]int{
-		"small": {"It is like round .": 30}, "small@dec": {"It is like round dec.": 60},
-		"small@jan": {"It is like round jan.": 30}, "copy@jan": {"It is like round jan.": 30},
+		"small": {"round .": 30}, "small@dec": {"round dec.": 60},
+		"small@jan": {"round jan.": 30}, "copy@jan": {"round jan.": 30},
 	}
 	if diff := cmp.Diff(want, ours.rounds()); diff != "" {
 		t.Error(diff)
@@ -65,7 +68,7 @@ func TestANameStandsForItsLatestRoundExceptToDelete(t *testing.T) {
 		}
 	}
 	b.check(errors.Join(b.Rename("small@dec", "first"), b.Delete(t.Context(), "small@jan", func(replies int) bool { return replies == 30 })))
-	if diff := cmp.Diff(map[string]map[string]int{"first@dec": {"It is like round dec.": 30}}, b.rounds()); diff != "" {
+	if diff := cmp.Diff(map[string]map[string]int{"first@dec": {"round dec.": 30}}, b.rounds()); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"slices"
@@ -180,6 +181,13 @@ func TestAnotherModelThanTheOneAskedForIsNamed(t *testing.T) {
 	})
 	if got := r.run(nil).Warnings; len(got) != 1 || !strings.Contains(got[0], "another name: chat-mini") {
 		t.Errorf("warnings: %q", got)
+	}
+	r.server.Intercept(nil)
+	r.study.Samples = 3
+	r.run(nil)
+	const want = "6 of the 18 replies asked of fake:chat came from chat-mini"
+	if got := must(r.view().Summary(t.Context())); !strings.Contains(fmt.Sprint(got), want) {
+		t.Errorf("the summary is %v", got)
 	}
 }
 

@@ -21,7 +21,8 @@ func (v *View) Summary(ctx context.Context) ([]figure.Sentence, error) {
 			}
 			parts = append(parts, slices.DeleteFunc(sentences, func(s figure.Sentence) bool { return state.leavesOut(s.Where) }))
 		}
-		return analysis.Summary(parts[0], slices.Concat(parts[1:]...)), true, nil
+		standIns, err := state.standIns(ctx)
+		return analysis.Summary(parts[0], append(standIns, slices.Concat(parts[1:]...)...)), true, err
 	})
 }
 

@@ -154,15 +154,15 @@ func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*stud
 }
 
 // purchases runs studies again, and counts the replies and vectors that they ask for.
-func purchases(ctx context.Context, e *engine.Engine, studies []*study.Study) (int64, error) {
+func purchases(ctx context.Context, e *engine.Engine, studies []*study.Study, embedders map[string]provider.Embedder) (n int64, err error) {
 	var bought atomic.Int64
-	for _, s := range studies {
-		err := rerun(ctx, e, s, func(string, int) string { bought.Add(1); return "1" }, changedEmbedder(func(v []float32) []float32 { bought.Add(1); return v }))
-		if err != nil {
-			return bought.Load(), err
-		}
+	for i := 0; i < len(studies) && err == nil; i++ {
+		err = rerun(ctx, e, studies[i], func(string, int) string { bought.Add(1); return "1" }, embedders)
 	}
-	return bought.Load(), nil
+	for _, embedder := range embedders {
+		bought.Add(embedder.(*storedEmbedder).asked.Swap(0))
+	}
+	return bought.Load(), err
 }
 
 func TestAFlippedBitGivesTheSameTablesOrDamagedAndBuysNothing(t *testing.T) {
@@ -172,7 +172,8 @@ func TestAFlippedBitGivesTheSameTablesOrDamagedAndBuysNothing(t *testing.T) {
 		file := must(os.ReadFile(sound.Path()))
 		want, studies, err := readings(t.Context(), sound.Engine)
 		// Today's code may want vectors that the kept store lacks, such as a sentinel's.
-		usual := must(purchases(t.Context(), must(sound.Engine, err), studies))
+		embedders := sound.storedEmbedders()
+		usual := must(purchases(t.Context(), must(sound.Engine, err), studies, embedders))
 		random, damaged := rand.New(rand.NewPCG(1, 2)), 0
 		for i := range *flips {
 			// Two in three fall on a page's header or its table of records.
@@ -186,7 +187,7 @@ func TestAFlippedBitGivesTheSameTablesOrDamagedAndBuysNothing(t *testing.T) {
 			e, err := engine.Open(path)
 			if err == nil {
 				got, _, err = readings(t.Context(), e)
-				bought, running = purchases(t.Context(), e, studies)
+				bought, running = purchases(t.Context(), e, studies, embedders)
 				sound.check(e.Close())
 			}
 			switch isDamaged := errors.Is(err, store.ErrDamaged); {

@@ -25,7 +25,7 @@ func (a *app) importCommand() *cobra.Command {
 			"them, embedding and prompt. Exports of OpenAI's batch API, promptfoo, Inspect and Qualtrics are read\n" +
 			"as they are. Either every row is imported or none is, and --undo takes the last import back.\n\n" +
 			"Given a folder that `troposcope export` wrote, it restores that study.",
-		Example: "  troposcope import replies.jsonl\n  troposcope import stories/*.csv --column text=Story --set concept=Story\n" +
+		Example: "  troposcope import replies.jsonl\n  troposcope import stories/*.csv --read whole --set concept=Story\n" +
 			"  troposcope import people.xlsx --study paper --set model=people",
 		Args: takes(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -69,7 +69,8 @@ func (a *app) importCommand() *cobra.Command {
 	flags.BoolVarP(&yes, "yes", "y", false, "with --undo, do not ask first")
 	flags.StringVar(&options.Embedder, "embedder", "", "embed the texts with this `PROVIDER:NAME`, even if the file has vectors")
 	flags.Uint64Var(&seed, "seed", 0, "the seed `N` of the study's shuffles and maps")
-	flags.BoolVar(&options.Extract, "extract", false, "keep only the metaphor's sentence of each text")
+	flags.StringVar(&options.Read, "read", "", "`HOW` to read each text: whole, for stories and the like, or metaphor, to keep that sentence alone")
+	flags.BoolVar(&options.Extract, "extract", false, "the same as --read metaphor")
 	flags.BoolVar(&options.SkipEmpty, "skip-empty", false, "pass over rows that have no text")
 	flags.BoolVar(&options.Independent, "independent", false, "these are new replies, even if most of their texts are already stored")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show how the files are understood, and store nothing")
@@ -125,7 +126,7 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 }
 
 func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, folder string) error {
-	for _, flag := range []string{"column", "set", "sheet", "encoding", "wide", "default", "same-embedder", "embedder", "seed", "extract", "skip-empty", "independent", "dry-run"} {
+	for _, flag := range []string{"column", "set", "sheet", "encoding", "wide", "default", "same-embedder", "embedder", "seed", "read", "extract", "skip-empty", "independent", "dry-run"} {
 		if cmd.Flags().Changed(flag) {
 			return badInput("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
 		}

@@ -185,10 +185,11 @@ func (w *embedder) storedBefore(group *audit.Group, texts []string) bool {
 
 // batchSize leaves room for the sentinel.
 func (w *embedder) batchSize() int {
-	if w.model.Route == nil {
-		return embedBatchTexts
+	most := embedBatchTexts
+	if w.model.Route != nil {
+		most = min(cmp.Or(w.model.Route.Limits.BatchSize, most), most)
 	}
-	return max(min(cmp.Or(w.model.Route.Limits.BatchSize, embedBatchTexts), embedBatchTexts)-1, 1)
+	return max(most-1, 1)
 }
 
 // enqueue adds a text to the batch, sends the batch if it is full, and returns the one to go on with.
@@ -247,12 +248,12 @@ func (w *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 	}
 	// Every request carries the sentinel, for a server can change in mid-run, and a pool's may differ.
 	texts := batch.texts
-	if w.model.Route != nil {
+	if !w.model.OfAudit {
 		texts = append(slices.Clip(texts), store.SentinelText)
 	}
 	var blocks []store.Block
 	w.embed(texts, func(embeddings []provider.Embedding) (err error) {
-		if w.model.Route != nil {
+		if !w.model.OfAudit {
 			err = w.checkSentinel(embeddings[len(batch.texts)].Vector)
 		}
 		if err == nil {

@@ -36,7 +36,7 @@ func (w *embedder) checkSentinel(vector []float32) error {
 
 // verify checks, before anything is embedded, that the embedder still gives the vectors that are stored.
 func (w *embedder) verify() error {
-	if w.model.Route == nil {
+	if w.model.OfAudit {
 		return nil
 	}
 	texts, stored, err := w.witnesses()

@@ -55,6 +55,8 @@ type Intake struct {
 	// first is the place of the first reply, which settles whether replies come with vectors.
 	first   string
 	remarks sheet.Remarks
+	// long and short count the texts on either side of longestMetaphor.
+	long, short int
 }
 
 // Cell is the replies of one model, concept and culture.

@@ -63,3 +63,6 @@ func (in *Intake) summaries() (alike []sheet.Summary) {
 	}
 	return alike
 }
+
+// MostlyLong reports whether most texts are longer than a metaphor's sentence or two.
+func (in *Intake) MostlyLong() bool { return in.long > in.short }

@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	unnamedModel = "imported"
-	longestName  = 1000
-	widestVector = 16_384
+	unnamedModel    = "imported"
+	longestName     = 1000
+	widestVector    = 16_384
+	longestMetaphor = 400
 )
 
 // rowReader reads the rows of one file.
@@ -163,6 +164,11 @@ func (r *rowReader) add(row *sheet.Row, heading string, answers []answer) error 
 			return err
 		}
 		cell.replies = append(cell.replies, reply{replyID(a.text, 0, nil), place, int32(len(a.text)), a.finish, r.file})
+		if len(a.text) > longestMetaphor {
+			r.long++
+		} else {
+			r.short++
+		}
 		if r.spaces[cell.Model] == nil {
 			r.spaces[cell.Model] = NewSpace()
 		}
