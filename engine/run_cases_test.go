@@ -30,7 +30,7 @@ func TestARunAsksOnlyForWhatIsLacking(t *testing.T) {
 			}
 		}
 		// A run that adds vectors first checks the embedder with one text that has one.
-		if again := r.server.Embedded() - rigCells*samples; again < 0 || again > 1 {
+		if again := r.server.Embedded() - rigCells*samples*rigTexts; again < 0 || again > 1 {
 			t.Errorf("%d texts embedded for %d samples a cell", r.server.Embedded(), samples)
 		}
 	}
@@ -82,7 +82,7 @@ func TestADaysQuotaStopsTheRunAtOnce(t *testing.T) {
 		return spent
 	})
 	got := r.run(engine.ErrStopped, "30 of 120 samples", "daily quota used up", "run it again", "30 requests a day, the other 90 will take about 3 days")
-	if asked.Load() > 30+4 || got.Failed > 0 || r.server.Embedded() != 30 {
+	if asked.Load() > 30+4 || got.Failed > 0 || r.server.Embedded() != 30*rigTexts {
 		t.Errorf("%d requests, %d failed, %d embedded", asked.Load(), got.Failed, r.server.Embedded())
 	}
 	r.server.Intercept(nil)
@@ -106,7 +106,7 @@ func TestAnEmptyOrCutReplyIsCountedAndNotEmbedded(t *testing.T) {
 		return call.Number <= 3
 	})
 	r.run(nil)
-	if got, want := r.tally(), (sample.Tally{Planned: 24, OK: 21, Truncated: 2, Refused: 1}); got != want || r.server.Embedded() != 21 {
+	if got, want := r.tally(), (sample.Tally{Planned: 24, OK: 21, Truncated: 2, Refused: 1}); got != want || r.server.Embedded() != 21*rigTexts {
 		t.Errorf("got %+v with %d embedded, want %+v", got, r.server.Embedded(), want)
 	}
 	if got := r.run(nil); got.New != 0 {

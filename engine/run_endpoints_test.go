@@ -50,7 +50,7 @@ func TestAChangedEmbedderStopsTheRunUntilAllIsEmbeddedAgain(t *testing.T) {
 		if got := r.run(engine.ErrInput, "fake:embed no longer gives", "--embed-again"); got.Embedders[0].New > 0 {
 			t.Errorf("%d vectors of the new model were stored", got.Embedders[0].New)
 		}
-		if got := r.end(r.start(engine.RunOptions{EmbedAgain: true}), nil); got.Embedders[0].New != 3*8 || r.server.Replies() != 3*8 {
+		if got := r.end(r.start(engine.RunOptions{EmbedAgain: true}), nil); got.Embedders[0].New != 3*8*rigTexts || r.server.Replies() != 3*8 {
 			t.Errorf("%d texts were embedded again, and %d replies bought in all", got.Embedders[0].New, r.server.Replies())
 		}
 		if got := r.end(r.start(engine.RunOptions{EmbedAgain: true}), nil); got.Embedders[0].New > 0 {
@@ -85,7 +85,7 @@ func TestAVectorOfZerosCostsOnlyItsText(t *testing.T) {
 		}
 		return fakemodel.Vector(text)
 	})
-	if got := r.run(engine.ErrStopped, "no vector for 1 of the texts", "zeros"); got.Embedders[0].New != 17 || texts.Load() != 18 {
+	if got := r.run(engine.ErrStopped, "no vector for 1 of the texts", "zeros"); got.Embedders[0].New != 18*rigTexts-1 || texts.Load() != 18*rigTexts {
 		t.Errorf("%d texts were sent for %d vectors", texts.Load(), got.Embedders[0].New)
 	}
 }
@@ -109,7 +109,7 @@ func TestAPrefixIsSentAndHasVectorsOfItsOwn(t *testing.T) {
 			return false
 		})
 		r.study.Embedder, r.study.EmbedderPrefix = c.embedder, c.prefix
-		if got := r.run(nil); got.New > 0 || got.Embedders[0].New != 2*rigCells || marked.Load() != bodies.Load() {
+		if got := r.run(nil); got.New > 0 || got.Embedders[0].New != 2*rigCells*rigTexts || marked.Load() != bodies.Load() {
 			t.Errorf("%s: %d replies and %d vectors; %d of %d requests had it", c.prefix, got.New, got.Embedders[0].New, marked.Load(), bodies.Load())
 		}
 		r.wantCells(2)

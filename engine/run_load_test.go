@@ -75,7 +75,7 @@ func TestAFailingServerStillGivesAWholeStudy(t *testing.T) {
 	}
 	got := r.end(run, nil)
 	t.Logf("%d samples and %d retries in %v; live MB at each tenth: %.0f", got.Done, got.Retries, got.Elapsed, heaps)
-	if tally := r.tally(); tally.OK != tally.Planned || tally.OK < *soak || got.Embedders[0].Done != tally.OK || got.Retries < *soak/5 {
+	if tally := r.tally(); tally.OK != tally.Planned || tally.OK < *soak || got.Embedders[0].Done != tally.OK*rigTexts || got.Retries < *soak/5 {
 		t.Errorf("got %+v with %d vectors after %d retries", tally, got.Embedders[0].Done, got.Retries)
 	}
 	r.checkStore()

@@ -23,6 +23,9 @@ import (
 // rigCells is the size of a rig's grid: two concepts under Default and two cultures.
 const rigCells = 6
 
+// rigTexts is the number of texts embedded for a sample: itself, and without its stem.
+const rigTexts = 2
+
 // rig is an engine, and a small grid study whose models are on a fake server.
 type rig struct {
 	t      testing.TB

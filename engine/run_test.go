@@ -230,7 +230,7 @@ func TestOneTextThatCannotBeEmbeddedCostsNoOther(t *testing.T) {
 		}
 		return poisoned || call.Number == 1
 	})
-	if r.run(engine.ErrStopped, "no vector for 1 of the texts"); r.server.Embedded() != 17 {
+	if r.run(engine.ErrStopped, "no vector for 2 of the texts"); r.server.Embedded() != 17*rigTexts {
 		t.Errorf("%d were embedded", r.server.Embedded())
 	}
 }
