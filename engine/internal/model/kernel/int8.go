@@ -16,12 +16,23 @@ const (
 	shortestBlock = 64
 	// In a panel, a block's steps follow its columns' scales and the sums that cancel inputZero.
 	headerWords = 2 * Panel
+	blockSize   = headerWords + blockWords*Panel
 	// inputZero is the byte for an input of 0 on x86, which multiplies unsigned by signed bytes.
 	inputZero = 128
 )
 
+// AVX2 adds up a run of steps in 16 bits, with one sum for the low halves of the words and one for the
+// high. The values of such a sum are scaled to these lengths at most, and rounding adds no more than 2.
+// By the Cauchy–Schwarz inequality the sum then fits, whatever the values.
+const (
+	runSteps        = 8
+	runValues       = 4 * runSteps
+	inputRunLength  = 202
+	weightRunLength = 158
+)
+
 // Int8Layout changes whenever the memory of [Int8Weights] would, for the same rows.
-const Int8Layout = 1
+const Int8Layout = 2
 
 // Int8Weights views memory as weights for [Weights.ApplyInt8]. It has [Int8PanelBytes] for each panel,
 // and either starts as zeros or holds what [Weights.SetRows] once wrote.
@@ -64,6 +75,21 @@ func (b *turnedBlock) turn(x []float32) float32 {
 	return float32(int(1) << passes)
 }
 
+// longestRun is the greatest length of the values that share a 16-bit sum.
+func (b *turnedBlock) longestRun() float32 {
+	var longest float32
+	for rest := b.values; len(rest) >= runValues; rest = rest[runValues:] {
+		var s0, s1, s2, s3 float32
+		for i, run := 0, (*[runValues]float32)(rest); i < runValues-3; i += 4 {
+			// The conversions keep processors that fuse a product and a sum from rounding otherwise.
+			s0, s1 = s0+float32(run[i]*run[i]), s1+float32(run[i+1]*run[i+1])
+			s2, s3 = s2+float32(run[i+2]*run[i+2]), s3+float32(run[i+3]*run[i+3])
+		}
+		longest = max(longest, s0+s1, s2+s3)
+	}
+	return float32(math.Sqrt(float64(longest)))
+}
+
 // setInt8Row stores one output's weights.
 func (w *Weights) setInt8Row(output int, row []float32) {
 	b := spareBlocks.Get().(*turnedBlock)
@@ -73,10 +99,10 @@ func (w *Weights) setInt8Row(output int, row []float32) {
 		growth := b.turn(row[from:])
 		// AVX2 adds neighbouring products in 16 bits, so the sum of two neighbours must fit in a byte too.
 		butterflies(b.values, b.spare, 1)
-		unit := max(peak(b.values), peak(b.spare[:len(b.spare)/2]), tiny) / math.MaxInt8
+		unit := max(max(peak(b.values), peak(b.spare[:len(b.spare)/2]), tiny)/math.MaxInt8, b.longestRun()/weightRunLength)
 		steps := b.words[:len(b.values)/4]
 		roundBytes(steps, b.values, 1/unit, inputZero)
-		block := column[from/blockValues*(headerWords+blockWords*Panel):]
+		block := column[from/blockValues*blockSize:]
 		// The halves of pairs add up the even and the odd bytes.
 		var pairs uint32
 		for step, word := range steps {
@@ -110,7 +136,7 @@ func (r *Int8Rows) SetRow(i int, x []float32) {
 	defer spareBlocks.Put(b)
 	for from := 0; from < r.cols; from, i = from+blockValues, i+r.rows {
 		b.turn(x[from:r.cols])
-		r.scales[i] = max(peak(b.values), tiny) / math.MaxInt8
+		r.scales[i] = max(max(peak(b.values), tiny)/math.MaxInt8, b.longestRun()/inputRunLength)
 		roundBytes(r.words[i*blockWords:][:len(b.values)/4], b.values, 1/r.scales[i], zeroByte())
 	}
 }
@@ -145,10 +171,9 @@ func (w *Weights) ApplyInt8(dst Matrix, a *Int8Rows, first int) {
 
 // multiplyInt8 computes a panel. Each block of weights stays in the first-level cache while all the rows pass it.
 func (w *Weights) multiplyInt8(dst Matrix, a *Int8Rows, first int) {
-	const blockSize, stepBytes = headerWords + blockWords*Panel, 4 * Panel
 	panel := w.column(first)
 	t := tile{
-		format: int8s, aStride: 4 * blockWords, bStride: stepBytes, cStride: 4 * dst.Stride,
+		format: int8s, aStride: 4 * blockWords, bStride: 4 * Panel, cStride: 4 * dst.Stride,
 		// The tiles of a block share the work of prefetching a later one.
 		aheadStep: ceilDiv(4*blockSize, blockWords*tileCount(dst.Rows)),
 	}
@@ -159,7 +184,7 @@ func (w *Weights) multiplyInt8(dst Matrix, a *Int8Rows, first int) {
 		if t.start, t.startStride = t.c, t.cStride; block == 0 {
 			t.start, t.startStride = unsafe.Pointer(&w.Bias[first]), 0
 		}
-		t.sweep(dst.Rows)
+		t.sweepInt8(dst.Rows)
 	}
 }
 

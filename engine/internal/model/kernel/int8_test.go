@@ -28,7 +28,7 @@ func TestInt8TilesMatchGo(t *testing.T) {
 				t.Fatalf("with %d inputs, Go rounds the weights to other bytes", inputs)
 			}
 			copy(w.Bias, random(4, 1, 70).Data)
-			for _, rows := range []int{1, 2, 3, 4, 6, 8, 12, 27} {
+			for _, rows := range []int{1, 2, 3, 4, 5, 6, 8, 12, 27} {
 				a, want := random(1, rows, inputs), Matrix{}
 				inGo(func() { want = int8Product(w, a) })
 				got := int8Product(w, a)
@@ -63,7 +63,12 @@ func TestInt8SumsNeverSaturate(t *testing.T) {
 		m.Row(1)[0], m.Row(2)[0], m.Row(3)[1] = 1, -1, 1
 		got, want := int8Product(filled(nil, m, int8s), m), random(3, 4, 4)
 		exactProduct(want, m, m, make([]float32, 4))
-		near(t, "product", got.Data, want.Data, 0.01)
+		near(t, "product", got.Data, want.Data, 0.02)
+		// So does a row with itself, whatever its values.
+		m = random(1, 64, blockValues)
+		w := filled(nil, m, int8s)
+		inGo(func() { want = int8Product(w, m) })
+		near(t, "rows with themselves", int8Product(w, m).Data, want.Data, 1e-5)
 	})
 }
 

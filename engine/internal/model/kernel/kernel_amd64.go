@@ -27,6 +27,17 @@ func (t *tile) run() {
 	}
 }
 
+// sweepInt8 is [tile.sweep] for a block of 8-bit weights.
+func (t *tile) sweepInt8(rows int) {
+	if active != avx2 {
+		t.sweep(rows)
+		return
+	}
+	t.rows = rows
+	runs := 2 * ceilDiv(rows, tallestTile()) * blockWords / runSteps
+	sweepInt8AVX2(t, ceilDiv(4*blockSize/cacheLine, runs))
+}
+
 func (j *vectorJob) run(op vectorOp) {
 	if active == avx512 {
 		vectorAVX512(j, op)
@@ -52,6 +63,11 @@ func tileAVX512(t *tile)
 
 //go:noescape
 func tileAVX2(t *tile, offset int)
+
+// sweepInt8AVX2 takes any number of rows, and prefetches so many cache lines in each run.
+//
+//go:noescape
+func sweepInt8AVX2(t *tile, lines int)
 
 //go:noescape
 func vectorAVX512(job *vectorJob, op vectorOp)

@@ -20,6 +20,8 @@ func (t *tile) run() {
 	tileNEON(t, 32)
 }
 
+func (t *tile) sweepInt8(rows int) { t.sweep(rows) }
+
 func (j *vectorJob) run(op vectorOp) { vectorNEON(j, op) }
 
 func (j *attentionJob) score() { scoreNEON(j) }

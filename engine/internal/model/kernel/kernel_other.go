@@ -6,6 +6,8 @@ func supported() []instructions { return []instructions{plainGo} }
 
 func (t *tile) run() { t.runGo() }
 
+func (t *tile) sweepInt8(rows int) { t.sweep(rows) }
+
 func (j *vectorJob) run(vectorOp) { panic("kernel: no assembly for this processor") }
 
 func (j *attentionJob) score() { j.scoreGo() }

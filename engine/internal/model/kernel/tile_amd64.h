@@ -84,16 +84,6 @@ other:
 	VXORPS left, left, left; \
 	VXORPS right, right, right
 
-// The sums that cancel the inputs' zero byte follow the scales of a block's columns.
-#define LOAD_OFFSETS MOVQ tile_colScales(AX), DI; ADDQ R14, DI
-
-#define READ_OFFSETS(a, left, right) \
-	VMOVUPS (4*const_Panel)(DI), left; \
-	VMOVUPS (4*const_Panel+64)(DI), right
-
-// Small batches wait on memory, and so a step prefetches as much as it reads.
-#define LOAD_BYTES LOAD_WORDS; PREFETCHT1 64(R12)
-
 #define LOAD_SCALES \
 	MOVQ    tile_colScales(AX), BX; \
 	VMOVUPS (BX)(R14*1), B0; \

@@ -21,15 +21,6 @@
 	VPADDD       SPARE, left, left; \
 	VPADDD       A0, right, right
 
-#define MULTIPLY_BYTES(a, left, right) \
-	VPBROADCASTD a, A0; \
-	VPMADDUBSW   B0, A0, SPARE; \
-	VPMADDUBSW   B1, A0, A0; \
-	VPMADDWD     ones<>(SB), SPARE, SPARE; \
-	VPMADDWD     ones<>(SB), A0, A0; \
-	VPADDD       SPARE, left, left; \
-	VPADDD       A0, right, right
-
 #define HEIGHTS(BEGIN, LOAD, STEP, FINISH, END) \
 	TILE(6, ROWS6, BEGIN, LOAD, STEP, FINISH, END, loop6, not6); \
 	TILE(4, ROWS4, BEGIN, LOAD, STEP, FINISH, END, loop4, not4); \
@@ -48,16 +39,6 @@ TEXT bfloat16s<>(SB), NOSPLIT|NOFRAME, $0
 TEXT int16s<>(SB), NOSPLIT|NOFRAME, $0
 	HEIGHTS(CLEAR, LOAD_WORDS, MULTIPLY_PAIRS, LOAD_SCALES, SCALE_AND_WRITE)
 
-TEXT int8s<>(SB), NOSPLIT|NOFRAME, $0
-	LOAD_OFFSETS
-	HEIGHTS(READ_OFFSETS, LOAD_BYTES, MULTIPLY_BYTES, LOAD_SCALES, SCALE_AND_WRITE)
-
-DATA ones<>+0(SB)/8, $0x0001000100010001
-DATA ones<>+8(SB)/8, $0x0001000100010001
-DATA ones<>+16(SB)/8, $0x0001000100010001
-DATA ones<>+24(SB)/8, $0x0001000100010001
-GLOBL ones<>(SB), RODATA|NOPTR, $32
-
 DATA highHalf<>(SB)/4, $0xffff0000
 GLOBL highHalf<>(SB), RODATA|NOPTR, $4
 
@@ -75,9 +56,4 @@ halves:
 	JMP bfloat16s<>(SB)
 
 integers:
-	CMPQ tile_format(AX), $const_int8s
-	JEQ  bytes
-	JMP  int16s<>(SB)
-
-bytes:
-	JMP int8s<>(SB)
+	JMP int16s<>(SB)

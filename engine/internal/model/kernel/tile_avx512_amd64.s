@@ -26,6 +26,16 @@
 	VPDPBUSD     B0, A0, left; \
 	VPDPBUSD     B1, A0, right
 
+// The sums that cancel the inputs' zero byte follow the scales of a block's columns.
+#define LOAD_OFFSETS MOVQ tile_colScales(AX), DI; ADDQ R14, DI
+
+#define READ_OFFSETS(a, left, right) \
+	VMOVUPS (4*const_Panel)(DI), left; \
+	VMOVUPS (4*const_Panel+64)(DI), right
+
+// Small batches wait on memory, and so a step prefetches as much as it reads.
+#define LOAD_BYTES LOAD_WORDS; PREFETCHT1 64(R12)
+
 #define HEIGHTS(BEGIN, LOAD, STEP, FINISH, END) \
 	TILE(12, ROWS12, BEGIN, LOAD, STEP, FINISH, END, loop12, not12); \
 	TILE(8, ROWS8, BEGIN, LOAD, STEP, FINISH, END, loop8, not8); \
