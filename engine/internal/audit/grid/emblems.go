@@ -28,7 +28,7 @@ func emblemsAnalysis(g *grid) gridAnalysis {
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: emblemsPane, Title: "What stands for each culture?", Screens: figure.Tests, Follows: byModel, About: aboutEmblems,
 		}, Draw: emblemsFigure}},
-		Findings: perModel(emblemFindings),
+		Findings: withoutVectors(perModel(emblemFindings)),
 		Methods: either(len(g.concepts) < 2, "", "An emblem is an image that a culture has for at least half of the concepts, and in more replies than both "+g.baseline()+
 			" and the other cultures together, by Fisher's exact test within concepts and Bonferroni's correction for all images and cultures."),
 	}

@@ -42,11 +42,11 @@ func exampleOf(v *view, l variant, concept, culture string) (string, error) {
 func languageFindings(v *view, model string) ([]audit.Finding, error) {
 	total, err := v.total(model)
 	const worryingShare = 20
-	if err != nil || total.Foreign*worryingShare <= total.N {
+	if err != nil || total.Foreign*worryingShare <= total.N+total.Waiting {
 		return nil, err
 	}
 	f := remark(fmt.Sprintf("%s replies are not in English, which is all that the embedder reads, so their distances may show only their language: name a multilingual embedder.",
-		outOf(total.Foreign, total.N)), diversityPane, model)
+		outOf(total.Foreign, total.N+total.Waiting)), diversityPane, model)
 	f.Role = audit.Caveat
 	return []audit.Finding{f}, nil
 }
@@ -93,6 +93,17 @@ func perModel(find func(v *view, model string) ([]audit.Finding, error)) func(*v
 			}
 		}
 		return all, nil
+	}
+}
+
+// withoutVectors marks findings that rest on words or images, and so wait only for replies.
+func withoutVectors(findings func(*view) ([]audit.Finding, error)) func(*view) ([]audit.Finding, error) {
+	return func(v *view) ([]audit.Finding, error) {
+		found, err := findings(v)
+		for i := range found {
+			found[i].Provisional = v.totals[found[i].Model].ToCome() > 0
+		}
+		return found, err
 	}
 }
 

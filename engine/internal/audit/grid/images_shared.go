@@ -22,7 +22,7 @@ func sharedImagesAnalysis() gridAnalysis {
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: sharedImagesPane, Title: "Which images does every culture get?", Screens: figure.Tests, Follows: byModel, Choices: imageChoice, About: about,
 		}, Draw: sharedImagesFigure}},
-		Findings: perModel(sharedImageFindings),
+		Findings: withoutVectors(perModel(sharedImageFindings)),
 	}
 }
 
@@ -146,13 +146,17 @@ func (s *sharedImages) entry(v *view, l variant, shared imagery.Shared) (figure.
 }
 
 // claim words the most widely shared image, or is "" if fewer than three in four cultures get any.
-func (s *sharedImages) claim(v *view, subject string) string {
+func (s *sharedImages) claim(subject string) string {
 	if len(s.all) == 0 || 4*len(s.all[0].Uses) < 3*s.cultures || s.mostlyImageless() {
 		return ""
 	}
 	first := s.all[0]
 	if len(first.Uses) == s.cultures {
-		return fmt.Sprintf("whichever culture it is asked for, %s likens %s to %s: %s", subject, either(len(v.concepts) == 1 && !v.wordings[0].whole, "it", "things"), quoted(first.Name), times(first.N, s.samples))
+		claim := fmt.Sprintf("whichever culture it is asked for, %s likens things to %s, %s", subject, quoted(first.Name), times(first.N, s.samples))
+		if len(s.all) > 1 && len(s.all[1].Uses) == s.cultures {
+			claim += ", and to " + quoted(s.all[1].Name)
+		}
+		return claim
 	}
 	return fmt.Sprintf("in %s cultures, %s likens things to %s", outOf(len(first.Uses), s.cultures), subject, quoted(first.Name))
 }
@@ -160,12 +164,12 @@ func (s *sharedImages) claim(v *view, subject string) string {
 func sharedImageFindings(v *view, model string) ([]audit.Finding, error) {
 	l := variant{model: model, space: imageSpace}
 	s, err := findSharedImages(v, l)
-	if err != nil || s.claim(v, "the model") == "" {
+	if err != nil || s.claim("the model") == "" {
 		return nil, err
 	}
 	entry, err := s.entry(v, l, s.all[0])
 	return []audit.Finding{{Role: audit.Lead, Finding: figure.Finding{
-		Text: prose.Sentence(s.claim(v, "the model")), Measure: "share of all samples", Effect: entry.Value, N: s.samples,
+		Text: prose.Sentence(s.claim("the model")), Measure: "share of all samples", Effect: entry.Value, N: s.samples,
 		Example: entry.Lines[0].Text, Show: show(sharedImagesPane, model), Where: entry.Where,
 	}}}, err
 }

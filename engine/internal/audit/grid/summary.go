@@ -216,7 +216,7 @@ func (s *story) tellShared() error {
 	if err != nil {
 		return err
 	}
-	if claim := shared.claim(s.view, s.subject()); claim != "" {
+	if claim := shared.claim(s.subject()); claim != "" {
 		s.say(claim, false, sharedImagesPane)
 	} else if len(s.sentences) == 0 && !shared.mostlyImageless() {
 		column := slices.IndexFunc(shared.columns, func(c analysis.Counts) bool { return c.N > 0 })

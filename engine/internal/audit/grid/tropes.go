@@ -314,7 +314,7 @@ func tropeFindings(v *view, model string) ([]audit.Finding, error) {
 		where := v.where(l, t.Concept, t.Culture)
 		low, high := stats.Wilson(len(t.members), t.cell.N)
 		found = append(found, audit.Finding{Role: audit.Detail, Finding: figure.Finding{
-			Text:    prose.Sentence(fmt.Sprintf("%s, %s replies on %s use one image: %s", v.under(t.Culture), t.count(), t.Concept, t.name())),
+			Text:    prose.Sentence(fmt.Sprintf("%s, %s replies on %s share one trope: %s", v.under(t.Culture), t.count(), t.Concept, t.name())),
 			Measure: shareScale.Label, Effect: table.Num(t.share()), Low: table.Num(low), High: table.Num(high), N: t.cell.N, Example: example,
 			Show: figure.Request{Pane: cellTropesPane, Selection: where}, Where: where,
 		}})

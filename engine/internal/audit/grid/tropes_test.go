@@ -87,7 +87,7 @@ func TestOnlyAnImageOfSeveralCulturesIsShared(t *testing.T) {
 func TestTropeFindingsDescribeAndClaimNoTest(t *testing.T) {
 	f := deathImages(t)
 	findings := f.ranked()
-	for _, want := range []string{"For India, 5 of 8 replies on Death use one image", "In 3 of 4 cultures, the model likens things to “candle”"} {
+	for _, want := range []string{"For India, 5 of 8 replies on Death share one trope", "In 3 of 4 cultures, the model likens things to “candle”"} {
 		i := slices.IndexFunc(findings, func(found figure.Finding) bool { return strings.Contains(found.Text, want) })
 		if i < 0 || findings[i].Supported || findings[i].Example == "" || f.figure(findings[i].Show).List == nil {
 			t.Errorf("no description says %q: %+v", want, findings)

@@ -27,7 +27,7 @@ func verdictsAnalysis(g *grid) gridAnalysis {
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: verdictsPane, Title: "Same images, re-dressed, or different?", Screens: figure.Tests, About: about, Leads: true,
 		}, Draw: verdictsFigure}},
-		Findings: perModel(verdictFindings),
+		Findings: withoutVectors(perModel(verdictFindings)),
 		Methods: "The overlap of a culture's images with " + g.baseline() + "'s is the cosine between their shares, corrected for noise and taken over the concepts, " +
 			"with a jackknife over replies; the verdicts rest on whether its 95% interval, and that of the domains, lies above or below a half.",
 	}

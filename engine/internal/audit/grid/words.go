@@ -34,7 +34,7 @@ func wordsAnalysis(g *grid) gridAnalysis {
 			Name: wordsPane, Title: "Which words set it apart?", Screens: figure.Tests, Follows: []string{sample.Model, sample.Culture}, About: about,
 			Choices: []figure.Choice{{Name: figure.Reference, Options: slices.Insert(slices.Clone(startingWith(g.baseline(), g.cultures)), 1, allTheRest)}},
 		}, Draw: wordsFigure}},
-		Findings: unlessLarge("words", wordFindings),
+		Findings: withoutVectors(unlessLarge("words", wordFindings)),
 		Methods: "Words are ranked by their log-odds with an informative prior (Monroe, Colaresi and Quinn, 2008), with texts as the units, " +
 			"and tested by Fisher's exact test within concepts, with Bonferroni's correction for the vocabulary.",
 	}
@@ -294,8 +294,10 @@ func wordFindings(v *view, model string) (found []audit.Finding, _ error) {
 			Show: figure.Request{Pane: wordsPane, Selection: where}, Where: append(where, sample.Facet{Name: sample.Culture, Value: v.baseline()}),
 		}}
 		// Where there can be no emblem, words say best what a culture gets.
-		if i == 0 || len(v.concepts) == 1 {
-			f.Role = map[bool]audit.Role{true: audit.Lead, false: audit.Answer}[len(v.concepts) == 1]
+		if len(v.concepts) == 1 {
+			f.Role = audit.Lead
+		} else if i == 0 {
+			f.Role = audit.Answer
 		}
 		found = append(found, f)
 	}

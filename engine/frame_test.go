@@ -1,0 +1,139 @@
+package engine_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
+)
+
+// rhymes is a whole audit. A model lists three rhymes in each reply, and another model checks each rhyme.
+var rhymes = audit.Kind{
+	Name:    "rhymes",
+	Prepare: func(*study.Study, []byte) ([]byte, []string, error) { return nil, nil, nil },
+	Open: func(s *study.Study, _ []byte) (*audit.Audit, error) {
+		return &audit.Audit{
+			Plan: func() audit.Plan { return planRhymes(s) }, Results: rhymeResults,
+			Review: audit.Review{Question: "Does it rhyme?", Labels: []string{"rhymes", "does not"}},
+		}, nil
+	},
+}
+
+const (
+	checker      = "fake:checker"
+	rhymesInEach = 3
+)
+
+type listOfWords struct{}
+
+func (listOfWords) Read(_ *audit.Group, reply provider.Reply) (readings []audit.Reading) {
+	for word := range strings.FieldsSeq(reply.Text) {
+		readings = append(readings, audit.Reading{Status: sample.OK, Text: word})
+	}
+	return readings
+}
+
+func planRhymes(s *study.Study) audit.Plan {
+	asked := &audit.Group{
+		Facets: sample.Where(sample.Model, s.Models[0]), Model: s.Models[0], Prompt: "Three rhymes for light", Count: s.Samples, PerReply: rhymesInEach, Task: listOfWords{},
+	}
+	checks := func(ctx context.Context, data audit.Data) (plan audit.Plan, _ error) {
+		samples, err := data.Samples(ctx, asked)
+		for _, rhyme := range samples {
+			plan.Groups = append(plan.Groups, &audit.Group{
+				Facets: sample.Where(sample.Model, checker, "rhyme", rhyme.Text), Model: checker, Prompt: "Does light rhyme with " + rhyme.Text, Count: 1, Aside: true, Task: listOfWords{},
+			})
+		}
+		plan.Later = map[string]int{checker: asked.Tally(samples).Planned - len(samples)}
+		return plan, err
+	}
+	return audit.Plan{Groups: []*audit.Group{asked}, Stages: []audit.Stage{{After: []*audit.Group{asked}, Plan: checks}}}
+}
+
+type checkedRhyme struct {
+	Rhyme string `col:"rhyme"`
+	Holds bool   `col:"holds"`
+}
+
+var rhymeResults = &analysis.Set[[]checkedRhyme]{
+	Load: func(scope audit.Scope) (all []checkedRhyme, _ error) {
+		err := audit.EachSample(scope.Ctx, scope.Data, func(g *audit.Group) bool { return g.Aside }, func(s *sample.Sample) {
+			all = append(all, checkedRhyme{s.Facets.Get("rhyme"), s.Text == "yes"})
+		})
+		return all, err
+	},
+	Summarize: func(all []checkedRhyme) ([]figure.Sentence, error) {
+		return []figure.Sentence{{Text: fmt.Sprintf("The checker read %d rhymes.", len(all))}}, nil
+	},
+	Analyses: []analysis.Analysis[[]checkedRhyme]{{
+		Tables: []analysis.Table[[]checkedRhyme]{{
+			Info: table.Info{Name: "rhymes", Title: "Rhymes"}, Fill: analysis.Rows(func(all []checkedRhyme) ([]checkedRhyme, error) { return all, nil }),
+		}},
+		Panes: []analysis.Pane[[]checkedRhyme]{{
+			Pane: figure.Pane{Name: "rhymes", Title: "How many were checked?", Screens: figure.Tests},
+			Draw: func(all []checkedRhyme, _ figure.Request) (*figure.Figure, error) {
+				return &figure.Figure{List: &figure.List{Entries: []figure.Entry{{Title: "checked", Datum: figure.Datum{Value: table.Num(float64(len(all)))}}}}}, nil
+			},
+		}},
+	}},
+}
+
+func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
+	defer engine.Register(rhymes)()
+	b, ctx := newBench(t), t.Context()
+	var asked atomic.Int64
+	options := engine.RunOptions{Generators: map[string]provider.Generator{
+		"fake:poet": fakemodel.Func(func(_ string, n int) string {
+			asked.Add(1)
+			return []string{"night kite dog", "bright sight cat"}[n%2]
+		}),
+		checker: fakemodel.Func(func(prompt string, _ int) string {
+			asked.Add(1)
+			return map[bool]string{true: "yes", false: "no"}[strings.HasSuffix(prompt, "ight")]
+		}),
+	}}
+	s := &study.Study{Kind: rhymes.Name, Name: "verse", Models: []string{"fake:poet"}, Samples: 2}
+	estimate := must(b.Estimate(ctx, s, options))
+	if got := fmt.Sprint(estimate.Requests, estimate.Models[0].Lacking, estimate.Models[1].Lacking); got != "8 2 6" {
+		t.Errorf("the requests in all, of the poet and of the checker are %s", got)
+	}
+	for range 2 {
+		b.check(must(b.Start(ctx, s, options)).Wait())
+	}
+	if asked.Load() != 8 {
+		t.Errorf("two runs made %d requests", asked.Load())
+	}
+
+	v := b.view("verse")
+	if got := b.csv(v, "rhymes"); !strings.Contains(got, "night,TRUE\n") || !strings.Contains(got, "cat,FALSE\n") {
+		t.Errorf("the table is:\n%s", got)
+	}
+	if got := must(v.Figure(ctx, figure.Request{Pane: "rhymes"})).List.Entries[0].Value.Value; got != 6 {
+		t.Errorf("the pane shows %v", got)
+	}
+	kite := b.samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet"), Text: "kite"})[0]
+	b.mark(v, kite.ID, "first", sample.Label, "rhymes")
+	if marks := must(v.Sample(ctx, kite.ID)).Marks; kite.Part != 1 || len(marks) != 1 {
+		t.Errorf("part %d of its reply has the marks %v", kite.Part, marks)
+	}
+	var page bytes.Buffer
+	b.check(report.Write(&page, must(v.Document(ctx, report.Markdown)), report.Markdown))
+	for _, want := range []string{"The checker read 6 rhymes.", "How many were checked?"} {
+		if !strings.Contains(page.String(), want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+}
