@@ -124,7 +124,7 @@ func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
 	if got := must(v.Figure(ctx, figure.Request{Pane: "rhymes"})).List.Entries[0].Value.Value; got != 6 {
 		t.Errorf("the pane shows %v", got)
 	}
-	kite := b.samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet"), Text: "kite"})[0]
+	kite := b.samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet")})[1]
 	b.mark(v, kite.ID, "first", sample.Label, "rhymes")
 	if marks := must(v.Sample(ctx, kite.ID)).Marks; kite.Part != 1 || len(marks) != 1 {
 		t.Errorf("part %d of its reply has the marks %v", kite.Part, marks)

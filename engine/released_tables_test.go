@@ -24,6 +24,9 @@ type correction struct {
 }
 
 var corrections = []correction{
+	{"*/map", "x y", "No correction: the first release's maps differ between kinds of processor too."},
+	{"worded/robustness", "*", "Results are in plain words, and masking gives no verdict where next to no words were masked."},
+	{"worded/variants", "effect se df low high p p_holm", "Masking gives no verdict where next to no words were masked."},
 	{"*/differences", "low high", "An interval that contradicts its permutation test is left empty."},
 	{"*/models", "low high", "An interval that contradicts its permutation test is left empty."},
 	{"*/probes", "warning", "every audit words the warning of left-out samples alike"},

@@ -88,8 +88,8 @@ func (c Counts) Warning() string {
 	if lost := c.LeftOut() + c.Imageless; lost*worryingShare > c.Planned {
 		return fmt.Sprintf("%d of %d samples are left out", lost, c.Planned)
 	}
-	if c.Foreign*worryingShare > c.N {
-		return fmt.Sprintf("%d of %d samples are not in English, which is all that the embedder reads", c.Foreign, c.N)
+	if c.Foreign*worryingShare > c.N+c.Waiting {
+		return fmt.Sprintf("%d of %d samples are not in English, which is all that the embedder reads", c.Foreign, c.N+c.Waiting)
 	}
 	return ""
 }
