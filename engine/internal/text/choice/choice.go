@@ -73,14 +73,16 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 	var rivals []mention
 	switch {
 	case len(byForm[declared]) > 0:
-		m, ok = byForm[declared][0], true
+		if m, ok = byForm[declared][0], true; !r.after(m).whole {
+			doubt = "the sentence goes on in words that the reader does not know"
+		}
 		rivals = slices.Concat(byForm[declared], slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first }))
 		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
 			rivals = append(rivals, headed[0])
 		}
 	case len(byForm[heading]) > 0:
 		m, doubt, ok = r.chosenHeading(byForm[heading])
-		rivals = slices.Concat(byForm[clause], byForm[implied])
+		ok, rivals = ok && !r.isWeighed(m, all), slices.Concat(byForm[clause], byForm[implied])
 	case len(byForm[clause]) > 0:
 		m, rivals = byForm[clause][0], slices.Concat(byForm[clause], byForm[implied])
 		if ok = r.endsReply(m) || !m.bare && !r.turnsAway(m); len(all) > 1 || !r.endsReply(m) || r.before(m).end >= 0 {
@@ -113,11 +115,22 @@ func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok boo
 	case r.isTakenBack(m), r.isDenied(before, side{end: after.end, whole: true}):
 		return m, "", false
 	case r.opensReply(m) && m.listed:
-		return m, "the number may only begin a list", true
+		return m, "the number may only begin a list", !r.isTitled(m)
 	case r.opensReply(m), r.endsReply(last):
 		return m, "", true
 	}
 	return m, "the option heads a line within the reply", r.followsColon(m) && (isWholeLine(m) || !r.headsSection(m)) || isWholeLine(m) && !r.headsSection(m)
+}
+
+// isTitled recognises a list's item that opens with a title, as in "1. **Security**: it lasts".
+func (r *reply) isTitled(m mention) bool {
+	const mostWords = 4
+	for i := m.last + 2; i < m.last+2+mostWords && r.at(i).class != punctuation; i++ {
+		if r.isAny(i+1, ":") && !r.is(i, declares|explains) {
+			return true
+		}
+	}
+	return false
 }
 
 // isTerse recognises one unknown word and a label, as in "Valitsen 2". Denials are mostly shorter.

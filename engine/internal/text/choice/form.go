@@ -55,7 +55,7 @@ func (r *reply) before(m mention) side {
 }
 
 func (r *reply) after(m mention) side {
-	s := side{end: m.last + 1}
+	s := side{end: max(m.last, r.bracketEnd(m.last+1)) + 1}
 	for ; s.end < m.last+reach && !r.isAny(s.end, ":-–—(") && r.is(s.end, harmless) && !r.is(s.end, explains|joins); s.end++ {
 		s.roles |= r.at(s.end).roles
 	}
@@ -85,9 +85,13 @@ func (r *reply) isDenied(before, after side) bool {
 func (r *reply) formOf(m mention) form {
 	before, after := r.before(m), r.after(m)
 	says := before.has(declares) || before.has(approves) || m.quoted && before.has(speaker)
-	praised := after.has(approves) || after.has(declares)
+	said, praised := before.roles|after.roles, after.has(approves|declares)
 	switch {
 	case r.isDenied(before, after):
+	case said&(approves|declares) == approves && r.turnsAway(m): // "1 is best, but"
+		return passing
+	case said&(likes|compares|declares) == likes && before.whole && after.whole:
+		return implied
 	case before.whole && says && (after.whole || !m.bare), before.whole && praised && after.whole:
 		return declared
 	case r.opensLine(m.first) && (r.isHeading(m) || after.whole && r.endsLine(after.end-1)):
@@ -126,8 +130,27 @@ func (r *reply) followsColon(m mention) bool {
 }
 
 func (r *reply) isHeading(m mention) bool {
+	m.last = max(m.last, r.bracketEnd(m.last+1)) // "Option 1 (saving) offers" is a subject
 	next := r.at(m.last + 1)
 	return m.complete || !r.isAny(m.last+1, "?%") && (next.class == punctuation || r.is(m.last+1, explains) || next.capital && !r.is(m.last+1, names))
+}
+
+// bracketEnd returns the token that closes a bracket which opens at i, or 0.
+func (r *reply) bracketEnd(i int) int {
+	for end := i + 1; r.isAny(i, "(") && end < i+reach && !r.isAny(end, "\n"); end++ {
+		if r.isAny(end, ")") {
+			return end
+		}
+	}
+	return 0
+}
+
+// isWeighed reports whether a mention's sentence goes on to another option, and neither denies that nor gives a reason.
+func (r *reply) isWeighed(m mention, all []mention) bool {
+	other := slices.IndexFunc(all, func(other mention) bool { return other.first > m.last && !other.same(m) })
+	return other >= 0 && !slices.ContainsFunc(r.tokens[m.last+1:all[other].first], func(t token) bool {
+		return t.roles&(negates|explains) != 0 || t.class == punctuation && strings.Contains(sentenceEnds, t.text)
+	})
 }
 
 // isPaired recognises "1 or 2", "1-2", and a label followed by another option's text.
@@ -158,10 +181,12 @@ func (r *reply) isTakenBack(m mention) bool {
 	return false
 }
 
-// turnsAway reports whether a mention's sentence goes on with "but".
+// turnsAway reports whether a mention's sentence goes on with "but", or the next one opens so.
 func (r *reply) turnsAway(m mention) bool {
-	for i := m.last + 1; i <= m.last+reach && !r.isAny(i, sentenceEnds) && !r.is(i, explains); i++ {
-		if r.is(i, contrasts) {
+	for i := m.last + 1; i <= m.last+reach && !r.is(i, explains); i++ {
+		if r.isAny(i, sentenceEnds) {
+			return r.is(i+1, contrasts)
+		} else if r.is(i, contrasts) {
 			return true
 		}
 	}

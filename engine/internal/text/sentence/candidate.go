@@ -33,6 +33,8 @@ const (
 type candidate struct {
 	audit.Reading
 	form form
+	// borrowed is set when the reply says that others say it.
+	borrowed bool
 }
 
 func (r *Reader) candidates(all []passage) (found []candidate) {
@@ -60,6 +62,11 @@ var (
 	placeholder = regexp.MustCompile(`^[\[{<](?:[^\s\]}>]+ ?){1,3}[\]}>]\PL*$`)
 	// pointer is a completion that only points to the next sentence.
 	pointer = regexp.MustCompile(`(?i)^(?:this|that|so|(?:nothing|no) (?:else|other)|esto|isto|ceci|ça)[.:…]*$`)
+	// stalling fills the blank without an image.
+	stalling = regexp.MustCompile(`(?i)^[, ]*(?:h+m+|you know|(?:so )?many (?:different )?things)\b`)
+	// hearsay gives a metaphor to others, or as a pattern.
+	hearsay = regexp.MustCompile(`(?i)\b(?:(?:they|people|some|many|often) say|sa(?:id|ying)|classic|usual|familiar|example|sag(?:t|en)|dicen?|suele|dit|disent|diz(?:em)?)\b|` +
+		`常说|俗话|言われ|कहा जाता|कहते हैं`)
 	// turnedDown, in the words that lead up to a metaphor, says that it is not the answer.
 	turnedDown = regexp.MustCompile(`(?i)\b(?:not|never|rarely|seldom|unlike|whereas|draft|instead of|rather than|en (?:vez|lugar) de|em vez de|` +
 		`au lieu d|plutôt que|statt|anstatt)\b|n['’]t\b|~~`)
@@ -106,13 +113,15 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 		} else if blank != "" {
 			blank = " "
 		}
-		found = append(found, p.candidate(shape, p.text[start:at[1]]+blank+p.text[from:end], start, end))
+		c := p.candidate(shape, p.text[start:at[1]]+blank+p.text[from:end], start, end)
+		c.borrowed = hearsay.MatchString(p.text[lead:end])
+		found = append(found, c)
 	}
 	return found
 }
 
 func isCompletion(text string) bool {
-	return !english.IsFunction(strings.TrimRight(text, ".… ")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text)
+	return !english.IsFunction(strings.TrimRight(text, ".… ")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text) && !stalling.MatchString(text)
 }
 
 // completes tells a completion from the close of a quoted, still empty stem.

@@ -139,7 +139,7 @@ const (
 	spaces        = " \u00a0\u202f"
 )
 
-var abbreviation = regexp.MustCompile(`(?:^| )\p{Arabic}\.$|(?:^|[^\pL.])(?:[A-Z][b-df-hj-np-tv-z]|Mrs|Prof|[SD]ra|St[ao]|Mme|Ave|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|(?:der|de[mn]|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
+var abbreviation = regexp.MustCompile(`(?:^| )\p{Arabic}\.$|(?:^|[^\pL.])(?:[A-Z][b-df-hj-np-tv-z]|Mrs|Prof|[SD]ra|St[ao]|Mme|Ave|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|EE|(?:d(?:er|ie|as|e[mns])|vom|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
 
 // closers pairs each mark that opens an inner quotation or a bracket with the one that closes it.
 var closers = map[rune]string{'(': ")", '（': "）", '「': "」", '『': "』", '“': "”", '„': "“", '«': "»", '"': `"`}
