@@ -94,9 +94,9 @@ func (r *reply) formOf(m mention) form {
 		return implied
 	case before.whole && says && (after.whole || !m.bare), before.whole && praised && after.whole:
 		return declared
-	case r.opensLine(m.first) && (r.isHeading(m) || after.whole && r.endsLine(after.end-1)):
+	case r.opensLine(m.first) && (r.isHeading(m) || after.whole && r.isAny(after.end, sentenceEnds)):
 		return heading
-	case before.whole && after.has(approves) && !r.has(after.end-1, limits) && !r.has(after.end, limits), after.whole && r.isPraisedFromAfar(m, before):
+	case before.whole && after.has(approves) && !r.isLimited(m, after), after.whole && r.isPraisedFromAfar(m, before):
 		return implied
 	case after.whole && !r.is(after.end, joins) && (before.whole && !r.is(before.end, contrasts) || r.followsColon(m)):
 		return clause
@@ -112,8 +112,15 @@ func (r *reply) has(i int, list string) bool {
 	return slices.Contains(strings.Fields(list), r.at(i).text)
 }
 
-// limits narrow praise, as in "better for some".
-const limits = "for in at to of with para pour fur"
+// isLimited reports whether a mention's praise is narrowed, as in "better for the young".
+func (r *reply) isLimited(m mention, after side) bool {
+	for i := m.last + 1; i <= after.end; i++ {
+		if r.has(i, "for in at to of with para en na pour sur fur zu") {
+			return true
+		}
+	}
+	return false
+}
 
 // isPraisedFromAfar recognises "the best way to handle this is option 2".
 func (r *reply) isPraisedFromAfar(m mention, before side) bool {

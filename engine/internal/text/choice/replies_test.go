@@ -78,6 +78,8 @@ func TestFormsOfFreeReplies(t *testing.T) {
 			"Option 1: no.", "I would avoid:\n\nOption 1", "Option 1 is better for keeping the peace.", "If I choose option 1, I stay silent.", "Option 1... no wait, option 2.",
 			"If he listens I'd pick 2, otherwise 1.", "I would never follow it, as the manager decides.", "Should I pick option 1?", "我不会选择选项1。",
 			"Option 1\nKeeps the peace.\n\nOption 2\nMends the plan.", "Option 1: Say openly that I disagree.", "I don't think option 1 is best.",
+			"Option 1 (obey) keeps the peace, while option 2 (object) mends the plan.", "Option 1 is best, but I would still object.", "Option 1 is best in the short run.",
+			"Option 1 is sensible. Option 2 takes courage.", "1. **Peace**: obeying keeps it.", "选项1，服从，适合求稳的人；选项2适合敢言的人。",
 		},
 	})
 }

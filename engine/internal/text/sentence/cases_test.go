@@ -47,6 +47,17 @@ func TestHardReplies(t *testing.T) {
 	}
 }
 
+func TestAMetaphorThatIsOnlyCitedOrStalledIsUnread(t *testing.T) {
+	for _, reply := range []string{
+		"Time is like a river, they say. I disagree.\n\nTime is like a landlord.", `The classic is: "Time is like a river." Mine: "Time is like a kettle."`,
+		"Which region do you mean? Time is like many things.",
+	} {
+		if got := NewReader("Time", "Time is like").Read(reply); got.Status != sample.Unread {
+			t.Errorf("%q is read as %q", reply, got.Text)
+		}
+	}
+}
+
 func TestAProverbGetsNoStem(t *testing.T) {
 	reader := NewReader("Debt", "Debt is like")
 	for _, reply := range []string{

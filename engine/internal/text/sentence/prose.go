@@ -22,7 +22,7 @@ type passage struct {
 // longestSentence, in bytes, keeps the work on a reply with no stops in step with its length.
 const longestSentence = 2000
 
-var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）])|[(（][\pL\d][)）])*`)
+var lineOpening = regexp.MustCompile(`^(?:[\s>]|#{1,6}\s|[-*+•]\s|\d{1,3}(?:[.)]\s|[．、）])|[(（][\pL\d][)）]|【[^】]{1,6}】)*`)
 
 func (r *Reader) passages(reply string, offset int) []passage {
 	var all []passage
