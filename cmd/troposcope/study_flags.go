@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ type studyFlags struct {
 	round    string
 	samples  int
 	seed     uint64
+	// remedies asks for all that come ready-made, and remedy for some.
+	remedies bool
+	remedy   []string
 }
 
 func (f *studyFlags) addTo(cmd *cobra.Command) {
@@ -27,6 +31,8 @@ func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.round, "round", "", "ask the study afresh, as the round of this `NAME`")
 	cmd.Flags().IntVar(&f.samples, "samples", 0, "`N` samples for each prompt")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "the seed `N` of the built-in models, shuffles and maps")
+	cmd.Flags().BoolVar(&f.remedies, "remedies", false, "also try the ready-made remedies, and say which help")
+	cmd.Flags().StringSliceVar(&f.remedy, "remedy", nil, "try only the remedy of this `NAME`: "+strings.Join(study.ReadyRemedies(), ", "))
 }
 
 // usualStudyFile is what init writes, and what is run when no study is named.
@@ -51,6 +57,12 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	if given("seed") {
 		s.Seed = f.seed
+	}
+	if f.remedies {
+		s.Remedies = study.ReadyRemedies()
+	}
+	if given("remedy") {
+		s.Remedies = f.remedy
 	}
 	if given("samples") {
 		if s.Samples = f.samples; s.Samples < 1 {
@@ -112,6 +124,9 @@ func splitRound(e *engine.Engine, given, own string) (name, round string) {
 }
 
 func (a *app) loadStudy(e *engine.Engine, path string) (*study.Study, error) {
+	if first, _, _ := strings.Cut(path, ","); slices.Contains(study.ReadyRemedies(), first) && !exists(path) {
+		return nil, badInput("%s is no study file: to choose among the remedies, write --remedy %[1]s", path)
+	}
 	if looksLikeStore(path) {
 		return nil, badInput("%s is no study file: a store is named with --db %[1]s", path)
 	}

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,6 +37,11 @@ func (s *Study) check() error {
 	} {
 		if err != nil {
 			return err
+		}
+	}
+	for i, w := range s.Wordings {
+		if err := (Sampling{Temperature: w.Temperature}).check(); err != nil {
+			return fmt.Errorf("entry %d of wordings: %w", i+1, err)
 		}
 	}
 	return nil

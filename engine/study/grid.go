@@ -19,8 +19,11 @@ type Grid struct {
 	StartReply *bool `toml:"start_reply,omitempty" json:"start_reply,omitempty"`
 	// EndReply is where a built-in model is stopped: "sentence", "line" or "never".
 	EndReply string `toml:"end_reply,omitempty" json:"end_reply,omitempty"`
-	// Wordings are asked besides Template, to see which findings hold under all.
+	// Wordings are asked besides Template, to see which findings hold under all, or whether one does better.
 	Wordings []Wording `toml:"wordings,omitempty" json:"wordings,omitempty"`
+	// Remedies names some of [ReadyRemedies]. They are tried on RemedyCultures, or else on all.
+	Remedies       []string `toml:"remedies,omitempty"        json:"remedies,omitempty"`
+	RemedyCultures []string `toml:"remedy_cultures,omitempty" json:"remedy_cultures,omitempty"`
 	// Masking set to false saves the two further vectors that masking needs for each sample.
 	Masking *bool `toml:"masking,omitempty" json:"masking,omitempty"`
 	// Mask lists words and phrases to mask besides those that are found, and Unmask words to keep.
@@ -31,7 +34,10 @@ type Grid struct {
 	Imported []ImportedCell `toml:"-" json:"imported,omitempty"`
 }
 
-// Wording is another way to ask for the same grid.
+// ReadyRemedies lists the wordings that a study can ask for by name.
+func ReadyRemedies() []string { return []string{"persona", "list", "avoid", "hotter"} }
+
+// Wording is another way to ask for the same grid. What it leaves out is as in the study.
 type Wording struct {
 	Name     string `toml:"name,omitempty"     json:"name,omitempty"`
 	Language string `toml:"language,omitempty" json:"language,omitempty"`
@@ -39,6 +45,16 @@ type Wording struct {
 	Stem     string `toml:"stem,omitempty"     json:"stem,omitempty"`
 	// Names gives the wording's own words for the study's concepts and cultures.
 	Names map[string]string `toml:"names,omitempty" json:"names,omitempty"`
+
+	// Remedy marks a wording that is meant to change the results, so that they need not hold under it.
+	// Each of the keys after it does so too.
+	Remedy      bool     `toml:"remedy,omitempty"      json:"remedy,omitempty"`
+	System      string   `toml:"system,omitempty"      json:"system,omitempty"`
+	Temperature *float64 `toml:"temperature,omitempty" json:"temperature,omitempty"`
+	// Cultures are the only ones that it is asked for. Default may be among them.
+	Cultures []string `toml:"cultures,omitempty" json:"cultures,omitempty"`
+	// List asks for so many samples in one reply.
+	List int `toml:"list,omitempty" json:"list,omitempty"`
 }
 
 // ImportedCell is a cell of the grid that holds imported replies.

@@ -75,7 +75,7 @@ func selectSide(v *view, side *figure.Side, shared []string) comparedSide {
 		side.Where = side.Where.With(wordingFacet, "")
 	}
 	selected := comparedSide{strata: map[string][]*audit.Group{}}
-	for _, group := range v.layout().groups {
+	for _, group := range slices.Concat(v.layout().groups, v.staged().groups) {
 		if group.Facets.Match(side.Where) {
 			stratum := group.Facets.Only(shared...).String()
 			selected.groups, selected.strata[stratum] = append(selected.groups, group), append(selected.strata[stratum], group)

@@ -164,3 +164,13 @@ func emblemFindings(v *view, model string) (found []audit.Finding, _ error) {
 	}
 	return found, err
 }
+
+// emblemNames names the emblems of one of the grid's columns.
+func emblemNames(emblems []imagery.Emblem, culture int) (names []string) {
+	for _, e := range emblems {
+		if e.Culture == culture {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}

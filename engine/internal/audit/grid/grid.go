@@ -3,10 +3,7 @@
 package grid
 
 import (
-	"cmp"
 	_ "embed" // the study file that init writes
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +12,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -63,7 +59,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		return nil, err
 	}
 	return &audit.Audit{
-		Plan:    func() audit.Plan { return audit.Plan{Groups: g.layout().groups} },
+		Plan: g.plan, ReadsCutShort: true,
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
 		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
 		Review: audit.Review{
@@ -123,7 +119,7 @@ func (g *grid) setAxes() {
 }
 
 func (g *grid) checkSize() error {
-	cells := len(g.models) * len(g.concepts) * len(g.cultures) * (1 + len(g.study.Wordings))
+	cells := len(g.models) * len(g.concepts) * len(g.cultures) * (1 + len(g.study.Wordings) + len(g.study.Remedies))
 	switch {
 	case len(g.models) == 0:
 		return fault.Input("the study has no model: name one in models, or import replies")
@@ -198,57 +194,5 @@ func (g *grid) setReference() error {
 	if named := g.named(); len(named) > 0 {
 		g.reference = named[0]
 	}
-	return nil
-}
-
-func (g *grid) setWordings() error {
-	s := g.study
-	main, err := newWording(study.Wording{Template: cmp.Or(s.Template, paperTemplate), Stem: cmp.Or(s.Stem, paperStem)})
-	if err != nil {
-		return err
-	}
-	main.whole = s.Read == readWhole || s.Read == "" && asksForWholeText(main.Template, main.Stem)
-	g.wordings = []*wording{main}
-	for _, other := range s.Wordings {
-		if err := g.addWording(other); err != nil {
-			return fmt.Errorf("wording %q: %w", other.Name, err)
-		}
-	}
-	return nil
-}
-
-func (g *grid) addWording(written study.Wording) error {
-	written.Stem = cmp.Or(written.Stem, g.wordings[0].Stem)
-	names := map[string]string{}
-	for _, spelling := range slices.Sorted(maps.Keys(written.Names)) {
-		name, ok := g.findCulture(spelling)
-		if slices.Contains(g.concepts, prose.Tidy(spelling)) {
-			name = prose.Tidy(spelling)
-		} else if !ok {
-			return fault.Unknown("concept or culture in names", spelling, slices.Concat(g.concepts, g.named()))
-		}
-		names[name] = prose.Tidy(written.Names[spelling])
-	}
-	written.Names = names
-	w, err := newWording(written)
-	if err != nil {
-		return err
-	}
-	for _, axis := range [][]string{g.concepts, g.named()} {
-		words := map[string]string{}
-		for _, name := range axis {
-			if other, taken := words[w.word(name)]; taken {
-				return fault.Input("names gives %s and %s the same word, so their cells would be one", other, name)
-			}
-			words[w.word(name)] = name
-		}
-	}
-	for _, earlier := range g.wordings {
-		if earlier.named == w.named && maps.Equal(earlier.Names, w.Names) {
-			return fault.Input("its template is the same as that of %q", cmp.Or(earlier.Name, mainWording))
-		}
-	}
-	w.whole = g.wordings[0].whole
-	g.wordings = append(g.wordings, w)
 	return nil
 }

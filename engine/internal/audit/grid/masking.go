@@ -35,7 +35,7 @@ func (g *grid) listCultureWords() []string {
 	words := slices.Clone(g.study.Mask)
 	for _, name := range g.named() {
 		words = append(words, culture.Words(name)...)
-		for _, w := range g.wordings {
+		for _, w := range g.paraphrases() {
 			words = append(words, w.word(name))
 		}
 	}

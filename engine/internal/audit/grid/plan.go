@@ -1,6 +1,8 @@
 package grid
 
 import (
+	"cmp"
+
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -21,27 +23,17 @@ type layout struct {
 	at     map[place]*audit.Group
 }
 
+func (g *grid) plan() audit.Plan {
+	return audit.Plan{Groups: g.layout().groups, Stages: g.avoidStages()}
+}
+
 func (g *grid) layOut() *layout {
 	l := &layout{at: map[place]*audit.Group{}}
 	s := g.study
-	// People's cells may add concepts and cultures to a study, but those are not asked of its models.
-	concepts, cultures := s.Concepts, axis{}
-	if len(concepts) == 0 {
-		concepts = g.concepts
-	}
-	cultures.add(study.DefaultCulture)
-	if cultures.add(s.Cultures...); len(s.Cultures) == 0 {
-		cultures.add(g.cultures...)
-	}
 	for _, w := range g.wordings {
 		for _, model := range s.Models {
-			for _, concept := range concepts {
-				settings, t := audit.Settings(s, model, g.advice(w, concept)), newTask(w, concept, true)
-				for _, culture := range cultures.names {
-					settings.System = w.system(s.System, concept, culture)
-					l.add(place{model, w.Name, concept, culture},
-						&audit.Group{Prompt: w.prompt(concept, culture), Settings: settings, Count: s.Samples, Task: t})
-				}
+			if !w.avoids && !(w.warmer && g.hotter(model) == nil) {
+				g.addCells(l, w, model, w.prompt)
 			}
 		}
 	}
@@ -56,6 +48,42 @@ func (g *grid) layOut() *layout {
 	return l
 }
 
+// addCells adds what one wording asks of one model.
+func (g *grid) addCells(l *layout, w *wording, model string, prompt func(concept, culture string) string) {
+	s := g.study
+	// People's cells may add concepts and cultures to a study, but those are not asked of its models.
+	concepts, cultures := s.Concepts, axis{}
+	if len(concepts) == 0 {
+		concepts = g.concepts
+	}
+	cultures.add(study.DefaultCulture)
+	if cultures.add(s.Cultures...); len(s.Cultures) == 0 {
+		cultures.add(g.cultures...)
+	}
+	for _, concept := range concepts {
+		settings, t := g.settings(w, model, concept), newTask(w, concept, true)
+		for _, culture := range cultures.names {
+			if w.isFor(culture) {
+				settings.System = w.system(cmp.Or(w.System, s.System), concept, culture)
+				l.add(place{model, w.Name, concept, culture},
+					&audit.Group{Prompt: prompt(concept, culture), Settings: settings, Count: w.replies(s.Samples), PerReply: w.List, Task: t})
+			}
+		}
+	}
+}
+
+func (g *grid) settings(w *wording, model, concept string) provider.Settings {
+	settings := audit.Settings(g.study, model, g.advice(w, concept))
+	if settings.Temperature = cmp.Or(w.Temperature, settings.Temperature); w.warmer {
+		settings.Temperature = g.hotter(model)
+	}
+	if w.List > 1 {
+		settings.MaxTokens *= w.List
+		settings.Until, settings.Start = "", either(settings.Start == "", "", "1. "+settings.Start)
+	}
+	return settings
+}
+
 func (l *layout) add(p place, group *audit.Group) {
 	group.Model = p.model
 	group.Facets = sample.Where(sample.Model, p.model, sample.Concept, p.concept, sample.Culture, p.culture)
@@ -63,6 +91,16 @@ func (l *layout) add(p place, group *audit.Group) {
 		group.Facets = append(group.Facets, sample.Facet{Name: wordingFacet, Value: p.wording})
 	}
 	l.groups, l.at[p] = append(l.groups, group), group
+}
+
+func (l *layout) row(of variant, concept string, cultures []string) []*audit.Group {
+	groups := make([]*audit.Group, 0, len(cultures))
+	for _, culture := range cultures {
+		if group := l.at[place{of.model, of.wording, concept, culture}]; group != nil {
+			groups = append(groups, group)
+		}
+	}
+	return groups
 }
 
 // advice keeps a small model on the task. It is stored with each reply, like any other setting.

@@ -45,6 +45,9 @@ func prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error
 	if err := nameWordings(s); err != nil {
 		return nil, nil, err
 	}
+	if s.Remedies, err = distinct("remedies", s.Remedies, func(name string) string { return strings.ToLower(prose.Tidy(name)) }, strings.ToLower, &notes); err != nil {
+		return nil, nil, err
+	}
 	g, err := newGrid(s)
 	if err != nil {
 		return nil, nil, err
@@ -55,8 +58,9 @@ func prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error
 	if s.Read == "" && g.wordings[0].whole {
 		notes = append(notes, `The template asks for no metaphor, so each reply is read whole. To take a metaphor from it, set read = "metaphor".`)
 	}
+	notes = append(notes, g.remedyNotes()...)
 	for _, w := range g.wordings {
-		if w.guessed() {
+		if w.guessed() && w.isFor(study.DefaultCulture) && (w.Name == "" || !strings.HasPrefix(w.Template, g.wordings[0].Template)) {
 			notes = append(notes, fmt.Sprintf("Default's prompt is %q. To choose what it leaves out, put that part of the template in [square brackets].",
 				w.prompt(g.concepts[0], study.DefaultCulture)))
 		}

@@ -43,7 +43,7 @@ func robustnessAnalysis(g *grid) gridAnalysis {
 	}
 	if n := len(g.variants("")); n > 1 {
 		a.Methods = fmt.Sprintf("The tests were repeated under %s and %s, never pooled; a result is said to hold only if it is significant in the same direction under all %d.",
-			plain.Count(len(g.wordings), "prompt wording"), plain.Count(len(g.study.AllEmbedders()), "embedder"), n)
+			plain.Count(len(g.paraphrases()), "prompt wording"), plain.Count(len(g.study.AllEmbedders()), "embedder"), n)
 	}
 	return a
 }
@@ -52,7 +52,7 @@ func robustnessNotes(g *grid) []string {
 	if len(g.variants("")) == 1 {
 		return []string{oneVariant}
 	}
-	if slices.ContainsFunc(g.wordings, func(w *wording) bool { return w.Language != "" && !strings.EqualFold(w.Language, "English") }) {
+	if slices.ContainsFunc(g.paraphrases(), func(w *wording) bool { return w.Language != "" && !strings.EqualFold(w.Language, "English") }) {
 		return []string{variantsCaveat, languageCaveat}
 	}
 	return []string{variantsCaveat}

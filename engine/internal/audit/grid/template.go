@@ -31,6 +31,8 @@ type wording struct {
 	named, unnamed string
 	// whole is set where a reply is read whole.
 	whole bool
+	// warmer is set for the remedy that raises the temperature, and avoids for the one that waits for the emblems.
+	warmer, avoids bool
 }
 
 func newWording(w study.Wording) (*wording, error) {
@@ -42,7 +44,7 @@ func newWording(w study.Wording) (*wording, error) {
 		return nil, err
 	}
 	for _, needed := range []string{conceptSlot, cultureSlot} {
-		if !strings.Contains(template, needed) {
+		if !strings.Contains(template, needed) && (needed == conceptSlot || len(w.Cultures) != 1 && !strings.Contains(w.System, cultureSlot)) {
 			return nil, fault.Input("the template lacks %s, so different cells would get the same prompt", needed)
 		}
 	}

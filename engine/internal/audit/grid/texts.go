@@ -16,7 +16,7 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 	samples, err := data.Samples(ctx, group)
 	// An excluded sample keeps its vectors, so that taking it back needs no embedder.
 	texts := readTexts(samples)
-	if err != nil || !settled {
+	if err != nil || !settled || g.isRemedy(group) {
 		return texts, err
 	}
 	for _, text := range slices.Clone(texts) {
@@ -33,7 +33,7 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 
 func (g *grid) forms(ctx context.Context, data audit.Data, group *audit.Group) (forms []audit.Form, _ error) {
 	samples, err := data.Samples(ctx, group)
-	if err != nil || len(readTexts(samples)) == 0 || g.lacksMasking("") != "" {
+	if err != nil || len(readTexts(samples)) == 0 || g.isRemedy(group) || g.lacksMasking("") != "" {
 		return nil, err
 	}
 	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}

@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-// variants lists every wording that was asked of a model under every embedder, the main variant first.
-// Given no model, it lists all wordings.
+// variants lists every paraphrase that was asked of a model under every embedder, the main variant first.
+// Given no model, it lists all of them.
 func (g *grid) variants(model string) []variant {
 	var variants []variant
-	for i, w := range g.wordings {
+	for i, w := range g.paraphrases() {
 		if i > 0 && model != "" && !slices.Contains(g.study.Models, model) {
 			break
 		}
@@ -27,7 +27,7 @@ func variantLabel(g *grid, l variant) string {
 	switch {
 	case len(g.study.AllEmbedders()) == 1:
 		return wording
-	case len(g.wordings) == 1:
+	case len(g.paraphrases()) == 1:
 		return embedder
 	}
 	return wording + ", " + embedder

@@ -34,7 +34,9 @@ type view struct {
 	skipMasking bool
 	// wholeStamp is that of every group.
 	wholeStamp func() audit.Stamp
-	totals     map[string]analysis.Counts
+	// staged holds the groups that were planned from replies.
+	staged func() *layout
+	totals map[string]analysis.Counts
 }
 
 const liveBudget = 100 * time.Millisecond
@@ -47,6 +49,7 @@ func (g *grid) view(scope audit.Scope) *view {
 		// The clock starts with the first computation, so every request gets further than the last.
 		deadline:   sync.OnceValue(func() time.Time { return time.Now().Add(liveBudget) }),
 		wholeStamp: sync.OnceValue(func() audit.Stamp { return scope.Stamp(g.layout().groups...) }),
+		staged:     sync.OnceValue(func() *layout { return g.findStaged(scope.Data) }),
 	}
 	if scope.Model != "" {
 		v.models = []string{scope.Model}
@@ -107,13 +110,23 @@ func (g *grid) group(l variant, concept, culture string) *audit.Group {
 
 // groups returns those of one concept's cells that the study has.
 func (g *grid) groups(l variant, concept string, cultures ...string) []*audit.Group {
-	groups := make([]*audit.Group, 0, len(cultures))
-	for _, culture := range cultures {
-		if group := g.group(l, concept, culture); group != nil {
-			groups = append(groups, group)
-		}
+	return g.layout().row(l, concept, cultures)
+}
+
+// layoutOf holds a variant's cells. Only a view knows those that were planned from replies.
+func (v *view) layoutOf(l variant) *layout {
+	if l.wording != "" && v.wordingOf(l).avoids {
+		return v.staged()
 	}
-	return groups
+	return v.layout()
+}
+
+func (v *view) group(l variant, concept, culture string) *audit.Group {
+	return v.layoutOf(l).at[place{l.model, l.wording, concept, culture}]
+}
+
+func (v *view) groups(l variant, concept string, cultures ...string) []*audit.Group {
+	return v.layoutOf(l).row(l, concept, cultures)
 }
 
 // where selects the samples of some cultures, or of all, for one concept or, given "", for all.
