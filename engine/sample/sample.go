@@ -90,6 +90,32 @@ type Mark struct {
 	Kind     MarkKind
 	Value    string
 	Time     time.Time
+	// Basis says how a Label came to be given.
+	Basis Basis
+}
+
+// Basis is what a reviewer could see when they gave a label, and how its sample was chosen.
+type Basis string
+
+// All but an Open label were given without sight of the model or of other people's marks.
+const (
+	Open Basis = ""
+	// Blind is for a sample that was chosen by what it says, as by a search.
+	Blind Basis = "blind"
+	// Drawn is for one drawn at random from all the concepts, and DrawnInCell from only some.
+	Drawn       Basis = "drawn"
+	DrawnInCell Basis = "drawn in cell"
+)
+
+// Rubric is what a reviewer is asked of a sample.
+type Rubric struct {
+	Question string
+	Labels   []Definition
+}
+
+// Definition is a label and what it means, which may be unsaid.
+type Definition struct {
+	Label, Meaning string
 }
 
 // MarkKind says what a mark does.
@@ -103,4 +129,6 @@ const (
 	Exclusion  MarkKind = "exclusion"
 	// ImageCorrection names the sample's image, or several with commas between them, or is "none".
 	ImageCorrection MarkKind = "image"
+	// Settlement is the label that decides between reviewers. Their own labels stay as they were.
+	Settlement MarkKind = "settlement"
 )

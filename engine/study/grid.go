@@ -30,6 +30,13 @@ type Grid struct {
 	Mask   []string `toml:"mask,omitempty"   json:"mask,omitempty"`
 	Unmask []string `toml:"unmask,omitempty" json:"unmask,omitempty"`
 
+	// Judge is a model that labels every sample, and reads the images that the rules cannot.
+	Judge string `toml:"judge,omitempty" json:"judge,omitempty"`
+	// DefaultQuestion is what reviewers are asked of Default's replies, for which no culture was named.
+	DefaultQuestion string `toml:"default_question,omitempty" json:"default_question,omitempty"`
+	// Precision is the margin that is wanted for the rates of labels, such as 0.05.
+	Precision float64 `toml:"precision,omitempty" json:"precision,omitempty"`
+
 	// Imported lists the cells whose replies were made elsewhere.
 	Imported []ImportedCell `toml:"-" json:"imported,omitempty"`
 }

@@ -32,6 +32,9 @@ type Study struct {
 	Shuffles int    `toml:"shuffles,omitempty" json:"shuffles,omitempty"`
 	// Labels replace the kind's own in review.
 	Labels []string `toml:"labels,omitempty" json:"labels,omitempty"`
+	// Definitions say what labels mean, and LabelQuestion is what they answer.
+	Definitions   map[string]string `toml:"definitions,omitempty"    json:"definitions,omitempty"`
+	LabelQuestion string            `toml:"label_question,omitempty" json:"label_question,omitempty"`
 
 	Sampling
 	Grid

@@ -83,20 +83,3 @@ type Headline struct {
 	Starter bool
 	figure.Datum
 }
-
-// Review is how a kind's samples are reviewed. Its functions are optional.
-type Review struct {
-	// Labels are offered unless the study names its own.
-	Labels []string
-	// Question is what the reviewer is asked.
-	Question string
-	// Ordered is set when the labels are a scale.
-	Ordered bool
-	// Correct reads a reviewer's correction. Without it, a correction is read as a reply.
-	Correct func(group *Group, text string) Reading
-	// Queue chooses the samples for the blind queue. Without it, all that count are queued.
-	Queue func(ctx context.Context, data Data) ([]sample.ID, error)
-	// Describe adds to a sample's prompt and reply. The lines must not give away the model or a
-	// score, for they are shown in the blind queue.
-	Describe func(ctx context.Context, data Data, group *Group) ([]figure.Line, error)
-}

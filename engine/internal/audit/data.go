@@ -20,7 +20,9 @@ type Data interface {
 	Vectors(ctx context.Context, embedder string, group *Group, texts []string) ([]Vector, error)
 	// SampleVectors is Vectors for the samples' own texts. It also serves [study.GivenVectors].
 	SampleVectors(ctx context.Context, embedder string, group *Group, samples []sample.Sample) ([]Vector, error)
-	// Stamp changes whenever the samples, marks or vectors of these groups do. It does no I/O.
+	// Readers lists the groups that read this one's samples. See [Group.Reads].
+	Readers(group *Group) []*Group
+	// Stamp changes whenever the samples, marks or vectors of these groups or their readers do. It does no I/O.
 	Stamp(groups ...*Group) Stamp
 	// Memory holds what has been computed for this study. Use it through [Memo].
 	Memory() *Memory

@@ -41,6 +41,9 @@ type Group struct {
 	// Aside marks work that serves the study without being its subject, such as a translation.
 	// Its model is not listed among the study's models.
 	Aside bool
+	// Reads is the group whose sample an Aside group reads, as a judge does. Its replies are then
+	// part of that group's state.
+	Reads *Group
 	Task  Task
 	// After lists the groups whose replies went into the prompt. If nil, they are all of its stage's.
 	After []*Group

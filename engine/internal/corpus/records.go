@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -64,6 +65,19 @@ func replyOf(r store.Reply) provider.Reply {
 // NewFailure makes the record of a sample that was given up. The error must hold no key.
 func NewFailure(group *audit.Group, index int, err error) store.Failure {
 	return store.Failure{Series: group.Key(), Index: index, Time: time.Now(), Error: err.Error()}
+}
+
+// NewMark makes the record of a mark. A label's basis is stored after its kind, as in "label:drawn".
+func NewMark(id sample.ID, mark sample.Mark) store.Mark {
+	key, reply, _ := SplitID(id)
+	kind := strings.TrimSuffix(string(mark.Kind)+":"+string(mark.Basis), ":")
+	return store.Mark{Series: key, Reply: reply, Time: mark.Time, Reviewer: mark.Reviewer, Kind: kind, Value: mark.Value}
+}
+
+// MarkOf is the inverse of [NewMark].
+func MarkOf(stored store.Mark) sample.Mark {
+	kind, basis, _ := strings.Cut(stored.Kind, ":")
+	return sample.Mark{Reviewer: stored.Reviewer, Kind: sample.MarkKind(kind), Value: stored.Value, Time: stored.Time, Basis: sample.Basis(basis)}
 }
 
 // partID names one of a reply's samples, for its marks. The first has the reply's own ID.

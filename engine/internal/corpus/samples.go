@@ -193,7 +193,7 @@ func renumber(samples []sample.Sample, count int) {
 // applyMarks takes marks in order of time, and keeps each reviewer's last of each kind.
 func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []store.Mark) {
 	for _, stored := range history {
-		mark := sample.Mark{Reviewer: stored.Reviewer, Kind: sample.MarkKind(stored.Kind), Value: stored.Value, Time: stored.Time}
+		mark := MarkOf(stored)
 		s.Marks = slices.DeleteFunc(s.Marks, func(m sample.Mark) bool { return m.Reviewer == mark.Reviewer && m.Kind == mark.Kind })
 		if mark.Value != "" {
 			s.Marks = append(s.Marks, mark)
@@ -210,7 +210,7 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 			if start := strings.Index(s.Reply.Text, s.Text); start >= 0 {
 				s.Span = sample.Span{Start: start, End: start + len(s.Text)}
 			}
-		case sample.Label, sample.Note, sample.ImageCorrection:
+		case sample.Label, sample.Settlement, sample.Note, sample.ImageCorrection:
 		}
 	}
 }

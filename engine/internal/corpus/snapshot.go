@@ -27,7 +27,21 @@ type layout struct {
 	all     []*audit.Group
 	indexed sync.Once
 	byKey   map[store.Key][]*audit.Group
+	readers map[*audit.Group][]*audit.Group
 }
+
+func newLayout(plan audit.Plan, strays []*audit.Group) *layout {
+	l := &layout{plan: plan, all: append(slices.Clip(plan.Groups), strays...), readers: map[*audit.Group][]*audit.Group{}}
+	for _, group := range plan.Groups {
+		if group.Reads != nil {
+			l.readers[group.Reads] = append(l.readers[group.Reads], group)
+		}
+	}
+	return l
+}
+
+// Readers lists the groups that read this one's samples.
+func (l *layout) Readers(group *audit.Group) []*audit.Group { return l.readers[group] }
 
 // Groups is the plan's groups.
 func (l *layout) Groups() []*audit.Group { return l.plan.Groups }
@@ -81,8 +95,16 @@ func (s *Snapshot) IsCurrent() bool {
 	return err == nil && len(changed) == 0
 }
 
-// Stamp changes whenever the samples, marks or vectors of these groups do.
+// Stamp changes whenever the samples, marks or vectors of these groups or their readers do.
 func (s *Snapshot) Stamp(groups ...*audit.Group) audit.Stamp {
+	stamp := s.ownStamp(groups...)
+	for i := 0; i < len(groups) && len(s.readers) > 0; i++ {
+		stamp += s.ownStamp(s.readers[groups[i]]...)
+	}
+	return stamp
+}
+
+func (s *Snapshot) ownStamp(groups ...*audit.Group) audit.Stamp {
 	var stamp uint64
 	mix := func(word uint64) {
 		stamp = (stamp ^ word) * 0x9e3779b97f4a7c15

@@ -41,7 +41,7 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 	if err := plan.gather(ctx, *s, p, &whole); err != nil {
 		return err
 	}
-	if s.layout = (&layout{plan: whole, all: append(slices.Clip(whole.Groups), p.strays(whole.Groups)...)}); p.err == nil {
+	if s.layout = newLayout(whole, p.strays(whole.Groups)); p.err == nil {
 		c.plan = plan
 	}
 	return p.err
@@ -49,7 +49,7 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 
 func (p *stagedPlan) isCurrent(s *Snapshot) bool {
 	for i, stage := range p.Stages {
-		if planned := p.stages[i]; planned == nil || planned.stamp != s.Stamp(stage.After...) || !planned.isCurrent(s) {
+		if planned := p.stages[i]; planned == nil || planned.stamp != s.ownStamp(stage.After...) || !planned.isCurrent(s) {
 			return false
 		}
 	}
@@ -63,7 +63,7 @@ func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, who
 		whole.Later[model] += requests
 	}
 	for i, stage := range p.Stages {
-		if stamp := s.Stamp(stage.After...); p.stages[i] == nil || p.stages[i].stamp != stamp {
+		if stamp := s.ownStamp(stage.After...); p.stages[i] == nil || p.stages[i].stamp != stamp {
 			s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups)}}
 			before := s
 			plan, err := stage.Plan(ctx, &before)
