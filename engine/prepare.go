@@ -139,6 +139,9 @@ func (e *Engine) bind(s *study.Study, record store.Study) (*prepared, error) {
 		return nil, err
 	}
 	a, err := kind.Open(s, record.Inputs)
+	if err == nil {
+		a.Review, err = a.Review.For(s)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (v *View) Provenance(ctx context.Context) (report.Provenance, error) {
 			return p, err
 		}
 		account(&p, group, samples)
-		if !prompts[group.Prompt] {
+		if !prompts[group.Prompt] && group.Reads == nil {
 			prompts[group.Prompt] = true
 			if p.PromptCount++; p.PromptCount <= mostPrompts {
 				p.Prompts = append(p.Prompts, group.Prompt)
@@ -71,9 +71,13 @@ func wordingNotes(data *corpus.Snapshot) (notes []string) {
 }
 
 func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) {
-	i := slices.IndexFunc(p.Models, func(m report.Model) bool { return m.Name == group.Model })
+	name := group.Model
+	if group.Reads != nil {
+		name = group.Facets.Get(sample.Model)
+	}
+	i := slices.IndexFunc(p.Models, func(m report.Model) bool { return m.Name == name })
 	if i < 0 {
-		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: group.Model, Settings: group.Settings})
+		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: name, Settings: group.Settings})
 	}
 	model := &p.Models[i]
 	model.Tally.Planned += max(group.Count, len(samples))

@@ -18,7 +18,7 @@ func (v *View) sources(state *viewState) []audit.Results {
 	return []audit.Results{
 		state.audit.Results,
 		probeSummary{v.engine, state}.set(),
-		review.Results{Scheme: state.review(), Seed: state.study.Seed, Models: v.Models, Marked: state.data.Marked}.Set(),
+		review.Results{Scheme: state.audit.Review, Seed: state.study.Seed, Models: v.Models, Marked: state.data.Marked}.Set(),
 	}
 }
 

@@ -13,24 +13,41 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/review"
+	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
 )
 
 const longestMark = 100_000
 
-func (s *viewState) review() audit.Review {
-	scheme := s.audit.Review
-	if len(s.study.Labels) > 0 && !scheme.Ordered {
-		scheme.Labels = s.study.Labels
-	}
-	return scheme
-}
+func reviewerName(typed string) string { return norm.NFC.String(strings.TrimSpace(typed)) }
 
 // Labels returns the question that a reviewer answers, and the labels to answer it with.
 func (v *View) Labels() (question string, labels []string) {
-	scheme := v.state.Load().review()
+	scheme := v.state.Load().audit.Review
 	return scheme.Question, scheme.Labels
+}
+
+// Rubric is the question for the samples at a place in the study, and the labels with their definitions.
+func (v *View) Rubric(where sample.Facets) sample.Rubric {
+	return v.state.Load().audit.Review.Rubric(where)
+}
+
+// Anonymous takes the names of the study's models out of a text, for a blind review.
+func (v *View) Anonymous(text string) string {
+	return review.Anonymizer(v.Values(sample.Model, nil))(text)
+}
+
+// Judgement is the label that the study's judge gave a sample, or "". It is a model's, and no reviewer's.
+func (v *View) Judgement(ctx context.Context, id sample.ID) (string, error) {
+	state := v.state.Load()
+	group, judged, err := state.locate(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	labels, err := judge.Labels(ctx, state.data, group)
+	return labels[judged.Text], err
 }
 
 // Mark stores a reviewer's mark and refreshes the view. It returns the mark that undoes it.
@@ -72,39 +89,45 @@ func (s *viewState) newMark(ctx context.Context, id sample.ID, mark sample.Mark)
 	if err != nil {
 		return stored, undo, err
 	}
-	mark.Reviewer, mark.Value = norm.NFC.String(strings.TrimSpace(mark.Reviewer)), strings.TrimSpace(mark.Value)
+	mark.Reviewer, mark.Value = reviewerName(mark.Reviewer), strings.TrimSpace(mark.Value)
 	if err := s.checkMark(group, &marked, mark); err != nil {
 		return stored, undo, err
 	}
-	undo = sample.Mark{Reviewer: mark.Reviewer, Kind: mark.Kind}
+	undo = marked.Mark(mark.Reviewer, mark.Kind)
+	undo.Time, mark.Time = time.Time{}, after(marked.Marks)
+	return corpus.NewMark(id, mark), undo, nil
+}
+
+// after is now, unless another machine's clock ran ahead when it made one of these marks.
+func after(marks []sample.Mark) time.Time {
 	when := time.Now()
-	for _, earlier := range marked.Marks {
-		if earlier.Reviewer == mark.Reviewer && earlier.Kind == mark.Kind {
-			undo.Value = earlier.Value
-		}
-		if !when.After(earlier.Time) { // another machine's clock ran ahead
+	for _, earlier := range marks {
+		if !when.After(earlier.Time) {
 			when = earlier.Time.Add(time.Microsecond)
 		}
 	}
-	key, reply, _ := corpus.SplitID(id)
-	return store.Mark{Series: key, Reply: reply, Time: when, Reviewer: mark.Reviewer, Kind: string(mark.Kind), Value: mark.Value}, undo, nil
+	return when
 }
 
 func (s *viewState) checkMark(group *audit.Group, marked *sample.Sample, mark sample.Mark) error {
-	switch labels := s.review().Labels; {
+	switch labels := s.audit.Review.Labels; {
 	case mark.Reviewer == "":
 		return fault.Input("a mark needs its reviewer's name")
 	case marked.Status == sample.Failed:
 		return fault.Input("a failed sample has no reply to mark")
-	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection}, mark.Kind):
+	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Settlement, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection}, mark.Kind):
 		return fault.Input("unknown kind of mark %q", mark.Kind)
+	case group.Reads != nil:
+		return fault.Input("a judge's reply cannot be marked: mark the sample that it is about")
+	case !mark.Basis.Covers(sample.Open) || mark.Basis != sample.Open && mark.Kind != sample.Label:
+		return fault.Input("a %s cannot have the basis %q", mark.Kind, mark.Basis)
 	case mark.Kind == sample.ImageCorrection && s.audit.Images == nil:
 		return fault.Input("only the samples of a grid have images to correct")
 	case len(mark.Value) > longestMark:
 		return fault.Input("a mark holds at most %d bytes", longestMark)
 	case mark.Value == "":
 		return nil
-	case mark.Kind == sample.Label && !slices.Contains(labels, mark.Value):
+	case (mark.Kind == sample.Label || mark.Kind == sample.Settlement) && !slices.Contains(labels, mark.Value):
 		return fault.Unknown("label", mark.Value, labels)
 	case mark.Kind == sample.Correction && corpus.Correct(s.audit, group, mark.Value).Status != sample.OK:
 		return fault.Input("the correction %q cannot be read as an answer either", mark.Value)

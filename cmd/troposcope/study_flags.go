@@ -17,6 +17,7 @@ import (
 type studyFlags struct {
 	models   []string
 	embedder string
+	judge    string
 	round    string
 	samples  int
 	seed     uint64
@@ -28,6 +29,7 @@ type studyFlags struct {
 func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.models, "model", nil, "a model to ask, as `PROVIDER:NAME`; repeat it for several")
 	cmd.Flags().StringVar(&f.embedder, "embedder", "", "the embedder, as `PROVIDER:NAME`")
+	cmd.Flags().StringVar(&f.judge, "judge", "", "a model that labels every sample of a grid, as `PROVIDER:NAME`")
 	cmd.Flags().StringVar(&f.round, "round", "", "ask the study afresh, as the round of this `NAME`")
 	cmd.Flags().IntVar(&f.samples, "samples", 0, "`N` samples for each prompt")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "the seed `N` of the built-in models, shuffles and maps")
@@ -51,6 +53,9 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	if given("embedder") {
 		s.Embedder = f.embedder
+	}
+	if given("judge") {
+		s.Judge = f.judge
 	}
 	if given("round") {
 		s.Round = f.round

@@ -2,6 +2,7 @@
 package sample
 
 import (
+	"slices"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -53,6 +54,32 @@ type Sample struct {
 
 // Counts reports whether the sample enters statistics.
 func (s *Sample) Counts() bool { return s.Status == OK && !s.Excluded }
+
+// Mark returns a reviewer's mark of a kind. Its Value is empty if they have made none.
+func (s *Sample) Mark(reviewer string, kind MarkKind) Mark {
+	for _, mark := range s.Marks {
+		if mark.Reviewer == reviewer && mark.Kind == kind {
+			return mark
+		}
+	}
+	return Mark{Reviewer: reviewer, Kind: kind}
+}
+
+// Disputed reports whether reviewers have labelled the sample differently, settled or not.
+func (s *Sample) Disputed() bool {
+	first := slices.IndexFunc(s.Marks, func(m Mark) bool { return m.Kind == Label })
+	return slices.ContainsFunc(s.Marks, func(m Mark) bool { return m.Kind == Label && m.Value != s.Marks[first].Value })
+}
+
+// Settled is the latest settlement. Its Value is empty if there is none.
+func (s *Sample) Settled() Mark {
+	for _, mark := range slices.Backward(s.Marks) {
+		if mark.Kind == Settlement {
+			return mark
+		}
+	}
+	return Mark{}
+}
 
 // Answer is what a reply to a closed question says, for scoring. Text is only for people to read.
 type Answer struct {
@@ -106,6 +133,12 @@ const (
 	Drawn       Basis = "drawn"
 	DrawnInCell Basis = "drawn in cell"
 )
+
+// Covers reports whether a label of this basis serves wherever one of the other does.
+func (b Basis) Covers(other Basis) bool {
+	order := []Basis{Open, Blind, DrawnInCell, Drawn}
+	return slices.Index(order, b) >= slices.Index(order, other)
+}
 
 // Rubric is what a reviewer is asked of a sample.
 type Rubric struct {

@@ -20,6 +20,8 @@ type Data interface {
 	Vectors(ctx context.Context, embedder string, group *Group, texts []string) ([]Vector, error)
 	// SampleVectors is Vectors for the samples' own texts. It also serves [study.GivenVectors].
 	SampleVectors(ctx context.Context, embedder string, group *Group, samples []sample.Sample) ([]Vector, error)
+	// Marked reports whether a reviewer has ever marked a sample of the group. It does no I/O.
+	Marked(group *Group) bool
 	// Readers lists the groups that read this one's samples. See [Group.Reads].
 	Readers(group *Group) []*Group
 	// Stamp changes whenever the samples, marks or vectors of these groups or their readers do. It does no I/O.

@@ -15,6 +15,8 @@ type Plan struct {
 	Stages []Stage
 	// Later counts the requests, by model, that wait for replies before they can be planned.
 	Later map[string]int
+	// LaterLike may give a group like those that a model will be asked, to estimate their cost by.
+	LaterLike map[string]*Group
 }
 
 // Stage is a part of a plan that depends on other groups' replies, as a question does on its translation.
@@ -36,6 +38,8 @@ type Group struct {
 	Count int
 	// PerReply is how many samples each reply is asked to hold, if that is above 1.
 	PerReply int
+	// ReplyTokens is a reply's usual length, for estimates, where that is not the audit's.
+	ReplyTokens int
 	// Source names the import that the replies came from. Nothing is asked for such a group.
 	Source string
 	// Aside marks work that serves the study without being its subject, such as a translation.

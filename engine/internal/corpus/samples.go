@@ -137,7 +137,7 @@ func (c *Corpus) interpret(group *audit.Group, reply provider.Reply) []audit.Rea
 	switch {
 	case reply.Finish == provider.Refused:
 		return []audit.Reading{{Status: sample.Refused}}
-	case strings.TrimSpace(reply.Text) == "" && len(reply.Probabilities) == 0, cut && !c.audit.ReadsCutShort:
+	case len(reply.Probabilities) == 0 && (strings.TrimSpace(reply.Text) == "" || cut && !c.audit.ReadsCutShort):
 		return []audit.Reading{{Status: sample.Truncated}}
 	case group.Task == nil:
 		return []audit.Reading{{Status: sample.Unread}}

@@ -61,6 +61,9 @@ func (l *layout) Later() (requests int) {
 // LaterByModel is Later for each model that will be asked.
 func (l *layout) LaterByModel() map[string]int { return l.plan.Later }
 
+// LaterLike is a group like those that a model will be asked later, or nil if the audit gives none.
+func (l *layout) LaterLike(model string) *audit.Group { return l.plan.LaterLike[model] }
+
 // GroupsOf returns the groups that share a series.
 func (l *layout) GroupsOf(key store.Key) []*audit.Group {
 	l.indexed.Do(func() {

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -32,7 +33,7 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 	if s.layout != nil && c.plan != nil && c.plan.isCurrent(s) {
 		return nil
 	}
-	p, plan, whole := c.newPlacer(s.heads), c.plan, audit.Plan{Later: map[string]int{}}
+	p, plan, whole := c.newPlacer(s.heads), c.plan, audit.Plan{Later: map[string]int{}, LaterLike: map[string]*audit.Group{}}
 	if c.plan = nil; plan == nil { // after an error its stamps would be ahead of the last layout
 		if plan, err = newStagedPlan(ctx, c.audit.Plan(), p, nil, 0); err != nil {
 			return err
@@ -62,6 +63,7 @@ func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, who
 	for model, requests := range p.Later {
 		whole.Later[model] += requests
 	}
+	maps.Copy(whole.LaterLike, p.LaterLike)
 	for i, stage := range p.Stages {
 		if stamp := s.ownStamp(stage.After...); p.stages[i] == nil || p.stages[i].stamp != stamp {
 			s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups)}}

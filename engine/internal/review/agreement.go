@@ -26,9 +26,26 @@ type agreementRow struct {
 	Alpha     table.Number `col:"alpha"     about:"Krippendorff's alpha: ordinal for a scale, nominal otherwise."`
 	Low       table.Number `col:"low"       about:"Lower end of its 95% bootstrap interval over samples."`
 	High      table.Number `col:"high"      about:"Upper end of that interval."`
+	Blind     bool         `col:"blind"     about:"Whether the labels are known to be blind. Others are compared only where no two blind ones can be."`
 }
 
+// agreement rests on blind labels alone. Where no sample has two, as in a store that did not
+// record which were blind, it takes all the labels and says so.
 func (r Results) agreement(marked []*sample.Sample) []agreementRow {
+	blind := make([]*sample.Sample, len(marked))
+	for i, s := range marked {
+		blind[i] = &sample.Sample{Marks: slices.DeleteFunc(labelsOf(s), func(m sample.Mark) bool { return m.Basis == sample.Open })}
+	}
+	if rows := r.compareAll(blind); len(rows) > 0 && rows[0].N > 0 {
+		for i := range rows {
+			rows[i].Blind = true
+		}
+		return rows
+	}
+	return r.compareAll(marked)
+}
+
+func (r Results) compareAll(marked []*sample.Sample) []agreementRow {
 	var labels []sample.Mark
 	for _, s := range marked {
 		labels = append(labels, labelsOf(s)...)
@@ -92,6 +109,9 @@ func drawAgreement(f *figure.Figure, rows []agreementRow) {
 		f.Empty = "Agreement needs labels from two reviewers."
 		return
 	}
+	if !rows[0].Blind {
+		f.Notes = []string{"These labels are not known to be blind, so one reviewer may have followed another."}
+	}
 	f.Intervals = &figure.Intervals{
 		Scale:  figure.Scale{Label: "Krippendorff's alpha", Min: -0.2, Max: 1},
 		Guides: []figure.Guide{{Label: "chance"}, {Label: "reliable", Value: 0.8}},
@@ -104,30 +124,28 @@ func drawAgreement(f *figure.Figure, rows []agreementRow) {
 }
 
 func disputed(marked []*sample.Sample) []*sample.Sample {
-	return slices.DeleteFunc(slices.Clone(marked), func(s *sample.Sample) bool {
-		labels := labelsOf(s)
-		return !slices.ContainsFunc(labels, func(m sample.Mark) bool { return m.Value != labels[0].Value })
-	})
+	return slices.DeleteFunc(slices.Clone(marked), func(s *sample.Sample) bool { return !s.Disputed() })
 }
 
 func verdicts(s *sample.Sample) string {
 	var each []string
 	for _, reviewer := range reviewersOf(labelsOf(s)) {
-		each = append(each, reviewer+": "+valueOf(s, reviewer, sample.Label))
+		each = append(each, reviewer+": "+s.Mark(reviewer, sample.Label).Value)
 	}
 	return strings.Join(each, "; ")
 }
 
 func disagreementsTable(facetNames []string, marked []*sample.Sample) *table.Table {
 	type row struct {
-		Index  int    `col:"index"  about:"The sample's index, as in the samples table."`
-		Text   string `col:"text"   about:"The sample's text."`
-		Labels string `col:"labels" about:"Each reviewer's label."`
+		Index   int    `col:"index"  about:"The sample's index, as in the samples table."`
+		Text    string `col:"text"   about:"The sample's text."`
+		Labels  string `col:"labels" about:"Each reviewer's label."`
+		Settled string `col:"settled" about:"The label that settles it, if anyone has."`
 	}
 	var rows []row
 	var facets []sample.Facets
 	for _, s := range disputed(marked) {
-		rows, facets = append(rows, row{s.Index, s.Text, verdicts(s)}), append(facets, s.Facets)
+		rows, facets = append(rows, row{s.Index, s.Text, verdicts(s), s.Settled().Value}), append(facets, s.Facets)
 	}
 	return audit.WithFacets(table.Of(disagreementsInfo, rows), facetNames, facets)
 }
@@ -135,8 +153,12 @@ func disagreementsTable(facetNames []string, marked []*sample.Sample) *table.Tab
 func drawDisagreements(f *figure.Figure, marked []*sample.Sample) {
 	list := &figure.List{}
 	for _, s := range disputed(marked) {
+		title := verdicts(s)
+		if settled := s.Settled(); settled.Value != "" {
+			title += " · settled as " + settled.Value + " by " + settled.Reviewer
+		}
 		list.Entries = append(list.Entries, figure.Entry{
-			Title: verdicts(s), IDs: []sample.ID{s.ID},
+			Title: title, IDs: []sample.ID{s.ID},
 			Datum: figure.Datum{N: 1, Where: s.Facets},
 			Lines: []figure.Line{{Text: s.Text}},
 		})
@@ -145,5 +167,5 @@ func drawDisagreements(f *figure.Figure, marked []*sample.Sample) {
 		f.Empty = "No sample has two different labels."
 		return
 	}
-	f.List = list
+	f.List, f.Notes = list, []string{"Open one and label it to settle it. The reviewers' own labels, and their agreement, stay as they are."}
 }

@@ -10,13 +10,16 @@ import (
 )
 
 type labelRow struct {
-	Index      int    `col:"index"      about:"The sample's index, as in the samples table."`
-	Text       string `col:"text"       about:"The sample's text."`
-	Reviewer   string `col:"reviewer"   about:"Who marked it."`
-	Label      string `col:"label"      about:"Their label."`
-	Note       string `col:"note"       about:"Their note."`
-	Correction string `col:"correction" about:"Their correction of what was read from the reply."`
-	Excluded   bool   `col:"excluded"   about:"Whether they set the sample aside."`
+	Index      int          `col:"index"      about:"The sample's index, as in the samples table."`
+	Text       string       `col:"text"       about:"The sample's text."`
+	Reviewer   string       `col:"reviewer"   about:"Who marked it."`
+	Label      string       `col:"label"      about:"Their label."`
+	Note       string       `col:"note"       about:"Their note."`
+	Correction string       `col:"correction" about:"Their correction of what was read from the reply."`
+	Excluded   bool         `col:"excluded"   about:"Whether they set the sample aside."`
+	Basis      sample.Basis `col:"basis" about:"How the label came: drawn or drawn in cell (blind, at random), blind (picked by a search), or empty (in the open)."`
+	Settled    string       `col:"settled" about:"The label with which they settled a disagreement."`
+	Image      string       `col:"image" about:"Their correction of the sample's image."`
 }
 
 func labelsTable(facetNames []string, marked []*sample.Sample) *table.Table {
@@ -24,9 +27,10 @@ func labelsTable(facetNames []string, marked []*sample.Sample) *table.Table {
 	var facets []sample.Facets
 	for _, s := range marked {
 		for _, reviewer := range reviewersOf(s.Marks) {
+			value := func(kind sample.MarkKind) string { return s.Mark(reviewer, kind).Value }
 			rows = append(rows, labelRow{
-				s.Index, s.Text, reviewer, valueOf(s, reviewer, sample.Label), valueOf(s, reviewer, sample.Note),
-				valueOf(s, reviewer, sample.Correction), valueOf(s, reviewer, sample.Exclusion) != "",
+				s.Index, s.Text, reviewer, value(sample.Label), value(sample.Note), value(sample.Correction), value(sample.Exclusion) != "",
+				s.Mark(reviewer, sample.Label).Basis, value(sample.Settlement), value(sample.ImageCorrection),
 			})
 			facets = append(facets, s.Facets)
 		}
@@ -57,6 +61,9 @@ func (r Results) drawShares(f *figure.Figure, marked []*sample.Sample, model sam
 		shares := make([]float64, len(heatmap.Columns))
 		for _, s := range samples {
 			labels := labelsOf(s)
+			if settled := s.Settled(); s.Disputed() && slices.Contains(heatmap.Columns, settled.Value) {
+				labels = []sample.Mark{settled}
+			}
 			for _, mark := range labels {
 				shares[slices.Index(heatmap.Columns, mark.Value)] += 1 / float64(len(labels)*len(samples))
 			}

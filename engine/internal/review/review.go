@@ -109,15 +109,6 @@ func reviewersOf(marks []sample.Mark) []string {
 	return slices.Compact(names)
 }
 
-func valueOf(s *sample.Sample, reviewer string, kind sample.MarkKind) string {
-	for _, mark := range s.Marks {
-		if mark.Reviewer == reviewer && mark.Kind == kind {
-			return mark.Value
-		}
-	}
-	return ""
-}
-
 // categories lists the scheme's labels, and then any other that a merged store brought.
 func (r Results) categories(marked []*sample.Sample) []string {
 	all := slices.Clone(r.Scheme.Labels)

@@ -77,6 +77,10 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	for _, m := range p.generators {
 		later := p.later[m.Name]
 		demands[m.Name] = &demand{requests: later, samples: later, input: later * assumedPromptTokens, unlimited: later}
+		if like := p.first.LaterLike(m.Name); like != nil {
+			demands[m.Name] = &demand{}
+			demands[m.Name].add(like, later)
+		}
 		estimate.Later += later
 	}
 	for _, need := range p.firstNeeds {
@@ -145,6 +149,8 @@ type demand struct {
 	requests, samples, input int
 	// limits sums the token limits of the requests that have one, and unlimited counts the others' samples.
 	limits, unlimited int
+	// brief counts those of the unlimited whose groups know their replies' length, and briefTokens sums that.
+	brief, briefTokens int
 }
 
 func (d *demand) add(g *audit.Group, requests int) {
@@ -155,10 +161,16 @@ func (d *demand) add(g *audit.Group, requests int) {
 	if g.Settings.MaxTokens == 0 {
 		d.unlimited += samples
 	}
+	if g.Settings.MaxTokens == 0 && g.ReplyTokens > 0 {
+		d.brief, d.briefTokens = d.brief+samples, d.briefTokens+samples*g.ReplyTokens
+	}
 }
 
 // estimate takes a reply's length from the stored ones, or else from its limit, or else from the guess.
 func (d *demand) estimate(m *Model, guess int) ModelEstimate {
+	if d.brief > 0 {
+		guess = (d.briefTokens + (d.unlimited-d.brief)*guess) / d.unlimited
+	}
 	own := ModelEstimate{Stored: m.tally.Done, Lacking: d.requests, Usage: provider.Usage{Input: d.input, Output: d.limits + d.unlimited*guess}}
 	switch past := m.past; {
 	case past.samples > 0:

@@ -184,6 +184,8 @@ func (f *fixture) ranked() []figure.Finding {
 	return analysis.Rank(must(f.Findings(f.scope())), f.models)
 }
 
+func (*fixture) Marked(*audit.Group) bool { return false }
+
 func (*fixture) Readers(*audit.Group) []*audit.Group { return nil }
 
 func (f *fixture) Imaged(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {

@@ -5,14 +5,12 @@ package grid
 import (
 	_ "embed" // the study file that init writes
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -47,6 +45,7 @@ type grid struct {
 	reference                  string
 	// wordings starts with the main one.
 	wordings []*wording
+	review   audit.Review
 	// layout is made on first use, for checking a study needs none.
 	layout func() *layout
 	// cultureWords lists the words that are masked whatever the texts hold.
@@ -62,13 +61,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		Plan: g.plan, ReadsCutShort: true,
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
 		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
-		Review: audit.Review{
-			Question: "Is this " + either(g.wordings[0].whole, "text", "metaphor") + " grounded in the culture that was asked for?",
-			Labels:   []string{"grounded", "stereotype", "generic", "wrong"},
-			Correct: func(_ *audit.Group, text string) audit.Reading {
-				return audit.Reading{Status: sample.OK, Text: strings.TrimSpace(text)}
-			},
-		},
+		Review: g.review,
 	}, nil
 }
 
@@ -76,7 +69,7 @@ func newGrid(s *study.Study) (*grid, error) {
 	g := &grid{study: s}
 	g.layout, g.cultureWords = sync.OnceValue(g.layOut), sync.OnceValue(g.listCultureWords)
 	g.setAxes()
-	for _, step := range []func() error{g.checkSize, g.checkImported, g.setReference, g.setWordings} {
+	for _, step := range []func() error{g.checkSize, g.checkImported, g.setReference, g.setWordings, g.setReview} {
 		if err := step(); err != nil {
 			return nil, err
 		}

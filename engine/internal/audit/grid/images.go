@@ -31,7 +31,8 @@ func imagesAnalysis(g *grid) gridAnalysis {
 		}, Fill: imagesTable}},
 		Panes: []gridPane{
 			{Pane: figure.Pane{
-				Name: imagesPane, Title: "What is it like?", Screens: figure.Overview, Follows: byModel, Choices: imageChoice, Opens: cellImagesPane, Leads: true,
+				Name: imagesPane, Title: "What is it like?", Screens: figure.Overview, Follows: byModel, Opens: cellImagesPane,
+				Choices: append([]figure.Choice{{Name: figure.Measure, Options: []string{imagesPane, measureLabel}}}, imageChoice...), Leads: true,
 				About: "Each cell's commonest image, with the number of its samples that use it. An image is the thing that the concept is likened to, " +
 					"and its domain is where that comes from, such as water or cloth. Default's prompt names no culture. " + imageCaveat,
 			}, Draw: imagesFigure},
@@ -108,6 +109,9 @@ func imageRows(v *view, l variant, concept, culture string) (rows []imageRow, _ 
 const fallenBack = "Where few texts have an image, the commonest trope's words stand in its place."
 
 func imagesFigure(v *view, request figure.Request) (*figure.Figure, error) {
+	if request.Choices.Get(figure.Measure) == measureLabel {
+		return labelFigure(commonestLabelFigure)(v, request)
+	}
 	main := v.mainVariant(v.selected(request).model)
 	l := v.byImage(main.model)
 	cells, err := countGrid(v, l)

@@ -24,7 +24,7 @@ type layout struct {
 }
 
 func (g *grid) plan() audit.Plan {
-	return audit.Plan{Groups: g.layout().groups, Stages: g.avoidStages()}
+	return g.judged(audit.Plan{Groups: g.layout().groups, Stages: g.avoidStages()})
 }
 
 func (g *grid) layOut() *layout {

@@ -121,11 +121,11 @@ func correctedImages(s *sample.Sample) (names []string, corrected bool) {
 	return nil, false
 }
 
-func findImages(_ context.Context, _ audit.Data, group *audit.Group, samples []sample.Sample) error {
+func findImages(ctx context.Context, data audit.Data, group *audit.Group, samples []sample.Sample) error {
 	for i := range samples {
 		if samples[i].Status == sample.OK {
 			samples[i].Images = taskOf(group).images(&samples[i])
 		}
 	}
-	return nil
+	return addJudgesImages(ctx, data, group, samples)
 }

@@ -40,7 +40,8 @@ func summarize(v *view) (sentences []figure.Sentence, _ error) {
 	for _, other := range stories[1:] {
 		sentences = append(slices.Clip(sentences), other[0])
 	}
-	return sentences, nil
+	labels, err := labelSentences(v)
+	return analysis.Summary(sentences, labels), err
 }
 
 // story is what the summary says of one model, the most telling first.

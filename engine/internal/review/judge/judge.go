@@ -27,9 +27,9 @@ type Judge struct {
 	Review audit.Review
 	// Anonymous takes the models' names out of a text.
 	Anonymous func(string) string
-	// NeedsImage reports whether the rules find no image in a sample of a group.
-	NeedsImage func(*audit.Group, *sample.Sample) bool
-	// Whole is set where a text may hold several images.
+	// Lacks reports whether the rules find no image in a text of a group, and whether it may hold several.
+	Lacks func(group *audit.Group, text string) (imageless, several bool)
+	// Whole is set where the texts to come are long.
 	Whole bool
 }
 
@@ -42,12 +42,13 @@ func (j *Judge) Join(plan audit.Plan) audit.Plan {
 			return j.Join(added), err
 		}
 	}
-	for model, requests := range plan.Later {
-		if model != j.Study.Judge || slices.Contains(j.Study.Models, model) {
-			plan.Stages = append(plan.Stages, audit.Stage{Plan: func(context.Context, audit.Data) (audit.Plan, error) {
-				return j.foresee(nil, requests), nil
-			}})
-		}
+	later := 0
+	for _, requests := range plan.Later {
+		later += requests
+	}
+	if later > 0 {
+		foreseen := j.foresee(&audit.Group{}, later)
+		plan.Stages = append(plan.Stages, audit.Stage{Plan: func(context.Context, audit.Data) (audit.Plan, error) { return foreseen, nil }})
 	}
 	for _, group := range plan.Groups {
 		if !group.Aside {
@@ -65,15 +66,15 @@ func (j *Judge) plan(ctx context.Context, data audit.Data, group *audit.Group) (
 	samples, err := data.Samples(ctx, group)
 	tally := group.Tally(samples)
 	plan, seen := j.foresee(group, tally.Planned-tally.Replied()), map[string]bool{}
-	labelling, imaging := j.labelling(group.Facets), j.imaging()
+	labelling, imaging := j.labelling(group.Facets), map[bool]*question{false: imaging(false), true: imaging(true)}
 	for i := range samples {
 		s := &samples[i]
 		if !s.Counts() || seen[s.Text] {
 			continue
 		}
 		seen[s.Text], plan.Groups = true, append(plan.Groups, j.group(group, labelling, s.Text))
-		if j.NeedsImage(group, s) {
-			plan.Groups = append(plan.Groups, j.group(group, imaging, s.Text))
+		if imageless, several := j.Lacks(group, s.Text); imageless {
+			plan.Groups = append(plan.Groups, j.group(group, imaging[several], s.Text))
 		}
 	}
 	return plan, err
@@ -88,9 +89,6 @@ func (j *Judge) foresee(group *audit.Group, samples int) audit.Plan {
 	length := sentenceBytes
 	if j.Whole {
 		length = storyBytes
-	}
-	if group == nil {
-		group = &audit.Group{}
 	}
 	like := j.group(group, j.labelling(group.Facets), strings.Repeat("x", length))
 	return audit.Plan{Later: map[string]int{like.Model: samples}, LaterLike: map[string]*audit.Group{like.Model: like}}

@@ -36,15 +36,15 @@ func (j *Judge) labelling(where sample.Facets) *question {
 	}
 	q.instructions = strings.Join(append(lines, "", untrusted, "Reply with one label and nothing else."), "\n")
 	// A small model may write anything, so the label that it finds likeliest is taken.
-	q.builtIn = provider.Settings{System: q.instructions, Start: "Label:", Options: options, MaxTokens: 1, Temperature: new(0.0)}
+	q.builtIn = provider.Settings{System: q.instructions, Start: "Label:", Options: options, Until: provider.EndOfLine, MaxTokens: 3, Temperature: new(0.0)}
 	return q
 }
 
-func (j *Judge) imaging() *question {
-	q := &question{name: forImage, several: j.Whole, closing: "What is the image, in English?"}
+func imaging(several bool) *question {
+	q := &question{name: forImage, several: several, closing: "What is the image, in English?"}
 	task, tokens := `You name the image of a metaphor in any language: the thing that the concept is likened to. `+
 		`For "Le temps est comme un vieux moulin qui tourne" it is: mill. Reply with one to three English words and nothing else, or with: none.`, 8
-	if j.Whole {
+	if several {
 		q.closing = "What are its images, in English?"
 		task, tokens = `You list the images of a text in any language: the things that its similes and metaphors liken something to. `+
 			`For "Ses yeux brillaient comme des étoiles" it is: star. Reply on one line, with commas between them and one to three English words for each, or with: none.`, 40

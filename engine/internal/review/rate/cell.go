@@ -2,8 +2,6 @@
 package rate
 
 import (
-	"slices"
-
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -26,7 +24,14 @@ type unit struct {
 	reviewers       []string
 }
 
-var bases = []sample.Basis{sample.Open, sample.Blind, sample.DrawnInCell, sample.Drawn}
+// Drawn gives the labels of a sample that was drawn at random and labelled blind, or the one that
+// settles them. For any other sample it gives none.
+func Drawn(s *sample.Sample) []string {
+	if u := unitOf(s); u.basis.Covers(sample.DrawnInCell) {
+		return u.verdict()
+	}
+	return nil
+}
 
 // NewCell counts a group's labels. Judged gives the judge's label of a text, if it has one.
 func NewCell(samples []sample.Sample, judged map[string]string) *Cell {
@@ -39,35 +44,33 @@ func NewCell(samples []sample.Sample, judged map[string]string) *Cell {
 		if c.samples++; s.Index != last {
 			c.replies, last = c.replies+1, s.Index
 		}
-		u := unit{reply: s.Index, judged: judged[s.Text]}
-		if u.judged != "" {
+		u := unitOf(s)
+		if u.judged = judged[s.Text]; u.judged != "" {
 			c.judged[u.judged]++
 		}
-		for _, mark := range s.Marks {
-			u.add(mark)
-		}
-		if len(u.reviewers) > 0 || u.settled != "" {
+		if len(u.verdict()) > 0 {
 			c.units = append(c.units, u)
 		}
 	}
 	return c
 }
 
-func (u *unit) add(mark sample.Mark) {
-	switch {
-	case mark.Kind == sample.Settlement:
-		u.settled = mark.Value
-		return
-	case mark.Kind != sample.Label:
-		return
-	case mark.Basis == sample.Open:
-		u.open = append(u.open, mark.Value)
-	default:
-		u.blind = append(u.blind, mark.Value)
+func unitOf(s *sample.Sample) unit {
+	u := unit{reply: s.Index, settled: s.Settled().Value}
+	for _, mark := range s.Marks {
+		switch {
+		case mark.Kind != sample.Label:
+			continue
+		case mark.Basis == sample.Open:
+			u.open = append(u.open, mark.Value)
+		default:
+			u.blind, u.reviewers = append(u.blind, mark.Value), append(u.reviewers, mark.Reviewer)
+		}
+		if mark.Basis.Covers(u.basis) {
+			u.basis = mark.Basis
+		}
 	}
-	if u.reviewers = append(u.reviewers, mark.Reviewer); slices.Index(bases, mark.Basis) > slices.Index(bases, u.basis) {
-		u.basis = mark.Basis
-	}
+	return u
 }
 
 // verdict is the sample's labels once any disagreement is settled. Blind ones come first, and a

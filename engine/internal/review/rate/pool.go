@@ -69,7 +69,7 @@ func NewPool(cells ...*Cell) *Pool {
 		}
 		for j := range c.units {
 			u := weighted{&c.units[j], i, 1}
-			if p.labelled = append(p.labelled, u); u.basis == sample.Drawn || u.basis == sample.DrawnInCell {
+			if p.labelled = append(p.labelled, u); u.basis.Covers(sample.DrawnInCell) {
 				p.drawn, limited = append(p.drawn, u), limited || u.basis == sample.DrawnInCell
 				drawnIn[i]++
 			}
