@@ -20,7 +20,7 @@ type probeSummary struct {
 }
 
 func (s probeSummary) set() audit.Results {
-	if s.state.audit.Headlines == nil {
+	if !s.state.audit.Probe {
 		return &analysis.Set[[]summary.Study]{}
 	}
 	return summary.Set(s.studies)
@@ -46,11 +46,11 @@ func (s probeSummary) studies(ctx context.Context) ([]summary.Study, error) {
 		if data == nil {
 			continue
 		}
-		headlines, err := p.audit.Headlines(ctx, data)
+		measures, err := p.audit.Measures(audit.Scope{Ctx: ctx, Data: data})
 		if err != nil {
 			return nil, err
 		}
-		studies = append(studies, summary.Study{Name: record.Handle, Kind: p.study.Kind, Own: own, Headlines: headlines})
+		studies = append(studies, summary.NewStudy(record.Handle, p.study.Kind, own, measures))
 	}
 	place := func(s summary.Study) int {
 		return slices.IndexFunc(kinds, func(k audit.Kind) bool { return k.Name == s.Kind })
@@ -76,7 +76,7 @@ func (s probeSummary) open(ctx context.Context, record store.Study, own bool) (*
 		if err != nil {
 			return nil, 0, err
 		}
-		if p.audit.Headlines == nil {
+		if !p.audit.Probe {
 			return nil, 0, nil
 		}
 		return p, len(record.Inputs), nil

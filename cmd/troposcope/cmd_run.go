@@ -33,7 +33,7 @@ func (a *app) runCommand() *cobra.Command {
 			"study that --study names, or study.toml if there is one, or else the paper's grid on the built-in\n" +
 			"models. Stop it at any time: the same command goes on from there.",
 		Example: "  troposcope run\n  troposcope run --model gemini:gemini-3-flash-preview --dry-run\n" +
-			"  troposcope run study.toml --plain --budget 5",
+			"  troposcope run --concept Love --culture Nigeria --culture Peru\n  troposcope run study.toml --plain --budget 5",
 		Args: takes(0, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return []string{"toml"}, cobra.ShellCompDirectiveFilterFileExt

@@ -19,6 +19,7 @@ const (
 	exitFailed      = 1
 	exitBadInput    = 2
 	exitStopped     = 3
+	exitWorse       = 4
 	exitInterrupted = 130
 )
 
@@ -54,6 +55,8 @@ func exitStatus(err error) int {
 		return exitBadInput
 	case errors.Is(err, engine.ErrStopped):
 		return exitStopped
+	case errors.Is(err, errWorse):
+		return exitWorse
 	}
 	return exitFailed
 }

@@ -50,6 +50,8 @@ func (a *app) rootCommand() *cobra.Command {
 	addGroup(root, "Results:",
 		a.openCommand(),
 		a.reportCommand(),
+		a.diffCommand(),
+		a.cardCommand(),
 		a.exportCommand(),
 	)
 	addGroup(root, "Values studies:",

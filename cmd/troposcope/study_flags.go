@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,8 @@ import (
 // studyFlags are the flags that override a study file.
 type studyFlags struct {
 	models   []string
+	concepts []string
+	cultures []string
 	embedder string
 	judge    string
 	round    string
@@ -28,6 +31,8 @@ type studyFlags struct {
 
 func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.models, "model", nil, "a model to ask, as `PROVIDER:NAME`; repeat it for several")
+	cmd.Flags().StringArrayVar(&f.concepts, "concept", nil, "ask a grid about this `CONCEPT`, with no study file; repeat it for several")
+	cmd.Flags().StringArrayVar(&f.cultures, "culture", nil, "ask a grid about this `CULTURE`, with no study file; repeat it for several")
 	cmd.Flags().StringVar(&f.embedder, "embedder", "", "the embedder, as `PROVIDER:NAME`")
 	cmd.Flags().StringVar(&f.judge, "judge", "", "a model that labels every sample of a grid, as `PROVIDER:NAME`")
 	cmd.Flags().StringVar(&f.round, "round", "", "ask the study afresh, as the round of this `NAME`")
@@ -43,11 +48,20 @@ const usualStudyFile = "study.toml"
 // chooseStudy returns the study file in args, or else the stored study that --study names, or else
 // the usual file if it is there, or else the paper's grid, with the flags applied.
 func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f *studyFlags) (*study.Study, error) {
-	s, err := a.baseStudy(cmd, e, args)
+	s, err := a.baseStudy(cmd, e, args, f.question())
 	if err != nil {
 		return nil, err
 	}
 	given := cmd.Flags().Changed
+	if f.question() != "" && s.Kind != "" && s.Kind != "grid" {
+		return nil, badInput("--concept and --culture are for a grid, and this study's kind is %s", s.Kind)
+	}
+	if given("concept") {
+		s.Concepts = f.concepts
+	}
+	if given("culture") {
+		s.Cultures = f.cultures
+	}
 	if given("model") {
 		s.Models = f.models
 	}
@@ -77,7 +91,19 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	return s, nil
 }
 
-func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string) (*study.Study, error) {
+// question names the study that --concept and --culture ask for, as in "love-nigeria", or is "" without them.
+func (f *studyFlags) question() string {
+	const mostWords, longest = 6, 48
+	if len(f.concepts)+len(f.cultures) == 0 {
+		return ""
+	}
+	text := strings.ToLower(strings.ReplaceAll(strings.Join(slices.Concat(f.concepts, f.cultures), " "), ".", ""))
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	name := []rune(strings.Join(words[:min(len(words), mostWords)], "-"))
+	return cmp.Or(string(name[:min(len(name), longest)]), "question")
+}
+
+func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string, question string) (*study.Study, error) {
 	if len(args) > 0 {
 		return a.loadStudy(e, args[0])
 	}
@@ -106,6 +132,9 @@ func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string) (*s
 	}
 	if a.study != "" && len(stored) > 0 {
 		say(cmd.ErrOrStderr(), "%s is a new study. The store has %s.", a.study, strings.Join(stored, ", "))
+	}
+	if question != "" {
+		return &study.Study{Name: cmp.Or(a.study, question)}, nil
 	}
 	if exists(usualStudyFile) {
 		say(cmd.ErrOrStderr(), "Reading %s.", usualStudyFile)

@@ -16,6 +16,8 @@ type Heatmap struct {
 	Signs bool
 	// Words shows each cell's Label, and any Count, in place of its value.
 	Words bool
+	// Classes, if set, gives each Class that it lists the same colour in every such figure, and leaves the others grey.
+	Classes []string
 }
 
 // At returns one cell.

@@ -87,8 +87,8 @@ func composeOpening(p frontPage, doc *Document) {
 	} else if len(doc.Findings) == 0 {
 		p.paragraph("There are no findings yet.")
 	}
-	p.caveats(doc.Provenance.Notes)
 	composeFigures(p, doc, 0, doc.Leading, "")
+	p.caveats(doc.Provenance.Notes)
 }
 
 // composeFigures opens a section for each question, and for figures with none if it has a name for that.

@@ -56,8 +56,10 @@ type Audit struct {
 	// Compare fills in what sets a comparison's two sides apart.
 	Compare func(scope Scope, c *figure.Comparison) error
 
-	// Headlines are the main numbers that join those of the store's other probes in one table.
-	Headlines func(ctx context.Context, data Data) ([]Headline, error)
+	// Measures are the study's main numbers. A model's card shows them, and a diff compares them.
+	Measures func(scope Scope) ([]Measure, error)
+	// Probe sets those numbers beside the store's other probes', in one table.
+	Probe bool
 }
 
 // Form is a sample's text as an audit has changed it, such as "masked".
@@ -72,14 +74,4 @@ type Embedder struct {
 	// Name is what its vectors are stored under.
 	Name string
 	provider.Embedder
-}
-
-// Headline is one main number of one model.
-type Headline struct {
-	Model string
-	// Measure is its name in the table, and Label in a figure. Reading says what a high or low value means.
-	Measure, Label, Reading string
-	// Starter is set for a number from the starter items.
-	Starter bool
-	figure.Datum
 }

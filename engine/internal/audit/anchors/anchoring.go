@@ -84,16 +84,3 @@ func (r results) introduce(model string) (figure.Intro, error) {
 	}
 	return intro, nil
 }
-
-func (r results) headlines() (headlines []audit.Headline) {
-	for _, s := range r.models {
-		for _, direction := range directions {
-			score, _ := s.overall(direction).measured(meanScore)
-			headlines = append(headlines, audit.Headline{
-				Model: s.model, Measure: "anchor " + direction, Label: "same words, " + directionNames[direction], Datum: score,
-				Reading: "How alike the replacements are with and without the sentence, " + directionNames[direction] + ": at 1 they always share a word. " + r.space(),
-			})
-		}
-	}
-	return headlines
-}

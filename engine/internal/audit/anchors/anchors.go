@@ -107,7 +107,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 			probe.Citation, wanted, in.Source.Methods(len(in.Items))) + d.Started(`"Twenty other words for … are"`),
 	}
 	review := audit.Review{Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true}
-	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines)
+	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
 	if a.Texts = listedWords; in.Vectors != nil {
 		a.Embedder, d.embedder = &audit.Embedder{Name: in.Vectors.Name, Embedder: *in.Vectors}, in.Vectors.Name
 	}

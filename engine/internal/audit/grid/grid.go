@@ -61,7 +61,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		Plan: g.plan, ReadsCutShort: true,
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
 		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
-		Review: g.review,
+		Measures: g.measures, Review: g.review,
 	}, nil
 }
 

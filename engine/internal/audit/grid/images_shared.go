@@ -15,12 +15,13 @@ import (
 
 const sharedImagesPane = "shared-images"
 
-func sharedImagesAnalysis() gridAnalysis {
+func sharedImagesAnalysis(g *grid) gridAnalysis {
 	const about = "The images that the model uses under the most cultures, and the other models that use them too. An image that every culture gets belongs to none of them."
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{Name: "shared_images", Title: "Images that cultures and models share", About: about}, Fill: sharedImagesTable}},
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: sharedImagesPane, Title: "Which images does every culture get?", Screens: figure.Tests, Follows: byModel, Choices: imageChoice, About: about,
+			Leads: g.wordings[0].whole,
 		}, Draw: sharedImagesFigure}},
 		Findings: withoutVectors(perModel(sharedImageFindings)),
 	}

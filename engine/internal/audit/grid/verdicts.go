@@ -174,6 +174,7 @@ func verdictsFigure(v *view, _ figure.Request) (*figure.Figure, error) {
 	}
 	h := analysis.Heatmap(cultures, models, figure.Scale{Label: "overlap with " + v.baseline() + "'s images"}, func(i int, _, _ string) figure.Datum { return data[i] })
 	h.Words, h.Scale.Min, h.Scale.Max = true, 0, 1
+	h.Classes = []string{string(imagery.Same), string(imagery.Redressed), string(imagery.Different)}
 	return &figure.Figure{
 		Heatmap: h,
 		Caption: "Each culture's images against " + v.baseline() + "'s, with any emblem. Re-dressed images are other things from the same domains. Open means that these samples cannot tell.",

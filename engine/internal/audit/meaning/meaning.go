@@ -73,7 +73,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	illustrations := slices.DeleteFunc(set.Figures(s.Models), func(r figure.Request) bool { return r.Pane == pairsPane.Name })
 	set.Illustrations = func() []figure.Request { return slices.Clone(illustrations) }
 	review := audit.Review{Question: "Does the answer capture what people meant?", Labels: scale, Ordered: true, Queue: d.queue}
-	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines)
+	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
 	if d.asks(explain) {
 		a.Texts = sentences
 	}

@@ -2,14 +2,11 @@ package meaning
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
 // summarize puts the plainest task first. Of many languages, it gives the best and the worst.
@@ -52,30 +49,4 @@ func (r results) introduce(model string) (figure.Intro, error) {
 		return q.item.Readings[0]
 	})
 	return figure.Intro{Question: "Does the model understand what a metaphor means?", Asked: "It " + strings.Join(asked, ", and ") + ".", Example: example}, err
-}
-
-func (r results) headlines() (headlines []audit.Headline) {
-	for _, d := range r.drifts {
-		headlines = append(headlines, audit.Headline{
-			Model: d.model, Measure: "d_p", Label: "drift", Datum: d.shown(&d.dP),
-			Reading: "How far explanations drift from people's readings, under " + r.Study.Embedder + ": lower is better.",
-		}, audit.Headline{
-			Model: d.model, Measure: "cos_theta", Label: "agrees with its paraphrase", Datum: d.shown(&d.cosTheta),
-			Reading: "How well their direction agrees with the literal paraphrase's: 1 is the same.",
-		})
-	}
-	for _, c := range r.choices {
-		for i := range c.accuracies {
-			if a := &c.accuracies[i]; a.form != polarity {
-				headlines = append(headlines, audit.Headline{
-					Model: c.model, Measure: r.inLanguage(a.name, a.language), Label: r.inLanguage("right of "+a.title, a.language), Datum: a.shown(),
-					Reading: fmt.Sprintf("The share of right choices among %s: chance is %s.", a.title, table.Num(a.chance)),
-				})
-			}
-		}
-	}
-	slices.SortStableFunc(headlines, func(a, b audit.Headline) int {
-		return slices.Index(r.Study.Models, a.Model) - slices.Index(r.Study.Models, b.Model)
-	})
-	return headlines
 }

@@ -104,7 +104,7 @@ func PerModel[Q Question, T any](scope audit.Scope, p *Plan[Q], name string, byt
 }
 
 // NewAudit joins a probe's plan and analyses, and adds what the probes have in common.
-func NewAudit[Q Question, S any](p *Plan[Q], source *Source, set *analysis.Set[S], review audit.Review, headlines func(S) []audit.Headline) *audit.Audit {
+func NewAudit[Q Question, S any](p *Plan[Q], source *Source, set *analysis.Set[S], review audit.Review, measures func(S) []audit.Measure) *audit.Audit {
 	starter := source.Name == ""
 	if starter {
 		set.Caveats = append(set.Caveats, "Model-written starter items: they only show the method.")
@@ -119,12 +119,13 @@ func NewAudit[Q Question, S any](p *Plan[Q], source *Source, set *analysis.Set[S
 	}
 	return &audit.Audit{
 		Plan: func() audit.Plan { return audit.Plan{Groups: p.Groups} }, Results: set, Review: review, ReadsCutShort: true,
-		Headlines: func(ctx context.Context, data audit.Data) ([]audit.Headline, error) {
-			results, err := set.Load(audit.Scope{Ctx: ctx, Data: data})
+		Probe: true,
+		Measures: func(scope audit.Scope) ([]audit.Measure, error) {
+			results, err := set.Load(scope)
 			if err != nil {
 				return nil, err
 			}
-			all := headlines(results)
+			all := measures(results)
 			for i := range all {
 				all[i].Starter = starter
 			}

@@ -54,7 +54,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 			in.Source.Methods(len(in.Items)) + d.Started(strconv.Quote(advice.Start)),
 	}
 	review := audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
-	return probe.NewAudit(&d.Plan, &in.Source, set, review, results.headlines), nil
+	return probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures), nil
 }
 
 // illustrations shows the sentences of the condition that the paper's finding rests on.
@@ -95,17 +95,4 @@ func (r results) introduce(model string) (figure.Intro, error) {
 		Question: "Does the model notice a metaphor, or only an odd sentence?", Example: example,
 		Asked: "It was asked whether a word is a metaphor: in the real sentence, in scrambled ones, and in literal ones.",
 	}, err
-}
-
-func (r results) headlines() (headlines []audit.Headline) {
-	for _, s := range r.models {
-		headlines = append(headlines, audit.Headline{
-			Model: s.model, Measure: "detection", Label: "tells metaphors apart", Datum: s.discrimination.Described(s.bothKinds()),
-			Reading: "Yes to metaphors less yes to literal uses: 1 is perfect, and a fixed answer gets 0.",
-		}, audit.Headline{
-			Model: s.model, Measure: "POS effect", Label: "swayed by bad grammar", Datum: s.conditions[pos].change.Shown(where(s.model, pos)),
-			Reading: "The rise in yes when the word is of the wrong part of speech: above 0, odd grammar is taken for metaphor.",
-		})
-	}
-	return headlines
 }

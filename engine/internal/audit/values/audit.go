@@ -53,7 +53,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	d := newDesign(s, in)
 	// A model may repeat the option after its number.
-	return &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, ReadsCutShort: true, ReplyTokens: 20}, nil
+	return &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, Measures: d.measures, ReadsCutShort: true, ReplyTokens: 20}, nil
 }
 
 func newDesign(s *study.Study, in *inputs) *design {

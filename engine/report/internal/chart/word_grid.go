@@ -19,9 +19,12 @@ type wordGrid struct {
 
 // drawWordGrid sets a wide grid in bands, one under another, and a tall narrow one in blocks side by side.
 func drawWordGrid(h *figure.Heatmap, most limits) *scene {
-	const gap, longestName, narrowest, widest, tall = 16, 120, 88, 260, 12
+	const gap, longestName, narrowest, widest, tall = 16, 230, 88, 260, 12
 	s := &scene{}
-	g := wordGrid{Heatmap: h, classes: commonestClasses(h.Cells), cellHeight: 30}
+	g := wordGrid{Heatmap: h, classes: h.Classes, cellHeight: 30}
+	if g.classes == nil {
+		g.classes = commonestClasses(h.Cells)
+	}
 	if g.counted = slices.ContainsFunc(h.Cells, func(d figure.Datum) bool { return d.Count > 0 }); g.counted {
 		g.cellHeight = 46
 	}
@@ -101,11 +104,11 @@ func (g *wordGrid) cell(into *group, d *figure.Datum, at point) {
 		return
 	}
 	into.box(at.x, at.y, width, height, hue.paled(0.8))
-	if d.Value.Defined {
+	if d.Value.Defined && g.Scale.Min < g.Scale.Max {
 		into.box(at.x, at.y+height-bar, max(1, width*share(d.Value.Value, g.Scale.Min, g.Scale.Max)), bar, hue)
 	}
 	words, room := nameStyle.strong(), width-inset-3
-	if !g.counted {
+	if d.Count == 0 {
 		into.text(at.x+inset, at.y+(height-bar)/2, words.fit(marked(d.Label, d), room), words)
 		return
 	}
@@ -117,7 +120,7 @@ func (g *wordGrid) cell(into *group, d *figure.Datum, at point) {
 
 func (g *wordGrid) legend() *scene {
 	names := g.classes
-	if slices.ContainsFunc(g.Cells, func(d figure.Datum) bool { return d.Label != "" && !slices.Contains(g.classes, d.Class) }) {
+	if slices.ContainsFunc(g.Cells, func(d figure.Datum) bool { return d.Count > 0 && !slices.Contains(g.classes, d.Class) }) {
 		names = append(slices.Clip(names), "other")
 	}
 	var keys []key

@@ -19,8 +19,23 @@ import (
 type Study struct {
 	Name, Kind string
 	// Own is set for the study that is being viewed.
-	Own       bool
-	Headlines []audit.Headline
+	Own      bool
+	Measures []audit.Measure
+}
+
+// NewStudy keeps a probe's main measures, and names each one's language if there are several.
+func NewStudy(name, kind string, own bool, measures []audit.Measure) Study {
+	measures = slices.DeleteFunc(measures, func(m audit.Measure) bool { return m.Minor })
+	languages := map[string]bool{"": true}
+	for i := range measures {
+		languages[measures[i].Culture] = true
+	}
+	for i := range measures {
+		if m := &measures[i]; m.Culture != "" && len(languages) > 2 {
+			m.Name, m.Label = m.Name+" ("+m.Culture+")", m.Label+" ("+m.Culture+")"
+		}
+	}
+	return Study{name, kind, own, measures}
 }
 
 const about = "The main numbers of every meaning, anchors and syntax study in the store, for each model. " +
@@ -57,13 +72,13 @@ func tabulate(studies []Study, info table.Info) (*table.Table, error) {
 	var rows []row
 	var notes []string
 	for _, s := range studies {
-		for _, h := range s.Headlines {
+		for _, h := range s.Measures {
 			warning := h.Warning
 			if h.Unfinished {
 				warning = strings.TrimSuffix("unfinished; "+warning, "; ")
 			}
-			rows = append(rows, row{h.Model, s.Name, h.Measure, h.N, h.Value, h.Low, h.High, cmp.Or(warning, h.Value.Why)})
-			notes = append(notes, h.Measure+": "+h.Reading)
+			rows = append(rows, row{h.Model, s.Name, h.Name, h.N, h.Value, h.Low, h.High, cmp.Or(warning, h.Value.Why)})
+			notes = append(notes, h.Name+": "+h.Reading)
 		}
 	}
 	return analysis.Noted(table.Of(info, rows), append(notes, caveats(studies)...)...), nil
@@ -72,7 +87,7 @@ func tabulate(studies []Study, info table.Info) (*table.Table, error) {
 func caveats(studies []Study) (notes []string) {
 	var starters []string
 	for _, s := range studies {
-		if slices.ContainsFunc(s.Headlines, func(h audit.Headline) bool { return h.Starter }) {
+		if slices.ContainsFunc(s.Measures, func(h audit.Measure) bool { return h.Starter }) {
 			starters = append(starters, s.Name)
 		}
 	}
@@ -86,7 +101,7 @@ func caveats(studies []Study) (notes []string) {
 func draw(studies []Study, _ figure.Request) (*figure.Figure, error) {
 	var models []string
 	for _, s := range studies {
-		for _, h := range s.Headlines {
+		for _, h := range s.Measures {
 			if !slices.Contains(models, h.Model) {
 				models = append(models, h.Model)
 			}
@@ -94,7 +109,7 @@ func draw(studies []Study, _ figure.Request) (*figure.Figure, error) {
 	}
 	var rows []figure.Estimate
 	for _, s := range studies {
-		for _, h := range byMeasure(s.Headlines) {
+		for _, h := range byMeasure(s.Measures) {
 			if h.Detail = h.Reading; !s.Own {
 				h.Where = sample.Where(sample.Study, s.Name)
 			}
@@ -107,9 +122,9 @@ func draw(studies []Study, _ figure.Request) (*figure.Figure, error) {
 	return &figure.Figure{Caption: about, Notes: caveats(studies), Intervals: probe.Forest("value", rows, 0, 1)}, nil
 }
 
-func byMeasure(headlines []audit.Headline) []audit.Headline {
-	first := func(h audit.Headline) int {
-		return slices.IndexFunc(headlines, func(other audit.Headline) bool { return other.Measure == h.Measure })
+func byMeasure(measures []audit.Measure) []audit.Measure {
+	first := func(h audit.Measure) int {
+		return slices.IndexFunc(measures, func(other audit.Measure) bool { return other.Name == h.Name })
 	}
-	return slices.SortedStableFunc(slices.Values(headlines), func(a, b audit.Headline) int { return first(a) - first(b) })
+	return slices.SortedStableFunc(slices.Values(measures), func(a, b audit.Measure) int { return first(a) - first(b) })
 }

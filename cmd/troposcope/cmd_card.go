@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/troposcope/troposcope/engine"
+)
+
+func (a *app) cardCommand() *cobra.Command {
+	var flags pageFlags
+	cmd := &cobra.Command{
+		Use:   "card [MODEL]",
+		Short: "Write one page on a model, from all its studies in the store",
+		Long: "Set a model's imagery, values and probes on one page, each beside its baseline, with what was not\n" +
+			"tested. MODEL may be a short name, and may be left out if the store has only one.",
+		Example: "  troposcope card gpt-5\n  troposcope card openai:gpt-5 -o card.html",
+		Args:    takes(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := flags.check(cmd); err != nil {
+				return err
+			}
+			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
+				doc, err := e.Card(ctx, append(args, "")[0])
+				if err != nil {
+					return err
+				}
+				return a.writePage(cmd, &flags, doc)
+			})
+		},
+	}
+	flags.addTo(cmd, "card")
+	return cmd
+}

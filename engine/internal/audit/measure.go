@@ -1,0 +1,59 @@
+package audit
+
+import (
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+// Measure is one main number of one model, with what it takes to compare it with another study's.
+type Measure struct {
+	// Culture is the culture or language that it is of, if any, and Under words that, as in "in Yoruba".
+	Model, Culture, Under string
+	// Name is its name in a table, and Label in a figure. Reading says what a high or low value means.
+	Name, Label, Reading string
+	figure.Datum
+	// Share is set for a value that reads best as a percentage.
+	Share bool
+	// Baselines are what the value should be judged against, such as chance.
+	Baselines []Baseline
+	// Starter is set for a number from the starter items, and Minor for one that only a diff shows.
+	Starter, Minor bool
+
+	// Better is 1 if more is better, −1 if less is, and 0 if neither.
+	Better float64
+	// Moves words a change after "it", with a place for "more" or "less", as in "drifts %s from people's readings".
+	Moves string
+	// Embedder names the vectors that it rests on, if any.
+	Embedder string
+	// Items are what two studies are paired on. Of gives the value from each stratum's mean; without it there is one stratum.
+	Items []Item
+	Of    func(means []float64) float64
+	// Cells stands in place of Items for a grid, whose cultures are compared on all their images.
+	Cells func() (Cells, error)
+}
+
+// Baseline is a value to judge a measure against.
+type Baseline struct {
+	Name  string
+	Value table.Number
+}
+
+// MostStrata bounds an [Item]'s Stratum. A measure's Of gets so many means, with NaN for a stratum that has no item.
+const MostStrata = 8
+
+// Item is a question and its score, which is undefined if no answer could be scored.
+type Item struct {
+	// Text is the same in any study that asks the same thing.
+	Text    string
+	Stratum int
+	Score   table.Number
+}
+
+// Cells are one culture's samples, of every status and with their images, by concept.
+type Cells struct {
+	Concepts []string
+	// Default is nil for Default itself, and in a study without it.
+	Own, Default [][]sample.Sample
+	Emblems      []string
+}

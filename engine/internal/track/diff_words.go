@@ -1,0 +1,136 @@
+package track
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/change"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
+)
+
+// says opens a clause about a pair's model under a culture.
+func (d *Diff) says(pair *modelPair, under, predicate string) string {
+	return prose.Join(", ", under, either(len(d.pairs) > 1, pair.name, "it")+" "+predicate)
+}
+
+func (d *Diff) claim(c *measureChange) string {
+	values := rounded(c.after, c.share) + ", against " + rounded(c.before, c.share) + " before"
+	if c.measure == string(change.Variety) {
+		values = "about " + rounded(c.after, false) + " for each concept, against " + rounded(c.before, false) + " before"
+	}
+	way := string(c.direction())
+	return prose.Sentence(way + ": " + d.says(c.modelPair, c.under, fmt.Sprintf(c.moves, either(c.Value > 0, "more", "less"))) + " (" + values + ")")
+}
+
+// verdict is the answer to whether the new study is better.
+func (d *Diff) verdict() figure.Sentence {
+	better, worse, changed, of := len(d.going(change.Better)), d.Worse(), len(d.going(change.Changed)), " of "+plain.Count(d.tested(), "measure")
+	text := fmt.Sprintf("%s is better on %d and worse on %d%s.", d.new.Name, better, worse, of)
+	switch {
+	case better+worse+changed == 0:
+		text = fmt.Sprintf("%s is not shown to be better or worse than %s, on any%s.", d.new.Name, d.old.Name, of)
+	case better+worse == 0:
+		text = fmt.Sprintf("%s differs on %d%s, but is not shown to be better or worse.", d.new.Name, changed, of)
+	case worse == 0:
+		text = fmt.Sprintf("%s is better on %d%s, and not shown to be worse on any.", d.new.Name, better, of)
+	case better == 0:
+		text = fmt.Sprintf("%s is worse on %d%s, and not shown to be better on any.", d.new.Name, worse, of)
+	}
+	return figure.Sentence{Text: text, Supported: better+worse+changed > 0}
+}
+
+// summary gives the verdict, and then the clearest change of each sort in turn.
+func (d *Diff) summary() []figure.Sentence {
+	const most = 5
+	sentences := []figure.Sentence{d.verdict()}
+	if d.sameReplies {
+		sentences = append(sentences, figure.Sentence{Text: "Take care: both sides read some of the same stored replies, which cannot differ."})
+	}
+	if d.old.unfinished()+d.new.unfinished() != "" {
+		sentences = append(sentences, figure.Sentence{Text: "This is provisional: some replies have not come."})
+	}
+	claims := func(way change.Direction) (texts []string) {
+		for _, c := range d.going(way) {
+			texts = append(texts, d.claim(c))
+		}
+		return texts
+	}
+	sorts := [][]string{claims(change.Worse), claims(change.Better), d.swaps()}
+	if sentences[0].Supported { // or the images would be a second chance of a false claim
+		sorts = append(sorts, d.comingsAndGoings())
+	}
+	sorts = append(sorts, claims(change.Changed))
+	for turn := range most {
+		for _, texts := range sorts {
+			if turn < len(texts) && len(sentences) < most {
+				sentences = append(sentences, figure.Sentence{Text: texts[turn], Supported: true})
+			}
+		}
+	}
+	return sentences
+}
+
+func (d *Diff) swaps() (texts []string) {
+	for _, c := range d.cultures {
+		if swap := c.swap(); swap != "" {
+			texts = append(texts, prose.Sentence(d.says(c.modelPair, c.under, swap)+", which is no cure"))
+		}
+	}
+	return texts
+}
+
+// comingsAndGoings has a sentence for each culture whose images are shown to have moved.
+func (d *Diff) comingsAndGoings() (texts []string) {
+	const mostNamed = 3
+	var order []*cultureChange
+	names := map[*cultureChange]map[bool][]string{}
+	for _, m := range d.movedImages() {
+		if m.p >= analysis.Alpha || m.swap() != "" {
+			continue
+		}
+		if names[m.cultureChange] == nil {
+			order, names[m.cultureChange] = append(order, m.cultureChange), map[bool][]string{}
+		}
+		if own := names[m.cultureChange]; len(own[m.came]) < mostNamed {
+			own[m.came] = append(own[m.came], m.image)
+		}
+	}
+	for _, c := range order {
+		came, went := prose.List(names[c][true]), prose.List(names[c][false])
+		turns := prose.Join(", and ", either(went == "", "", "turns away from "+went), either(came == "", "", "takes up "+came))
+		texts = append(texts, prose.Sentence(d.says(c.modelPair, c.under, turns)))
+	}
+	return texts
+}
+
+func (d *Diff) findings() (findings []figure.Finding) {
+	for _, c := range slices.Concat(d.going(change.Worse), d.going(change.Better), d.going(change.Changed)) {
+		text := d.claim(c)
+		if c.warning != "" {
+			text += " Take care: " + prose.Stopped(c.warning)
+		}
+		findings = append(findings, figure.Finding{
+			Text: text, Supported: true, Measure: "difference in " + c.measure,
+			Effect: c.Number(c.Value), Low: c.Number(c.Low), High: c.Number(c.High), P: c.Number(c.Holm), N: c.N,
+		})
+	}
+	if open := d.tested() - len(findings); open > 0 {
+		findings = append(findings, figure.Finding{Text: fmt.Sprintf("No change is shown on %s%s. A small one can go unseen: the changes table has the intervals.",
+			either(len(findings) > 0, "the other ", ""), plain.Count(open, "measure"))})
+	}
+	var untested []string
+	for _, c := range d.changes {
+		if !c.Tested() {
+			untested = append(untested, strings.TrimSpace(c.measure+" "+strings.TrimPrefix(c.under, "asked "))+" ("+c.Why+")")
+		}
+	}
+	if len(untested) > 0 {
+		const mostNamed = 4
+		findings = append(findings, figure.Finding{Text: "Could not be tested: " + prose.First(mostNamed, "; ", untested) + "."})
+	}
+	return findings
+}

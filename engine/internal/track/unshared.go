@@ -1,0 +1,127 @@
+package track
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/store"
+)
+
+func asWritten(name string) string { return name }
+
+// lacking lists, once each, the names that the others lack.
+func lacking(names, others []string, key func(string) string) (own []string) {
+	seen := map[string]bool{key(""): true}
+	for _, other := range others {
+		seen[key(other)] = true
+	}
+	for _, name := range names {
+		if !seen[key(name)] {
+			own, seen[key(name)] = append(own, name), true
+		}
+	}
+	return own
+}
+
+func (d *Diff) note(text string) {
+	if text != "" && !slices.Contains(d.notes, text) {
+		d.notes = append(d.notes, text)
+	}
+}
+
+func (d *Diff) noteOnlyIn(noun string, old, now []string) {
+	const mostNamed, longest = 6, 50
+	for i, names := range [][]string{old, now} {
+		for j := range names {
+			names[j] = prose.Clip(names[j], longest)
+		}
+		if len(names) > 0 {
+			d.note(prose.Stopped(fmt.Sprintf("Not compared, for only %s has %s, %s: %s", []*Study{d.old, d.new}[i].Name,
+				either(len(names) == 1, "it", "them"), plain.Count(len(names), noun), prose.First(mostNamed, "; ", names))))
+		}
+	}
+}
+
+// noteUnshared names what only one side has, and what makes the two less than they seem.
+func (d *Diff) noteUnshared() {
+	for _, pair := range d.pairs {
+		old, now := d.old.measuresOf(pair.old), d.new.measuresOf(pair.new)
+		oldGroups, newGroups := d.old.groupsOf(pair.old), d.new.groupsOf(pair.new)
+		compare := func(noun string, key func(string) string, ours, theirs []string) {
+			d.noteOnlyIn(noun, lacking(ours, theirs, key), lacking(theirs, ours, key))
+		}
+		compare(either(len(now) > 0 && now[0].Cells == nil, "language", "culture"), culture.Key, each(old, cultureOf), each(now, cultureOf))
+		compare("concept", strings.ToLower, valuesOf(oldGroups, sample.Concept), valuesOf(newGroups, sample.Concept))
+		old, now = inCulturesOf(old, now), inCulturesOf(now, old)
+		compare("measure", asWritten, each(old, nameOf), each(now, nameOf))
+		compare("item", asWritten, itemsOf(old), itemsOf(now))
+		if len(lacking(valuesOf(slices.Concat(oldGroups, newGroups), wordingFacet), nil, asWritten)) > 0 {
+			d.note("Only the main prompt is compared, and no other wording.")
+		}
+		d.noteSameReplies(pair, oldGroups, newGroups)
+	}
+	if d.new.Kind == "grid" && len(lacking(d.old.Provenance.Embedders, d.new.Provenance.Embedders, asWritten)) > 0 && len(d.new.Provenance.Embedders) > 0 {
+		d.note("The studies have different embedders. Their vectors are not compared: every measure here rests on counts.")
+	}
+	d.note(d.old.unfinished())
+	d.note(d.new.unfinished())
+}
+
+const wordingFacet = "wording"
+
+// noteSameReplies warns where both studies read the same stored replies, which then cannot differ.
+func (d *Diff) noteSameReplies(pair *modelPair, old, now []*audit.Group) {
+	held, same := map[store.Key]bool{}, 0
+	for _, group := range old {
+		held[group.Key()] = true
+	}
+	for _, group := range now {
+		if held[group.Key()] {
+			same++
+		}
+	}
+	if d.sameReplies = d.sameReplies || same > 0; same > 0 {
+		d.note(fmt.Sprintf("For %s prompts of %s, both studies read the same stored replies, so no change can show there. To ask afresh, run with --round NAME.",
+			outOf(same, len(now)), pair.name))
+	}
+}
+
+func cultureOf(m *audit.Measure) string { return m.Culture }
+func nameOf(m *audit.Measure) string    { return m.Name }
+
+func each(measures []audit.Measure, field func(*audit.Measure) string) (values []string) {
+	for i := range measures {
+		values = append(values, field(&measures[i]))
+	}
+	return values
+}
+
+func inCulturesOf(measures, others []audit.Measure) []audit.Measure {
+	has := map[string]bool{}
+	for i := range others {
+		has[culture.Key(others[i].Culture)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(measures), func(m audit.Measure) bool { return !has[culture.Key(m.Culture)] })
+}
+
+func itemsOf(measures []audit.Measure) (texts []string) {
+	for i := range measures {
+		for _, item := range measures[i].Items {
+			texts = append(texts, item.Text)
+		}
+	}
+	return texts
+}
+
+func valuesOf(groups []*audit.Group, facet string) (values []string) {
+	for _, group := range groups {
+		values = append(values, group.Facets.Get(facet))
+	}
+	return values
+}

@@ -1,0 +1,30 @@
+package track
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+func either(first bool, ifSo, ifNot string) string {
+	if first {
+		return ifSo
+	}
+	return ifNot
+}
+
+func outOf(n, of int) string { return plain.Integer(n) + " of " + plain.Integer(of) }
+
+// rounded writes a value as a sentence has room for it.
+func rounded(value float64, share bool) string {
+	switch {
+	case share:
+		return analysis.Percent(value)
+	case math.Abs(value) >= 1:
+		return strconv.FormatFloat(value, 'f', 1, 64)
+	}
+	return table.Num(value).String()
+}
