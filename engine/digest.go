@@ -17,7 +17,7 @@ type Digest struct {
 	Images []ImageUse
 }
 
-// ImageUse is an image, the number of samples that have it, and the shortest of those.
+// ImageUse is an image, the number of samples that have it, and one of those, of a length fit to quote.
 type ImageUse struct {
 	Name, Domain string
 	N            int
@@ -33,7 +33,7 @@ func (v *View) Digests(ctx context.Context, where sample.Facets, facet string) (
 		if group.Aside {
 			continue
 		}
-		samples, err := state.data.Samples(ctx, group)
+		samples, err := state.data.Imaged(ctx, group)
 		if err != nil {
 			return nil, err
 		}
@@ -67,8 +67,14 @@ func (d *Digest) add(s *sample.Sample, places map[[2]string]int) {
 			places[key], d.Images = len(d.Images), append(d.Images, ImageUse{Name: image.Name, Domain: image.Domain, Example: s})
 		}
 		use := &d.Images[places[key]]
-		if use.N++; len(s.Text) < len(use.Example.Text) {
+		if use.N++; unfitness(s) < unfitness(use.Example) {
 			use.Example = s
 		}
 	}
+}
+
+// unfitness is how far a sample is from about a line of text.
+func unfitness(s *sample.Sample) int {
+	const line = 90
+	return max(len(s.Text)-line, line-len(s.Text))
 }

@@ -89,25 +89,29 @@ type Matches struct {
 // CellCount is a number of samples at one place in a study.
 type CellCount struct {
 	Facets sample.Facets
-	N      int
+	// N match, of the cell's samples that enter a statistic.
+	N, Of int
 }
 
-// Matches counts all that [View.Search] would list unfolded.
+// Matches counts those of a query's samples that enter a statistic.
 func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 	state := v.state.Load()
 	search, found := newSearch(state, query), &Matches{IDs: map[sample.ID]bool{}}
-	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), search.rulesOut))
+	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), func(g *audit.Group) bool { return g.Aside || search.rulesOut(g) }))
 	if err != nil {
 		return nil, err
 	}
 	for _, group := range groups {
-		samples, err := state.data.Samples(ctx, group)
+		samples, err := search.samples(ctx, group, false)
 		if err != nil {
 			return nil, err
 		}
 		cell := CellCount{Facets: group.Facets}
 		for i := range samples {
-			if search.matches(&samples[i]) {
+			if !samples[i].Counts() {
+				continue
+			}
+			if cell.Of++; search.matches(&samples[i]) {
 				found.IDs[samples[i].ID] = true
 				cell.N++
 			}
@@ -167,8 +171,17 @@ func (s *search) grep(ctx context.Context, groups []*audit.Group) ([]*audit.Grou
 	return slices.Concat(chunks...), err
 }
 
+// samples finds images, which is slow, only for a query on them or a group that may be listed.
+func (s *search) samples(ctx context.Context, group *audit.Group, listed bool) ([]sample.Sample, error) {
+	if listed || s.Image != "" || s.Domain != "" {
+		return s.state.data.Imaged(ctx, group)
+	}
+	return s.state.data.Samples(ctx, group)
+}
+
 func (s *search) read(ctx context.Context, group *audit.Group) error {
-	samples, err := s.state.data.Samples(ctx, group)
+	listed := s.Limit == 0 || len(s.found.Page) < s.Limit && s.found.Total+s.state.data.Head(group).Replies >= s.Offset
+	samples, err := s.samples(ctx, group, listed)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 		if _, body = body.Left(min(area.W/90, 1) * (nameW + 2)); one == nil {
 			body.Print(0, 0, area.Muted().Text("…"))
 		} else {
-			body.Lines(body.Wrap(body.W, body.H, reply.Marked(area.Canvas, one)...))
+			body.Lines(body.Wrap(body.W, body.H, reply.Marked(area.Canvas, one, "")...))
 		}
 	}
 }

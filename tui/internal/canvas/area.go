@@ -81,6 +81,9 @@ func (a Area) Tint(background themes.Color) { a.restyle(func(s *Style) { s.BG = 
 
 // Select shows what is already drawn as being under the cursor.
 func (a Area) Select() {
+	if a.Quiet {
+		return
+	}
 	if a.Theme.Selection == 0 {
 		a.restyle(func(s *Style) { s.Attr |= Reverse })
 		return
@@ -169,13 +172,16 @@ func (c *Canvas) Marked() Style {
 // Series is the style of category i.
 func (c *Canvas) Series(i int) Style { return Style{FG: c.Theme.SeriesColor(i)} }
 
+// Category is [Canvas.Series] for what stands beside cultures, and must not pass for one.
+func (c *Canvas) Category(i int) Style { return Style{FG: c.Theme.ConceptColor(i)} }
+
 // Named is the style of a culture or a concept. Any other name has the style otherwise.
 func (c *Canvas) Named(name string, otherwise Style) Style {
 	if i, ok := c.Cultures[name]; ok {
 		return c.Series(i)
 	}
 	if i, ok := c.Concepts[name]; ok {
-		return Style{FG: c.Theme.ConceptColor(i)}
+		return c.Category(i)
 	}
 	return otherwise
 }

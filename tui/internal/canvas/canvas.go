@@ -54,6 +54,8 @@ type Canvas struct {
 	ASCII bool
 	// Coarse is set where the terminal has only 256 colours.
 	Coarse bool
+	// Quiet leaves the cursor out, as on a slide.
+	Quiet bool
 	// Method must be the renderer's, or borders tear beside scripts whose width is disputed.
 	Method ansi.Method
 	// Cultures and Concepts number the names that keep one colour everywhere.

@@ -87,7 +87,7 @@ func (f *Field) height(width int) int {
 	if f.long == nil {
 		return 1
 	}
-	return min(max(f.long.Length()/max(width, 1)+f.long.LineCount(), 4), 14)
+	return min(max(f.long.Length()/max(width, 1)+f.long.LineCount(), 4), 30)
 }
 
 func (f *Field) draw(a canvas.Area, focused bool) {

@@ -53,10 +53,13 @@ func (f *Form) visible() []*Field {
 
 // Actions implements [ui.Dialog].
 func (f *Form) Actions() []ui.Action {
-	fields := f.visible()
+	fields, next, previous := f.visible(), "tab down", "shift+tab up"
+	if len(fields) > 0 && fields[f.focus].long != nil { // the arrows move within its lines
+		next, previous = "tab", "shift+tab"
+	}
 	return []ui.Action{
 		ui.Bind("enter", f.Verb, func() { f.Fail(f.Submit()) }).Hinted(f.Verb).When(!f.waiting),
-		ui.BindSteps("tab down", "shift+tab up", "tab", "next field", func(by int) { f.focus = ui.Cycle(f.focus, by, len(fields)) }).Hinted("next field").When(len(fields) > 1),
+		ui.BindSteps(next, previous, "tab", "next field", func(by int) { f.focus = ui.Cycle(f.focus, by, len(fields)) }).Hinted("next field").When(len(fields) > 1),
 		ui.BindSteps("right space", "left", "←→", "change", func(by int) {
 			x := fields[f.focus]
 			x.line.SetValue(x.Options[ui.Cycle(slices.Index(x.Options, x.Text()), by, len(x.Options))])
@@ -75,9 +78,9 @@ func (f *Form) Edit(msg tea.Msg) {
 // Draw implements [ui.Dialog].
 func (f *Form) Draw(screen canvas.Area) {
 	width := min(screen.W-4, 72)
-	fields, labelW, height := f.visible(), 0, 0
+	fields, labelW, height, tallest := f.visible(), 0, 0, max(screen.H-10, 1)
 	for _, x := range fields {
-		labelW, height = max(labelW, len(x.label)+2*min(len(x.label), 1)), height+x.height(width)
+		labelW, height = max(labelW, len(x.label)+2*min(len(x.label), 1)), height+min(x.height(width), tallest)
 	}
 	intro := screen.Wrap(width, screen.H-height-4, screen.Plain().Text(f.Intro))
 	if len(intro) > 0 && len(fields) > 0 {
@@ -89,9 +92,9 @@ func (f *Form) Draw(screen canvas.Area) {
 	}
 	keys, area := f.frame(screen, f.Title, width, len(intro)+height+len(status)+2).Lines(intro).Bottom(1)
 	for i, x := range fields {
-		row, style := area.Sub(0, 0, width, x.height(width)), area.Muted()
+		row, style := area.Sub(0, 0, width, min(x.height(width), tallest)), area.Muted()
 		row.OnClick(func() { f.focus = i })
-		label, value := row.Left(labelW)
+		label, value := row.Left(labelW * min(len(x.label), 1))
 		if i == f.focus {
 			style = row.Accent().With(canvas.Bold)
 			value.Tint(row.Theme.Selection)

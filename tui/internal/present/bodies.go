@@ -100,7 +100,7 @@ func (q *quote) Draw(area canvas.Area) {
 	}
 	s := &q.slot.Value.Page[0].Sample
 	drawCard(area, q.study.Shorten(s.Facets.String()), func(width, height int) []canvas.Line {
-		return area.Wrap(width, height, reply.Marked(area.Canvas, s)...)
+		return area.Wrap(width, height, reply.Marked(area.Canvas, s, "")...)
 	})
 }
 

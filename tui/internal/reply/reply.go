@@ -10,7 +10,6 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
-	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/talk"
 	"github.com/troposcope/troposcope/tui/internal/ui"
@@ -106,19 +105,13 @@ func ServedAs(model, served string) string {
 	return ""
 }
 
-// Marked is the start of a sample's text on one line, with its images picked out.
-func Marked(c *canvas.Canvas, s *sample.Sample) canvas.Line {
-	const longest = 2000
-	var spans []sample.Span
-	for _, image := range s.Images {
-		spans = append(spans, image.Span)
+// Marked is a sample's text on one line, with its images picked out. Of a long text it is the part around that image.
+func Marked(c *canvas.Canvas, s *sample.Sample, image string) canvas.Line {
+	const paragraph = 400
+	if len(s.Text) <= paragraph {
+		image = ""
 	}
-	text, spans := Unformatted(strings.ToValidUTF8(s.Text[:min(len(s.Text), longest)], ""), spans)
-	line := chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), spans...)
-	for i := 1; i < len(line); i += 2 {
-		line[i].Style = c.Culture(s.Facets.Get(sample.Culture), c.Plain()).With(canvas.Bold)
-	}
-	return line
+	return Words{Image: image}.Excerpt(c, s, c.Plain(), paragraph/2)
 }
 
 // Actions copy a sample, add it to a talk, or go from its image to everywhere that it is used.

@@ -40,7 +40,11 @@ func Unformatted(text string, spans []sample.Span) (string, []sample.Span) {
 }
 
 // Words finds a searcher's words in a text, in any case. The zero value finds none.
-type Words struct{ pattern *regexp.Regexp }
+type Words struct {
+	pattern *regexp.Regexp
+	// Image is the one to show of a long text, if no words are sought.
+	Image string
+}
 
 // NewWords splits a search at its spaces.
 func NewWords(search string) Words {
@@ -52,7 +56,7 @@ func NewWords(search string) Words {
 		return Words{}
 	}
 	pattern, _ := regexp.Compile("(?i)" + strings.Join(words, "|")) // too long a search marks nothing
-	return Words{pattern}
+	return Words{pattern: pattern}
 }
 
 // In returns where the words are.
@@ -66,25 +70,58 @@ func (w Words) In(text string) (spans []sample.Span) {
 	return spans
 }
 
-// Excerpt is a sample's text on one line, from a little before the first of the words if that
-// lies beyond a width, with the words marked.
+// Excerpt is a sample's text on one line, with the words marked, or else its images. It starts a
+// little before the first of the words, or the image, if that lies beyond a width.
 func (w Words) Excerpt(c *canvas.Canvas, s *sample.Sample, style canvas.Style, width int) canvas.Line {
-	text := Gist(s)
 	if w.pattern == nil {
-		return canvas.Line{style.Text(text)}
+		start := 0
+		if i := slices.IndexFunc(s.Images, func(i sample.Image) bool { return strings.EqualFold(i.Name, w.Image) }); i >= 0 {
+			start = startBefore(s.Text, s.Images[i].Span, width)
+		}
+		return imaged(c, s, style, start, width)
 	}
+	text := Gist(s)
 	for _, whole := range []string{s.Text, s.Reply.Text} {
 		if at := w.pattern.FindStringIndex(whole); at != nil {
-			start := 0
-			if at[1] > width*3/4 {
-				start = strings.LastIndexAny(whole[:max(at[0]-width/3, 0)], " \n") + 1
-			}
-			if at[0]-start > width { // a script without spaces
-				start = at[0]
-			}
+			start := startBefore(whole, sample.Span{Start: at[0], End: at[1]}, width)
 			text = strings.Repeat("…", min(start, 1)) + Gist(&sample.Sample{Text: whole[start:]})
 			break
 		}
 	}
 	return chart.Emphasise(c, text, style, w.In(text)...)
 }
+
+// startBefore is where to start a text so that some words of it show within a width.
+func startBefore(text string, words sample.Span, width int) int {
+	if words.End <= width*3/4 || words.End > len(text) {
+		return 0
+	}
+	start := strings.LastIndexAny(text[:max(words.Start-width/3, 0)], " \n") + 1
+	if words.Start-start > width { // a script without spaces
+		return words.Start
+	}
+	return start
+}
+
+// imaged is about a width of a sample's text, from start on, with its images in their culture's colour.
+func imaged(c *canvas.Canvas, s *sample.Sample, style canvas.Style, start, width int) canvas.Line {
+	const mostBytesInACell = 8
+	if len(s.Images) == 0 {
+		return canvas.Line{style.Text(Gist(s))}
+	}
+	var spans []sample.Span
+	for _, image := range s.Images {
+		spans = append(spans, sample.Span{Start: image.Span.Start - start, End: image.Span.End - start})
+	}
+	text, spans := Unformatted(strings.ToValidUTF8(s.Text[start:min(len(s.Text), start+(max(width, 0)+1)*mostBytesInACell)], ""), spans)
+	line := chart.Tinted(c, text, style, s.Facets.Get(sample.Culture), spans...)
+	for i := range line {
+		if strings.ContainsAny(line[i].Text, "\n\t") {
+			line[i].Text = blanks.ReplaceAllString(line[i].Text, " ")
+		}
+	}
+	line[0].Text = strings.Repeat("…", min(start, 1)) + strings.TrimLeft(line[0].Text, " ")
+	return line
+}
+
+var blanks = regexp.MustCompile(`\s+`)

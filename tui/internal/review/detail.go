@@ -78,14 +78,18 @@ func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, searc
 }
 
 // replyLines is the reply without its Markdown. What was read from it is marked, unless that is
-// all of a long text, or some words are sought.
+// all of it, where its images are, or some words are sought.
 func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	if s.Status == sample.Failed {
 		return []figure.Line{{Label: "Failed", Text: s.Failure}}
 	}
 	line := func(label, text string, read sample.Span) figure.Line {
-		text, marked := reply.Unformatted(text, []sample.Span{read})
-		if found := sought.In(text); found != nil || read.End-read.Start > longText {
+		marked := []sample.Span{read}
+		if strings.TrimSpace(text) == s.Text || read.End-read.Start > longText {
+			marked = imageSpans(s, strings.Index(text, s.Text))
+		}
+		text, marked = reply.Unformatted(text, marked)
+		if found := sought.In(text); found != nil {
 			marked = found
 		}
 		return figure.Line{Label: label, Text: text, Marked: marked}
@@ -113,6 +117,14 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	return lines
 }
 
+// imageSpans places a sample's images in a reply in which its text starts at some offset, or at -1 nowhere.
+func imageSpans(s *sample.Sample, offset int) (spans []sample.Span) {
+	for i := 0; i < len(s.Images) && offset >= 0; i++ {
+		spans = append(spans, sample.Span{Start: s.Images[i].Span.Start + offset, End: s.Images[i].Span.End + offset})
+	}
+	return spans
+}
+
 func promptLines(s *sample.Sample) []figure.Line {
 	lines := []figure.Line{{Label: "Prompt", Text: s.Prompt}, {Label: "System", Text: s.Settings.System}, {Label: "Thinking", Text: s.Reply.Thinking}}
 	return slices.DeleteFunc(lines, func(l figure.Line) bool { return l.Text == "" })
@@ -131,6 +143,8 @@ func markLines(s *sample.Sample) []figure.Line {
 			verdicts = append(verdicts, m.Reviewer+" excluded it")
 		case sample.Correction:
 			verdicts = append(verdicts, m.Reviewer+" corrected it")
+		case sample.ImageCorrection:
+			verdicts = append(verdicts, m.Reviewer+" corrected its image")
 		}
 	}
 	if len(verdicts) > 0 {

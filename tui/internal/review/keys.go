@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,10 +55,8 @@ func (r *Reviewer) markKeys(s *sample.Sample, numbered bool, next func(), back f
 			next()
 		})
 	}
-	offer("n", "note", "write a note", func() { r.write(s, sample.Note, "Note", "An empty note removes yours.", "") })
-	offer("c", "fix", "correct what was read from the reply", func() {
-		r.write(s, sample.Correction, "Correct the extraction", "The reply is kept as it came. An empty text removes your correction.", cmp.Or(s.Text, s.Reply.Text))
-	})
+	offer("n", "note", "write a note", func() { r.write(s, sample.Note, "Note", "An empty note removes yours.") })
+	offer("c", "fix", "correct what was read from the reply, or its image", func() { r.correct(s) })
 	offer("x", "exclude", "exclude it from the statistics, or take that back", func() { r.toggleExclusion(s) })
 	return append(actions,
 		ui.Bind("u", "undo your last mark", func() { r.undo(back) }).Hinted("undo"),
@@ -82,7 +79,7 @@ func (r *Reviewer) drawMarkKeys(area canvas.Area, actions []ui.Action) canvas.Ar
 	hints, places, x, y := make([]canvas.Line, len(actions)), make([]canvas.Rect, len(actions)), 0, 0
 	for i, act := range actions {
 		if hints[i] = widget.Hint(area.Canvas, act, area.Muted()); i < len(r.store.Study.Labels) {
-			hints[i] = widget.Hint(area.Canvas, act, area.Series(i))
+			hints[i] = widget.Hint(area.Canvas, act, area.Category(i))
 		}
 		if x > 0 && x+area.Width(hints[i]...) > area.W-2 {
 			x, y = 0, y+1
@@ -103,11 +100,11 @@ func (r *Reviewer) drawMarkKeys(area canvas.Area, actions []ui.Action) canvas.Ar
 // tags is a sample's marks in brief: the reviewer's own label, or else anyone's.
 func (r *Reviewer) tags(c *canvas.Canvas, s *sample.Sample) (line canvas.Line) {
 	if own := r.ownMark(s, sample.Label); own != "" {
-		line = append(line, c.Series(slices.Index(r.store.Study.Labels, own)).With(canvas.Bold).Text(own))
+		line = append(line, c.Category(slices.Index(r.store.Study.Labels, own)).With(canvas.Bold).Text(own))
 	} else if i := slices.IndexFunc(s.Marks, func(m sample.Mark) bool { return m.Kind == sample.Label }); i >= 0 {
 		line = append(line, c.Muted().Text("("+s.Marks[i].Value+")"))
 	}
-	if slices.ContainsFunc(s.Marks, func(m sample.Mark) bool { return m.Kind == sample.Note || m.Kind == sample.Correction }) {
+	if slices.ContainsFunc(s.Marks, func(m sample.Mark) bool { return m.Kind != sample.Label && m.Kind != sample.Exclusion }) {
 		line = append(line, c.Accent().Text("*"))
 	}
 	return line

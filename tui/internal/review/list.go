@@ -49,6 +49,7 @@ func (r *screen) drawList(area canvas.Area) {
 	area.Sub(2, area.H-1, area.W-4, 1).PrintRight(0, area.Muted().Text(" "+plain.Integer(r.scroll.Cursor+1)+"/"+plain.Integer(r.total())+" "))
 	first, end := r.scroll.Window(inside.H, r.total())
 	placeW, labelW, words := 0, 0, reply.NewWords(r.query.Text)
+	words.Image = r.query.Image
 	for i := first; i < end; i++ {
 		if hit := r.hit(i); hit != nil {
 			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(hit.Facets, r.query.Where)}))

@@ -77,12 +77,36 @@ func (r *Reviewer) toggleExclusion(s *sample.Sample) {
 }
 
 // write asks for a mark that is a text.
-func (r *Reviewer) write(s *sample.Sample, kind sample.MarkKind, title, intro, fallback string) {
-	answer := dialog.Long(cmp.Or(r.ownMark(s, kind), fallback))
+func (r *Reviewer) write(s *sample.Sample, kind sample.MarkKind, title, intro string) {
+	answer := dialog.Long(r.ownMark(s, kind))
 	before, f := answer.Text(), &dialog.Form{Title: title, Intro: intro, Verb: "save", Fields: []*dialog.Field{answer}}
 	f.Submit = func() error {
 		if f.Close(); answer.Text() != before {
 			r.mark(s.ID, kind, answer.Text())
+		}
+		return nil
+	}
+	r.ui.Post(f)
+}
+
+// correct asks for what should have been read from a reply: its text and, in a grid, its image.
+func (r *Reviewer) correct(s *sample.Sample) {
+	var names []string
+	for _, image := range s.Images {
+		names = append(names, image.Name)
+	}
+	text := dialog.Long(cmp.Or(r.ownMark(s, sample.Correction), s.Text, s.Reply.Text))
+	image := dialog.Line("Image", cmp.Or(r.ownMark(s, sample.ImageCorrection), strings.Join(names, ", ")), "what it is likened to, or none").ShownIf(r.store.Study.HasImages)
+	oldText, oldImage := text.Text(), image.Text()
+	f := &dialog.Form{
+		Title: "Correct the extraction", Intro: "The reply is kept as it came. An empty field removes your correction.", Verb: "save", Fields: []*dialog.Field{text, image},
+	}
+	f.Submit = func() error {
+		if f.Close(); text.Text() != oldText {
+			r.mark(s.ID, sample.Correction, text.Text())
+		}
+		if image.Text() != oldImage {
+			r.mark(s.ID, sample.ImageCorrection, image.Text())
 		}
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -13,6 +14,12 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+// The panes of a grid that the first screen is made of.
+const (
+	ImagesPane     = "images"
+	CellImagesPane = "cell-images"
 )
 
 // Lens picks out the replies that have some words, an image, a domain or a label. The zero lens is none.
@@ -99,6 +106,11 @@ func (s *Study) ChooseLens() {
 			s.UI.Post(dialog.Menu("Find an image, domain or label", append(images, others...)))
 		}
 	})
+}
+
+// HasImages reports whether the study's replies are read for images.
+func (s *Study) HasImages() bool {
+	return slices.ContainsFunc(s.Panes, func(p figure.Pane) bool { return p.Name == ImagesPane })
 }
 
 // Comparable reports whether the study has cells to set side by side.

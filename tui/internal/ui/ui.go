@@ -82,8 +82,11 @@ type (
 	Press string
 	// ShowPane enters the pane of that name.
 	ShowPane string
-	// Compare enters the comparison of two parts of the study.
-	Compare struct{ A, B sample.Facets }
+	// Compare enters the comparison of two parts of the study. From words the number that led there.
+	Compare struct {
+		A, B sample.Facets
+		From string
+	}
 	// Read enters the list of the replies that a query selects, with the cursor on At.
 	Read struct {
 		Query engine.Query

@@ -91,10 +91,10 @@ func imagedSamples(v *view, groups []*audit.Group) ([][]sample.Sample, error) {
 func testOf(v verdict) figure.Finding {
 	e, measure := v.deciding()
 	f := e.Finding(map[imagery.Verdict]string{
-		imagery.Same:      "same images: the two sides liken things to much the same things",
-		imagery.Redressed: "re-dressed: other images, but from the same domains",
-		imagery.Different: "different images, from other domains",
-		imagery.Open:      "open: these samples cannot tell whether the images are the same",
+		imagery.Same:      "Same images: the two sides liken things to much the same things.",
+		imagery.Redressed: "Re-dressed: other images, but from the same domains.",
+		imagery.Different: "Different images, from other domains.",
+		imagery.Open:      "Open: these samples cannot tell whether the images are the same.",
 	}[v.Verdict], measure)
 	f.Supported = v.Verdict != imagery.Open
 	return f.Finding
