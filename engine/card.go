@@ -105,7 +105,7 @@ func (e *Engine) cardPart(ctx context.Context, name, model string) (part track.P
 	if part.Summary, err = view.Summary(ctx); err != nil {
 		return part, err
 	}
-	part.Labelled = view.state.Load().data.Marked()
+	part.Labelled = slices.ContainsFunc(part.Data.Groups(), part.Data.Marked)
 	panes := view.Panes()
 	if !slices.ContainsFunc(panes, func(p figure.Pane) bool { return p.Leads }) {
 		return part, nil
