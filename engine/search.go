@@ -111,7 +111,7 @@ func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 			if !samples[i].Counts() {
 				continue
 			}
-			if cell.Of++; search.matches(&samples[i]) {
+			if cell.Of++; search.matches(group, &samples[i]) {
 				found.IDs[samples[i].ID] = true
 				cell.N++
 			}
@@ -188,7 +188,7 @@ func (s *search) read(ctx context.Context, group *audit.Group) error {
 	s.seen += len(samples)
 	var matching []sample.Sample
 	for i := range samples {
-		if s.matches(&samples[i]) {
+		if s.matches(group, &samples[i]) {
 			matching = append(matching, samples[i])
 		}
 	}
@@ -203,7 +203,7 @@ func (s *search) read(ctx context.Context, group *audit.Group) error {
 	return err
 }
 
-func (s *search) matches(one *sample.Sample) bool {
+func (s *search) matches(group *audit.Group, one *sample.Sample) bool {
 	labelled := func(is func(sample.Mark) bool) bool {
 		return slices.ContainsFunc(one.Marks, func(m sample.Mark) bool { return m.Kind == sample.Label && is(m) })
 	}
@@ -217,5 +217,9 @@ func (s *search) matches(one *sample.Sample) bool {
 		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.Reviewer == s.Unlabelled }):
 		return false
 	}
-	return s.words.IsEmpty() || s.words.In([]byte(one.Reply.Text+"\n"+one.Text+"\n"+one.Failure))
+	if s.words.IsEmpty() || s.words.In([]byte(one.Text+"\n"+one.Failure)) {
+		return true
+	}
+	// The rest of a list is other samples' text.
+	return (group.PerReply <= 1 || one.Text == "") && s.words.In([]byte(one.Reply.Text+"\n"+one.Text))
 }

@@ -3,11 +3,15 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -156,4 +160,25 @@ func (v *View) Tally(ctx context.Context, where sample.Facets) (sample.Tally, er
 		}
 		return total, true, err
 	})
+}
+
+// Filter reads FACET=VALUE terms as people type them: in any case, and with a model's short name.
+func (v *View) Filter(terms []string) (where sample.Facets, _ error) {
+	for _, term := range terms {
+		facet, typed, _ := strings.Cut(term, "=")
+		if facet = strings.ToLower(prose.Tidy(facet)); !slices.Contains(v.FacetNames(), facet) {
+			return nil, fault.Unknown("facet", facet, v.FacetNames())
+		}
+		values := v.Values(facet, nil)
+		found := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
+			return culture.Key(value) != culture.Key(typed) && (facet != sample.Model || !strings.EqualFold(study.ShortName(value), typed))
+		})
+		if typed == "" || slices.Contains(values, typed) {
+			found = []string{typed}
+		} else if len(found) != 1 {
+			return nil, fault.Unknown(facet, typed, values)
+		}
+		where = append(where, sample.Facet{Name: facet, Value: found[0]})
+	}
+	return where, nil
 }

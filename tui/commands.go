@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
@@ -48,9 +49,10 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("S", "switch to another study", a.store.ChooseStudy).Hinted("study"),
 		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),
 		ui.Bind("A", "add concepts, cultures, models or samples", a.launcher.Add),
+		ui.Bind("X", "try the remedies on the selected culture", a.launcher.TryRemedies).When(s.HasImages()),
 		ui.Bind("N", "start a new study", a.launcher.NewStudy),
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
-		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer) }),
+		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer, s.Lens.Narrow(engine.Query{})) }),
 		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
 	}
 }
@@ -96,6 +98,9 @@ func (a *app) openPalette() {
 	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
 	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
 	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests) {
+		if !a.store.Study.Offers(p.Name) {
+			continue
+		}
 		item := dialog.Item{Label: p.Title, Keywords: p.Name + " " + p.Question, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
 		if i := slices.Index(all.panes.On(figure.Map), p); i >= 0 {
 			item.Detail, item.Do = tabNames[mapTab], func() { a.showTab(mapTab); all.maps.Current = i }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/themes"
 )
 
@@ -20,6 +21,9 @@ type Options struct {
 	Study string
 	// Run is a run that the caller has started. The explorer shows it, and stops it on leaving.
 	Run *engine.Run
+	// First is a grid that names no model. On an empty store the explorer asks for one, and runs it with FirstOptions.
+	First        *study.Study
+	FirstOptions engine.RunOptions
 	// Theme, if nil, is chosen by NO_COLOR and the terminal's background.
 	Theme *themes.Theme
 	// Reviewer is the name that marks are stored under. The explorer asks for one if it is empty.

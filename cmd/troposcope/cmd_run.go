@@ -30,8 +30,8 @@ func (a *app) runCommand() *cobra.Command {
 		Use:   "run [STUDY.toml]",
 		Short: "Ask for what the store lacks of a study",
 		Long: "Ask for what the store lacks of a study, and keep each reply as it comes. With no file it runs the\n" +
-			"study that --study names, or study.toml if there is one, or else the paper's grid on the built-in\n" +
-			"models. Stop it at any time: the same command goes on from there.",
+			"study that --study names, or study.toml if there is one, or else the paper's grid, for which a\n" +
+			"first run on a terminal asks the model. Stop it at any time: the same command goes on from there.",
 		Example: "  troposcope run\n  troposcope run --model gemini:gemini-3-flash-preview --dry-run\n" +
 			"  troposcope run --concept Love --culture Nigeria --culture Peru\n  troposcope run study.toml --plain --budget 5",
 		Args: takes(0, 1),
@@ -75,21 +75,36 @@ func (f *runFlags) run(ctx context.Context, cmd *cobra.Command, e *engine.Engine
 		return writeEstimate(cmd.OutOrStdout(), estimate, f.options.Budget)
 	}
 	if !f.plain && hasTerminal(cmd) {
-		if look.Run, err = e.Start(context.WithoutCancel(ctx), s, f.options); err != nil {
-			return err
-		}
-		look.Study = look.Run.Study()
-		if err = tui.Explore(ctx, e, look); err == nil {
-			_ = writeSummary(ctx, cmd, e, look.Study) // the run is safe, and the explorer may have renamed or deleted its study
-			suggestReading(cmd, e)
-		}
-		return err
+		return f.runOnScreen(ctx, cmd, e, s, look)
 	}
 	name, err := runPlainly(ctx, cmd, e, s, f.options)
 	if err != nil {
 		return err
 	}
 	return writeFindings(ctx, cmd, e, name)
+}
+
+// runOnScreen asks for the model first if this is the store's first study, and no file or flag has described it.
+func (f *runFlags) runOnScreen(ctx context.Context, cmd *cobra.Command, e *engine.Engine, s *study.Study, look tui.Options) error {
+	stored, err := e.Studies()
+	switch {
+	case err != nil:
+	case len(stored) == 0 && s.File == "" && len(s.Models) == 0:
+		look.First, look.FirstOptions = s, f.options
+		_, err = e.Estimate(ctx, s, engine.RunOptions{}) // a mistake in the flags is told before the screen opens
+	default:
+		if look.Run, err = e.Start(context.WithoutCancel(ctx), s, f.options); err == nil {
+			look.Study = look.Run.Study()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	// The user may have left without a run, so there may be nothing to sum up.
+	if err = tui.Explore(ctx, e, look); err == nil && writeSummary(ctx, cmd, e, look.Study) == nil {
+		suggestReading(cmd, e)
+	}
+	return err
 }
 
 // runPlainly makes a run with its progress on stderr, and returns the study's name. When the
@@ -167,6 +182,10 @@ func writeSummary(ctx context.Context, cmd *cobra.Command, e *engine.Engine, nam
 	if err != nil {
 		return err
 	}
+	return writeSummaryOf(ctx, cmd, view)
+}
+
+func writeSummaryOf(ctx context.Context, cmd *cobra.Command, view *engine.View) error {
 	doc, err := summaryOf(ctx, view)
 	if err != nil {
 		return err

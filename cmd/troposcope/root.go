@@ -52,6 +52,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.reportCommand(),
 		a.diffCommand(),
 		a.cardCommand(),
+		a.reviewCommand(),
 		a.exportCommand(),
 	)
 	addGroup(root, "Values studies:",

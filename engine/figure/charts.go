@@ -115,6 +115,8 @@ type Entry struct {
 	Lines []Line
 	// Sketch is a small drawing to show beside the lines.
 	Sketch *Sketch
+	// Copy is what a reader would take away from the entry, such as a prompt, if that is not the list.
+	Copy string
 }
 
 // Line is a labelled text, with parts to emphasise.

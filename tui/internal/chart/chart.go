@@ -40,6 +40,8 @@ type Pick struct {
 	figure.Datum
 	// Text is set for a mark that is a sample or a region rather than a number.
 	Text string
+	// Copy is an entry's own text for the clipboard.
+	Copy string
 	// IDs, when set, lists the mark's samples. It may be slow, and is safe on any goroutine.
 	IDs func() []sample.ID
 }

@@ -25,7 +25,7 @@ func (l *list) Size() (width, height int) { return 60, len(l.Entries) + 2*len(l.
 
 // PickOf is an entry of a list as a mark.
 func PickOf(entry *figure.Entry) Pick {
-	pick := Pick{Title: entry.Title, Datum: entry.Datum}
+	pick := Pick{Title: entry.Title, Datum: entry.Datum, Copy: entry.Copy}
 	if len(entry.IDs) > 0 {
 		pick.IDs = func() []sample.ID { return entry.IDs }
 	}

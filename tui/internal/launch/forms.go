@@ -11,9 +11,11 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
+	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 // The kinds of study whose forms have fields of their own. fromFile stands among them for a study file.
@@ -88,6 +90,19 @@ func (l *Launcher) Add() {
 			return s, askable(s)
 		}}, err
 	})
+}
+
+// TryRemedies asks the ready-made remedies for the selected culture, and then shows what they did.
+func (l *Launcher) TryRemedies() {
+	view, culture := l.store.Study.Live, cmp.Or(l.store.Study.Selection.Get(sample.Culture), study.DefaultCulture)
+	l.Propose(Request{Question: "Try four remedies for " + culture + "?", Then: func() { l.ui.Post(ui.ShowPane("remedies")) }, Study: func() (*study.Study, error) {
+		s := view.Study()
+		if len(s.Remedies) == 0 || len(s.RemedyCultures) > 0 { // or else all cultures have them
+			s.RemedyCultures = joined(s.RemedyCultures, []string{culture})
+		}
+		s.Remedies = study.ReadyRemedies()
+		return s, askable(s)
+	}})
 }
 
 // AskAudience takes a concept and runs it in a copy of the study, which shares the study's replies

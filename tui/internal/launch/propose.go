@@ -25,6 +25,8 @@ type Request struct {
 	Options engine.RunOptions
 	// Form is the one that was filled in, if any. It stays open to show a mistake.
 	Form *dialog.Form
+	// Question heads a form that shows the cost even of a run that is free.
+	Question string
 	// Then is called once the study is on screen, unless it is nil.
 	Then func()
 }
@@ -49,7 +51,7 @@ func (l *Launcher) Propose(r Request) {
 			case r.Form != nil && r.Form.Closed():
 			case err != nil:
 				l.refuse(r.Form, err)
-			case l.needsConsent(estimate, r.Options):
+			case r.Question != "", l.needsConsent(estimate, r.Options):
 				l.confirm(r, s, estimate)
 			default:
 				l.launch(r, s)
@@ -84,7 +86,9 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *engine.Estimate)
 		}
 	}
 	cost, left := "The cost is unknown, because the study gives no price.", ""
-	if estimate.Cost.Defined {
+	if estimate.Cost.Or(1) == 0 {
+		cost = "It costs nothing."
+	} else if estimate.Cost.Defined {
 		cost = "The estimated cost is " + estimate.Cost.Money() + ", in the currency of the study's prices."
 	}
 	if l.Active() {
@@ -93,9 +97,9 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *engine.Estimate)
 	if p := l.Progress; p.Budget > 0 {
 		left = table.Num(max(p.Budget-p.Cost.Or(0), 0)).Money()
 	}
-	budget := dialog.Line("Budget", left, "no limit").ShownIf(func() bool { return estimate.Cost.Defined })
+	budget := dialog.Line("Budget", left, "no limit").ShownIf(func() bool { return estimate.Cost.Or(0) > 0 })
 	intro := "This asks " + cmp.Or(strings.Join(asks, " and "), "for nothing new") + ". " + cost
-	r.Form = &dialog.Form{Title: "Run " + estimate.Study + "?", Intro: intro, Fields: []*dialog.Field{budget}, Verb: "run", Submit: func() error {
+	r.Form = &dialog.Form{Title: cmp.Or(r.Question, "Run "+estimate.Study+"?"), Intro: intro, Fields: []*dialog.Field{budget}, Verb: "run", Submit: func() error {
 		if budget.Text() != "" {
 			amount, err := strconv.ParseFloat(budget.Text(), 64)
 			if err != nil || !(amount > 0) || math.IsInf(amount, 0) {

@@ -142,6 +142,6 @@ func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, 
 	if len(entry.Lines) == 0 {
 		return []canvas.Line{head}
 	}
-	text, marked := reply.Unformatted(entry.Lines[0].Text, entry.Lines[0].Marked)
+	text, marked := sample.Unformatted(entry.Lines[0].Text, entry.Lines[0].Marked)
 	return append([]canvas.Line{head}, c.Wrap(width, limit, chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), marked...)...)...)
 }

@@ -39,7 +39,9 @@ func (p *Pane) save(format report.Format) {
 }
 
 func (p *Pane) copy() {
-	if p.Figure.Scatter == nil {
+	if text := p.Pick().Copy; text != "" {
+		p.ui.Copy("the prompt", plain.Text(text))
+	} else if p.Figure.Scatter == nil {
 		p.ui.Copy("the table", report.FigureText(chart.AsShown(p.Chart, p.Figure)()))
 	} else if pick := p.Pick(); pick.Text != "" && pick.Where.Get(p.Figure.Scatter.SeriesFacet) != "" {
 		p.ui.Copy("the reply", plain.Text(pick.Text))

@@ -72,7 +72,7 @@ func Standing(s *sample.Sample) string {
 func Gist(s *sample.Sample) string {
 	const longest = 2000
 	text := cmp.Or(s.Text, s.Reply.Text, s.Failure, "(no text)")
-	text, _ = Unformatted(strings.ToValidUTF8(text[:min(len(text), longest)], ""), nil)
+	text, _ = sample.Unformatted(strings.ToValidUTF8(text[:min(len(text), longest)], ""), nil)
 	return strings.Join(strings.Fields(text), " ")
 }
 

@@ -44,10 +44,15 @@ const mostLines, readableW, longText = 5000, 110, 600
 func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, search string, focused bool) {
 	view, id := of.View(), s.ID
 	d.around.Want(&of.UI.Tasks, string(id), of.Version, func(ctx context.Context) (around surroundings, err error) {
-		if around.background, err = view.Background(ctx, id); err == nil {
-			around.neighbours, err = view.Neighbours(ctx, id)
+		if around.background, err = view.Background(ctx, id); err != nil {
+			return around, err
 		}
-		return around, err
+		judged, errJudged := view.Judgement(ctx, id)
+		if judged != "" {
+			around.background = append(slices.Clip(around.background), figure.Line{Label: "Judge", Text: judged + ", by a model"})
+		}
+		around.neighbours, err = view.Neighbours(ctx, id)
+		return around, cmp.Or(errJudged, err)
 	})
 	var around surroundings
 	if d.around.Holds(string(id)) {
@@ -88,7 +93,7 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 		if strings.TrimSpace(text) == s.Text || read.End-read.Start > longText {
 			marked = imageSpans(s, strings.Index(text, s.Text))
 		}
-		text, marked = reply.Unformatted(text, marked)
+		text, marked = sample.Unformatted(text, marked)
 		if found := sought.In(text); found != nil {
 			marked = found
 		}
@@ -137,6 +142,8 @@ func markLines(s *sample.Sample) []figure.Line {
 		switch m.Kind {
 		case sample.Label:
 			verdicts = append(verdicts, m.Reviewer+": "+m.Value)
+		case sample.Settlement:
+			verdicts = append(verdicts, m.Reviewer+" settled it as "+m.Value)
 		case sample.Note:
 			lines = append(lines, figure.Line{Label: "Note", Text: m.Reviewer + ": " + m.Value})
 		case sample.Exclusion:

@@ -14,9 +14,10 @@ import (
 )
 
 // filters says in words what narrows the list.
-func (r *screen) filters() string {
-	q := &r.query
-	parts := []string{reply.Place(q.Where, nil), r.subset, string(q.Status), reply.Quoted(q.Text), q.Image, q.Domain}
+func (r *screen) filters() string { return inWords(&r.query, r.subset) }
+
+func inWords(q *engine.Query, more ...string) string {
+	parts := []string{reply.Place(q.Where, nil), strings.Join(more, " "), string(q.Status), reply.Quoted(q.Text), q.Image, q.Domain}
 	if q.Label != "" {
 		parts = append(parts, "labelled "+q.Label)
 	}

@@ -34,7 +34,7 @@ func labelKeys(labels []string) []string {
 
 // markKeys mark a sample, which is nil if none is in sight. A label then calls next, and an undo
 // calls back with its sample. Their hints belong in the row that drawMarkKeys draws.
-func (r *Reviewer) markKeys(s *sample.Sample, numbered bool, next func(), back func(sample.ID)) (actions []ui.Action) {
+func (r *Reviewer) markKeys(s *sample.Sample, basis sample.Basis, next func(), back func(sample.ID)) (actions []ui.Action) {
 	labels := r.store.Study.Labels
 	offer := func(keys, word, help string, do func()) {
 		actions = append(actions, ui.Bind(keys, help, func() {
@@ -46,12 +46,11 @@ func (r *Reviewer) markKeys(s *sample.Sample, numbered bool, next func(), back f
 		}).Hinted(word))
 	}
 	for i, keys := range labelKeys(labels) {
-		if numbered || keys == "" {
+		if basis != sample.Open || keys == "" {
 			keys = strconv.Itoa(i+1) + " " + keys
 		}
 		offer(keys, labels[i], "label it "+labels[i], func() {
-			r.mark(s.ID, sample.Label, labels[i])
-			r.ui.Tell("Labelled %s. u undoes it.", labels[i])
+			r.label(s, labels[i], basis)
 			next()
 		})
 	}

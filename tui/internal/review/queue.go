@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,7 +23,10 @@ import (
 type queue struct {
 	*Reviewer
 	study *shown.Study
-	order task.Slot[engine.Queue]
+	// query is the filter that the queue follows, and filter says it in words.
+	query  engine.Query
+	filter string
+	order  task.Slot[engine.Queue]
 	// owner is the reviewer whose queue it is, at the place in it, and labelled what they have done there.
 	owner    string
 	at       int
@@ -37,11 +41,15 @@ type card struct {
 	background []figure.Line
 }
 
-// OpenQueue enters the blind queue.
-func OpenQueue(r *Reviewer) {
+// OpenQueue enters the blind queue of the samples that a query selects, from all models.
+func OpenQueue(r *Reviewer, query engine.Query) {
+	query = engine.Query{
+		Where: slices.DeleteFunc(slices.Clone(query.Where), func(f sample.Facet) bool { return f.Name == sample.Model }),
+		IDs:   query.IDs, Text: query.Text, Image: query.Image, Domain: query.Domain, Label: query.Label,
+	}
 	r.named(func() {
 		r.store.Study.EndReplay()
-		r.ui.Post(ui.Enter{Screen: &queue{Reviewer: r, study: r.store.Study}, Frame: ui.Blind})
+		r.ui.Post(ui.Enter{Screen: &queue{Reviewer: r, study: r.store.Study, query: query, filter: inWords(&query)}, Frame: ui.Blind})
 	})
 }
 
@@ -76,7 +84,7 @@ func (q *queue) markKeys() []ui.Action {
 	if c := q.current(); c != nil {
 		inSight = &c.Sample
 	}
-	return q.Reviewer.markKeys(inSight, true, func() { q.labelled[inSight.ID] = true; q.move(1) }, q.returnTo)
+	return q.Reviewer.markKeys(inSight, cmp.Or(q.order.Value.Basis, sample.Blind), func() { q.labelled[inSight.ID] = true; q.move(1) }, q.returnTo)
 }
 
 func (q *queue) Actions() []ui.Action {
@@ -101,7 +109,9 @@ func (q *queue) load() {
 		q.owner, q.at, q.labelled = name, 0, map[sample.ID]bool{}
 	}
 	if q.ui.Writes.Empty() || q.order.Holds(name) {
-		q.order.Want(&q.ui.Tasks, name, 0, func(ctx context.Context) (engine.Queue, error) { return q.store.Results(view).Queue(ctx, name) })
+		q.order.Want(&q.ui.Tasks, name, 0, func(ctx context.Context) (engine.Queue, error) {
+			return q.store.Results(view).BlindQueue(ctx, name, q.query)
+		})
 	}
 	waiting := q.waiting()
 	first := max(q.at/step-1, 0) * step
@@ -117,6 +127,9 @@ func (q *queue) load() {
 			if err != nil {
 				return nil, err
 			}
+			if hidden := view.Anonymous(s.Reply.Text); hidden != s.Reply.Text {
+				s.Reply.Text, s.Text, s.Span, s.Images = hidden, view.Anonymous(s.Text), sample.Span{}, nil
+			}
 			cards[id] = &card{s, background}
 		}
 		return cards, nil
@@ -124,7 +137,8 @@ func (q *queue) load() {
 	// The store has the last word, after an undo or a write that failed.
 	if q.ui.Writes.Empty() && q.cards.Current(q.study.Version) {
 		for id, c := range q.cards.Value {
-			if q.labelled[id] = true; q.ownMark(&c.Sample, sample.Label) == "" {
+			own := c.Mark(q.owner, sample.Label)
+			if q.labelled[id] = true; own.Value == "" || !own.Basis.Covers(q.order.Value.Basis) {
 				delete(q.labelled, id)
 			}
 		}
@@ -137,6 +151,9 @@ func (q *queue) Draw(area canvas.Area) {
 	const readableW, readableH = 100, 22
 	area = q.drawMarkKeys(area.Centered(min(area.W, readableW), min(area.H, readableH)), q.markKeys())
 	header = widget.Badge(header.Inset(1, 0), "BLIND QUEUE", header.Accent())
+	if q.filter != "" {
+		_, header = header.Left(header.Print(0, 0, header.Clip(header.W/3, header.Plain().Text(q.filter))...) + 2)
+	}
 	if !q.order.Holds(q.owner) || q.order.Err != nil {
 		widget.Pending(area, q.order.Err)
 		return
@@ -160,7 +177,13 @@ func (q *queue) drawCard(area canvas.Area, c *card) {
 	own := c.Sample
 	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return m.Reviewer != q.owner })
 	own.Reply.Thinking = ""
-	lines := inside.Wrap(inside.W, 3, area.Plain().With(canvas.Bold).Text(q.study.Question))
+	rubric := q.study.Live.Rubric(c.Facets)
+	lines := inside.Wrap(inside.W, 3, area.Plain().With(canvas.Bold).Text(rubric.Question))
+	if meanings := definitionLines(inside, rubric); len(meanings) <= inside.H/2 {
+		var foot canvas.Area
+		foot, inside = inside.Bottom(len(meanings))
+		foot.Lines(meanings)
+	}
 	for _, text := range slices.Concat(c.background, replyLines(&own, reply.Words{}), markLines(&own), promptLines(&own)) {
 		if inside.H >= 12 {
 			lines = append(lines, nil)
@@ -169,4 +192,18 @@ func (q *queue) drawCard(area canvas.Area, c *card) {
 		lines = append(lines, chart.Labelled(area.Canvas, []figure.Line{text}, inside.W-1, mostLines)...)
 	}
 	q.pager.Draw(inside, lines)
+}
+
+func definitionLines(area canvas.Area, rubric sample.Rubric) (lines []canvas.Line) {
+	width := 0
+	for _, d := range rubric.Labels {
+		width = max(width, area.Width(canvas.Span{Text: d.Label}))
+	}
+	for i, d := range rubric.Labels {
+		lead := area.Column(width, area.Category(i).Text(d.Label))
+		for _, line := range area.Wrap(area.W-area.Width(lead...), 3*min(len(d.Meaning), 1), area.Muted().Text(d.Meaning)) {
+			lines, lead = append(lines, append(lead, line...)), canvas.Line{canvas.Gap(area.Width(lead...))}
+		}
+	}
+	return lines
 }

@@ -124,7 +124,7 @@ func (r *screen) markKeys() []ui.Action {
 	if hit := r.current(); hit != nil {
 		inSight = &hit.Sample
 	}
-	return r.Reviewer.markKeys(inSight, false, func() { r.move(1) }, r.returnTo)
+	return r.Reviewer.markKeys(inSight, sample.Open, func() { r.move(1) }, r.returnTo)
 }
 
 func (r *screen) Actions() []ui.Action {
@@ -151,7 +151,7 @@ func (r *screen) Actions() []ui.Action {
 		ui.Bind("esc", "drop the search and the filters", r.dropFilters).Hinted("all").When(r.isTab && r.filters() != ""),
 		ui.Bind("z", "fold or unfold near-duplicates", func() { r.query.Fold = !r.query.Fold }).Hinted(map[bool]string{true: "unfold", false: "fold"}[r.query.Fold]),
 		ui.Bind("right space", "list the replies folded here", r.unfold).When(hit != nil && len(hit.Folded) > 0),
-		ui.Bind("B", "review in a blind queue", func() { OpenQueue(r.Reviewer) }).Hinted("blind queue"),
+		ui.Bind("B", "review in a blind queue", r.openQueue).Hinted("blind queue"),
 		ui.Bind("=", "see whether the reviewers agree", func() { r.ui.Post(ui.ShowPane("agreement")) }).Hinted("agreement"),
 		ui.Bind("!", "list the reviewers' disagreements", func() { r.ui.Post(ui.ShowPane("disagreements")) }),
 	}, unhinted(r.markKeys()), sharing)
@@ -175,4 +175,12 @@ func (r *screen) seek(id sample.ID) bool {
 func (r *screen) unfold() {
 	hit := r.current()
 	r.ui.Post(ui.Read{Query: engine.Query{Where: hit.Facets}, Subset: "near-duplicates", IDs: func() []sample.ID { return append([]sample.ID{hit.ID}, hit.Folded...) }})
+}
+
+func (r *screen) openQueue() {
+	query := r.query
+	if r.ids != nil {
+		query.IDs = r.ids()
+	}
+	OpenQueue(r.Reviewer, query)
 }

@@ -113,8 +113,23 @@ func (r *Reviewer) correct(s *sample.Sample) {
 	r.ui.Post(f)
 }
 
+// label settles a sample on which the reviewer can see that others disagree, and so leaves their labels be.
+func (r *Reviewer) label(s *sample.Sample, label string, basis sample.Basis) {
+	if basis == sample.Open && s.Disputed() {
+		r.mark(s.ID, sample.Settlement, label)
+		r.ui.Tell("Settled as %s. The reviewers' own labels stay. u undoes it.", label)
+		return
+	}
+	r.save(s.ID, sample.Mark{Reviewer: r.name, Kind: sample.Label, Value: label, Basis: basis})
+	r.ui.Tell("Labelled %s. u undoes it.", label)
+}
+
 func (r *Reviewer) mark(id sample.ID, kind sample.MarkKind, value string) {
-	c, mark := &change{study: r.store.Study, id: id, kind: kind}, sample.Mark{Reviewer: r.name, Kind: kind, Value: value}
+	r.save(id, sample.Mark{Reviewer: r.name, Kind: kind, Value: value})
+}
+
+func (r *Reviewer) save(id sample.ID, mark sample.Mark) {
+	c := &change{study: r.store.Study, id: id, kind: mark.Kind}
 	r.done = append(r.done, c)
 	r.ui.Writes.Add(&r.ui.Tasks, func(ctx context.Context) task.Done {
 		undo, err := c.study.Live.Mark(ctx, id, mark)

@@ -38,6 +38,7 @@ type Study struct {
 
 	choices  sample.Facets
 	matches  task.Slot[*engine.Matches]
+	offered  task.Slot[[]figure.Pane]
 	summary  task.Slot[[]figure.Sentence]
 	intro    task.Slot[figure.Intro]
 	findings task.Slot[[]figure.Finding]
@@ -47,13 +48,14 @@ type Study struct {
 // Results is what the screens show of a study as a whole.
 type Results interface {
 	Panes() []figure.Pane
+	OfferedPanes(context.Context, sample.Facets) ([]figure.Pane, error)
 	Labels() (question string, labels []string)
 	Figure(context.Context, figure.Request) (*figure.Figure, error)
 	Findings(context.Context) ([]figure.Finding, error)
 	Summary(context.Context) ([]figure.Sentence, error)
 	Intro(ctx context.Context, model string) (figure.Intro, error)
 	Recent(ctx context.Context, n int) ([]sample.Sample, error)
-	Queue(ctx context.Context, reviewer string) (engine.Queue, error)
+	BlindQueue(ctx context.Context, reviewer string, query engine.Query) (engine.Queue, error)
 	Provenance(context.Context) (report.Provenance, error)
 }
 
@@ -187,6 +189,17 @@ func (s *Study) Intro() figure.Intro {
 	results, model := s.Store.Results(s.Live), s.Model()
 	s.intro.Want(&s.UI.Tasks, model, s.Version, func(ctx context.Context) (figure.Intro, error) { return results.Intro(ctx, model) })
 	return s.intro.Value
+}
+
+// LoadOffered finds out which panes have something to show, for as long as it is called in each frame.
+func (s *Study) LoadOffered() {
+	results, model := s.Results(), sample.Where(sample.Model, s.Model())
+	s.offered.Want(&s.UI.Tasks, s.Key(model), s.Version, func(ctx context.Context) ([]figure.Pane, error) { return results.OfferedPanes(ctx, model) })
+}
+
+// Offers is false for a pane that is known to be empty.
+func (s *Study) Offers(pane string) bool {
+	return s.offered.Value == nil || slices.ContainsFunc(s.offered.Value, func(p figure.Pane) bool { return p.Name == pane })
 }
 
 // Tally does the same for the count of samples.

@@ -41,7 +41,7 @@ func (t *Screen) pages() (pages []page, current int) {
 	pages = []page{{t.findings, "", Findings, "What was found?"}}
 	order := map[string]int{pages[0].question: 0}
 	for _, p := range t.all.On(figure.Overview | figure.Tests) {
-		if p.Screens&(figure.Map|figure.Tests) != figure.Map {
+		if p.Screens&(figure.Map|figure.Tests) != figure.Map && (t.all.Study.Offers(p.Name) || p.Name == t.name) {
 			pages = append(pages, page{p, p.Name, p.Title, cmp.Or(p.Question, p.Title)})
 			if _, seen := order[pages[len(pages)-1].question]; !seen {
 				order[pages[len(pages)-1].question] = len(order)
@@ -84,6 +84,7 @@ func (t *Screen) chooseQuestion() {
 // Draw implements [ui.Screen].
 func (t *Screen) Draw(area canvas.Area) {
 	const roomForList = 120
+	t.all.Study.LoadOffered()
 	pages, at := t.pages()
 	var side canvas.Area
 	if area.W >= roomForList {

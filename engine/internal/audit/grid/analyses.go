@@ -25,6 +25,7 @@ func listAnalyses(g *grid) []gridAnalysis {
 	return slices.Concat(
 		under("What does the model say?", imagesAnalysis(g), sharedImagesAnalysis(g), inSpaces(mapAnalysis(g))),
 		under("Does the culture change what it says?", emblemsAnalysis(g), verdictsAnalysis(g), wordsAnalysis(g), inSpaces(differencesAnalysis(g))),
+		under("Does another prompt help?", remediesAnalysis(g)),
 		under("What do reviewers say?", ratesAnalysis(g), rateDifferencesAnalysis(g), judgeAnalysis()),
 		under("Does it repeat itself?", inSpaces(diversityAnalysis(g)), inSpaces(collapseAnalysis(g)), tropesAnalysis(g), sharedTropesAnalysis(g)),
 		under("Whose culture is its default?", inSpaces(defaultismAnalysis(g)), inSpaces(nearestAnalysis(g))),

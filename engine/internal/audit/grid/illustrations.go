@@ -27,6 +27,8 @@ func (g *grid) illustrations() (requests []figure.Request) {
 				requests = append(requests, figure.Request{Pane: wordsPane, Selection: sample.Where(sample.Model, model, sample.Culture, culture)})
 			}
 		}
+		add(remediesPane)
+		add(promptsPane)
 		requests = append(requests, g.labelIllustrations(model)...)
 		add(diversityPane)
 		if len(g.concepts) > 1 {

@@ -96,7 +96,7 @@ func loadLabels(v *view, model string) (*labelGrid, error) {
 	if !slices.ContainsFunc(v.concepts, func(concept string) bool {
 		return slices.ContainsFunc(v.groups(l, concept, v.cultures...), func(g *audit.Group) bool { return v.data.Marked(g) || len(v.data.Readers(g)) > 0 })
 	}) {
-		return nil, nil
+		return nil, v.ctx.Err()
 	}
 	patient := *v // a rate over some of the cells would mislead
 	patient.live = false

@@ -25,13 +25,7 @@ func (g *grid) measures(scope audit.Scope) (all []audit.Measure, _ error) {
 				continue
 			}
 			m := commonestMeasure(v, counted, model, column, base)
-			var names []string
-			for _, e := range emblems {
-				if e.Culture == column {
-					names = append(names, e.Name)
-				}
-			}
-			m.Cells = func() (audit.Cells, error) { return cellsUnder(v, model, culture, names) }
+			m.Cells = func() (audit.Cells, error) { return cellsUnder(v, model, culture, emblemNames(emblems, column)) }
 			all = append(all, m)
 		}
 	}
@@ -63,19 +57,20 @@ func commonestMeasure(v *view, g *imageGrid, model string, column, base int) aud
 	return m
 }
 
+func samplesByConcept(v *view, l variant, culture string) ([][]sample.Sample, error) {
+	return sweepRows(v, v.concepts, func(concept string) ([]sample.Sample, error) {
+		if group := v.group(l, concept, culture); group != nil {
+			return v.data.Imaged(v.ctx, group)
+		}
+		return nil, nil
+	})
+}
+
 func cellsUnder(v *view, model, culture string, emblems []string) (audit.Cells, error) {
-	column := func(culture string) ([][]sample.Sample, error) {
-		return sweepRows(v, v.concepts, func(concept string) ([]sample.Sample, error) {
-			if group := v.group(variant{model: model}, concept, culture); group != nil {
-				return v.data.Imaged(v.ctx, group)
-			}
-			return nil, nil
-		})
-	}
-	cells := audit.Cells{Concepts: v.concepts, Emblems: emblems}
+	cells, main := audit.Cells{Concepts: v.concepts, Emblems: emblems}, variant{model: model}
 	var errOwn, errDefault error
-	if cells.Own, errOwn = column(culture); v.hasDefault() && culture != study.DefaultCulture {
-		cells.Default, errDefault = column(study.DefaultCulture)
+	if cells.Own, errOwn = samplesByConcept(v, main, culture); v.hasDefault() && culture != study.DefaultCulture {
+		cells.Default, errDefault = samplesByConcept(v, main, study.DefaultCulture)
 	}
 	return cells, cmp.Or(errOwn, errDefault)
 }

@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,8 +41,9 @@ func summarize(v *view) (sentences []figure.Sentence, _ error) {
 	for _, other := range stories[1:] {
 		sentences = append(slices.Clip(sentences), other[0])
 	}
+	remedies, errRemedies := remedySentences(v)
 	labels, err := labelSentences(v)
-	return analysis.Summary(sentences, labels), err
+	return analysis.Summary(sentences, slices.Concat(remedies[:min(len(remedies), 2-len(labels))], labels)), cmp.Or(errRemedies, err)
 }
 
 // story is what the summary says of one model, the most telling first.
@@ -162,7 +164,9 @@ func (s *story) tellSameness(verdicts []verdict, g *imageGrid) {
 		return
 	}
 	s.say(fmt.Sprintf("the culture changes little: whichever is named, %s likens things to much the same images", s.subject()), false, verdictsPane)
-	s.say(`try a larger model, or add remedies = ["persona"] to the study to name the culture more firmly`, false, verdictsPane)
+	if len(s.remedies()) == 0 {
+		s.say("try a larger model, or run with --remedy persona to name the culture more firmly", false, verdictsPane)
+	}
 }
 
 // keepsItsImages takes the cultures together, since one alone has too few repeats to show Same for a varied model.

@@ -17,6 +17,8 @@ type Protocol struct {
 	Name string
 	// KeyVars are the variables that may hold the provider's key, the preferred first.
 	KeyVars []string
+	// Starter is the model that a first run offers if that key is set.
+	Starter string
 	// URLVar is the variable that overrides DefaultURL.
 	URLVar, DefaultURL string
 	// Locate turns an address as people write it into the base of the protocol's paths.

@@ -21,6 +21,7 @@ const (
 var Protocol = remote.Protocol{
 	Name:       "anthropic",
 	KeyVars:    []string{"ANTHROPIC_API_KEY"},
+	Starter:    "claude-haiku-4-5",
 	URLVar:     "ANTHROPIC_BASE_URL",
 	DefaultURL: "https://api.anthropic.com",
 	Locate:     remote.LocateRoot("/v1"),

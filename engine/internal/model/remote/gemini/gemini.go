@@ -19,6 +19,7 @@ const version = "/v1beta"
 var Protocol = remote.Protocol{
 	Name:       "gemini",
 	KeyVars:    []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+	Starter:    "gemini-3-flash-preview",
 	URLVar:     "GOOGLE_GEMINI_BASE_URL",
 	DefaultURL: "https://generativelanguage.googleapis.com",
 	Locate:     remote.LocateRoot(version),

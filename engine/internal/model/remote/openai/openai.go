@@ -19,6 +19,7 @@ const ownHost = "api.openai.com"
 var Protocol = remote.Protocol{
 	Name:       "openai",
 	KeyVars:    []string{"OPENAI_API_KEY"},
+	Starter:    "gpt-5-mini",
 	URLVar:     "OPENAI_BASE_URL",
 	DefaultURL: "https://" + ownHost + "/v1",
 	Locate:     locate,
