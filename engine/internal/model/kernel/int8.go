@@ -21,7 +21,7 @@ const (
 	inputZero = 128
 )
 
-// AVX2 adds up a run of steps in 16 bits, with one sum for the low halves of the words and one for the
+// Without VNNI, x86 adds up a run of steps in 16 bits, with one sum for the low halves of the words and one for the
 // high. The values of such a sum are scaled to these lengths at most, and rounding adds no more than 2.
 // By the Cauchy–Schwarz inequality the sum then fits, whatever the values.
 const (

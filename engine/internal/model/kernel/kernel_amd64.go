@@ -7,17 +7,19 @@ func supported() []instructions {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
 		return []instructions{plainGo}
-	case x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VNNI:
+	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512BW:
+		return []instructions{avx2, plainGo}
+	case !x.HasAVX512VNNI:
 		return []instructions{avx512, avx2, plainGo}
 	default:
-		return []instructions{avx2, plainGo}
+		return []instructions{vnni, avx512, avx2, plainGo}
 	}
 }
 
 func (t *tile) run() {
 	switch active {
-	case avx512:
-		tileAVX512(t)
+	case avx512, vnni:
+		tileAVX512(t, active == vnni)
 	case avx2:
 		// Sixteen registers hold half a panel.
 		tileAVX2(t, 0)
@@ -29,17 +31,20 @@ func (t *tile) run() {
 
 // sweepInt8 is [tile.sweep] for a block of 8-bit weights.
 func (t *tile) sweepInt8(rows int) {
-	if active != avx2 {
-		t.sweep(rows)
-		return
-	}
+	const height = 6
 	t.rows = rows
-	runs := 2 * ceilDiv(rows, tallestTile()) * blockWords / runSteps
-	sweepInt8AVX2(t, ceilDiv(4*blockSize/cacheLine, runs))
+	switch runs := ceilDiv(rows, height) * blockWords / runSteps; active {
+	case avx2:
+		sweepInt8AVX2(t, ceilDiv(4*blockSize/cacheLine, 2*runs))
+	case avx512:
+		sweepInt8AVX512(t, ceilDiv(4*blockSize/cacheLine, runs))
+	default:
+		t.sweep(rows)
+	}
 }
 
 func (j *vectorJob) run(op vectorOp) {
-	if active == avx512 {
+	if active >= avx512 {
 		vectorAVX512(j, op)
 	} else {
 		vectorAVX2(j, op)
@@ -59,7 +64,7 @@ func roundPairs(pairs []uint32, x []float32, scale float32) {
 }
 
 //go:noescape
-func tileAVX512(t *tile)
+func tileAVX512(t *tile, vnni bool)
 
 //go:noescape
 func tileAVX2(t *tile, offset int)
@@ -68,6 +73,9 @@ func tileAVX2(t *tile, offset int)
 //
 //go:noescape
 func sweepInt8AVX2(t *tile, lines int)
+
+//go:noescape
+func sweepInt8AVX512(t *tile, lines int)
 
 //go:noescape
 func vectorAVX512(job *vectorJob, op vectorOp)

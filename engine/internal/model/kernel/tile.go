@@ -64,7 +64,7 @@ func (t *tile) sweep(rows int) {
 }
 
 func tallestTile() int {
-	if active == avx512 {
+	if active >= avx512 {
 		return 12
 	}
 	return 6

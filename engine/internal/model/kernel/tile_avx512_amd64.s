@@ -21,6 +21,13 @@
 	VPDPWSSD     B0, A0, left; \
 	VPDPWSSD     B1, A0, right
 
+#define MULTIPLY_THEN_ADD_PAIRS(a, left, right) \
+	VPBROADCASTD a, A0; \
+	VPMADDWD     B0, A0, SPARE; \
+	VPMADDWD     B1, A0, A0; \
+	VPADDD       SPARE, left, left; \
+	VPADDD       A0, right, right
+
 #define MULTIPLY_BYTES(a, left, right) \
 	VPBROADCASTD a, A0; \
 	VPDPBUSD     B0, A0, left; \
@@ -56,6 +63,9 @@ TEXT bfloat16s<>(SB), NOSPLIT|NOFRAME, $0
 TEXT int16s<>(SB), NOSPLIT|NOFRAME, $0
 	HEIGHTS(CLEAR, LOAD_WORDS, MULTIPLY_PAIRS, LOAD_SCALES, SCALE_AND_WRITE)
 
+TEXT int16sWithoutVNNI<>(SB), NOSPLIT|NOFRAME, $0
+	HEIGHTS(CLEAR, LOAD_WORDS, MULTIPLY_THEN_ADD_PAIRS, LOAD_SCALES, SCALE_AND_WRITE)
+
 TEXT int8s<>(SB), NOSPLIT|NOFRAME, $0
 	LOAD_OFFSETS
 	HEIGHTS(READ_OFFSETS, LOAD_BYTES, MULTIPLY_BYTES, LOAD_SCALES, SCALE_AND_WRITE)
@@ -63,8 +73,8 @@ TEXT int8s<>(SB), NOSPLIT|NOFRAME, $0
 DATA highHalf<>(SB)/4, $0xffff0000
 GLOBL highHalf<>(SB), RODATA|NOPTR, $4
 
-// func tileAVX512(t *tile)
-TEXT ·tileAVX512(SB), NOSPLIT, $0-8
+// func tileAVX512(t *tile, vnni bool)
+TEXT ·tileAVX512(SB), NOSPLIT, $0-9
 	MOVQ t+0(FP), AX
 	XORQ R14, R14
 	SETUP
@@ -79,7 +89,12 @@ halves:
 integers:
 	CMPQ tile_format(AX), $const_int8s
 	JEQ  bytes
+	CMPB vnni+8(FP), $0
+	JEQ  pairs
 	JMP  int16s<>(SB)
+
+pairs:
+	JMP int16sWithoutVNNI<>(SB)
 
 bytes:
 	JMP int8s<>(SB)
