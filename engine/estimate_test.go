@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -59,5 +61,24 @@ func TestAnEstimateCountsAProbesItems(t *testing.T) {
 		if got := r.estimate(); got.Items != 5 || got.Requests < 5 {
 			t.Errorf("%s: %d items and %d requests", kind, got.Items, got.Requests)
 		}
+	}
+}
+
+func numbered(name string, n int) (names []string) {
+	for i := range n {
+		names = append(names, fmt.Sprint(name, " ", i))
+	}
+	return names
+}
+
+func TestAHugeStudyIsEstimatedAndOnePastTheLimitsIsRefused(t *testing.T) {
+	b := newBench(t)
+	s := &study.Study{Samples: 100_000, Grid: study.Grid{Concepts: numbered("Idea", 1000), Cultures: numbered("Land", 5)}}
+	if got := must(b.Estimate(t.Context(), s, engine.RunOptions{})); got.Requests != 600_000_000 {
+		t.Errorf("it would take %d requests", got.Requests)
+	}
+	s.Cultures = numbered("Land", 1000)
+	if _, err := b.Estimate(t.Context(), s, engine.RunOptions{}); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "the limit is") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/themes"
@@ -18,8 +19,8 @@ import (
 func TestOneSelectionLinksThePanes(t *testing.T) {
 	e := filled(t, smallGrid(nil), poet)
 	term := openTerminal(t, e, Options{}, 140, 40)
-	term.shows("Time × Default · 6 replies", "▸ Default", "left out: 1 refused")
-	term.press("down right right right").shows("Death × India · 6 replies", "▸ India", "×4 Death is like a clay pot")
+	term.shows("Time × Default (no culture) · 6 replies", "left out: 1 refused")
+	term.press("down right right right").shows("Death × India · 6 replies", "clay pot in 4 of 6", "×4 Death is like a clay pot").press("n")
 
 	diversity, err := viewOf(t, e, "").Table(t.Context(), "diversity")
 	if err != nil {
@@ -29,16 +30,64 @@ func TestOneSelectionLinksThePanes(t *testing.T) {
 	term.press("?").shows("Under the cursor is Death × India", "sort rows and columns").press("esc")
 
 	term.press("enter").shows("Death × India · 6 replies in 3 rows", "This reflects an old idea", "Nearest in each culture")
-	term.press("esc tab tab up left").shows("Time × Japan · 6 replies", "▸ Japan")
+	term.press("esc tab tab up left").shows("Time × Japan · 6 replies")
 	term.press("r").shows("reference: Japan")
 	term.press("tab enter").shows("Time × Japan", "Write a metaphor for Time as it is seen in Japan.")
+}
+
+func TestTwoCellsAreComparedSideBySide(t *testing.T) {
+	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
+	term.press("down C enter").shows("PINNED", "Death × Default")
+	term.press("right right right C").shows("Death: No culture against India", "Commonest images", "lantern", "Death is like a clay pot")
+	term.press("right enter").shows("clay pot · 4 replies").press("esc e").shows("the image “clay pot” is in 4 replies")
+	term.press("esc :").write("same images").press("enter enter").shows("U.S. against No culture", "overlap of images", "Commonest images")
+}
+
+func TestALensCountsInEveryCellAndLightsTheMap(t *testing.T) {
+	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
+	term.press("/").write("clay").shows("Where is “clay”?").press("enter esc")
+	term.press("F").write("clay pot").press("enter").shows("LENS", "Where is the image “clay pot”?")
+	term.press("down right right right").shows("Death × India  4").press("enter").shows("4 replies in 1 row")
+	var lit, unlit string
+	term.press("2").do(func(a *app) { lit = a.frame })
+	term.press("esc").lacks("LENS").do(func(a *app) { unlit = a.frame })
+	if rows := func(frame string) []string { return strings.Split(frame, "\n")[1:27] }; slices.Equal(rows(lit), rows(unlit)) {
+		t.Error("the map looks the same through the lens")
+	}
+}
+
+func TestNoEmptyPaneIsOffered(t *testing.T) {
+	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 140, 40)
+	term.press("3").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?", "How do the models differ?")
+}
+
+func TestOneKeyTriesTheRemediesAfterShowingTheirCost(t *testing.T) {
+	server := fakemodel.Serve(t, poet)
+	s := smallGrid(server)
+	s.Prices = map[string]study.Price{"fake:poet": {Input: 1, Output: 1}, "fake:embed": {}}
+	term := openTerminal(t, filled(t, s, poet), Options{}, 100, 30)
+	if term.press("right right X").shows("Try four remedies for Japan?", "estimated cost"); server.Requests() > 0 {
+		t.Fatal("the server was asked before the user agreed")
+	}
+	term.press("enter").await("The run is done")
+	term.shows("Images before and after each remedy", "main prompt", "persona").press("down enter").shows("against persona")
+}
+
+func TestAFirstRunAsksForItsModel(t *testing.T) {
+	server := fakemodel.Serve(t, poet)
+	for name, value := range map[string]string{"OPENAI_BASE_URL": server.URL, "OPENAI_API_KEY": "test", "GOOGLE_API_KEY": "", "GEMINI_API_KEY": "", "ANTHROPIC_API_KEY": ""} {
+		t.Setenv(name, value)
+	}
+	term := openTerminal(t, emptyStore(t), Options{First: &study.Study{Samples: 1, Embedder: "openai:embed"}}, 80, 30)
+	term.shows("1 SmolLM2-1.7B-Instruct:int8", "3.4 GB", "2 SmolLM2-360M", "3 gpt-5-mini").lacks("gemini")
+	term.press("3").shows("for 30 replies").press("enter").await("The run is done: 30 new replies")
 }
 
 func TestMouse(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 140, 40, staged(0))
 	term.click(".797").shows("Family × Japan · 6 replies", "refused I can't help")
 	term = openTerminal(t, term.app.store.Engine, Options{}, 140, 40)
-	term.click("2 Map").click("India ─").press("+").shows("India  4/4")
+	term.click("2 Map").press("v").click("India ─").press("+").shows("India  4/4")
 	term.mouse(leftButton, 2, 5).mouse(leftDrag, 137, 32).shows("Box in India")
 	term.click("enter read").shows("Box in India · 1")
 	term.press("esc esc").lacks("Box in India")
@@ -47,10 +96,10 @@ func TestMouse(t *testing.T) {
 
 func TestMapReadsPointsAndChangesLayout(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
-	term.press("2 +").shows("Default  1/4", "Time is like a")
+	term.press("2").shows("layout: one concept", "● Default  ● U.S.  ● Japan  ● India", "garden")
+	term.press("v +").shows("Default  1/4", "Time is like a")
 	term.press("+ + L").shows("zoom 2.6×")
 	term.press("enter").shows("Reply", "is like a").press("esc esc").lacks("zoom 2.6×")
-	term.press("v v").shows("layout: one concept", "● Default  ● U.S.  ● Japan  ● India")
 }
 
 func TestHeatmapScrollsUnderItsHeaders(t *testing.T) {

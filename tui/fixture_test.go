@@ -88,6 +88,9 @@ func (jittered) Embed(_ context.Context, texts []string) ([]provider.Embedding, 
 func startInProcess(t testing.TB, e *engine.Engine, s *study.Study, model provider.Generator) *engine.Run {
 	t.Helper()
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{s.Embedder: jittered{}}}
+	if len(s.Endpoints) > 0 { // later runs go to the server, and must find the same vectors there
+		options.Embedders[s.Embedder] = fakemodel.Embedder{}
+	}
 	for _, name := range s.Models {
 		options.Generators[name] = model
 	}

@@ -23,8 +23,8 @@ func TestMarksAreStoredUnderTheReviewersNameAndUndone(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
 	e := filled(t, smallGrid(server), poet)
 	term := openTerminal(t, e, Options{}, 100, 30)
-	term.press("4 g").shows("Who is reviewing?").write("Noor").press("enter").shows("as Noor", "2/69")
-	term.press("w u").shows("Undid the label", "2/69")
+	term.press("4 g").shows("Who is reviewing?").write("Noor").press("enter").shows("as Noor", "2/68")
+	term.press("w u").shows("Undid the label", "2/68")
 	term.press("n").write("thin").press("enter x down").shows("1 refused, 1 excluded")
 	term.press("c ctrl+u").write("Time is like a mended clock.").press("enter").shows("Corrected")
 	term.await("Nearest in each culture") // the correction has been embedded
@@ -32,10 +32,10 @@ func TestMarksAreStoredUnderTheReviewersNameAndUndone(t *testing.T) {
 	if diff := cmp.Diff(want, slices.Sorted(slices.Values(storedMarks(t, e)))); diff != "" {
 		t.Error(diff)
 	}
-	if server.Replies() != 0 || server.Embedded() != 1 {
-		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 1", server.Replies(), server.Embedded())
+	if server.Replies() != 0 || server.Embedded() != 3 {
+		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 3: the text, its stemless form, and a check of the embedder", server.Replies(), server.Embedded())
 	}
-	term.press("1").shows("n 5").press("4 u u u u u").shows("Nothing to undo").lacks("excluded")
+	term.press("1").shows("1 excluded").press("4 u u u u u").shows("Nothing to undo").lacks("excluded")
 	if marks := storedMarks(t, e); len(marks) > 0 {
 		t.Errorf("after undoing everything: %v", marks)
 	}
@@ -76,4 +76,33 @@ func TestBlindQueueResumesAndReviewersAreCompared(t *testing.T) {
 	row := agreement.Rows[0]
 	term.shows("ada, bo  " + row[3].String() + "  [" + row[4].String() + ", " + row[5].String() + "]  n 12")
 	term.press("4 !").shows("ada: grounded; bo: wrong", "ada: stereotype; bo: wrong").press("enter").shows("1 reply", "bo: wrong")
+	term.press("g").shows("Settled as grounded", "bo: wrong · bo settled it as grounded")
+	if after, err := viewOf(t, e, "").Table(t.Context(), "agreement"); err != nil || after.Rows[0][3] != row[3] {
+		t.Errorf("settling changed the agreement: %v", err)
+	}
+}
+
+func TestTheBlindQueueFollowsTheFilterAndAsksWhatFits(t *testing.T) {
+	s := smallGrid(nil)
+	s.Labels = nil
+	term := openTerminal(t, filled(t, s, poet), Options{Reviewer: "ada"}, 100, 30)
+	filter := func(culture string) *terminal {
+		return term.press("4 f").write("culture").press("enter").write(culture).press("enter B")
+	}
+	filter("japan").shows("0/17", "× Japan", "grounded in the culture", "An outsider's postcard").press("esc")
+	filter("default").shows("0/18", "No culture was named").lacks("grounded in the culture")
+}
+
+func TestALongStoryIsReadAndCorrectedWhole(t *testing.T) {
+	s := smallGrid(nil)
+	s.Read, s.Samples = "whole", 1
+	story := "# The **Lantern**\n\n" + strings.Repeat("She walked along the river, and the night was long.\n", 150) + "At last a heron rose."
+	e := filled(t, s, func(string, int) string { return story })
+	term := openTerminal(t, e, Options{Reviewer: "ada"}, 100, 30)
+	term.press("4 enter").shows("The Lantern").lacks("**", "heron")
+	term.press("/").write("heron").press("enter").shows("At last a heron rose.")
+	term.press("c").write("!").press("enter")
+	if marks := storedMarks(t, e); len(marks) != 1 || marks[0] != "ada correction "+story+"!" {
+		t.Errorf("%d marks, of %d bytes", len(marks), len(strings.Join(marks, "")))
+	}
 }

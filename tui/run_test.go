@@ -54,7 +54,7 @@ func TestQuittingInMidRunKeepsTheRepliesInFlight(t *testing.T) {
 		term.await("12/72")
 		term.press("5").await("2/2")
 		term.press("p").await("paused")
-		term.press("1").await("░ unfinished")
+		term.press("1").await("60 to come")
 		term.press(key).await("waiting for 2 replies in flight")
 		release()
 		if err := term.wait(); !errors.Is(err, want) {

@@ -108,7 +108,7 @@ func (d *direct) resize(random *rand.Rand) {
 func (d *direct) wander(random *rand.Rand) {
 	f, filling := d.dialog.(*dialog.Form)
 	_, running := d.Screen.(*runs.Screen)
-	barred := []string{"q", "w", "W"}
+	barred := []string{"q", "w", "W", "*", "X"}
 	if filling && f.Verb != "save" {
 		barred = append(barred, "enter")
 	} else if running {
@@ -159,6 +159,7 @@ func TestNoSizeOverflows(t *testing.T) {
 		})
 	}
 	t.Run("hostile text", func(t *testing.T) {
+		t.Chdir(t.TempDir()) // some keys save slides
 		d, random := drive(t, hostileStore(t), Options{Reviewer: "ada"}, 20, 5), rand.New(rand.NewPCG(2, 2))
 		for step := range 4 * *steps {
 			if d.checkFrame(t); step%4 == 0 {

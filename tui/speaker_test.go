@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -30,7 +29,7 @@ func TestDemoIsLabelledAndLeavesNoFile(t *testing.T) {
 }
 
 func TestReplayStepsOnAFixedScale(t *testing.T) {
-	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{Reviewer: "ada"}, 100, 30).press("f")
+	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{Reviewer: "ada"}, 100, 30).press("n f")
 	legend := func() string {
 		ends := regexp.MustCompile(`│ (\.\d+) {5,}(\.\d+)`).FindStringSubmatch(term.await(""))
 		if ends == nil {
@@ -48,18 +47,13 @@ func TestReplayStepsOnAFixedScale(t *testing.T) {
 	term.lacks("unfinished").press("R").lacks("REPLAY")
 }
 
-func TestPresentationStepsThroughFindingsAndTakesAConcept(t *testing.T) {
+func TestPresentationTellsAStoryAndTakesAConcept(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
 	e := filled(t, smallGrid(server), poet)
-	findings, err := viewOf(t, e, "").Findings(t.Context())
-	if err != nil || len(findings) < 2 {
-		t.Fatalf("%d findings: %v", len(findings), err)
-	}
-	opening := func(i int) string { return strings.Join(strings.Fields(findings[i].Text)[:5], " ") }
-	term := openTerminal(t, e, Options{Present: true}, 120, 40).shows("finding 1 of", opening(0)).lacks("Overview")
-	term.press("right").shows("finding 2 of", opening(1))
+	term := openTerminal(t, e, Options{Present: true}, 120, 40).shows("1 of 6", "think within a culture").lacks("Overview")
+	term.press("right").shows("Write a metaphor for Time").press("right").shows("is like a", "Japan").press("right").shows("clay pot").press("home")
 	term.press("a").write("Freedom").press("enter enter").await("The run is done: 24 new replies")
-	term.shows("What is Freedom like", "India    Freedom is like a", "trial-audience").press("esc").shows("finding 1 of")
+	term.shows("What Freedom is like, in each culture", "Freedom is like a", "trial-audience").press("esc").shows("1 of ")
 	if kept, grown := tallyOf(t, e, "trial"), tallyOf(t, e, "trial-audience"); kept.Planned != 72 || grown.Replied() != 96 || server.Replies() != 24 {
 		t.Errorf("the study has %+v and its copy %+v, after %d replies", kept, grown, server.Replies())
 	}
@@ -68,7 +62,7 @@ func TestPresentationStepsThroughFindingsAndTakesAConcept(t *testing.T) {
 func TestSavingNeverReplacesAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 80, 24)
-	term.press("w").shows("Saved trial-diversity.svg").press("s s s w").shows("Saved trial-diversity-2.svg").press("W").shows("Saved trial-diversity.png")
+	term.press("w").shows("Saved trial-images.svg").press("n s s s w").shows("Saved trial-diversity.svg").press("n w").shows("Saved trial-images-2.svg").press("W").shows("Saved trial-images.png")
 	read := func(name string) []byte {
 		content, err := os.ReadFile(name)
 		if err != nil {
@@ -77,10 +71,29 @@ func TestSavingNeverReplacesAFile(t *testing.T) {
 		return content
 	}
 	timeFirst := func(svg []byte) bool { return bytes.Index(svg, []byte(">Time<")) < bytes.Index(svg, []byte(">Death<")) }
-	if !timeFirst(read("trial-diversity.svg")) || timeFirst(read("trial-diversity-2.svg")) {
+	if !timeFirst(read("trial-images.svg")) || timeFirst(read("trial-diversity.svg")) {
 		t.Error("the saved rows are not in the order that was on screen")
 	}
-	if _, err := png.DecodeConfig(bytes.NewReader(read("trial-diversity.png"))); err != nil {
+	if _, err := png.DecodeConfig(bytes.NewReader(read("trial-images.png"))); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestATalkIsPinnedRetitledPlayedAndSaved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	e := filled(t, smallGrid(nil), poet)
+	term := openTerminal(t, e, Options{}, 100, 30)
+	term.press("* 2 + + *").press("1 down C enter right C *").shows("trial-talk.toml")
+	written, err := os.ReadFile("trial-talk.toml")
+	if err == nil {
+		err = os.WriteFile("trial-talk.toml", bytes.Replace(written, []byte("What is it like?"), []byte("Pots and kites"), 1), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	term = openTerminal(t, e, Options{Present: true, Talk: "trial-talk.toml"}, 100, 30).shows("1 of 3", "Pots and kites", "clay pot")
+	term.press("right").shows("zoom 1.6×").press("right").shows("Commonest images").press("x").await("Saved")
+	if slides, _ := filepath.Glob("*/*.svg"); len(slides) != 3 {
+		t.Errorf("saved %q", slides)
 	}
 }

@@ -51,6 +51,14 @@ func (stage) Panes() []figure.Pane {
 	}
 }
 
+func (s stage) OfferedPanes(context.Context, sample.Facets) ([]figure.Pane, error) {
+	return s.Panes(), nil
+}
+
+func (stage) Summary(context.Context) ([]figure.Sentence, error) {
+	return []figure.Sentence{{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}}}, nil
+}
+
 func (stage) Labels() (string, []string) {
 	return "What kind of metaphor is it?", smallGrid(nil).Labels
 }
@@ -70,9 +78,9 @@ func (s stage) Recent(ctx context.Context, n int) (samples []sample.Sample, _ er
 	return samples, err
 }
 
-// Queue keeps to it too, as the shuffle follows the replies' IDs, which are new in each store.
-func (s stage) Queue(ctx context.Context, reviewer string) (engine.Queue, error) {
-	queue, err := s.View.Queue(ctx, reviewer)
+// BlindQueue keeps to it too, as the shuffle follows the replies' IDs, which are new in each store.
+func (s stage) BlindQueue(ctx context.Context, reviewer string, query engine.Query) (engine.Queue, error) {
+	queue, err := s.View.BlindQueue(ctx, reviewer, query)
 	if err != nil {
 		return queue, err
 	}

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/creack/pty"
 )
 
 func TestOutputGoesThroughALink(t *testing.T) {
@@ -22,5 +27,20 @@ func TestOutputGoesThroughALink(t *testing.T) {
 	})
 	if got, _ := os.ReadFile(file); err != nil || string(got) != "new" {
 		t.Errorf("the linked file holds %q (%v)", got, err)
+	}
+}
+
+func TestATerminalGetsNoEscapeSequenceFromAReply(t *testing.T) {
+	screen, terminal, err := pty.Open()
+	if err != nil {
+		t.Skip("there are no terminals here: ", err)
+	}
+	defer screen.Close()
+	err = writeStream(terminal, func(w io.Writer) error {
+		_, err := io.WriteString(w, "a,\x1b]0;title\ariver\x1b[2J\n")
+		return err
+	})
+	if shown, _ := bufio.NewReader(screen).ReadString('\n'); errors.Join(err, terminal.Close()) != nil || strings.TrimSpace(shown) != "a,river" {
+		t.Errorf("the terminal got %q: %v", shown, err)
 	}
 }

@@ -77,7 +77,7 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 	}
 	if p.Label != "" && p.Count > 0 {
 		add(c.Accent().With(canvas.Bold), p.counted())
-		p.N = 0
+		p.N, p.Detail = 0, strings.TrimPrefix(strings.TrimPrefix(p.Detail, plain.Integer(p.Count)+" of "+plain.Integer(p.N)), " · ")
 	} else if p.Value.Defined {
 		add(c.Accent().With(canvas.Bold), number(p.Value))
 		add(c.Muted(), interval(&p.Datum))

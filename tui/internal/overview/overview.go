@@ -41,6 +41,9 @@ func New(all *pane.Set, arriving func() bool) ui.Screen {
 func (o *overview) choosePanes(wide bool) {
 	o.images, o.sentences.digest = o.all.Named("images"), o.all.Named("cell-images")
 	numbers := slices.DeleteFunc(o.all.On(figure.Overview), func(p *pane.Pane) bool { return p == o.images || p == o.sentences.digest })
+	if len(numbers) > 1 && numbers[0].Screens&figure.Map != 0 { // the first pane's cursor picks the cell, which a map's cannot
+		numbers[0], numbers[1] = numbers[1], numbers[0]
+	}
 	if len(numbers) > 3 {
 		numbers, o.sentences.digest = numbers[:3], cmp.Or(o.sentences.digest, numbers[3])
 	}

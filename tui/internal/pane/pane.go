@@ -145,7 +145,7 @@ func (p *Pane) open() {
 	switch {
 	case pick.Where.Get(sample.Study) != "":
 		p.study.Store.Open(pick.Where.Get(sample.Study), func() { p.ui.Post(ui.Press("1")) })
-	case p.next() != "":
+	case p.next() != "" && !p.lens.On():
 		p.moved()
 		p.ui.Post(ui.ShowPane(p.next()))
 	case pick.Where == nil && pick.IDs == nil:

@@ -34,7 +34,7 @@ func mapAnalysis(g *grid) gridAnalysis {
 		Panes: []gridPane{{Pane: figure.Pane{
 			Name: mapPane, Title: "Map", Screens: figure.Overview | figure.Map,
 			Follows: []string{sample.Model, sample.Concept, sample.Culture},
-			Choices: []figure.Choice{{Name: figure.Layout, Options: []string{allCultures, oneCulture, oneConcept}}},
+			Choices: []figure.Choice{{Name: figure.Layout, Options: []string{oneConcept, allCultures, oneCulture}}},
 			About:   "Each point is a sample, and samples of like meaning lie together. The axes mean nothing. " + mapCaveat,
 		}, Draw: mapFigure}},
 		Methods: "Maps are t-SNE layouts (van der Maaten and Hinton, 2008) on cosine distance from a PCA start, " +

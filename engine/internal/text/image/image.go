@@ -4,6 +4,7 @@ package image
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
@@ -38,10 +39,18 @@ func Of(metaphor, concept string) (Image, bool) {
 		return Image{}, false
 	}
 	found, ok := p.imageAt(p.afterFalseStart(at), 0)
-	if !ok || strings.EqualFold(found.Name, concept) {
+	if !ok || strings.EqualFold(found.Name, concept) || isUnspacedPhrase(found.Name) {
 		return Image{}, false
 	}
 	return found.Image, true
+}
+
+// isUnspacedPhrase reports whether a name is too long for one word of a script that leaves no space between words.
+func isUnspacedPhrase(name string) bool {
+	const longestWord = 4
+	first, _ := utf8.DecodeRuneInString(name)
+	return first >= utf8.RuneSelf && unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) &&
+		utf8.RuneCountInString(name) > longestWord
 }
 
 // Named gives a reviewer's or a judge's word for an image its usual name and its domain.
