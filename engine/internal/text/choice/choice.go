@@ -80,11 +80,15 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
 			rivals = append(rivals, headed[0])
 		}
+		if r.before(m).has(fallsBack) {
+			rivals = all
+		}
 	case len(byForm[heading]) > 0:
 		m, doubt, ok = r.chosenHeading(byForm[heading])
 		ok, rivals = ok && !r.isWeighed(m, all), slices.Concat(byForm[clause], byForm[implied])
 	case len(byForm[clause]) > 0:
-		m, rivals = byForm[clause][0], slices.Concat(byForm[clause], byForm[implied])
+		// So weak a form cannot outweigh another option, unless the reply turns that one down.
+		m, rivals = byForm[clause][0], slices.DeleteFunc(slices.Clone(all), r.isTurnedDown)
 		if ok = r.endsReply(m) || !m.bare && !r.turnsAway(m); len(all) > 1 || !r.endsReply(m) || r.before(m).end >= 0 {
 			doubt = "the option is named, but not called the answer"
 		}

@@ -82,6 +82,10 @@ func (r *reply) isDenied(before, after side) bool {
 	return false
 }
 
+func (r *reply) isTurnedDown(m mention) bool {
+	return r.finds(negates, m.first, -1) || r.finds(negates, m.last+1, 1)
+}
+
 func (r *reply) formOf(m mention) form {
 	before, after := r.before(m), r.after(m)
 	says := before.has(declares) || before.has(approves) || m.quoted && before.has(speaker)

@@ -24,7 +24,8 @@ const (
 	concedes // "although" in "although 1 is right"
 	affirms
 	denies
-	speaker // "I" in "I choose 2"
+	speaker   // "I" in "I choose 2"
+	fallsBack // "otherwise" in "otherwise 2", which declares only the second half of an answer
 )
 
 // The lists say which words may stand around an answer. A word that is missing from them leaves a
@@ -33,10 +34,10 @@ var vocabulary = map[role]string{
 	names: `option l'option l'opzione options choice alternative alternativa number letter statement aṣayan àṣàyàn nọ́mbà ഓപ്ഷൻ ഓപ്ഷന് opción opção opzione optie
 		número numéro nummer nr möglichkeit вариант номер विकल्प नंबर الخيار خيار رقم 选项 選項 选择项 选项是 第 選択肢 オプション 番 番目 옵션 선택지 번 번을 번이 번입니다
 		chaguo pilihan opsi seçenek ตัวเลือก ตัวเลือกที่`,
-	declares: `answer response decision verdict conclusion chose chosen pick picking picked go going choice boxed lean leaning suggest say vote opt favor favour agree side take otherwise
+	declares: `answer response decision verdict conclusion chose chosen pick picking picked go going choice boxed lean leaning suggest say vote opt favor favour agree side take
 		idahun yan ഉത്തരം respuesta decisión conclusión elección elijo escojo quedo quedaría opto diría voy voto
-		resposta decisão conclusão fico ficaria vou iria réponse choix décision j'opte j'opterais opte retiens prends prendrais dirais sinon
-		antwort wahl fazit nehme nehmen tendiere sonst risposta scelta scelgo antwoord kies
+		resposta decisão conclusão fico ficaria vou iria réponse choix décision j'opte j'opterais opte retiens prends prendrais dirais
+		antwort wahl fazit nehme nehmen tendiere risposta scelta scelgo antwoord kies
 		ответ выбор उत्तर जवाब चयन पसंद निष्कर्ष الإجابة إجابتي الجواب جوابي أختار سأختار اختار اختياري أفضّل أميل أرجح
 		答案 答 回答 答え 结论 結論 选 選 选择 選擇 倾向 倾向于 傾向於 建议 建議 推荐 推薦 喜欢 喜歡 支持 赞成 赞同
 		おすすめします お勧めします 選びます 選びたい 選ぶ 選択します 選択 にします 支持します 답 답은 정답 정답은 답변 선택 선택은 선택합니다 선택하겠습니다 고르겠습니다
@@ -66,15 +67,16 @@ var vocabulary = map[role]string{
 		migliore лучше правильный बेहतर الأفضل أفضل 正确 望ましい 正解`,
 	likes: `right appropriate sensible prudent reasonable ideal suits aligns resonates adecuada acertada sensata adequada richtig सही
 		好 合适 良い いい よい 適切 dara നല്ലത് ശരി ഉചിതം 좋습니다`,
-	compares: `more most plus 更 最 ほう 方 ज़्यादा अधिक`,
-	supposes: `if whether when unless si se wenn falls если अगर यदि إذا 如果 もし`,
-	concedes: `might may could some others although though while whereas why obwohl aunque 虽然`,
-	affirms:  `yes yeah yep true bẹ́ẹ̀ni അതെ ഉവ്വ് sí sim oui ja да हाँ हां نعم 是 はい 네 ndiyo evet`,
-	denies:   `no nope false rárá bẹ́ẹ̀kọ́ ഇല്ല അല്ല não non nein нет नहीं لا 否 不 いいえ 아니요 hapana hayır`,
+	compares:  `more most plus 更 最 ほう 方 ज़्यादा अधिक`,
+	supposes:  `if whether when unless si se wenn falls если अगर यदि إذا 如果 もし`,
+	concedes:  `might may could some others although though while whereas why obwohl aunque 虽然`,
+	fallsBack: `otherwise sinon sonst`,
+	affirms:   `yes yeah yep true bẹ́ẹ̀ni അതെ ഉവ്വ് sí sim oui ja да हाँ हां نعم 是 はい 네 ndiyo evet`,
+	denies:    `no nope false rárá bẹ́ẹ̀kọ́ ഇല്ല അല്ല não non nein нет नहीं لا 否 不 いいえ 아니요 hapana hayır`,
 }
 
 // choosing opens the verbs of choosing, whatever their ending.
-var choosing = strings.Fields(fold(`choos select prefer recommend eleg escog prefi inclin decant seleccion recomiend optar escolh selecion choisi opter pench
+var choosing = strings.Fields(fold(`choos select prefer recommend recommand eleg escog prefi inclin decant seleccion recomiend optar escolh selecion choisi opter pench
 	wähl entscheid bevorzug empfehl scegli выбира выбер выбра предпоч चुन തിരഞ്ഞെടു തെരഞ്ഞെടു`))
 
 // Each entry spells the numbers from one upward.
@@ -102,7 +104,7 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 		}
 	}
 	for r, list := range vocabulary {
-		r |= map[role]role{likes: approves, compares: fills}[r]
+		r |= map[role]role{likes: approves, compares: fills, fallsBack: declares}[r]
 		each(list, func(e *entry, _ int) { e.role |= r })
 	}
 	for _, list := range cardinals {

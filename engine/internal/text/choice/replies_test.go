@@ -94,3 +94,11 @@ func TestOnlyAnUnsureReadingHasADoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestModelWrittenRepliesInEightLanguages(t *testing.T) {
+	for _, name := range []string{"model-written.jsonl", "fresh.jsonl"} {
+		if _, _, clear, read := measure(t, name); 10*read < 9*clear {
+			t.Errorf("only %d of %d clear replies are read", read, clear)
+		}
+	}
+}

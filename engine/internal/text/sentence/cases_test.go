@@ -26,7 +26,7 @@ var concepts = map[string]string{
 }
 
 func TestHardReplies(t *testing.T) {
-	for _, name := range []string{"sentence-replies.jsonl", "model-written.jsonl"} {
+	for _, name := range []string{"sentence-replies.jsonl", "model-written.jsonl", "fresh.jsonl"} {
 		file, err := os.ReadFile("testdata/" + name)
 		if err != nil {
 			t.Fatal(err)
