@@ -59,7 +59,7 @@ func gridOf(concepts, cultures, samples int) *study.Study {
 // goes on meanwhile. Run it with -benchtime 100x, and read ms/key; cpu-ms/key is the part that other
 // programs cannot stretch. The run gives 50 replies a second.
 func BenchmarkKeyToFrame(b *testing.B) {
-	for _, s := range []*study.Study{gridOf(5, 6, 20), gridOf(50, 20, 100)} {
+	for _, s := range []*study.Study{gridOf(5, 6, 20), gridOf(50, 20, 100), gridOf(200, 50, 100)} {
 		b.Run(fmt.Sprint(len(s.Concepts)*(len(s.Cultures)+1)*s.Samples), func(b *testing.B) {
 			e := filled(b, s, fakemodel.Metaphor)
 			still := drive(b, e, Options{}, 200, 60)

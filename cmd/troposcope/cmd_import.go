@@ -90,12 +90,25 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 	}
 	tellImported(cmd, "Added", imported)
 	if imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0 {
+		previewImport(ctx, cmd, e, imported.Study.FullName())
 		if _, err := runPlainly(ctx, cmd, e, imported.Study, engine.RunOptions{OnlyEmbed: true}, imported.Notes...); err != nil {
 			return fmt.Errorf("the replies are stored, and the same command goes on to embed them: %w", err)
 		}
 	}
 	suggestReading(cmd, e)
 	return nil
+}
+
+// previewImport tells what the words and images show, which need not wait for the vectors.
+func previewImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, name string) {
+	view, err := e.View(ctx, name)
+	if err != nil {
+		return // the run that follows reports it
+	}
+	summary, _ := view.Summary(ctx)
+	for _, sentence := range summary {
+		say(cmd.ErrOrStderr(), "%s", sentence.Text)
+	}
 }
 
 func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, yes, dryRun bool) error {

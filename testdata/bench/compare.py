@@ -6,7 +6,7 @@
     python testdata/bench/compare.py --quick                every row, with the large ones cut down
     python testdata/bench/compare.py tsne-600 defaultism    some rows
 
-The generate rows need what generation.py names, and embed what models.py names.
+The generate rows need what generation.py names, and embed and stories what models.py names.
 A new row is a function that yields a Row or a Check, and a line in ROWS.
 The exit status is 1 if a row misses its target or cannot be measured.
 """
@@ -23,6 +23,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 
 import generation
+import growth
 import layouts
 import models
 import tables
@@ -41,6 +42,9 @@ ROWS = {
     "defaultism-20": lambda bench: tables.defaultism_rows(bench, Grid(1 if bench.quick else 5, 20, 384)),
     "defaultism-200": lambda bench: tables.defaultism_rows(bench, Grid(1 if bench.quick else 5, 200, 384)),
     "import": lambda bench: tables.import_rows(bench, Grid(20 if bench.quick else 200, 100, 384)),
+    "import-million": growth.million_rows,
+    "report": growth.report_rows,
+    "stories": growth.story_rows,
     # The slowest row comes last, so that a run which is stopped has all the others.
     "tsne-120000": lambda bench: [] if bench.quick else layouts.rows(bench, Grid(200, 100, 384), bench.largest_peers),
 }
@@ -59,6 +63,7 @@ def read_arguments():
     parser.add_argument("--largest-peer", action="append", choices=list(layouts.PEERS), help="a t-SNE peer for 120,000 points (default: openTSNE, whose method is made for that size)")
     parser.add_argument("--quick", action="store_true", help="do a fifth to a tenth of the large rows' work, and leave out tsne-120000")
     parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
+    parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories row")
     parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
     parser.add_argument("--samples", type=int, help="samples a cell in the generate rows (default: 20, or 4 with --quick)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this folder, and keep the converted weights there for the next time")
@@ -90,7 +95,7 @@ def main():
     with tempfile.TemporaryDirectory(prefix="troposcope-bench-") as folder:
         folder, samples = (arguments.keep or Path(folder)).resolve(), arguments.samples or (4 if arguments.quick else 20)
         folder.mkdir(parents=True, exist_ok=True)
-        bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2, samples)
+        bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2, samples, arguments.stories)
         for name in chosen:
             began = time.perf_counter()
             try:

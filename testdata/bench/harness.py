@@ -137,6 +137,7 @@ class Bench:
     llama: Path
     avx2: bool
     samples: int
+    stories: list
 
     @functools.cache
     def build(self, package, tests):

@@ -17,6 +17,8 @@ func (g *grid) lacksMasking(embedder string) string {
 	switch {
 	case g.study.Masking != nil && !*g.study.Masking:
 		return "The study turns masking off."
+	case g.study.Masking == nil && g.wordings[0].whole:
+		return "Whole texts are not masked, since that takes three times as long to embed. Set masking = true to mask them."
 	case embedder == study.GivenVectors:
 		return "The vectors came with the import, so masked texts cannot be embedded in their space. Import the texts without vectors to mask them."
 	}
