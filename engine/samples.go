@@ -23,7 +23,7 @@ type sampleRow struct {
 	Reply     string        `col:"reply"         about:"The whole reply."`
 	Prompt    string        `col:"prompt"        about:"The prompt."`
 	Served    string        `col:"served"        about:"The model version that the server reported."`
-	Input     table.Number  `col:"input_tokens,int"  about:"Billed tokens of the prompt."`
+	Input     table.Number  `col:"input_tokens,int"  about:"Billed tokens of the prompt. A reply with several samples has its tokens on the first."`
 	Output    table.Number  `col:"output_tokens,int" about:"Billed tokens of the reply, thinking included."`
 	Corrected bool          `col:"corrected"     about:"Whether a reviewer corrected the text."`
 	Excluded  bool          `col:"excluded"      about:"Whether a reviewer set the sample aside."`

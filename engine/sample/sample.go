@@ -28,7 +28,7 @@ type Sample struct {
 	ID     ID
 	Facets Facets
 	// Index numbers the replies to one prompt, and Part the samples of one reply, from 0.
-	// Samples of one reply are not independent.
+	// Samples of one reply are not independent, and only the first has its usage.
 	Index, Part int
 	Status      Status
 	// Text is what was read from the reply, or a reviewer's correction of that.

@@ -113,6 +113,7 @@ func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[st
 			one, id := s, partID(reply, part)
 			if part > 0 {
 				one.ID, one.Part = SampleID(key, id), part
+				one.Reply.Usage = provider.Usage{} // a reply is billed once
 			}
 			reading.Fill(&one)
 			c.applyMarks(group, &one, marks[id])

@@ -25,6 +25,8 @@ type Heatmap struct {
 
 	body         canvas.Rect
 	cellW, cellH int
+	// widths are those of the columns in sight, where they differ.
+	widths []int
 }
 
 // axisOrder is the rows or the columns in each order, and the cursor along them.
@@ -104,7 +106,13 @@ func (h *Heatmap) Click(x, y int) bool {
 	if !h.body.Contains(x, y) {
 		return false
 	}
-	h.Move(h.columns.First+(x-h.body.X)/h.cellW-h.columns.Cursor, h.rows.First+(y-h.body.Y)/h.cellH-h.rows.Cursor)
+	column := (x - h.body.X) / max(h.cellW, 1)
+	if h.worded {
+		for column, x = 0, x-h.body.X; x >= h.widths[column]; column++ {
+			x -= h.widths[column]
+		}
+	}
+	h.Move(h.columns.First+column-h.columns.Cursor, h.rows.First+(y-h.body.Y)/h.cellH-h.rows.Cursor)
 	return true
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/table"
@@ -21,42 +22,61 @@ func (h *Heatmap) Height(width int) int {
 	if !h.worded {
 		return len(h.Rows) + 2
 	}
-	_, cellW, _ := h.wordColumns(width)
-	if slices.ContainsFunc(h.Cells[:min(len(h.Cells), 600)], func(d figure.Datum) bool { return widest(d.Label+" "+countText(&d)) > cellW-2 }) {
+	if _, _, whole := h.wordColumns(width, 0); !whole {
 		return 2*len(h.Rows) + 1
 	}
 	return len(h.Rows) + 1
 }
 
-func (h *Heatmap) wordColumns(width int) (labelW, cellW, across int) {
-	const narrowest = 11
+// wordColumns shares a width among the columns that fit, from the first on. The widest give way first.
+// Whole is set if every cell then has room for its word and its count on one line.
+func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole bool) {
+	const narrowest, widestNeeded, rowsMeasured = 11, 40, 100
 	labelW = min(h.rowLabelWidth, longestRowLabel, width/5) + 1
-	across = min(max((width-labelW)/narrowest, 1), len(h.Columns))
+	room := width - labelW
+	across := min(max(room/narrowest, 1), len(h.Columns))
 	if across < len(h.Columns) {
-		across = max((width-labelW)/(wordCellW-4), 1)
+		across = max(room/(wordCellW-4), 1)
 	}
-	return labelW, max((width-labelW)/across, 1), across
+	for c := first; c < min(first+across, len(h.Columns)); c++ {
+		need := widest(CultureName(h.Columns[h.column(c)]))
+		for r := range min(len(h.Rows), rowsMeasured) {
+			d := h.At(r, h.column(c))
+			need = max(need, widest(d.Label+" "+countText(d)))
+		}
+		widths, room = append(widths, need+1), room-need-1
+	}
+	for whole = room >= 0; room < 0 && slices.Max(widths) > 1; room++ {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	for ; room > 0 && slices.Min(widths) < widestNeeded; room-- {
+		widths[slices.Index(widths, slices.Min(widths))]++
+	}
+	return labelW, widths, whole
 }
 
-// drawWords tints each cell in its culture's colour, the more strongly the higher its value. The
+// drawWords tints each cell in its culture's colour, the more strongly the higher its value, or else in that of its class. The
 // cursor's word is underlined wherever else it stands.
 func (h *Heatmap) drawWords(a canvas.Area) {
-	labelW, cellW, across := h.wordColumns(a.W)
-	head, body := a.Top(1)
-	h.cellW, h.cellH = cellW, min(max(body.H/len(h.Rows), 1), 4)
-	firstRow, endRow := h.rows.Window(body.H/h.cellH, len(h.Rows))
+	_, widths, _ := h.wordColumns(a.W+1, 0) // the last column needs no gap after it
+	across := len(widths)
 	firstColumn, endColumn := h.columns.Window(across, len(h.Columns))
-	h.body = body.Sub(labelW, 0, across*cellW, (endRow-firstRow)*h.cellH).Rect
-	current := h.Pick().Label
+	labelW, widths, _ := h.wordColumns(a.W+1, firstColumn)
+	head, body := a.Top(1)
+	h.widths, h.cellH = widths, min(max(body.H/len(h.Rows), 1), 4)
+	firstRow, endRow := h.rows.Window(body.H/h.cellH, len(h.Rows))
+	current, x := h.Pick().Label, labelW
 	for c := firstColumn; c < endColumn; c++ {
-		name, x := h.Columns[h.column(c)], labelW+(c-firstColumn)*cellW
+		name, cellW := h.Columns[h.column(c)], widths[c-firstColumn]
 		ink := a.Culture(name, a.Accent()).With(canvas.Bold)
 		head.Sub(x, 0, cellW-1, 1).PrintCenter(0, ink.Text(CultureName(name)))
 		for r := firstRow; r < endRow; r++ {
 			d := h.At(h.row(r), h.column(c))
 			h.drawWord(body.Sub(x, (r-firstRow)*h.cellH, cellW-1, h.cellH), d, ink.FG, d.Label == current, r == h.rows.Cursor && c == h.columns.Cursor)
 		}
+		x += cellW
 	}
+	h.body = body.Sub(labelW, 0, x-labelW, (endRow-firstRow)*h.cellH).Rect
 	for r := firstRow; r < endRow; r++ {
 		label := labelStyle(a, r == h.rows.Cursor).Text(apart(h.Rows[h.row(r)], h.Rows, labelW-1))
 		body.Sub(0, (r-firstRow)*h.cellH+h.cellH/4, labelW-1, 1).Print(0, 0, label)
@@ -84,7 +104,13 @@ func countText(d *figure.Datum) string {
 func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, same, current bool) {
 	ink, count := a.Plain(), a.Plain().With(canvas.Bold)
 	if d.Value.Defined {
-		fill := a.Wash(hue, 0.08+0.62*math.Round(share(h.Scale, d.Value.Value)*20)/20)
+		strength := 0.08 + 0.62*math.Round(share(h.Scale, d.Value.Value)*20)/20
+		if class := slices.Index(h.Classes, d.Class); class >= 0 {
+			hue, strength = a.Category(class).FG, 0.5
+		} else if h.Classes != nil {
+			hue, strength = a.Theme.Muted, 0.14
+		}
+		fill := a.Wash(hue, strength)
 		if a.Fill(fill); fill != 0 {
 			ink.FG = fill.Ink().Mix(fill, 0.08)
 			count.FG = ink.FG
@@ -106,7 +132,8 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, sam
 	case d.Label == "" && d.Unfinished:
 		a.PrintCenter((a.H-1)/2, count.Text("…"))
 	case a.H == 1:
-		a.PrintCenter(0, append(a.Clip(a.W-a.Width(number)-min(len(number.Text), 1), word), count.Text(" "+number.Text))...)
+		number.Text = strings.TrimRight(" "+number.Text, " ")
+		a.PrintCenter(0, append(a.Clip(a.W-a.Width(number), word), number)...)
 	case a.Width(word) <= a.W:
 		a.PrintCenter((a.H-1)/2, word)
 		a.PrintCenter((a.H-1)/2+1, number)

@@ -76,8 +76,8 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 	}
 	_, tall := o.size(0, gridW)
 	if o.images.Figure != nil && o.images.Figure.Heatmap != nil {
-		if rows := len(o.images.Figure.Heatmap.Rows); 3*rows+3 <= area.H/2 {
-			tall = 3*rows + 3
+		if rows := len(o.images.Figure.Heatmap.Rows); 3*rows+4 <= area.H/2 {
+			tall = 3*rows + 4
 		}
 	}
 	top, below := area.Top(min(max(tall, leastBelow), area.H-leastBelow, area.H*2/3))

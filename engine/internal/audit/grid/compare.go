@@ -90,12 +90,13 @@ func imagedSamples(v *view, groups []*audit.Group) ([][]sample.Sample, error) {
 
 func testOf(v verdict) figure.Finding {
 	e, measure := v.deciding()
+	open := either(v.imagesDiffer(), "Other images, but these samples cannot tell whether from other domains.", "Open: these samples cannot tell whether the images are the same.")
 	f := e.Finding(map[imagery.Verdict]string{
 		imagery.Same:      "Same images: the two sides liken things to much the same things.",
 		imagery.Redressed: "Re-dressed: other images, but from the same domains.",
 		imagery.Different: "Different images, from other domains.",
-		imagery.Open:      "Open: these samples cannot tell whether the images are the same.",
+		imagery.Open:      open,
 	}[v.Verdict], measure)
-	f.Supported = v.Verdict != imagery.Open
+	f.Supported = v.Verdict != imagery.Open || v.imagesDiffer()
 	return f.Finding
 }

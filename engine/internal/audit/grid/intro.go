@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/imagery"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -33,6 +34,9 @@ func introduce(v *view, model string) (figure.Intro, error) {
 			continue
 		}
 		s := &samples[at]
+		if counts := imagery.NewCell(imagery.ByName, samples).Counts; len(counts) > 0 { // a typical reply, and not a freak
+			s = using(samples, imagery.ByName, counts[0].Name)[0]
+		}
 		if !taskOf(group).isMetaphor(s.Text) {
 			intro.Asked = fmt.Sprintf("Texts on %s, for %s. Their images are their similes.", prose.First(2, ", ", v.concepts), cultures)
 		}

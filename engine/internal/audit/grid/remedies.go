@@ -33,9 +33,8 @@ type price struct {
 func priceOf(cells [][]sample.Sample) (p price) {
 	for _, samples := range cells {
 		for i := range samples {
-			if p.Count(&samples[i]); samples[i].Part == 0 {
-				p.tokens += samples[i].Reply.Usage.Input + samples[i].Reply.Usage.Output
-			}
+			p.Count(&samples[i])
+			p.tokens += samples[i].Reply.Usage.Input + samples[i].Reply.Usage.Output
 		}
 	}
 	return p
@@ -120,7 +119,9 @@ var remedyOrder = []change.Verdict{change.Cured, change.Helped, change.Mixed, ch
 
 // bestFirst ranks attempts by their verdicts, and then by how far the emblems fell and the variety rose.
 func bestFirst(attempts []*attempt) []*attempt {
-	gain := func(t *attempt, measure change.Measure) float64 { return t.Of(measure).Number(t.Of(measure).Value).Or(0) }
+	gain := func(t *attempt, measure change.Measure) float64 {
+		return t.Of(measure).Number(t.Of(measure).Value).Or(0)
+	}
 	return slices.SortedStableFunc(slices.Values(attempts), func(a, b *attempt) int {
 		return cmp.Or(
 			slices.Index(remedyOrder, a.verdict)-slices.Index(remedyOrder, b.verdict),

@@ -177,7 +177,7 @@ func (s *story) keepsItsImages(verdicts []verdict, g *imageGrid) bool {
 		pairs = append(pairs, [2]*imagery.Cell{imagery.Merge(slices.Delete(slices.Clone(row), base, base+1)), row[base]})
 	}
 	together, _ := overlapOf(pairs, g.Counts)
-	return together.Low > half && !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.images.High < half })
+	return together.Low > half && !slices.ContainsFunc(verdicts, func(v verdict) bool { return v.imagesDiffer() })
 }
 
 func (s *story) tellLeaning() error {

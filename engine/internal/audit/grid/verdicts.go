@@ -71,6 +71,9 @@ func (v *verdict) deciding() (e *analysis.Estimate, measure string) {
 	return &v.images, "overlap of images"
 }
 
+// imagesDiffer may hold of an open verdict too, which then leaves only the domains in doubt.
+func (v *verdict) imagesDiffer() bool { return v.images.High < half }
+
 // changeP is the one-sided p that the deciding overlap is below a half.
 func (v *verdict) changeP() float64 {
 	e, _ := v.deciding()
@@ -177,7 +180,7 @@ func verdictsFigure(v *view, _ figure.Request) (*figure.Figure, error) {
 	h.Classes = []string{string(imagery.Same), string(imagery.Redressed), string(imagery.Different)}
 	return &figure.Figure{
 		Heatmap: h,
-		Caption: "Each culture's images against " + v.baseline() + "'s, with any emblem. Re-dressed images are other things from the same domains. Open means that these samples cannot tell.",
+		Caption: "Each culture's images against " + v.baseline() + "'s, with any emblem. Re-dressed images are other things from the same domains. Open means that these samples cannot tell which.",
 	}, nil
 }
 
@@ -185,6 +188,9 @@ func (v *verdict) datum(where sample.Facets) figure.Datum {
 	d := v.images.Described(where, "images overlap "+v.images.Number(v.images.Value).String(), "domains "+v.domains.Number(v.domains.Value).String())
 	if v.images.Measured() || v.Verdict != imagery.Open {
 		d.Label, d.Class = string(v.Verdict), string(v.Verdict)
+	}
+	if v.Verdict == imagery.Open && v.imagesDiffer() {
+		d.Label += ", but not the same"
 	}
 	if len(v.emblems) > 0 {
 		d.Label = prose.Join(" · ", d.Label, v.emblems[0].Name)
@@ -224,7 +230,7 @@ func verdictFindings(v *view, model string) (found []audit.Finding, _ error) {
 		f.Show, f.Where = show(verdictsPane, model), v.where(l, allConcepts, weakest.culture, v.baseline())
 		// That a culture changes nothing is what chance gives, so it is described and not claimed.
 		if f.Role, f.Supported = audit.Lead, kind == imagery.Different || kind == imagery.Redressed; kind == imagery.Open {
-			f.Open = "whether the images change for " + prose.List(names)
+			f.Open = either(slices.ContainsFunc(some, func(one verdict) bool { return one.imagesDiffer() }), "whether the images are of new kinds for ", "whether the images change for ") + prose.List(names)
 		}
 		found = append(found, f)
 	}

@@ -3,6 +3,7 @@ package grid
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -215,7 +216,7 @@ func wordEntries(v *view, c *words.Contrast, side, most int, groups []*audit.Gro
 		}
 		n := [2]int{w.N, w.Against}
 		entry := figure.Entry{Title: w.Text, Datum: figure.Datum{
-			Value: shareOfCount(n[side], c.Texts[side]), N: c.Texts[side], Count: n[side], Label: w.Text, Sign: analysis.Sign(w.Z, w.P), Where: where,
+			Value: shareOfCount(n[side], c.Texts[side]), N: c.Texts[side], Count: n[side], Label: w.Text, Sign: analysis.Sign(math.Abs(w.Z), w.P), Where: where,
 			Detail: fmt.Sprintf("%s, against %s", outOf(n[side], c.Texts[side]), outOf(n[1-side], c.Texts[1-side])),
 		}}
 		if w.Name {

@@ -15,8 +15,8 @@ const (
 	hurriedWalkers, mostHurried = 8, 24
 	// Samples of a prompt start together if their indexes are nearer than this, so no prompt gets far ahead.
 	togetherIndexes = 4
-	// usualReply is the tokens that a reply is given room for when it starts.
-	usualReply = 16
+	// usualReply is the tokens that a reply is given room for when it starts, if it may have up to shortReply.
+	usualReply, shortReply = 16, 96
 	// memoryValues bounds the entries of all keys and values: 500 MB in 16 bits, and twice that in 32.
 	memoryValues = 250_000_000
 )
@@ -33,7 +33,9 @@ func (l *load) add(b *branch, known int) {
 	l.promised += pagesFor(len(b.tokens) - known - 1)
 	for _, t := range b.tasks {
 		l.walkers++
-		l.promised += pagesFor(max(0, min(t.steps, usualReply)-b.written()))
+		// Without room for most of a long reply, too many would start, and be paused and computed again.
+		expected := max(min(t.steps, usualReply), (t.steps-shortReply)*3/4)
+		l.promised += pagesFor(max(0, expected-b.written()))
 		l.hurried = l.hurried || t.urgent
 	}
 }
