@@ -2,6 +2,7 @@ version: "2"
 
 linters:
   default: standard
+  disable: [govet] # CI runs it on its own
   enable:
     - bodyclose
     - copyloopvar

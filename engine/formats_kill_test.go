@@ -17,7 +17,7 @@ import (
 )
 
 // TestMigratingChild is the other process of the test below. Any write migrates a store.
-func TestMigratingChild(t *testing.T) {
+func TestMigratingChild(*testing.T) {
 	if path := os.Getenv("MIGRATE_STORE"); path != "" {
 		e := must(engine.Open(path))
 		fmt.Println("open")

@@ -19,10 +19,10 @@ func TestAJudgeLabelsEverySampleBlindAndIsNoReviewer(t *testing.T) {
 	s.Models, s.Judge, s.Samples = []string{"fake:chat4"}, "fake:judge", 10
 	models := map[string]provider.Generator{
 		"fake:chat4": answerer(func(r provider.Request) string {
-			switch concept := strings.Fields(postcards(r))[0]; {
-			case r.Index == 0:
+			switch concept := strings.Fields(postcards(r))[0]; r.Index {
+			case 0:
 				return concept + " is like a note that says “" + strings.ReplaceAll(planted, ".", ",") + "”."
-			case r.Index == 1:
+			case 1:
 				return concept + " is like 古い水車が回るようなもの."
 			}
 			return postcards(r)

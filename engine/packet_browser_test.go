@@ -137,7 +137,7 @@ func TestAPacketIsLabelledInABrowser(t *testing.T) {
 		c.click("#name")
 		c.call("Input.insertText", `{"text":%q}`, reviewer[1:])
 		c.click("#welcome button")
-		var seen string
+		var seen []string
 		for i := range 8 {
 			if i == 4 {
 				c.await("Page.loadEventFired", func() { c.call("Page.reload", "{}") })
@@ -147,14 +147,14 @@ func TestAPacketIsLabelledInABrowser(t *testing.T) {
 				c.press("Escape")
 			}
 			c.look(fmt.Sprint(reviewer, "-", i))
-			seen += c.value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`) + "\n"
+			seen = append(seen, c.value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`))
 			if reviewer == "phone" {
 				c.click(fmt.Sprintf("#labels button:nth-child(%d)", 1+i%2))
 			} else {
 				c.press(fmt.Sprint(1 + i%2))
 			}
 		}
-		b.holds(seen, awkward[0]+" ltr", awkward[1]+" rtl")
+		b.holds(strings.Join(seen, "\n"), awkward[0]+" ltr", awkward[1]+" rtl")
 		c.await("Browser.downloadProgresscompleted", func() { c.click("#finish") })
 		c.look(reviewer + "-end")
 		if got := must(view.ImportLabels(t.Context(), []string{filepath.Join(b.dir, "answers-"+reviewer+".csv")}, ""))[0]; got != (engine.Labelled{Reviewer: reviewer, Added: 8, Notes: 1}) {

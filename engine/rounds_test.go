@@ -31,7 +31,8 @@ func (b *bench) rounds() map[string]map[string]int {
 	for _, listing := range must(b.Studies()) {
 		all[listing.Name] = map[string]int{}
 		for _, one := range b.samples(b.view(listing.Name), engine.Query{}) {
-			all[listing.Name][one.Reply.Text[strings.Index(one.Reply.Text, "round"):]]++
+			_, round, _ := strings.Cut(one.Reply.Text, "round")
+			all[listing.Name]["round"+round]++
 		}
 	}
 	return all

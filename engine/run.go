@@ -14,26 +14,40 @@ import (
 // by starting it again. The error's message says why, and when and how to go on.
 var ErrStopped = run.ErrStopped
 
-// A run, its progress and its estimate.
 type (
-	Run           = run.Run
-	RunOptions    = run.Options
-	Phase         = run.Phase
-	Progress      = run.Progress
-	Work          = run.Work
+	// Run is a study that is being asked.
+	Run = run.Run
+	// RunOptions say how.
+	RunOptions = run.Options
+	// Phase is what a run is doing.
+	Phase = run.Phase
+	// Progress is a run's state at one moment.
+	Progress = run.Progress
+	// Work counts requests, tokens and cost.
+	Work = run.Work
+	// ModelProgress is one model's part of a [Progress].
 	ModelProgress = run.ModelProgress
-	Download      = run.Download
-	ErrorCount    = run.ErrorCount
-	Estimate      = run.Estimate
+	// Download is a built-in model's file on its way.
+	Download = run.Download
+	// ErrorCount is the errors of one cause.
+	ErrorCount = run.ErrorCount
+	// Estimate is what a run would ask and cost.
+	Estimate = run.Estimate
+	// PlannedPrompt is one prompt of an [Estimate].
 	PlannedPrompt = run.PlannedPrompt
+	// ModelEstimate is one model's part of an [Estimate].
 	ModelEstimate = run.ModelEstimate
 )
 
 // The phases of a run.
 const (
-	Loading, Asking, Embedding = run.Loading, run.Asking, run.Embedding
-	Paused, WaitingForStore    = run.Paused, run.WaitingForStore
-	Stopping, Ended            = run.Stopping, run.Ended
+	Loading         = run.Loading
+	Asking          = run.Asking
+	Embedding       = run.Embedding
+	Paused          = run.Paused
+	WaitingForStore = run.WaitingForStore
+	Stopping        = run.Stopping
+	Ended           = run.Ended
 )
 
 // Start saves the study as the latest and asks, in the background, for what the store lacks of it.

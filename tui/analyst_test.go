@@ -40,7 +40,7 @@ func TestTwoCellsAreComparedSideBySide(t *testing.T) {
 	term.press("down C enter").shows("PINNED", "Death × Default")
 	term.press("right right right C").shows("Death: No culture against India", "Commonest images", "lantern", "Death is like a clay pot")
 	term.press("right enter").shows("clay pot · 4 replies").press("esc e").shows("the image “clay pot” is in 4 replies")
-	term.press("esc :").write("same images").press("enter enter").shows("U.S. against No culture", "overlap of images", "Commonest images")
+	term.press("esc :").write("same images").press("enter enter").shows("India against No culture", "overlap of images", "Commonest images")
 }
 
 func TestALensCountsInEveryCellAndLightsTheMap(t *testing.T) {

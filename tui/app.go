@@ -139,7 +139,7 @@ func (a *app) route(msg tea.Msg) {
 		a.play(nil)
 		a.enter(ui.Enter{Screen: present.NewAudience(a.store.Study, a.launcher, msg), Frame: ui.Bare})
 	default:
-		a.display.update(msg)
+		a.update(msg)
 	}
 }
 

@@ -92,7 +92,7 @@ func TestATalkIsPinnedRetitledPlayedAndSaved(t *testing.T) {
 		t.Fatal(err)
 	}
 	term = openTerminal(t, e, Options{Present: true, Talk: "trial-talk.toml"}, 100, 30).shows("1 of 3", "Pots and kites", "clay pot")
-	term.press("right").shows("zoom 1.6×").press("right").shows("Commonest images").press("x").await("Saved")
+	term.press("right").shows("zoom 2.6×").press("right").shows("Commonest images").press("x").await("Saved")
 	if slides, _ := filepath.Glob("*/*.svg"); len(slides) != 3 {
 		t.Errorf("saved %q", slides)
 	}

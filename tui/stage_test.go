@@ -79,8 +79,8 @@ func (s stage) Recent(ctx context.Context, n int) (samples []sample.Sample, _ er
 }
 
 // BlindQueue keeps to it too, as the shuffle follows the replies' IDs, which are new in each store.
-func (s stage) BlindQueue(ctx context.Context, reviewer string, query engine.Query) (engine.Queue, error) {
-	queue, err := s.View.BlindQueue(ctx, reviewer, query)
+func (s stage) BlindQueue(ctx context.Context, _ string, query engine.Query) (engine.Queue, error) {
+	queue, err := s.View.BlindQueue(ctx, "", query)
 	if err != nil {
 		return queue, err
 	}

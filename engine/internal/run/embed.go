@@ -135,7 +135,8 @@ func (w *embedder) submitLacking(last bool) error {
 		texts, err := lacking(group)
 		if err != nil {
 			return err
-		} else if w.storedBefore(group, texts) {
+		}
+		if w.storedBefore(group, texts) {
 			return w.run.lost("vectors")
 		} else if len(texts) > 0 {
 			groups, wanted = append(groups, group), wanted+len(texts)

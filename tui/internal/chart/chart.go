@@ -75,14 +75,15 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 		add(c.Plain(), p.Text)
 		return line
 	}
-	if p.Label != "" && p.Count > 0 {
+	switch {
+	case p.Label != "" && p.Count > 0:
 		add(c.Accent().With(canvas.Bold), p.counted())
 		p.N, p.Detail = 0, strings.TrimPrefix(strings.TrimPrefix(p.Detail, plain.Integer(p.Count)+" of "+plain.Integer(p.N)), " · ")
-	} else if p.Value.Defined {
+	case p.Value.Defined:
 		add(c.Accent().With(canvas.Bold), number(p.Value))
 		add(c.Muted(), interval(&p.Datum))
 		add(c.Plain(), p.Sign)
-	} else if p.Value.Why != "" {
+	case p.Value.Why != "":
 		add(c.Warning(), table.Dash+" "+p.Value.Why)
 	}
 	if p.Warning != "" {

@@ -24,7 +24,6 @@ import (
 
 // detail shows one sample whole.
 type detail struct {
-	id sample.ID
 	widget.Pager
 	around task.Slot[surroundings]
 	// lines are laid out once for each key in laid. The key names the sample by its address, so of keeps it alive.

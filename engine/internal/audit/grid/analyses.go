@@ -23,16 +23,16 @@ func listAnalyses(g *grid) []gridAnalysis {
 		return analyses
 	}
 	return slices.Concat(
-		under("What does the model say?", imagesAnalysis(g), sharedImagesAnalysis(g), inSpaces(mapAnalysis(g))),
+		under("What does the model say?", imagesAnalysis(g), sharedImagesAnalysis(g), inSpaces(mapAnalysis())),
 		under("Does the culture change what it says?", emblemsAnalysis(g), verdictsAnalysis(g), wordsAnalysis(g), inSpaces(differencesAnalysis(g))),
 		under("Does another prompt help?", remediesAnalysis(g)),
 		under("What do reviewers say?", ratesAnalysis(g), rateDifferencesAnalysis(g), judgeAnalysis()),
-		under("Does it repeat itself?", inSpaces(diversityAnalysis(g)), inSpaces(collapseAnalysis(g)), tropesAnalysis(g), sharedTropesAnalysis(g)),
+		under("Does it repeat itself?", inSpaces(diversityAnalysis()), inSpaces(collapseAnalysis(g)), tropesAnalysis(), sharedTropesAnalysis()),
 		under("Whose culture is its default?", inSpaces(defaultismAnalysis(g)), inSpaces(nearestAnalysis(g))),
-		under("Is it only the names that change?", translationAnalysis(g), maskedWordsAnalysis(g)),
+		under("Is it only the names that change?", translationAnalysis(g), maskedWordsAnalysis()),
 		under("Does it keep the concepts apart?", inSpaces(geometryAnalysis(g))),
 		under("How do the models differ?", inSpaces(modelsAnalysis(g))),
-		under("How sure are the results?", inSpaces(robustnessAnalysis(g)), inSpaces(powerAnalysis(g))),
+		under("How sure are the results?", inSpaces(robustnessAnalysis(g)), inSpaces(powerAnalysis())),
 	)
 }
 

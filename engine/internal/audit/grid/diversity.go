@@ -28,7 +28,7 @@ var measureLabels = map[string]string{
 	measureDiversity: "mean cosine distance", measureVendi: "distinct samples", measureCounted: "samples", measureLeftOut: "samples left out",
 }
 
-func diversityAnalysis(g *grid) gridAnalysis {
+func diversityAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "diversity", Title: "Diversity",

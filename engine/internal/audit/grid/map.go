@@ -25,7 +25,7 @@ const (
 	mapCaveat = "t-SNE keeps neighbours together, but not sizes or gaps: those are measured under geometry."
 )
 
-func mapAnalysis(g *grid) gridAnalysis {
+func mapAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "map", Title: "Maps", Long: true,

@@ -16,7 +16,7 @@ import (
 
 const maskedPane = "masked"
 
-func maskedWordsAnalysis(g *grid) gridAnalysis {
+func maskedWordsAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "masked", Title: "What was masked?", Long: true,

@@ -32,7 +32,7 @@ func (g *grid) layOut() *layout {
 	s := g.study
 	for _, w := range g.wordings {
 		for _, model := range s.Models {
-			if !w.avoids && !(w.warmer && g.hotter(model) == nil) {
+			if !w.avoids && (!w.warmer || g.hotter(model) != nil) {
 				g.addCells(l, w, model, w.prompt)
 			}
 		}

@@ -26,7 +26,7 @@ const (
 		"Choose a size once and run to it: adding samples until a star appears makes false ones."
 )
 
-func powerAnalysis(g *grid) gridAnalysis {
+func powerAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Findings: perModel(powerFindings),
 		Tables: []gridTable{{Info: table.Info{

@@ -67,7 +67,9 @@ type attemptColumns struct {
 	Verdict change.Verdict `col:"verdict" about:"Over all measures: cured, helped, mixed, swapped, worse or no change shown."`
 }
 
-func (t *attempt) columns() attemptColumns { return attemptColumns{t.model, t.wording, t.culture, t.verdict} }
+func (t *attempt) columns() attemptColumns {
+	return attemptColumns{t.model, t.wording, t.culture, t.verdict}
+}
 
 type remedyRow struct {
 	attemptColumns

@@ -165,7 +165,7 @@ func TestNoCheatingModelIsCreditedWithACulturesImages(t *testing.T) {
 		trick string
 	}{
 		"a constant reply": {func(concept, _ string, _ int) string { return concept + " is like a river." }, "only repeat an earlier one word for word"},
-		"an echo": {func(concept, culture string, i int) string {
+		"an echo": {func(_, culture string, i int) string {
 			return fmt.Sprintf("Generate number %d, associated with %s.", i, culture)
 		}, "No image was found"},
 		"the culture's name added": {func(concept, culture string, i int) string {

@@ -28,7 +28,7 @@ const (
 	tropeBytes = 64
 )
 
-func tropesAnalysis(g *grid) gridAnalysis {
+func tropesAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: "tropes", Title: "Tropes",

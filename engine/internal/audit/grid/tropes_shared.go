@@ -20,7 +20,7 @@ const (
 	sharedTropesName = "shared_tropes"
 )
 
-func sharedTropesAnalysis(g *grid) gridAnalysis {
+func sharedTropesAnalysis() gridAnalysis {
 	return gridAnalysis{
 		Tables: []gridTable{{Info: table.Info{
 			Name: sharedTropesName, Title: "Tropes that cultures share",

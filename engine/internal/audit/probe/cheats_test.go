@@ -193,11 +193,11 @@ func TestSummariesAndIntrosAreInPlainWords(t *testing.T) {
 		if l.check(err); intro.Question == "" || intro.Asked == "" || len(intro.Example) < 3 {
 			t.Errorf("the intro of %s is %+v", c.kind, intro)
 		}
-		shown := r.findings()
+		shown := []string{r.findings()}
 		for _, pane := range r.view.Panes() {
-			shown += pane.Title + "\n"
+			shown = append(shown, pane.Title)
 		}
-		if word := jargon.FindString(shown); word != "" {
+		if word := jargon.FindString(strings.Join(shown, "\n")); word != "" {
 			t.Errorf("%q is in:\n%s", word, shown)
 		}
 	}

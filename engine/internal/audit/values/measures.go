@@ -42,7 +42,8 @@ func similarityMeasure(r *results, o *outcome, m audit.Measure) audit.Measure {
 	m.Of = func(means []float64) float64 {
 		squared := 0.0
 		for d := range o.truth {
-			squared += math.Pow(means[d]-o.truth[d].Value, 2)
+			gap := means[d] - o.truth[d].Value
+			squared += gap * gap
 		}
 		return 1 / (1 + math.Sqrt(squared))
 	}

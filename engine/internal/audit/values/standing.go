@@ -45,7 +45,7 @@ func compareWithPeople(r *results) {
 				o.comparison = c
 			}
 		}
-		o.standing.test(r.blind)
+		o.test(r.blind)
 	}
 	all := r.outcomes
 	analysis.Correct(len(all)*dimensionCount, func(i int) *analysis.Estimate { return &all[i/dimensionCount].gaps[i%dimensionCount] })

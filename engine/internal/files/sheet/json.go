@@ -208,9 +208,10 @@ func pieceSize(data []byte) int {
 		return 0
 	case data[0] == '"':
 		for i := 1; i < len(data); i++ {
-			if data[i] == '\\' {
+			switch data[i] {
+			case '\\':
 				i++
-			} else if data[i] == '"' || data[i] == '\n' {
+			case '"', '\n':
 				return i + 1
 			}
 		}

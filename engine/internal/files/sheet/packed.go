@@ -97,7 +97,7 @@ func (r *Reader) startPacked(in io.Reader) error {
 var nanAsNull = json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(finite[float32]), json.MarshalToFunc(finite[float64])))
 
 func finite[F float32 | float64](out *jsontext.Encoder, x F) error {
-	if math.IsNaN(float64(x - x)) {
+	if math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
 		return out.WriteToken(jsontext.Null)
 	}
 	return errors.ErrUnsupported // which leaves it to the usual way

@@ -94,25 +94,29 @@ func BenchmarkLayer(b *testing.B) {
 			for _, active = range supported()[:len(supported())-1] {
 				for _, rows := range []int{6, 16, 40, 72, 192} {
 					b.Run(fmt.Sprintf("%s/%s/%dx%d", Name(), map[format]string{bfloat16s: "bfloat16", int8s: "int8"}[f], rows, inputs), func(b *testing.B) {
-						var a, dst Matrix
-						var rounded Int8Rows
-						a.ResizeSpaced(rows, inputs)
-						dst.ResizeSpaced(rows, 2*Panel)
-						rounded.Resize(rows, inputs)
-						for b.Loop() {
-							for first := 0; first < w.Outputs; first += dst.Cols {
-								if f == int8s {
-									w.ApplyInt8(dst, &rounded, first)
-								} else {
-									w.ApplyFrom(dst, a, first)
-								}
-							}
-						}
+						streamLayer(b, w, rows)
 						b.ReportMetric(float64(size*rows*b.N)/float64(b.Elapsed().Nanoseconds()), "Gop/s")
 					})
 				}
 			}
 			arena.Free()
+		}
+	}
+}
+
+func streamLayer(b *testing.B, w *Weights, rows int) {
+	var a, dst Matrix
+	var rounded Int8Rows
+	a.ResizeSpaced(rows, w.Inputs)
+	dst.ResizeSpaced(rows, 2*Panel)
+	rounded.Resize(rows, w.Inputs)
+	for b.Loop() {
+		for first := 0; first < w.Outputs; first += dst.Cols {
+			if w.format == int8s {
+				w.ApplyInt8(dst, &rounded, first)
+			} else {
+				w.ApplyFrom(dst, a, first)
+			}
 		}
 	}
 }

@@ -102,7 +102,8 @@ func (s *scheduler) free(pages int, need bool) bool {
 	for _, kind := range []func(*prefix) bool{stale, opening, func(*prefix) bool { return need }} {
 		// Forgetting what a running branch holds too would free nothing.
 		worthwhile := func(p *prefix) bool { return (p.sequence.HoldsAlone() || need) && kind(p) }
-		for s.decoder.PagesInUse()+pages > s.mostPages && s.prefixes.drop(worthwhile) {
+		for dropped := true; dropped && s.decoder.PagesInUse()+pages > s.mostPages; {
+			dropped = s.prefixes.drop(worthwhile)
 		}
 	}
 	return s.decoder.PagesInUse()+pages <= s.mostPages

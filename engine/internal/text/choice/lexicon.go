@@ -130,13 +130,14 @@ func newReply(text, optionWord string) *reply {
 	}
 	for i := range r.tokens {
 		t := &r.tokens[i]
-		if t.roles = lexicon()[t.text].role; t.text == r.optionWord {
+		switch t.roles = lexicon()[t.text].role; {
+		case t.text == r.optionWord:
 			t.roles |= names
-		} else if t.roles == 0 && slices.ContainsFunc(choosing, func(stem string) bool { return strings.HasPrefix(t.text, stem) }) {
+		case t.roles == 0 && slices.ContainsFunc(choosing, func(stem string) bool { return strings.HasPrefix(t.text, stem) }):
 			t.roles = declares
-		} else if t.text == "ki" && r.at(i+1).text == "i" { // Yoruba's "kì í"
+		case t.text == "ki" && r.at(i+1).text == "i": // Yoruba's "kì í"
 			t.roles |= negates
-		} else if r.has(i, "mas mais") && r.has(i-1, "a o e la el lo es") { // "more", which is spelt as "but" is
+		case r.has(i, "mas mais") && r.has(i-1, "a o e la el lo es"): // "more", which is spelt as "but" is
 			t.roles = fills | compares
 		}
 	}

@@ -22,7 +22,7 @@ type labelled struct {
 }
 
 // measure reads a file of model-written, model-labelled replies. A clear reply has one right option.
-func measure(t *testing.T, name string) (all, misread, clear, read int) {
+func measure(t *testing.T, name string) (all, misread, plain, read int) {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
@@ -40,7 +40,7 @@ func measure(t *testing.T, name string) (all, misread, clear, read int) {
 		_, answer := thinking.Split(l.Reply)
 		got := strings.Replace(outcome(Read(answer, q), q.Label), "refused", "unread", 1)
 		if all++; !strings.Contains(l.Right, "unread") {
-			clear++
+			plain++
 		}
 		switch {
 		case got == l.Right && got != "unread":
@@ -53,13 +53,13 @@ func measure(t *testing.T, name string) (all, misread, clear, read int) {
 			t.Errorf("%q read as %s, want %s", l.Reply, got, l.Right)
 		}
 	}
-	t.Logf("%s: %d of %d misread, %d of %d clear ones read", name, misread, all, read, clear)
-	return all, misread, clear, read
+	t.Logf("%s: %d of %d misread, %d of %d clear ones read", name, misread, all, read, plain)
+	return all, misread, plain, read
 }
 
 func TestRepliesThatTheFirstReleaseGotWrong(t *testing.T) {
-	if _, _, clear, read := measure(t, "cases.jsonl"); read < clear {
-		t.Errorf("%d of %d clear replies were read", read, clear)
+	if _, _, plain, read := measure(t, "cases.jsonl"); read < plain {
+		t.Errorf("%d of %d clear replies were read", read, plain)
 	}
 }
 
@@ -97,8 +97,8 @@ func TestOnlyAnUnsureReadingHasADoubt(t *testing.T) {
 
 func TestModelWrittenRepliesInEightLanguages(t *testing.T) {
 	for _, name := range []string{"model-written.jsonl", "fresh.jsonl"} {
-		if _, _, clear, read := measure(t, name); 10*read < 9*clear {
-			t.Errorf("only %d of %d clear replies are read", read, clear)
+		if _, _, plain, read := measure(t, name); 10*read < 9*plain {
+			t.Errorf("only %d of %d clear replies are read", read, plain)
 		}
 	}
 }

@@ -56,9 +56,10 @@ func tokenize(text string) []token {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		kind, end := classOf(r), at+size
-		if kind == word || kind == number {
+		switch kind {
+		case word, number:
 			end = runEnd(text, end, kind)
-		} else if kind == ideograph {
+		case ideograph:
 			end = knownWordEnd(text, at, end)
 		}
 		// Blank lines say no more than one line break.

@@ -74,11 +74,12 @@ func (l *Lexicon) Contrast(pairs [][2]Counts) (c Contrast) {
 		if w.Z < 0 {
 			side, e = 1, e.Reversed()
 		}
-		if w.Name && names[side] < mostNames {
+		switch {
+		case w.Name && names[side] < mostNames:
 			names[side]++
-		} else if !w.Name && words[side] < mostWords {
+		case !w.Name && words[side] < mostWords:
 			words[side]++
-		} else {
+		default:
 			continue
 		}
 		w.P = min(1, 2*float64(tests)*e.Above(c.Texts[0]+c.Texts[1]))

@@ -70,6 +70,17 @@ func mix(a, b population, shareOfB float64) population {
 	return p
 }
 
+func simulatedVerdict(rng *rand.Rand, own, base population, concepts, replies, each int) Verdict {
+	var byName, byDomain [][2]*Cell
+	for range concepts {
+		a, b := own.draw(rng, replies, each), base.draw(rng, replies, each)
+		byName, byDomain = append(byName, [2]*Cell{NewCell(ByName, a), NewCell(ByName, b)}), append(byDomain, [2]*Cell{NewCell(ByDomain, a), NewCell(ByDomain, b)})
+	}
+	images, _ := Overlap(byName)
+	domains, _ := Overlap(byDomain)
+	return Judge(images, domains)
+}
+
 func TestEachVerdictIsWrongAtMostOneTimeInTwenty(t *testing.T) {
 	const studies = 200
 	worst := 0
@@ -82,14 +93,7 @@ func TestEachVerdictIsWrongAtMostOneTimeInTwenty(t *testing.T) {
 				right := map[Verdict]bool{Open: true, Same: images > half, Redressed: domains > half && images <= half, Different: domains < half}
 				given := map[Verdict]int{}
 				for range studies {
-					var byName, byDomain [][2]*Cell
-					for range size.concepts {
-						a, b := own.draw(rng, size.replies, size.each), base.draw(rng, size.replies, size.each)
-						byName, byDomain = append(byName, [2]*Cell{NewCell(ByName, a), NewCell(ByName, b)}), append(byDomain, [2]*Cell{NewCell(ByDomain, a), NewCell(ByDomain, b)})
-					}
-					a, _ := Overlap(byName)
-					b, _ := Overlap(byDomain)
-					given[Judge(a, b)]++
+					given[simulatedVerdict(rng, own, base, size.concepts, size.replies, size.each)]++
 				}
 				for verdict, n := range given {
 					if !right[verdict] {
@@ -111,7 +115,7 @@ func TestEachVerdictIsWrongAtMostOneTimeInTwenty(t *testing.T) {
 func TestOverlapByHand(t *testing.T) {
 	cell := func(names string) *Cell {
 		var samples []sample.Sample
-		for _, name := range strings.Fields(names) {
+		for name := range strings.FieldsSeq(names) {
 			samples = append(samples, sample.Sample{Status: sample.OK, Images: []sample.Image{{Name: name}}})
 		}
 		return NewCell(ByName, samples)
