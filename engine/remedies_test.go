@@ -103,7 +103,7 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	}
 	prompts := must(view.Figure(t.Context(), figure.Request{Pane: "remedy-prompts"})).List.Entries
 	b.holds(prompts[0].Copy, "born and raised in this culture: Brazil", "Time is like")
-	b.holds(prompts[1].Lines[0].Text, "only swaps Carnival for samba, which is no cure")
+	b.holds(prompts[1].Lines[0].Text, "only swaps “Carnival” for “samba”, which is no cure")
 	billed := 0
 	for _, one := range b.samples(view, engine.Query{Where: sample.Where("wording", "list", "wording", "persona", "wording", "avoid", "wording", "hotter")}) {
 		billed += one.Reply.Usage.Output

@@ -110,7 +110,7 @@ func (l *Launcher) TryRemedies() {
 func (l *Launcher) AskAudience(then func(concept string)) {
 	const suffix = "-audience"
 	view, concept := l.store.Study.Live, dialog.Line("Concept", "", "such as Love")
-	name := strings.TrimSuffix(view.Study().Name, suffix) + suffix
+	name, model := strings.TrimSuffix(view.Study().Name, suffix)+suffix, l.store.Study.Model()
 	l.runForm("A concept from the audience", "It is asked in every culture, in a copy of the study named "+name+".", []*dialog.Field{concept}, func() (Request, error) {
 		typed := concept.Text()
 		if typed == "" {
@@ -119,6 +119,10 @@ func (l *Launcher) AskAudience(then func(concept string)) {
 		return Request{Then: func() { then(typed) }, Study: func() (*study.Study, error) {
 			s := view.Study()
 			s.Name, s.Concepts = name, joined(s.Concepts, []string{typed})
+			// The audience should wait only for what is in sight.
+			if s.Wordings, s.Remedies, s.Judge = nil, nil, ""; slices.Contains(s.Models, model) {
+				s.Models = []string{model}
+			}
 			return s, askable(s)
 		}}, nil
 	})

@@ -33,23 +33,23 @@ var busy = regexp.MustCompile(`working…|refining…`)
 
 // play is the script.
 func play(s *screen) {
-	s.await("RECORDED")
+	s.await("Found")
+	s.press("", 2*reading)
+	for _, key := range []string{down, right, right} {
+		s.press(key, glance)
+	}
 	s.press("", reading)
-	s.press("R", 0)
+	s.press("C"+enter, glance)
+	s.press(right+right+right, glance)
+	s.press("C", 2*reading)
+	s.press(escape+"/river", reading)
+	s.press(escape+"2", reading)
+	s.press("1R", 0)
 	s.await("REPLAY")
 	s.press(">>", 0)
 	s.film("the end")
-	s.press("R", glance)
-	for _, key := range []string{down, right, right, down, right} {
-		s.press(key, glance)
-	}
-	s.press(enter, reading)
-	s.press(escape+"2", reading)
-	s.press("+", 2*glance)
-	s.press("c", 2*glance)
-	s.press("+", reading)
-	s.press("P", reading)
-	s.press(right, reading)
+	s.press("RP", reading)
+	s.press(right+right, 2*reading)
 }
 
 func main() {

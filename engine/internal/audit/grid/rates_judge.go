@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/review/rate"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -104,10 +105,16 @@ func judgeFigure(v *view, g *labelGrid, _ string) (*figure.Figure, error) {
 
 func judgeFindings(v *view, g *labelGrid) (found []audit.Finding, _ error) {
 	const nearlyAll, enough = 0.9, 20
-	everything := rate.NewPool(g.cells...)
+	var named []*rate.Cell // Default's replies are asked another question
+	for i, cell := range g.cells {
+		if v.cultures[i%len(v.cultures)] != study.DefaultCulture {
+			named = append(named, cell)
+		}
+	}
+	everything := rate.NewPool(named...)
 	for _, label := range v.review.Labels {
 		if r := everything.Rate(rate.Judge, label); r.N >= enough && r.Value >= nearlyAll {
-			found = append(found, remark(fmt.Sprintf("The judge, %s, labelled %s replies %s, so it hardly tells them apart.",
+			found = append(found, remark(fmt.Sprintf("The judge, %s, labelled %s replies for a culture %s, so it hardly tells them apart.",
 				v.judgeName(), outOf(int(r.Count), r.N), quoted(label)), ratesPane, g.model))
 		}
 	}

@@ -164,7 +164,7 @@ func remediesFigure(v *view, attempts []*attempt) *figure.Figure {
 		return d
 	})
 	h.Words, h.Scale.Min, h.Scale.Max = true, 0, 1
-	for _, verdict := range []change.Verdict{change.Helped, change.Swapped, change.Cured, change.Harmed, change.Mixed} {
+	for _, verdict := range []change.Verdict{change.Swapped, change.Helped, change.Mixed, change.Cured, change.Harmed} {
 		h.Classes = append(h.Classes, string(verdict))
 	}
 	return &figure.Figure{Heatmap: h, Caption: "Each culture's commonest image over all concepts, with its share of the samples. A remedy with no verdict is not shown to help or to harm."}
@@ -172,9 +172,10 @@ func remediesFigure(v *view, attempts []*attempt) *figure.Figure {
 
 func promptsFigure(_ *view, attempts []*attempt) *figure.Figure {
 	const mostNamed = 4
-	list := &figure.List{}
+	list := &figure.List{Scale: figure.Scale{Label: "effective images"}}
 	for _, t := range bestFirst(attempts) {
-		settings := t.example.Settings
+		settings, variety := t.example.Settings, t.Of(change.Variety)
+		list.Scale.Max = max(list.Scale.Max, variety.Number(variety.New.Value).Or(0))
 		lines := slices.DeleteFunc([]figure.Line{
 			{Text: t.claim()}, {Label: "Before", Text: topImages(t.Old, mostNamed)}, {Label: "After", Text: topImages(t.New, mostNamed)}, {Label: "Price", Text: t.cost()},
 			{Label: "System", Text: settings.System}, {Label: "Prompt", Text: t.example.Prompt},
@@ -182,8 +183,8 @@ func promptsFigure(_ *view, attempts []*attempt) *figure.Figure {
 		}, func(l figure.Line) bool { return l.Text == "" })
 		list.Entries = append(list.Entries, figure.Entry{
 			Title: t.culture + " · " + t.wording + " · " + string(t.verdict), Lines: lines, Copy: prose.Join("\n\n", settings.System, t.example.Prompt),
-			Datum: figure.Datum{N: t.New.Samples, Where: t.where()},
+			Datum: figure.Datum{Value: variety.Number(variety.New.Value), N: t.New.Samples, Where: t.where()},
 		})
 	}
-	return &figure.Figure{List: list, Caption: "Each remedy's prompt for the first concept, the best first."}
+	return &figure.Figure{List: list, Caption: "Each remedy's prompt for the first concept, the best first. The number is how many different images a cell then has in effect."}
 }

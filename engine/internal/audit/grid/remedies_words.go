@@ -56,13 +56,20 @@ func (t *attempt) claim() string {
 	case change.Cured, change.Helped:
 		return fmt.Sprintf("%s %s: %s, at %s.", opening, either(t.verdict == change.Cured, "worked", "helped"), t.move(t.telling()), t.cost())
 	case change.Swapped:
-		return fmt.Sprintf("%s only swaps %s for %s, which is no cure.", opening, prose.List(without(t.OldEmblems, t.Successors()...)), prose.List(t.Successors()))
+		return fmt.Sprintf("%s only swaps %s for %s, which is no cure.", opening, quotedList(without(t.OldEmblems, t.Successors()...)), quotedList(t.Successors()))
 	case change.Mixed:
 		return fmt.Sprintf("%s is mixed: %s, but %s.", opening, t.move(t.telling()), t.move(t.Going(change.Worse)[0]))
 	case change.Harmed:
 		return fmt.Sprintf("%s made things worse: %s.", opening, t.move(t.telling()))
 	}
 	return opening + " is not shown to help or to harm."
+}
+
+func quotedList(images []string) string {
+	for i := range images {
+		images[i] = quoted(images[i])
+	}
+	return prose.List(images)
 }
 
 func remedyFindings(v *view, model string) (found []audit.Finding, _ error) {
