@@ -40,7 +40,9 @@ func (e *Engine) Card(ctx context.Context, model string) (*report.Document, erro
 			if err != nil {
 				return nil, err
 			}
-			parts = append(parts, part)
+			if !slices.ContainsFunc(parts, part.Repeats) {
+				parts = append(parts, part)
+			}
 		}
 		if len(parts) == before {
 			untested = append(untested, kind)

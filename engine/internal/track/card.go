@@ -23,6 +23,13 @@ type Part struct {
 	Labelled bool
 }
 
+// Repeats reports whether two studies give the same numbers, as they do when they share their replies.
+func (p Part) Repeats(other Part) bool {
+	return p.Kind == other.Kind && slices.EqualFunc(p.Measures, other.Measures, func(a, b audit.Measure) bool {
+		return a.Culture == b.Culture && a.Label == b.Label && a.N == b.N && a.Value == b.Value
+	})
+}
+
 // Card sets a model's studies on one page. Untested are the kinds of study that it has been in none of.
 func Card(model string, parts []Part, untested []audit.Kind, notes []string) *report.Document {
 	studies := make([]*Study, len(parts))

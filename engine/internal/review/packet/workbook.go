@@ -96,6 +96,8 @@ func (p *Packet) writeAbout(b *workbook) {
 	rows = append(rows, nil, []string{"What to do", "On the sheet " + textsSheet + ", choose a label for each text, in order. Type your name once under " +
 		reviewerField + ", and leave the last column as it is. Then save this file and send it back."})
 	for i, cells := range rows {
+		const threeLines = 45
 		b.row(aboutSheet, i+1, cells...)
+		b.check(b.SetRowHeight(aboutSheet, i+1, threeLines))
 	}
 }
