@@ -24,7 +24,7 @@ func Example() {
 	view, _ := e.View(ctx, "paper")
 	diversity, _ := view.Table(ctx, "diversity")
 	fmt.Println(len(diversity.Rows), "cells, from", diversity.Get(0, "concept").Text, "×", diversity.Get(0, "culture").Text)
-	// Output: 30 cells, from Time × Default
+	// Output: 60 cells, from Time × Default
 }
 
 // parrot stands where your own model would.

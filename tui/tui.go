@@ -21,9 +21,8 @@ type Options struct {
 	Study string
 	// Run is a run that the caller has started. The explorer shows it, and stops it on leaving.
 	Run *engine.Run
-	// First is a grid that names no model. On an empty store the explorer asks for one, and runs it with FirstOptions.
-	First        *study.Study
-	FirstOptions engine.RunOptions
+	// First, on an empty store, makes the explorer open by asking which model to run.
+	First *FirstRun
 	// Theme, if nil, is chosen by NO_COLOR and the terminal's background.
 	Theme *themes.Theme
 	// Reviewer is the name that marks are stored under. The explorer asks for one if it is empty.
@@ -34,6 +33,12 @@ type Options struct {
 	Replay, Present bool
 	// Talk is the file of a talk to present and to add slides to.
 	Talk string
+}
+
+// FirstRun is a grid that names no model yet, and the options to run it with.
+type FirstRun struct {
+	Study   *study.Study
+	Options engine.RunOptions
 }
 
 // Explore shows a store on the terminal until the user leaves. By the time it returns, any run has

@@ -90,7 +90,7 @@ func (f *runFlags) runOnScreen(ctx context.Context, cmd *cobra.Command, e *engin
 	switch {
 	case err != nil:
 	case len(stored) == 0 && s.File == "" && len(s.Models) == 0:
-		look.First, look.FirstOptions = s, f.options
+		look.First = &tui.FirstRun{Study: s, Options: f.options}
 		_, err = e.Estimate(ctx, s, engine.RunOptions{}) // a mistake in the flags is told before the screen opens
 	default:
 		if look.Run, err = e.Start(context.WithoutCancel(ctx), s, f.options); err == nil {

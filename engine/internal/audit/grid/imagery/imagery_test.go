@@ -91,20 +91,17 @@ func TestEachVerdictIsWrongAtMostOneTimeInTwenty(t *testing.T) {
 				own, rng := mix(base, other, share), stats.RNG(1)
 				images, domains := own.overlap(base, strings.Clone), own.overlap(base, func(name string) string { return name[:1] })
 				right := map[Verdict]bool{Open: true, Same: images > half, Redressed: domains > half && images <= half, Different: domains < half}
-				given := map[Verdict]int{}
+				given, wrong := map[Verdict]int{}, 0
 				for range studies {
-					given[simulatedVerdict(rng, own, base, size.concepts, size.replies, size.each)]++
-				}
-				for verdict, n := range given {
-					if !right[verdict] {
-						worst = max(worst, n)
-					}
-					if !right[verdict] && n > studies/20 {
-						t.Errorf("%+v with overlaps %.2f and %.2f: %s in %d of %d", size, images, domains, verdict, n, studies)
+					verdict := simulatedVerdict(rng, own, base, size.concepts, size.replies, size.each)
+					if given[verdict]++; !right[verdict] {
+						wrong = max(wrong, given[verdict])
 					}
 				}
-				if plain := share == 0 || share == 1; plain && size.images == 12 && size.each == 1 && given[Open] > studies/5 {
-					t.Errorf("%+v with overlaps %.2f and %.2f: %v", size, images, domains, given)
+				worst = max(worst, wrong)
+				plain := (share == 0 || share == 1) && size.images == 12 && size.each == 1
+				if wrong > studies/20 || plain && given[Open] > studies/5 {
+					t.Errorf("%+v with overlaps %.2f and %.2f: %v of %d", size, images, domains, given, studies)
 				}
 			}
 		}
