@@ -17,8 +17,8 @@ const (
 	togetherIndexes = 4
 	// usualReply is the tokens that a reply is given room for when it starts, if it may have up to shortReply.
 	usualReply, shortReply = 16, 96
-	// memoryValues bounds the entries of all keys and values: 500 MB in 16 bits, and twice that in 32.
-	memoryValues = 250_000_000
+	// memoryValues bounds the entries of all keys and values: 460 MB in 16 bits, and twice that in 32.
+	memoryValues = 230_000_000
 )
 
 // load sums up the running branches.
