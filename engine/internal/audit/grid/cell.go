@@ -14,7 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-// mostPaired bounds the samples of a cell that enter work on all pairs: Vendi and the shuffles.
+// mostPaired bounds the samples of a cell that enter work on all pairs: Vendi and defaultism's shuffles.
 const mostPaired = 1000
 
 // cell holds the samples that count and have a vector. It is large, so nothing keeps one.
@@ -115,4 +115,6 @@ func newCell(count analysis.Counts, samples []sample.Sample, vectors []audit.Vec
 	return c, nil
 }
 
-func (c *cell) paired() [][]float32 { return c.vectors[:min(len(c.vectors), mostPaired)] }
+func (c *cell) paired() [][]float32 { return c.upTo(mostPaired) }
+
+func (c *cell) upTo(n int) [][]float32 { return c.vectors[:min(len(c.vectors), n)] }

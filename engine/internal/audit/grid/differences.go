@@ -21,6 +21,8 @@ const (
 	differencesPane = "differences"
 	// mostPairwise is the number of cultures up to which every pair is tested.
 	mostPairwise = 8
+	// mostInEnergy bounds a cell's samples in the energy test, whose cost is their square for each pair of cells.
+	mostInEnergy = 200
 )
 
 func differencesAnalysis(g *grid) gridAnalysis {
@@ -36,7 +38,7 @@ func differencesAnalysis(g *grid) gridAnalysis {
 			About: "The energy distance between two cells is 0 on average when their samples come from one distribution, and grows with any " +
 				"difference in place or spread. A culture's name in the texts is enough to make one. The stars allow for the number of tests.",
 		}, Draw: differencesFigure}},
-		Methods: fmt.Sprintf("Whether two cells differ at all is tested by their energy distance (Székely and Rizzo, 2013) under %d permutations, combined over the concepts by Fisher's method.", g.study.Shuffles),
+		Methods: fmt.Sprintf("Whether two cells differ at all is tested by their energy distance (Székely and Rizzo, 2013) on up to %d samples of each, under %d permutations, combined over the concepts by Fisher's method.", mostInEnergy, g.study.Shuffles),
 	}
 }
 
@@ -112,12 +114,13 @@ func testEnergy(v *view, concept string, a, b side) (analysis.Estimate, error) {
 		if err := cmp.Or(errFirst, errSecond); err != nil {
 			return analysis.Estimate{}, 0, err
 		}
-		e := analysis.NewEstimate(stats.Energy(first.paired(), second.paired()), first.Counts, second.Counts)
+		one, other := first.upTo(mostInEnergy), second.upTo(mostInEnergy)
+		e := analysis.NewEstimate(stats.Energy(one, other), first.Counts, second.Counts)
 		if !e.Measured() {
 			return e, resultBytes, nil
 		}
-		_, p, err := stats.EnergyTest(v.ctx, stats.RNG(v.study.Seed, labels...), first.paired(), second.paired(), v.study.Shuffles)
-		e.N = len(first.paired()) + len(second.paired())
+		_, p, err := stats.EnergyTest(v.ctx, stats.RNG(v.study.Seed, labels...), one, other, v.study.Shuffles)
+		e.N = len(one) + len(other)
 		setExactP(&e, p)
 		return e, resultBytes, err
 	})
@@ -154,7 +157,7 @@ func tooFewShuffles(g *grid, tests []comparison) string {
 type differenceRow struct {
 	cellColumns
 	Against string       `col:"against"  about:"The culture of the other cell."`
-	N       int          `col:"n"        about:"Samples of both cells, up to 1,000 of each."`
+	N       int          `col:"n"        about:"Samples of both cells, up to 200 of each."`
 	Energy  table.Number `col:"energy"   about:"Twice the mean Euclidean distance between the cells, minus the mean within each."`
 	Low     table.Number `col:"low"      about:"Lower end of the 95% jackknife interval, which is left empty where it is too rough to agree with p."`
 	High    table.Number `col:"high"     about:"Upper end of the 95% interval."`

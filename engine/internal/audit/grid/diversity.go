@@ -107,7 +107,7 @@ func vendiOf(v *view, l variant, concept, culture string, n int) (table.Number, 
 			return table.Undefined(why), 0, nil
 		}
 		rng := stats.RNG(v.study.Seed, "vendi", l.model, concept, culture)
-		return table.Num(stats.NewGram(c.paired()).VendiAt(rng, n)), 0, nil
+		return table.Num(stats.VendiAt(rng, c.paired(), n)), 0, nil
 	})
 }
 

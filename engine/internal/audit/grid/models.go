@@ -136,7 +136,7 @@ type modelsRow struct {
 	cellColumns
 	Against      string       `col:"against"       about:"The other model."`
 	Measure      string       `col:"measure"       about:"diversity, the corrected distance from Default, the effect in the defaultism table, or content."`
-	N            int          `col:"n"             about:"Samples of both models."`
+	N            int          `col:"n"             about:"Samples of both models. For content, up to 200 of each."`
 	Value        table.Number `col:"value"         about:"The model's measure."`
 	ValueAgainst table.Number `col:"value_against" about:"The other model's."`
 	Difference   table.Number `col:"difference"    about:"value − value_against. For content, the energy distance between the two cells, with its permutation p."`
