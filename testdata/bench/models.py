@@ -1,6 +1,6 @@
 """The built-in embedder against sentence-transformers and ONNX Runtime, on the same weights.
 
-    pip install sentence-transformers onnxruntime
+    pip install sentence-transformers onnxruntime 'tokenizers<1'
 
 Each peer's settings are tried on a part of the work, and the fastest are then timed on all of it.
 """
@@ -57,6 +57,7 @@ def onnx_runtime():
 
     tokenizer = Tokenizer.from_file(hf_hub_download(EMBEDDER, "tokenizer.json"))
     tokenizer.no_padding()
+    tokenizer.enable_truncation(256)  # the model's window; the file says 128
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = os.cpu_count()
     session = onnxruntime.InferenceSession(hf_hub_download(ONNX_EMBEDDER, "onnx/model.onnx"), options)
