@@ -82,3 +82,22 @@ func TestAHugeStudyIsEstimatedAndOnePastTheLimitsIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnEstimateCountsThePromptsThatItDoesNotList(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 2)
+	r.run(nil)
+	// The stored cells come last, long after the list is full.
+	r.study.Concepts = append(numbered("Idea", 9000), r.study.Concepts...)
+	r.study.Cultures = append(r.study.Cultures, numbered("Land", 11-len(r.study.Cultures))...)
+	r.study.Judge = r.study.Models[0]
+	cells := len(r.study.Concepts) * 12
+	got, samples := r.estimate(), 2*(cells-rigCells)
+	if len(got.Prompts) != 100_000 || got.Models[0].Stored != 2*rigCells || got.Later != samples {
+		t.Errorf("%d prompts are listed, %d replies stored, and %d of %d left for the judge", len(got.Prompts), got.Models[0].Stored, got.Later, samples)
+	}
+	r.study.Judge = ""
+	if got = r.estimate(); got.Requests != samples || len(got.Prompts)+got.Unlisted != cells {
+		t.Errorf("%d of %d requests, for %d of %d prompts", got.Requests, samples, len(got.Prompts)+got.Unlisted, cells)
+	}
+}

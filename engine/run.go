@@ -73,7 +73,12 @@ func (e *Engine) Start(ctx context.Context, s *study.Study, options RunOptions) 
 
 // Estimate plans a run without making it. It needs no key, contacts nothing and writes nothing.
 func (e *Engine) Estimate(ctx context.Context, s *study.Study, options RunOptions) (*Estimate, error) {
-	p, plan, err := e.planRun(ctx, s, options)
+	p, err := e.prepare(s)
+	if err != nil {
+		return nil, err
+	}
+	p.corpus.Lean()
+	plan, err := run.NewSketch(ctx, e.store, p.study, p.corpus, options)
 	if err != nil {
 		return nil, err
 	}

@@ -84,9 +84,20 @@ func upgrade(tx *bolt.Tx) error {
 	return cmp.Or(err, setCounter(tx, identityKey, rand.Uint64()|1), setCounter(tx, formatKey, formatVersion), setCounter(tx, formatCopyKey, formatVersion))
 }
 
+// hasOurBucket walks the root, since a search of a damaged page can miss all that is on it.
+func hasOurBucket(tx *bolt.Tx) bool {
+	cursor := tx.Cursor()
+	for name, _ := cursor.First(); name != nil; name, _ = cursor.Next() {
+		if slices.Equal(name, metaBucket) || len(name) == 1 && slices.Contains(allBuckets, bucket(name[0])) {
+			return true
+		}
+	}
+	return false
+}
+
 func checkFormat(path string, tx *bolt.Tx) error {
 	whole := !slices.ContainsFunc(allBuckets, func(b bucket) bool { return b.in(tx) == nil })
-	if tx.Bucket(metaBucket) == nil && !whole {
+	if !whole && !hasOurBucket(tx) {
 		return fmt.Errorf("%s %w: it is another program's bbolt file", path, ErrForeign)
 	}
 	switch version := counter(tx, formatKey); {

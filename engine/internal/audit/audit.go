@@ -31,6 +31,8 @@ type Kind struct {
 type Audit struct {
 	// Plan lists what the study wants of its models. It is called once.
 	Plan func() Plan
+	// Drop is set by the engine for an estimate. A kind whose studies can be huge offers its groups to [Audit.Keeps].
+	Drop func(*Group) bool
 	// Results are the kind's own tables, panes and findings: an analysis.Set.
 	Results Results
 	Review  Review
@@ -61,6 +63,9 @@ type Audit struct {
 	// Probe sets those numbers beside the store's other probes', in one table.
 	Probe bool
 }
+
+// Keeps reports whether a new group belongs in the plan. If not, an estimate has counted it and needs it no more.
+func (a *Audit) Keeps(group *Group) bool { return a.Drop == nil || !a.Drop(group) }
 
 // Form is a sample's text as an audit has changed it, such as "masked".
 type Form struct {

@@ -17,6 +17,8 @@ type Plan struct {
 	Later map[string]int
 	// LaterLike may give a group like those that a model will be asked, to estimate their cost by.
 	LaterLike map[string]*Group
+	// Dropped counts the samples of the groups that [Audit.Keeps] turned away, for stages that would read them.
+	Dropped int
 }
 
 // Stage is a part of a plan that depends on other groups' replies, as a question does on its translation.

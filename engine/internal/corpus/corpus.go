@@ -32,6 +32,7 @@ type Corpus struct {
 	recorded *layout
 	// inherited gives, for a series as today's code words it, the one that an earlier version has instead.
 	inherited map[store.Key]store.Key
+	sketch    *sketch
 }
 
 const (

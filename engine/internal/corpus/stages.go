@@ -34,6 +34,9 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 		return nil
 	}
 	p, plan, whole := c.newPlacer(s.heads), c.plan, audit.Plan{Later: map[string]int{}, LaterLike: map[string]*audit.Group{}}
+	if c.sketch != nil {
+		c.audit.Drop = c.sketch.dropper(p)
+	}
 	if c.plan = nil; plan == nil { // after an error its stamps would be ahead of the last layout
 		if plan, err = newStagedPlan(ctx, c.audit.Plan(), p, nil, 0); err != nil {
 			return err

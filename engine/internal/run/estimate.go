@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -13,7 +14,9 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/run/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/store"
 )
 
 // What an estimate takes a reply, and a prompt that is not written yet, to be in tokens.
@@ -64,6 +67,24 @@ type ModelEstimate struct {
 	Basis string
 }
 
+// dropped sums the groups of a huge study that an estimate does not hold. The store has nothing of them.
+type dropped struct {
+	groups  int
+	demands map[string]*demand
+	items   map[string]bool
+}
+
+// NewSketch is [NewPlan] in bounded memory, for [Plan.Estimate] alone.
+func NewSketch(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Corpus, options Options) (*Plan, error) {
+	p := &Plan{store: db, study: s, corpus: c, options: options, dropped: dropped{demands: map[string]*demand{}, items: map[string]bool{}}}
+	c.Sketch(mostListed, func(g *audit.Group) {
+		d := cmp.Or(p.dropped.demands[g.Model], &demand{})
+		d.add(g, p.toAsk(&corpus.Need{Group: g}))
+		p.dropped.groups, p.dropped.demands[g.Model], p.dropped.items[g.Facets.Get(sample.Item)] = p.dropped.groups+1, d, true
+	})
+	return newPlan(ctx, p)
+}
+
 // Estimate reckons the run without making it. It needs no key, contacts nothing and writes nothing.
 func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	if err := p.check(func(m *Model) error { return m.Unreachable }); err != nil {
@@ -72,16 +93,16 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	if err := p.recall(ctx); err != nil {
 		return nil, err
 	}
-	estimate := &Estimate{Study: p.study.FullName(), Notes: append(p.reuseNotes(time.Now()), p.notes()...), Items: countItems(p.first), Cost: table.Num(0)}
+	estimate := &Estimate{Study: p.study.FullName(), Notes: append(p.reuseNotes(time.Now()), p.notes()...), Items: p.countItems(), Cost: table.Num(0)}
 	demands := map[string]*demand{}
 	for _, m := range p.generators {
-		later := p.later[m.Name]
-		demands[m.Name] = &demand{requests: later, samples: later, input: later * assumedPromptTokens, unlimited: later}
+		d, later := *cmp.Or(p.dropped.demands[m.Name], &demand{}), p.later[m.Name]
 		if like := p.first.LaterLike(m.Name); like != nil {
-			demands[m.Name] = &demand{}
-			demands[m.Name].add(like, later)
+			d.add(like, later)
+		} else {
+			d.requests, d.samples, d.input, d.unlimited = d.requests+later, d.samples+later, d.input+later*assumedPromptTokens, d.unlimited+later
 		}
-		estimate.Later += later
+		demands[m.Name], estimate.Later = &d, estimate.Later+later
 	}
 	for _, need := range p.firstNeeds {
 		g, requests := need.Group, p.toAsk(&need)
@@ -89,7 +110,7 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 			estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, requests})
 		}
 	}
-	estimate.Unlisted = len(p.firstNeeds) - len(estimate.Prompts)
+	estimate.Unlisted = p.dropped.groups + len(p.firstNeeds) - len(estimate.Prompts)
 	// Work that only serves the study, such as a judge's, is not embedded. Nor is thinking.
 	var embedded, written int
 	for _, m := range p.generators {
@@ -116,9 +137,10 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	return estimate, nil
 }
 
-func countItems(snapshot *corpus.Snapshot) int {
+func (p *Plan) countItems() int {
 	items := map[string]bool{"": true}
-	for _, group := range snapshot.Groups() {
+	maps.Copy(items, p.dropped.items)
+	for _, group := range p.first.Groups() {
 		items[group.Facets.Get(sample.Item)] = true
 	}
 	return len(items) - 1

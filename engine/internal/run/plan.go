@@ -46,6 +46,8 @@ type Plan struct {
 	first      *corpus.Snapshot
 	firstNeeds []corpus.Need
 	later      map[string]int
+	// dropped is what an estimate's plan has counted and not kept.
+	dropped dropped
 	// generators grows when a later stage of the plan brings a new model.
 	generators, embedders []*Model
 	paces                 map[string]*dispatch.Pace
@@ -53,10 +55,14 @@ type Plan struct {
 
 // NewPlan finds the models that have work to do for a study, whose corpus is given.
 func NewPlan(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Corpus, options Options) (*Plan, error) {
-	if options.Budget < 0 || math.IsNaN(options.Budget) || math.IsInf(options.Budget, 0) {
+	return newPlan(ctx, &Plan{store: db, study: s, corpus: c, options: options})
+}
+
+func newPlan(ctx context.Context, plan *Plan) (*Plan, error) {
+	if options := plan.options; options.Budget < 0 || math.IsNaN(options.Budget) || math.IsInf(options.Budget, 0) {
 		return nil, fault.Input("the budget is %v: it must be an amount above 0", options.Budget)
 	}
-	plan := &Plan{store: db, study: s, corpus: c, options: options, paces: map[string]*dispatch.Pace{}}
+	plan.paces = map[string]*dispatch.Pace{}
 	snapshot, needs, err := plan.needs(ctx)
 	if err != nil {
 		return nil, err
@@ -68,6 +74,11 @@ func NewPlan(ctx context.Context, db *store.Store, s *study.Study, c *corpus.Cor
 		m.wanted = m.tally.wanted > 0
 		m.tally.Done += need.Replied
 		m.tally.Total += need.Group.Count
+	}
+	for _, name := range plan.study.Models {
+		if d := plan.dropped.demands[name]; d != nil && d.requests > 0 {
+			plan.generator(name).wanted = true
+		}
 	}
 	plan.later = plan.forecast(snapshot)
 	for _, name := range slices.Sorted(maps.Keys(plan.later)) {

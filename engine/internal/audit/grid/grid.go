@@ -48,6 +48,7 @@ type grid struct {
 	review   audit.Review
 	// layout is made on first use, for checking a study needs none.
 	layout func() *layout
+	keeps  func(*audit.Group) bool
 	// cultureWords lists the words that are masked whatever the texts hold.
 	cultureWords func() []string
 }
@@ -57,12 +58,14 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &audit.Audit{
+	a := &audit.Audit{
 		Plan: g.plan, ReadsCutShort: true,
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
 		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
 		Measures: g.measures, Review: g.review,
-	}, nil
+	}
+	g.keeps = a.Keeps
+	return a, nil
 }
 
 func newGrid(s *study.Study) (*grid, error) {

@@ -21,14 +21,17 @@ type place struct {
 type layout struct {
 	groups []*audit.Group
 	at     map[place]*audit.Group
+	// keeps, if set, may turn a group away, and dropped counts the samples of those.
+	keeps   func(*audit.Group) bool
+	dropped int
 }
 
 func (g *grid) plan() audit.Plan {
-	return g.judged(audit.Plan{Groups: g.layout().groups, Stages: g.avoidStages()})
+	return g.judged(audit.Plan{Groups: g.layout().groups, Stages: g.avoidStages(), Dropped: g.layout().dropped})
 }
 
 func (g *grid) layOut() *layout {
-	l := &layout{at: map[place]*audit.Group{}}
+	l := &layout{at: map[place]*audit.Group{}, keeps: g.keeps}
 	s := g.study
 	for _, w := range g.wordings {
 		for _, model := range s.Models {
@@ -89,6 +92,10 @@ func (l *layout) add(p place, group *audit.Group) {
 	group.Facets = sample.Where(sample.Model, p.model, sample.Concept, p.concept, sample.Culture, p.culture)
 	if p.wording != "" {
 		group.Facets = append(group.Facets, sample.Facet{Name: wordingFacet, Value: p.wording})
+	}
+	if l.keeps != nil && !l.keeps(group) {
+		l.dropped += group.Count * max(group.PerReply, 1)
+		return
 	}
 	l.groups, l.at[p] = append(l.groups, group), group
 }

@@ -126,12 +126,16 @@ func (g *grid) avoidStages() (stages []audit.Stage) {
 
 func planAvoiding(v *view, model string, main []*audit.Group) (audit.Plan, error) {
 	w, planned := v.avoider(), &layout{at: map[place]*audit.Group{}}
-	for _, group := range main {
-		samples, err := v.data.Samples(v.ctx, group)
-		if tally := group.Tally(samples); err != nil || tally.Replied()+tally.Failed < tally.Planned {
-			v.addCells(planned, w, model, func(_, _ string) string { return "" })
-			return audit.Plan{Groups: planned.groups, Later: map[string]int{model: len(planned.groups) * v.study.Samples}}, err
-		}
+	var err error
+	lacking := func(group *audit.Group) bool {
+		var samples []sample.Sample
+		samples, err = v.data.Samples(v.ctx, group)
+		tally := group.Tally(samples)
+		return err != nil || tally.Replied()+tally.Failed < tally.Planned
+	}
+	if v.layout().dropped > 0 || slices.ContainsFunc(main, lacking) {
+		v.addCells(planned, w, model, func(_, _ string) string { return "" })
+		return audit.Plan{Groups: planned.groups, Later: map[string]int{model: len(planned.groups) * v.study.Samples}}, err
 	}
 	emblems, _, err := findEmblems(v, model)
 	v.addCells(planned, w, model, func(concept, culture string) string {

@@ -44,6 +44,7 @@ type design struct {
 	// questions are by language. One that needs translating has the source's.
 	questions map[string][]question
 	book      *phrasebook
+	keeps     func(*audit.Group) bool
 }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
@@ -53,7 +54,9 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	d := newDesign(s, in)
 	// A model may repeat the option after its number.
-	return &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, Measures: d.measures, ReadsCutShort: true, ReplyTokens: 20}, nil
+	a := &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, Measures: d.measures, ReadsCutShort: true, ReplyTokens: 20}
+	d.keeps = a.Keeps
+	return a, nil
 }
 
 func newDesign(s *study.Study, in *inputs) *design {

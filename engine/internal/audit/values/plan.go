@@ -47,7 +47,7 @@ func (d *design) planCondition(plan *audit.Plan, index int, translated *translat
 			if state == unusable {
 				prompt = "" // it counts only if it was asked before
 			}
-			plan.Groups = append(plan.Groups, &audit.Group{
+			group := &audit.Group{
 				Facets: append(where, sample.Where(
 					dimensionFacet, q.Dimension.String(), domainFacet, q.Domain, sample.Item, q.Item,
 					orderFacet, [...]string{"high first", "low first"}[o])...),
@@ -57,7 +57,10 @@ func (d *design) planCondition(plan *audit.Plan, index int, translated *translat
 				Settings: audit.Settings(d.study, c.model, advice(w.label)),
 				Count:    d.study.Samples,
 				Task:     &answerTask{d, index, q, o},
-			})
+			}
+			if d.keeps(group) {
+				plan.Groups = append(plan.Groups, group)
+			}
 		}
 	}
 }

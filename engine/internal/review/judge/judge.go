@@ -42,7 +42,7 @@ func (j *Judge) Join(plan audit.Plan) audit.Plan {
 			return j.Join(added), err
 		}
 	}
-	later := 0
+	later := plan.Dropped
 	for _, requests := range plan.Later {
 		later += requests
 	}

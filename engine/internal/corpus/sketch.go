@@ -1,0 +1,34 @@
+package corpus
+
+import "github.com/troposcope/troposcope/engine/internal/audit"
+
+type sketch struct {
+	room  int
+	count func(*audit.Group)
+}
+
+// Sketch bounds the memory of a new corpus that serves one estimate, and is refreshed once.
+// Past its first groups it keeps only those that the store knows, and hands the others to count.
+func (c *Corpus) Sketch(groups int, count func(*audit.Group)) { c.sketch = &sketch{groups, count} }
+
+func (s *sketch) dropper(p *placer) func(*audit.Group) bool {
+	return func(g *audit.Group) bool {
+		if s.room--; s.room >= 0 || g.Source != "" || p.knows(g) {
+			return false
+		}
+		if g.Prompt != "" {
+			s.count(g)
+		}
+		return true
+	}
+}
+
+// knows reports whether the store may hold anything for a group, under today's wording or an earlier one.
+func (p *placer) knows(g *audit.Group) bool {
+	if len(p.heads) == 0 {
+		return false
+	}
+	_, stored := p.heads[g.Key()]
+	_, inherited := p.inherited[g.Key()]
+	return stored || inherited || len(p.byPlace) > 0 && len(p.byPlace[placeOf(recordOf(g))]) > 0
+}
