@@ -33,8 +33,8 @@ const (
 type candidate struct {
 	audit.Reading
 	form form
-	// borrowed is set when the reply says that others say it.
-	borrowed bool
+	// around is the whole sentence, with the words that lead up to it.
+	around string
 }
 
 func (r *Reader) candidates(all []passage) (found []candidate) {
@@ -114,7 +114,7 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 			blank = " "
 		}
 		c := p.candidate(shape, p.text[start:at[1]]+blank+p.text[from:end], start, end)
-		c.borrowed = hearsay.MatchString(p.text[lead:end])
+		c.around = p.text[lead:end]
 		found = append(found, c)
 	}
 	return found

@@ -86,11 +86,21 @@ const (
 var aside = regexp.MustCompile(`\s*[(\[（]\s*(?:` + labelled + `|(?:\pL+ )?` + chance + `(?: \pL+)?)\s*[)\]）]:?|\s*(?:[-–—|,;]\s*)?` + labelled + `\.?$|` +
 	`\s*[-–—|:]\s+` + chance + `$|^(?:` + labelled + `|` + chance + `)\s*[-–—|:]|\[\d+\]|</?[a-z]+>`)
 
+// mayHoldAside spares most lines the pattern, which costs more than all the rest of reading.
+func mayHoldAside(line string) bool {
+	for i := 1; i < len(line); i++ {
+		if '0' <= line[i] && line[i] <= '9' && strings.IndexByte(".,[", line[i-1]) >= 0 {
+			return true
+		}
+	}
+	return strings.ContainsAny(line, "%<")
+}
+
 func strip(line string, offset int) passage {
 	var p passage
 	text := make([]byte, 0, len(line))
 	var asides [][]int
-	if strings.ContainsAny(line, "0123456789<") {
+	if mayHoldAside(line) {
 		asides = aside.FindAllStringIndex(line, -1)
 	}
 	for i := 0; i < len(line); i++ {

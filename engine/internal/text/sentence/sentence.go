@@ -106,7 +106,7 @@ func (r *Reader) choose(text string, offset int) candidate {
 	}
 	rivals, equals := best.rivals(all)
 	switch {
-	case best.form == rejected, equals > 0 && (best.form <= ledInto || best.borrowed):
+	case best.form == rejected, equals > 0 && (best.form <= ledInto || hearsay.MatchString(best.around)):
 		return candidate{Reading: audit.Reading{Status: sample.Unread}}
 	case equals > 0:
 		best.Doubt = fmt.Sprintf("the reply offers %d metaphors, and this is the first", equals+1)
