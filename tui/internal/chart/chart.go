@@ -116,16 +116,17 @@ func (p Pick) InWords() string {
 	case p.Text != "":
 		return "Under the cursor, " + p.Title + ": " + p.Text
 	}
-	words := []string{"Under the cursor is " + p.Title + "."}
+	var words []string
 	add := func(wanted bool, sentence string) {
 		if wanted {
 			words = append(words, strings.TrimSuffix(sentence, ".")+".")
 		}
 	}
+	add(true, "Under the cursor is "+p.Title)
 	add(p.Count > 0, "It has "+p.counted())
-	add(p.Value.Defined, "Its value is "+number(p.Value))
+	add(p.Value.Defined && p.Count == 0, "Its value is "+number(p.Value))
 	add(!p.Value.Defined && p.Value.Why != "", "It has no value: "+p.Value.Why)
-	add(p.N > 0, "Samples behind it: "+strconv.Itoa(p.N))
+	add(p.N > 0 && p.Count == 0, "Samples behind it: "+strconv.Itoa(p.N))
 	add(interval(&p.Datum) != "", "Allowing for the luck of the draw, it may lie anywhere from "+p.Low.String()+" to "+p.High.String())
 	add(strings.Contains(p.Sign, "*"), "The stars in "+p.Sign+" say that chance alone would rarely give it; more stars, more rarely")
 	add(p.Sign == figure.NoEvidence, "n.s. means that chance could have given it, not that there is no effect")

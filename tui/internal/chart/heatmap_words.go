@@ -134,8 +134,8 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, sam
 	case a.H == 1:
 		number.Text = strings.TrimRight(" "+number.Text, " ")
 		a.PrintCenter(0, append(a.Clip(a.W-a.Width(number), word), number)...)
-	case a.Width(word) <= a.W:
-		a.PrintCenter((a.H-1)/2, word)
+	case a.Width(word) <= a.W || !strings.Contains(word.Text, " "): // one word is cut, not broken
+		a.PrintCenter((a.H-1)/2, a.Clip(a.W, word)...)
 		a.PrintCenter((a.H-1)/2+1, number)
 	default:
 		a.LinesCentered(a.Wrap(a.W, a.H, word, count.Text(" "+number.Text)))

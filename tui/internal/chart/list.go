@@ -8,7 +8,7 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
-// list ranks entries, and shows the lines and sketch of the one under the cursor.
+// list ranks entries, and shows the lines and sketch of the one under the cursor, or every entry's lines if they fit.
 type list struct {
 	*figure.List
 	rows
@@ -33,6 +33,10 @@ func PickOf(entry *figure.Entry) Pick {
 }
 
 func (l *list) Draw(a canvas.Area) {
+	if below := l.allLines(a); below != nil {
+		l.drawEntries(a, below)
+		return
+	}
 	entry := &l.Entries[l.Cursor]
 	const sketchHeight = 11
 	sketchW, wanted := 0, 0
@@ -41,13 +45,13 @@ func (l *list) Draw(a canvas.Area) {
 	}
 	lines := Labelled(a.Canvas, entry.Lines, a.W-sketchW-min(sketchW, 2), a.H)
 	if wanted = max(wanted, len(lines)); wanted == 0 || a.H < 4 {
-		l.drawEntries(a)
+		l.drawEntries(a, nil)
 		return
 	}
 	// The list's height changes in steps, so that it does not jitter as the cursor moves.
 	const step = 4
 	ranking, detail := a.Top(min(len(l.Entries), max(a.H-1-(wanted+step-1)/step*step, a.H/3)))
-	l.drawEntries(ranking)
+	l.drawEntries(ranking, nil)
 	rule, detail := detail.Top(1)
 	rule.Repeat('─', a.Faint())
 	sketch, detail := detail.Right(sketchW)
@@ -59,7 +63,22 @@ func (l *list) Draw(a canvas.Area) {
 	}
 }
 
-func (l *list) drawEntries(a canvas.Area) {
+const linesIndent = 2
+
+// allLines wraps the lines of every entry, and returns nil unless all have some and there is room for them.
+func (l *list) allLines(a canvas.Area) (below [][]canvas.Line) {
+	left := a.H + 1
+	for i := range l.Entries {
+		lines := Labelled(a.Canvas, l.Entries[i].Lines, a.W-linesIndent, a.H)
+		if left -= len(lines) + 2; left < 0 || len(lines) == 0 || l.Entries[i].Sketch != nil {
+			return nil
+		}
+		below = append(below, lines)
+	}
+	return below
+}
+
+func (l *list) drawEntries(a canvas.Area, below [][]canvas.Line) {
 	first, end := l.Window(a.H, len(l.Entries))
 	var numbers figures
 	for i := first; i < end; i++ {
@@ -74,8 +93,12 @@ func (l *list) drawEntries(a canvas.Area) {
 		meterW = 0
 	}
 	l.drawn = l.drawn[:0]
-	for i := first; i < end; i++ {
-		line, entry := a.Row(i-first), &l.Entries[i]
+	for i, y := first, 0; i < end; i, y = i+1, y+1 {
+		line, entry := a.Row(y), &l.Entries[i]
+		if below != nil {
+			a.Sub(linesIndent, y+1, a.W-linesIndent, len(below[i])).Lines(below[i])
+			y += len(below[i]) + 1
+		}
 		if entry.Value.Defined {
 			line.Sub(0, 0, meterW, 1).Repeat('─', a.Faint())
 			line.Sub(0, 0, int(share(l.Scale, entry.Value.Value)*float64(meterW)+0.5), 1).Repeat('■', a.Series(0))

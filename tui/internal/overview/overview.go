@@ -4,6 +4,7 @@ package overview
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -52,7 +53,7 @@ func (o *overview) choosePanes(wide bool) {
 		o.panes = numbers
 	case o.images == nil:
 		o.panes = numbers[:min(len(numbers), 1)]
-	case wide:
+	case wide && !o.study.Lens.On(): // through a lens the heatmap would repeat the counts that stand in for the images
 		o.panes = append([]*pane.Pane{o.images}, numbers...)
 	default:
 		o.panes = append([]*pane.Pane{o.images}, slices.DeleteFunc(numbers, func(p *pane.Pane) bool { return p.Screens&figure.Map == 0 })...)
@@ -72,7 +73,8 @@ func (o *overview) About() ui.About {
 	if p := o.focused(); p != nil {
 		about = p.About()
 	}
-	if slices.Contains(o.study.Values[sample.Culture], "Default") {
+	explains := func(paragraph string) bool { return strings.Contains(paragraph, "names no culture") }
+	if slices.Contains(o.study.Values[sample.Culture], "Default") && !slices.ContainsFunc(about.Paragraphs, explains) {
 		about.Paragraphs = append(about.Paragraphs, "Default is the prompt that names no culture.")
 	}
 	return about

@@ -25,12 +25,17 @@ type findingsList struct {
 }
 
 func (l *findingsList) all() (all []figure.Finding, summary int) {
+	rest := slices.Clone(l.study.Findings().Value)
 	for _, s := range l.study.Summary().Value {
-		if !slices.ContainsFunc(l.study.Findings().Value, func(f figure.Finding) bool { return f.Text == s.Text }) {
-			all = append(all, figure.Finding{Text: s.Text, Supported: s.Supported, Show: s.Show, Where: s.Where})
+		f := figure.Finding{Text: s.Text, Supported: s.Supported, Show: s.Show, Where: s.Where}
+		// A finding that is also a sentence of the summary is listed once, there.
+		if i := slices.IndexFunc(rest, func(other figure.Finding) bool { return other.Text == s.Text }); i >= 0 {
+			f = rest[i]
+			rest = slices.Delete(rest, i, i+1)
 		}
+		all = append(all, f)
 	}
-	return append(all, l.study.Findings().Value...), len(all)
+	return append(all, rest...), len(all)
 }
 
 func (*findingsList) About() ui.About {

@@ -33,8 +33,7 @@ func imagesAnalysis(g *grid) gridAnalysis {
 			{Pane: figure.Pane{
 				Name: imagesPane, Title: "What is it like?", Screens: figure.Overview, Follows: byModel, Opens: cellImagesPane,
 				Choices: append([]figure.Choice{{Name: figure.Measure, Options: []string{imagesPane, measureLabel}}}, imageChoice...), Leads: true,
-				About: "Each cell's commonest image, with the number of its samples that use it. An image is the thing that the concept is likened to, " +
-					"and its domain is where that comes from, such as water or cloth. Default's prompt names no culture. " + imageCaveat,
+				About: "An image is the thing that the concept is likened to, and its domain is where that comes from, such as water or cloth. " + imageCaveat,
 			}, Draw: imagesFigure},
 			{Pane: figure.Pane{
 				Name: cellImagesPane, Title: "Images of a cell", Screens: figure.Overview, Choices: imageChoice,

@@ -73,8 +73,8 @@ func (d *design) choiceClaim(a *accuracy) probe.Claim {
 	fact := "picks the right one of " + options + " for " + probe.OutOf(&a.Estimate, "metaphor")
 	claim := probe.Claim{
 		Estimate: a.Estimate, Model: a.where.Get(sample.Model), Pane: accuracyPane.Name, Where: a.where,
-		Measure: rightAnswers + ", where the options alone give " + table.Num(a.floor).String(),
-		Fact:    fact, Above: ", better than guessing from the options", Below: ", worse than guessing", Otherwise: fact + ", which guessing could match",
+		Measure: rightAnswers + " (the options alone give " + table.Num(a.floor).String() + ")",
+		Fact:    fact, Above: ", better than guessing from the options", Below: ", worse than guessing", Otherwise: fact + ", which guessing from the options could match",
 		Open: "whether it beats guessing among " + options,
 	}
 	if a.trick != "" {

@@ -63,7 +63,7 @@ func (d *drifts) claims() []probe.Claim {
 	fact := "explains " + probe.OutOf(&d.fit, "metaphor") + " more like the right reading than the wrong one"
 	claim := probe.Claim{
 		Estimate: d.fit, Model: d.model, Pane: driftPane.Name, Where: d.where(), Trick: d.trick,
-		Measure: "share nearer the right reading, where explanations of other metaphors get " + table.Num(d.fit.Null).String(),
+		Measure: "share nearer the right reading (explanations of other metaphors get " + table.Num(d.fit.Null).String() + ")",
 		Fact:    fact, Above: ", more than chance would", Below: ", fewer than chance would", Otherwise: fact + ", which could be chance",
 		Open: "whether its explanations keep what was meant",
 	}
