@@ -9,8 +9,7 @@ import (
 // ticket is what an attempt holds while it is in flight.
 type ticket struct {
 	Attempt
-	// load is how many places on the server were taken, with this one.
-	epoch, load int
+	epoch int
 	// likely was counted against the cap a minute, and the cost of most against the budget.
 	likely, most provider.Usage
 	cost         float64
@@ -72,7 +71,7 @@ func (l *Lane) seat(past *history) (ticket, bool) {
 			if past == nil {
 				l.unfinished++
 			}
-			return ticket{Attempt: Attempt{Server: chosen}, epoch: s.throttle.epoch, load: s.seated}, true
+			return ticket{Attempt: Attempt{Server: chosen}, epoch: s.throttle.epoch}, true
 		}
 		l.changed.await(l.open, &l.mu, soonest)
 	}

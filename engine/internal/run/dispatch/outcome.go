@@ -14,7 +14,7 @@ func (l *Lane) succeeded(job Job, t ticket, answer Answer, took time.Duration) {
 	defer l.mu.Unlock()
 	defer l.changed.raise()
 	s := &l.servers[t.Server]
-	s.throttle.answered(t, s.seated, took)
+	s.throttle.answered(t.epoch, s.seated, took)
 	s.leave()
 	s.failures, s.refusals, s.rests = 0, 0, 0
 	l.meter.add(usage)

@@ -23,22 +23,28 @@ type throttle struct {
 	round round
 	// best is the last round in which the rate of answers clearly rose.
 	best round
+	// held is set while a round is tried again at the same limit.
+	held bool
 }
 
 type round struct {
 	answers, strains int
-	// load and waited sum, over the answers, the requests that were out and the time taken.
-	load   int
+	limit            int
+	// waited sums the time that the answers took.
 	waited time.Duration
 	// full is set if the limit was what held requests back.
 	full bool
 }
 
-func (r round) meanLoad() float64       { return float64(r.load) / float64(r.answers) }
 func (r round) meanWait() time.Duration { return r.waited / time.Duration(r.answers) }
 
-// rate is in answers a second, by Little's law.
-func (r round) rate() float64 { return float64(r.load) / r.waited.Seconds() }
+// rate is a full round's answers a second, by Little's law.
+func (r round) rate() float64 { return float64(r.limit) / r.meanWait().Seconds() }
+
+func (r round) waitsLongerThan(other round) bool {
+	const noise = 50 * time.Millisecond
+	return other.answers > 0 && r.meanWait() > other.meanWait()*9/8+noise
+}
 
 func newThrottle(config Config) throttle {
 	switch {
@@ -50,9 +56,8 @@ func newThrottle(config Config) throttle {
 	return throttle{limit: firstLimit, ceiling: highestLimit, searching: true}
 }
 
-func (t *throttle) answered(sent ticket, seated int, took time.Duration) {
-	if sent.epoch == t.epoch {
-		t.round.load += sent.load
+func (t *throttle) answered(epoch, seated int, took time.Duration) {
+	if epoch == t.epoch {
 		t.round.answers++
 		t.round.waited += took
 		t.round.full = t.round.full || seated >= t.limit
@@ -69,14 +74,19 @@ func (t *throttle) strained(epoch int) {
 
 func (t *throttle) review() {
 	r, length := t.round, max(t.limit, shortestRound)
+	r.limit = t.limit
+	judged, held := t.searching && r.full, false
 	switch {
 	case float64(r.strains) > tolerable*float64(length):
 		t.limit, t.wary = max(t.limit*3/4, 1), true
 		t.epoch++
 	case r.answers+r.strains < length:
 		return
-	case t.searching && t.queues(r):
-		t.limit, t.wary, t.best = max(min(t.limit, int(t.best.meanLoad()+0.5)), 1), true, round{}
+	case judged && !t.held && (t.wary || r.waitsLongerThan(t.best)):
+		// The first round at a new limit has answers from the line as it was before, which skew the rate.
+		held = true
+	case judged && t.queues(r):
+		t.limit, t.wary, t.best = t.best.limit, true, round{}
 		t.epoch++
 	case r.full:
 		step := t.limit
@@ -85,15 +95,14 @@ func (t *throttle) review() {
 		}
 		t.limit = min(t.limit+step, t.ceiling)
 	}
-	t.round = round{}
+	t.round, t.held = round{}, held
 }
 
 // queues reports whether half as many requests again have brought no more answers, only a longer
 // wait. A server of one's own lines requests up instead of refusing them.
 func (t *throttle) queues(r round) bool {
-	const noise = 50 * time.Millisecond
 	if t.best.answers == 0 || r.rate() > 1.15*t.best.rate() {
 		t.best = r
 	}
-	return r.meanLoad() >= 1.5*t.best.meanLoad() && r.meanWait() > t.best.meanWait()+noise
+	return 2*r.limit >= 3*t.best.limit && r.waitsLongerThan(t.best)
 }
