@@ -22,7 +22,7 @@ import (
 const listingTimeout = 10 * time.Second
 
 func (e *Engine) checkModels(ctx context.Context, s *study.Study) []Check {
-	_, plan, err := e.planRun(ctx, s, RunOptions{})
+	_, plan, err := e.planRun(ctx, s, RunOptions{}, run.NewPlan)
 	if err != nil {
 		return []Check{{Topic: TopicModels, Subject: "the study", Health: Broken, Finding: err.Error()}}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
@@ -89,7 +90,7 @@ func (e *Engine) Import(ctx context.Context, paths []string, options ImportOptio
 	if err != nil {
 		return nil, err
 	}
-	p, plan, err := e.planRun(ctx, s, RunOptions{OnlyEmbed: true})
+	p, plan, err := e.planRun(ctx, s, RunOptions{OnlyEmbed: true}, run.NewPlan)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
@@ -57,7 +58,7 @@ func (e *Engine) Start(ctx context.Context, s *study.Study, options RunOptions) 
 	if err := e.checkKept(s); err != nil {
 		return nil, err
 	}
-	p, plan, err := e.planRun(ctx, s, options)
+	p, plan, err := e.planRun(ctx, s, options, run.NewPlan)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +74,7 @@ func (e *Engine) Start(ctx context.Context, s *study.Study, options RunOptions) 
 
 // Estimate plans a run without making it. It needs no key, contacts nothing and writes nothing.
 func (e *Engine) Estimate(ctx context.Context, s *study.Study, options RunOptions) (*Estimate, error) {
-	p, err := e.prepare(s)
-	if err != nil {
-		return nil, err
-	}
-	p.corpus.Lean()
-	plan, err := run.NewSketch(ctx, e.store, p.study, p.corpus, options)
+	p, plan, err := e.planRun(ctx, s, options, run.NewSketch)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +85,16 @@ func (e *Engine) Estimate(ctx context.Context, s *study.Study, options RunOption
 	return estimate, err
 }
 
-func (e *Engine) planRun(ctx context.Context, s *study.Study, options RunOptions) (*prepared, *run.Plan, error) {
+// planner is [run.NewPlan] or [run.NewSketch].
+type planner func(context.Context, *store.Store, *study.Study, *corpus.Corpus, RunOptions) (*run.Plan, error)
+
+func (e *Engine) planRun(ctx context.Context, s *study.Study, options RunOptions, newPlan planner) (*prepared, *run.Plan, error) {
 	p, err := e.prepare(s)
 	if err != nil {
 		return nil, nil, err
 	}
 	p.corpus.Lean()
-	plan, err := run.NewPlan(ctx, e.store, p.study, p.corpus, options)
+	plan, err := newPlan(ctx, e.store, p.study, p.corpus, options)
 	return p, plan, err
 }
 

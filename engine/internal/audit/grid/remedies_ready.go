@@ -124,16 +124,23 @@ func (g *grid) avoidStages() (stages []audit.Stage) {
 	return stages
 }
 
+// awaitsReplies reports whether any of the groups, or any that an estimate has dropped, is yet to be asked in full.
+func awaitsReplies(v *view, groups []*audit.Group) (bool, error) {
+	if v.layout().dropped > 0 {
+		return true, nil
+	}
+	for _, group := range groups {
+		samples, err := v.data.Samples(v.ctx, group)
+		if tally := group.Tally(samples); err != nil || tally.Replied()+tally.Failed < tally.Planned {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
 func planAvoiding(v *view, model string, main []*audit.Group) (audit.Plan, error) {
 	w, planned := v.avoider(), &layout{at: map[place]*audit.Group{}}
-	var err error
-	lacking := func(group *audit.Group) bool {
-		var samples []sample.Sample
-		samples, err = v.data.Samples(v.ctx, group)
-		tally := group.Tally(samples)
-		return err != nil || tally.Replied()+tally.Failed < tally.Planned
-	}
-	if v.layout().dropped > 0 || slices.ContainsFunc(main, lacking) {
+	if waiting, err := awaitsReplies(v, main); waiting {
 		v.addCells(planned, w, model, func(_, _ string) string { return "" })
 		return audit.Plan{Groups: planned.groups, Later: map[string]int{model: len(planned.groups) * v.study.Samples}}, err
 	}
