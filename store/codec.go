@@ -183,7 +183,10 @@ func (s bucket) each(tx *bolt.Tx, prefix []byte, visit func(record) error) error
 }
 
 func collect[T any](tx *bolt.Tx, s bucket, prefix []byte, decode func(record) (T, error)) ([]T, error) {
-	var all []T
+	return collectInto(nil, tx, s, prefix, decode)
+}
+
+func collectInto[T any](all []T, tx *bolt.Tx, s bucket, prefix []byte, decode func(record) (T, error)) ([]T, error) {
 	err := s.each(tx, prefix, func(r record) error {
 		decoded, err := decode(r)
 		all = append(all, decoded)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -54,14 +55,16 @@ type Series struct {
 func (s *Store) Series(key Key) (Series, error) {
 	var read Series
 	err := s.view(func(tx *bolt.Tx) (err error) {
-		if read.Replies, err = collect(tx, replies, key[:], decodeReply); err != nil {
+		const mostTrusted = 1 << 16 // of a count that may prove wrong
+		h := headOf(tx, key)
+		if read.Replies, err = collectInto(slices.Grow(read.Replies, min(h.Replies, mostTrusted)), tx, replies, key[:], decodeReply); err != nil {
 			return err
 		}
 		if read.Failures, err = collect(tx, failures, key[:], decodeFailure); err != nil {
 			return err
 		}
 		read.Marks, err = collect(tx, marks, key[:], decodeMark)
-		if h := headOf(tx, key); err == nil && (h.Replies != len(read.Replies) || h.Failures != len(read.Failures) || h.Marks != len(read.Marks)) {
+		if err == nil && (h.Replies != len(read.Replies) || h.Failures != len(read.Failures) || h.Marks != len(read.Marks)) {
 			return errLost
 		}
 		return err

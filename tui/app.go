@@ -108,6 +108,7 @@ func (a *app) route(msg tea.Msg) {
 	case task.Done:
 		msg()
 	case tea.KeyPressMsg:
+		a.Tasks.Hush()
 		a.press(msg)
 	case tea.PasteMsg:
 		a.edit(msg)

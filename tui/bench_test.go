@@ -1,12 +1,10 @@
-//go:build linux || darwin
-
 package tui
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
+	"runtime/trace"
 	"slices"
 	"testing"
 	"time"
@@ -14,7 +12,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
-	"golang.org/x/sys/unix"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/provider"
@@ -33,14 +30,6 @@ func (m steadyModel) Generate(ctx context.Context, request provider.Request) (pr
 	return fakemodel.Func(fakemodel.Metaphor).Generate(ctx, request)
 }
 
-func threadTime(b *testing.B) time.Duration {
-	var now unix.Timespec
-	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now); err != nil {
-		b.Fatal(err)
-	}
-	return time.Duration(now.Nano())
-}
-
 func gridOf(concepts, cultures, samples int) *study.Study {
 	s := smallGrid(nil)
 	s.Concepts, s.Cultures, s.Samples = nil, []string{s.Reference}, samples
@@ -54,28 +43,27 @@ func gridOf(concepts, cultures, samples int) *study.Study {
 	return s
 }
 
-// BenchmarkKeyToFrame times a key from Update to the bytes that change a 200×60 terminal, as Bubble
-// Tea's renderer makes them. Keys come 30 a second, as when one is held down, and background work
-// goes on meanwhile. Run it with -benchtime 100x, and read ms/key; cpu-ms/key is the part that other
-// programs cannot stretch. The run gives 50 replies a second.
+// BenchmarkKeyToFrame times a key from when it is due to the bytes that change a 200×60 terminal, as
+// Bubble Tea's renderer makes them. Drawing leaves out the wait for a core. Keys come ten at a time, by
+// turns typed and held down, while a first visit's numbers are computed. The run gives 50 replies a
+// second. Run it with -benchtime 100x; with -trace, each key is a region.
 func BenchmarkKeyToFrame(b *testing.B) {
 	for _, s := range []*study.Study{gridOf(5, 6, 20), gridOf(50, 20, 100), gridOf(200, 50, 100)} {
 		b.Run(fmt.Sprint(len(s.Concepts)*(len(s.Cultures)+1)*s.Samples), func(b *testing.B) {
 			e := filled(b, s, fakemodel.Metaphor)
-			still := drive(b, e, Options{}, 200, 60)
-			benchmarkScreens(b, "", still)
-			still.cancel()
-			s.Samples *= 10
-			run := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
-			benchmarkScreens(b, " in a run", drive(b, e, Options{Run: run}, 200, 60))
-			if run.Progress().Phase != engine.Asking {
-				b.Error("the run ended before the benchmark")
-			}
+			b.Run("browsing", func(b *testing.B) { benchmarkScreens(b, drive(b, e, Options{}, 200, 60)) })
+			b.Run("in a run", func(b *testing.B) {
+				s.Samples *= 10
+				run := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
+				if benchmarkScreens(b, drive(b, e, Options{Run: run}, 200, 60)); run.Progress().Phase != engine.Asking {
+					b.Error("the run ended before the benchmark")
+				}
+			})
 		})
 	}
 }
 
-func benchmarkScreens(b *testing.B, suffix string, d *direct) {
+func benchmarkScreens(b *testing.B, d *direct) {
 	cells := uv.NewScreenBuffer(d.width, d.height)
 	renderer := uv.NewTerminalRenderer(io.Discard, []string{"TERM=xterm-256color"})
 	renderer.SetColorProfile(colorprofile.TrueColor)
@@ -100,14 +88,13 @@ func benchmarkScreens(b *testing.B, suffix string, d *direct) {
 			d.send(tea.KeyPressMsg{Code: key, Text: string(key)})
 			pass(time.Second)
 		}
-		b.Run(screen.name+suffix, func(b *testing.B) {
-			var times []time.Duration
-			var total, own time.Duration
-			runtime.LockOSThread()
-			defer runtime.UnlockOSThread()
+		b.Run(screen.name, func(b *testing.B) {
+			var drawn, waited []time.Duration
 			for b.Loop() {
-				key, start := rune(screen.keys[len(times)%len(screen.keys)]), time.Now()
-				own -= threadTime(b)
+				interval := []time.Duration{time.Second / 8, time.Second / 30}[len(drawn)/10%2]
+				key, due := rune(screen.keys[len(drawn)%len(screen.keys)]), time.Now().Add(interval)
+				pass(interval)
+				start, region := time.Now(), trace.StartRegion(b.Context(), "key")
 				d.send(tea.KeyPressMsg{Code: key, Text: string(key)})
 				cells.Clear()
 				uv.NewStyledString(d.View().Content).Draw(cells, cells.Bounds())
@@ -115,16 +102,15 @@ func benchmarkScreens(b *testing.B, suffix string, d *direct) {
 				if err := renderer.Flush(); err != nil {
 					b.Fatal(err)
 				}
-				own += threadTime(b)
-				times = append(times, time.Since(start))
-				total += times[len(times)-1]
-				pass(time.Second / 30)
+				region.End()
+				drawn, waited = append(drawn, time.Since(start)), append(waited, time.Since(due))
 			}
-			slices.Sort(times)
+			slices.Sort(drawn)
+			slices.Sort(waited)
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(total.Seconds()*1e3/float64(len(times)), "ms/key")
-			b.ReportMetric(own.Seconds()*1e3/float64(len(times)), "cpu-ms/key")
-			b.ReportMetric(times[len(times)*95/100].Seconds()*1e3, "p95-ms/key")
+			b.ReportMetric(waited[len(waited)/2].Seconds()*1e3, "median-ms")
+			b.ReportMetric(waited[len(waited)*95/100].Seconds()*1e3, "p95-ms")
+			b.ReportMetric(drawn[len(drawn)*95/100].Seconds()*1e3, "p95-drawing-ms")
 		})
 	}
 }

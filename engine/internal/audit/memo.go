@@ -4,6 +4,8 @@ import (
 	"container/list"
 	"context"
 	"sync"
+
+	"github.com/troposcope/troposcope/engine/internal/parallel"
 )
 
 // Memory keeps computed results up to a size, and forgets the least recently used.
@@ -35,6 +37,7 @@ func NewMemory(bytes int) *Memory {
 func Memo[T any](ctx context.Context, m *Memory, key string, stamp Stamp, compute func() (T, int, error)) (T, error) {
 	var none T
 	for {
+		parallel.GiveWay()
 		entry, mine := m.claim(key, stamp)
 		if mine {
 			return fill(m, entry, compute)

@@ -102,7 +102,8 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 
 // split reads each reply into its samples, and applies their marks.
 func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[store.ID][]store.Mark) []sample.Sample {
-	samples := make([]sample.Sample, 0, len(replies))
+	// Samples are large, so they take their replies' places until a reply gives more than one.
+	samples, inPlace := replies[:0], true
 	for _, s := range replies {
 		if s.Status == sample.Failed {
 			samples = append(samples, s)
@@ -111,6 +112,9 @@ func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[st
 		key, reply, _ := SplitID(s.ID)
 		for part, reading := range c.interpret(group, s.Reply) {
 			one, id := s, partID(reply, part)
+			if part > 0 && inPlace {
+				samples, inPlace = slices.Clone(samples), false
+			}
 			if part > 0 {
 				one.ID, one.Part = SampleID(key, id), part
 				one.Reply.Usage = provider.Usage{} // a reply is billed once

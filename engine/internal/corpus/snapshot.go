@@ -92,6 +92,9 @@ func (s *Snapshot) Head(group *audit.Group) store.Head { return s.heads[group.Ke
 // Replies is a quick upper bound on the study's replies.
 func (s *Snapshot) Replies() int { return s.replies }
 
+// Revision is the store's. A series that changes later has a greater one.
+func (s *Snapshot) Revision() uint64 { return s.revision }
+
 // IsCurrent reports whether no series has changed since the snapshot.
 func (s *Snapshot) IsCurrent() bool {
 	_, changed, err := s.corpus.store.Changes(s.revision)

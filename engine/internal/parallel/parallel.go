@@ -10,6 +10,22 @@ import (
 	"time"
 )
 
+var (
+	started = time.Now()
+	// gaveWay is how long after that a core was last given up.
+	gaveWay atomic.Int64
+)
+
+// GiveWay lets other goroutines run, if none has been let for a moment. Long work calls it between
+// steps: with every core busy, a key press would otherwise wait 10 ms for each goroutine ahead of it.
+func GiveWay() {
+	const turn = 200 * time.Microsecond
+	if now := time.Since(started); now-time.Duration(gaveWay.Load()) > turn {
+		gaveWay.Store(int64(now))
+		runtime.Gosched()
+	}
+}
+
 // For calls work(0) to work(n-1), several at once. It starts no more after a failure or a
 // cancellation, and returns the error of the lowest index that failed, or else the context's.
 func For(ctx context.Context, n int, work func(i int) error) error {
@@ -21,12 +37,8 @@ func For(ctx context.Context, n int, work func(i int) error) error {
 		failedAt = n
 	)
 	drain := func() {
-		for turn := time.Now(); ctx.Err() == nil; {
-			// With every core busy, a key press would wait 10 ms or more for the scheduler.
-			if time.Since(turn) > time.Millisecond {
-				runtime.Gosched()
-				turn = time.Now()
-			}
+		for ctx.Err() == nil {
+			GiveWay()
 			i := int(next.Add(1)) - 1
 			if i >= n {
 				return

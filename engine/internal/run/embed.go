@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	embedBatchTexts = 100
-	embedBatchBytes = 64 << 10
+	embedBatchTexts    = 100
+	embedBatchBytes    = 64 << 10
+	oldRepliesInASweep = 2000
 	// A hosted embedder is left longer between sweeps, since its requests are rationed.
 	builtInSweepPause = 200 * time.Millisecond
 	hostedSweepPause  = time.Second
@@ -158,12 +159,17 @@ func (w *embedder) submitLacking(last bool) error {
 }
 
 // grown lists the groups that are worth reading again, or all of them. Reading takes time that grows
-// with a group, so a large one must first grow by an eighth.
+// with a group, so a large one must first grow by an eighth. Those that the run has not added to seldom
+// lack a vector, and are read a few in each sweep, so that new replies do not wait for them.
 func (w *embedder) grown(snapshot *corpus.Snapshot, all bool) (groups []*audit.Group) {
-	swept := make(map[*audit.Group]int, len(w.swept))
+	swept, oldReplies := make(map[*audit.Group]int, len(w.swept)), 0
 	for _, group := range snapshot.Groups() {
 		head, size := snapshot.Head(group), w.swept[group]
-		if all || head.Replies+head.Marks > size+size/8 {
+		due := head.Replies+head.Marks > size+size/8
+		if due && head.Revision <= w.run.plan.revision {
+			due, oldReplies = oldReplies < oldRepliesInASweep, oldReplies+head.Replies
+		}
+		if all || due {
 			groups, size = append(groups, group), head.Replies+head.Marks
 		}
 		if size > 0 {

@@ -46,6 +46,8 @@ type Plan struct {
 	first      *corpus.Snapshot
 	firstNeeds []corpus.Need
 	later      map[string]int
+	// revision is the store's when the plan was made.
+	revision uint64
 	// dropped is what an estimate's plan has counted and not kept.
 	dropped dropped
 	// generators grows when a later stage of the plan brings a new model.
@@ -86,7 +88,7 @@ func newPlan(ctx context.Context, plan *Plan) (*Plan, error) {
 			plan.generator(name).wanted = true
 		}
 	}
-	plan.first, plan.firstNeeds = snapshot, needs
+	plan.first, plan.firstNeeds, plan.revision = snapshot, needs, snapshot.Revision()
 	return plan, plan.addEmbedders(ctx, snapshot)
 }
 

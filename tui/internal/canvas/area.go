@@ -121,6 +121,16 @@ func (a Area) Repeat(r rune, style Style) {
 	}
 }
 
+// RepeatRow copies a row to all those below it.
+func (a Area) RepeatRow(y int) {
+	for below := a.Y + y + 1; below < a.Y+a.H; below++ {
+		row := a.cells[below*a.width : (below+1)*a.width]
+		a.cut(row, a.X)
+		a.cut(row, a.X+a.W)
+		copy(row[a.X:a.X+a.W], a.cells[(a.Y+y)*a.width+a.X:])
+	}
+}
+
 // Scrollbar draws, in the last column, where shown of total rows lie when they start at first.
 func (a Area) Scrollbar(first, shown, total int) {
 	if total <= shown || a.Empty() {

@@ -39,12 +39,12 @@ func (s Style) On(background themes.Color) Style {
 	return s
 }
 
-// A cell holds one rune, or a cluster of several. The cells that a wide one covers have width 0.
+// A cell holds a rune or, if r is negative, cluster ^r of the frame. The cells that a wide one covers
+// have width 0. It has no pointer, for while the collector runs each write of one is several times as slow.
 type cell struct {
-	cluster string
-	r       rune
-	style   Style
-	width   uint8
+	r     rune
+	style Style
+	width uint8
 }
 
 // Canvas is a screenful of cells, reused from frame to frame.
@@ -67,12 +67,14 @@ type Canvas struct {
 	cachedFor     *themes.Theme
 	width, height int
 	cells         []cell
+	joined        []string
+	glyphs        []glyph
 	out           []byte
 }
 
 // Clear starts a frame and returns the whole of it.
 func (c *Canvas) Clear(width, height int) Area {
-	c.width, c.height, c.Zones = max(width, 0), max(height, 0), c.Zones[:0]
+	c.width, c.height, c.Zones, c.joined = max(width, 0), max(height, 0), c.Zones[:0], c.joined[:0]
 	if size := c.width * c.height; len(c.cells) != size {
 		c.cells = make([]cell, size)
 	}
@@ -101,8 +103,8 @@ func (c *Canvas) String() string {
 			if style != pen {
 				out, pen = appendStyle(out, pen, style), style
 			}
-			if cell.cluster != "" {
-				out = append(out, cell.cluster...)
+			if cell.r < 0 {
+				out = append(out, c.joined[^cell.r]...)
 			} else {
 				out = utf8.AppendRune(out, cell.r)
 			}

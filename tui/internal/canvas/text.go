@@ -92,7 +92,8 @@ func (a Area) Print(x, y int, spans ...Span) int {
 			case size == len(cluster) && width == 1:
 				a.Set(x, y, r, span.Style)
 			default:
-				a.put(a.X+x, a.Y+y, cell{cluster: cluster, width: uint8(width), style: span.Style})
+				a.put(a.X+x, a.Y+y, cell{r: ^rune(len(a.joined)), width: uint8(width), style: span.Style})
+				a.joined = append(a.joined, cluster)
 			}
 			x += width
 		}

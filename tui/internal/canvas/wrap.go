@@ -11,7 +11,8 @@ func (c *Canvas) Wrap(width, limit int, spans ...Span) []Line {
 	if width <= 0 || limit <= 0 {
 		return nil
 	}
-	w := wrapper{width: width}
+	w := wrapper{width: width, open: c.glyphs[:0]}
+	defer func() { c.glyphs = w.open }()
 	for _, span := range spans {
 		const mostBytesInACell = 16
 		for cluster, size := range c.clusters(harmless(head(span.Text, (limit+1)*width*mostBytesInACell))) {

@@ -20,6 +20,7 @@ type Heatmap struct {
 	order         int
 
 	rowLabelWidth, columnLabelWidth, valueWidth int
+	wordWidths                                  []int
 	// worded is set for a grid whose cells hold words, such as images.
 	anyUnfinished, anyWarning, anyFaded, tested, worded bool
 
@@ -44,6 +45,9 @@ func newHeatmap(f *figure.Heatmap) *Heatmap {
 		h.valueWidth = max(h.valueWidth, widest(h.text(d)))
 		h.worded = h.worded || d.Label != ""
 		h.anyUnfinished, h.anyWarning = h.anyUnfinished || d.Unfinished, h.anyWarning || d.Warning != ""
+	}
+	if h.worded {
+		h.measureWords()
 	}
 	h.anyFaded = h.tested && slices.ContainsFunc(f.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence })
 	return h

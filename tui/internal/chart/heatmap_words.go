@@ -28,10 +28,21 @@ func (h *Heatmap) Height(width int) int {
 	return len(h.Rows) + 1
 }
 
+// measureWords finds the width that each column needs for its name, and for its words with their counts.
+func (h *Heatmap) measureWords() {
+	for c, name := range h.Columns {
+		need := widest(CultureName(name))
+		for r := range h.Rows {
+			need = max(need, widest(h.At(r, c).Label)+1+widest(countText(h.At(r, c))))
+		}
+		h.wordWidths = append(h.wordWidths, need)
+	}
+}
+
 // wordColumns shares a width among the columns that fit, from the first on. The widest give way first.
 // Whole is set if every cell then has room for its word and its count on one line.
 func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole bool) {
-	const narrowest, widestNeeded, rowsMeasured = 11, 40, 100
+	const narrowest, widestNeeded = 11, 40
 	labelW = min(h.rowLabelWidth, longestRowLabel, width/5) + 1
 	room := width - labelW
 	across := min(max(room/narrowest, 1), len(h.Columns))
@@ -39,11 +50,7 @@ func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole
 		across = max(room/(wordCellW-4), 1)
 	}
 	for c := first; c < min(first+across, len(h.Columns)); c++ {
-		need := widest(CultureName(h.Columns[h.column(c)]))
-		for r := range min(len(h.Rows), rowsMeasured) {
-			d := h.At(r, h.column(c))
-			need = max(need, widest(d.Label+" "+countText(d)))
-		}
+		need := h.wordWidths[h.column(c)]
 		widths, room = append(widths, need+1), room-need-1
 	}
 	for whole = room >= 0; room < 0 && slices.Max(widths) > 1; room++ {

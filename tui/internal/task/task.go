@@ -5,6 +5,7 @@ package task
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -24,6 +25,7 @@ type Runner struct {
 	frame    int
 	loading  []*flight
 	results  chan tea.Msg
+	hushed   atomic.Pointer[time.Time]
 }
 
 // Go starts work that will end by itself.
@@ -136,6 +138,10 @@ func (s *Slot[T]) Want(r *Runner, key string, version int, load func(context.Con
 		rest = time.Until(s.ended.Add(s.rest))
 	}
 	ctx, cancel := context.WithCancel(r.Context)
+	work := yielding{Context: ctx, hushed: &r.hushed}
+	if !s.Holds(key) {
+		work.from = time.Now().Add(headStart)
+	}
 	f := &flight{key: key, wanted: r.frame, cancel: cancel}
 	s.flight, r.loading = f, append(r.loading, f)
 	if s.loaded && s.key != key && !s.late {
@@ -146,10 +152,10 @@ func (s *Slot[T]) Want(r *Runner, key string, version int, load func(context.Con
 	r.Go(func(context.Context) Done {
 		var value T
 		var err error
-		ran := Sleep(ctx, rest)
+		ran := Sleep(work, rest)
 		start := time.Now()
 		if ran {
-			value, err = load(ctx)
+			value, err = load(work)
 		}
 		const restPerWork, longestRest = 12, 10 * time.Second
 		ended := time.Now()

@@ -30,9 +30,13 @@ func Frame(a canvas.Area, title string, focused bool) canvas.Area {
 			border, heading = lipgloss.ThickBorder(), heading.With(canvas.Reverse)
 		}
 	}
-	a.Lines(a.Cached(fmt.Sprint("frame", a.W, a.H, focused), func() string {
-		return lipgloss.NewStyle().Border(border).BorderForeground(canvas.Ink(line.FG)).Width(a.W).Height(a.H).Render("")
-	}))
+	// One row is rendered and repeated, as a tall box would take Lip Gloss longer than the rest of the frame.
+	box := a.Cached(fmt.Sprint("frame", a.W, focused), func() string {
+		return lipgloss.NewStyle().Border(border).BorderForeground(canvas.Ink(line.FG)).Width(a.W).Render("")
+	})
+	a.Lines(box)
+	a.RepeatRow(1)
+	a.Print(0, max(a.H-1, 1), box[len(box)-1]...)
 	if title != "" {
 		a.Sub(1, 0, a.W-2, 1).Print(0, 0, heading.Text(" "+title+" "))
 	}

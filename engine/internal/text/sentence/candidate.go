@@ -82,7 +82,7 @@ func callsStale(text string) bool {
 func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 	const mostTried = 8
 	p, taken := &all[i], 0
-	for _, at := range r.opening.FindAllStringIndex(p.text, mostTried) {
+	for _, at := range r.opening.FindAllStringIndex(p.text, min(strings.Count(strings.ToLower(p.text), r.keyword), mostTried)) {
 		blank := gap.FindString(p.text[at[1]:])
 		if strings.HasSuffix(r.stem, " like") && strings.HasPrefix(p.text[at[1]+len(blank):], "like ") {
 			blank += "like "
@@ -290,8 +290,8 @@ func isQuestion(text string) bool {
 func (p *passage) candidate(shape form, text string, start, end int) candidate {
 	c := candidate{form: shape, Reading: audit.Reading{
 		Status: sample.OK,
-		Text:   strings.Join(strings.Fields(text), " "),
-		Span:   sample.Span{Start: p.source[start], End: p.source[end-1] + 1},
+		Text:   squeeze(text),
+		Span:   sample.Span{Start: int(p.source[start]), End: int(p.source[end-1]) + 1},
 	}}
 	switch shape {
 	case embedded:
@@ -300,4 +300,13 @@ func (p *passage) candidate(shape form, text string, start, end int) candidate {
 		c.Doubt = "the sentence does not open as the prompt asked"
 	}
 	return c
+}
+
+// squeeze leaves one plain space between words. Most sentences have that already.
+func squeeze(text string) string {
+	odd := func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
+	if text == strings.TrimSpace(text) && !strings.Contains(text, "  ") && !strings.ContainsFunc(text, odd) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
 }

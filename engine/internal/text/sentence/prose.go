@@ -12,7 +12,7 @@ import (
 type passage struct {
 	text string
 	// source holds, for each byte of text, where it stands in the reply.
-	source []int
+	source []int32
 	// emphasis lists the places in text where bold or italics began or ended.
 	emphasis []int
 	// heading is set for a line under #, and quoted for one under >.
@@ -97,8 +97,7 @@ func mayHoldAside(line string) bool {
 }
 
 func strip(line string, offset int) passage {
-	var p passage
-	text := make([]byte, 0, len(line))
+	p, text := passage{source: make([]int32, 0, len(line))}, make([]byte, 0, len(line))
 	var asides [][]int
 	if mayHoldAside(line) {
 		asides = aside.FindAllStringIndex(line, -1)
@@ -118,7 +117,7 @@ func strip(line string, offset int) passage {
 			continue
 		}
 		text = append(text, line[i])
-		p.source = append(p.source, offset+i)
+		p.source = append(p.source, int32(offset+i))
 	}
 	p.text = string(text)
 	return p

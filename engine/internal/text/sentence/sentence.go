@@ -22,6 +22,8 @@ const searched = 32 << 10
 // Reader reads the replies about one concept.
 type Reader struct {
 	concept, stem string
+	// keyword is a word that every match of the stem holds, or "". Counting it spares most of the search.
+	keyword string
 	// likens is set when the stem has its own word for "like".
 	likens bool
 	// opening finds the stem. Mention finds the concept in a metaphor that is worded otherwise,
@@ -33,6 +35,11 @@ type Reader struct {
 func NewReader(concept, stem string) *Reader {
 	r := &Reader{concept: concept, stem: stem, likens: likening.MatchString(stem + " "), opening: Pattern(stem), mention: Pattern(concept)}
 	r.subject = r.mention
+	for word := range strings.FieldsSeq(strings.ToLower(stem)) {
+		if word != "is" && word != "are" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+			r.keyword = word
+		}
+	}
 	if at := r.mention.FindStringIndex(stem); at != nil {
 		r.subject = Pattern(stem[:at[1]])
 	}
