@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +14,7 @@ type Digest struct {
 	// Samples counts those that enter a statistic, and Latest is the newest of them.
 	Samples int
 	Latest  *sample.Sample
-	// Images are the commonest first.
+	// Images are the commonest first, and in a tie by name, as in the grid.
 	Images []ImageUse
 }
 
@@ -48,7 +49,7 @@ func (v *View) Digests(ctx context.Context, where sample.Facets, facet string) (
 		}
 	}
 	for _, d := range digests {
-		slices.SortStableFunc(d.Images, func(a, b ImageUse) int { return b.N - a.N })
+		slices.SortStableFunc(d.Images, func(a, b ImageUse) int { return cmp.Or(b.N-a.N, cmp.Compare(a.Name, b.Name)) })
 	}
 	return digests, nil
 }

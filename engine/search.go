@@ -47,6 +47,8 @@ type Hits struct {
 type Hit struct {
 	sample.Sample
 	Folded []sample.ID
+	// Subject is the question or the metaphor that the sample answers, in a study of such items.
+	Subject string
 }
 
 const (
@@ -196,6 +198,9 @@ func (s *search) read(ctx context.Context, group *audit.Group) error {
 	hits, err := s.state.fold(ctx, group, matching, s.Fold)
 	for _, hit := range hits {
 		if s.found.Total >= s.Offset && (s.Limit == 0 || len(s.found.Page) < s.Limit) {
+			if task, ok := group.Task.(audit.Subject); ok {
+				hit.Subject = task.Subject()
+			}
 			s.found.Page = append(s.found.Page, hit)
 		}
 		s.found.Total++

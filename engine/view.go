@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -135,6 +136,11 @@ func (v *View) Values(facet string, where sample.Facets) []string {
 		}
 	}
 	return values
+}
+
+// InWords is a facet's value for people to read: "hierarchy" for the dimension PDI, and most values as they are.
+func (v *View) InWords(facet sample.Facet) string {
+	return cmp.Or(v.state.Load().audit.Words[facet], facet.Value)
 }
 
 // FacetNames lists the names of the study's facets, the model first.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -59,6 +60,47 @@ func TestALensCountsInEveryCellAndLightsTheMap(t *testing.T) {
 func TestNoEmptyPaneIsOffered(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 140, 40)
 	term.press("3").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?", "How do the models differ?")
+	term = openTerminal(t, term.app.store.Engine, Options{}, 80, 40)
+	term.press(":").shows("Which cells collapse?").lacks("Which prompt did best?", "Labels, cell by cell")
+	term.press("esc 3 Q").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?")
+}
+
+func TestSpareRoomShowsTheRepliesBehindTheCursor(t *testing.T) {
+	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 160, 48)
+	term.press("down right right right :").write("which cells collapse").press("enter")
+	term.shows("Death × India · 12 replies", "India    ×4 Death is like a clay pot", "Default  Death is like a")
+	term.press("up").shows("Time × India · 12 replies").lacks("clay pot")
+}
+
+func TestTheMainWordingIsTheOneThatIsShownUnnamed(t *testing.T) {
+	s := smallGrid(nil)
+	s.Wordings = []study.Wording{{Name: "terse", Template: "Tersely, {concept}[ in {culture}]."}}
+	term := openTerminal(t, filled(t, s, func(prompt string, n int) string {
+		if concept, terse := strings.CutPrefix(prompt, "Tersely, "); terse {
+			return strings.Trim(strings.Fields(concept)[0], ".") + " is like a teapot."
+		}
+		return poet(prompt, n)
+	}), Options{}, 100, 30)
+	term.press("a").shows("The latest reply in each culture", "India").lacks("teapot")
+	term.press("a F").shows("clay pot").lacks("teapot").press("esc")
+	term.press("P right right").shows("One real answer from each culture", "India").lacks("teapot").press("P")
+	term.press("C").write("main wording").press("enter enter").shows("against terse", "teapot", "lantern")
+}
+
+func TestTheSmallestFirstScreenCutsNoImageShort(t *testing.T) {
+	demo, err := engine.OpenDemo()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = demo.Close() })
+	term := openTerminal(t, demo, Options{Study: "paper"}, 80, 24)
+	term.shows("kaleidoscope", "blossom 13", "river in 12 of 20", "Time is like the river")
+	term.press("a").shows("No culture", "U.S.", "Japan", "China", "India", "Brazil").lacks("No room")
+	term = openTerminal(t, demo, Options{Study: "paper"}, 80, 20)
+	term.press("a").shows("No room for")
+	term = openTerminal(t, demo, Options{Study: "anchors"}, 160, 48)
+	term.shows("direction: metaphor → literal", "“icy”, with no sentence").lacks("ML")
+	term.press("2").shows("has no map", "Asked")
 }
 
 func TestOneKeyTriesTheRemediesAfterShowingTheirCost(t *testing.T) {

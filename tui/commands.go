@@ -21,7 +21,7 @@ func (a *app) globalActions() []ui.Action {
 	always := []ui.Action{
 		a.look.action(&a.Context),
 		ui.Bind("?", "explain the number, and list the keys", func() {
-			a.Post(dialog.Help(a.Screen.About(), a.Screen.Actions(), unshadowed(a.globalActions(), a.Screen.Actions())))
+			a.Post(dialog.Help(a.about(), a.Screen.Actions(), unshadowed(a.globalActions(), a.Screen.Actions())))
 		}),
 		ui.Bind("q", "quit; a run keeps the replies in flight", a.quit),
 	}
@@ -34,8 +34,8 @@ func (a *app) globalActions() []ui.Action {
 	}
 	return slices.Concat(back, a.store.Study.Replay.Actions(), []ui.Action{
 		a.launcher.Pause(),
-		ui.BindEach("1 2 3 4 5", "1-5", "go to a screen", func(key string) { a.showTab(int(key[0] - '1')) }),
-		ui.Bind(": ctrl+p", "go to any pane or command by name", a.openPalette).Hinted("go to"),
+		ui.BindEach("1 2 3 4 5", "1-5", "go to a screen", func(key string) { a.goTo(int(key[0] - '1')) }),
+		ui.Bind(": ctrl+p", "go to any pane or command by name", func() { a.Post(dialog.LiveMenu("Go to", a.destinations)) }).Hinted("go to"),
 	}, a.commands(), always)
 }
 
@@ -54,6 +54,23 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
 		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer, s.Lens.Narrow(engine.Query{})) }),
 		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
+	}
+}
+
+// about explains the screen in sight, and what Default is on any screen of a study that has one.
+func (a *app) about() ui.About {
+	about := a.Screen.About()
+	if a.screens != nil && slices.Contains(a.store.Study.Values[sample.Culture], "Default") {
+		about.Paragraphs = append(about.Paragraphs, "Default, or “No culture”, is the prompt that names no culture.")
+	}
+	return about
+}
+
+func (a *app) goTo(tab int) {
+	if tab == mapTab && len(a.screens.panes.On(figure.Map)) == 0 {
+		a.Tell("This kind of study has no map. Its figures are under 3 Tests.")
+	} else {
+		a.showTab(tab)
 	}
 }
 
@@ -93,8 +110,9 @@ func (a *app) play(t *talk.Talk) {
 	}
 }
 
-// openPalette lists every pane and command, for a study with more panes than keys.
-func (a *app) openPalette() {
+// destinations lists every pane and command, for a study with more panes than keys.
+func (a *app) destinations() []dialog.Item {
+	a.store.Study.LoadOffered()
 	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
 	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
 	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests) {
@@ -116,5 +134,5 @@ func (a *app) openPalette() {
 			items = append(items, dialog.Item{Label: strings.ToUpper(words[:1]) + words[1:], Detail: "key " + command.Help().Key, Do: command.Press})
 		}
 	}
-	a.Post(dialog.Menu("Go to", items))
+	return items
 }

@@ -36,6 +36,8 @@ type Audit struct {
 	// Results are the kind's own tables, panes and findings: an analysis.Set.
 	Results Results
 	Review  Review
+	// Words says facets' values that are codes, such as a dimension's, in ordinary words.
+	Words map[sample.Facet]string
 
 	// ReadsCutShort hands replies that hit the token limit to their group's Task, which tells them
 	// by their Finish. What it does not read as OK is truncated, as all of them are otherwise.

@@ -67,6 +67,12 @@ type Task interface {
 	Read(group *Group, reply provider.Reply) []Reading
 }
 
+// Subject is a [Task] whose samples make no sense without the item that they are about.
+type Subject interface {
+	// Subject is that item in a line.
+	Subject() string
+}
+
 // Reading is one sample as an audit reads it from a reply. Its fields are those of [sample.Sample].
 type Reading struct {
 	Status sample.Status

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/troposcope/troposcope/engine"
@@ -42,21 +43,30 @@ func (b *Board) Load(s *shown.Study, where sample.Facets) []engine.Digest {
 }
 
 // Draw gives each row its latest reply, or else one that has its commonest image. Rows that find
-// no room for a whole reply are left out, the stalest first.
+// no room for a whole reply are left out, the stalest first, and named below.
 func (b *Board) Draw(area canvas.Area, latest bool) {
 	if !b.slot.Loaded() || b.slot.Err != nil {
 		widget.Pending(area, b.slot.Err)
 		return
 	}
-	const leastRows, mostRows, readableW = 3, 5, 130
+	const leastRows, mostRows, readableW = 3, 6, 130
 	digests := slices.Clone(b.slot.Value)
+	var foot canvas.Area
+	var left []string
+	if len(digests)*leastRows > area.H && area.H > leastRows {
+		foot, area = area.Bottom(1)
+	}
 	for len(digests) > max(area.H/leastRows, 1) {
 		drop := len(digests) - 1
 		if latest {
 			stalest := slices.MinFunc(digests, func(a, b engine.Digest) int { return arrival(a).Compare(arrival(b)) })
 			drop = slices.IndexFunc(digests, func(d engine.Digest) bool { return d.Name == stalest.Name })
 		}
+		left = append(left, chart.CultureName(digests[drop].Name))
 		digests = slices.Delete(digests, drop, drop+1)
+	}
+	if slices.Sort(left); !foot.Empty() {
+		foot.PrintCenter(0, area.Muted().Text(fmt.Sprintf("No room for %d more: %s", len(left), strings.Join(left, ", "))))
 	}
 	nameW, most := 0, 1
 	for _, d := range digests {
@@ -68,7 +78,7 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 	area = area.Centered(min(area.W, readableW), each*len(digests))
 	for i := range digests {
 		d := &digests[i]
-		head, body := area.Sub(0, i*each, area.W, each).Top(1)
+		head, body := area.Sub(0, i*each, area.W, each-each/5).Top(1)
 		ink := area.Culture(d.Name, area.Series(i))
 		drawRace(head, d, area.Column(nameW, ink.With(canvas.Bold).Text(chart.CultureName(d.Name))), most, ink)
 		one := d.Latest

@@ -51,6 +51,13 @@ func (b *bars) Size() (width, height int) {
 	return b.categoryWidth + b.nameWidth + 24 + b.figures.width(), b.total + axisHeight
 }
 
+func (b *bars) Tallest(a canvas.Area) int {
+	if b.Spider {
+		return a.H
+	}
+	return b.total + len(b.Categories) - 1 + axisHeight
+}
+
 func (b *bars) Move(dx, dy int) {
 	if next := b.Cursor + dx*len(b.Series); next >= 0 && next < b.total {
 		b.Cursor = next

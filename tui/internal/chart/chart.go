@@ -3,8 +3,8 @@
 package chart
 
 import (
-	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +23,8 @@ type Chart interface {
 	Draw(a canvas.Area)
 	// Size is the room in which all of the chart shows at its most compact.
 	Size() (width, height int)
+	// Tallest is the height beyond which the chart has no use for an area's rows.
+	Tallest(a canvas.Area) int
 	Move(dx, dy int)
 	// Click moves the cursor to a screen position, as last drawn, and reports whether it hit a mark.
 	Click(x, y int) bool
@@ -76,9 +78,9 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 		return line
 	}
 	switch {
-	case p.Label != "" && p.Count > 0:
+	case p.Count > 0 && (p.Label != "" || isCount(&p.Datum)):
 		add(c.Accent().With(canvas.Bold), p.counted())
-		p.N, p.Detail = 0, strings.TrimPrefix(strings.TrimPrefix(p.Detail, plain.Integer(p.Count)+" of "+plain.Integer(p.N)), " · ")
+		p.N, p.Detail = 0, p.beyondCount()
 	case p.Value.Defined:
 		add(c.Accent().With(canvas.Bold), number(p.Value))
 		add(c.Muted(), interval(&p.Datum))
@@ -96,7 +98,33 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 		add(c.Muted(), "n "+strconv.Itoa(p.N))
 	}
 	add(c.Muted(), p.Detail)
+	for i := range line[1:] {
+		line[i+1].Text = Unbroken(line[i+1].Text)
+	}
 	return line
+}
+
+var beforeNumber = regexp.MustCompile(`(\b(?:n|p|Holm)|\*|<|\d,) ([<\d.-])`)
+
+// Unbroken keeps a statistic on one line with its name, and an interval whole.
+func Unbroken(text string) string {
+	return beforeNumber.ReplaceAllString(beforeNumber.ReplaceAllString(text, "$1"+canvas.NoBreak+"$2"), "$1"+canvas.NoBreak+"$2")
+}
+
+// isCount reports whether a value is just the share that its count is of its samples.
+func isCount(d *figure.Datum) bool {
+	const roundingNoise = 1e-9
+	return d.Count > 0 && d.Value.Defined && math.Abs(d.Value.Value-float64(d.Count)/float64(d.N)) < roundingNoise
+}
+
+func outOf(d *figure.Datum) string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
+
+// beyondCount is the detail, less the count that it may start with.
+func (p Pick) beyondCount() string {
+	if rest, ok := strings.CutPrefix(p.Detail, outOf(&p.Datum)); ok {
+		return strings.TrimLeft(rest, " ·,")
+	}
+	return p.Detail
 }
 
 // counted is the reading of a mark that is an image.
@@ -105,7 +133,7 @@ func (p Pick) counted() string {
 	if strings.Contains(p.Title, p.Label) {
 		text = ""
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s in %s of %s", text, plain.Integer(p.Count), plain.Integer(p.N)))
+	return strings.TrimSpace(text + " in " + outOf(&p.Datum))
 }
 
 // InWords spells a mark's readout out, for someone who has not met its signs.
@@ -123,7 +151,8 @@ func (p Pick) InWords() string {
 		}
 	}
 	add(true, "Under the cursor is "+p.Title)
-	add(p.Count > 0, "It has "+p.counted())
+	add(p.Count > 0 && !strings.Contains(p.Title, p.Label), "It has "+p.counted())
+	add(p.Count > 0 && strings.Contains(p.Title, p.Label), "It is "+p.counted())
 	add(p.Value.Defined && p.Count == 0, "Its value is "+number(p.Value))
 	add(!p.Value.Defined && p.Value.Why != "", "It has no value: "+p.Value.Why)
 	add(p.N > 0 && p.Count == 0, "Samples behind it: "+strconv.Itoa(p.N))
@@ -132,7 +161,7 @@ func (p Pick) InWords() string {
 	add(p.Sign == figure.NoEvidence, "n.s. means that chance could have given it, not that there is no effect")
 	add(p.Unfinished, "Samples are still to come, so it will change")
 	add(p.Warning != "", "Take care: "+p.Warning)
-	add(p.Detail != "", "Also: "+p.Detail)
+	add(p.beyondCount() != "", "Also: "+p.beyondCount())
 	return strings.Join(words, " ")
 }
 

@@ -20,9 +20,10 @@ type Heatmap struct {
 	order         int
 
 	rowLabelWidth, columnLabelWidth, valueWidth int
-	wordWidths                                  []int
+	// wordWidths is what each column of words needs with a cell's text on one line, and on two.
+	wordWidths [2][]int
 	// worded is set for a grid whose cells hold words, such as images.
-	anyUnfinished, anyWarning, anyFaded, tested, worded bool
+	anyUnfinished, anyWarning, anyFaded, tested, worded, counted bool
 
 	body         canvas.Rect
 	cellW, cellH int
@@ -43,7 +44,7 @@ func newHeatmap(f *figure.Heatmap) *Heatmap {
 	for i := range f.Cells {
 		d := &f.Cells[i]
 		h.valueWidth = max(h.valueWidth, widest(h.text(d)))
-		h.worded = h.worded || d.Label != ""
+		h.worded, h.counted = h.worded || d.Label != "", h.counted || d.Count > 0
 		h.anyUnfinished, h.anyWarning = h.anyUnfinished || d.Unfinished, h.anyWarning || d.Warning != ""
 	}
 	if h.worded {

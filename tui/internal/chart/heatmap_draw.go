@@ -26,6 +26,19 @@ func (h *Heatmap) Size() (width, height int) {
 	return min(h.rowLabelWidth, longestRowLabel) + 1 + len(h.Columns)*cell, len(h.Rows) + 2
 }
 
+// Tallest implements [Chart].
+func (h *Heatmap) Tallest(a canvas.Area) int {
+	const cellRows, headerAndKey = 3, 4
+	if h.worded {
+		const gap, margins = 1, 2
+		if padded := len(h.Rows)*(h.wordRows(a.W)+gap+margins) + 1; padded <= a.H*3/4 {
+			return padded
+		}
+		return len(h.Rows)*(h.wordRows(a.W)+gap) + 1
+	}
+	return len(h.Rows)*cellRows + headerAndKey
+}
+
 // Draw implements [Chart].
 func (h *Heatmap) Draw(a canvas.Area) {
 	if h.worded {
@@ -37,9 +50,15 @@ func (h *Heatmap) Draw(a canvas.Area) {
 		key, a = a.Bottom(1)
 	}
 	least := h.valueWidth + 2
-	labelW := min(h.rowLabelWidth, longestRowLabel, max(a.W/3, a.W-1-least*len(h.Columns))) + 1
+	// Row labels take what the columns' names leave, down to a third, or to a quarter if that keeps those whole.
+	spare := a.W - 1 - max(least, h.columnLabelWidth+1)*len(h.Columns)
+	labelW := min(h.rowLabelWidth, max(spare, min(longestRowLabel, max(a.W/3, a.W-1-least*len(h.Columns)))))
+	if spare >= a.W/4 {
+		labelW = min(labelW, spare)
+	}
+	labelW++
 	room := a.W - labelW
-	if h.cellW = min(room/len(h.Columns), max(least, longestColumnLabel+2, a.W/8)); h.cellW < least {
+	if h.cellW = min(room/len(h.Columns), max(least, longestColumnLabel+2, h.columnLabelWidth+2, a.W/8)); h.cellW < least {
 		h.cellW = max(least, min(h.columnLabelWidth+1, longestColumnLabel-3))
 	}
 	headerH := min(max(a.H-1, 0), 1)
@@ -191,6 +210,9 @@ func (h *Heatmap) drawKey(a canvas.Area, place string) {
 }
 
 func drawHeader(a canvas.Area, label canvas.Span) {
+	if !strings.ContainsAny(label.Text, " -") { // one word is cut, not broken
+		a, _ = a.Bottom(1)
+	}
 	lines := a.Wrap(a.W, a.H, label)
 	for y, line := range lines {
 		a.PrintCenter(a.H-len(lines)+y, line...)

@@ -22,27 +22,44 @@ func (h *Heatmap) Height(width int) int {
 	if !h.worded {
 		return len(h.Rows) + 2
 	}
-	if _, _, whole := h.wordColumns(width, 0); !whole {
+	if _, _, whole := h.wordColumns(width+1, 0, 1); !whole {
 		return 2*len(h.Rows) + 1
 	}
 	return len(h.Rows) + 1
 }
 
+// wordRows is how many rows a cell's text takes where there is room: a count stands below its word.
+func (h *Heatmap) wordRows(width int) int {
+	if h.counted || h.Height(width) > len(h.Rows)+1 {
+		return 2
+	}
+	return 1
+}
+
 // measureWords finds the width that each column needs for its name, and for its words with their counts.
 func (h *Heatmap) measureWords() {
 	for c, name := range h.Columns {
-		need := widest(CultureName(name))
+		one := widest(CultureName(name))
+		two := one
 		for r := range h.Rows {
-			need = max(need, widest(h.At(r, c).Label)+1+widest(countText(h.At(r, c))))
+			d := h.At(r, c)
+			word, count := widest(d.Label), 1+widest(countText(d))
+			folded := word
+			for i, letter := range d.Label {
+				if letter == ' ' {
+					folded = min(folded, max(widest(d.Label[:i]), widest(d.Label[i+1:])+count))
+				}
+			}
+			one, two = max(one, word+count), max(two, folded)
 		}
-		h.wordWidths = append(h.wordWidths, need)
+		h.wordWidths = [2][]int{append(h.wordWidths[0], one), append(h.wordWidths[1], two)}
 	}
 }
 
 // wordColumns shares a width among the columns that fit, from the first on. The widest give way first.
-// Whole is set if every cell then has room for its word and its count on one line.
-func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole bool) {
-	const narrowest, widestNeeded = 11, 40
+// Whole is set if every cell then has room for its word and its count on so many lines.
+func (h *Heatmap) wordColumns(width, first, lines int) (labelW int, widths []int, whole bool) {
+	const narrowest, widestNeeded = 11, 44
 	labelW = min(h.rowLabelWidth, longestRowLabel, width/5) + 1
 	room := width - labelW
 	across := min(max(room/narrowest, 1), len(h.Columns))
@@ -50,7 +67,7 @@ func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole
 		across = max(room/(wordCellW-4), 1)
 	}
 	for c := first; c < min(first+across, len(h.Columns)); c++ {
-		need := h.wordWidths[h.column(c)]
+		need := h.wordWidths[lines-1][h.column(c)]
 		widths, room = append(widths, need+1), room-need-1
 	}
 	for whole = room >= 0; room < 0 && slices.Max(widths) > 1; room++ {
@@ -65,12 +82,24 @@ func (h *Heatmap) wordColumns(width, first int) (labelW int, widths []int, whole
 // drawWords tints each cell in its culture's colour, the more strongly the higher its value, or else in that of its class. The
 // cursor's word is underlined wherever else it stands.
 func (h *Heatmap) drawWords(a canvas.Area) {
-	_, widths, _ := h.wordColumns(a.W+1, 0) // the last column needs no gap after it
-	across := len(widths)
-	firstColumn, endColumn := h.columns.Window(across, len(h.Columns))
-	labelW, widths, _ := h.wordColumns(a.W+1, firstColumn)
 	head, body := a.Top(1)
-	h.widths, h.cellH = widths, min(max(body.H/len(h.Rows), 1), 4)
+	// A cell is its text and then, as far as there is room, a gap below it and a margin around it.
+	lines := min(h.wordRows(a.W), max(body.H/len(h.Rows), 1))
+	spare := max(body.H/len(h.Rows)-lines, 0)
+	gap, margin := min(spare, 1), min(spare/3, 1)
+	_, widths, whole := h.wordColumns(a.W+1, 0, 1) // the last column needs no gap after it
+	across, measure := len(widths), lines
+	if whole {
+		measure = 1
+	}
+	firstColumn, endColumn := h.columns.Window(across, len(h.Columns))
+	labelW, widths, _ := h.wordColumns(a.W+1, firstColumn, measure)
+	h.widths, h.cellH = widths, lines+gap+2*margin
+	used := labelW
+	for _, width := range widths {
+		used += width
+	}
+	head, body = head.Centered(used, 1), body.Centered(used, body.H)
 	firstRow, endRow := h.rows.Window(body.H/h.cellH, len(h.Rows))
 	current, x := h.Pick().Label, labelW
 	for c := firstColumn; c < endColumn; c++ {
@@ -79,14 +108,14 @@ func (h *Heatmap) drawWords(a canvas.Area) {
 		head.Sub(x, 0, cellW-1, 1).PrintCenter(0, ink.Text(CultureName(name)))
 		for r := firstRow; r < endRow; r++ {
 			d := h.At(h.row(r), h.column(c))
-			h.drawWord(body.Sub(x, (r-firstRow)*h.cellH, cellW-1, h.cellH), d, ink.FG, d.Label == current, r == h.rows.Cursor && c == h.columns.Cursor)
+			h.drawWord(body.Sub(x, (r-firstRow)*h.cellH, cellW-1, h.cellH-gap), d, margin, ink.FG, d.Label == current, r == h.rows.Cursor && c == h.columns.Cursor)
 		}
 		x += cellW
 	}
 	h.body = body.Sub(labelW, 0, x-labelW, (endRow-firstRow)*h.cellH).Rect
 	for r := firstRow; r < endRow; r++ {
-		label := labelStyle(a, r == h.rows.Cursor).Text(apart(h.Rows[h.row(r)], h.Rows, labelW-1))
-		body.Sub(0, (r-firstRow)*h.cellH+h.cellH/4, labelW-1, 1).Print(0, 0, label)
+		label := a.Culture(h.Rows[h.row(r)], labelStyle(a, r == h.rows.Cursor)).Text(apart(h.Rows[h.row(r)], h.Rows, labelW-1))
+		body.Sub(0, (r-firstRow)*h.cellH+margin, labelW-1, 1).Print(0, 0, label)
 	}
 	if body.Scrollbar(firstRow, endRow-firstRow, len(h.Rows)); across < len(h.Columns) {
 		head.Sub(0, 0, labelW, 1).Print(0, 0, a.Muted().Text(fmt.Sprintf("%d/%d→", h.columns.Cursor+1, len(h.Columns))))
@@ -108,7 +137,7 @@ func countText(d *figure.Datum) string {
 	return strconv.Itoa(d.Count) + caveat(d)
 }
 
-func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, same, current bool) {
+func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue themes.Color, same, current bool) {
 	ink, count := a.Plain(), a.Plain().With(canvas.Bold)
 	if d.Value.Defined {
 		strength := 0.08 + 0.62*math.Round(share(h.Scale, d.Value.Value)*20)/20
@@ -123,10 +152,6 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, sam
 			count.FG = ink.FG
 		}
 	}
-	if a.H > 2 { // the last row parts the cell from the one below
-		a.Row(a.H - 1).Fill(a.Theme.Background)
-		a, _ = a.Top(a.H - 1)
-	}
 	if current {
 		ink = canvas.Style{FG: a.Theme.Text, BG: a.Theme.Background, Attr: canvas.Bold | canvas.Reverse}
 		count = ink
@@ -135,15 +160,15 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, hue themes.Color, sam
 		ink = ink.With(canvas.Bold | canvas.Underline)
 	}
 	word, number := ink.Text(cmp.Or(d.Label, table.Dash)), count.Text(countText(d))
-	switch {
+	switch a = a.Inset(0, margin); {
 	case d.Label == "" && d.Unfinished:
-		a.PrintCenter((a.H-1)/2, count.Text("…"))
+		a.PrintCenter(0, count.Text("…"))
 	case a.H == 1:
 		number.Text = strings.TrimRight(" "+number.Text, " ")
 		a.PrintCenter(0, append(a.Clip(a.W-a.Width(number), word), number)...)
 	case a.Width(word) <= a.W || !strings.Contains(word.Text, " "): // one word is cut, not broken
-		a.PrintCenter((a.H-1)/2, a.Clip(a.W, word)...)
-		a.PrintCenter((a.H-1)/2+1, number)
+		a.PrintCenter(0, a.Clip(a.W, word)...)
+		a.PrintCenter(1, number)
 	default:
 		a.LinesCentered(a.Wrap(a.W, a.H, word, count.Text(" "+number.Text)))
 	}

@@ -28,13 +28,16 @@ func (c *intervals) Size() (width, height int) {
 	return c.labelWidth + 24 + c.figures.width(), len(c.Rows) + axisHeight
 }
 
+func (c *intervals) Tallest(canvas.Area) int { return 2*len(c.Rows) - 1 + axisHeight }
+
 func (c *intervals) Draw(a canvas.Area) {
 	room := max(a.H-axisHeight, min(a.H, 3, len(c.Rows)))
 	pitch := min(max((room+1)/len(c.Rows), 1), 2)
 	first, end := c.Window((room+pitch-1)/pitch, len(c.Rows))
 	body, axis := a.Top((end-first)*pitch - (pitch - 1))
 	numbers := c.figures.within(a.W)
-	left := min(c.labelWidth, a.W*2/5) + 1
+	const leastPlot = 22
+	left := min(c.labelWidth, max(a.W*2/5, a.W-numbers.width()-leastPlot)) + 1
 	width := a.W - left - numbers.width()
 	drawGuides(body.Sub(left, 0, width, body.H), c.Scale, c.Guides)
 	drawAxis(axis, left, width, c.Scale, c.Guides)

@@ -16,7 +16,7 @@ func TestLabelsThatAreCutStillTellTheRowsApart(t *testing.T) {
 		"intervals": {Intervals: &figure.Intervals{Rows: []figure.Estimate{{Label: labels[0], Datum: value}, {Label: labels[1], Datum: value}}, Scale: scale}},
 		"bars":      {Bars: &figure.Bars{Categories: labels, Series: []figure.Series{{Data: []figure.Datum{value, value}}}, Scale: scale}},
 	} {
-		if drawn := draw(New(f), 50, 12); !strings.Contains(drawn, "…360M") || !strings.Contains(drawn, "…135M") || !strings.Contains(drawn, "nearer") {
+		if drawn := draw(New(f), 42, 12); !strings.Contains(drawn, "…360M") || !strings.Contains(drawn, "…135M") || !strings.Contains(drawn, "nearer") {
 			t.Errorf("%s:\n%s", name, drawn)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
 // list ranks entries, and shows the lines and sketch of the one under the cursor, or every entry's lines if they fit.
@@ -14,6 +15,8 @@ type list struct {
 	rows
 	// valued is false for a list that has only texts.
 	valued bool
+	// detailH is the height that the entries' lines and sketches need at the width detailW.
+	detailW, detailH int
 }
 
 func newList(f *figure.List) *list {
@@ -32,34 +35,61 @@ func PickOf(entry *figure.Entry) Pick {
 	return pick
 }
 
+const sketchHeight = 11
+
+// detail wraps an entry's lines, beside its sketch if there is room for that.
+func detail(a canvas.Area, entry *figure.Entry) (lines []canvas.Line, sketchW int) {
+	const longest = 20
+	if entry.Sketch != nil && a.W >= 50 {
+		sketchW = min(a.W/3, 44)
+	}
+	return Labelled(a.Canvas, entry.Lines, a.W-sketchW-min(sketchW, 2), longest), sketchW
+}
+
+// detailHeight is the same for every entry, so that the list does not jitter as the cursor moves.
+func (l *list) detailHeight(a canvas.Area) int {
+	const measured = 30
+	if l.detailW != a.W {
+		l.detailW, l.detailH = a.W, 0
+		for i := range l.Entries[:min(len(l.Entries), measured)] {
+			lines, sketchW := detail(a, &l.Entries[i])
+			l.detailH = max(l.detailH, len(lines), min(sketchW, 1)*sketchHeight)
+		}
+	}
+	return l.detailH
+}
+
+func (l *list) Tallest(a canvas.Area) int {
+	if below := l.allLines(a); below != nil {
+		return len(slices.Concat(below...)) + 2*len(below) - 1
+	}
+	return len(l.Entries) + l.detailHeight(a) + min(l.detailHeight(a), 1)
+}
+
 func (l *list) Draw(a canvas.Area) {
 	if below := l.allLines(a); below != nil {
 		l.drawEntries(a, below)
 		return
 	}
 	entry := &l.Entries[l.Cursor]
-	const sketchHeight = 11
-	sketchW, wanted := 0, 0
-	if entry.Sketch != nil && a.W >= 50 {
-		sketchW, wanted = min(a.W/3, 44), sketchHeight
-	}
-	lines := Labelled(a.Canvas, entry.Lines, a.W-sketchW-min(sketchW, 2), a.H)
-	if wanted = max(wanted, len(lines)); wanted == 0 || a.H < 4 {
+	lines, sketchW := detail(a, entry)
+	wanted := max(l.detailHeight(a), len(lines))
+	if wanted == 0 || a.H < 4 {
 		l.drawEntries(a, nil)
 		return
 	}
-	// The list's height changes in steps, so that it does not jitter as the cursor moves.
-	const step = 4
-	ranking, detail := a.Top(min(len(l.Entries), max(a.H-1-(wanted+step-1)/step*step, a.H/3)))
+	ranking, rest := a.Top(min(len(l.Entries), max(a.H-1-wanted, a.H/3)))
 	l.drawEntries(ranking, nil)
-	rule, detail := detail.Top(1)
-	rule.Repeat('─', a.Faint())
-	sketch, detail := detail.Right(sketchW)
-	if detail.Lines(lines); len(lines) > detail.H {
-		detail.PrintRight(detail.H-1, a.Muted().Text(" … "))
+	rule, rest := rest.Top(1)
+	if rule.Repeat('─', a.Faint()); l.valued && l.Scale.Label != "" && !isCount(&entry.Datum) {
+		rule.Print(0, 0, a.Muted().Text("↑ "+l.Scale.Label+" "))
+	}
+	sketch, rest := rest.Right(sketchW)
+	if rest.Lines(lines); len(lines) > rest.H {
+		rest.PrintRight(rest.H-1, a.Muted().Text(" … "))
 	}
 	if sketchW > 0 {
-		drawSketch(sketch.Sub(0, 0, sketch.W, sketchHeight+step), entry.Sketch)
+		drawSketch(sketch.Sub(0, 0, sketch.W, sketchHeight), entry.Sketch)
 	}
 }
 
@@ -80,12 +110,12 @@ func (l *list) allLines(a canvas.Area) (below [][]canvas.Line) {
 
 func (l *list) drawEntries(a canvas.Area, below [][]canvas.Line) {
 	first, end := l.Window(a.H, len(l.Entries))
-	var numbers figures
+	numbers := figures{counts: true}
 	for i := first; i < end; i++ {
 		numbers.measure(&l.Entries[i].Datum)
 	}
 	numbers.interval = 0
-	meterW, numbersW := min(a.W/6, 16), numbers.width()
+	meterW, numbersW := min(a.W/6, 24), numbers.width()
 	if !l.valued {
 		meterW, numbersW = 0, 0
 	}
@@ -100,8 +130,13 @@ func (l *list) drawEntries(a canvas.Area, below [][]canvas.Line) {
 			y += len(below[i]) + 1
 		}
 		if entry.Value.Defined {
-			line.Sub(0, 0, meterW, 1).Repeat('─', a.Faint())
-			line.Sub(0, 0, int(share(l.Scale, entry.Value.Value)*float64(meterW)+0.5), 1).Repeat('■', a.Series(0))
+			ink := a.Series(0)
+			if cultures := entry.Where.Only(sample.Culture); len(cultures) == 1 {
+				ink = a.Culture(cultures[0].Value, ink)
+			} else if len(a.Cultures) > 0 { // the first series' colour is a culture's
+				ink = a.Muted()
+			}
+			line.Sub(0, 0, meterW, 1).Print(0, 0, widget.Meter(a.Canvas, max(meterW, 1), share(l.Scale, entry.Value.Value), ink)...)
 		}
 		numbers.draw(line.Sub(meterW, 0, numbersW, 1), &entry.Datum)
 		// A title may start with a number, so it is set well apart from the value.

@@ -72,7 +72,7 @@ func (p *panel) holdStill(old *panel) {
 	}
 }
 
-func (p *panel) draw(a canvas.Area, view box) {
+func (p *panel) draw(a canvas.Area, view box, taken ...canvas.Rect) {
 	r := p.rasterise(projection{view, a.W, a.H})
 	if p.drawPoints(a, r); p.lit != nil {
 		a.Fade()
@@ -81,7 +81,7 @@ func (p *panel) draw(a canvas.Area, view box) {
 		}
 		p.lit.drawPoints(a, p.lit.rasterise(r.projection))
 	}
-	p.drawLabels(a, r)
+	p.drawLabels(a, r, taken)
 }
 
 func (p *panel) drawPoints(a canvas.Area, r *raster) {
@@ -112,8 +112,7 @@ func (p *panel) drawPoints(a canvas.Area, r *raster) {
 }
 
 // drawLabels sets each label where it hides the fewest points, and drops those with no room.
-func (p *panel) drawLabels(a canvas.Area, r *raster) {
-	var taken []canvas.Rect
+func (p *panel) drawLabels(a canvas.Area, r *raster, taken []canvas.Rect) {
 	for _, label := range p.labels {
 		if len(taken) > a.W*a.H/36 {
 			return
@@ -127,7 +126,7 @@ func (p *panel) drawLabels(a canvas.Area, r *raster) {
 		for rank, offset := range [][2]int{{-width / 2, -1}, {-width / 2, 1}, {2, 0}, {-width - 1, 0}, {-width / 2, -2}, {-width / 2, 2}} {
 			spot := canvas.Rect{X: min(max(x+offset[0], 0), a.W-width), Y: y + offset[1], W: width, H: 1}
 			if spot.Y < 0 || spot.Y >= a.H || slices.ContainsFunc(taken, func(o canvas.Rect) bool {
-				return o.Y == spot.Y && o.X <= spot.X+spot.W && spot.X <= o.X+o.W
+				return o.Y == spot.Y && o.X <= spot.X+spot.W+1 && spot.X <= o.X+o.W+1
 			}) {
 				continue
 			}

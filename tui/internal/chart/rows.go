@@ -44,10 +44,19 @@ func (r *rows) Click(x, y int) bool {
 // figures is the column of numbers to the right of a plot.
 type figures struct {
 	value, interval, sign int
+	// counts gives a share of some samples as their count.
+	counts bool
+}
+
+func (f *figures) text(d *figure.Datum) string {
+	if f.counts && isCount(d) {
+		return outOf(d) + caveat(d)
+	}
+	return number(d.Value) + caveat(d)
 }
 
 func (f *figures) measure(d *figure.Datum) {
-	f.value = max(f.value, widest(number(d.Value)+caveat(d)))
+	f.value = max(f.value, widest(f.text(d)))
 	f.interval = max(f.interval, len(interval(d)))
 	f.sign = max(f.sign, widest(d.Sign))
 }
@@ -69,7 +78,7 @@ func (f figures) draw(a canvas.Area, d *figure.Datum) {
 	if caveat(d) != "" {
 		style = a.Warning()
 	}
-	a.Sub(1, 0, f.value, 1).PrintRight(0, style.Text(number(d.Value)+caveat(d)))
+	a.Sub(1, 0, f.value, 1).PrintRight(0, style.Text(f.text(d)))
 	x := f.value + 2
 	if f.interval > 0 {
 		a.Print(x, 0, a.Muted().Text(interval(d)))

@@ -59,6 +59,9 @@ func (s *Scatter) panel() *panel { return s.panels[s.current] }
 // Size implements [Chart].
 func (s *Scatter) Size() (width, height int) { return 60, 20 }
 
+// Tallest implements [Chart].
+func (s *Scatter) Tallest(a canvas.Area) int { return a.H }
+
 // Inherit implements [Chart].
 func (s *Scatter) Inherit(previous Chart) {
 	old, ok := previous.(*Scatter)
@@ -213,20 +216,25 @@ func (s *Scatter) drawTiles(a canvas.Area) {
 
 func (s *Scatter) drawSingle(a canvas.Area) {
 	p := s.panel()
-	if a.H > 3 {
-		var head canvas.Area
-		head, a = a.Top(1)
-		s.drawHeading(head)
+	defer s.drawZoom(a)
+	if a.H > 3 && len(s.panels) > 1 { // the pane's title names a map that stands alone
+		a.Print(0, 0, a.Plain().With(canvas.Bold).Text(p.Title), a.Muted().Text(fmt.Sprintf("  %d/%d", s.current+1, len(s.panels))))
+		_, a = a.Top(1)
 	}
 	if s.plot = a.Rect; !s.placed {
 		s.goHome()
 	}
-	if p.draw(a, s.inSight()); len(p.Points) == 0 {
+	x, y := p.rasterise(projection{s.inSight(), a.W, a.H}).cell(s.x, s.y)
+	ink, i := a.Plain().With(canvas.Bold), p.raster.nearest(x, y)
+	// Labels make way for a cursor at rest. They would jump about for one that is steered.
+	var taken []canvas.Rect
+	if i >= 0 && !s.steered {
+		taken = []canvas.Rect{{X: i % a.W, Y: i / a.W, W: 1, H: 1}}
+	}
+	if p.draw(a, s.inSight(), taken...); len(p.Points) == 0 {
 		a.Notice(a.Muted().Text("no points yet"))
 		return
 	}
-	x, y := p.raster.cell(s.x, s.y)
-	ink, i := a.Plain().With(canvas.Bold), p.raster.nearest(x, y)
 	if s.boxing {
 		cells := s.boxCells()
 		a.Sub(cells.X, cells.Y, cells.W, cells.H).Select()
@@ -242,13 +250,8 @@ func (s *Scatter) drawSingle(a canvas.Area) {
 	}
 }
 
-func (s *Scatter) drawHeading(a canvas.Area) {
-	p, place := s.panel(), ""
-	if len(s.panels) > 1 {
-		place = fmt.Sprintf("  %d/%d", s.current+1, len(s.panels))
-	}
-	a.Print(0, 0, a.Plain().With(canvas.Bold).Text(p.Title), a.Muted().Text(place))
+func (s *Scatter) drawZoom(a canvas.Area) {
 	if s.view != (box{}) {
-		a.PrintRight(0, a.Muted().Text(fmt.Sprintf(" zoom %g×", math.Round(p.bounds.span()/s.view.span()*10)/10)))
+		a.PrintRight(0, a.Muted().Text(fmt.Sprintf(" zoom %g×", math.Round(s.panel().bounds.span()/s.view.span()*10)/10)))
 	}
 }

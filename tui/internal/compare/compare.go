@@ -89,7 +89,7 @@ func (s *screen) Actions() []ui.Action {
 func (s *screen) title() string {
 	sides := &s.slot.Value.Sides
 	shared := slices.DeleteFunc(slices.Clone(s.A), func(f sample.Facet) bool { return !slices.Contains(s.B, f) })
-	return strings.TrimPrefix(reply.Place(shared, nil)+": "+chart.CultureName(sides[0].Title)+" against "+chart.CultureName(sides[1].Title), ": ")
+	return strings.TrimPrefix(reply.Place(s.study, shared, nil)+": "+chart.CultureName(sides[0].Title)+" against "+chart.CultureName(sides[1].Title), ": ")
 }
 
 // table is both sides' images and words, as a spreadsheet takes them.

@@ -28,17 +28,20 @@ type menu struct {
 	window
 	list            list.Model
 	filter          *Field
+	items           func() []Item
 	labelW, detailW int
 	canvas          *canvas.Canvas
 }
 
 // Menu is a list to choose from, which narrows as one types.
 func Menu(title string, items []Item) ui.Dialog {
-	m, rows := &menu{filter: Line("", "", "type to narrow")}, make([]list.Item, len(items))
-	for i, item := range items {
-		rows[i], m.labelW, m.detailW = item, max(m.labelW, lipgloss.Width(item.Label)), max(m.detailW, lipgloss.Width(item.Detail))
-	}
-	m.list = list.New(rows, m, 0, 0)
+	return LiveMenu(title, func() []Item { return items })
+}
+
+// LiveMenu is a [Menu] whose items are asked for in each frame, as they may still be loading.
+func LiveMenu(title string, items func() []Item) ui.Dialog {
+	m := &menu{filter: Line("", "", "type to narrow"), items: items}
+	m.list = list.New(nil, m, 0, 0)
 	for _, show := range []func(bool){m.list.SetShowTitle, m.list.SetShowFilter, m.list.SetShowStatusBar, m.list.SetShowPagination, m.list.SetShowHelp} {
 		show(false)
 	}
@@ -50,8 +53,26 @@ func Menu(title string, items []Item) ui.Dialog {
 		}
 		return found
 	}
-	m.list.Select(max(slices.IndexFunc(items, func(item Item) bool { return item.Current }), 0))
+	m.refresh()
 	return m
+}
+
+// refresh takes in the items if their number has changed, and keeps the cursor on its own.
+func (m *menu) refresh() {
+	items := m.items()
+	if len(items) == len(m.list.Items()) {
+		return
+	}
+	was, moved := m.list.SelectedItem().(Item)
+	rows := make([]list.Item, len(items))
+	for i, item := range items {
+		rows[i], m.labelW, m.detailW = item, max(m.labelW, lipgloss.Width(item.Label)), max(m.detailW, lipgloss.Width(item.Detail))
+	}
+	m.list.SetItems(rows)
+	m.list.SetFilterText(m.filter.Text())
+	m.list.Select(max(slices.IndexFunc(m.list.VisibleItems(), func(row list.Item) bool {
+		return moved && row.(Item).Label == was.Label || !moved && row.(Item).Current
+	}), 0))
 }
 
 // Choice is a menu of plain options.
@@ -100,6 +121,7 @@ func (m *menu) Edit(msg tea.Msg) {
 
 func (m *menu) Draw(screen canvas.Area) {
 	const tallest = 20
+	m.refresh()
 	typing, rows := m.frame(screen, m.list.Title, min(max(m.labelW+m.detailW+6, len(m.list.Title)+2, 30), 100), min(len(m.list.Items()), tallest)+1).Top(1)
 	m.canvas = screen.Canvas
 	m.filter.draw(typing, true)

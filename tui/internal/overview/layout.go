@@ -12,11 +12,8 @@ func (o *overview) size(i, width int) (wide, tall int) {
 	if i >= len(o.panes) {
 		return 0, 0
 	}
-	wide, tall = o.panes[i].Size()
-	if grid, ok := o.panes[i].Chart.(*chart.Heatmap); ok {
-		tall = grid.Height(width-4) + 2
-	}
-	return wide, tall
+	wide, _ = o.panes[i].Size()
+	return wide, o.panes[i].Height(width)
 }
 
 // layout returns a place for each pane and then the sentences, of which some may be empty: a small
@@ -60,15 +57,30 @@ func (o *overview) layExample(area canvas.Area, places []canvas.Area) {
 		box, area = area.Top(len(lines) + 2)
 		widget.Frame(box, intro.Question, false).Lines(lines)
 	}
-	if area.W >= roomForBoth {
-		places[0], places[1] = area.Left(area.W * 3 / 5)
-	} else {
+	tallest := area.H
+	if first := o.panes[0]; first.Chart != nil {
+		tallest = first.Chart.Tallest(area.Inset(2, 1)) + len(first.Notes()) + 3
+	}
+	switch {
+	case area.W < roomForBoth:
 		o.layOne(area, places, 0)
+	case tallest <= area.H*2/3:
+		places[0], places[1] = area.Top(tallest)
+	default:
+		places[0], places[1] = area.Left(area.W * 3 / 5)
 	}
 }
 
+// quotes reports whether the grid of images shows whole only if the sentences shrink to one quotation.
+func (o *overview) quotes(area canvas.Area) bool {
+	_, tall := o.size(0, area.W)
+	return o.images != nil && !o.numbers && o.focus == 0 && area.H-tall >= quoteRows-1 && area.H-tall < leastBelow && len(o.panes) < 4
+}
+
+const leastBelow = 7
+
 func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
-	const roomForMap, leastBelow = 96, 7
+	const roomForMap = 96
 	last := len(o.panes)
 	gridW := area.W
 	if last == 4 {
@@ -81,6 +93,9 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 		}
 	}
 	top, below := area.Top(min(max(tall, leastBelow), area.H-leastBelow, area.H*2/3))
+	if o.quotes(area) {
+		top, below = area.Top(tall)
+	}
 	places[0], places[last] = top, below
 	switch {
 	case last == 4:
@@ -88,7 +103,7 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 		wide, _ := o.size(3, area.W)
 		places[3], below = below.Left(min(max(wide, area.W/4), area.W*2/5))
 		places[2], places[last] = below.Left(below.W * 9 / 20)
-	case last > 1 && area.W >= roomForMap:
+	case last > 1 && area.W >= roomForMap && below.H >= leastBelow:
 		places[1], places[last] = below.Left(area.W * 2 / 5)
 	case last > 1 && o.focus == 1:
 		clear(places)

@@ -4,7 +4,6 @@ package overview
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -73,10 +72,6 @@ func (o *overview) About() ui.About {
 	if p := o.focused(); p != nil {
 		about = p.About()
 	}
-	explains := func(paragraph string) bool { return strings.Contains(paragraph, "names no culture") }
-	if slices.Contains(o.study.Values[sample.Culture], "Default") && !slices.ContainsFunc(about.Paragraphs, explains) {
-		about.Paragraphs = append(about.Paragraphs, "Default is the prompt that names no culture.")
-	}
 	return about
 }
 
@@ -110,10 +105,12 @@ func (o *overview) Draw(area canvas.Area) {
 	const wideW, wideH = 150, 40
 	o.choosePanes(area.W >= wideW && area.H >= wideH)
 	o.load()
-	if area.H >= 12 && !o.alone {
+	const headRows = 4
+	arriving, rows := o.arriving() && o.images != nil && !o.numbers, 3*len(o.study.Values[sample.Culture])+2
+	// The head gives way where that lets every culture's reply be seen.
+	if crowded := o.watching && area.H >= rows && area.H < rows+headRows; area.H >= 12 && !o.alone && !crowded {
 		area = o.drawHead(area)
 	}
-	arriving, rows := o.arriving() && o.images != nil && !o.numbers, 3*len(o.study.Values[sample.Culture])+2
 	_, tall := o.size(0, area.W)
 	if arriving != o.wasArriving {
 		o.wasArriving, o.watching = arriving, arriving && area.H < tall+rows+3
@@ -131,6 +128,8 @@ func (o *overview) Draw(area canvas.Area) {
 		grid, rest := area.Top(min(area.H-rows, max(tall, area.H*2/5)))
 		o.drawPanes([]canvas.Area{grid})
 		o.drawBoard(rest)
+	case o.quotes(area): // the quotation's frame stands in for the reading
+		o.drawPanes(o.layout(area))
 	default:
 		reading, area := area.Bottom(1)
 		o.drawPanes(o.layout(area))

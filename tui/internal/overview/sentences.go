@@ -3,6 +3,7 @@ package overview
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type sentences struct {
 	// elsewhere fills an empty cell's room.
 	elsewhere reply.Feed
 }
+
+// quoteRows is the height, border included, up to which the list is one sentence with the commonest image.
+const quoteRows = 5
 
 type cellReplies struct {
 	engine.Hits
@@ -82,7 +86,7 @@ func (s *sentences) load(where sample.Facets, room int) (title string, late bool
 	if key != s.study.Key(s.query) {
 		s.query, s.scroll = query, canvas.Scroll{}
 	}
-	title = cmp.Or(strings.Replace(reply.Place(where, nil), "× Default", "× Default (no culture)", 1), "Replies")
+	title = cmp.Or(strings.Replace(reply.Place(s.study, where, nil), "× Default", "× Default (no culture)", 1), "Replies")
 	if s.entries = nil; s.study.Lens.On() {
 		title += " · " + s.study.Lens.String()
 	} else if s.digest != nil {
@@ -102,11 +106,17 @@ func (s *sentences) load(where sample.Facets, room int) (title string, late bool
 
 func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, focus func()) {
 	area.OnClick(focus)
-	if title, late := s.load(where, area.H); late || s.slot.Err != nil {
+	title, late := s.load(where, area.H)
+	if late || s.slot.Err != nil {
 		widget.Pending(widget.Frame(area, title, focused), s.slot.Err)
 		return
 	}
 	hits := s.slot.Value
+	if area.H <= quoteRows && len(s.entries) > 0 && s.entries[0].Count > 0 && !focused {
+		top, inside := &s.entries[0], area.Inset(2, 1)
+		widget.Frame(area, fmt.Sprintf("%s · %s in %d of %d", title, cmp.Or(top.Label, top.Title), top.Count, top.N), false).Lines(quotation(area.Canvas, top, inside.W, inside.H))
+		return
+	}
 	inside := widget.Frame(area, hits.title, focused)
 	switch tally, _ := s.study.Tally(); {
 	case len(hits.Page) > 0:
@@ -126,7 +136,7 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 				return ink.Text("◆"), entryLines(area.Canvas, &s.entries[i], ink, width, limit)
 			}
 			hit := &hits.Page[i-len(s.entries)]
-			return reply.Margin(area.Canvas, &hit.Sample), area.Wrap(width, limit, reply.Summary(area.Canvas, hit, words, width*limit)...)
+			return reply.Margin(area.Canvas, &hit.Sample), reply.Answer(area.Canvas, hit, words, width, limit)
 		},
 	}.Draw(inside)
 }
@@ -134,14 +144,18 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, limit int) []canvas.Line {
 	const nameW = 15
 	head := canvas.Line{ink.With(canvas.Bold).Text(entry.Title)}
-	if entry.Label != "" && entry.N > 0 {
-		head = slices.Concat(c.Column(max(nameW, c.Width(canvas.Span{Text: entry.Label})), ink.With(canvas.Bold).Text(entry.Label)),
+	if name := cmp.Or(entry.Label, entry.Title); entry.Count > 0 {
+		head = slices.Concat(c.Column(max(nameW, c.Width(canvas.Span{Text: name})), ink.With(canvas.Bold).Text(name)),
 			widget.Meter(c, min(max(width-nameW-14, 1), 30), float64(entry.Count)/float64(entry.N), ink),
 			canvas.Line{c.Plain().With(canvas.Bold).Text(" " + plain.Integer(entry.Count)), c.Muted().Text(" of " + plain.Integer(entry.N))})
 	}
+	return append([]canvas.Line{head}, quotation(c, entry, width, limit)...)
+}
+
+func quotation(c *canvas.Canvas, entry *figure.Entry, width, limit int) []canvas.Line {
 	if len(entry.Lines) == 0 {
-		return []canvas.Line{head}
+		return nil
 	}
 	text, marked := sample.Unformatted(entry.Lines[0].Text, entry.Lines[0].Marked)
-	return append([]canvas.Line{head}, c.Wrap(width, limit, chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), marked...)...)...)
+	return c.Wrap(width, limit, chart.Emphasise(c, strings.ReplaceAll(text, "\n", " "), c.Plain(), marked...)...)
 }

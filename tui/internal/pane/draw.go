@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/widget"
@@ -18,6 +19,15 @@ func (p *Pane) Size() (width, height int) {
 	return width + 4, height + 2
 }
 
+// Height is the least, border included, at which the whole chart shows at some width.
+func (p *Pane) Height(width int) int {
+	if grid, ok := p.Chart.(*chart.Heatmap); ok {
+		return grid.Height(width-4) + 2
+	}
+	_, tall := p.Size()
+	return tall
+}
+
 // DrawSmall draws the pane among others, less the notes that they have said. A click on it calls focus.
 func (p *Pane) DrawSmall(area canvas.Area, focused bool, focus func(), said map[string]bool) {
 	var notes []string
@@ -27,11 +37,12 @@ func (p *Pane) DrawSmall(area canvas.Area, focused bool, focus func(), said map[
 		}
 	}
 	// Notes that would crowd the chart out go on the border.
-	if _, tall := p.Size(); len(notes) > 0 && area.H < min(tall+len(notes), 14) {
-		p.drawChart(p.drawFrame(area, focused, focus, noteText(notes[0], len(notes))), focus)
+	if len(notes) > 0 && area.H < min(p.Height(area.W)+len(notes), 14) {
+		p.drawChart(p.drawFrame(area, p.Heading(), focused, focus, noteText(notes[0], len(notes))), focus)
 		return
 	}
-	p.drawChart(drawNotes(p.drawFrame(area, focused, focus, ""), notes), focus)
+	inside := p.drawFrame(area, p.Heading(), focused, focus, "")
+	p.drawChart(drawNotes(inside, noteLines(inside, notes)), focus)
 }
 
 // Notes are the figure's caveats.
@@ -43,28 +54,49 @@ func (p *Pane) Notes() []string {
 }
 
 // Draw shows the pane with its caption and the reading of its cursor.
-func (p *Pane) Draw(area canvas.Area) {
+func (p *Pane) Draw(area canvas.Area) { p.DrawUnder(area, "") }
+
+// DrawUnder is [Pane.Draw] below a headline, which the frame does not repeat. It has more air, as on a slide.
+func (p *Pane) DrawUnder(area canvas.Area, headline string) {
+	const readingRows, leastBehind = 2, 6
 	p.Load()
-	inside := p.drawFrame(area, true, func() {}, "")
-	_, tall := p.Size()
-	if p.Chart != nil && inside.H > 12 {
-		caption := inside.Wrap(inside.W, min(max(inside.H-tall-2, inside.H/12), 3), inside.Muted().Text(p.Figure.Caption))
-		if _, isMap := p.Chart.(*chart.Scatter); len(caption) > 0 && !isMap && inside.H > tall+len(caption)+2 {
+	var caption []canvas.Line
+	notes := noteLines(area.Inset(2, 2), p.Notes())
+	if inside := area.Inset(2, 1); p.Chart != nil && inside.H > 12 {
+		// The caption gives way to a chart that then shows whole, but not to one that scrolls anyway.
+		spare := area.H - p.Height(area.W) - len(notes) - readingRows
+		_, isMap := p.Chart.(*chart.Scatter)
+		if spare < 1 || isMap {
+			spare = max(2, inside.H/12)
+		}
+		caption = inside.Wrap(inside.W, min(spare, 4), inside.Muted().Text(chart.Unbroken(p.Figure.Caption)))
+		if len(caption) > 0 && !isMap && spare > len(caption) {
 			caption = append(caption, nil)
 		}
-		inside = inside.Lines(caption)
+		around := len(caption) + len(notes) + min(len(notes), 1) + readingRows
+		_, chartRoom := inside.Top(around)
+		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind && p.Pick().Where.Get(sample.Study) == "" {
+			var below canvas.Area
+			area, below = area.Top(used)
+			defer p.drawBehind(below, min(len(headline), 1))
+		}
 	}
-	reading, inside := inside.Bottom(min(inside.H/6, 2))
-	p.drawChart(drawNotes(inside, p.Notes()), func() {})
+	title := p.Heading()
+	if title == headline {
+		title = ""
+	}
+	inside := p.drawFrame(area, title, true, func() {}, "").Lines(caption)
+	reading, inside := inside.Bottom(min(area.H/5, readingRows))
+	p.drawChart(drawNotes(inside, notes), func() {})
 	lines := reading.Wrap(reading.W, reading.H, p.Pick().Readout(area.Canvas)...)
 	reading, _ = reading.Bottom(len(lines))
 	reading.Lines(lines)
 }
 
 // drawFrame puts the pane's settings on its lower border, or else a note.
-func (p *Pane) drawFrame(area canvas.Area, focused bool, focus func(), note string) canvas.Area {
+func (p *Pane) drawFrame(area canvas.Area, title string, focused bool, focus func(), note string) canvas.Area {
 	area.OnClick(focus)
-	inside := widget.Frame(area, p.Heading(), focused)
+	inside := widget.Frame(area, title, focused)
 	edge := area.Sub(1, area.H-1, area.W-2, 1)
 	if p.Figure != nil && p.Late {
 		edge, _ = edge.Left(edge.PrintRight(0, area.Muted().Text(" working… ")))
@@ -111,11 +143,9 @@ func noteText(note string, of int) string {
 	return "! " + note
 }
 
-// drawNotes puts caveats at the foot of an area, and returns the rest. Those that find no room
-// are counted; the help has them all.
-func drawNotes(area canvas.Area, notes []string) canvas.Area {
+// noteLines wraps caveats for the foot of an area. Those that find no room are counted; the help has them all.
+func noteLines(area canvas.Area, notes []string) (lines []canvas.Line) {
 	room := min(max(area.H/5, 1), area.H-2)
-	var lines []canvas.Line
 	for i, note := range notes[:min(len(notes), max(room, 0))] {
 		text := area.Warning().Text(noteText(note, 1))
 		if i == room-1 {
@@ -123,6 +153,11 @@ func drawNotes(area canvas.Area, notes []string) canvas.Area {
 		}
 		lines = append(lines, area.Wrap(area.W, max(room-len(lines)-(len(notes)-1-i), 1), text)...)
 	}
+	return lines
+}
+
+// drawNotes puts lines at the foot of an area, and returns the rest.
+func drawNotes(area canvas.Area, lines []canvas.Line) canvas.Area {
 	foot, rest := area.Bottom(len(lines))
 	foot.Lines(lines)
 	return rest

@@ -27,12 +27,21 @@ func (p *Pane) settings() []setting {
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {
 		const mostToCycle = 4
-		change := func() { p.ui.Post(dialog.Choice(name, options, value, set)) }
+		inWords := func(option string) string {
+			return p.study.Shorten(p.study.Live.InWords(sample.Facet{Name: name, Value: option}))
+		}
+		change := func() {
+			items := make([]dialog.Item, len(options))
+			for i, option := range options {
+				items[i] = dialog.Item{Label: inWords(option), Keywords: option, Current: option == value, Do: func() { set(option) }}
+			}
+			p.ui.Post(dialog.Menu(name, items))
+		}
 		if len(options) <= mostToCycle {
 			change = func() { set(options[ui.Cycle(slices.Index(options, value), 1, len(options))]) }
 		}
 		if len(options) > 1 {
-			all = append(all, setting{cmp.Or(keys[name], optionsKey), name, value, change})
+			all = append(all, setting{cmp.Or(keys[name], optionsKey), name, inWords(value), change})
 		}
 	}
 	for _, choice := range p.Choices {

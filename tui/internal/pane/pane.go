@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
@@ -23,6 +24,7 @@ type Pane struct {
 	figure.Pane
 	slot task.Slot[drawing]
 	drawing
+	behind task.Slot[engine.Hits]
 	// followed is the selection that the cursor was last brought to.
 	followed sample.Facets
 	// aim is a finding's own mark, which the cursor goes to once the figure has come.
@@ -113,10 +115,10 @@ func (p *Pane) moved() {
 	p.followed = p.study.Selection
 }
 
-// Heading is the figure's own title, once it has come.
+// Heading is the figure's own title, once it has come, less the model's name, which heads the screen.
 func (p *Pane) Heading() string {
 	if p.Figure != nil {
-		return p.study.Shorten(cmp.Or(p.Figure.Title, p.Title))
+		return strings.TrimSuffix(p.study.Shorten(cmp.Or(p.Figure.Title, p.Title)), p.study.Shorten(" · "+p.study.Model()))
 	}
 	return p.Title
 }
@@ -154,12 +156,20 @@ func (p *Pane) open() {
 		p.ui.Post(ui.Compare{A: a, B: b})
 	default:
 		p.moved()
-		read := Read(pick)
-		if p.Figure.Heatmap != nil {
-			read.Query = p.lens.Narrow(read.Query)
-		}
-		p.ui.Post(read)
+		p.ui.Post(p.read())
 	}
+}
+
+// read lists the replies behind the cursor: of a cell, those that the lens picks out, and of a word, those that hold it.
+func (p *Pane) read() ui.Read {
+	pick := p.Pick()
+	read := Read(pick)
+	if p.Figure.Heatmap != nil {
+		read.Query = p.lens.Narrow(read.Query)
+	} else if p.Figure.List != nil && pick.IDs == nil {
+		read.Query.Text = pick.Label
+	}
+	return read
 }
 
 // next names the pane that lies between this one's numbers and their replies, if there is one.

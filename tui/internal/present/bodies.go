@@ -35,11 +35,22 @@ type missing struct {
 func (m missing) Error() string         { return "the study has no " + m.what }
 func (m missing) Draw(area canvas.Area) { widget.Pending(area, m) }
 
-// drawCard frames some lines in the middle of an area.
-func drawCard(area canvas.Area, title string, lay func(width, height int) []canvas.Line) {
+// card is a body of a few lines in a frame.
+type card interface {
+	lay(c *canvas.Canvas, width, height int) (title string, lines []canvas.Line)
+}
+
+// drawCard sets a headline and its card together in the middle of an area.
+func drawCard(area canvas.Area, headline, text string, body card) {
 	width, air := min(area.W, readableW), min(area.H/16, 1)
-	lines := lay(width-4-4*air, area.H-2-2*air)
-	widget.Frame(area.Centered(width, len(lines)+2+2*air), title, false).Inset(2*air, air).Lines(lines)
+	head := append(headlineLines(area, headline, text), make([]canvas.Line, air)...)
+	title, lines := body.lay(area.Canvas, width-4-4*air, area.H-len(head)-2-2*air)
+	below := append(headlineLines(area, "", text), nil)
+	if poster := posterLines(area.Sub(0, 0, area.W, area.H-len(below)-len(lines)-4), headline); poster != nil {
+		head = append(poster, below...)
+	}
+	area = area.Centered(area.W, len(head)+len(lines)+2+2*air).LinesCentered(head)
+	widget.Frame(area.Centered(width, area.H), title, false).Inset(2*air, air).Lines(lines)
 }
 
 type prompt struct {
@@ -47,14 +58,12 @@ type prompt struct {
 	study *shown.Study
 }
 
-func (p prompt) Draw(area canvas.Area) {
-	drawCard(area, "", func(width, height int) []canvas.Line {
-		texts := p.study.Intro().Example
-		for i := len(texts) - 1; i > 0 && height >= 4*len(texts)/2+4; i-- {
-			texts = slices.Insert(slices.Clone(texts), i, figure.Line{Text: " "})
-		}
-		return chart.Fitted(area.Canvas, texts, width, height)
-	})
+func (p prompt) lay(c *canvas.Canvas, width, height int) (string, []canvas.Line) {
+	texts := p.study.Intro().Example
+	for i, spaced := len(texts)-1, height >= 2*len(texts)+2; i > 0 && spaced; i-- {
+		texts = slices.Insert(slices.Clone(texts), i, figure.Line{Text: " "})
+	}
+	return "", chart.Fitted(c, texts, width, height)
 }
 
 type summary struct {
@@ -62,19 +71,17 @@ type summary struct {
 	study *shown.Study
 }
 
-func (s summary) Draw(area canvas.Area) {
-	drawCard(area, "", func(width, _ int) (lines []canvas.Line) {
-		for i, sentence := range s.study.Summary().Value {
-			if i > 0 && area.H > 16 {
-				lines = append(lines, nil)
-			}
-			lead := reply.Verdict(area.Canvas, sentence.Supported)
-			for _, line := range area.Wrap(width-2, 4, area.Plain().Text(s.study.Shorten(sentence.Text))) {
-				lines, lead = append(lines, append(canvas.Line{lead, canvas.Gap(1)}, line...)), canvas.Gap(1)
-			}
+func (s summary) lay(c *canvas.Canvas, width, height int) (_ string, lines []canvas.Line) {
+	for i, sentence := range s.study.Summary().Value {
+		if i > 0 && height > 10 {
+			lines = append(lines, nil)
 		}
-		return lines
-	})
+		lead := reply.Verdict(c, sentence.Supported)
+		for _, line := range c.Wrap(width-2, 4, c.Plain().Text(s.study.Shorten(sentence.Text))) {
+			lines, lead = append(lines, append(canvas.Line{lead, canvas.Gap(1)}, line...)), canvas.Gap(1)
+		}
+	}
+	return "", lines
 }
 
 // quote is one reply, under the name of its culture.
@@ -85,7 +92,7 @@ type quote struct {
 	slot  task.Slot[engine.Hits]
 }
 
-func (q *quote) Draw(area canvas.Area) {
+func (q *quote) lay(c *canvas.Canvas, width, height int) (string, []canvas.Line) {
 	view := q.study.Live
 	q.slot.Want(&q.study.UI.Tasks, "", q.study.Version, func(ctx context.Context) (engine.Hits, error) {
 		hits, err := view.Search(ctx, engine.Query{IDs: []sample.ID{q.id}})
@@ -94,14 +101,14 @@ func (q *quote) Draw(area canvas.Area) {
 		}
 		return hits, err
 	})
-	if len(q.slot.Value.Page) == 0 {
-		widget.Pending(area, q.slot.Err)
-		return
+	switch {
+	case q.slot.Err != nil:
+		return "", c.Wrap(width, height, c.Bad().Text(q.slot.Err.Error()))
+	case len(q.slot.Value.Page) == 0:
+		return "", c.Wrap(width, 1, c.Muted().Text("working…"))
 	}
-	s := &q.slot.Value.Page[0].Sample
-	drawCard(area, q.study.Shorten(s.Facets.String()), func(width, height int) []canvas.Line {
-		return area.Wrap(width, height, reply.Marked(area.Canvas, s, "")...)
-	})
+	hit := &q.slot.Value.Page[0]
+	return q.study.Shorten(hit.Facets.String()), append(c.Wrap(width, 2, c.Muted().Text(hit.Subject)), c.Wrap(width, height, reply.Marked(c, &hit.Sample, "")...)...)
 }
 
 // examples is each culture's commonest image, in a reply of its own.

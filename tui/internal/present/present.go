@@ -91,11 +91,16 @@ func (p *presentation) Draw(area canvas.Area) {
 		p.set, p.body = name, p.bodyOf(slide)
 	}
 	title, text := p.study.Shorten(slide.Title), p.study.Shorten(slide.Text)
-	if p.body == (words{}) {
-		drawTitleSlide(area, title, text)
-		return
+	switch body := p.body.(type) {
+	case words:
+		drawTitleSlide(area, title, text, p.study.Values[sample.Culture])
+	case *pane.Pane:
+		body.DrawUnder(drawHeadline(area, title, text), title)
+	case card:
+		drawCard(area, title, text, body)
+	default:
+		body.Draw(drawHeadline(area, title, text))
 	}
-	p.body.Draw(drawHeadline(area, title, text))
 }
 
 // bodyOf sets the study to a slide, and returns what stands below its headline.
@@ -120,6 +125,9 @@ func (p *presentation) bodyOf(slide talk.Slide) ui.Screen {
 	case slide.Reply != "":
 		return &quote{study: p.study, id: slide.Reply}
 	case slide.Show == talk.Examples:
+		for _, facet := range p.study.Scope() { // a talk cannot name the main wording, which is ""
+			where = where.With(facet.Name, cmp.Or(where.Get(facet.Name), facet.Value))
+		}
 		return &examples{study: p.study, where: where}
 	case slide.Show == talk.Prompt:
 		return prompt{study: p.study}
@@ -153,14 +161,4 @@ func drawHeadline(area canvas.Area, title, text string) (rest canvas.Area) {
 	_, area = area.Top(air)
 	_, rest = area.LinesCentered(headlineLines(area, title, text)).Top(air)
 	return rest
-}
-
-// drawTitleSlide sets the words in the middle, with a rule in the cultures' colours between them.
-func drawTitleSlide(area canvas.Area, title, text string) {
-	var rule canvas.Line
-	for i := range min(cmp.Or(len(area.Cultures), 6), 8) {
-		rule = append(rule, area.Series(i).Text("▄▄▄▄▄ "))
-	}
-	lines := slices.Concat(headlineLines(area, title, ""), []canvas.Line{rule, nil}, headlineLines(area, "", text))
-	area.Centered(area.W, len(lines)).LinesCentered(lines)
 }

@@ -16,17 +16,17 @@ import (
 )
 
 // Place names a sample or a filter by its facets, less the model and any that are known already.
-func Place(facets, known sample.Facets) string {
+func Place(of *shown.Study, facets, known sample.Facets) string {
 	var parts []string
 	for i, facet := range facets {
 		switch {
 		case facet.Name == sample.Model || facet.Value == "" || slices.Equal(known.Only(facet.Name), facets[i:i+1]):
 		case len(parts) > 0 && facets[i-1].Name == facet.Name:
-			parts[len(parts)-1] += ", " + facet.Value
+			parts[len(parts)-1] += ", " + of.Live.InWords(facet)
 		case strings.Trim(facet.Value, "0123456789") == "":
 			parts = append(parts, facet.Name+" "+facet.Value)
 		default:
-			parts = append(parts, facet.Value)
+			parts = append(parts, of.Live.InWords(facet))
 		}
 	}
 	return strings.Join(parts, " × ")
@@ -58,6 +58,11 @@ func Summary(c *canvas.Canvas, hit *engine.Hit, words Words, width int) (line ca
 		line, style = append(line, c.Warning().Text(Standing(&hit.Sample)+" ")), c.Muted()
 	}
 	return append(line, words.Excerpt(c, &hit.Sample, style, width)...)
+}
+
+// Answer is a hit in full: its subject, if it has one, and then its summary in at most limit lines.
+func Answer(c *canvas.Canvas, hit *engine.Hit, words Words, width, limit int) []canvas.Line {
+	return append(c.Wrap(width, 2, c.Muted().Text(hit.Subject)), c.Wrap(width, limit, Summary(c, hit, words, width*limit)...)...)
 }
 
 // Standing is a sample's status, or "excluded".
@@ -96,6 +101,9 @@ func Verdict(c *canvas.Canvas, supported bool) canvas.Span {
 func ServedAs(model, served string) string {
 	const hashShown = 12
 	name, commit, pinned := strings.Cut(served, "@")
+	if cut := strings.IndexByte(commit, ':'); cut >= 0 { // as in @commit:int8
+		name += commit[cut:]
+	}
 	switch {
 	case !strings.HasSuffix(model, name):
 		return served
@@ -122,6 +130,6 @@ func Actions(of *shown.Study, s *sample.Sample, everywhere string) []ui.Action {
 			of.UI.Post(ui.Press("1"))
 		}).Hinted("everywhere").When(len(s.Images) > 0),
 		ui.Bind("Y y", "copy the reply", func() { of.UI.Copy("the reply", plain.Text(cmp.Or(s.Text, s.Reply.Text, s.Failure))) }).Hinted("copy"),
-		ui.Bind("*", "add this reply to your talk", func() { of.UI.Post(talk.Slide{Title: Place(s.Facets, nil), Reply: s.ID}) }),
+		ui.Bind("*", "add this reply to your talk", func() { of.UI.Post(talk.Slide{Title: Place(of, s.Facets, nil), Reply: s.ID}) }),
 	}
 }

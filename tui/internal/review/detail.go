@@ -57,7 +57,7 @@ func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, searc
 	if d.around.Holds(string(id)) {
 		around = d.around.Value
 	}
-	inside := widget.Frame(area, fmt.Sprintf("%s · sample %d", cmp.Or(reply.Place(s.Facets, nil), "Reply"), s.Index), focused)
+	inside := widget.Frame(area, fmt.Sprintf("%s · sample %d", cmp.Or(reply.Place(of, s.Facets, nil), "Reply"), s.Index), focused)
 	if laid := fmt.Sprintf("%p %p %s %d %d", s, area.Theme, search, inside.W, len(around.background)); laid != d.laid {
 		width := inside.W - 1
 		if len(s.Reply.Text) > longText {
@@ -110,7 +110,10 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	}
 	var images []string
 	for _, image := range s.Images {
-		images = append(images, strings.TrimSuffix(image.Name+" ("+image.Domain+")", " ()"))
+		if image.Domain != "" && image.Domain != image.Name {
+			image.Name += " (" + image.Domain + ")"
+		}
+		images = append(images, image.Name)
 	}
 	if len(images) > 0 {
 		lines = append(lines, figure.Line{Label: "Image", Text: strings.Join(images, ", ")})

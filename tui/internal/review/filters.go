@@ -10,14 +10,15 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/reply"
+	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 // filters says in words what narrows the list.
-func (r *screen) filters() string { return inWords(&r.query, r.subset) }
+func (r *screen) filters() string { return inWords(r.study, &r.query, r.subset) }
 
-func inWords(q *engine.Query, more ...string) string {
-	parts := []string{reply.Place(q.Where, nil), strings.Join(more, " "), string(q.Status), reply.Quoted(q.Text), q.Image, q.Domain}
+func inWords(of *shown.Study, q *engine.Query, more ...string) string {
+	parts := []string{reply.Place(of, q.Where, nil), strings.Join(more, " "), string(q.Status), reply.Quoted(q.Text), q.Image, q.Domain}
 	if q.Label != "" {
 		parts = append(parts, "labelled "+q.Label)
 	}

@@ -20,7 +20,7 @@ func (r *screen) Draw(area canvas.Area) {
 	case r.whole:
 		list, below = below, list
 	case area.H >= 14:
-		list, below = area.Top(min(area.H*9/20, max(r.total(), 3)+2))
+		list, below = area.Top(min(max(area.H*9/20, area.H-22), max(r.total(), 3)+2))
 	}
 	if !list.Empty() {
 		r.drawList(list)
@@ -52,7 +52,7 @@ func (r *screen) drawList(area canvas.Area) {
 	words.Image = r.query.Image
 	for i := first; i < end; i++ {
 		if hit := r.hit(i); hit != nil {
-			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(hit.Facets, r.query.Where)}))
+			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(r.study, hit.Facets, r.query.Where)}))
 			labelW = max(labelW, area.Width(r.tags(area.Canvas, &hit.Sample)...))
 		}
 	}
@@ -65,7 +65,7 @@ func (r *screen) drawList(area canvas.Area) {
 				return area.Muted().Text("…"), nil
 			}
 			line := slices.Concat(
-				area.Column(placeW, area.Culture(hit.Facets.Get(sample.Culture), area.Muted()).Text(reply.Place(hit.Facets, r.query.Where))),
+				area.Column(placeW, area.Culture(hit.Facets.Get(sample.Culture), area.Muted()).Text(reply.Place(r.study, hit.Facets, r.query.Where))),
 				area.Column(labelW, r.tags(area.Canvas, &hit.Sample)...), reply.Summary(area.Canvas, hit, words, inside.W-placeW-labelW-8))
 			return reply.Margin(area.Canvas, &hit.Sample), []canvas.Line{line}
 		},

@@ -49,7 +49,7 @@ func OpenQueue(r *Reviewer, query engine.Query) {
 	}
 	r.named(func() {
 		r.store.Study.EndReplay()
-		r.ui.Post(ui.Enter{Screen: &queue{Reviewer: r, study: r.store.Study, query: query, filter: inWords(&query)}, Frame: ui.Blind})
+		r.ui.Post(ui.Enter{Screen: &queue{Reviewer: r, study: r.store.Study, query: query, filter: inWords(r.store.Study, &query)}, Frame: ui.Blind})
 	})
 }
 
@@ -173,7 +173,7 @@ func (q *queue) Draw(area canvas.Area) {
 }
 
 func (q *queue) drawCard(area canvas.Area, c *card) {
-	inside := widget.Frame(area, reply.Place(c.Facets, nil), true).Inset(area.W/40, min(area.H/12, 1))
+	inside := widget.Frame(area, reply.Place(q.study, c.Facets, nil), true).Inset(area.W/40, min(area.H/12, 1))
 	own := c.Sample
 	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return m.Reviewer != q.owner })
 	own.Reply.Thinking = ""

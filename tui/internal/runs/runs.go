@@ -138,7 +138,7 @@ func (r *Screen) Draw(area canvas.Area) {
 		errors, rest = area.Top(area.H)
 	}
 	r.drawErrors(widget.Frame(errors, sheet.errorsTitle, false), sheet.errors)
-	if lines := chart.Labelled(area.Canvas, sheet.facts, area.W-4, 6); len(lines) > 0 && !rest.Empty() {
+	if lines := chart.Labelled(area.Canvas, sheet.facts, area.W-4, 5); len(lines) > 0 && !rest.Empty() {
 		facts, below := rest.Top(len(lines) + 2)
 		if below.H < leastBox {
 			facts, below = rest.Top(rest.H)

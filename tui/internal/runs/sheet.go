@@ -178,7 +178,7 @@ func (s *sheet) drawProgress(area canvas.Area) canvas.Area {
 		words = append(words, area.Wrap(width, longestWarning, area.Warning().Text("! "+warning))...)
 	}
 	for _, note := range s.notes {
-		words = append(words, area.Wrap(width, 1, area.Muted().Text(note))...)
+		words = append(words, area.Wrap(width, 2, area.Muted().Text(note))...)
 	}
 	words = words[:min(len(words), max(area.H/4, 1))]
 	air, graphH := min(area.H/30, 1), 0

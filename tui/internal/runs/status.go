@@ -52,10 +52,20 @@ func (r *Screen) DrawStatus(area canvas.Area) {
 	case tally.Replied() < tally.Planned:
 		widget.Progress(area, tally.Replied(), tally.Planned, area.Warning().Text("unfinished"))
 	case s.Store.Recorded():
-		area.Print(0, 0, area.Muted().Text(plain.Count(tally.Replied(), "real reply")+" from "+shown.ModelNames(s.Values[sample.Model])))
+		drawSource(area, plain.Count(tally.Replied(), "real reply"), s.Values[sample.Model])
 	default:
-		area.Print(0, 0, area.Good().Text("✓ "), area.Muted().Text(plain.Count(tally.Replied(), "reply")+" from "+shown.ModelNames(s.Values[sample.Model])))
+		_, area = area.Left(area.Print(0, 0, area.Good().Text("✓ ")))
+		drawSource(area, plain.Count(tally.Replied(), "reply"), s.Values[sample.Model])
 	}
+}
+
+// drawSource counts the models where it has no room to name them.
+func drawSource(area canvas.Area, replies string, models []string) {
+	words := area.Muted().Text(replies + " from " + shown.ModelNames(models))
+	if area.Width(words) > area.W {
+		words.Text = replies + " from " + plain.Count(len(models), "model")
+	}
+	area.Print(0, 0, words)
 }
 
 // leftOutInBrief keeps the reviewers' exclusions apart from the replies that were of no use.

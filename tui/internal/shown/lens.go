@@ -118,12 +118,16 @@ func (s *Study) Comparable() bool { return len(s.concepts) > 0 && len(s.cultures
 
 // Compare pins a part of the selection, or compares the part that is pinned with the same part of the selection now.
 func (s *Study) Compare() {
-	here := s.Scope()
+	scope := s.Scope()
+	for i, facet := range scope {
+		scope[i].Value = cmp.Or(s.Selection.Get(facet.Name), facet.Value)
+	}
+	here := scope
 	for _, facet := range []string{sample.Concept, sample.Culture} {
 		here = here.With(facet, cmp.Or(s.Selection.Get(facet), s.Values[facet][0]))
 	}
 	if s.Pin != nil {
-		other := slices.DeleteFunc(here, func(f sample.Facet) bool { return s.Pin.Get(f.Name) == "" })
+		other := slices.DeleteFunc(here, func(f sample.Facet) bool { return len(s.Pin.Only(f.Name)) == 0 })
 		if slices.Equal(other, s.Pin) {
 			s.UI.Tell("Move to something else first, or press Esc to drop the pin.")
 			return
@@ -134,15 +138,19 @@ func (s *Study) Compare() {
 	}
 	items := []dialog.Item{
 		{Label: here.Only(sample.Concept, sample.Culture).String(), Detail: "this cell", Do: func() { s.Pin = here }},
-		{Label: here.Get(sample.Culture), Detail: "this culture, over all concepts", Do: func() { s.Pin = s.Scope().With(sample.Culture, here.Get(sample.Culture)) }},
+		{Label: here.Get(sample.Culture), Detail: "this culture, over all concepts", Do: func() { s.Pin = scope.With(sample.Culture, here.Get(sample.Culture)) }},
 	}
-	for _, facet := range s.Scope() {
-		others := slices.DeleteFunc(slices.Clone(s.Values[facet.Name]), func(value string) bool { return value == facet.Value })
+	for _, facet := range scope {
+		name := func(value string) string { return cmp.Or(s.Shorten(value), "the main "+facet.Name) }
+		var others []dialog.Item
+		for _, other := range slices.Compact(append([]string{s.Scope().Get(facet.Name)}, s.Values[facet.Name]...)) {
+			if other != facet.Value {
+				others = append(others, dialog.Item{Label: name(other), Do: func() { s.UI.Post(ui.Compare{A: scope, B: scope.With(facet.Name, other)}) }})
+			}
+		}
 		if len(others) > 0 {
-			items = append(items, dialog.Item{Label: s.Shorten(facet.Value), Detail: "this " + facet.Name + ", over all cells", Do: func() {
-				s.UI.Post(dialog.Choice("With which "+facet.Name+"?", others, "", func(other string) {
-					s.UI.Post(ui.Compare{A: s.Scope(), B: s.Scope().With(facet.Name, other)})
-				}))
+			items = append(items, dialog.Item{Label: name(facet.Value), Detail: "this " + facet.Name + ", over all cells", Do: func() {
+				s.UI.Post(dialog.Menu("With which "+facet.Name+"?", others))
 			}})
 		}
 	}

@@ -1,7 +1,6 @@
 package shown
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -65,6 +64,7 @@ type Outline struct {
 	Panes              []figure.Pane
 	Facets, Labels     []string
 	Values             map[string][]string
+	mains              sample.Facets
 	shortNames         *strings.Replacer
 	cultures, concepts map[string]int
 }
@@ -79,6 +79,14 @@ func (s *Study) Reread(context.Context) task.Done {
 	models := o.Values[sample.Model]
 	o.shortNames = shortNames(models)
 	o.cultures, o.concepts = numbered(o.Values[sample.Culture]), numbered(o.Values[sample.Concept])
+	for _, facet := range o.Facets {
+		if values := o.Values[facet]; len(o.concepts) > 0 && len(values) > 0 && !slices.Contains([]string{sample.Model, sample.Concept, sample.Culture}, facet) {
+			if s.Live.Values(sample.Model, sample.Where(facet, "")) != nil {
+				values = []string{""}
+			}
+			o.mains = o.mains.With(facet, values[0])
+		}
+	}
 	o.Question, o.Labels = results.Labels()
 	return func() {
 		if s.Outline, s.Version = o, s.Version+1; len(models) > 0 && !slices.Contains(models, s.Model()) {
@@ -110,15 +118,9 @@ func numbered(names []string) map[string]int {
 // Colour gives the study's cultures and concepts their colours on a canvas.
 func (s *Study) Colour(c *canvas.Canvas) { c.Cultures, c.Concepts = s.cultures, s.concepts }
 
-// Scope selects the model, and one value of each facet that a grid's cells do not vary, such as the wording.
-func (s *Study) Scope() (scope sample.Facets) {
-	for _, facet := range s.Facets {
-		if values := s.Values[facet]; len(values) > 0 && (facet == sample.Model || len(s.concepts) > 0 && facet != sample.Concept && facet != sample.Culture) {
-			scope = scope.With(facet, cmp.Or(s.Selection.Get(facet), values[0]))
-		}
-	}
-	return scope
-}
+// Scope selects what the grid shows: the model, and the main value of each facet that its cells do not vary.
+// The main wording's is "".
+func (s *Study) Scope() sample.Facets { return append(s.Selection.Only(sample.Model), s.mains...) }
 
 // Shorten calls the models in a text by their short names.
 func (s *Study) Shorten(text string) string { return s.shortNames.Replace(text) }
@@ -180,7 +182,10 @@ func (s *Study) Findings() *task.Slot[[]figure.Finding] {
 
 // Summary does the same for the summary.
 func (s *Study) Summary() *task.Slot[[]figure.Sentence] {
-	s.summary.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Summary)
+	// Once the first screen has its finding, the menus' turn comes, so that they open with no empty pane.
+	if s.summary.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Summary); s.summary.Loaded() && !s.offered.Loaded() {
+		s.LoadOffered()
+	}
 	return &s.summary
 }
 
@@ -218,12 +223,14 @@ func (s *Study) ChooseModel() {
 func (s *Study) DrawTitle(area canvas.Area) {
 	brand, name := area.Accent().With(canvas.Bold).Text("Troposcope  "), area.Plain().With(canvas.Bold).Text(s.Name)
 	model := canvas.Line{area.Muted().Text(" · "), area.Plain().Text(s.Shorten(s.Model()))}
+	var place canvas.Span
 	if models := s.Values[sample.Model]; len(models) > 1 {
-		model = append(model, area.Muted().Text(fmt.Sprintf(" %d/%d", slices.Index(models, s.Model())+1, len(models))))
+		place = area.Muted().Text(fmt.Sprintf(" %d/%d", slices.Index(models, s.Model())+1, len(models)))
 	}
+	model = append(model, place)
 	if area.Width(brand, name)+area.Width(model...) <= area.W {
 		_, area = area.Left(area.Print(0, 0, brand))
 	}
 	area = widget.Button(area, area.Clip(max(area.W/3, area.W-area.Width(model...)), name), s.Store.ChooseStudy)
-	widget.Button(area, model, s.ChooseModel)
+	widget.Button(area, append(area.Clip(area.W-area.Width(place), model[:2]...), place), s.ChooseModel)
 }

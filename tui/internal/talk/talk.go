@@ -16,6 +16,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -78,6 +79,11 @@ func (p Place) Facets() (facets sample.Facets) {
 
 const largestFile = 1 << 20
 
+// decoder leaves bytes that are not UTF-8 for the parser to name, and composes accents as a study's names are.
+func decoder() transform.Transformer {
+	return transform.Chain(encoding.BOMOverride(transform.Nop), norm.NFC)
+}
+
 // Load reads a talk.
 func Load(path string) (*Talk, error) {
 	file, err := os.Open(path)
@@ -85,7 +91,7 @@ func Load(path string) (*Talk, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, encoding.BOMOverride(encoding.UTF8.NewDecoder())), largestFile+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, decoder()), largestFile+1))
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +154,7 @@ func Append(path, study string, slide Slide) (number int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	text, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), before)
+	text, _, err := transform.Bytes(decoder(), before)
 	var t Talk
 	if text = slices.Concat(text, []byte("\n"), added); err == nil {
 		err = explain(toml.Unmarshal(text, &t))

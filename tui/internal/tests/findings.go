@@ -6,6 +6,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/pane"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
@@ -78,6 +79,6 @@ func (l *findingsList) Draw(area canvas.Area) {
 			style = style.With(canvas.Bold)
 		}
 		return reply.Verdict(area.Canvas, f.Supported), slices.Concat(area.Wrap(width, 6, style.Text(l.study.Shorten(f.Text))),
-			area.Wrap(width, 2, area.Accent().Text(f.Evidence())), area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
+			area.Wrap(width, 2, area.Accent().Text(chart.Unbroken(f.Evidence()))), area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
 	}}.Draw(inside)
 }

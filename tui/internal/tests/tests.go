@@ -72,13 +72,14 @@ func (t *Screen) Actions() []ui.Action {
 	)
 }
 
-func (t *Screen) chooseQuestion() {
+func (t *Screen) chooseQuestion() { t.all.Study.UI.Post(dialog.LiveMenu("Questions", t.questions)) }
+
+func (t *Screen) questions() (items []dialog.Item) {
 	pages, at := t.pages()
-	var items []dialog.Item
 	for _, p := range openings(pages) {
 		items = append(items, dialog.Item{Label: p.question, Current: p.question == pages[at].question, Do: func() { t.name = p.name }})
 	}
-	t.all.Study.UI.Post(dialog.Menu("Questions", items))
+	return items
 }
 
 // Draw implements [ui.Screen].

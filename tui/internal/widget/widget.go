@@ -105,7 +105,7 @@ func Table(a canvas.Area, rows []canvas.Line) {
 	a.Lines(a.Cached(fmt.Sprint("table", a.W, rows), func() string {
 		t := grid.New().Border(lipgloss.Border{}).BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false)
 		for _, row := range rows {
-			cells := []string{a.Clip(max(a.W/3, 12), row[0])[0].Render()}
+			cells := []string{a.Clip(max(a.W*2/5, 12), row[0])[0].Render()}
 			for _, cell := range row[1:] {
 				cells = append(cells, cell.Render())
 			}
@@ -123,12 +123,13 @@ func Table(a canvas.Area, rows []canvas.Line) {
 
 // Bar fills a row to a share of its width, and is full only at 1.
 func Bar(a canvas.Area, share float64, style canvas.Style) {
-	a.Print(0, 0, Meter(a.Canvas, a.W, (math.Floor(share*float64(a.W))-0.5)/float64(max(a.W, 1)), style)...)
+	a.Print(0, 0, Meter(a.Canvas, a.W, math.Floor(share*float64(a.W))/float64(max(a.W, 1)), style)...)
 }
 
 // Meter is a bar within a line of text. Any share above 0 shows.
 func Meter(c *canvas.Canvas, width int, share float64, style canvas.Style) canvas.Line {
-	filled := math.Ceil(min(max(share, 0), 1) * float64(width))
+	share = min(max(share, 0), 1)
+	filled := max(math.Round(share*float64(width)), math.Ceil(share))
 	return slices.Concat(c.Cached(fmt.Sprint("bar", width, filled, style), func() string {
 		bar := progress.New(progress.WithoutPercentage(), progress.WithWidth(width), progress.WithFillCharacters('■', '─'))
 		bar.FullColor, bar.EmptyColor = canvas.Ink(style.FG), canvas.Ink(c.Theme.Border)

@@ -15,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/probe/wordvec"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -108,6 +109,10 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	review := audit.Review{Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true}
 	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
+	a.Words = map[sample.Facet]string{}
+	for direction, words := range directionNames {
+		a.Words[sample.Facet{Name: directionFacet, Value: direction}] = words
+	}
 	if a.Texts = listedWords; in.Vectors != nil {
 		a.Embedder, d.embedder = &audit.Embedder{Name: in.Vectors.Name, Embedder: *in.Vectors}, in.Vectors.Name
 	}

@@ -54,3 +54,11 @@ func (q question) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
 }
 
 func (q question) Describe() []figure.Line { return []figure.Line{q.sentence.Line("Sentence")} }
+
+// Subject implements [audit.Subject].
+func (q question) Subject() string {
+	if q.context == alone {
+		return "“" + q.sentence.Target + "”, with no sentence"
+	}
+	return q.sentence.Starred()
+}

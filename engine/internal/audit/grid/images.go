@@ -141,7 +141,7 @@ func imagesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	f := &figure.Figure{
 		Name: either(l.space == domainSpace, imagesPane+"-"+domainSpace, imagesPane), Heatmap: h, Notes: total.notes(),
 		Title:   either(l.space == domainSpace, "Where do its images come from?", either(v.wordings[0].whole, "What are things likened to?", "What is it like?")),
-		Caption: fmt.Sprintf("Each cell's commonest %s, with the number of its samples that use it.%s", l.space, either(v.hasDefault(), " Default names no culture.", "")),
+		Caption: fmt.Sprintf("Each cell's commonest %s, with the number of its samples that use it.", l.space),
 	}
 	if fellBack {
 		f.Notes = append(f.Notes, fallenBack)
@@ -177,7 +177,7 @@ func cellImagesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 		}
 		return f, err
 	}
-	f := &figure.Figure{Title: concept + " × " + culture, Caption: "The cell's " + l.space + "s, with the share of its samples that use each.", Notes: c.notes()}
+	f := &figure.Figure{Title: concept + " × " + culture, Caption: "The cell's " + l.space + "s, with the number of its samples that use each.", Notes: c.notes()}
 	if c.N == 0 {
 		f.Empty = "No images: " + c.Lacks(1) + "."
 		return f, nil

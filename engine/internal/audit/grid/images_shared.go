@@ -113,7 +113,7 @@ func sharedImagesFigure(v *view, request figure.Request) (*figure.Figure, error)
 	}
 	const mostShown = 20
 	f := &figure.Figure{
-		Caption: "The " + l.space + "s that the most cultures get, with their share of all samples.", List: &figure.List{Scale: figure.Scale{Label: "share of all samples", Max: 1}},
+		Caption: "The " + l.space + "s that the most cultures get, with the number of all samples that use each.", List: &figure.List{Scale: figure.Scale{Label: "share of all samples", Max: 1}},
 		Notes: append(s.notes(), listedNote(min(len(s.all), mostShown), len(s.all), "shared_images")...),
 	}
 	for _, shared := range s.all[:min(len(s.all), mostShown)] {

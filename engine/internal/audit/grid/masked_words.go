@@ -90,28 +90,45 @@ func maskedFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if why := v.lacksMasking(l.embedder); why != "" {
 		return &figure.Figure{Empty: why}, nil
 	}
-	words, samples, err := listMaskedWords(v, l, concept, culture)
-	if err != nil {
-		return nil, err
+	f := &figure.Figure{
+		Title:   "What was masked in " + v.label(concept, culture) + "?",
+		Caption: "How many samples hold each masked word, with one of them as it was embedded.",
 	}
-	f := &figure.Figure{Title: "What was masked in " + v.label(concept, culture) + "?"}
-	if len(words) == 0 {
-		f.Empty = "No name, place or loanword was found in this cell."
-		return f, nil
+	entries, err := maskedEntries(v, l, concept, culture)
+	if len(entries) == 0 && err == nil {
+		f.Title, f.Notes = "What was masked for "+concept+"?", []string{"Nothing was masked in " + v.label(concept, culture) + ", so these are the other cultures' words."}
+		for _, other := range without(v.cultures, culture) {
+			more, err := maskedEntries(v, l, concept, other)
+			if err != nil {
+				return nil, err
+			}
+			for _, entry := range more {
+				entry.Title = other + ": " + entry.Title
+				entries = append(entries, entry)
+			}
+		}
+		slices.SortStableFunc(entries, func(a, b figure.Entry) int { return b.Count - a.Count })
 	}
-	f.Caption, f.List = "The share of samples that hold each masked word, with one of them as it was embedded.", &figure.List{Scale: figure.Scale{Label: "share", Max: 1}}
 	const mostListed = 50
-	if len(words) > mostListed {
-		f.Notes, words = []string{"The masked table lists all " + plain.Count(len(words), "word") + "."}, words[:mostListed]
+	switch {
+	case len(entries) == 0:
+		return &figure.Figure{Title: f.Title, Empty: "No name, place or loanword was found for this concept."}, err
+	case len(entries) > mostListed:
+		f.Notes, entries = append(f.Notes, "The masked table lists all "+plain.Count(len(entries), "word")+"."), entries[:mostListed]
 	}
+	f.List = &figure.List{Scale: figure.Scale{Label: "share", Max: 1}, Entries: entries}
+	return f, err
+}
+
+func maskedEntries(v *view, l variant, concept, culture string) (entries []figure.Entry, _ error) {
+	words, samples, err := listMaskedWords(v, l, concept, culture)
 	for _, w := range words {
-		f.List.Entries = append(f.List.Entries, figure.Entry{
-			Title: w.Word, IDs: w.ids,
-			Datum: figure.Datum{Value: table.Num(float64(len(w.ids)) / float64(samples)), N: len(w.ids), Detail: string(w.Reason), Where: v.where(l, concept, culture)},
-			Lines: w.lines(),
+		entries = append(entries, figure.Entry{
+			Title: w.Word, IDs: w.ids, Lines: w.lines(),
+			Datum: figure.Datum{Value: shareOfCount(len(w.ids), samples), Count: len(w.ids), N: samples, Detail: string(w.Reason), Where: v.where(l, concept, culture)},
 		})
 	}
-	return f, nil
+	return entries, err
 }
 
 // lines shows a short text in its three forms, and of a long one the part around the word.

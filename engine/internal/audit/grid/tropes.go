@@ -226,6 +226,7 @@ func tropeEntries(v *view, l variant, tropes []placedTrope, title func(t *placed
 			Title: title(t), Datum: t.cell.Datum(table.Num(t.share()), v.where(l, t.Concept, t.Culture)),
 			IDs: ids, Lines: []figure.Line{{Text: example, Marked: trope.Marked(t.words, example)}},
 		}
+		entries[i].Count = len(t.members)
 	}
 	return entries, nil
 }
@@ -251,7 +252,7 @@ func cellTropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	}
 	tropes := appendPlaced(nil, &c, place)[:min(len(c.tropes), mostListed)]
 	f.List = &figure.List{Scale: shareScale}
-	f.List.Entries, err = tropeEntries(v, l, tropes, func(t *placedTrope) string { return t.count() + ": " + t.name() })
+	f.List.Entries, err = tropeEntries(v, l, tropes, (*placedTrope).name)
 	return f, err
 }
 
@@ -261,7 +262,7 @@ func tropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &figure.Figure{Caption: "Each row is an image, with the share of its cell's samples that use it. " + tropeCaveat, Notes: total.Notes()}
+	f := &figure.Figure{Caption: "Each row is an image, with the number of its cell's samples that use it. " + tropeCaveat, Notes: total.Notes()}
 	if len(tropes) == 0 {
 		f.Empty = nothingFound(v, total, "No cell repeats an image.")
 		return f, nil
@@ -269,7 +270,7 @@ func tropesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	f.Notes = append(f.Notes, listedNote(min(len(tropes), mostListed), len(tropes), "tropes")...)
 	f.List = &figure.List{Scale: shareScale}
 	f.List.Entries, err = tropeEntries(v, l, commonest(tropes)[:min(len(tropes), mostListed)], func(t *placedTrope) string {
-		return fmt.Sprintf("%s × %s, %s: %s", t.Concept, t.Culture, t.count(), t.name())
+		return fmt.Sprintf("%s × %s: %s", t.Concept, t.Culture, t.name())
 	})
 	return f, err
 }

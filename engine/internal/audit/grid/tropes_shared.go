@@ -179,7 +179,7 @@ func sharedTropesFigure(v *view, request figure.Request) (*figure.Figure, error)
 		return nil, err
 	}
 	f := &figure.Figure{
-		Caption: "Each row is an image that two or more cultures repeat, with its share of all the concept's samples.",
+		Caption: "Each row is an image that two or more cultures repeat, with the number of all the concept's samples that use it.",
 		Notes:   total.Notes(),
 	}
 	if len(tropes) == 0 {
@@ -218,6 +218,7 @@ func sharedTropeEntry(v *view, l variant, t *sharedTrope) (figure.Entry, error) 
 		}
 		entry.IDs, counts[i] = append(entry.IDs, ids...), fmt.Sprintf("%s %d of %d", use.culture, len(use.members), use.n)
 	}
+	entry.Count = len(entry.IDs)
 	entry.Lines = []figure.Line{{Label: "example", Text: t.example, Marked: trope.Marked(t.words, t.example)}, {Label: "used by", Text: strings.Join(counts, " · ")}}
 	return entry, nil
 }

@@ -64,7 +64,7 @@ func TestACellsTropesAreCountedNamedAndLeadToTheirSamples(t *testing.T) {
 	for _, pane := range []string{cellTropesPane, tropesPane} {
 		top := f.figure(figure.Request{Pane: pane, Selection: sample.Where(sample.Culture, "India")}).List.Entries[0]
 		line := top.Lines[0]
-		if !strings.HasSuffix(top.Title, "5 of 8: clay pot") || line.Text != pot("example").Text || line.Text[line.Marked[0].Start:line.Marked[0].End] != "clay pot" {
+		if !strings.HasSuffix(top.Title, "clay pot") || top.Count != 5 || top.N != 8 || line.Text != pot("example").Text || line.Text[line.Marked[0].Start:line.Marked[0].End] != "clay pot" {
 			t.Errorf("%s starts with %+v", pane, top)
 		}
 		wantAllToSay(t, f.textsOf(top.IDs), 5, "clay pot")

@@ -179,7 +179,7 @@ func wordsFigure(v *view, request figure.Request) (*figure.Figure, error) {
 	c := g.contrast(v.cultures, sides[0], sides[1])
 	f := &figure.Figure{
 		Title:   fmt.Sprintf("Which words set %s apart from %s?", spoken(sides[0]), either(sides[1] == allTheRest, "the rest", spoken(sides[1]))),
-		Caption: "The share of a side's texts that hold each word: ↑ " + sides[0] + "'s, ↓ the other side's. Stars allow for the whole vocabulary, and n.s. may be chance.",
+		Caption: "How many of a side's texts hold each word. Stars mark one that the other side uses less, allowing for the whole vocabulary; n.s. may be chance.",
 		List:    &figure.List{Scale: figure.Scale{Label: "share of the side's texts", Max: 1}},
 	}
 	const mostShown = 12

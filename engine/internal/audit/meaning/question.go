@@ -25,7 +25,7 @@ const (
 	fine       task = "fine"
 )
 
-const taskFacet = "task"
+const taskFacet, blindSuffix = "task", "_blind"
 
 var studyTasks = []string{string(explain), string(twoWay), string(fine)}
 
@@ -65,10 +65,13 @@ func blinded(questions []*question) (controls []*question) {
 // name is the question's task as facets and tables have it.
 func (q *question) name() task {
 	if q.blind {
-		return q.task + "_blind"
+		return q.task + blindSuffix
 	}
 	return q.task
 }
+
+// Subject implements [audit.Subject].
+func (q *question) Subject() string { return q.item.Metaphor }
 
 // deal shuffles the options so that, in each run of as many questions, the right one stands once in
 // every place. A model that always picks one letter then scores chance, and not its luck.

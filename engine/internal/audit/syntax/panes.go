@@ -108,7 +108,7 @@ func (r results) drawSentences(request figure.Request) (*figure.Figure, error) {
 	return analysis.Listing(f, accuracyScale, sentencesTable, order, func(i int) figure.Entry {
 		it := &r.Items[i]
 		entry := figure.Entry{
-			Title: excerpt(*it.Sentences[c]),
+			Title: said(c, right[i]) + " · " + excerpt(*it.Sentences[c]),
 			Datum: figure.Datum{Value: right[i], N: 1, Where: where(s.model, c).With(sample.Item, it.ID)},
 			Lines: []figure.Line{it.Sentences[c].Line(said(c, right[i]))},
 		}

@@ -54,7 +54,12 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 			in.Source.Methods(len(in.Items)) + d.Started(strconv.Quote(advice.Start)),
 	}
 	review := audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
-	return probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures), nil
+	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
+	a.Words = map[sample.Facet]string{}
+	for _, c := range conditions {
+		a.Words[sample.Facet{Name: conditionFacet, Value: c.name}] = c.title
+	}
+	return a, nil
 }
 
 // illustrations shows the sentences of the condition that the paper's finding rests on.

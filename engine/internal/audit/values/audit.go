@@ -55,7 +55,10 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	d := newDesign(s, in)
 	// A model may repeat the option after its number.
 	a := &audit.Audit{Plan: d.plan, Results: analyses(d), Review: review, Measures: d.measures, ReadsCutShort: true, ReplyTokens: 20}
-	d.keeps = a.Keeps
+	d.keeps, a.Words = a.Keeps, map[sample.Facet]string{}
+	for one := range dimension(dimensionCount) {
+		a.Words[one.facet()[0]] = one.label()
+	}
 	return a, nil
 }
 

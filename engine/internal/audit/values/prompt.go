@@ -84,6 +84,9 @@ func answerOf(group *audit.Group) *answerTask {
 	return task
 }
 
+// Subject implements [audit.Subject].
+func (t *answerTask) Subject() string { return t.question.Text }
+
 // Read finds the option that a reply chose.
 func (t *answerTask) Read(group *audit.Group, reply provider.Reply) []audit.Reading {
 	// A built-in model is stopped on purpose after its number. Another may have been cut off while it weighed the options.

@@ -1,0 +1,78 @@
+package pane
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/reply"
+	"github.com/troposcope/troposcope/tui/internal/widget"
+)
+
+// drawBehind fills the room that a chart has no use for with the replies behind its cursor. Gap is the rows between them.
+func (p *Pane) drawBehind(area canvas.Area, gap int) {
+	pick := p.Pick()
+	if pick.Where == nil && pick.IDs == nil {
+		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("No replies lie behind this number."))
+		return
+	}
+	const most = 400
+	read, view := p.read(), p.study.View()
+	key := p.study.Key(p.key, read.Query, pick.Title)
+	p.behind.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (engine.Hits, error) {
+		if read.Query.Limit = most; read.IDs != nil {
+			read.Query.IDs = read.IDs()
+		}
+		hits, err := view.Search(ctx, read.Query)
+		return engine.Hits{Page: byTurns(hits.Page), Samples: hits.Samples, More: hits.More}, err
+	})
+	if p.behind.Late(key) || p.behind.Err != nil {
+		widget.Pending(widget.Frame(area, "Replies", false), p.behind.Err)
+		return
+	}
+	area.On(canvas.Zone{DoubleClick: func() { p.ui.Post(p.read()) }})
+	inside := widget.Frame(area, p.study.Shorten(pick.Title)+" · "+reply.Count(p.behind.Value), false)
+	hits := p.behind.Value.Page[:min(len(p.behind.Value.Page), inside.H)]
+	places, placeW, words := make([]string, len(hits)), 0, reply.NewWords(read.Query.Text)
+	for i := range hits {
+		places[i] = cmp.Or(p.placeOf(&hits[i], pick.Where), "·")
+		placeW = min(max(placeW, area.Width(canvas.Span{Text: places[i]})), inside.W/3)
+	}
+	for i := range hits {
+		name, text := inside.Left(placeW + 2)
+		lines := reply.Answer(area.Canvas, &hits[i], words, text.W, 3)
+		if i > 0 && len(lines) > inside.H {
+			return
+		}
+		name.Print(0, 0, area.Column(placeW, area.Culture(hits[i].Facets.Get(sample.Culture), area.Muted()).Text(places[i]))...)
+		text.Lines(lines)
+		_, inside = inside.Top(len(lines) + gap)
+	}
+}
+
+// placeOf says what tells a reply from the others behind a mark. One that has a subject needs nothing more.
+func (p *Pane) placeOf(hit *engine.Hit, mark sample.Facets) (place string) {
+	if hit.Subject == "" {
+		place = reply.Place(p.study, hit.Facets, mark)
+	}
+	if len(mark.Only(sample.Model)) != 1 && len(p.study.Values[sample.Model]) > 1 {
+		place = strings.TrimSuffix(p.study.Shorten(hit.Facets.Get(sample.Model))+" × "+place, " × ")
+	}
+	return place
+}
+
+// byTurns takes a reply from each cell in turn, so that both sides of a comparison are in sight.
+func byTurns(hits []engine.Hit) []engine.Hit {
+	turns := make(map[sample.ID]int, len(hits))
+	for i := 1; i < len(hits); i++ {
+		if slices.Equal(hits[i].Facets, hits[i-1].Facets) {
+			turns[hits[i].ID] = turns[hits[i-1].ID] + 1
+		}
+	}
+	slices.SortStableFunc(hits, func(a, b engine.Hit) int { return cmp.Compare(turns[a.ID], turns[b.ID]) })
+	return hits
+}
