@@ -87,7 +87,7 @@ func TestTheMainWordingIsTheOneThatIsShownUnnamed(t *testing.T) {
 	term.press("C").write("main wording").press("enter enter").shows("against terse", "teapot", "lantern")
 }
 
-func TestTheSmallestFirstScreenCutsNoImageShort(t *testing.T) {
+func TestTheDemoShowsWholeWordsEveryCultureAndNoCodes(t *testing.T) {
 	demo, err := engine.OpenDemo()
 	if err != nil {
 		t.Fatal(err)
@@ -98,6 +98,7 @@ func TestTheSmallestFirstScreenCutsNoImageShort(t *testing.T) {
 	term.press("a").shows("No culture", "U.S.", "Japan", "China", "India", "Brazil").lacks("No room")
 	term = openTerminal(t, demo, Options{Study: "paper"}, 80, 20)
 	term.press("a").shows("No room for")
+	openTerminal(t, demo, Options{Study: "paper", Replay: true}, 100, 30).await("The latest reply in each culture")
 	term = openTerminal(t, demo, Options{Study: "anchors"}, 160, 48)
 	term.shows("direction: metaphor → literal", "“icy”, with no sentence").lacks("ML")
 	term.press("2").shows("has no map", "Asked")

@@ -68,17 +68,17 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 	if slices.Sort(left); !foot.Empty() {
 		foot.PrintCenter(0, area.Muted().Text(fmt.Sprintf("No room for %d more: %s", len(left), strings.Join(left, ", "))))
 	}
-	nameW, most := 0, 1
+	nameW, most := 0, 5 // the first reply does not fill a bar
 	for _, d := range digests {
 		if nameW = min(max(nameW, area.Width(canvas.Span{Text: chart.CultureName(d.Name)})), area.W/4); len(d.Images) > 0 {
 			most = max(most, d.Images[0].N)
 		}
 	}
-	each := min(area.H/max(len(digests), 1), mostRows)
-	area = area.Centered(min(area.W, readableW), each*len(digests))
+	area = area.Centered(min(area.W, readableW), min(area.H, mostRows*len(digests)))
 	for i := range digests {
-		d := &digests[i]
-		head, body := area.Sub(0, i*each, area.W, each-each/5).Top(1)
+		d, top := &digests[i], i*area.H/len(digests)
+		rows := (i+1)*area.H/len(digests) - top
+		head, body := area.Sub(0, top, area.W, rows-rows/5).Top(1)
 		ink := area.Culture(d.Name, area.Series(i))
 		drawRace(head, d, area.Column(nameW, ink.With(canvas.Bold).Text(chart.CultureName(d.Name))), most, ink)
 		one := d.Latest
@@ -107,6 +107,9 @@ func drawRace(row canvas.Area, d *engine.Digest, name canvas.Line, most int, ink
 	row, _ = row.Left(row.PrintRight(0, row.Muted().Text(fmt.Sprintf(" %11s", plain.Count(d.Samples, "reply")))))
 	lanes := max(row.W/laneW, 1)
 	for i, use := range d.Images[:min(len(d.Images), lanes, 3)] {
+		if i > 0 && use.N == 1 { // one of many that came once
+			return
+		}
 		lane := row.Sub(i*row.W/lanes, 0, row.W/lanes-1, 1)
 		line := widget.Meter(row.Canvas, max(lane.W-19, 4), float64(use.N)/float64(most), ink)
 		lane.Print(0, 0, append(line, ink.With(canvas.Bold).Text(" "+strconv.Itoa(use.N)), ink.Text(" "+use.Name))...)

@@ -88,7 +88,7 @@ func (b *bars) Draw(a canvas.Area) {
 	first, end := b.Window(room, b.total)
 	body, axis := a.Top(end - first + gap*(len(b.Categories)-1))
 	numbers := b.figures.within(a.W)
-	categoryW, nameW := min(b.categoryWidth, a.W/3)+1, min(b.nameWidth, a.W/4)+min(b.nameWidth, 1)
+	categoryW, nameW := min(b.categoryWidth, a.W/3)+1, min(b.nameWidth, a.W*2/7)+min(b.nameWidth, 1)
 	left := categoryW + nameW
 	width := a.W - left - numbers.width()
 	drawGuides(body.Sub(left, 0, width, body.H), b.Scale, b.Guides)

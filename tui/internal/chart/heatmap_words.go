@@ -141,6 +141,9 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 	ink, count := a.Plain(), a.Plain().With(canvas.Bold)
 	if d.Value.Defined {
 		strength := 0.08 + 0.62*math.Round(share(h.Scale, d.Value.Value)*20)/20
+		if d.Unfinished { // the first reply is all of its cell so far, and must not look like a habit
+			strength = min(strength, 0.08+0.04*float64(d.Count))
+		}
 		if class := slices.Index(h.Classes, d.Class); class >= 0 {
 			hue, strength = a.Category(class).FG, 0.5
 		} else if h.Classes != nil {

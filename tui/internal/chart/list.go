@@ -73,7 +73,7 @@ func (l *list) Draw(a canvas.Area) {
 	}
 	entry := &l.Entries[l.Cursor]
 	lines, sketchW := detail(a, entry)
-	wanted := max(l.detailHeight(a), len(lines))
+	wanted := max(min(l.detailHeight(a), a.H/3), len(lines), min(sketchW, 1)*sketchHeight)
 	if wanted == 0 || a.H < 4 {
 		l.drawEntries(a, nil)
 		return

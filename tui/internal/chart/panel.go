@@ -121,7 +121,7 @@ func (p *panel) drawLabels(a canvas.Area, r *raster, taken []canvas.Rect) {
 			continue
 		}
 		x, y := r.cell(label.X, label.Y)
-		width := min(widest(label.Text), a.W, max(a.W/3, 12))
+		width := min(widest(label.Text), a.W, max(a.W/3, 14))
 		best, least := canvas.Rect{}, math.MaxInt
 		for rank, offset := range [][2]int{{-width / 2, -1}, {-width / 2, 1}, {2, 0}, {-width - 1, 0}, {-width / 2, -2}, {-width / 2, 2}} {
 			spot := canvas.Rect{X: min(max(x+offset[0], 0), a.W-width), Y: y + offset[1], W: width, H: 1}

@@ -20,7 +20,11 @@ func (o *overview) size(i, width int) (wide, tall int) {
 // screen has fewer panes, each whole. Sentences always reach the right edge, so that a script
 // whose width the terminal misjudges has nothing beside it to displace.
 func (o *overview) layout(area canvas.Area) []canvas.Area {
-	const roomyW, roomyH = 96, 22
+	const roomyH = 22
+	roomyW := 96
+	if o.images == nil { // the other kinds' charts have long labels
+		roomyW = 130
+	}
 	places := make([]canvas.Area, len(o.panes)+1)
 	switch roomy := area.W >= roomyW && area.H >= roomyH; {
 	case !o.numbers && o.images == nil:
@@ -51,17 +55,21 @@ func (o *overview) layOne(area canvas.Area, places []canvas.Area, i int) {
 // layExample draws the study's example, and lays the rest below it.
 func (o *overview) layExample(area canvas.Area, places []canvas.Area) {
 	const leastPane, roomForBoth = 8, 120
+	page := area.H
 	if intro := o.study.Intro(); len(intro.Example) > 0 {
 		var box canvas.Area
 		lines := chart.Fitted(area.Canvas, intro.Example, area.W-4, max(min(area.H-leastPane, area.H/2)-2, 1))
 		box, area = area.Top(len(lines) + 2)
 		widget.Frame(box, intro.Question, false).Lines(lines)
 	}
-	tallest := area.H
-	if first := o.panes[0]; first.Chart != nil {
+	tallest, first := area.H, o.panes[0]
+	if first.Chart != nil {
 		tallest = first.Chart.Tallest(area.Inset(2, 1)) + len(first.Notes()) + 3
 	}
 	switch {
+	// Replies do better than half of a chart that is whole on the page of numbers.
+	case first.Height(area.W) > area.H && first.Height(area.W) <= page && first.Figure.List == nil:
+		o.focus, places[1] = 1, area
 	case area.W < roomForBoth:
 		o.layOne(area, places, 0)
 	case tallest <= area.H*2/3:

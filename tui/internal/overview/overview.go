@@ -112,8 +112,10 @@ func (o *overview) Draw(area canvas.Area) {
 		area = o.drawHead(area)
 	}
 	_, tall := o.size(0, area.W)
+	// The grid's size is not known when a run starts, so the room for both goes by its least.
+	both := area.H > min(len(o.study.Values[sample.Concept])+3, area.H/2)+rows
 	if arriving != o.wasArriving {
-		o.wasArriving, o.watching = arriving, arriving && area.H < tall+rows+3
+		o.wasArriving, o.watching = arriving, arriving && !both
 	}
 	switch {
 	case o.watching:
@@ -124,7 +126,7 @@ func (o *overview) Draw(area canvas.Area) {
 		} else {
 			o.drawSentences(area)
 		}
-	case arriving && o.focus == 0 && area.H > tall+rows:
+	case arriving && o.focus == 0 && both:
 		grid, rest := area.Top(min(area.H-rows, max(tall, area.H*2/5)))
 		o.drawPanes([]canvas.Area{grid})
 		o.drawBoard(rest)

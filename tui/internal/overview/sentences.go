@@ -119,7 +119,7 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 	}
 	inside := widget.Frame(area, hits.title, focused)
 	switch tally, _ := s.study.Tally(); {
-	case len(hits.Page) > 0:
+	case len(hits.Page)+len(s.entries) > 0:
 	case s.study.Lens.On():
 		inside.Notice(area.Muted().Text("None in this cell."))
 	case tally.Replied() > 0 && s.study.Replay == nil:

@@ -61,6 +61,7 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 	const readingRows, leastBehind = 2, 6
 	p.Load()
 	var caption []canvas.Line
+	gap := min(len(headline), 1)
 	notes := noteLines(area.Inset(2, 2), p.Notes())
 	if inside := area.Inset(2, 1); p.Chart != nil && inside.H > 12 {
 		// The caption gives way to a chart that then shows whole, but not to one that scrolls anyway.
@@ -75,10 +76,10 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 		}
 		around := len(caption) + len(notes) + min(len(notes), 1) + readingRows
 		_, chartRoom := inside.Top(around)
-		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind && p.Pick().Where.Get(sample.Study) == "" {
+		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind+4*gap && p.Pick().Where.Get(sample.Study) == "" {
 			var below canvas.Area
 			area, below = area.Top(used)
-			defer p.drawBehind(below, min(len(headline), 1))
+			defer p.drawBehind(below, gap)
 		}
 	}
 	title := p.Heading()

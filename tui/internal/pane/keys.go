@@ -45,7 +45,14 @@ func (p *Pane) settings() []setting {
 		}
 	}
 	for _, choice := range p.Choices {
-		add(choice.Name, p.study.Chosen(choice), choice.Options, func(option string) { p.study.Choose(choice, option) })
+		value, options := p.study.Chosen(choice), choice.Options
+		// A model is not compared with itself: the figure takes the first of the others.
+		if len(options) > 1 && slices.Contains(options, p.study.Model()) {
+			if options = slices.DeleteFunc(slices.Clone(options), func(model string) bool { return model == p.study.Model() }); value == p.study.Model() {
+				value = options[0]
+			}
+		}
+		add(choice.Name, value, options, func(option string) { p.study.Choose(choice, option) })
 	}
 	for _, name := range p.Follows {
 		if values := p.study.Values[name]; name != sample.Model && len(values) > 0 {

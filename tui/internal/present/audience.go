@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
@@ -50,11 +51,25 @@ func (a *audience) Draw(area canvas.Area) {
 	title, answers := "What is "+a.concept+" like, in each culture?", []string(nil)
 	for _, d := range digests {
 		if !asking && len(d.Images) > 0 {
-			title, answers = "What "+a.concept+" is like, in each culture", append(answers, chart.CultureName(d.Name)+":\u00a0"+strings.ReplaceAll(d.Images[0].Name, " ", "\u00a0"))
+			title, answers = "What "+a.concept+" is like, in each culture", append(answers, chart.CultureName(d.Name)+":"+strings.ReplaceAll(" "+favourite(d), " ", canvas.NoBreak))
 		}
 	}
 	if area = drawHead(a.study, area, ""); area.H < 3*len(digests)+4 {
 		answers = nil
 	}
 	a.board.Draw(drawHeadline(area, title, strings.Join(answers, " · ")), asking)
+}
+
+// favourite names a culture's commonest image, and does not pass off one of a tie as that.
+func favourite(d engine.Digest) string {
+	var leading []string
+	for _, use := range d.Images {
+		if use.N == d.Images[0].N {
+			leading = append(leading, use.Name)
+		}
+	}
+	if len(leading) > 2 {
+		return "no favourite"
+	}
+	return strings.Join(leading, " or ")
 }

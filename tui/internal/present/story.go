@@ -38,7 +38,7 @@ func (s storyteller) tell(ctx context.Context) ([]talk.Slide, error) {
 	}
 	s.slides = []talk.Slide{{Title: cmp.Or(intro.Question, "What does the model say?"), Text: "We asked " + s.modelName + "."}}
 	if len(intro.Example) > 0 {
-		s.slides = append(s.slides, talk.Slide{Title: "This is what we asked, and one real reply", Text: intro.Asked, Show: talk.Prompt})
+		s.slides = append(s.slides, talk.Slide{Title: "What we asked", Text: intro.Asked, Show: talk.Prompt})
 	}
 	if slices.ContainsFunc(s.panes, func(p figure.Pane) bool { return p.Name == "images" }) && len(s.concepts) > 0 {
 		err = s.tellImages(ctx, summary)
@@ -64,6 +64,7 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Sentence)
 		{"emblems", "Some images come back whatever the concept"},
 		{"map", "Replies about " + concept + " that say much the same lie close together"},
 		{"verdicts", "New images, or the same ones in other clothes?"},
+		{"remedies", "Does another prompt help?"},
 	} {
 		f := figure.Finding{Show: figure.Request{Pane: step.pane}, Where: where}
 		if i := slices.IndexFunc(summary, func(one figure.Sentence) bool { return one.Show.Pane == step.pane }); i >= 0 {

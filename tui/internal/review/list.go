@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -48,14 +49,15 @@ func (r *screen) drawList(area canvas.Area) {
 	}
 	area.Sub(2, area.H-1, area.W-4, 1).PrintRight(0, area.Muted().Text(" "+plain.Integer(r.scroll.Cursor+1)+"/"+plain.Integer(r.total())+" "))
 	first, end := r.scroll.Window(inside.H, r.total())
-	placeW, labelW, words := 0, 0, reply.NewWords(r.query.Text)
+	labelW, words := 0, reply.NewWords(r.query.Text)
 	words.Image = r.query.Image
+	var hits []*engine.Hit
 	for i := first; i < end; i++ {
 		if hit := r.hit(i); hit != nil {
-			placeW = max(placeW, area.Width(canvas.Span{Text: reply.Place(r.study, hit.Facets, r.query.Where)}))
-			labelW = max(labelW, area.Width(r.tags(area.Canvas, &hit.Sample)...))
+			hits, labelW = append(hits, hit), max(labelW, area.Width(r.tags(area.Canvas, &hit.Sample)...))
 		}
 	}
+	known, placeW := r.known(area.Canvas, hits, inside.W/3)
 	placeW, labelW = min(placeW, inside.W/3), min(labelW, inside.W/4)
 	widget.Rows{
 		Scroll: &r.scroll, Total: r.total(), Focused: true, Clicked: func() { r.move(0) }, Wheeled: func() { r.move(0) }, Open: func() { r.whole = true },
@@ -65,9 +67,29 @@ func (r *screen) drawList(area canvas.Area) {
 				return area.Muted().Text("…"), nil
 			}
 			line := slices.Concat(
-				area.Column(placeW, area.Culture(hit.Facets.Get(sample.Culture), area.Muted()).Text(reply.Place(r.study, hit.Facets, r.query.Where))),
+				area.Column(placeW, area.Culture(hit.Facets.Get(sample.Culture), area.Muted()).Text(reply.Place(r.study, hit.Facets, known))),
 				area.Column(labelW, r.tags(area.Canvas, &hit.Sample)...), reply.Summary(area.Canvas, hit, words, inside.W-placeW-labelW-8))
 			return reply.Margin(area.Canvas, &hit.Sample), []canvas.Line{line}
 		},
 	}.Draw(inside)
+}
+
+// known is the facets that the rows need not name, with the width of the rest. Where that would be
+// cut, the first few that all rows in sight share go too, or the rows would read alike.
+func (r *screen) known(c *canvas.Canvas, hits []*engine.Hit, room int) (known sample.Facets, width int) {
+	known = r.query.Where
+	for next := 0; len(hits) > 0; next++ {
+		width = 0
+		for _, hit := range hits {
+			width = max(width, c.Width(canvas.Span{Text: reply.Place(r.study, hit.Facets, known)}))
+		}
+		if width <= room || next >= len(hits[0].Facets)-1 {
+			break
+		}
+		facet := hits[0].Facets[next]
+		if !slices.ContainsFunc(hits, func(hit *engine.Hit) bool { return !slices.Contains(hit.Facets, facet) }) {
+			known = known.With(facet.Name, facet.Value)
+		}
+	}
+	return known, width
 }

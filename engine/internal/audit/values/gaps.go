@@ -95,7 +95,7 @@ const (
 )
 
 var measures = []measure{
-	{"similarity", "How like people is it", "1 − |people's score − the model's|.",
+	{"similarity", "How like people is it", "1 where the model's score is the same as people's, less the gap between the two.",
 		func(o *outcome, d dimension) analysis.Estimate { return point(closeness(o.gaps[d])) }},
 	{"score", "What does it choose", "How often each value was chosen over its opposite.",
 		func(o *outcome, d dimension) analysis.Estimate { return o.scores[d].Estimate }},
