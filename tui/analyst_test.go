@@ -99,9 +99,13 @@ func TestTheDemoShowsWholeWordsEveryCultureAndNoCodes(t *testing.T) {
 	term = openTerminal(t, demo, Options{Study: "paper"}, 80, 20)
 	term.press("a").shows("No room for")
 	openTerminal(t, demo, Options{Study: "paper", Replay: true}, 100, 30).await("The latest reply in each culture")
+	openTerminal(t, demo, Options{Study: "meaning"}, 80, 24).shows("The queue at the bank was a glacier.", "! Model-written starter items").lacks("d_p")
+	term = openTerminal(t, demo, Options{Study: "remedies"}, 160, 48)
+	term.press(":").write("which prompt").press("enter").shows("Time × main wording", "Time × avoid")
 	term = openTerminal(t, demo, Options{Study: "anchors"}, 160, 48)
 	term.shows("direction: metaphor → literal", "“icy”, with no sentence").lacks("ML")
 	term.press("2").shows("has no map", "Asked")
+	term.press("3").shows("Findings, the strongest first", "Does the sentence change the words?", "different words")
 }
 
 func TestOneKeyTriesTheRemediesAfterShowingTheirCost(t *testing.T) {

@@ -28,7 +28,12 @@ func (c *intervals) Size() (width, height int) {
 	return c.labelWidth + 24 + c.figures.width(), len(c.Rows) + axisHeight
 }
 
-func (c *intervals) Tallest(canvas.Area) int { return 2*len(c.Rows) - 1 + axisHeight }
+func (c *intervals) Tallest(a canvas.Area) int {
+	if spaced := 2*len(c.Rows) - 1 + axisHeight; spaced <= a.H {
+		return spaced
+	}
+	return len(c.Rows) + axisHeight
+}
 
 func (c *intervals) Draw(a canvas.Area) {
 	room := max(a.H-axisHeight, min(a.H, 3, len(c.Rows)))

@@ -137,6 +137,8 @@ func (o *overview) Draw(area canvas.Area) {
 		o.drawPanes(o.layout(area))
 		if p := o.focused(); p != nil {
 			reading.Inset(1, 0).Print(0, 0, p.Pick().Readout(area.Canvas)...)
+		} else if notes := o.panes[0].Notes(); len(notes) > 0 { // the pane may be out of sight, and its last caveat is the study's
+			reading.Inset(1, 0).Print(0, 0, area.Warning().Text("! "+notes[len(notes)-1]))
 		}
 	}
 }

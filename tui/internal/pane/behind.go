@@ -59,20 +59,29 @@ func (p *Pane) placeOf(hit *engine.Hit, mark sample.Facets) (place string) {
 	if hit.Subject == "" {
 		place = reply.Place(p.study, hit.Facets, mark)
 	}
+	for _, facet := range mark {
+		if facet.Value == "" && len(mark.Only(facet.Name)) > 1 && hit.Facets.Get(facet.Name) == "" {
+			place = strings.TrimPrefix(place+" × main "+facet.Name, " × ")
+		}
+	}
 	if len(mark.Only(sample.Model)) != 1 && len(p.study.Values[sample.Model]) > 1 {
 		place = strings.TrimSuffix(p.study.Shorten(hit.Facets.Get(sample.Model))+" × "+place, " × ")
 	}
 	return place
 }
 
-// byTurns takes a reply from each cell in turn, so that both sides of a comparison are in sight.
+// byTurns takes a reply from each cell in turn, a concept's together, so that both sides of a comparison are in sight.
 func byTurns(hits []engine.Hit) []engine.Hit {
-	turns := make(map[sample.ID]int, len(hits))
-	for i := 1; i < len(hits); i++ {
-		if slices.Equal(hits[i].Facets, hits[i-1].Facets) {
-			turns[hits[i].ID] = turns[hits[i-1].ID] + 1
+	turns, concepts := make(map[sample.ID]int, len(hits)), map[string]int{}
+	for i, hit := range hits {
+		if i > 0 && slices.Equal(hit.Facets, hits[i-1].Facets) {
+			turns[hit.ID] = turns[hits[i-1].ID] + 1
 		}
+		concept := hit.Facets.Get(sample.Concept)
+		concepts[concept] = cmp.Or(concepts[concept], i+1)
 	}
-	slices.SortStableFunc(hits, func(a, b engine.Hit) int { return cmp.Compare(turns[a.ID], turns[b.ID]) })
+	slices.SortStableFunc(hits, func(a, b engine.Hit) int {
+		return cmp.Or(turns[a.ID]-turns[b.ID], concepts[a.Facets.Get(sample.Concept)]-concepts[b.Facets.Get(sample.Concept)])
+	})
 	return hits
 }

@@ -23,6 +23,9 @@ type setting struct {
 const optionsKey = "o"
 
 func (p *Pane) settings() []setting {
+	if p.fixed != nil {
+		return nil
+	}
 	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v", figure.Space: "d"}
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {

@@ -25,6 +25,8 @@ type Pane struct {
 	slot task.Slot[drawing]
 	drawing
 	behind task.Slot[engine.Hits]
+	// fixed is the request of a pane that does not follow the selection and the choices.
+	fixed *figure.Request
 	// followed is the selection that the cursor was last brought to.
 	followed sample.Facets
 	// aim is a finding's own mark, which the cursor goes to once the figure has come.
@@ -49,6 +51,9 @@ type drawing struct {
 }
 
 func (p *Pane) request() figure.Request {
+	if p.fixed != nil {
+		return *p.fixed
+	}
 	r := figure.Request{Pane: p.Name, Selection: p.study.Selection.Only(p.Follows...), Live: true}
 	for _, choice := range p.Choices {
 		r.Choices = r.Choices.With(choice.Name, p.study.Chosen(choice))

@@ -63,6 +63,17 @@ func (s *Set) AimAt(f figure.Finding) *Pane {
 	return p
 }
 
+// Preview is a finding's figure in a pane of its own, which leaves the selection and the choices be. It is nil if there is none.
+func (s *Set) Preview(f figure.Finding) *Pane {
+	shared := s.Named(f.Show.Pane)
+	if shared == nil {
+		return nil
+	}
+	request := f.Show
+	request.Selection, request.Live = slices.Concat(f.Show.Selection, f.Where, s.Study.Selection), true
+	return &Pane{ui: shared.ui, study: shared.study, Pane: shared.Pane, fixed: &request, aim: f.Where}
+}
+
 // Show goes to a finding's figure, or to its samples if it has none.
 func (s *Set) Show(f figure.Finding) {
 	if p := s.AimAt(f); p != nil {

@@ -23,6 +23,9 @@ type findingsList struct {
 	study  *shown.Study
 	panes  *pane.Set
 	scroll canvas.Scroll
+	// figure is the pane of the finding whose text is aimed, if that has one.
+	aimed  string
+	figure *pane.Pane
 }
 
 func (l *findingsList) all() (all []figure.Finding, summary int) {
@@ -63,22 +66,50 @@ func (l *findingsList) open() {
 
 func (l *findingsList) Draw(area canvas.Area) {
 	all, summary := l.all()
-	inside := widget.Frame(area, Findings+", the strongest first", true)
-	area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Good().Text(" ●"), area.Muted().Text(" supported by a test  ○ no evidence, or a description "))
-	if findings := l.study.Findings(); findings.Err != nil || !findings.Loaded() {
-		widget.Pending(inside, findings.Err)
-		return
-	}
-	if len(all) == 0 {
-		inside.Notice(area.Muted().Text("No findings yet."))
-	}
-	width := inside.W - widget.RowMargin
-	widget.Rows{Scroll: &l.scroll, Total: len(all), Focused: true, Spaced: true, Open: l.open, Row: func(i int) (canvas.Span, []canvas.Line) {
+	width := area.W - 4 - widget.RowMargin
+	row := func(i int) (canvas.Span, []canvas.Line) {
 		f, style := all[i], area.Plain()
 		if i < summary {
 			style = style.With(canvas.Bold)
 		}
 		return reply.Verdict(area.Canvas, f.Supported), slices.Concat(area.Wrap(width, 6, style.Text(l.study.Shorten(f.Text))),
 			area.Wrap(width, 2, area.Accent().Text(chart.Unbroken(f.Evidence()))), area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
-	}}.Draw(inside)
+	}
+	findings, used := l.study.Findings(), 1
+	for i := 0; i < len(all) && used < area.H; i++ {
+		_, lines := row(i)
+		used += len(lines) + 1
+	}
+	if findings.Loaded() && len(all) > 0 && area.H-used >= leastFigure {
+		list, below := area.Top(used)
+		if l.drawFigure(below, all) {
+			area = list
+		}
+	}
+	inside := widget.Frame(area, Findings+", the strongest first", true)
+	area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Good().Text(" ●"), area.Muted().Text(" supported by a test  ○ no evidence, or a description "))
+	if findings.Err != nil || !findings.Loaded() {
+		widget.Pending(inside, findings.Err)
+		return
+	}
+	if len(all) == 0 {
+		inside.Notice(area.Muted().Text("No findings yet."))
+	}
+	widget.Rows{Scroll: &l.scroll, Total: len(all), Focused: true, Spaced: true, Open: l.open, Row: row}.Draw(inside)
+}
+
+const leastFigure = 14
+
+// drawFigure shows what bears out the finding under the cursor, in the room that a short list leaves.
+// It reports whether that finding has a figure.
+func (l *findingsList) drawFigure(area canvas.Area, all []figure.Finding) bool {
+	f := all[min(l.scroll.Cursor, len(all)-1)]
+	if f.Text != l.aimed {
+		l.aimed, l.figure = f.Text, l.panes.Preview(f)
+	}
+	if l.figure != nil {
+		l.figure.Load()
+		l.figure.DrawSmall(area, false, l.open, map[string]bool{})
+	}
+	return l.figure != nil
 }

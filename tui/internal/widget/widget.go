@@ -4,6 +4,7 @@ package widget
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -99,6 +100,9 @@ func Keys(c *canvas.Canvas, actions []ui.Action, width int) []canvas.Line {
 	return c.Parse(keyHelp(c, c.Plain()).FullHelpView(slices.Collect(slices.Chunk(live, max((len(live)+columns-1)/columns, 1)))))
 }
 
+// padding ends a row, and would be marked as cut where a table is too wide.
+var padding = regexp.MustCompile(`(?m) +$`)
+
 // Table sets rows in columns, those between the first and the last to the right.
 func Table(a canvas.Area, rows []canvas.Line) {
 	rows = rows[:min(len(rows), a.H)]
@@ -111,13 +115,13 @@ func Table(a canvas.Area, rows []canvas.Line) {
 			}
 			t.Row(cells...)
 		}
-		return t.StyleFunc(func(row, column int) lipgloss.Style {
+		return padding.ReplaceAllString(t.StyleFunc(func(row, column int) lipgloss.Style {
 			style := lipgloss.NewStyle().PaddingRight(2 + min(a.W/120, 1)*2)
 			if column == len(rows[row])-1 {
 				return style.UnsetPadding()
 			}
 			return style.Align(lipgloss.Position(min(column, 1)))
-		}).Render()
+		}).Render(), "")
 	}))
 }
 

@@ -167,7 +167,7 @@ func quote(text string, marked sample.Span) figure.Line {
 	if marked.End == 0 {
 		return figure.Line{Text: excerpt(text)}
 	}
-	from, to := 0, len(text)
+	from, to, cut := 0, len(text), ""
 	if len(text) > shortText {
 		from, to = max(0, marked.Start-reach), min(len(text), marked.End+reach)
 		if end := strings.LastIndexAny(text[from:marked.Start], ".!?\n"); end >= 0 {
@@ -178,11 +178,11 @@ func quote(text string, marked sample.Span) figure.Line {
 		if end := strings.IndexAny(text[marked.End:to], ".!?\n"); end >= 0 {
 			to = marked.End + end + 1
 		} else if to < len(text) {
-			to = marked.End + max(0, strings.LastIndexByte(text[marked.End:to], ' '))
+			to, cut = marked.End+max(0, strings.LastIndexByte(text[marked.End:to], ' ')), " …"
 		}
 		from = marked.Start - len(strings.TrimLeft(text[from:marked.Start], " \"”*"))
 	}
-	line := figure.Line{Text: strings.Clone(strings.TrimRight(text[from:to], "\n"))}
+	line := figure.Line{Text: strings.Clone(strings.TrimRight(text[from:to], "\n")) + cut}
 	line.Marked = []sample.Span{{Start: marked.Start - from, End: marked.End - from}}
 	return line
 }

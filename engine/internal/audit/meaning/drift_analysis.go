@@ -18,7 +18,7 @@ const (
 	leastDrift  = "least drift"
 
 	itemsTable = "meaning"
-	relative   = "Drift (d_p) only ranks items and models, under one embedder."
+	relative   = "Drift only ranks items and models, under one embedder."
 )
 
 var (
