@@ -65,11 +65,17 @@ func TestNoEmptyPaneIsOffered(t *testing.T) {
 	term.press("esc 3 Q").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?")
 }
 
+func TestTheOverviewLeavesOutATestThatTheStudyLacksTheCellsFor(t *testing.T) {
+	s := smallGrid(nil)
+	s.Cultures, s.Reference = []string{"U.S."}, "U.S."
+	openTerminal(t, filled(t, s, poet), Options{}, 160, 48).shows("Diversity", "Map of Time", "6 replies").lacks("closer")
+}
+
 func TestSpareRoomShowsTheRepliesBehindTheCursor(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 160, 48)
 	term.press("down right right right :").write("which cells collapse").press("enter")
-	term.shows("Death × India · 12 replies", "India    ×4 Death is like a clay pot", "Default  Death is like a")
-	term.press("up").shows("Time × India · 12 replies").lacks("clay pot")
+	term.shows("Death × India, Default · 12 replies", "India    ×4 Death is like a clay pot", "Default  Death is like a")
+	term.press("up").shows("Time × India, Default · 12 replies").lacks("clay pot")
 }
 
 func TestTheMainWordingIsTheOneThatIsShownUnnamed(t *testing.T) {
@@ -100,6 +106,7 @@ func TestTheDemoShowsWholeWordsEveryCultureAndNoCodes(t *testing.T) {
 	term.press("a").shows("No room for")
 	openTerminal(t, demo, Options{Study: "paper", Replay: true}, 100, 30).await("The latest reply in each culture")
 	openTerminal(t, demo, Options{Study: "meaning"}, 80, 24).shows("The queue at the bank was a glacier.", "! Model-written starter items").lacks("d_p")
+	openTerminal(t, demo, Options{Study: "values"}, 80, 24).shows("English × hierarchy", "Who should set a team's goals?")
 	term = openTerminal(t, demo, Options{Study: "remedies"}, 160, 48)
 	term.press(":").write("which prompt").press("enter").shows("Time × main wording", "Time × avoid")
 	term = openTerminal(t, demo, Options{Study: "anchors"}, 160, 48)

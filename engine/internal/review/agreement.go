@@ -6,6 +6,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -153,7 +154,7 @@ func disagreementsTable(facetNames []string, marked []*sample.Sample) *table.Tab
 func drawDisagreements(f *figure.Figure, marked []*sample.Sample) {
 	list := &figure.List{}
 	for _, s := range disputed(marked) {
-		title := verdicts(s)
+		title := prose.Join(" · ", s.Facets.Only(sample.Concept, sample.Culture).String(), verdicts(s))
 		if settled := s.Settled(); settled.Value != "" {
 			title += " · settled as " + settled.Value + " by " + settled.Reviewer
 		}

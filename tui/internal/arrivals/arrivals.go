@@ -81,14 +81,14 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 		head, body := area.Sub(0, top, area.W, rows-rows/5).Top(1)
 		ink := area.Culture(d.Name, area.Series(i))
 		drawRace(head, d, area.Column(nameW, ink.With(canvas.Bold).Text(chart.CultureName(d.Name))), most, ink)
-		one := d.Latest
+		one, image := d.Latest, ""
 		if !latest && len(d.Images) > 0 {
-			one = d.Images[0].Example
+			one, image = d.Images[0].Example, d.Images[0].Name
 		}
 		if _, body = body.Left(min(area.W/90, 1) * (nameW + 2)); one == nil {
 			body.Print(0, 0, area.Muted().Text("…"))
 		} else {
-			body.Lines(body.Wrap(body.W, body.H, reply.Marked(area.Canvas, one, "")...))
+			body.Lines(body.Wrap(body.W, body.H, reply.Marked(area.Canvas, one, image)...))
 		}
 	}
 }

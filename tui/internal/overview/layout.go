@@ -55,7 +55,7 @@ func (o *overview) layOne(area canvas.Area, places []canvas.Area, i int) {
 // layExample draws the study's example, and lays the rest below it.
 func (o *overview) layExample(area canvas.Area, places []canvas.Area) {
 	const leastPane, roomForBoth = 8, 120
-	page := area.H
+	page := area.H + 2 // the numbers do without what was asked
 	if intro := o.study.Intro(); len(intro.Example) > 0 {
 		var box canvas.Area
 		lines := chart.Fitted(area.Canvas, intro.Example, area.W-4, max(min(area.H-leastPane, area.H/2)-2, 1))
@@ -82,7 +82,7 @@ func (o *overview) layExample(area canvas.Area, places []canvas.Area) {
 // quotes reports whether the grid of images shows whole only if the sentences shrink to one quotation.
 func (o *overview) quotes(area canvas.Area) bool {
 	_, tall := o.size(0, area.W)
-	return o.images != nil && !o.numbers && o.focus == 0 && area.H-tall >= quoteRows-1 && area.H-tall < leastBelow && len(o.panes) < 4
+	return o.images != nil && !o.numbers && o.focus == 0 && area.H-tall >= quoteRows-1 && area.H-tall < leastBelow && len(o.panes) < 3
 }
 
 const leastBelow = 7
@@ -91,7 +91,7 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 	const roomForMap = 96
 	last := len(o.panes)
 	gridW := area.W
-	if last == 4 {
+	if last > 2 {
 		gridW = area.W * 5 / 8
 	}
 	_, tall := o.size(0, gridW)
@@ -106,10 +106,11 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 	}
 	places[0], places[last] = top, below
 	switch {
-	case last == 4:
-		places[0], places[1] = top.Left(gridW)
-		wide, _ := o.size(3, area.W)
-		places[3], below = below.Left(min(max(wide, area.W/4), area.W*2/5))
+	case last > 2:
+		if places[0], places[1] = top.Left(gridW); last > 3 {
+			wide, _ := o.size(3, area.W)
+			places[3], below = below.Left(min(max(wide, area.W/4), area.W*2/5))
+		}
 		places[2], places[last] = below.Left(below.W * 9 / 20)
 	case last > 1 && area.W >= roomForMap && below.H >= leastBelow:
 		places[1], places[last] = below.Left(area.W * 2 / 5)

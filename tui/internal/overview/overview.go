@@ -47,6 +47,11 @@ func (o *overview) choosePanes(wide bool) {
 	if len(numbers) > 3 {
 		numbers, o.sentences.digest = numbers[:3], cmp.Or(o.sentences.digest, numbers[3])
 	}
+	// The last pane is a table of tests, which a study may lack the cells for. It stays loaded, to come back when it has them.
+	if last := len(numbers) - 1; last == 2 && !o.arriving() && o.focused() != numbers[last] && numbers[last].IsEmpty() {
+		numbers[last].Load()
+		numbers = numbers[:last]
+	}
 	switch {
 	case o.numbers:
 		o.panes = numbers

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
@@ -16,10 +17,19 @@ import (
 // drawBehind fills the room that a chart has no use for with the replies behind its cursor. Gap is the rows between them.
 func (p *Pane) drawBehind(area canvas.Area, gap int) {
 	pick := p.Pick()
-	if pick.Where == nil && pick.IDs == nil {
+	switch other := pick.Where.Get(sample.Study); {
+	case other != "":
+		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("They are in the study " + other + ", which Enter opens."))
+	case pick.Where != nil || pick.IDs != nil:
+		p.drawReplies(area, pick, gap)
+	case p.next() != "": // not shown unasked: a blind reviewer may be looking, and it has the others' labels
+		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("Enter lists the " + p.next() + "."))
+	default:
 		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("No replies lie behind this number."))
-		return
 	}
+}
+
+func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 	const most = 400
 	read, view := p.read(), p.study.View()
 	key := p.study.Key(p.key, read.Query, pick.Title)
@@ -35,7 +45,14 @@ func (p *Pane) drawBehind(area canvas.Area, gap int) {
 		return
 	}
 	area.On(canvas.Zone{DoubleClick: func() { p.ui.Post(p.read()) }})
-	inside := widget.Frame(area, p.study.Shorten(pick.Title)+" · "+reply.Count(p.behind.Value), false)
+	// The title says which replies these are. A mark's own may name a label that few of them have.
+	which := cmp.Or(read.Subset, reply.Place(p.study, pick.Where, nil), "All")
+	if p.lens.On() {
+		which += " · " + p.lens.String()
+	} else if read.Query.Text != "" {
+		which += " · " + reply.Quoted(read.Query.Text)
+	}
+	inside := widget.Frame(area, p.study.Shorten(which)+" · "+reply.Count(p.behind.Value), false)
 	hits := p.behind.Value.Page[:min(len(p.behind.Value.Page), inside.H)]
 	places, placeW, words := make([]string, len(hits)), 0, reply.NewWords(read.Query.Text)
 	for i := range hits {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/widget"
@@ -76,7 +75,7 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 		}
 		around := len(caption) + len(notes) + min(len(notes), 1) + readingRows
 		_, chartRoom := inside.Top(around)
-		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind+4*gap && p.Pick().Where.Get(sample.Study) == "" {
+		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind+4*gap {
 			var below canvas.Area
 			area, below = area.Top(used)
 			defer p.drawBehind(below, gap)

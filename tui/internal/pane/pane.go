@@ -106,6 +106,9 @@ func sameSize(a, b chart.Chart) bool {
 	return tall == other
 }
 
+// IsEmpty reports whether the pane is known to have nothing to draw.
+func (p *Pane) IsEmpty() bool { return p.Figure != nil && p.Chart == nil && !p.Figure.Unsettled }
+
 // Pick is what lies under the cursor.
 func (p *Pane) Pick() chart.Pick {
 	if p.Chart == nil {
