@@ -43,10 +43,10 @@ func gridOf(concepts, cultures, samples int) *study.Study {
 	return s
 }
 
-// BenchmarkKeyToFrame times a key from when it is due to the bytes that change a 200×60 terminal, as
-// Bubble Tea's renderer makes them. Drawing leaves out the wait for a core. Keys come ten at a time, by
-// turns typed and held down, while a first visit's numbers are computed. The run gives 50 replies a
-// second. Run it with -benchtime 100x; with -trace, each key is a region.
+// BenchmarkKeyToFrame times a key from Update to the bytes that change a 200×60 terminal, as Bubble
+// Tea's renderer makes them. From-due adds the wait before Update: for a core, and for a frame under way.
+// Keys come ten at a time, by turns typed and held down, while a first visit's numbers are computed.
+// The run gives 50 replies a second. Run it with -benchtime 100x; with -trace, each key is a region.
 func BenchmarkKeyToFrame(b *testing.B) {
 	for _, s := range []*study.Study{gridOf(5, 6, 20), gridOf(50, 20, 100), gridOf(200, 50, 100)} {
 		b.Run(fmt.Sprint(len(s.Concepts)*(len(s.Cultures)+1)*s.Samples), func(b *testing.B) {
@@ -81,8 +81,9 @@ func benchmarkScreens(b *testing.B, d *direct) {
 	for d.screens == nil {
 		pass(time.Millisecond)
 	}
+	var allDrawn, allWaited []time.Duration
 	for _, screen := range []struct{ name, opening, keys string }{
-		{"overview", "1", "jljlkhkh"}, {"map", "2+", "ll+jL-hk"}, {"review", "4", "jjjjjjjk"},
+		{"overview", "1", "jljlkhkh"}, {"map", "2+", "ll+jL-hk"}, {"review", "4", "jjjjjjjk"}, {"pane", "1nf", "jljlkhkh"},
 	} {
 		for _, key := range screen.opening {
 			d.send(tea.KeyPressMsg{Code: key, Text: string(key)})
@@ -105,12 +106,21 @@ func benchmarkScreens(b *testing.B, d *direct) {
 				region.End()
 				drawn, waited = append(drawn, time.Since(start)), append(waited, time.Since(due))
 			}
-			slices.Sort(drawn)
-			slices.Sort(waited)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(waited[len(waited)/2].Seconds()*1e3, "median-ms")
-			b.ReportMetric(waited[len(waited)*95/100].Seconds()*1e3, "p95-ms")
-			b.ReportMetric(drawn[len(drawn)*95/100].Seconds()*1e3, "p95-drawing-ms")
+			reportTimes(b, drawn, waited)
+			allDrawn, allWaited = append(allDrawn, drawn...), append(allWaited, waited...)
 		})
 	}
+	if allDrawn != nil {
+		b.Run("all", func(b *testing.B) { reportTimes(b, allDrawn, allWaited) })
+	}
+}
+
+func reportTimes(b *testing.B, drawn, waited []time.Duration) {
+	percentile := func(times []time.Duration, percent int) float64 {
+		return slices.Sorted(slices.Values(times))[len(times)*percent/100].Seconds() * 1e3
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(percentile(drawn, 50), "median-ms")
+	b.ReportMetric(percentile(drawn, 95), "p95-ms")
+	b.ReportMetric(percentile(waited, 95), "p95-from-due-ms")
 }
