@@ -47,7 +47,7 @@ func drawCard(area canvas.Area, headline, text string, body card) {
 	title, lines := body.lay(area.Canvas, width-4-4*air, area.H-len(head)-2-2*air)
 	below := append(headlineLines(area, "", text), nil)
 	if poster := posterLines(area.Sub(0, 0, area.W, area.H-len(below)-len(lines)-4), headline); poster != nil {
-		head = append(poster, below...)
+		head = slices.Concat(poster, below)
 	}
 	area = area.Centered(area.W, len(head)+len(lines)+2+2*air).LinesCentered(head)
 	widget.Frame(area.Centered(width, area.H), title, false).Inset(2*air, air).Lines(lines)
