@@ -101,6 +101,7 @@ func TestTheDemoShowsWholeWordsEveryCultureAndNoCodes(t *testing.T) {
 	t.Cleanup(func() { _ = demo.Close() })
 	term := openTerminal(t, demo, Options{Study: "paper"}, 80, 24)
 	term.shows("kaleidoscope", "blossom 13", "river in 12 of 20", "Time is like the river")
+	term.press(":").write("geometry").shows("How do the concepts lie?").press("esc")
 	term.press("a").shows("No culture", "U.S.", "Japan", "China", "India", "Brazil").lacks("No room")
 	term = openTerminal(t, demo, Options{Study: "paper"}, 80, 20)
 	term.press("a").shows("No room for")

@@ -173,6 +173,12 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 		a.PrintCenter(0, a.Clip(a.W, word)...)
 		a.PrintCenter(1, number)
 	default:
-		a.LinesCentered(a.Wrap(a.W, a.H, word, count.Text(" "+number.Text)))
+		// The words are cut before the count is.
+		lines := a.Wrap(a.W, a.H, word)
+		last := len(lines) - 1
+		if number.Text = strings.TrimRight(" "+number.Text, " "); last >= 0 {
+			lines[last] = append(a.Clip(a.W-a.Width(number), lines[last]...), number)
+		}
+		a.LinesCentered(lines)
 	}
 }

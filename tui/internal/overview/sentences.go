@@ -142,11 +142,12 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 }
 
 func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, limit int) []canvas.Line {
-	const nameW = 15
+	const leastName, countW = 15, 14
 	head := canvas.Line{ink.With(canvas.Bold).Text(entry.Title)}
 	if name := cmp.Or(entry.Label, entry.Title); entry.Count > 0 {
-		head = slices.Concat(c.Column(max(nameW, c.Width(canvas.Span{Text: name})), ink.With(canvas.Bold).Text(name)),
-			widget.Meter(c, min(max(width-nameW-14, 1), 30), float64(entry.Count)/float64(entry.N), ink),
+		nameW := max(leastName, min(c.Width(canvas.Span{Text: name}), width-countW-2))
+		head = slices.Concat(c.Column(nameW, ink.With(canvas.Bold).Text(name)),
+			widget.Meter(c, min(max(width-nameW-countW, 1), 30), float64(entry.Count)/float64(entry.N), ink),
 			canvas.Line{c.Plain().With(canvas.Bold).Text(" " + plain.Integer(entry.Count)), c.Muted().Text(" of " + plain.Integer(entry.N))})
 	}
 	return append([]canvas.Line{head}, quotation(c, entry, width, limit)...)
