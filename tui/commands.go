@@ -7,7 +7,9 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/mapview"
 	"github.com/troposcope/troposcope/tui/internal/present"
 	"github.com/troposcope/troposcope/tui/internal/review"
 	"github.com/troposcope/troposcope/tui/internal/shown"
@@ -60,7 +62,7 @@ func (a *app) commands() []ui.Action {
 // about explains the screen in sight, and what Default is on any screen of a study that has one.
 func (a *app) about() ui.About {
 	about := a.Screen.About()
-	if a.screens != nil && slices.Contains(a.store.Study.Values[sample.Culture], "Default") {
+	if a.screens != nil && slices.Contains(a.store.Study.Values[sample.Culture], study.DefaultCulture) {
 		about.Paragraphs = append(about.Paragraphs, "Default, or “No culture”, is the prompt that names no culture.")
 	}
 	return about
@@ -68,7 +70,7 @@ func (a *app) about() ui.About {
 
 func (a *app) goTo(tab int) {
 	if tab == mapTab && len(a.screens.panes.On(figure.Map)) == 0 {
-		a.Tell("This kind of study has no map. Its figures are under 3 Tests.")
+		a.Tell(mapview.NoMap)
 	} else {
 		a.showTab(tab)
 	}

@@ -3,6 +3,9 @@
 package figure
 
 import (
+	"math"
+
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -69,6 +72,15 @@ type Datum struct {
 	Detail string
 	Where  sample.Facets
 }
+
+// IsCount reports whether the value is just the share that Count is of N, so that the count can stand for it.
+func (d *Datum) IsCount() bool {
+	const roundingNoise = 1e-9
+	return d.Count > 0 && d.Value.Defined && math.Abs(d.Value.Value*float64(d.N)-float64(d.Count)) <= roundingNoise*float64(d.N)
+}
+
+// CountText is Count and N, as in "12 of 20".
+func (d *Datum) CountText() string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
 
 // NoEvidence is the Sign of a test that found nothing. One that could not be made has none.
 const NoEvidence = "n.s."

@@ -112,10 +112,10 @@ func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[st
 		key, reply, _ := SplitID(s.ID)
 		for part, reading := range c.interpret(group, s.Reply) {
 			one, id := s, partID(reply, part)
-			if part > 0 && inPlace {
-				samples, inPlace = slices.Clone(samples), false
-			}
 			if part > 0 {
+				if inPlace {
+					samples, inPlace = slices.Clone(samples), false
+				}
 				one.ID, one.Part = SampleID(key, id), part
 				one.Reply.Usage = provider.Usage{} // a reply is billed once
 			}

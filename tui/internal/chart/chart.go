@@ -12,7 +12,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -78,7 +77,7 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 		return line
 	}
 	switch {
-	case p.Count > 0 && (p.Label != "" || isCount(&p.Datum)):
+	case p.Count > 0 && (p.Label != "" || p.IsCount()):
 		add(c.Accent().With(canvas.Bold), p.counted())
 		p.N, p.Detail = 0, p.beyondCount()
 	case p.Value.Defined:
@@ -106,22 +105,15 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 
 var beforeNumber = regexp.MustCompile(`(\b(?:n|p|Holm)|\*|<|\d,) ([<\d.-])`)
 
-// Unbroken keeps a statistic on one line with its name, and an interval whole.
+// Unbroken keeps a statistic on one line with its name, and an interval whole. It takes two passes, as
+// the matches in "* < .05" overlap.
 func Unbroken(text string) string {
 	return beforeNumber.ReplaceAllString(beforeNumber.ReplaceAllString(text, "$1"+canvas.NoBreak+"$2"), "$1"+canvas.NoBreak+"$2")
 }
 
-// isCount reports whether a value is just the share that its count is of its samples.
-func isCount(d *figure.Datum) bool {
-	const roundingNoise = 1e-9
-	return d.Count > 0 && d.Value.Defined && math.Abs(d.Value.Value-float64(d.Count)/float64(d.N)) < roundingNoise
-}
-
-func outOf(d *figure.Datum) string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
-
 // beyondCount is the detail, less the count that it may start with.
 func (p Pick) beyondCount() string {
-	if rest, ok := strings.CutPrefix(p.Detail, outOf(&p.Datum)); ok {
+	if rest, ok := strings.CutPrefix(p.Detail, p.CountText()); ok {
 		return strings.TrimLeft(rest, " ·,")
 	}
 	return p.Detail
@@ -133,7 +125,7 @@ func (p Pick) counted() string {
 	if strings.Contains(p.Title, p.Label) {
 		text = ""
 	}
-	return strings.TrimSpace(text + " in " + outOf(&p.Datum))
+	return strings.TrimSpace(text + " in " + p.CountText())
 }
 
 // InWords spells a mark's readout out, for someone who has not met its signs.

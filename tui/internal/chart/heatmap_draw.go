@@ -50,13 +50,12 @@ func (h *Heatmap) Draw(a canvas.Area) {
 		key, a = a.Bottom(1)
 	}
 	least := h.valueWidth + 2
-	// Row labels take what the columns' names leave, down to a third, or to a quarter if that keeps those whole.
-	spare := a.W - 1 - max(least, h.columnLabelWidth+1)*len(h.Columns)
-	labelW := min(h.rowLabelWidth, max(spare, min(longestRowLabel, max(a.W/3, a.W-1-least*len(h.Columns)))))
-	if spare >= a.W/4 {
-		labelW = min(labelW, spare)
+	// Row labels take what the columns' names leave. If that is under a quarter, the names give way.
+	labelW := a.W - 1 - max(least, h.columnLabelWidth+1)*len(h.Columns)
+	if labelW < a.W/4 {
+		labelW = max(labelW, min(longestRowLabel, max(a.W/3, a.W-1-least*len(h.Columns))))
 	}
-	labelW++
+	labelW = min(labelW, h.rowLabelWidth) + 1
 	room := a.W - labelW
 	if h.cellW = min(room/len(h.Columns), max(least, longestColumnLabel+2, h.columnLabelWidth+2, a.W/8)); h.cellW < least {
 		h.cellW = max(least, min(h.columnLabelWidth+1, longestColumnLabel-3))

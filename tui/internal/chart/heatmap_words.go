@@ -163,21 +163,23 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 		ink = ink.With(canvas.Bold | canvas.Underline)
 	}
 	word, number := ink.Text(cmp.Or(d.Label, table.Dash)), count.Text(countText(d))
+	// The words are cut before the count is.
+	counted := func(words ...canvas.Span) canvas.Line {
+		after := count.Text(strings.TrimRight(" "+number.Text, " "))
+		return append(a.Clip(a.W-a.Width(after), words...), after)
+	}
 	switch a = a.Inset(0, margin); {
 	case d.Label == "" && d.Unfinished:
 		a.PrintCenter(0, count.Text("…"))
 	case a.H == 1:
-		number.Text = strings.TrimRight(" "+number.Text, " ")
-		a.PrintCenter(0, append(a.Clip(a.W-a.Width(number), word), number)...)
+		a.PrintCenter(0, counted(word)...)
 	case a.Width(word) <= a.W || !strings.Contains(word.Text, " "): // one word is cut, not broken
 		a.PrintCenter(0, a.Clip(a.W, word)...)
 		a.PrintCenter(1, number)
 	default:
-		// The words are cut before the count is.
 		lines := a.Wrap(a.W, a.H, word)
-		last := len(lines) - 1
-		if number.Text = strings.TrimRight(" "+number.Text, " "); last >= 0 {
-			lines[last] = append(a.Clip(a.W-a.Width(number), lines[last]...), number)
+		if last := len(lines) - 1; last >= 0 {
+			lines[last] = counted(lines[last]...)
 		}
 		a.LinesCentered(lines)
 	}

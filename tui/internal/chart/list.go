@@ -81,7 +81,7 @@ func (l *list) Draw(a canvas.Area) {
 	ranking, rest := a.Top(min(len(l.Entries), max(a.H-1-wanted, a.H/3)))
 	l.drawEntries(ranking, nil)
 	rule, rest := rest.Top(1)
-	if rule.Repeat('─', a.Faint()); l.valued && l.Scale.Label != "" && !isCount(&entry.Datum) {
+	if rule.Repeat('─', a.Faint()); l.valued && l.Scale.Label != "" && !entry.IsCount() {
 		rule.Print(0, 0, a.Muted().Text("↑ "+l.Scale.Label+" "))
 	}
 	sketch, rest := rest.Right(sketchW)

@@ -49,8 +49,8 @@ type figures struct {
 }
 
 func (f *figures) text(d *figure.Datum) string {
-	if f.counts && isCount(d) {
-		return outOf(d) + caveat(d)
+	if f.counts && d.IsCount() {
+		return d.CountText() + caveat(d)
 	}
 	return number(d.Value) + caveat(d)
 }

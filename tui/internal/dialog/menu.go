@@ -77,9 +77,14 @@ func (m *menu) refresh() {
 
 // Choice is a menu of plain options.
 func Choice(title string, options []string, current string, do func(string)) ui.Dialog {
+	return NamedChoice(title, options, current, func(option string) string { return option }, do)
+}
+
+// NamedChoice is a [Choice] whose options are shown by other names, and found by either.
+func NamedChoice(title string, options []string, current string, name func(string) string, do func(string)) ui.Dialog {
 	items := make([]Item, len(options))
 	for i, option := range options {
-		items[i] = Item{Label: option, Current: option == current, Do: func() { do(option) }}
+		items[i] = Item{Label: name(option), Keywords: option, Current: option == current, Do: func() { do(option) }}
 	}
 	return Menu(title, items)
 }

@@ -34,10 +34,13 @@ func (m *Screen) Actions() []ui.Action {
 	return append(m.focused().Actions(), next.Hinted("next map").When(len(m.Panes.On(figure.Map)) > 1))
 }
 
+// NoMap is what a study with no map says in place of one.
+const NoMap = "This kind of study has no map. Its figures are under 3 Tests."
+
 type none struct{}
 
 func (none) About() ui.About      { return ui.About{} }
 func (none) Actions() []ui.Action { return nil }
 func (none) Draw(area canvas.Area) {
-	widget.Frame(area, "Map", false).Notice(area.Muted().Text("This kind of study has no map. Its figures are under 3 Tests."))
+	widget.Frame(area, "Map", false).Notice(area.Muted().Text(NoMap))
 }

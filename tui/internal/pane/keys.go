@@ -33,13 +33,7 @@ func (p *Pane) settings() []setting {
 		inWords := func(option string) string {
 			return p.study.Shorten(p.study.Live.InWords(sample.Facet{Name: name, Value: option}))
 		}
-		change := func() {
-			items := make([]dialog.Item, len(options))
-			for i, option := range options {
-				items[i] = dialog.Item{Label: inWords(option), Keywords: option, Current: option == value, Do: func() { set(option) }}
-			}
-			p.ui.Post(dialog.Menu(name, items))
-		}
+		change := func() { p.ui.Post(dialog.NamedChoice(name, options, value, inWords, set)) }
 		if len(options) <= mostToCycle {
 			change = func() { set(options[ui.Cycle(slices.Index(options, value), 1, len(options))]) }
 		}

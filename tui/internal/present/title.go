@@ -33,9 +33,12 @@ func drawTitleSlide(area canvas.Area, title, text string, cultures []string) {
 // letters, and the screen is so large that ordinary ones would be lost on it.
 func posterLines(area canvas.Area, title string) (lines []canvas.Line) {
 	const leastW, letterRows = 140, 7
+	if area.W < leastW || area.ASCII || strings.ContainsFunc(title, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return nil
+	}
 	face := basicfont.Face7x13
 	wrapped := area.WrapEvenly(area.W/face.Advance, area.H, canvas.Span{Text: title})
-	if area.W < leastW || area.ASCII || len(wrapped)*letterRows > area.H || strings.ContainsFunc(title, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if len(wrapped)*letterRows > area.H {
 		return nil
 	}
 	for _, line := range wrapped {

@@ -142,15 +142,13 @@ func (s *Study) Compare() {
 	}
 	for _, facet := range scope {
 		name := func(value string) string { return cmp.Or(s.Shorten(value), "the main "+facet.Name) }
-		var others []dialog.Item
-		for _, other := range slices.Compact(append([]string{s.Scope().Get(facet.Name)}, s.Values[facet.Name]...)) {
-			if other != facet.Value {
-				others = append(others, dialog.Item{Label: name(other), Do: func() { s.UI.Post(ui.Compare{A: scope, B: scope.With(facet.Name, other)}) }})
-			}
-		}
+		values := slices.Compact(append([]string{s.Scope().Get(facet.Name)}, s.Values[facet.Name]...))
+		others := slices.DeleteFunc(values, func(value string) bool { return value == facet.Value })
 		if len(others) > 0 {
 			items = append(items, dialog.Item{Label: name(facet.Value), Detail: "this " + facet.Name + ", over all cells", Do: func() {
-				s.UI.Post(dialog.Menu("With which "+facet.Name+"?", others))
+				s.UI.Post(dialog.NamedChoice("With which "+facet.Name+"?", others, facet.Value, name, func(other string) {
+					s.UI.Post(ui.Compare{A: scope, B: scope.With(facet.Name, other)})
+				}))
 			}})
 		}
 	}

@@ -75,9 +75,11 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	review := audit.Review{Question: "Does the answer capture what people meant?", Labels: scale, Ordered: true, Queue: d.queue}
 	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
 	a.Words = map[sample.Facet]string{}
-	for name, words := range map[task]string{twoWay: "two readings", fine: "four readings"} {
-		a.Words[sample.Facet{Name: taskFacet, Value: string(name)}] = words
-		a.Words[sample.Facet{Name: taskFacet, Value: string(name + blindSuffix)}] = words + ", no metaphor"
+	for _, f := range forms {
+		if f != polarity { // a second way to score a task, not a task
+			a.Words[sample.Facet{Name: taskFacet, Value: string(f.task)}] = f.title
+			a.Words[sample.Facet{Name: taskFacet, Value: string(f.task + blindSuffix)}] = f.title + ", no metaphor"
+		}
 	}
 	if d.asks(explain) {
 		a.Texts = sentences

@@ -78,7 +78,7 @@ func drawEntry(e *figure.Entry, a axis, labelWidth float64, metered bool) *scene
 
 // detailBeside leaves out the count that already stands as the entry's value.
 func detailBeside(e *figure.Entry) string {
-	count := countText(&e.Datum)
+	count := e.CountText()
 	if first, rest, _ := strings.Cut(e.Detail, " · "); first == count && strings.HasPrefix(EntryText(&e.Datum), count) {
 		return rest
 	}

@@ -115,7 +115,7 @@ func (g *wordGrid) cell(into *group, d *figure.Datum, at point) {
 	const smallest = 9.5
 	words.size = max(smallest, words.size*min(1, room/words.measure(d.Label)))
 	into.text(at.x+inset, at.y+13, words.fit(d.Label, room), words)
-	into.text(at.x+inset, at.y+29, smallStyle.fit(marked(countText(d), d), room), smallStyle)
+	into.text(at.x+inset, at.y+29, smallStyle.fit(marked(d.CountText(), d), room), smallStyle)
 }
 
 func (g *wordGrid) legend() *scene {

@@ -63,14 +63,11 @@ func CellText(h *figure.Heatmap, d *figure.Datum) string {
 
 // EntryText is a list's value. A share of some samples is given as their count.
 func EntryText(d *figure.Datum) string {
-	const roundingNoise = 1e-9
-	if d.Count == 0 || !d.Value.Defined || math.Abs(d.Value.Value*float64(d.N)-float64(d.Count)) > roundingNoise*float64(d.N) {
+	if !d.IsCount() {
 		return ValueText(d)
 	}
-	return marked(prose.Join(" ", countText(d), d.Sign), d)
+	return marked(prose.Join(" ", d.CountText(), d.Sign), d)
 }
-
-func countText(d *figure.Datum) string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
 
 // IntervalText is a datum's interval, or "" if it has none.
 func IntervalText(d *figure.Datum) string {
