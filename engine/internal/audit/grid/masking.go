@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/culture"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/mask"
+	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
