@@ -38,6 +38,8 @@ type Settings struct {
 	// Thinking and Body apply to servers only. Body is a JSON object of further fields for the request.
 	Thinking Thinking        `json:"thinking,omitempty"`
 	Body     json.RawMessage `json:"body,omitempty"`
+	// Form is the shape that the reply is to have, if it has a fixed one.
+	Form Form `json:"form,omitempty"`
 
 	// The rest apply to the built-in models only.
 

@@ -2,6 +2,7 @@ package fakemodel
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"slices"
 )
@@ -19,7 +20,13 @@ func (s *Server) anthropicMessages(w http.ResponseWriter, r *http.Request) {
 			Type, Display string
 			Budget        int `json:"budget_tokens"`
 		}
-		Output struct{ Effort string } `json:"output_config"`
+		Output struct {
+			Effort string
+			Format struct {
+				Type   string
+				Schema json.RawMessage
+			}
+		} `json:"output_config"`
 	}
 	fail := func(status int, kind, text string) {
 		refuse(w, status, object{"type": "error", "error": object{"type": kind, "message": text}})
@@ -27,6 +34,7 @@ func (s *Server) anthropicMessages(w http.ResponseWriter, r *http.Request) {
 	invalid := func(text string) { fail(http.StatusBadRequest, "invalid_request_error", text) }
 	call, err := read(r, &body)
 	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Schema = body.Output.Format.Schema
 	version, key := r.Header.Get("Anthropic-Version"), r.Header.Get("X-Api-Key")
 	if version == current {
 		key = cmp.Or(key, bearer(r))

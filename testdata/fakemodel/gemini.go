@@ -1,6 +1,7 @@
 package fakemodel
 
 import (
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -61,6 +62,8 @@ func (s *Server) geminiGenerate(w http.ResponseWriter, r *http.Request, model st
 		SystemInstruction geminiContent
 		GenerationConfig  struct {
 			Temperature, TopP, TopK, MaxOutputTokens float64
+			ResponseMimeType                         string
+			ResponseJSONSchema                       json.RawMessage
 			ThinkingConfig                           struct {
 				ThinkingLevel   string
 				ThinkingBudget  int
@@ -73,6 +76,7 @@ func (s *Server) geminiGenerate(w http.ResponseWriter, r *http.Request, model st
 		geminiInvalid(w, "Invalid JSON payload received.")
 		return
 	}
+	call.Schema = body.GenerationConfig.ResponseJSONSchema
 	if call.Model, call.Prompt = model, body.Contents[0].text(); s.intercepted(w, call) {
 		return
 	}

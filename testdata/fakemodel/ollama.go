@@ -11,11 +11,12 @@ func (s *Server) ollamaChat(w http.ResponseWriter, r *http.Request) {
 		Model                   string
 		Messages                []message
 		Stream, Truncate, Shift *bool
-		Think                   json.RawMessage
+		Think, Format           json.RawMessage
 		Options                 map[string]float64
 	}
 	call, err := read(r, &body)
 	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Schema = body.Format
 	switch {
 	case err != nil:
 		refuse(w, http.StatusBadRequest, object{"error": err.Error()})

@@ -2,6 +2,7 @@ package fakemodel
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"slices"
 )
@@ -45,12 +46,21 @@ func (s *Server) openAIChat(w http.ResponseWriter, r *http.Request) {
 		MaxTokens           int     `json:"max_tokens"`
 		MaxCompletionTokens int     `json:"max_completion_tokens"`
 		Effort              string  `json:"reasoning_effort"`
+		Format              struct {
+			Type   string
+			Schema struct {
+				Name   string
+				Strict bool
+				Schema json.RawMessage
+			} `json:"json_schema"`
+		} `json:"response_format"`
 		// These are for an endpoint's body: OpenAI's tiers, and OpenRouter's routing.
 		Tier     string `json:"service_tier"`
 		Provider struct{ Order []string }
 	}
 	call, err := read(r, &body)
 	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Schema = body.Format.Schema.Schema
 	switch {
 	case s.openAIRefuses(w, r, err):
 	case body.Model == Reasoner && body.MaxTokens != 0:

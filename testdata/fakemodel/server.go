@@ -42,6 +42,8 @@ type Call struct {
 	Model  string
 	Prompt string
 	Texts  []string
+	// Schema is the JSON Schema that the reply is to keep to, if one was sent.
+	Schema json.RawMessage
 }
 
 // Interceptor sees each sound call first. It may delay it, and returns true if it has answered it.

@@ -3,6 +3,7 @@ package connect
 import (
 	"context"
 
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
@@ -28,7 +29,7 @@ func (r *Route) Open(ctx context.Context, role Role, download Download) (Pool, e
 	var pool Pool
 	for _, server := range r.Servers {
 		if role == Replies {
-			pool.Generators = append(pool.Generators, r.Protocol.Generator(server, r.Name))
+			pool.Generators = append(pool.Generators, remote.WithFormFallback(r.Protocol.Generator(server, r.Name)))
 		} else {
 			pool.Embedders = append(pool.Embedders, r.Protocol.Embedder(server, r.Name))
 		}

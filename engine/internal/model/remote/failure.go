@@ -39,6 +39,15 @@ func (f *Failure) Mentions(phrases ...string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(body, phrase) })
 }
 
+// Invalid reports whether the server turned the request away, unbilled, for something in its fields.
+func (f *Failure) Invalid() bool {
+	if f.Status != http.StatusBadRequest && f.Status != http.StatusUnprocessableEntity {
+		return false
+	}
+	remedy := f.Verdict.Remedy
+	return f.Verdict.Billing == provider.NotBilled && !f.TooLong && (remedy == provider.GiveUp || remedy == provider.Misconfigured)
+}
+
 // Decode reads the server's answer for a protocol's own fields, and reports whether it could.
 func (f *Failure) Decode(into any) bool { return json.Unmarshal(f.body, into) == nil }
 

@@ -4,6 +4,7 @@ package anthropic
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
@@ -46,8 +47,14 @@ type messageRequest struct {
 	TopK        *int             `json:"top_k,omitempty"`
 	Thinking    thinking         `json:"thinking,omitzero"`
 	Output      struct {
-		Effort provider.Thinking `json:"effort"`
+		Effort provider.Thinking `json:"effort,omitempty"`
+		Format format            `json:"format,omitzero"`
 	} `json:"output_config,omitzero"`
+}
+
+type format struct {
+	Type   string          `json:"type"`
+	Schema json.RawMessage `json:"schema"`
 }
 
 type thinking struct {
@@ -95,6 +102,9 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 		body.Thinking.Type = "disabled"
 	} else if settings.Thinking != "" {
 		body.Thinking, body.Output.Effort = thinking{"adaptive", "summarized"}, settings.Thinking
+	}
+	if schema := settings.Form.Schema(); schema != nil {
+		body.Output.Format = format{Type: "json_schema", Schema: schema}
 	}
 	version := currentVersion
 	if body.Temperature != nil || body.TopP != nil || body.TopK != nil {

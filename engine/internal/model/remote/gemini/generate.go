@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
@@ -20,11 +21,13 @@ type generateRequest struct {
 }
 
 type config struct {
-	Temperature *float64 `json:"temperature,omitempty"`
-	TopP        *float64 `json:"topP,omitempty"`
-	TopK        *int     `json:"topK,omitempty"`
-	MaxTokens   int      `json:"maxOutputTokens,omitempty"`
-	Thinking    thinking `json:"thinkingConfig,omitzero"`
+	Temperature *float64        `json:"temperature,omitempty"`
+	TopP        *float64        `json:"topP,omitempty"`
+	TopK        *int            `json:"topK,omitempty"`
+	MaxTokens   int             `json:"maxOutputTokens,omitempty"`
+	Thinking    thinking        `json:"thinkingConfig,omitzero"`
+	MIMEType    string          `json:"responseMimeType,omitempty"`
+	Schema      json.RawMessage `json:"responseJsonSchema,omitempty"`
 }
 
 type thinking struct {
@@ -65,7 +68,13 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 	settings := request.Settings
 	body := generateRequest{
 		Contents: []content{said(request.Prompt)},
-		Config:   config{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens, g.thinking(settings.Thinking)},
+		Config: config{
+			Temperature: settings.Temperature, TopP: settings.TopP, TopK: settings.TopK,
+			MaxTokens: settings.MaxTokens, Thinking: g.thinking(settings.Thinking),
+		},
+	}
+	if schema := settings.Form.Schema(); schema != nil {
+		body.Config.MIMEType, body.Config.Schema = "application/json", schema
 	}
 	if settings.System != "" {
 		body.System = said(settings.System)

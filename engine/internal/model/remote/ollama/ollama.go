@@ -67,6 +67,7 @@ type chatRequest struct {
 	Messages []remote.Message `json:"messages"`
 	Stream   bool             `json:"stream"`
 	Options  options          `json:"options,omitzero"`
+	Format   json.RawMessage  `json:"format,omitempty"`
 	// Think is false, or the name of a level.
 	Think json.RawMessage `json:"think,omitempty"`
 	// Unless these are false, Ollama drops the start of a chat that outgrows its context.
@@ -95,6 +96,7 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 	body := chatRequest{
 		Model: g.model, Messages: remote.Messages(settings.System, request.Prompt),
 		Options: options{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens},
+		Format:  settings.Form.Schema(),
 	}
 	if settings.Thinking == provider.ThinkingOff {
 		body.Think = json.RawMessage("false")

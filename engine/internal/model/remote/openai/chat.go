@@ -32,6 +32,18 @@ type chatRequest struct {
 	MaxTokens           int               `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int               `json:"max_completion_tokens,omitempty"`
 	Effort              provider.Thinking `json:"reasoning_effort,omitempty"`
+	Format              responseFormat    `json:"response_format,omitzero"`
+}
+
+type responseFormat struct {
+	Type   string      `json:"type"`
+	Schema namedSchema `json:"json_schema"`
+}
+
+type namedSchema struct {
+	Name   string          `json:"name"`
+	Strict bool            `json:"strict"`
+	Schema json.RawMessage `json:"schema"`
 }
 
 type chatAnswer struct {
@@ -89,6 +101,9 @@ func (g *generator) Generate(ctx context.Context, request provider.Request) (pro
 	}
 	if body.Effort == provider.ThinkingOff {
 		body.Effort = "none"
+	}
+	if schema := settings.Form.Schema(); schema != nil {
+		body.Format = responseFormat{Type: "json_schema", Schema: namedSchema{Name: "reply", Strict: true, Schema: schema}}
 	}
 	if g.newLimit.Load() {
 		body.MaxTokens, body.MaxCompletionTokens = 0, settings.MaxTokens
