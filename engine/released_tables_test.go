@@ -12,31 +12,67 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/troposcope/troposcope/engine"
 )
 
-// A correction is a place where the first release was wrong, so that today's value may differ.
+// A correction is a place where a release was wrong, so that today's value may differ.
 type correction struct {
 	// table is a pattern for STUDY/TABLE, such as "*/tropes".
 	table string
-	// columns are separated by spaces. "*" lets the rows differ too.
-	columns string
-	why     string
+	// columns holds names, or else allColumns or goneTable.
+	columns []string
 }
 
-var corrections = []correction{
-	{"*/map", "x y", "No correction: the first release's maps differ between kinds of processor too."},
-	{"worded/robustness", "*", "Results are in plain words, and masking gives no verdict where next to no words were masked."},
-	{"worded/variants", "effect se df low high p p_holm", "Masking gives no verdict where next to no words were masked."},
-	{"*/differences", "low high", "An interval that contradicts its permutation test is left empty."},
-	{"*/models", "low high", "An interval that contradicts its permutation test is left empty."},
-	{"*/probes", "warning", "every audit words the warning of left-out samples alike"},
-	{"*/*tropes", "*", "Tropes rest on images: a shared adjective joined different images, and paraphrases stayed apart."},
+const (
+	allColumns = "all"
+	goneTable  = "gone"
+)
+
+// firstCorrections were made after the first release, and before there was a changelog.
+var firstCorrections = []correction{
+	{"worded/robustness", []string{allColumns}},                           // results came to be in plain words
+	{"worded/variants", strings.Fields("effect se df low high p p_holm")}, // no verdict where few words were masked
+	{"*/differences", []string{"low", "high"}},                            // empty if it contradicts its permutation test
+	{"*/models", []string{"low", "high"}},                                 // the same
+	{"*/probes", []string{"warning"}},                                     // every audit words it alike
+	{"*/*tropes", []string{allColumns}},                                   // tropes came to rest on images
 }
 
-func corrected(table, column string) bool {
-	return slices.ContainsFunc(corrections, func(c correction) bool {
-		return c.why != "" && must(path.Match(c.table, table)) && (c.columns == "*" || slices.Contains(strings.Fields(c.columns), column))
-	})
+// mapPositions differ between kinds of processor, in every release.
+var mapPositions = correction{"*/map", []string{"x", "y"}}
+
+// changelogCorrections reads the rows of the changelog's "Corrected tables", so that none goes unsaid.
+func changelogCorrections(t *testing.T) (listed []correction) {
+	page := string(must(os.ReadFile("../cmd/troposcope/manual/changelog.md")))
+	_, section, _ := strings.Cut(page, "## Corrected tables")
+	names := strings.NewReplacer("`", " ", ",", " ")
+	for line := range strings.Lines(section) {
+		if !strings.HasPrefix(line, "| `") {
+			continue
+		}
+		cells := strings.Split(line, "|")
+		if len(cells) < 5 || strings.TrimSpace(cells[3]) == "" {
+			t.Fatalf("a correction needs its tables, its columns and a reason: %s", line)
+		}
+		for table := range strings.FieldsSeq(names.Replace(cells[1])) {
+			listed = append(listed, correction{"*/" + table, strings.Fields(names.Replace(cells[2]))})
+		}
+	}
+	return listed
+}
+
+// correctedColumns gathers what the corrections say of one table.
+func correctedColumns(corrections []correction, table string) map[string]bool {
+	columns := map[string]bool{}
+	for _, c := range corrections {
+		if must(path.Match(c.table, table)) {
+			for _, column := range c.columns {
+				columns[column] = true
+			}
+		}
+	}
+	return columns
 }
 
 // keptStore opens a copy of a store in testdata/stores.
@@ -46,31 +82,53 @@ func keptStore(t testing.TB, name string) *bench {
 	return b
 }
 
-// The first release's binary wrote NAME.tables.txt, with `report --table TABLE --format csv`.
-// Never write those files again: name a correction above.
+// A release's binary wrote NAME.tables.txt, with `report --table TABLE --format csv`: the first release for
+// v1*, and 596af2c for v2*. Never write those files again: name the correction in the changelog.
 func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
-	for _, name := range []string{"v1", "v1-translated"} {
-		b := keptStore(t, name)
-		for _, file := range must(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
-			table := strings.TrimSuffix(file.Name, ".csv")
-			compareTable(t, table, string(file.Data), b.csv(b.view(path.Dir(table)), path.Base(table)))
-		}
+	for _, name := range []string{"v1", "v1-translated", "v2", "v2-reviewed"} {
+		t.Run(name, func(t *testing.T) {
+			corrections := append(changelogCorrections(t), mapPositions)
+			if strings.HasPrefix(name, "v1") {
+				corrections = append(corrections, firstCorrections...)
+			}
+			b, views := keptStore(t, name), map[string]*engine.View{}
+			for _, file := range must(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
+				table := strings.TrimSuffix(file.Name, ".csv")
+				corrected := correctedColumns(corrections, table)
+				if corrected[goneTable] {
+					continue
+				}
+				study := path.Dir(table)
+				if views[study] == nil {
+					views[study] = b.view(study)
+				}
+				compareTable(t, table, string(file.Data), b.csv(views[study], path.Base(table)), corrected)
+			}
+		})
 	}
 }
 
 // compareTable reports the first difference in each released column. New columns may stand anywhere.
-func compareTable(t *testing.T, table, released, today string) {
+func compareTable(t *testing.T, table, released, today string, corrected map[string]bool) {
 	t.Helper()
-	want, got := must(csv.NewReader(strings.NewReader(released)).ReadAll()), must(csv.NewReader(strings.NewReader(today)).ReadAll())
-	if len(got) != len(want) && !corrected(table, "*") {
+	want := must(csv.NewReader(strings.NewReader(released)).ReadAll())
+	got := must(csv.NewReader(strings.NewReader(today)).ReadAll())
+	if len(got) != len(want) && !corrected[allColumns] {
 		t.Errorf("%s has %d rows, and had %d", table, len(got)-1, len(want)-1)
 	}
 	for then, column := range want[0] {
+		if corrected[column] {
+			continue
+		}
 		now := slices.Index(got[0], column)
 		if now < 0 {
 			t.Errorf("%s has lost the column %s", table, column)
+			continue
 		}
-		for row := 1; now >= 0 && len(got) == len(want) && row < len(want) && !corrected(table, column); row++ {
+		if len(got) != len(want) || corrected[allColumns] {
+			continue
+		}
+		for row := 1; row < len(want); row++ {
 			if !sameCell(want[row][then], got[row][now]) {
 				t.Errorf("%s, row %d: %s is %q, and was %q", table, row, column, got[row][now], want[row][then])
 				break

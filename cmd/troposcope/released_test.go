@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -20,12 +21,9 @@ const releases = "../../testdata/releases"
 
 var keep = flag.String("keep", "", "write the list of names for the release of this `commit`")
 
-// Table columns are kept beside the stores, and the other Go names are checked by .ci/api.
+// The released tables in testdata/stores hold the columns, and engine/example_test.go the Go names.
 func TestEveryReleasedCommandFlagAndKeyIsStillThere(t *testing.T) {
-	today := slices.Concat(commandNames((&app{}).rootCommand()), keyNames("", reflect.TypeFor[study.Study]()),
-		members[engine.Run](), members[engine.RunOptions](), members[engine.Progress](), members[engine.ModelProgress](), members[engine.Phase](),
-		members[engine.Work](), members[engine.Download](), members[engine.ErrorCount](),
-		members[engine.Estimate](), members[engine.ModelEstimate](), members[engine.PlannedPrompt]())
+	today := slices.Concat(commandNames((&app{}).rootCommand()), keyNames("", reflect.TypeFor[study.Study]()))
 	if *keep != "" {
 		if err := os.WriteFile(filepath.Join(releases, *keep+".txt"), []byte(strings.Join(today, "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
@@ -41,11 +39,24 @@ func TestEveryReleasedCommandFlagAndKeyIsStillThere(t *testing.T) {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(string(list)) {
-			if name := strings.TrimSpace(line); !slices.Contains(today, name) {
+			if name := strings.TrimSpace(line); !slices.Contains(today, name) && !isListedBreak(t, name) {
 				t.Errorf("%s promised %q", filepath.Base(path), name)
 			}
 		}
 	}
+}
+
+// isListedBreak reports whether the changelog's breaks name a key or a flag in their first column.
+func isListedBreak(t *testing.T, promised string) bool {
+	page, err := manual.ReadFile("manual/changelog.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	name := strings.TrimPrefix(promised, "key ")
+	if _, flag, isFlag := strings.Cut(promised, " --"); isFlag {
+		name = "--" + strings.Fields(flag)[0]
+	}
+	return regexp.MustCompile(`(?m)^\|[^|]*` + regexp.QuoteMeta("`"+name+"`")).Match(page[:bytes.Index(page, []byte("## Corrected"))])
 }
 
 func commandNames(command *cobra.Command) []string {
@@ -75,22 +86,6 @@ func keyNames(prefix string, of reflect.Type) (names []string) {
 			names = append(names, keyNames(prefix, field.Type)...)
 		case key != "" && key != "-":
 			names = append(append(names, "key "+prefix+key), keyNames(prefix+key+".", field.Type)...)
-		}
-	}
-	return names
-}
-
-// members lists the fields and methods of an alias in engine, into which apidiff cannot see.
-func members[T any]() (names []string) {
-	of, public := reflect.TypeFor[T](), strings.NewReplacer("run.Options", "engine.RunOptions", "run.", "engine.")
-	for method := range reflect.PointerTo(of).Methods() {
-		names = append(names, public.Replace(of.String()+"."+method.Name+" "+method.Type.String()))
-	}
-	if of.Kind() == reflect.Struct {
-		for _, field := range reflect.VisibleFields(of) {
-			if field.IsExported() {
-				names = append(names, public.Replace(of.String()+"."+field.Name+" "+field.Type.String()))
-			}
 		}
 	}
 	return names
