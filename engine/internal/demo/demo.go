@@ -1,21 +1,25 @@
-// Package demo holds real studies that were recorded from the built-in models.
-// To record them anew, run the studies and then `go run ./engine/internal/demo/record STORE...`.
+// Package demo holds real studies that were recorded from the built-in models, a file for each store.
+// To add or replace one, run its studies and then `go run ./engine/internal/demo/record NAME STORE`.
 package demo
 
 import (
-	"bytes"
-	"compress/gzip"
-	_ "embed" // the recording
+	"embed"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"math"
+	"sync"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/troposcope/troposcope/store"
 )
 
-//go:embed recording.gob.gz
-var recorded []byte
+//go:embed recordings/*.gob.zst
+var recordings embed.FS
 
 // recording is a store's records, with each number of a vector rounded to one byte.
 type recording struct {
@@ -24,19 +28,61 @@ type recording struct {
 	Rounded [][]byte
 }
 
-// Records returns the recorded studies.
+// Records returns the recorded studies. They are dated in the order of their files' names, so that
+// the first file's first study is the latest, and opens.
 func Records() (*store.Batch, error) {
-	unzipped, err := gzip.NewReader(bytes.NewReader(recorded))
+	paths, err := fs.Glob(recordings, "recordings/*")
 	if err != nil {
 		return nil, err
 	}
-	var r recording
-	if err := gob.NewDecoder(unzipped).Decode(&r); err != nil {
+	batches, failures := make([]*store.Batch, len(paths)), make([]error, len(paths))
+	var readers sync.WaitGroup
+	for i, path := range paths {
+		readers.Go(func() { batches[i], failures[i] = read(path) })
+	}
+	readers.Wait()
+	if err := errors.Join(failures...); err != nil {
 		return nil, err
+	}
+	var all store.Batch
+	for _, batch := range batches {
+		Append(&all, batch)
+	}
+	for i := 1; i < len(all.Studies); i++ {
+		all.Studies[i].Updated = all.Studies[i-1].Updated.Add(-time.Second)
+	}
+	return &all, nil
+}
+
+// Append adds the records that a demo keeps to a batch.
+func Append(to, from *store.Batch) {
+	to.Studies = append(to.Studies, from.Studies...)
+	to.Plans = append(to.Plans, from.Plans...)
+	to.Descriptions = append(to.Descriptions, from.Descriptions...)
+	to.Replies = append(to.Replies, from.Replies...)
+	to.Marks = append(to.Marks, from.Marks...)
+	to.Blocks = append(to.Blocks, from.Blocks...)
+}
+
+func read(path string) (*store.Batch, error) {
+	file, err := recordings.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	unpacked, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, err
+	}
+	defer unpacked.Close()
+	var r recording
+	if err := gob.NewDecoder(unpacked).Decode(&r); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, block := range r.Blocks {
 		for i := range block.Vectors {
-			block.Vectors[i].Values, r.Rounded = unround(r.Rounded[0]), r.Rounded[1:]
+			block.Vectors[i].Values = unround(r.Rounded[0])
+			r.Rounded = r.Rounded[1:]
 		}
 	}
 	return &r.Batch, nil
@@ -47,11 +93,15 @@ func Record(w io.Writer, batch *store.Batch) error {
 	r := recording{Batch: *batch}
 	for _, block := range r.Blocks {
 		for i, vector := range block.Vectors {
-			r.Rounded, block.Vectors[i].Values = append(r.Rounded, round(vector.Values)), nil
+			r.Rounded = append(r.Rounded, round(vector.Values))
+			block.Vectors[i].Values = nil
 		}
 	}
-	zipped, _ := gzip.NewWriterLevel(w, gzip.BestCompression) // the level is valid
-	return errors.Join(gob.NewEncoder(zipped).Encode(r), zipped.Close())
+	packed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedBestCompression))
+	if err != nil {
+		return err
+	}
+	return errors.Join(gob.NewEncoder(packed).Encode(r), packed.Close())
 }
 
 func round(vector []float32) []byte {

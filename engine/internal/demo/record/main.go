@@ -1,5 +1,9 @@
-// Record replaces the demo with the studies in the given stores. The first store's latest study
-// is the one that opens. Run it from the top of the repository.
+// Record adds a store's studies to the demo, or replaces the recording of that name. Run it from the
+// top of the repository:
+//
+//	go run ./engine/internal/demo/record 2-world world.db
+//
+// The demo lists the recordings by name, and opens on the latest study of the first.
 package main
 
 import (
@@ -8,47 +12,48 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/demo"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
-const target = "engine/internal/demo/recording.gob.gz"
+const folder = "engine/internal/demo/recordings"
 
 func main() {
-	var batch store.Batch
-	for _, path := range os.Args[1:] {
-		if err := gather(&batch, path); err != nil {
-			log.Fatal(err)
-		}
+	if len(os.Args) != 3 {
+		log.Fatal("usage: record NAME STORE")
 	}
-	for i := 1; i < len(batch.Studies); i++ {
-		batch.Studies[i].Updated = batch.Studies[i-1].Updated.Add(-time.Second)
-	}
-	var recording bytes.Buffer
-	if err := demo.Record(&recording, &batch); err != nil {
+	batch, err := gather(os.Args[2])
+	if err != nil {
 		log.Fatal(err)
 	}
+	var recording bytes.Buffer
+	if err := demo.Record(&recording, batch); err != nil {
+		log.Fatal(err)
+	}
+	target := filepath.Join(folder, os.Args[1]+".gob.zst")
 	if err := os.WriteFile(target, recording.Bytes(), 0o644); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Printf("%s: %d studies, %d replies, %d bytes\n", target, len(batch.Studies), len(batch.Replies), recording.Len())
 }
 
-func gather(batch *store.Batch, path string) error {
+// gather reads a store, less its studies' earlier versions and the vectors of other embedders than the default.
+func gather(path string) (*store.Batch, error) {
 	s, err := store.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer s.Close()
-	return s.Each(context.Background(), func(b *store.Batch) error {
-		batch.Studies = append(batch.Studies, slices.DeleteFunc(b.Studies, func(s store.Study) bool { return s.Handle != s.Name })...)
-		batch.Blocks = append(batch.Blocks, slices.DeleteFunc(b.Blocks, func(b store.Block) bool { return b.Embedder != study.DefaultEmbedder })...)
-		batch.Plans, batch.Descriptions = append(batch.Plans, b.Plans...), append(batch.Descriptions, b.Descriptions...)
-		batch.Replies = append(batch.Replies, b.Replies...)
+	var all store.Batch
+	err = s.Each(context.Background(), func(b *store.Batch) error {
+		b.Studies = slices.DeleteFunc(b.Studies, func(s store.Study) bool { return s.Handle != s.Name })
+		b.Blocks = slices.DeleteFunc(b.Blocks, func(b store.Block) bool { return b.Embedder != study.DefaultEmbedder })
+		demo.Append(&all, b)
 		return nil
 	})
+	return &all, err
 }
