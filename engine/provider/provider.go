@@ -35,7 +35,7 @@ type Settings struct {
 	TopP        *float64 `json:"top_p,omitempty"`
 	TopK        *int     `json:"top_k,omitempty"`
 	MaxTokens   int      `json:"max_tokens,omitempty"`
-	// Thinking and Body apply to servers only. Body is a JSON object of further fields for the request.
+	// Body applies to servers only. It is a JSON object of further fields for the request.
 	Thinking Thinking        `json:"thinking,omitempty"`
 	Body     json.RawMessage `json:"body,omitempty"`
 	// Form is the shape that the reply is to have, if it has a fixed one.
@@ -58,7 +58,7 @@ type Settings struct {
 // Thinking is how hard a model is asked to think before it answers.
 type Thinking string
 
-// The levels of thinking. With none, the server decides.
+// The levels of thinking. With none, a server decides, and a built-in model does not think.
 const (
 	ThinkingOff    Thinking = "off"
 	ThinkingLow    Thinking = "low"

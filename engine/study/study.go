@@ -80,12 +80,15 @@ type Sampling struct {
 	TopP        *float64 `toml:"top_p,omitempty"       json:"top_p,omitempty"`
 	TopK        *int     `toml:"top_k,omitempty"       json:"top_k,omitempty"`
 	MaxTokens   int      `toml:"max_tokens,omitempty"  json:"max_tokens,omitempty"`
-	// Thinking is off, low, medium or high. The built-in models go without it.
+	// Thinking is off, low, medium or high. A built-in model thinks only if it is set.
 	Thinking string `toml:"thinking,omitempty" json:"thinking,omitempty"`
 }
 
 // BuiltIn reports whether a model runs in this process.
 func BuiltIn(model string) bool { return strings.HasPrefix(model, "local:") }
+
+// MayThink is false for the built-in models that are known to answer without thinking, whatever they are asked.
+func MayThink(model string) bool { return !strings.HasPrefix(model, "local:HuggingFaceTB/SmolLM2-") }
 
 // ShortName is a model's name without its provider and publisher, for where room is short.
 func ShortName(model string) string {

@@ -17,6 +17,9 @@ func Settings(s *study.Study, model string, advice provider.Settings) provider.S
 	if study.BuiltIn(model) {
 		settings = advice
 		settings.Seed = s.Seed
+		if thinking := provider.Thinking(s.Thinking); thinking != provider.ThinkingOff && study.MayThink(model) {
+			settings.Thinking = thinking
+		}
 	} else {
 		settings.Thinking, settings.Body = provider.Thinking(s.Thinking), s.Body(model)
 	}

@@ -214,8 +214,8 @@ func (p *Plan) notes() (notes []string) {
 		if m.price.Input > 0 && m.price.Output == 0 {
 			notes = append(notes, fmt.Sprintf("[prices.%q] gives no output price, so the cost counts only the prompts", m.Name))
 		}
-		if m.builtIn() && p.study.Thinking != "" {
-			notes = append(notes, m.Name+" is built in, and goes without the thinking key")
+		if p.study.Thinking != "" && !study.MayThink(m.Name) {
+			notes = append(notes, m.Name+" cannot think, and goes without the thinking key")
 		}
 	}
 	for _, m := range p.embedders {

@@ -137,8 +137,9 @@ func follow(t testing.TB, g *Generator, requests []provider.Request, replies []s
 	t.Helper()
 	var tasks []task
 	for i, request := range requests {
-		conversation, prompt, err := g.prompt(request)
+		conversation, err := g.conversation(request, false)
 		must(t, err)
+		prompt := promptOf(t, g, request)
 		whole := g.chat.tokens(conversation, replies[i])
 		start := commonPrefix(prompt, whole)
 		tokens, followers = append(tokens, whole), append(followers, &follower{rest: whole[start:]})

@@ -18,6 +18,9 @@ type chat struct {
 	tokenizer  *tokenizer.Tokenizer
 	template   *jinja.Template
 	begin, end string
+	// thinks says that the template can turn thinking on, and afterThought is what it puts between thought and answer.
+	thinks       bool
+	afterThought string
 }
 
 // tokenText is a token as tokenizer_config.json writes it: a string, or an object with its content.
@@ -74,27 +77,61 @@ func (f files) chat(ctx context.Context) (*chat, error) {
 	if !c.tokenizer.Writes() {
 		return nil, f.cannotRun(errors.New("its tokenizer is not byte-level BPE"))
 	}
-	if c.template, err = jinja.Compile(string(config.Template)); err == nil {
-		_, err = c.render("", "Hello")
-	}
-	if err != nil {
+	if err := c.setTemplate(string(config.Template)); err != nil {
 		return nil, f.cannotRun(fmt.Errorf("its chat template fails (%w)", err))
 	}
 	return c, nil
 }
 
+// setTemplate compiles a template, and tries it with and without thinking.
+func (c *chat) setTemplate(source string) (err error) {
+	if c.template, err = jinja.Compile(source); err != nil {
+		return err
+	}
+	plain, err := c.render("", "Hello", false)
+	if err != nil {
+		return err
+	}
+	thinking, err := c.render("", "Hello", true)
+	if err != nil {
+		return err
+	}
+	// Such a template turns thinking off by writing an empty thought.
+	end := strings.LastIndex(plain, thoughtEnd)
+	if end >= 0 && thinking != plain && len(c.tokenizer.EncodeTemplate(thoughtEnd)) == 1 {
+		c.thinks, c.afterThought = true, plain[end+len(thoughtEnd):]
+	}
+	return nil
+}
+
 // render returns the conversation up to where the model's reply begins.
-func (c *chat) render(system, prompt string) (string, error) {
+func (c *chat) render(system, prompt string, thinking bool) (string, error) {
 	var messages []any
 	if system != "" {
 		messages = append(messages, map[string]any{"role": "system", "content": c.tokenizer.Escape(system)})
 	}
 	messages = append(messages, map[string]any{"role": "user", "content": c.tokenizer.Escape(prompt)})
-	return c.template.Render(map[string]any{
-		"messages": messages, "add_generation_prompt": true, "bos_token": c.begin, "eos_token": c.end,
-		// Llama 3 would write today's date, and its replies would change with the day. This is its own fallback.
-		"date_string": "26 Jul 2024",
+	return c.template.RenderValues(map[string]jinja.Value{
+		"messages":              jinja.FromGoValue(messages),
+		"add_generation_prompt": jinja.NewBool(true),
+		"enable_thinking":       jinja.NewBool(thinking),
+		"bos_token":             jinja.NewString(c.begin),
+		"eos_token":             jinja.NewString(c.end),
+		// Templates that write today's date get a fixed one, or replies would change with the day.
+		// The first is Llama 3's own fallback.
+		"date_string":  jinja.NewString("26 Jul 2024"),
+		"strftime_now": jinja.NewCallable("strftime_now", formatFixedDay),
 	})
+}
+
+// fixedDay writes 8 July 2025, the day on which SmolLM3 was published, for strftime's codes.
+var fixedDay = strings.NewReplacer("%d", "08", "%m", "07", "%b", "Jul", "%B", "July", "%Y", "2025")
+
+func formatFixedDay(args []jinja.Value, _ map[string]jinja.Value) (jinja.Value, error) {
+	if len(args) != 1 || !args[0].IsString() {
+		return jinja.None(), errors.New("strftime_now takes one format")
+	}
+	return jinja.NewString(fixedDay.Replace(args[0].AsString())), nil
 }
 
 // tokens encodes a rendered conversation, followed by the opening of the reply.

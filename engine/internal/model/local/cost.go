@@ -34,6 +34,7 @@ var knownShapes = map[string]transformer.Config{
 	"HuggingFaceTB/SmolLM2-135M-Instruct": {Vocabulary: 49152, Width: 576, InnerWidth: 1536, Layers: 30, Heads: 9, KeyHeads: 3},
 	"HuggingFaceTB/SmolLM2-360M-Instruct": {Vocabulary: 49152, Width: 960, InnerWidth: 2560, Layers: 32, Heads: 15, KeyHeads: 5},
 	"HuggingFaceTB/SmolLM2-1.7B-Instruct": {Vocabulary: 49152, Width: 2048, InnerWidth: 8192, Layers: 24, Heads: 32},
+	"HuggingFaceTB/SmolLM3-3B":            {Vocabulary: 128256, Width: 2048, InnerWidth: 11008, Layers: 36, Heads: 16, KeyHeads: 4},
 }
 
 // These describe the paper's grid, as measured with the 1.7B model.

@@ -40,7 +40,7 @@ func wantInputError(t *testing.T, err error, words string) {
 
 func TestAModelThatCannotRunIsRefusedByName(t *testing.T) {
 	for _, c := range []struct{ model, file, old, replacement, words string }{
-		{"llama", "config.json", `"model_type":"llama"`, `"model_type":"mamba"`, `"mamba", and the built-in generator runs Llama and Qwen2 only; serve it with Ollama`},
+		{"llama", "config.json", `"model_type":"llama"`, `"model_type":"mamba"`, `"mamba", and the built-in generator runs Llama, Qwen2, Qwen3 and SmolLM3 only; serve it with Ollama`},
 		{"llama", "config.json", `"llama3"`, `"yarn"`, `"yarn"`},
 		{"llama", "config.json", `{`, `{"quantization_config":{"bits":4},`, "quantised"},
 		{"llama", "config.json", `"hidden_size":64`, `"hidden_size":96`, "config.json implies"},
@@ -64,7 +64,7 @@ func TestAModelThatCannotRunIsRefusedByName(t *testing.T) {
 
 func TestAModelInTheWrongRoleIsRefused(t *testing.T) {
 	_, err := OpenGenerator(t.Context(), tinyModel(t, "wordpiece"), nil)
-	wantInputError(t, err, "Llama and Qwen2 only")
+	wantInputError(t, err, "Qwen3 and SmolLM3 only")
 	_, err = OpenEmbedder(t.Context(), tinyModel(t, "llama"), nil)
 	wantInputError(t, err, "BERT only")
 }

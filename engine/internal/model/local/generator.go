@@ -24,7 +24,7 @@ type Generator struct {
 	scheduler *scheduler
 }
 
-// OpenGenerator loads a Llama or Qwen2 chat model, and downloads it first if need be. progress may be nil.
+// OpenGenerator loads a chat model, and downloads it first if need be. progress may be nil.
 // With [Int8Suffix] it is quantised, which the first use takes a few seconds for.
 func OpenGenerator(ctx context.Context, name string, progress func(Download)) (*Generator, error) {
 	name, quantized := strings.CutSuffix(name, Int8Suffix)
@@ -95,11 +95,22 @@ func (g *Generator) Close() error {
 // Generate implements [provider.Generator].
 func (g *Generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	settings := request.Settings
-	conversation, prompt, err := g.prompt(request)
+	thinking := g.chat.thinks && thoughtLimits[settings.Thinking] > 0
+	conversation, err := g.conversation(request, thinking)
 	if err != nil {
 		return provider.Reply{}, err
 	}
-	writer, err := g.newWriter(request, len(prompt))
+	var thought thought
+	if thinking {
+		if conversation, thought, err = g.think(ctx, request, conversation); err != nil {
+			return provider.Reply{}, err
+		}
+	}
+	prompt, err := g.encode(conversation, settings.Start)
+	if err != nil {
+		return provider.Reply{}, err
+	}
+	writer, err := g.newWriter(request, prompt)
 	if err != nil {
 		return provider.Reply{}, err
 	}
@@ -117,8 +128,8 @@ func (g *Generator) Generate(ctx context.Context, request provider.Request) (pro
 		return provider.Reply{}, err
 	}
 	reply := provider.Reply{
-		Text: writer.reply(), Finish: writer.finish, Served: g.served,
-		Usage: provider.Usage{Input: len(prompt), Output: writer.written},
+		Text: writer.reply(), Thinking: thought.text, Finish: writer.finish, Served: g.served,
+		Usage: provider.Usage{Input: len(prompt) - thought.tokens, Output: thought.tokens + writer.written},
 	}
 	for _, s := range scorers {
 		reply.Probabilities = append(reply.Probabilities, s.probability)
@@ -126,23 +137,31 @@ func (g *Generator) Generate(ctx context.Context, request provider.Request) (pro
 	return reply, nil
 }
 
-func (g *Generator) prompt(request provider.Request) (conversation string, tokens []int32, err error) {
+// conversation writes a request as the model was trained to read it, up to where its reply begins.
+func (g *Generator) conversation(request provider.Request, thinking bool) (string, error) {
 	// Far fewer bytes than this make a token, so a huge prompt is refused without being read.
 	const mostBytesPerToken = 64
 	settings := request.Settings
 	if len(settings.System)+len(request.Prompt)+len(settings.Start) > mostBytesPerToken*g.window {
-		return "", nil, g.tooLong()
+		return "", g.tooLong()
 	}
-	if conversation, err = g.chat.render(settings.System, request.Prompt); err != nil {
-		return "", nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "the chat template failed", Detail: err.Error()}
+	conversation, err := g.chat.render(settings.System, request.Prompt, thinking)
+	if err != nil {
+		return "", &provider.Error{Remedy: provider.Misconfigured, Cause: "the chat template failed", Detail: err.Error()}
 	}
-	switch tokens = g.chat.tokens(conversation, settings.Start); {
+	return conversation, nil
+}
+
+// encode returns the tokens of a conversation and of its reply's opening, if they leave room for more.
+func (g *Generator) encode(conversation, opening string) ([]int32, error) {
+	tokens := g.chat.tokens(conversation, opening)
+	switch {
 	case len(tokens) == 0:
-		return "", nil, &provider.Error{Remedy: provider.GiveUp, Cause: "empty prompt"}
+		return nil, &provider.Error{Remedy: provider.GiveUp, Cause: "empty prompt"}
 	case len(tokens) >= g.window:
-		return "", nil, g.tooLong()
+		return nil, g.tooLong()
 	}
-	return conversation, tokens, nil
+	return tokens, nil
 }
 
 func (g *Generator) tooLong() error {

@@ -81,7 +81,7 @@ func checkInt8(t *testing.T, name string, want expected, limit float64) {
 }
 
 func TestTinyInt8GeneratorsStayNearTheExactOnes(t *testing.T) {
-	for _, name := range []string{"llama", "qwen2"} {
+	for _, name := range tinyGenerators {
 		folder := strings.TrimSuffix(tinyInt8(t, name), Int8Suffix)
 		checkInt8(t, folder, readJSON[expected](t, folder, "expected.json"), 0.01)
 	}

@@ -2,6 +2,7 @@ package local
 
 import (
 	"math"
+	"os"
 	"path"
 	"slices"
 	"testing"
@@ -16,8 +17,10 @@ const (
 	cosineTolerance = 1e-4
 )
 
+var tinyGenerators = []string{"llama", "qwen2", "qwen3", "smollm3"}
+
 func TestTinyGeneratorsMatchTransformers(t *testing.T) {
-	for _, name := range []string{"llama", "qwen2"} {
+	for _, name := range tinyGenerators {
 		t.Run(name, func(t *testing.T) {
 			folder := tinyModel(t, name)
 			checkGenerator(t, generator(t, folder), readJSON[expected](t, folder, "expected.json"))
@@ -41,6 +44,17 @@ func TestRealGeneratorsMatchTransformers(t *testing.T) {
 			checkGenerator(t, generator(t, name), want)
 		})
 	}
+}
+
+// The 3B model is too large for every run of the tests.
+func TestSmolLM3MatchesTransformers(t *testing.T) {
+	const name = "HuggingFaceTB/SmolLM3-3B"
+	if os.Getenv("TROPOSCOPE_LARGE_MODELS") != "1" {
+		t.Skip("TROPOSCOPE_LARGE_MODELS=1 runs it")
+	}
+	want := published(t, name)
+	t.Run("exact", func(t *testing.T) { checkGenerator(t, generator(t, name), want) })
+	t.Run("int8", func(t *testing.T) { checkInt8(t, name, want, 0.01) })
 }
 
 func TestRealEmbeddersMatchSentenceTransformers(t *testing.T) {
@@ -73,13 +87,22 @@ func logitsAfter(t *testing.T, g *Generator, prompt []int32) []float32 {
 	return reader.logits
 }
 
+func promptOf(t testing.TB, g *Generator, request provider.Request) []int32 {
+	t.Helper()
+	conversation, err := g.conversation(request, false)
+	must(t, err)
+	prompt, err := g.encode(conversation, request.Settings.Start)
+	must(t, err)
+	return prompt
+}
+
 func checkGenerator(t *testing.T, g *Generator, want expected) {
 	t.Helper()
 	checkTokens(t, g.chat.tokenizer, want)
 	worst := 0.0
 	for _, chat := range want.Chats {
-		_, prompt, err := g.prompt(chat.request())
-		if must(t, err); !slices.Equal(prompt, chat.IDs) {
+		prompt := promptOf(t, g, chat.request())
+		if !slices.Equal(prompt, chat.IDs) {
 			t.Fatalf("the conversation is\n%v, want\n%v", prompt, chat.IDs)
 		}
 		logits := logitsAfter(t, g, prompt)

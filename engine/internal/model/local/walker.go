@@ -45,21 +45,28 @@ type writer struct {
 	finish  provider.Finish
 }
 
-func (g *Generator) newWriter(request provider.Request, promptTokens int) (*writer, error) {
+func (g *Generator) newWriter(request provider.Request, prompt []int32) (*writer, error) {
 	settings := request.Settings
 	sampling, limit, err := g.defaults.resolve(settings)
 	if err != nil {
 		return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: err.Error()}
 	}
-	seed := sha256.Sum256(fmt.Appendf(nil, "%d %d %q %q %q", settings.Seed, request.Index, settings.System, request.Prompt, settings.Start))
+	return &writer{
+		tokenizer: g.chat.tokenizer, sampling: sampling, random: randomFor(request, ""),
+		stops: g.defaults.Stops, until: settings.Until, limit: min(limit, g.window-len(prompt)),
+		opening: len(settings.Start), text: settings.Start,
+	}, nil
+}
+
+// randomFor gives each sample draws of its own. part keeps those of its thought apart from its answer's.
+func randomFor(request provider.Request, part string) *rand.Rand {
+	settings := request.Settings
+	identity := fmt.Sprintf("%d %d %q %q %q", settings.Seed, request.Index, settings.System, request.Prompt, settings.Start)
+	seed := sha256.Sum256([]byte(identity + part))
 	if settings.Round != "" {
 		seed = sha256.Sum256(append(seed[:], settings.Round...))
 	}
-	return &writer{
-		tokenizer: g.chat.tokenizer, sampling: sampling, random: rand.New(rand.NewChaCha8(seed)),
-		stops: g.defaults.Stops, until: settings.Until, limit: min(limit, g.window-promptTokens),
-		opening: len(settings.Start), text: settings.Start,
-	}, nil
+	return rand.New(rand.NewChaCha8(seed))
 }
 
 func (w *writer) step(p *prediction) (int32, bool) {

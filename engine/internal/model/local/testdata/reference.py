@@ -2,12 +2,14 @@
 """Records what tokenizers, transformers and sentence-transformers compute, for the Go tests to match.
 
     pip install torch transformers sentence-transformers
-    python reference.py [tiny] [published]
+    python reference.py [NAME...]
 
 tiny/ holds small made-up models, whose weights the tests compute by the rule in fill below.
-published/ holds results of models from the Hugging Face hub.
+published/ holds results of models from the Hugging Face hub. With no NAME, all are recorded.
+The 3B model takes 13 GB of memory.
 """
 import base64
+import datetime
 import json
 import sys
 import zlib
@@ -20,7 +22,7 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 HERE = Path(__file__).parent
-GENERATORS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"]
+GENERATORS = ["HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct", "HuggingFaceTB/SmolLM3-3B"]
 EMBEDDERS = ["sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"]
 
 SENTENCES = [
@@ -59,6 +61,11 @@ CHATS = [
 QWEN_WORDS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 TEMPLATE = ("{% for m in messages %}{{ '<|im_start|>' + m['role'] + '\n' + m['content'] | trim + '<|im_end|>\n' }}{% endfor %}"
             "{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}")
+# This has what the templates of SmolLM3 and Qwen3 need: the date, a generation block and a switch for thinking.
+THINKING_TEMPLATE = (
+    "{{ strftime_now('%d %B %Y') ~ (' quick\n' if enable_thinking is defined and enable_thinking is false else ' slow\n') }}"
+    "{% for m in messages[::-1] %}{% if m.role == 'assistant' %}{% generation %}{{ m.content }}{% endgeneration %}{% endif %}{% endfor %}"
+    + TEMPLATE + "{% if enable_thinking is defined and enable_thinking is false %}{{ '<think>\n\n</think>\n\n' }}{% endif %}")
 SIZES = {"vocab_size": 420, "hidden_size": 64, "intermediate_size": 80, "num_hidden_layers": 2}
 
 
@@ -84,7 +91,8 @@ def predictions(model, tokenizer):
     """For each chat: its tokens, the likeliest and some other next tokens' logits, options, and the greedy reply."""
     for chat in CHATS:
         messages = [{"role": role, "content": chat[key]} for role, key in [("system", "system"), ("user", "prompt")] if key in chat]
-        text = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True) + chat["start"]
+        text = tokenizer.apply_chat_template(messages, tokenize=False, add_generation_prompt=True, enable_thinking=False)
+        text = text.replace(datetime.date.today().strftime("%d %B %Y"), "08 July 2025") + chat["start"]
         ids, *wholes = (tokenizer.encode(text + option, add_special_tokens=False) for option in ["", *chat["options"]])
         logits = model(torch.tensor([ids])).logits[0, -1]
         some = sorted({*logits.topk(50).indices.tolist(), *range(0, len(logits), len(logits) // 200)})
@@ -93,7 +101,8 @@ def predictions(model, tokenizer):
         for whole in wholes:
             steps = model(torch.tensor([whole])).logits[0].double().log_softmax(-1)
             chances.append(sum(steps[i - 1, whole[i]] for i in range(stem, len(whole))).exp().item())
-        greedy = model.generate(torch.tensor([ids]), max_new_tokens=12, do_sample=False, eos_token_id=tokenizer.eos_token_id)
+        greedy = model.generate(torch.tensor([ids]), max_new_tokens=12, do_sample=False, use_cache=True,
+                                eos_token_id=tokenizer.eos_token_id)
         yield chat | {"ids": ids, "some": some, "logits": floats(logits[some]), "probabilities": chances,
                       "greedy": tokenizer.decode(greedy[0, len(ids):], skip_special_tokens=True)}
 
@@ -111,15 +120,16 @@ def fill(model, kind):
     return tensors
 
 
-def tiny_decoder(name, config, kind, splitting, normalizer=None, **bpe):
+def tiny_decoder(name, config, kind, splitting, normalizer=None, thinks=False, **bpe):
     tokenizer = Tokenizer(models.BPE(**bpe))
     tokenizer.normalizer, tokenizer.decoder = normalizer, decoders.ByteLevel()
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.Split(Regex(splitting), "isolated"), pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
     tokenizer.train_from_iterator(HARD + [chat["prompt"] for chat in CHATS] * 3, trainers.BpeTrainer(
         vocab_size=410, special_tokens=["<|im_start|>", "<|im_end|>"], initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False))
-    tokenizer.add_tokens(["<tool_call>"])
-    folder, settings = HERE / "tiny" / name, {"chat_template": TEMPLATE, "eos_token": "<|im_end|>"}
+    tokenizer.add_tokens(["<tool_call>", "<think>", "</think>"] if thinks else ["<tool_call>"])
+    folder = HERE / "tiny" / name
+    settings = {"chat_template": THINKING_TEMPLATE if thinks else TEMPLATE, "eos_token": "<|im_end|>"}
     model = transformers.AutoModelForCausalLM.from_config(config).eval()
     write(folder / "tensors.json", fill(model, kind))
     write(folder / "config.json", config.to_dict())
@@ -149,39 +159,68 @@ def tiny_encoder(name, tokenizer, trainer, first, last, pooling):
     write(folder / "expected.json", {"tokens": token_ids(tokenizer), "vectors": vectors})
 
 
-def tiny():
-    shape = SIZES | {"num_key_value_heads": 2, "head_dim": 32, "max_position_embeddings": 512, "bos_token_id": 0, "eos_token_id": 1}
-    rope = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0, "original_max_position_embeddings": 64}
-    llama = transformers.LlamaConfig(**shape, num_attention_heads=4, tie_word_embeddings=True, rope_parameters=rope)
-    tiny_decoder("llama", llama, "BF16", QWEN_WORDS.replace(r"|\p{N}|", r"|\p{N}{1,3}|"), ignore_merges=True)
-    tiny_decoder("qwen2", transformers.Qwen2Config(**shape, num_attention_heads=2), "F16", QWEN_WORDS, normalizers.NFC())
+DECODER_SHAPE = SIZES | {"num_key_value_heads": 2, "head_dim": 32, "max_position_embeddings": 512,
+                         "bos_token_id": 0, "eos_token_id": 1}
+LLAMA_WORDS = QWEN_WORDS.replace(r"|\p{N}|", r"|\p{N}{1,3}|")
 
-    wordpiece = Tokenizer(models.WordPiece(unk_token="[UNK]"))
-    wordpiece.normalizer, wordpiece.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
+
+def llama():
+    rope = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 8.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0,
+            "original_max_position_embeddings": 64}
+    config = transformers.LlamaConfig(**DECODER_SHAPE, num_attention_heads=4, tie_word_embeddings=True, rope_parameters=rope)
+    tiny_decoder("llama", config, "BF16", LLAMA_WORDS, ignore_merges=True)
+
+
+def qwen2():
+    config = transformers.Qwen2Config(**DECODER_SHAPE, num_attention_heads=2)
+    tiny_decoder("qwen2", config, "F16", QWEN_WORDS, normalizers.NFC())
+
+
+def qwen3():
+    config = transformers.Qwen3Config(**DECODER_SHAPE, num_attention_heads=4)
+    tiny_decoder("qwen3", config, "BF16", QWEN_WORDS, normalizers.NFC(), thinks=True)
+
+
+def smollm3():
+    shape = DECODER_SHAPE | {"num_hidden_layers": 3, "pad_token_id": None}
+    config = transformers.SmolLM3Config(**shape, num_attention_heads=8, no_rope_layers=[1, 0, 1], tie_word_embeddings=True)
+    tiny_decoder("smollm3", config, "BF16", LLAMA_WORDS, thinks=True, ignore_merges=True)
+
+
+def wordpiece():
+    tokenizer = Tokenizer(models.WordPiece(unk_token="[UNK]"))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
     trainer = trainers.WordPieceTrainer(vocab_size=400, special_tokens=["[UNK]", "[CLS]", "[SEP]"], show_progress=False)
-    tiny_encoder("wordpiece", wordpiece, trainer, "[CLS]", "[SEP]", "mean_tokens")
-    unigram = Tokenizer(models.Unigram())
-    unigram.normalizer, unigram.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
+    tiny_encoder("wordpiece", tokenizer, trainer, "[CLS]", "[SEP]", "mean_tokens")
+
+
+def unigram():
+    tokenizer = Tokenizer(models.Unigram())
+    tokenizer.normalizer, tokenizer.pre_tokenizer = normalizers.NFKC(), pre_tokenizers.Metaspace()
     trainer = trainers.UnigramTrainer(vocab_size=400, special_tokens=["<s>", "</s>", "<unk>"], unk_token="<unk>", show_progress=False)
-    tiny_encoder("unigram", unigram, trainer, "<s>", "</s>", "cls_token")
+    tiny_encoder("unigram", tokenizer, trainer, "<s>", "</s>", "cls_token")
 
 
-def published():
-    from sentence_transformers import SentenceTransformer
+def published(name):
+    path = Path(hf_hub_download(name, "tokenizer.json"))
+    expected = {"commit": path.parent.name, "tokens": token_ids(Tokenizer.from_file(str(path)))}
+    if name in GENERATORS:
+        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+        expected["chats"] = list(predictions(model, transformers.AutoTokenizer.from_pretrained(name)))
+    else:
+        from sentence_transformers import SentenceTransformer
 
-    for name in GENERATORS + EMBEDDERS:
-        path = Path(hf_hub_download(name, "tokenizer.json"))
-        expected = {"commit": path.parent.name, "tokens": token_ids(Tokenizer.from_file(str(path)))}
-        if name in GENERATORS:
-            model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-            expected["chats"] = list(predictions(model, transformers.AutoTokenizer.from_pretrained(name)))
-        else:
-            texts = SENTENCES + HARD[15:20] + [SENTENCES[0] * 8]
-            vectors = SentenceTransformer(name, device="cpu").encode(texts)
-            expected["vectors"] = [{"text": text, "vector": floats(vector)} for text, vector in zip(texts, vectors)]
-        write(HERE / "published" / (name.split("/")[1] + ".json"), expected)
+        texts = SENTENCES + HARD[15:20] + [SENTENCES[0] * 8]
+        vectors = SentenceTransformer(name, device="cpu").encode(texts)
+        expected["vectors"] = [{"text": text, "vector": floats(vector)} for text, vector in zip(texts, vectors)]
+    write(HERE / "published" / (name.split("/")[1] + ".json"), expected)
 
+
+TINY = {make.__name__: make for make in [llama, qwen2, qwen3, smollm3, wordpiece, unigram]}
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["tiny", "published"]:
-        {"tiny": tiny, "published": published}[part]()
+    for wanted in sys.argv[1:] or [*TINY, *GENERATORS, *EMBEDDERS]:
+        if wanted in TINY:
+            TINY[wanted]()
+        else:
+            published(wanted)

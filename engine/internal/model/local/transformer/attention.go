@@ -17,17 +17,25 @@ func (d *Decoder) project(layer int) {
 		d.apply(w, part, head*width)
 		return part
 	}
+	place := func(head, gain []float32, row int) {
+		if gain != nil {
+			d.rmsNorm(head, head, gain)
+		}
+		if weights.rotates {
+			rotate(head, d.angles.Row(row))
+		}
+	}
 	kernel.Parallel(d.heads+2*d.keyHeads, func(task int) {
 		switch head := task - d.heads; {
 		case head < 0:
 			q := apply(weights.q, d.q, task)
 			for i := range d.rows {
-				rotate(q.Row(i), d.angles.Row(i))
+				place(q.Row(i), weights.queryGain, i)
 			}
 		case head < d.keyHeads:
 			k := apply(weights.k, d.k, head)
 			for i, r := range d.rows {
-				rotate(k.Row(i), d.angles.Row(i))
+				place(k.Row(i), weights.keyGain, i)
 				d.head.SetKey(r.page.words[d.headStart(layer, head):], r.slot, k.Row(i))
 			}
 		default:

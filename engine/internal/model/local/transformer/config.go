@@ -1,4 +1,4 @@
-// Package transformer runs two networks on the kernels: a Llama or Qwen2 decoder, and a BERT encoder.
+// Package transformer runs two networks on the kernels: a decoder of the Llama family, and a BERT encoder.
 // What it computes for a sequence does not depend on the others in its batch, or on the number of cores.
 package transformer
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
@@ -32,6 +33,9 @@ type Config struct {
 	RopeScaling   *rope     `json:"rope_scaling"`
 	Rope          *rope     `json:"rope_parameters"`
 	Quantization  *struct{} `json:"quantization_config"`
+	// RotatedLayers has 1 for each layer that rotates its queries and keys, despite its name in the file.
+	RotatedLayers  []int `json:"no_rope_layers"`
+	UnrotatedEvery int   `json:"no_rope_layer_interval"`
 
 	NormEpsilon  float32 `json:"layer_norm_eps"`
 	TokenTypes   int     `json:"type_vocab_size"`
@@ -42,15 +46,19 @@ func (c Config) name() string {
 	return cmp.Or(strings.Join(c.Architectures, ", "), c.Type, "unnamed")
 }
 
+var decoderTypes = []string{"llama", "qwen2", "qwen3", "smollm3"}
+
 // CheckDecoder says why the decoder cannot run this model, if it cannot.
 func (c Config) CheckDecoder() error {
 	switch {
-	case c.Type != "llama" && c.Type != "qwen2":
-		return fmt.Errorf("its architecture is %q, and the built-in generator runs Llama and Qwen2 only", c.name())
+	case !slices.Contains(decoderTypes, c.Type):
+		return fmt.Errorf("its architecture is %q, and the built-in generator runs Llama, Qwen2, Qwen3 and SmolLM3 only", c.name())
 	case c.Activation != "silu":
 		return fmt.Errorf("its activation %q is not supported", c.Activation)
 	case c.SlidingWindow:
 		return errors.New("sliding-window attention is not supported")
+	case c.RotatedLayers != nil && len(c.RotatedLayers) < c.Layers:
+		return fmt.Errorf("its no_rope_layers has %d entries for %d layers", len(c.RotatedLayers), c.Layers)
 	case c.rope().kind() != "default" && c.rope().kind() != "llama3":
 		return fmt.Errorf("its rope scaling %q is not supported", c.rope().kind())
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
 )
 
-// Decoder is a Llama or Qwen2 network, computed in float32 or with 8-bit products. It is not safe for concurrent use.
+// Decoder is a network of the Llama family, computed in float32 or with 8-bit products. It is not safe for concurrent use.
 type Decoder struct {
 	heads, keyHeads int
 	head            kernel.Head
@@ -40,6 +40,9 @@ type Decoder struct {
 type decoderLayer struct {
 	attentionGain, feedGain    []float32
 	q, k, v, o, gate, up, down *kernel.Weights
+	// queryGain and keyGain are nil unless each head is normalized, as in Qwen3.
+	queryGain, keyGain []float32
+	rotates            bool
 }
 
 // row is one token of a batch: where it stands, and where its key and value go.
@@ -71,7 +74,8 @@ func newDecoder(ctx context.Context, c Config, tensors *safetensors.Set, kept *i
 	queries, keys := d.heads*d.head.Width, d.keyHeads*d.head.Width
 	for i := 0; i < c.Layers && l.err == nil; i++ {
 		name := fmt.Sprintf("model.layers.%d.", i)
-		d.layers = append(d.layers, decoderLayer{
+		layer := decoderLayer{
+			rotates:       c.rotates(i),
 			attentionGain: l.values(name+"input_layernorm.weight", c.Width),
 			feedGain:      l.values(name+"post_attention_layernorm.weight", c.Width),
 			q:             l.linear(name+"self_attn.q_proj", queries, c.Width),
@@ -81,7 +85,12 @@ func newDecoder(ctx context.Context, c Config, tensors *safetensors.Set, kept *i
 			gate:          l.linear(name+"mlp.gate_proj", c.InnerWidth, c.Width),
 			up:            l.linear(name+"mlp.up_proj", c.InnerWidth, c.Width),
 			down:          l.linear(name+"mlp.down_proj", c.Width, c.InnerWidth),
-		})
+		}
+		if c.Type == "qwen3" {
+			layer.queryGain = l.values(name+"self_attn.q_norm.weight", d.head.Width)
+			layer.keyGain = l.values(name+"self_attn.k_norm.weight", d.head.Width)
+		}
+		d.layers = append(d.layers, layer)
 	}
 	d.finalGain = l.values("model.norm.weight", c.Width)
 	output := "lm_head"
@@ -169,10 +178,14 @@ func (d *Decoder) keepPredictions() {
 func (d *Decoder) normalize(gain []float32) {
 	d.normed.ResizeSpaced(d.x.Rows, d.x.Cols)
 	for i := range d.x.Rows {
-		x := d.x.Row(i)
-		kernel.Scale(d.normed.Row(i), x, gain, inverseRoot(kernel.Dot(x, x)/float32(len(x))+d.epsilon))
+		d.rmsNorm(d.normed.Row(i), d.x.Row(i), gain)
 	}
 	d.setInput(d.normed)
+}
+
+func (d *Decoder) rmsNorm(dst, x, gain []float32) {
+	meanSquare := kernel.Dot(x, x) / float32(len(x))
+	kernel.Scale(dst, x, gain, inverseRoot(meanSquare+d.epsilon))
 }
 
 func (d *Decoder) setInput(a kernel.Matrix) {

@@ -24,6 +24,18 @@ func (c Config) rope() rope {
 	return r
 }
 
+// rotates reports whether a layer is told its tokens' positions. SmolLM3 leaves some layers without them.
+func (c Config) rotates(layer int) bool {
+	switch {
+	case c.Type != "smollm3":
+		return true
+	case c.RotatedLayers != nil:
+		return c.RotatedLayers[layer] != 0
+	default:
+		return (layer+1)%cmp.Or(c.UnrotatedEvery, 4) != 0
+	}
+}
+
 func (r rope) frequencies(headWidth int) []float64 {
 	frequencies := make([]float64, headWidth/2)
 	for i := range frequencies {
