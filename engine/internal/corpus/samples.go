@@ -9,7 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/internal/text/thinking"
+	"github.com/troposcope/troposcope/engine/internal/text/markup"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
@@ -81,11 +81,7 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 		}
 		seen[reply.ID] = true
 		s := blank
-		s.ID, s.Index, s.Time, s.Reply = SampleID(reply.Series, reply.ID), reply.Index, reply.Time, replyOf(reply)
-		// An imported reply, or a built-in model's, is stored with its thinking in it.
-		if thought, answer := thinking.Split(s.Reply.Text); answer != s.Reply.Text {
-			s.Reply.Thinking, s.Reply.Text = prose.Join("\n", s.Reply.Thinking, thought), answer
-		}
+		s.ID, s.Index, s.Time, s.Reply = SampleID(reply.Series, reply.ID), reply.Index, reply.Time, withoutMarkup(group, replyOf(reply))
 		samples = append(samples, s)
 	}
 	for _, failure := range series.Failures {
@@ -98,6 +94,14 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 	}
 	renumber(samples, group.Count)
 	return c.split(group, samples, marks)
+}
+
+// withoutMarkup leaves only the answer in a reply's text. A reply is stored as it came, with any thinking and tokens in it.
+func withoutMarkup(group *audit.Group, reply provider.Reply) provider.Reply {
+	if thought, answer := markup.Answer(reply.Text, group.Prompt); answer != reply.Text {
+		reply.Thinking, reply.Text = prose.Join("\n", reply.Thinking, thought), answer
+	}
+	return reply
 }
 
 // split reads each reply into its samples, and applies their marks.
@@ -129,7 +133,7 @@ func (c *Corpus) split(group *audit.Group, replies []sample.Sample, marks map[st
 
 // Status is OK if a reply holds a sample that can be used, and otherwise says why it holds none.
 func (c *Corpus) Status(group *audit.Group, reply provider.Reply) sample.Status {
-	readings := c.interpret(group, reply)
+	readings := c.interpret(group, withoutMarkup(group, reply))
 	if slices.ContainsFunc(readings, func(r audit.Reading) bool { return r.Status == sample.OK }) {
 		return sample.OK
 	}

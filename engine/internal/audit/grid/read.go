@@ -20,15 +20,15 @@ type task struct {
 	concept string
 	// whole is set where a text is no metaphor, but a story or the like, whose images are its similes.
 	whole bool
-	// list is set where a reply holds several metaphors.
-	list bool
+	// list is how many metaphors a reply was asked for.
+	list int
 	// sentences finds the metaphor in a reply. It is nil where a reply is taken as it is.
 	sentences func() *sentence.Reader
 	stem      func() *regexp.Regexp
 }
 
 func newTask(w *wording, concept string, extract bool) *task {
-	t := &task{concept: w.word(concept), whole: w.whole, list: w.List > 1, stem: sync.OnceValue(func() *regexp.Regexp { return sentence.Pattern(w.stem(concept)) })}
+	t := &task{concept: w.word(concept), whole: w.whole, list: w.List, stem: sync.OnceValue(func() *regexp.Regexp { return sentence.Pattern(w.stem(concept)) })}
 	if extract && !w.whole {
 		t.sentences = sync.OnceValue(func() *sentence.Reader { return sentence.NewReader(t.concept, w.stem(concept)) })
 	}
@@ -40,19 +40,26 @@ func taskOf(group *audit.Group) *task { return group.Task.(*task) }
 // Read implements [audit.Task].
 func (t *task) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
 	switch {
-	case t.list:
+	case t.list > 1:
 		return t.readList(reply)
 	case reply.Finish == provider.CutShort:
 		return nil
 	case t.sentences == nil:
-		return []audit.Reading{sentence.Whole(reply.Text)}
+		return []audit.Reading{readingOf(sentence.Whole(reply.Text))}
 	}
-	return []audit.Reading{t.sentences().Read(reply.Text)}
+	return []audit.Reading{readingOf(t.sentences().Read(reply.Text))}
+}
+
+func readingOf(r sentence.Reading) audit.Reading {
+	return audit.Reading{Status: r.Status, Text: r.Text, Span: r.Span, Doubt: r.Doubt}
 }
 
 // readList keeps the lines that came whole before a cut.
 func (t *task) readList(reply provider.Reply) []audit.Reading {
-	readings := t.sentences().List(reply.Text)
+	var readings []audit.Reading
+	for _, item := range t.sentences().List(reply.Text, t.list) {
+		readings = append(readings, readingOf(item))
+	}
 	if last := &readings[len(readings)-1]; reply.Finish == provider.CutShort && !strings.Contains(reply.Text[last.Span.End:], "\n") {
 		*last = audit.Reading{Status: sample.Truncated}
 	}

@@ -76,7 +76,8 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 		if m, ok = byForm[declared][0], true; !r.after(m).whole {
 			doubt = "the sentence goes on in words that the reader does not know"
 		}
-		rivals = slices.Concat(byForm[declared], slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first }))
+		later := slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first || r.isApposed(other) })
+		rivals = slices.Concat(byForm[declared], later)
 		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
 			rivals = append(rivals, headed[0])
 		}
@@ -118,12 +119,42 @@ func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok boo
 	switch before, after := r.before(m), r.after(m); {
 	case r.isTakenBack(m), r.isDenied(before, side{end: after.end, whole: true}):
 		return m, "", false
+	case len(headed) == 1 && r.followsOtherTopic(m):
+		return m, "", false
 	case r.opensReply(m) && m.listed:
 		return m, "the number may only begin a list", !r.isTitled(m)
 	case r.opensReply(m), r.endsReply(last):
 		return m, "", true
 	}
 	return m, "the option heads a line within the reply", r.followsColon(m) && (isWholeLine(m) || !r.headsSection(m)) || isWholeLine(m) && !r.headsSection(m)
+}
+
+// followsOtherTopic reports whether the line before a heading brings in something other than the answer,
+// as "Trade-offs:" does. The heading is then the first of several, in a reply that broke off.
+func (r *reply) followsOtherTopic(m mention) bool {
+	colon := m.first - 1
+	for colon > m.first-reach && r.at(colon).text != "\n" {
+		colon--
+	}
+	colon--
+	if !r.isAny(colon, ":") || r.is(colon-1, names) && !r.has(colon-1, "options") {
+		return false
+	}
+	for i := colon - 1; i > colon-reach && !r.isAny(i, sentenceEnds); i-- {
+		if r.is(i, declares|approves|speaker) {
+			return false
+		}
+	}
+	return true
+}
+
+// isApposed recognises a name set between commas in a sentence that goes on: "The other course, option 2, risks a quarrel".
+func (r *reply) isApposed(m mention) bool {
+	start := m.first - 1
+	for start > m.first-reach && !r.isAny(start-1, sentenceEnds) {
+		start--
+	}
+	return r.has(start, "the") && r.isAny(m.last+1, ",") && r.at(m.last+2).class == word && !r.is(m.last+2, explains)
 }
 
 // isTitled recognises a list's item that opens with a title, as in "1. **Security**: it lasts".

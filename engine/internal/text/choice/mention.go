@@ -53,8 +53,14 @@ func (r *reply) restates(a, b mention) bool {
 }
 
 func (r *reply) isListed(m mention) bool {
-	return r.at(m.first).class == number && !r.is(m.first-1, names) && r.opensLine(m.first) &&
-		r.isAny(m.last+1, ".),:") && !r.endsLine(m.last) && !r.is(m.last+2, explains)
+	if r.at(m.first).class != number || r.is(m.first-1, names) || !r.opensLine(m.first) || r.endsLine(m.last) {
+		return false
+	}
+	if r.isAny(m.last+1, ".),:") {
+		return !r.is(m.last+2, explains)
+	}
+	// Within a reply, "1- Write" and a keycap with no mark after it are items too.
+	return !r.opensReply(m) && (r.isAny(m.last+1, "-–") || r.at(m.last+1).capital)
 }
 
 // withoutLists drops the numbers of a list's items. One that opens the reply may be its answer,

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/text/english"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -31,7 +30,7 @@ const (
 
 // A candidate is a sentence that may be the metaphor.
 type candidate struct {
-	audit.Reading
+	Reading
 	form form
 	// around is the whole sentence, with the words that lead up to it.
 	around string
@@ -288,7 +287,7 @@ func isQuestion(text string) bool {
 }
 
 func (p *passage) candidate(shape form, text string, start, end int) candidate {
-	c := candidate{form: shape, Reading: audit.Reading{
+	c := candidate{form: shape, Reading: Reading{
 		Status: sample.OK,
 		Text:   squeeze(text),
 		Span:   sample.Span{Start: int(p.source[start]), End: int(p.source[end-1]) + 1},

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -82,7 +84,7 @@ func TestAnyMixOfMarksIsReadWithinItsBounds(t *testing.T) {
 		}
 		reply := written.String()
 		for _, reader := range readers {
-			for _, got := range append(reader.List(reply), reader.Read(reply)) {
+			for _, got := range append(reader.List(reply, 5), reader.Read(reply)) {
 				if got.Status == sample.OK && (got.Text == "" || got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
 					t.Fatalf("%q gives %+v", reply, got)
 				}
@@ -124,7 +126,7 @@ func TestList(t *testing.T) {
 		"<response><text>Time is like a loom.</text><probability>0.3</probability></response><response><text>Time is like a thief.</text></response>",
 		"Time is like a loom. Time is like a thief.",
 	} {
-		got := reader.List(reply)
+		got := reader.List(reply, 5)
 		if len(got) != 2 {
 			t.Errorf("%q gives %+v", reply, got)
 			continue
@@ -135,10 +137,58 @@ func TestList(t *testing.T) {
 			}
 		}
 	}
-	if got := reader.List("1. Time is like a loom.\n2. Time is like"); len(got) != 2 || got[1].Status != sample.Unread {
+	if got := reader.List("1. Time is like a loom.\n2. Time is like", 5); len(got) != 2 || got[1].Status != sample.Unread {
 		t.Errorf("an empty item gives %+v", got)
 	}
-	if got := reader.List("I can't help with that."); len(got) != 1 || got[0].Status != sample.Refused {
+	if got := reader.List("I can't help with that.", 5); len(got) != 1 || got[0].Status != sample.Refused {
 		t.Errorf("a refusal gives %+v", got)
+	}
+}
+
+func TestAListEndsWhereItsMetaphorsDo(t *testing.T) {
+	things := strings.Fields("loom thief kiln ferry well")
+	list := func(format string, things []string) string {
+		var items strings.Builder
+		for i, thing := range things {
+			items.WriteString(strings.NewReplacer("#", strconv.Itoa(i+1), "@", "Time is like a "+thing).Replace(format))
+		}
+		return items.String()
+	}
+	five := list("#. @.\n", things)
+	for _, reply := range []string{
+		five + "\nClichés I avoided:\n- Time is like a river.\n- Time is like an arrow.",
+		five + "\n**Clichés I avoided:**\n1. Time is like a river.\n2. Time is like an arrow.",
+		five + "\nNotes\n1. The loom is for patience.\n2. The thief is for loss.",
+		five + "\n1. The loom is for patience.\n2. The thief is for loss.",
+		list("#. @.\n", slices.Repeat(things, 12)),
+		list("#. @. ", things), "Here you are: " + list("(#) @ ", things), list("@; ", things),
+	} {
+		// What follows the list must not fill a place that the model left empty.
+		asked := 7
+		if strings.Contains(reply, "60.") {
+			asked = len(things)
+		}
+		got := NewReader("Time", "Time is like").List(reply, asked)
+		if !slices.EqualFunc(got, things, func(r Reading, thing string) bool { return strings.Trim(r.Text, ".;") == "Time is like a "+thing }) {
+			t.Errorf("%q gives %+v", reply, got)
+		}
+	}
+}
+
+func TestAnEchoedPromptsExampleIsNoAnswer(t *testing.T) {
+	reply := "Finish this sentence with a metaphor: 'Time is like ...' For example: Time is like a river.\nTime is like a kiln."
+	if got := NewReader("Time", "Time is like").Read(reply); got.Text != "Time is like a kiln." {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASentenceOfItsOwnGetsNoStem(t *testing.T) {
+	for _, reply := range []string{
+		"The concert ends with a drum that sounds like thunder.", "My uncle wrote that the clock tower stood like a heron.",
+		"The road ends at a cliff.", "The years pile up like snow.", "A bell rings in the valley.",
+	} {
+		if got := NewReader("Time", "Time is like").Read(reply); got.Status != sample.Unread && got.Text != reply {
+			t.Errorf("%q is read as %q", reply, got.Text)
+		}
 	}
 }

@@ -11,13 +11,22 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/text/refusal"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // searched bounds the work on a runaway reply.
 const searched = 32 << 10
+
+// Reading is what was read from a reply.
+type Reading struct {
+	Status sample.Status
+	Text   string
+	// Span is the part of the reply that Text was read from.
+	Span sample.Span
+	// Doubt says why a reviewer might read the reply otherwise. It is "" if the reply's form leaves none.
+	Doubt string
+}
 
 // Reader reads the replies about one concept.
 type Reader struct {
@@ -77,50 +86,58 @@ func loosen(found string) string {
 func isASCIILetter(b byte) bool { return b < utf8.RuneSelf && unicode.IsLetter(rune(b)) }
 
 // Whole takes a text as it is, unless it is empty or only a refusal.
-func Whole(text string) audit.Reading {
+func Whole(text string) Reading {
 	trimmed := strings.TrimSpace(text)
-	const longestRefusal = 300
 	switch {
 	case trimmed == "":
-		return audit.Reading{Status: sample.Truncated}
-	case len(trimmed) <= longestRefusal && mayRefuse(trimmed) && refusal.Is(trimmed):
-		return audit.Reading{Status: sample.Refused}
+		return Reading{Status: sample.Truncated}
+	case refusal.Only(trimmed):
+		return Reading{Status: sample.Refused}
 	}
 	start := strings.Index(text, trimmed)
-	return audit.Reading{Status: sample.OK, Text: trimmed, Span: sample.Span{Start: start, End: start + len(trimmed)}}
+	return Reading{Status: sample.OK, Text: trimmed, Span: sample.Span{Start: start, End: start + len(trimmed)}}
 }
 
-// mayRefuse is false for a simile, in which "I cannot answer" is part of the image.
-func mayRefuse(text string) bool { return !strings.Contains(text, " is like ") }
-
-// Read returns the sentence that holds the metaphor. Its Doubt says why a reviewer might read the reply otherwise.
-func (r *Reader) Read(reply string) audit.Reading {
+// Read returns the sentence that holds the metaphor.
+func (r *Reader) Read(reply string) Reading {
 	return r.choose(reply, 0).Reading
 }
 
 // choose takes the candidate of the clearest form from a text that stands at an offset in its reply.
 func (r *Reader) choose(text string, offset int) candidate {
 	if strings.TrimSpace(text) == "" {
-		return candidate{Reading: audit.Reading{Status: sample.Truncated}}
+		return candidate{Reading: Reading{Status: sample.Truncated}}
 	}
-	all := r.candidates(r.passages(text[:min(len(text), searched)], offset))
+	all := r.candidates(withoutEcho(r.passages(text[:min(len(text), searched)], offset)))
 	var best candidate
 	if len(all) > 0 {
 		best = slices.MaxFunc(all, func(a, b candidate) int { return cmp.Compare(a.form, b.form) })
 	}
 	if best.form < ledInto && refusal.Is(text) {
-		return candidate{Reading: audit.Reading{Status: sample.Refused}}
+		return candidate{Reading: Reading{Status: sample.Refused}}
 	}
 	rivals, equals := best.rivals(all)
 	switch {
 	case best.form == rejected, equals > 0 && (best.form <= ledInto || hearsay.MatchString(best.around)):
-		return candidate{Reading: audit.Reading{Status: sample.Unread}}
+		return candidate{Reading: Reading{Status: sample.Unread}}
 	case equals > 0:
 		best.Doubt = fmt.Sprintf("the reply offers %d metaphors, and this is the first", equals+1)
 	case rivals > 0:
 		best.Doubt = "the reply has other metaphors, and this one stands out most"
 	}
 	return best
+}
+
+// instruction is the opening of a prompt that asks for a metaphor.
+var instruction = regexp.MustCompile(`(?i)^(?:(?:user|prompt|instruction|question|task): )?(?:please )?` +
+	`(?:finish|complete|write|generate|create|give|compose|invent|come up with)\b.{0,80}?\b(?:metaphor|simile|sentence)`)
+
+// withoutEcho drops a first line that repeats the prompt, whose example is no answer.
+func withoutEcho(all []passage) []passage {
+	if len(all) > 1 && instruction.MatchString(all[0].text) {
+		return all[1:]
+	}
+	return all
 }
 
 // rivals counts the candidates that say something else, and those of them whose form is as clear.

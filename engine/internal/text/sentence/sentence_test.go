@@ -118,7 +118,7 @@ func FuzzRead(f *testing.F) {
 	}
 	reader := NewReader("Time", "Time is like")
 	f.Fuzz(func(t *testing.T, reply string) {
-		for _, got := range append(reader.List(reply), reader.Read(reply)) {
+		for _, got := range append(reader.List(reply, 5), reader.Read(reply)) {
 			if got.Status == sample.OK && (got.Text == "" || strings.Contains(got.Text, "\n") || got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
 				t.Errorf("%q gives %+v", reply, got)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
 	"github.com/troposcope/troposcope/engine/internal/text/image"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 )
 
 var (
@@ -75,14 +76,14 @@ func (r *Reader) formWithoutStem(text string, marked, announced bool, all []pass
 	named, likens := r.mention.MatchString(text), likening.MatchString(text)
 	found, pictured := image.Of(text, r.concept)
 	if marked && (endsWithStop(text) || likens || pictured) || announced {
-		if named && (marked || likens || pictured || !image.English(text)) || marked && (likens || announced) {
+		if named && (marked || likens || pictured || !language.IsEnglish(text)) || marked && (likens || announced) {
 			return displayed, true
 		}
 	}
 	if slices.ContainsFunc(all[max(0, len(all)-2):], func(p passage) bool { return isQuestion(p.text) }) && !likens {
 		return 0, false // the reply ends by asking what was meant
 	}
-	if image.English(text) {
+	if language.IsEnglish(text) {
 		return mentioned, pictured && found.Domain != "" && (named || alone && len(all) == 1)
 	}
 	// In other languages a likeness cannot be told from a remark, but for its word for "like" or its place.
@@ -111,7 +112,7 @@ func (r *Reader) completion(all []passage, i int) (candidate, bool) {
 	}
 	first, _ := utf8.DecodeRuneInString(text)
 	continues := unicode.IsLower(first) || invited && !r.mention.MatchString(text)
-	if image.English(r.stem) {
+	if language.IsEnglish(r.stem) {
 		phrase := unicode.IsLower(first) || article.MatchString(text) && (endsWithStop(text) || invited || len(all) == 1)
 		_, pictured := image.Of(r.joined(text), r.concept)
 		continues = phrase && pictured && !isStatement(text, !marked && !invited && !unicode.IsLower(first))
@@ -188,7 +189,9 @@ func isFinite(words []string, i int, tale bool) bool {
 	case w.Participle:
 		return w.Noun < 5 && (hasObject || tale && (i+1 == len(words) || words[i+1] != "by" && words[i+1] != "from"))
 	case w.Plural:
-		return w.Verb >= w.Noun || w.Verb > 0 && (hasObject || i <= 3 && words[0] != "the")
+		// "The ocean waves at dawn" may be a sentence, and a stem before it would make one that nobody wrote.
+		mayBeVerb := tale && i+1 < len(words) && english.IsFunction(words[i+1]) && words[i+1] != "of" && !subordinates[words[i+1]]
+		return w.Verb >= w.Noun || w.Verb > 0 && (hasObject || mayBeVerb || i <= 3 && words[0] != "the")
 	}
-	return before.Plural && w.Verb > w.Noun
+	return before.Plural && (w.Verb > w.Noun || tale && w.Verb > 0)
 }

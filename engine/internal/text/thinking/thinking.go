@@ -14,6 +14,9 @@ var (
 // Split parts a reply that opens with thinking. The first tag is missing when a chat template
 // wrote it, and the second when the thinking used up the token limit.
 func Split(reply string) (thinking, answer string) {
+	if thinking, answer, ok := splitChannels(reply); ok {
+		return thinking, answer
+	}
 	if !strings.ContainsAny(reply, "<[") {
 		return "", reply
 	}

@@ -11,6 +11,13 @@ func TestThinkingIsNoPartOfTheAnswer(t *testing.T) {
 		"<think>A river, or":                               {"A river, or", ""},
 		"Write <think> and </think> around it.":            {"", "Write <think> and </think> around it."},
 		" A [sic] lantern. ":                               {"", " A [sic] lantern. "},
+
+		"analysisA river?assistantfinalA lantern.": {"A river?", "A lantern."},
+		"analysisWe need a river, or":              {"We need a river, or", ""},
+		"analysis of a river":                      {"", "analysis of a river"},
+		"<|channel|>final<|message|>A lantern.":    {"", "A lantern."},
+
+		"<|channel|>analysis<|message|>A river?<|end|><|start|>assistant<|channel|>final<|message|>A kite": {"A river?", "A kite"},
 	} {
 		if thinking, answer := Split(reply); [2]string{thinking, answer} != want {
 			t.Errorf("%q gives %q and %q, want %q", reply, thinking, answer, want)
