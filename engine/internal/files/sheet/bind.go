@@ -133,7 +133,7 @@ func (o Options) taken(h header, by Field) func(int) bool {
 			if name, ok := o.Columns[other.Name]; ok {
 				return h.folded[column] != Fold(by.Name) && slices.Contains(h.chosen(name), column)
 			}
-			return h.folded[column] == Fold(other.Name)
+			return h.folded[column] == Fold(other.Name) && !other.Optional
 		})
 	}
 }
@@ -143,6 +143,9 @@ func (o Options) fit(names []string) (matches int, complete bool) {
 	h := newHeader(names)
 	complete = true
 	for _, field := range o.Fields {
+		if field.Optional && !o.needsColumn(field) {
+			continue
+		}
 		if len(o.candidates(h, field)) > 0 {
 			matches++
 		} else if o.needsColumn(field) {
@@ -176,7 +179,7 @@ func (r *Reader) bind() error {
 		switch found := r.options.candidates(h, field); {
 		case len(found) == 1:
 			bound[field.Name] = found[0]
-		case len(found) > 1:
+		case len(found) > 1 && !field.Optional:
 			return r.ambiguous(field, found[0], found[1])
 		case r.options.needsColumn(field):
 			return r.lacking(field)

@@ -72,7 +72,10 @@ func (r *Reader) delimited(text *feed, separator rune) source {
 		for mends := 0; ; mends++ {
 			if rows == nil {
 				rows, offset = csv.NewReader(text), 0
-				rows.Comma, rows.FieldsPerRecord, rows.ReuseRecord, rows.TrimLeadingSpace = separator, -1, true, separator != '\t'
+				rows.Comma = separator
+				rows.FieldsPerRecord = -1
+				rows.ReuseRecord = true
+				rows.TrimLeadingSpace = separator != '\t'
 			}
 			texts, err := rows.Read()
 			raw := text.held[:rows.InputOffset()-offset]
@@ -111,8 +114,10 @@ func mendQuote(raw []byte, syntax *csv.ParseError, separator rune) ([]byte, erro
 	before, after := row[:at], strings.TrimPrefix(row[at:], `"`)
 	rest := strings.TrimLeft(after, strings.Trim(" \t", string(separator)))
 	opening := strings.LastIndexByte(before, '"')
+	spacedOff := strings.HasSuffix(before, " ") && strings.HasSuffix(strings.TrimRight(before, " "), string(separator))
+	neverQuoted := separator == '\t' || separator == noSeparator
 	switch {
-	case errors.Is(syntax, csv.ErrBareQuote) && strings.HasSuffix(before, " ") && strings.HasSuffix(strings.TrimRight(before, " "), string(separator)):
+	case errors.Is(syntax, csv.ErrBareQuote) && spacedOff:
 		row = strings.TrimRight(before, " ") + `"` + after
 	case errors.Is(syntax, csv.ErrBareQuote):
 		row = before + plainQuote + after
@@ -122,7 +127,7 @@ func mendQuote(raw []byte, syntax *csv.ParseError, separator rune) ([]byte, erro
 		row = strings.ReplaceAll(row, `\"`, plainQuote)
 	case !strings.HasPrefix(row[at:], `"`):
 		return nil, errors.New("a quote is opened here and never closed: the file may have been cut short")
-	case (separator == '\t' || separator == noSeparator) && opening >= start && !strings.ContainsRune(before[opening:], separator):
+	case neverQuoted && opening >= start && !strings.ContainsRune(before[opening:], separator):
 		// Programs write these layouts with no quoting at all, so a cell may start with a quotation.
 		row = before[:opening] + plainQuote + before[opening+1:] + plainQuote + after
 	default:

@@ -89,13 +89,28 @@ func (r *Reader) startGrid(rows source, padded bool) error {
 			g.named = i + 1
 		}
 	}
-	if _, complete := r.options.fit(r.columns); !complete && g.err != nil && !errors.Is(g.err, io.EOF) && len(g.head) == 0 {
+	if r.options.Others && !padded {
+		g.widen()
+	}
+	// What broke the first row says more than that a column is lacking.
+	broken := len(g.head) == 0 && g.err != nil && !errors.Is(g.err, io.EOF)
+	if _, complete := r.options.fit(r.columns); broken && !complete {
 		return g.err
 	}
 	for _, rec := range g.head {
 		r.marks.learn(rec.cells)
 	}
 	return nil
+}
+
+// widen gives a worksheet the columns under a last heading that is merged over several.
+func (g *grid) widen() {
+	for _, rec := range g.head {
+		for len(g.reader.columns) < len(rec.cells) {
+			g.reader.columns = append(g.reader.columns, "")
+		}
+	}
+	g.named = len(g.reader.columns)
 }
 
 // qualtricsRows counts the rows that Qualtrics puts below its short names: the questions, and in CSV their ids.
@@ -220,7 +235,11 @@ func (g *grid) repeatsHeader(rec record) bool {
 func isUnits(rec record) bool {
 	const longestUnit = 16
 	return !slices.ContainsFunc(rec.cells, func(c cell) bool {
-		return c.text != "" && c.text != "-" && (len(c.text) > longestUnit || !strings.ContainsAny(c.text[:1], "([") || !strings.ContainsAny(c.text[len(c.text)-1:], ")]"))
+		if c.text == "" || c.text == "-" {
+			return false
+		}
+		bracketed := strings.ContainsAny(c.text[:1], "([") && strings.ContainsAny(c.text[len(c.text)-1:], ")]")
+		return !bracketed || len(c.text) > longestUnit
 	})
 }
 
@@ -250,11 +269,13 @@ func (g *grid) checkWidth(rec record) error {
 		r.remarks.Add("ignored cells to the right of the named columns", r.at(rec.line))
 	case !g.padded:
 	case used > g.named && len(rec.cells) != len(r.columns):
-		return r.errorAt(rec.line, "the row has %d cells but there are %d column names: put quotes around a cell that holds the separator", used, g.named)
+		return r.errorAt(rec.line, "the row has %d cells but there are %d column names: "+
+			"put quotes around a cell that holds the separator", used, g.named)
 	case len(rec.cells) < g.named && g.atEnd():
 		return r.errorAt(rec.line, "the last row has %d of %d cells: the file may have been cut short", len(rec.cells), g.named)
 	case len(rec.cells) < g.named:
-		return r.errorAt(rec.line, "the row has %d of %d cells: fill it out, or put quotes around a cell that holds a line break", len(rec.cells), g.named)
+		return r.errorAt(rec.line, "the row has %d of %d cells: "+
+			"fill it out, or put quotes around a cell that holds a line break", len(rec.cells), g.named)
 	}
 	return nil
 }

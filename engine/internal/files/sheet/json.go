@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -16,8 +15,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const maxDepth = 200
-
 var startsJSON = regexp.MustCompile(`^(?:\s|//.*\n|/\*(?s:.*?)\*/)*(?:\{|\[\s*(?:[{\["\]]|/[/*]|$))`)
 
 func newJSON(text io.Reader) *jsontext.Decoder {
@@ -27,17 +24,20 @@ func newJSON(text io.Reader) *jsontext.Decoder {
 // startJSON looks at the first value, to learn whether it is a row, holds the rows or is a whole table.
 func (r *Reader) startJSON(text *feed) error {
 	text.in = newMender(text.in)
-	var path string
-	if first := newJSON(text); first.PeekKind() == '{' {
+	first := newJSON(text)
+	path := ""
+	if first.PeekKind() == '{' {
 		value, err := first.ReadValue()
+		// A first value that is broken or too long is still looked at, as far as it was read.
 		whole := gjson.Parse(cmp.Or(string(value), string(text.held)))
-		if alone := first.PeekKind() != '{'; err != nil || alone {
-			if _, end := first.ReadToken(); err == nil && errors.Is(end, io.EOF) {
-				if rows := r.options.frame(whole); len(rows) > 0 {
-					r.unit = "row"
-					return r.startObjects("JSON", numbered(rows, func(row string) (string, error) { return row, nil }))
-				}
+		isLines := err == nil && first.PeekKind() == '{'
+		if err == nil && !isLines && isAtEnd(first) {
+			if rows := r.options.frame(whole); len(rows) > 0 {
+				r.unit = "row"
+				return r.startObjects("JSON", numbered(rows, func(row string) (string, error) { return row, nil }))
 			}
+		}
+		if !isLines {
 			if path, err = r.pathToRows(whole); err != nil {
 				return err
 			}
@@ -45,6 +45,11 @@ func (r *Reader) startJSON(text *feed) error {
 	}
 	text.given = 0
 	return r.startObjects("JSON", r.inBackground(r.objects(text, path)))
+}
+
+func isAtEnd(in *jsontext.Decoder) bool {
+	_, err := in.ReadToken()
+	return errors.Is(err, io.EOF)
 }
 
 // inBackground cuts and checks rows on another core, which is half the work of a file with vectors.
@@ -113,33 +118,46 @@ func (r *Reader) objects(text *feed, path string) func() (object, error) {
 	return func() (object, error) {
 		for {
 			kind, level := in.PeekKind(), in.StackDepth()
-			isRow := kind != ']' && kind != 0 && (path == "" && (level > 0 || kind != '[') || path != "" && level == depth)
+			isRow := level == depth
+			if path == "" {
+				isRow = level > 0 || kind != '['
+			}
+			isRow = isRow && kind != ']' && kind != 0
 			var value jsontext.Value
 			var err error
 			if isRow {
 				value, err = in.ReadValue()
-			} else if _, err = in.ReadToken(); kind == ']' && level == depth {
-				depth = behind
-			} else if kind == '[' && depth == ahead && Clean(strings.Join(slices.Collect(in.StackPointer().Tokens()), ".")) == path {
-				depth = level + 1
-			}
-			if err != nil {
-				return object{}, r.syntaxError(text, offset, err)
-			}
-			if depth == behind && level == 0 {
-				return object{}, r.errorAt(text.lineAt(int(in.InputOffset()-offset)), "the JSON goes on after the object that holds the rows: save the rest as a file of its own")
+			} else {
+				_, err = in.ReadToken()
 			}
 			size := int(in.InputOffset() - offset)
+			switch {
+			case err != nil:
+				return object{}, r.syntaxError(text, offset, err)
+			case depth == behind && level == 0:
+				return object{}, r.errorAt(text.lineAt(size),
+					"the JSON goes on after the object that holds the rows: save the rest as a file of its own")
+			case kind == ']' && level == depth:
+				depth = behind
+			case kind == '[' && depth == ahead && pathOf(in) == path:
+				depth = level + 1
+			}
+			offset = in.InputOffset()
 			text.release(size - len(value))
 			row := object{text.lineAt(0), string(value)}
 			text.release(len(value))
-			if offset = in.InputOffset(); isRow && kind != '{' {
+			if isRow && kind != '{' {
 				return row, r.errorAt(row.line, `each row must be an object such as {"text": "…"}, not %s`, quote(row.json))
-			} else if isRow {
+			}
+			if isRow {
 				return row, nil
 			}
 		}
 	}
+}
+
+func pathOf(in *jsontext.Decoder) string {
+	return Clean(strings.Join(slices.Collect(in.StackPointer().Tokens()), "."))
 }
 
 func (r *Reader) syntaxError(text *feed, offset int64, err error) error {
@@ -168,115 +186,4 @@ func cause(err error) error {
 		return inner
 	}
 	return err
-}
-
-// mender turns what people and Python write into JSON, line for line: it drops comments, last commas,
-// commas between lines and a code fence, and takes NaN. The JSON5 libraries cannot stream.
-type mender struct {
-	pieces *bufio.Scanner
-	// ready may be handed on. Waiting is the commas and spaces after it, which may prove to be last.
-	ready, waiting []byte
-	depth          int
-	last           byte
-}
-
-var (
-	errDeep  = fmt.Errorf("the JSON is nested deeper than the limit of %d", maxDepth)
-	notJSON  = strings.NewReplacer("NaN", "null", "-Infinity", `"-Infinity"`, "Infinity", `"Infinity"`, fence, "", "\ufeff", "")
-	notLines = regexp.MustCompile(`[^\n]+`)
-)
-
-func newMender(in io.Reader) *mender {
-	m := &mender{pieces: bufio.NewScanner(in)}
-	m.pieces.Buffer(make([]byte, blockBytes), maxRowBytes)
-	m.pieces.Split(func(data []byte, ended bool) (int, []byte, error) {
-		size := pieceSize(data)
-		if size <= 0 && !ended || len(data) == 0 {
-			return 0, nil, nil
-		} else if size <= 0 {
-			size = len(data)
-		}
-		return size, data[:size], nil
-	})
-	return m
-}
-
-// pieceSize measures a string, a comment, a bracket or what lies between them, or is 0 if it may go on.
-func pieceSize(data []byte) int {
-	switch {
-	case len(data) < 2:
-		return 0
-	case data[0] == '"':
-		for i := 1; i < len(data); i++ {
-			switch data[i] {
-			case '\\':
-				i++
-			case '"', '\n':
-				return i + 1
-			}
-		}
-		return 0
-	case data[0] == '/' && data[1] == '/':
-		return bytes.IndexByte(data, '\n')
-	case data[0] == '/' && data[1] == '*':
-		if end := bytes.Index(data[2:], []byte("*/")); end >= 0 {
-			return end + 4
-		}
-		return 0
-	}
-	if size := bytes.IndexAny(data, `"/[]{}`); size != 0 {
-		return size
-	}
-	return 1
-}
-
-func (m *mender) Read(p []byte) (int, error) {
-	for len(m.ready) < len(p) && m.depth <= maxDepth && m.pieces.Scan() {
-		m.mend(m.pieces.Bytes())
-	}
-	n := copy(p, m.ready)
-	m.ready = m.ready[:copy(m.ready, m.ready[n:])]
-	switch {
-	case n > 0:
-		return n, nil
-	case m.depth > maxDepth:
-		return 0, errDeep
-	case m.pieces.Err() != nil:
-		return 0, m.pieces.Err()
-	}
-	return 0, io.EOF
-}
-
-func (m *mender) mend(piece []byte) {
-	first := piece[0]
-	switch {
-	case first == '"' && bytes.IndexByte(piece, '\t') >= 0:
-		piece = bytes.ReplaceAll(piece, []byte("\t"), []byte(`\t`))
-	case first == '"':
-	case first == '/' && len(piece) > 1:
-		piece = notLines.ReplaceAll(piece, nil)
-	case m.depth == 0 || bytes.IndexByte(piece, 'N') >= 0 || bytes.IndexByte(piece, 'I') >= 0:
-		piece = []byte(notJSON.Replace(string(piece)))
-	}
-	if m.depth == 0 || first == ']' || first == '}' {
-		m.waiting = slices.DeleteFunc(m.waiting, func(c byte) bool { return c == ',' })
-	}
-	if first == '{' && m.last == '}' && m.depth > 0 && !slices.Contains(m.waiting, ',') {
-		m.waiting = append(m.waiting, ',') // JSON Lines that someone has put in brackets
-	}
-	switch first {
-	case '[', '{':
-		m.depth++
-	case ']', '}':
-		m.depth--
-	}
-	body := bytes.TrimRight(piece, ", \t\n")
-	if first == '"' || len(m.waiting) > maxRowBytes {
-		body = piece
-	}
-	if len(body) > 0 {
-		m.ready, m.waiting = append(append(m.ready, m.waiting...), body...), m.waiting[:0]
-		m.last = body[len(body)-1]
-	}
-	m.waiting = append(m.waiting, piece[len(body):]...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -142,10 +143,19 @@ func readWith(text string, decimal, thousands byte) (float64, bool) {
 	return value, err == nil
 }
 
-// parseVector reads a list of numbers as JSON, Python, NumPy or R write one.
+var (
+	// numpyScalar is how NumPy 2 prints each number of a list, and arrayCall how it and PyTorch print an array.
+	numpyScalar = regexp.MustCompile(`(?:np|numpy)\.\w+\(([^()]*)\)`)
+	arrayCall   = regexp.MustCompile(`(?s)^(?:np\.|torch\.)?(?:array|tensor)\((\[.*\])[^\[\]]*\)$`)
+)
+
+// parseVector reads a list of numbers as JSON, Python, NumPy, PyTorch or R write one.
 func parseVector(text string) ([]float32, error) {
 	if IsMissing(text) {
 		return nil, nil
+	}
+	if strings.Contains(text, "(") {
+		text = numpyScalar.ReplaceAllString(arrayCall.ReplaceAllString(text, "$1"), "$1")
 	}
 	text = strings.TrimPrefix(text, "c")
 	inner := strings.TrimLeft(text, "[({")

@@ -121,7 +121,9 @@ func (r *Reader) rebind(line int) error {
 	earlier := r.bound
 	err := r.bind()
 	for _, field := range r.options.Fields {
-		if was, ok := earlier[field.Name]; ok && r.bound[field.Name] != was {
+		if was, ok := earlier[field.Name]; ok && field.Optional && err == nil {
+			r.bound[field.Name] = was
+		} else if ok && r.bound[field.Name] != was {
 			return r.errorAt(line, "the %s is under %s here, but under %s above: use one key",
 				field.Name, quote(r.columns[r.bound[field.Name]]), quote(r.columns[was]))
 		}

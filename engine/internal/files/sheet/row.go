@@ -65,6 +65,7 @@ func (r *Row) cell(field string) cell {
 func (r *Row) checkShapes() error {
 	for _, field := range r.reader.options.Fields {
 		switch kind := r.at(r.reader.Column(field.Name)).kind; {
+		case field.Optional:
 		case kind == listCell && !field.List:
 			return r.Errorf(field.Name, "this is a list, where one %s is wanted", field.Name)
 		case kind == twiceCell:

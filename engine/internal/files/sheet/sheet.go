@@ -41,6 +41,9 @@ type Field struct {
 	Aliases []string
 	// Fallbacks serve when no alias does. The first that is present wins.
 	Fallbacks []string
+	// Optional fields are a help and no need: they play no part in finding the table, and one
+	// whose column is unclear is left unread.
+	Optional bool
 	// Required fields must have a column or a constant.
 	Required bool
 	// List lets the field hold a JSON array, which [Row.Text] gives as written.
@@ -180,11 +183,15 @@ func (r *Reader) nextRow() (_ *Row, err error) {
 	case err != nil:
 		return nil, err
 	case r.read == maxRows:
-		return nil, fault.Input("%s has more than the limit of %d million rows: split it", r.name, maxRows/1_000_000)
+		return nil, r.tooManyRows()
 	}
 	r.read++
 	row := &Row{Line: rec.line, cells: rec.cells, reader: r}
 	return row, row.checkShapes()
+}
+
+func (r *Reader) tooManyRows() error {
+	return fault.Input("%s has more than the limit of %d million rows: split it", r.name, maxRows/1_000_000)
 }
 
 // Columns lists the file's column names in order. A column with no name is "". JSON may add

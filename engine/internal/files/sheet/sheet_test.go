@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
@@ -119,7 +118,9 @@ func TestReadings(t *testing.T) {
 		"text,score\n\"C:\\\",1\n\"a \\\"b\\\"\",2\n":                    `|C:\|1 |a "b"|2`,
 		"text\n" + encoded(charmap.Windows1251, "Время"):                 "|Время|",
 		"text\n" + encoded(charmap.Windows1252, "Größe über Bäume"):      "|Größe über Bäume|",
-		"text\n" + strings.Repeat("\n", 2*headBytes) + "caf\xe9\n":       "|café|",
+		"text,embedding\na,\"[np.float32(0.5), np.float64(-1e-2)]\"\n":   "|a||[0.5 -0.01]",
+		"text,embedding\na,\"array([1., 2.], dtype=float32)\"\n":         "|a||[1 2]",
+		"text,embedding\na,\"tensor([1., 2.], device='cuda:0')\"\n":      "|a||[1 2]",
 		"score\ttext\n1\t \"a, b\"\n":                                    "|a, b|1",
 		"story,text\nx,y\n":                                              "|y|",
 	} {
@@ -160,15 +161,15 @@ var refused = map[string]string{
 	`{'text':'a'}`:                                      `expecting '"'`,
 	`["a","b"]`:                                         "each row must be an object",
 	`{"a":[{"text":"x"}],"b":[{"text":"y"}]}`:           `the arrays "a", "b" could each be the table: choose with --sheet`,
-	"text\ncafé\ncaf\xe9 noir\n":                        "line 3: the file mixes UTF-8",
+	"text\ncafé\ncaf\xe9 noir\n":                        "line 3: the text is not in UTF-8",
 	"text\ncafé\ncaf\xc3":                               "cut short",
 	"\x1f\x8b\x08":                                      "gzip",
 	"<!DOCTYPE html><p>":                                "web page",
-	"text\ncaf\xe9 noir\ncafé\n":                        "line 2: the file mixes UTF-8",
+	"text\ncaf\xe9 noir\ncafé\n":                        "line 2: the text is not in UTF-8",
 	"{\"rows\":[{\"text\":\"a\"}]}\n[{\"text\":\"b\"}]": "line 2: the JSON goes on",
 	"PAR1\x15 and no more":                              "damaged Parquet",
 	"PK\x03\x04 and no more":                            "damaged workbook",
-	"text\n" + encoded(japanese.ShiftJIS, "時は川のようだ"): "save it as UTF-8",
+	"text\n" + strings.Repeat("\n", 2*headBytes) + "caf\xe9\n": "line 2097154: the text is not in UTF-8",
 }
 
 func TestAmbiguityGetsAMessage(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
@@ -26,12 +27,14 @@ type Summary struct {
 func (r *Reader) Summary() Summary {
 	s := Summary{Name: r.name, Format: r.format, Rows: r.read}
 	s.Remarks = r.remarks.Lines()
-	if d := r.text; d != nil && d.Encoding != "" && d.Encoding != "UTF-8" {
-		if s.Format += ", " + d.Encoding; d.Example != "" && r.options.Encoding == "" {
-			// Only an import shows a line, since the others of these files may say who answered a survey.
-			s.Remarks = append(s.Remarks, fmt.Sprintf("guessed that the encoding is %s%s; if letters are wrong, %s",
-				d.Encoding, r.options.offer(", which reads "+quote(d.Example), ""), r.options.encodingAdvice()))
-		}
+	if r.text != nil && !strings.EqualFold(r.text.Encoding, textfile.UTF8) {
+		s.Format += ", " + r.text.Encoding
+	}
+	if r.text != nil && r.text.Guessed {
+		// Only an import shows a line, since the others of these files may say who answered a survey.
+		example := r.options.offer(", which reads "+quote(r.text.Example), "")
+		s.Remarks = append(s.Remarks, fmt.Sprintf("guessed that the encoding is %s%s; if letters are wrong, %s",
+			r.text.Encoding, example, r.options.encodingAdvice()))
 	}
 	used := map[int]bool{}
 	for _, field := range r.options.Fields {

@@ -15,7 +15,8 @@ import (
 type workbook struct{ *excelize.File }
 
 func (r *Reader) startWorkbook(data []byte) error {
-	file, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipXMLSizeLimit: maxUnpackedBytes})
+	options := excelize.Options{RawCellValue: true, UnzipXMLSizeLimit: maxUnpackedBytes}
+	file, err := excelize.OpenReader(bytes.NewReader(data), options)
 	if err != nil {
 		return r.damaged("workbook", err)
 	}
@@ -38,40 +39,72 @@ func (r *Reader) startWorkbook(data []byte) error {
 
 func (r *Reader) worksheet(w workbook, name string) source {
 	rows, err := w.Rows(name)
-	var merges []excelize.MergeCell
-	if err == nil {
-		merges, err = w.GetMergeCells(name)
+	if err != nil {
+		return func() (record, error) { return record{}, r.damaged("workbook", err) }
 	}
-	// A cell that is merged over several rows is stored only in the first.
-	reach, above := map[[2]int]int{}, []cell(nil)
-	for _, m := range merges {
-		column, first, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
-		_, reach[[2]int{column - 1, first}], _ = excelize.CellNameToCoordinates(m.GetEndAxis())
+	merged, err := w.mergedCells(name)
+	if err != nil {
+		return func() (record, error) { return record{}, r.damaged("workbook", err) }
 	}
-	number, until := 0, map[int]int{}
+	number := 0
 	return func() (record, error) {
-		if err != nil {
-			return record{}, r.damaged("workbook", err)
-		} else if !rows.Next() {
+		if !rows.Next() {
 			return record{}, io.EOF
 		}
 		texts, err := rows.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return record{}, r.damaged("workbook", err)
+		}
 		number++
 		cells := make([]cell, len(texts))
 		for i, text := range texts {
-			if cells[i] = w.cell(name, i+1, number, text); reach[[2]int{i, number}] > number {
-				above = append(above, make([]cell, max(0, i+1-len(above)))...)
-				above[i], until[i] = cells[i], reach[[2]int{i, number}]
-			}
+			cells[i] = w.cell(name, i+1, number, text)
 		}
-		for i, last := range until {
-			if last >= number && len(texts) > 0 {
-				cells = append(cells, make([]cell, max(0, i+1-len(cells)))...)
-				cells[i] = above[i]
-			}
-		}
-		return record{number, cells}, r.damaged("workbook", err)
+		return record{number, merged.fill(number, cells)}, nil
 	}
+}
+
+// mergedCells repeats a cell that is merged over several rows, since only the first of them stores it.
+type mergedCells struct {
+	lastRow map[position]int
+	// open holds, by column, the latest merged cell.
+	open map[int]mergedCell
+}
+
+type position struct{ column, row int }
+
+type mergedCell struct {
+	cell
+	lastRow int
+}
+
+func (w workbook) mergedCells(sheet string) (*mergedCells, error) {
+	merges, err := w.GetMergeCells(sheet)
+	m := &mergedCells{lastRow: map[position]int{}, open: map[int]mergedCell{}}
+	for _, merge := range merges {
+		column, first, _ := excelize.CellNameToCoordinates(merge.GetStartAxis())
+		_, last, _ := excelize.CellNameToCoordinates(merge.GetEndAxis())
+		m.lastRow[position{column - 1, first}] = last
+	}
+	return m, err
+}
+
+func (m *mergedCells) fill(row int, cells []cell) []cell {
+	if len(cells) == 0 {
+		return cells
+	}
+	for column, c := range cells {
+		if last := m.lastRow[position{column, row}]; last > row {
+			m.open[column] = mergedCell{c, last}
+		}
+	}
+	for column, merged := range m.open {
+		if merged.lastRow >= row {
+			cells = append(cells, make([]cell, max(0, column+1-len(cells)))...)
+			cells[column] = merged.cell
+		}
+	}
+	return cells
 }
 
 // showsDate finds a year or a day in a number format, outside its quotes and brackets.
@@ -95,13 +128,21 @@ func (w workbook) cell(sheet string, column, row int, text string) cell {
 		}
 		return cell{}
 	}
-	id, _ := w.GetCellStyle(sheet, place)
-	if style, err := w.GetStyle(id); err == nil &&
-		(slices.Contains([]int{14, 15, 16, 17, 22}, style.NumFmt) || style.CustomNumFmt != nil && showsDate.MatchString(*style.CustomNumFmt)) {
+	if w.isDate(sheet, place) {
 		book, _ := w.GetWorkbookProps()
 		if date, err := excelize.ExcelDateToTime(number, book.Date1904 != nil && *book.Date1904); err == nil {
 			return cell{text: strings.TrimSuffix(date.Round(time.Second).Format(time.DateTime), " 00:00:00")}
 		}
 	}
 	return cell{text: strconv.FormatFloat(number, 'f', -1, 64), kind: numberCell}
+}
+
+func (w workbook) isDate(sheet, place string) bool {
+	id, _ := w.GetCellStyle(sheet, place)
+	style, err := w.GetStyle(id)
+	if err != nil {
+		return false
+	}
+	builtInDates := []int{14, 15, 16, 17, 22}
+	return slices.Contains(builtInDates, style.NumFmt) || style.CustomNumFmt != nil && showsDate.MatchString(*style.CustomNumFmt)
 }
