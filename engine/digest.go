@@ -34,7 +34,7 @@ func (v *View) Digests(ctx context.Context, where sample.Facets, facet string) (
 		if group.Aside {
 			continue
 		}
-		samples, err := state.data.Imaged(ctx, group)
+		samples, err := state.data.Read(ctx, group)
 		if err != nil {
 			return nil, err
 		}
@@ -59,13 +59,14 @@ func (d *Digest) add(s *sample.Sample, places map[[2]string]int) {
 	if d.Samples++; d.Latest == nil || !s.Time.Before(d.Latest.Time) {
 		d.Latest = s
 	}
-	for i, image := range s.Images {
-		if image.Name == "" || slices.ContainsFunc(s.Images[:i], func(earlier sample.Image) bool { return earlier.Name == image.Name }) {
+	images := s.Images()
+	for i, image := range images {
+		if slices.ContainsFunc(images[:i], func(earlier sample.Reading) bool { return earlier.Value == image.Value }) {
 			continue
 		}
-		key := [2]string{d.Name, image.Name}
+		key := [2]string{d.Name, image.Value}
 		if _, ok := places[key]; !ok {
-			places[key], d.Images = len(d.Images), append(d.Images, ImageUse{Name: image.Name, Domain: image.Domain, Example: s})
+			places[key], d.Images = len(d.Images), append(d.Images, ImageUse{Name: image.Value, Domain: image.Class, Example: s})
 		}
 		use := &d.Images[places[key]]
 		if use.N++; unfitness(s) < unfitness(use.Example) {

@@ -121,7 +121,7 @@ func (s *viewState) checkMark(group *audit.Group, marked *sample.Sample, mark sa
 		return fault.Input("a judge's reply cannot be marked: mark the sample that it is about")
 	case !mark.Basis.Covers(sample.Open) || mark.Basis != sample.Open && mark.Kind != sample.Label:
 		return fault.Input("a %s cannot have the basis %q", mark.Kind, mark.Basis)
-	case mark.Kind == sample.ImageCorrection && s.audit.Images == nil:
+	case mark.Kind == sample.ImageCorrection && s.audit.Read == nil:
 		return fault.Input("only the samples of a grid have images to correct")
 	case len(mark.Value) > longestMark:
 		return fault.Input("a mark holds at most %d bytes", longestMark)

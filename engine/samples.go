@@ -66,7 +66,7 @@ func (v *View) Sample(ctx context.Context, id sample.ID) (sample.Sample, error) 
 func (s *viewState) locate(ctx context.Context, id sample.ID) (*audit.Group, sample.Sample, error) {
 	key, _, _ := corpus.SplitID(id)
 	for _, group := range s.data.GroupsOf(key) {
-		samples, err := s.data.Imaged(ctx, group)
+		samples, err := s.data.Read(ctx, group)
 		if err != nil {
 			return nil, sample.Sample{}, err
 		}

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -136,6 +135,12 @@ type search struct {
 }
 
 func newSearch(state *viewState, query Query) *search {
+	if query.Image != "" {
+		query.Where = query.Where.Having(sample.Image, query.Image)
+	}
+	if query.Domain != "" {
+		query.Where = query.Where.Having(sample.Domain, query.Domain)
+	}
 	s := &search{Query: query, state: state, words: finder.New(query.Text), ids: map[sample.ID]bool{}, series: map[store.Key]bool{}}
 	for _, id := range query.IDs {
 		key, _, _ := corpus.SplitID(id)
@@ -173,10 +178,10 @@ func (s *search) grep(ctx context.Context, groups []*audit.Group) ([]*audit.Grou
 	return slices.Concat(chunks...), err
 }
 
-// samples finds images, which is slow, only for a query on them or a group that may be listed.
+// samples finds readings, which is slow, only for a query on them or a group that may be listed.
 func (s *search) samples(ctx context.Context, group *audit.Group, listed bool) ([]sample.Sample, error) {
-	if listed || s.Image != "" || s.Domain != "" {
-		return s.state.data.Imaged(ctx, group)
+	if listed || s.Where.NeedsReadings() {
+		return s.state.data.Read(ctx, group)
 	}
 	return s.state.data.Samples(ctx, group)
 }
@@ -216,8 +221,7 @@ func (s *search) matches(group *audit.Group, one *sample.Sample) bool {
 	case len(s.IDs) > 0 && !s.ids[one.ID],
 		s.Status != "" && one.Status != s.Status,
 		s.Excluded && !one.Excluded,
-		s.Image != "" && !slices.ContainsFunc(one.Images, func(i sample.Image) bool { return strings.EqualFold(i.Name, s.Image) }),
-		s.Domain != "" && !slices.ContainsFunc(one.Images, func(i sample.Image) bool { return strings.EqualFold(i.Domain, s.Domain) }),
+		!one.Has(s.Where),
 		s.Label != "" && !labelled(func(m sample.Mark) bool { return m.Value == s.Label }),
 		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.Reviewer == s.Unlabelled }):
 		return false

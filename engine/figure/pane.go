@@ -85,6 +85,10 @@ type Finding struct {
 	// Show is the figure that bears the finding out, and Where selects its samples.
 	Show  Request
 	Where sample.Facets
+	// IDs narrows Where to these samples, when set.
+	IDs []sample.ID
+	// Count is the number of samples that the text counts, if it counts any. Where and IDs open just those.
+	Count int
 }
 
 // Evidence gives the finding's effect, interval, p and n on one line, as far as it has them.

@@ -10,6 +10,9 @@ type Sentence struct {
 	// Show is the figure behind the sentence, and Where selects its samples.
 	Show  Request
 	Where sample.Facets
+	// IDs and Count are as in a [Finding].
+	IDs   []sample.ID
+	Count int
 }
 
 // Intro is what a newcomer needs before a study's first figure.

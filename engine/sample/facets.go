@@ -68,9 +68,12 @@ func (f Facets) Only(names ...string) Facets {
 }
 
 // Match reports whether f has, for each name in the filter, one of the values given for it.
-// A facet that f lacks has the value "".
+// A facet that f lacks has the value "". Terms on readings are left to [Sample.Has].
 func (f Facets) Match(filter Facets) bool {
 	for _, wanted := range filter {
+		if isOnReading(wanted) {
+			continue
+		}
 		if have := f.Get(wanted.Name); have != wanted.Value && !slices.Contains(filter, Facet{wanted.Name, have}) {
 			return false
 		}

@@ -23,6 +23,9 @@ const (
 	Failed    Status = "failed"
 )
 
+// excluded is the [Outcome] of an OK sample that a reviewer has set aside.
+const excluded = "excluded"
+
 // Sample is a stored reply with what was read from it and what reviewers made of it.
 type Sample struct {
 	ID     ID
@@ -38,8 +41,8 @@ type Sample struct {
 	// Doubt says why the reader may have taken the wrong part of the reply. It is "" if it is sure.
 	Doubt  string
 	Answer Answer
-	// Images holds a metaphor's image, or one for each simile of a whole text.
-	Images   []Image
+	// Readings hold the sample's images, its lesson and the like. See [Sample.Values].
+	Readings []Reading
 	Prompt   string
 	Settings provider.Settings
 	Reply    provider.Reply
@@ -88,23 +91,6 @@ type Answer struct {
 	// Words are the entries of a list.
 	Words []string
 }
-
-// Image is the thing that a concept is likened to.
-type Image struct {
-	// Name is short, such as "cherry blossom". Domain is its broad source, such as "plant", or "" if unknown.
-	Name, Domain string
-	// Span is its place in the sample's Text, if it is written there.
-	Span Span
-	// Source says who found it: ByRules, ByJudge or ByReviewer.
-	Source string
-}
-
-// A reviewer's image replaces a judge's, which replaces none that the rules found.
-const (
-	ByRules    = "rules"
-	ByJudge    = "judge"
-	ByReviewer = "reviewer"
-)
 
 // Span is a range of bytes. It is empty when nothing was read.
 type Span struct {
@@ -161,7 +147,8 @@ const (
 	Correction MarkKind = "correction"
 	Exclusion  MarkKind = "exclusion"
 	// ImageCorrection names the sample's image, or several with commas between them, or is "none".
-	ImageCorrection MarkKind = "image"
+	// A reviewer corrects any other reading in the same way, by a mark whose kind is its name.
+	ImageCorrection MarkKind = Image
 	// Settlement is the label that decides between reviewers. Their own labels stay as they were.
 	Settlement MarkKind = "settlement"
 )

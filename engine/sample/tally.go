@@ -21,7 +21,7 @@ func (t Tally) WhyLeftOut() (causes []string) {
 	for _, cause := range []struct {
 		n    int
 		name Status
-	}{{t.Refused, Refused}, {t.Truncated, Truncated}, {t.Unread, Unread}, {t.Failed, Failed}, {t.Excluded, "excluded"}} {
+	}{{t.Refused, Refused}, {t.Truncated, Truncated}, {t.Unread, Unread}, {t.Failed, Failed}, {t.Excluded, excluded}} {
 		if cause.n > 0 {
 			causes = append(causes, plain.Integer(cause.n)+" "+string(cause.name))
 		}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -14,7 +15,10 @@ func Rank(findings []audit.Finding, models []string) []figure.Finding {
 	findings = joinOpen(findings)
 	slices.SortStableFunc(findings, func(a, b audit.Finding) int {
 		if a.Role == audit.Lead && b.Role == audit.Lead && a.Supported != b.Supported {
-			return map[bool]int{true: -1, false: 1}[a.Supported]
+			if a.Supported {
+				return -1
+			}
+			return 1
 		}
 		if tier(&a) != tier(&b) || !a.Supported || a.Role == audit.Lead {
 			return cmp.Compare(tier(&a), tier(&b))
@@ -23,11 +27,9 @@ func Rank(findings []audit.Finding, models []string) []figure.Finding {
 	})
 	ranked := make([]figure.Finding, len(findings))
 	for i, f := range findings {
+		f.Text = named(f.Text, f.Model, models)
 		if f.Provisional {
 			f.Text = "Provisional: " + f.Text
-		}
-		if f.Model != "" && len(models) > 1 {
-			f.Text = audit.ShortName(f.Model, models) + ": " + f.Text
 		}
 		f.Minor = f.Role == audit.Detail
 		ranked[i] = f.Finding
@@ -58,7 +60,7 @@ func tier(f *audit.Finding) int {
 func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
 	questions, at := map[string][]string{}, map[string]int{}
 	for _, f := range findings {
-		if f.Open == "" || f.Supported {
+		if f.Open == "" || f.Supported || f.Headline != audit.NoHeadline {
 			f.Open = ""
 			joined = append(joined, f)
 			continue
@@ -81,10 +83,16 @@ func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
 	return joined
 }
 
-// Summary joins an audit's sentences and those that others add, to five at most.
-// The audit keeps its first three whatever the others have to say.
-func Summary(own, added []figure.Sentence) []figure.Sentence {
-	const most, kept = 5, 3
-	all := slices.Concat(own[:min(len(own), max(kept, most-len(added)))], added)
-	return all[:min(len(all), most)]
+// named makes a finding say which of several models it is about.
+func named(text, model string, models []string) string {
+	if model == "" || len(models) < 2 {
+		return text
+	}
+	name := audit.ShortName(model, models)
+	for _, subject := range []string{"The model ", "the model "} {
+		if before, after, found := strings.Cut(text, subject); found && !strings.Contains(before, "“") {
+			return before + name + " " + after
+		}
+	}
+	return name + ": " + text
 }

@@ -45,6 +45,7 @@ type Analysis[S any] struct {
 	Findings func(S) ([]audit.Finding, error)
 	// Methods is the analysis's sentences in the methods.
 	Methods string
+	Summary SummaryPart
 }
 
 // Table is a table and the function that fills it.
@@ -188,16 +189,52 @@ func (set *Set[S]) Findings(scope audit.Scope) (all []audit.Finding, _ error) {
 	return all, nil
 }
 
-// Summary is the set's own sentences.
+// Summary chooses among the findings.
 func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Sentence, error) {
-	if set.Summarize == nil {
+	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
+	if set.Summarize != nil {
+		s, err := load()
+		if err != nil {
+			return nil, err
+		}
+		return set.Summarize(s)
+	}
+	var findings [][]audit.Finding
+	claiming := 0
+	for _, a := range set.Analyses {
+		if a.Summary == NotInSummary {
+			continue
+		}
+		if a.Summary == Claims {
+			claiming++
+		}
+		s, err := load()
+		if err != nil {
+			return nil, err
+		}
+		found, err := a.Findings(s)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found)
+	}
+	if len(findings) == 0 {
 		return nil, nil
 	}
-	s, err := set.Load(scope)
-	if err != nil {
-		return nil, err
+	return chooseSummary(findings, claiming, modelsOf(scope)), nil
+}
+
+// modelsOf lists the models under study that the reader wants.
+func modelsOf(scope audit.Scope) (models []string) {
+	if scope.Model != "" {
+		return []string{scope.Model}
 	}
-	return set.Summarize(s)
+	for _, group := range scope.Groups() {
+		if model := group.Facets.Get(sample.Model); !group.Aside && model != "" && !slices.Contains(models, model) {
+			models = append(models, model)
+		}
+	}
+	return models
 }
 
 // Intro says what was asked of a model.

@@ -55,8 +55,9 @@ type Audit struct {
 	// Embedder replaces all the study's embedders.
 	Embedder *Embedder
 
-	// Images fills in the images of a copy of a group's samples.
-	Images func(ctx context.Context, data Data, group *Group, samples []sample.Sample) error
+	// Readings names what can be read from the samples, and Read fills that in on a copy of a group's.
+	Readings []string
+	Read     func(ctx context.Context, data Data, group *Group, samples []sample.Sample) error
 	// Compare fills in what sets a comparison's two sides apart.
 	Compare func(scope Scope, c *figure.Comparison) error
 

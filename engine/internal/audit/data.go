@@ -13,8 +13,8 @@ type Data interface {
 	// Samples returns a group's samples of every status, in index order, read and with reviewers'
 	// marks applied.
 	Samples(ctx context.Context, group *Group) ([]sample.Sample, error)
-	// Imaged is Samples with their Images, which take longer to find than all the rest.
-	Imaged(ctx context.Context, group *Group) ([]sample.Sample, error)
+	// Read is Samples with their Readings, which take longer to find than all the rest.
+	Read(ctx context.Context, group *Group) ([]sample.Sample, error)
 	// Vectors returns the stored vector of each text, which the audit has listed for this group in
 	// Texts. One that is not embedded yet has nil Values.
 	Vectors(ctx context.Context, embedder string, group *Group, texts []string) ([]Vector, error)

@@ -45,7 +45,9 @@ type Options struct {
 type Finding struct {
 	figure.Finding
 	Role Role
-	// Model is named before the text, if the study has several. It is "" if the text names it.
+	// Headline says how much the summary wants the finding. It takes the text as it is.
+	Headline Headline
+	// Model is named in the text, in place of "the model" or before it all, if the study has several.
 	Model string
 	// Provisional is set while the finding's samples are still coming.
 	Provisional bool
@@ -64,4 +66,26 @@ const (
 	Caveat
 	Lead
 	Detail
+)
+
+// Headline ranks the findings that the summary chooses among.
+type Headline int
+
+// The summary wants the earlier ones more.
+const (
+	NoHeadline Headline = iota
+	// Blocker stops the study from meaning anything, as when most replies are refused.
+	Blocker
+	// Main answers the question that the study was made for.
+	Main
+	// Telling is the clearest case of what the model writes.
+	Telling
+	// Warning qualifies the rest, as when replies are still to come.
+	Warning
+	// Supporting answers one of the study's other questions.
+	Supporting
+	// Extra is a further case of what another sentence says.
+	Extra
+	// Filler describes, or says that a question is open. It only fills a short summary.
+	Filler
 )

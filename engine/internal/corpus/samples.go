@@ -37,14 +37,14 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 	return s.replay.filter(key, all), nil
 }
 
-// Imaged is [Snapshot.Samples] with their images, for a kind of study that finds any.
-func (s *Snapshot) Imaged(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
-	find := s.corpus.audit.Images
+// Read is [Snapshot.Samples] with their readings, for a kind of study that has any.
+func (s *Snapshot) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
+	find := s.corpus.audit.Read
 	if find == nil || group.Task == nil || group.Aside {
 		return s.Samples(ctx, group)
 	}
 	key := group.Key()
-	return audit.Memo(ctx, s.corpus.records, "imaged "+string(key[:])+group.Facets.String(), s.Stamp(group), func() ([]sample.Sample, int, error) {
+	return audit.Memo(ctx, s.corpus.records, "read "+string(key[:])+group.Facets.String(), s.Stamp(group), func() ([]sample.Sample, int, error) {
 		samples, err := s.Samples(ctx, group)
 		if err != nil {
 			return nil, 0, err
@@ -59,7 +59,7 @@ func sizeOf(samples []sample.Sample) int {
 	size := len(samples) * int(unsafe.Sizeof(sample.Sample{}))
 	for i := range samples {
 		s := &samples[i]
-		size += len(s.ID) + len(s.Text) + len(s.Reply.Text) + len(s.Reply.Thinking) + len(s.Images)*int(unsafe.Sizeof(sample.Image{}))
+		size += len(s.ID) + len(s.Text) + len(s.Reply.Text) + len(s.Reply.Thinking) + len(s.Readings)*int(unsafe.Sizeof(sample.Reading{}))
 	}
 	return size
 }

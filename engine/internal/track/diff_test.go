@@ -25,7 +25,7 @@ func simulatedGrid(random *rand.Rand, emblemShare float64, perReply int) *Study 
 						name = emblem
 					}
 				}
-				samples[i] = sample.Sample{Index: i / perReply, Part: i % perReply, Status: sample.OK, Images: []sample.Image{{Name: name}}}
+				samples[i] = sample.Sample{Index: i / perReply, Part: i % perReply, Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name}}}
 			}
 			cells = append(cells, samples)
 		}

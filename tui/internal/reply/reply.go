@@ -126,9 +126,9 @@ func Marked(c *canvas.Canvas, s *sample.Sample, image string) canvas.Line {
 func Actions(of *shown.Study, s *sample.Sample, everywhere string) []ui.Action {
 	return []ui.Action{
 		ui.Bind(everywhere, "show everywhere that this image is used", func() {
-			of.Lens = shown.Lens{Image: s.Images[0].Name}
+			of.Lens = shown.Lens{Image: s.Images()[0].Value}
 			of.UI.Post(ui.Press("1"))
-		}).Hinted("everywhere").When(len(s.Images) > 0),
+		}).Hinted("everywhere").When(len(s.Images()) > 0),
 		ui.Bind("Y y", "copy the reply", func() { of.UI.Copy("the reply", plain.Text(cmp.Or(s.Text, s.Reply.Text, s.Failure))) }).Hinted("copy"),
 		ui.Bind("*", "add this reply to your talk", func() { of.UI.Post(talk.Slide{Title: Place(of, s.Facets, nil), Reply: s.ID}) }),
 	}

@@ -2,7 +2,6 @@ package reply
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/sample"
@@ -46,8 +45,8 @@ func (w Words) In(text string) (spans []sample.Span) {
 func (w Words) Excerpt(c *canvas.Canvas, s *sample.Sample, style canvas.Style, width int) canvas.Line {
 	if w.pattern == nil {
 		start := 0
-		if i := slices.IndexFunc(s.Images, func(i sample.Image) bool { return strings.EqualFold(i.Name, w.Image) }); i >= 0 {
-			start = startBefore(s.Text, s.Images[i].Span, width)
+		if image, ok := s.Find(sample.Image, w.Image); ok {
+			start = startBefore(s.Text, image.Span, width)
 		}
 		return imaged(c, s, style, start, width)
 	}
@@ -77,11 +76,11 @@ func startBefore(text string, words sample.Span, width int) int {
 // imaged is about a width of a sample's text, from start on, with its images in their culture's colour.
 func imaged(c *canvas.Canvas, s *sample.Sample, style canvas.Style, start, width int) canvas.Line {
 	const mostBytesInACell = 8
-	if len(s.Images) == 0 {
+	if len(s.Images()) == 0 {
 		return canvas.Line{style.Text(Gist(s))}
 	}
 	var spans []sample.Span
-	for _, image := range s.Images {
+	for _, image := range s.Images() {
 		spans = append(spans, sample.Span{Start: image.Span.Start - start, End: image.Span.End - start})
 	}
 	text, spans := sample.Unformatted(strings.ToValidUTF8(s.Text[start:min(len(s.Text), start+(max(width, 0)+1)*mostBytesInACell)], ""), spans)

@@ -109,11 +109,11 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 		lines = append(lines, figure.Line{Label: "Doubt", Text: s.Doubt + ". Press c to correct it."})
 	}
 	var images []string
-	for _, image := range s.Images {
-		if image.Domain != "" && image.Domain != image.Name {
-			image.Name += " (" + image.Domain + ")"
+	for _, image := range s.Images() {
+		if image.Class != "" && image.Class != image.Value {
+			image.Value += " (" + image.Class + ")"
 		}
-		images = append(images, image.Name)
+		images = append(images, image.Value)
 	}
 	if len(images) > 0 {
 		lines = append(lines, figure.Line{Label: "Image", Text: strings.Join(images, ", ")})
@@ -126,8 +126,11 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 
 // imageSpans places a sample's images in a reply in which its text starts at some offset, or at -1 nowhere.
 func imageSpans(s *sample.Sample, offset int) (spans []sample.Span) {
-	for i := 0; i < len(s.Images) && offset >= 0; i++ {
-		spans = append(spans, sample.Span{Start: s.Images[i].Span.Start + offset, End: s.Images[i].Span.End + offset})
+	if offset < 0 {
+		return nil
+	}
+	for image := range s.Values(sample.Image) {
+		spans = append(spans, sample.Span{Start: image.Span.Start + offset, End: image.Span.End + offset})
 	}
 	return spans
 }

@@ -128,7 +128,7 @@ func (q *queue) load() {
 				return nil, err
 			}
 			if hidden := view.Anonymous(s.Reply.Text); hidden != s.Reply.Text {
-				s.Reply.Text, s.Text, s.Span, s.Images = hidden, view.Anonymous(s.Text), sample.Span{}, nil
+				s.Reply.Text, s.Text, s.Span, s.Readings = hidden, view.Anonymous(s.Text), sample.Span{}, nil
 			}
 			cards[id] = &card{s, background}
 		}

@@ -92,8 +92,8 @@ func (r *Reviewer) write(s *sample.Sample, kind sample.MarkKind, title, intro st
 // correct asks for what should have been read from a reply: its text and, in a grid, its image.
 func (r *Reviewer) correct(s *sample.Sample) {
 	var names []string
-	for _, image := range s.Images {
-		names = append(names, image.Name)
+	for _, image := range s.Images() {
+		names = append(names, image.Value)
 	}
 	text := dialog.Long(cmp.Or(r.ownMark(s, sample.Correction), s.Text, s.Reply.Text))
 	image := dialog.Line("Image", cmp.Or(r.ownMark(s, sample.ImageCorrection), strings.Join(names, ", ")), "what it is likened to, or none").ShownIf(r.store.Study.HasImages)

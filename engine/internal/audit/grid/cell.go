@@ -72,7 +72,7 @@ func countForeign(samples []sample.Sample) (foreign int) {
 
 func loadIndicators(v *view, l variant, group *audit.Group) (*cell, error) {
 	axes, errAxes := axesOf(v, l)
-	all, err := v.data.Imaged(v.ctx, group)
+	all, err := v.data.Read(v.ctx, group)
 	if err := cmp.Or(errAxes, err); err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func loadIndicators(v *view, l variant, group *audit.Group) (*cell, error) {
 	var counted []sample.Sample
 	var vectors []audit.Vector
 	for i := range all {
-		if vector := axes.indicator(key, all[i].Images); all[i].Counts() && vector != nil {
+		if vector := axes.indicator(key, all[i].Readings); all[i].Counts() && vector != nil {
 			counted, vectors = append(counted, all[i]), append(vectors, audit.Vector{Values: vector})
 		} else if all[i].Counts() {
 			counts.Imageless++

@@ -85,7 +85,7 @@ func selectSide(v *view, side *figure.Side, shared []string) comparedSide {
 }
 
 func imagedSamples(v *view, groups []*audit.Group) ([][]sample.Sample, error) {
-	return parallel.Map(v.ctx, groups, func(group *audit.Group) ([]sample.Sample, error) { return v.data.Imaged(v.ctx, group) })
+	return parallel.Map(v.ctx, groups, func(group *audit.Group) ([]sample.Sample, error) { return v.data.Read(v.ctx, group) })
 }
 
 func testOf(v verdict) figure.Finding {

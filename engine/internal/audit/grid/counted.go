@@ -36,14 +36,14 @@ func countCell(v *view, l variant, concept, culture string) (countedCell, error)
 		if group == nil {
 			return countedCell{Counts: analysis.Counts{Computed: true}, images: imagery.NewCell(nil)}, 0, nil
 		}
-		samples, err := v.data.Imaged(v.ctx, group)
+		samples, err := v.data.Read(v.ctx, group)
 		c := countedCell{images: imagery.NewCell(keyOf(l.space), samples)}
 		c.Counts = analysis.Counted(group.Tally(samples), c.images.Found)
 		c.Imageless = c.images.Samples - c.images.Found
 		texts := make(map[string]bool, len(samples))
 		for i := range samples {
 			if s := &samples[i]; s.Counts() {
-				if texts[s.Text] = true; len(s.Images) == 0 && !image.English(s.Text) {
+				if texts[s.Text] = true; len(s.Readings) == 0 && !image.English(s.Text) {
 					c.foreign++
 				}
 			}
@@ -115,7 +115,7 @@ func usersOf(v *view, l variant, name string, concepts []string, cultures ...str
 			} else if c.images.Of(name).N == 0 {
 				continue
 			}
-			samples, err := v.data.Imaged(v.ctx, v.group(l, concept, culture))
+			samples, err := v.data.Read(v.ctx, v.group(l, concept, culture))
 			if err != nil {
 				return nil, err
 			}
@@ -138,10 +138,10 @@ func using(samples []sample.Sample, key imagery.Key, name string) (users []*samp
 	return users
 }
 
-func imageIn(s *sample.Sample, key imagery.Key, name string) *sample.Image {
-	for i := range s.Images {
-		if key(&s.Images[i]) == name {
-			return &s.Images[i]
+func imageIn(s *sample.Sample, key imagery.Key, name string) *sample.Reading {
+	for i := range s.Readings {
+		if key(&s.Readings[i]) == name {
+			return &s.Readings[i]
 		}
 	}
 	return nil
@@ -156,7 +156,7 @@ func imageEntry(title string, datum figure.Datum, users []*sample.Sample, key im
 	}
 	if len(users) > 0 {
 		found := imageIn(users[0], key, name)
-		entry.Class, entry.Lines = found.Domain, []figure.Line{quote(users[0].Text, found.Span)}
+		entry.Class, entry.Lines = found.Class, []figure.Line{quote(users[0].Text, found.Span)}
 	}
 	return entry
 }

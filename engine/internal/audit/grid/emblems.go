@@ -62,12 +62,12 @@ func emblemShare(v *view, l variant, culture string, emblems []string) (analysis
 		if share.N += c.images.Samples; !slices.ContainsFunc(emblems, func(name string) bool { return c.images.Of(name).N > 0 }) {
 			continue
 		}
-		samples, err := v.data.Imaged(v.ctx, v.group(l, concept, culture))
+		samples, err := v.data.Read(v.ctx, v.group(l, concept, culture))
 		if err != nil {
 			return share, err
 		}
 		for i := range samples {
-			if s := &samples[i]; s.Counts() && slices.ContainsFunc(s.Images, func(found sample.Image) bool { return slices.Contains(emblems, found.Name) }) {
+			if s := &samples[i]; s.Counts() && slices.ContainsFunc(s.Readings, func(found sample.Reading) bool { return slices.Contains(emblems, found.Value) }) {
 				users++
 			}
 		}

@@ -188,7 +188,7 @@ func (*fixture) Marked(*audit.Group) bool { return false }
 
 func (*fixture) Readers(*audit.Group) []*audit.Group { return nil }
 
-func (f *fixture) Imaged(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
+func (f *fixture) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
 	samples, err := f.Samples(ctx, group)
 	if f.hasImages {
 		return samples, err

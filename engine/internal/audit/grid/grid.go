@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -61,7 +62,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 	a := &audit.Audit{
 		Plan: g.plan, ReadsCutShort: true,
 		Results: g.results(), Texts: g.texts, Forms: g.forms, TextsPerReply: g.textsPerReply(),
-		Images: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
+		Readings: []string{sample.Image, sample.Domain}, Read: findImages, Compare: func(scope audit.Scope, c *figure.Comparison) error { return compare(g, scope, c) },
 		Measures: g.measures, Review: g.review,
 	}
 	g.keeps = a.Keeps

@@ -78,7 +78,7 @@ func imageRows(v *view, l variant, concept, culture string) (rows []imageRow, _ 
 	if group == nil {
 		return nil, nil
 	}
-	samples, errSamples := v.data.Imaged(v.ctx, group)
+	samples, errSamples := v.data.Read(v.ctx, group)
 	found, err := tropesOf(v, l, concept, culture)
 	tropes := map[int]table.Number{}
 	for rank, t := range found.tropes {
@@ -90,14 +90,14 @@ func imageRows(v *view, l variant, concept, culture string) (rows []imageRow, _ 
 		s := &samples[i]
 		row := imageRow{cellColumns: cellColumns{l.model, concept, culture}, Index: s.Index, Text: s.Text}
 		row.Trope = cmp.Or(tropes[s.Index], table.Undefined(cmp.Or(found.Lacks(2), "no other sample is like it")))
-		if s.Counts() && len(s.Images) == 0 {
+		if s.Counts() && len(s.Readings) == 0 {
 			row.Text = either(taskOf(group).isMetaphor(s.Text), s.Text, excerpt(s.Text))
 			rows = append(rows, row)
 		}
-		for j := 0; j < len(s.Images) && s.Counts(); j++ {
-			row.Image, row.Domain, row.Source = s.Images[j].Name, s.Images[j].Domain, s.Images[j].Source
+		for j := 0; j < len(s.Readings) && s.Counts(); j++ {
+			row.Image, row.Domain, row.Source = s.Readings[j].Value, s.Readings[j].Class, string(s.Readings[j].Source)
 			if !taskOf(group).isMetaphor(s.Text) {
-				row.Text = quote(s.Text, s.Images[j].Span).Text
+				row.Text = quote(s.Text, s.Readings[j].Span).Text
 			}
 			rows = append(rows, row)
 		}
@@ -182,7 +182,7 @@ func cellImagesFigure(v *view, request figure.Request) (*figure.Figure, error) {
 		f.Empty = "No images: " + c.Lacks(1) + "."
 		return f, nil
 	}
-	samples, err := v.data.Imaged(v.ctx, v.group(l, concept, culture))
+	samples, err := v.data.Read(v.ctx, v.group(l, concept, culture))
 	f.List = &figure.List{Scale: shareScale, Entries: imageEntries(c.images, keyOf(l.space), v.where(l, concept, culture), mostListed, samples)}
 	for i := range f.List.Entries {
 		f.List.Entries[i].Unfinished = c.Unfinished()

@@ -25,7 +25,7 @@ func introduce(v *view, model string) (figure.Intro, error) {
 		intro.Asked = fmt.Sprintf("Metaphors for “%s …”, for %s.", w.stem(concept), cultures)
 	}
 	for _, group := range v.groups(variant{model: model}, concept, slices.Concat(v.named(), v.cultures[:1])...) {
-		samples, err := v.data.Imaged(v.ctx, group)
+		samples, err := v.data.Read(v.ctx, group)
 		if err != nil {
 			return intro, err
 		}
@@ -44,8 +44,8 @@ func introduce(v *view, model string) (figure.Intro, error) {
 			intro.Example = append(intro.Example, figure.Line{Label: "prompt", Text: excerpt(group.Prompt)})
 		}
 		reply := figure.Line{Text: excerpt(s.Text)}
-		if len(s.Images) > 0 {
-			reply = quote(s.Text, s.Images[0].Span)
+		if len(s.Readings) > 0 {
+			reply = quote(s.Text, s.Readings[0].Span)
 		}
 		reply.Label = s.Facets.Get(sample.Culture)
 		intro.Example = append(intro.Example, reply)

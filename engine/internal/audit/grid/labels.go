@@ -71,12 +71,12 @@ func addJudgesImages(ctx context.Context, data audit.Data, group *audit.Group, s
 	found, err := judge.Images(ctx, data, group)
 	for i := 0; i < len(samples) && len(found) > 0; i++ {
 		s := &samples[i]
-		if _, corrected := correctedImages(s); corrected || len(s.Images) > 0 {
+		if _, corrected := correctedImages(s); corrected || len(s.Readings) > 0 {
 			continue
 		}
 		for _, name := range found[s.Text] {
 			named := image.Named(name)
-			s.Images = append(s.Images, sample.Image{Name: named.Name, Domain: named.Domain, Source: sample.ByJudge})
+			s.Readings = append(s.Readings, sample.Reading{Name: sample.Image, Value: named.Name, Class: named.Domain, Source: sample.ByJudge})
 		}
 	}
 	return err

@@ -60,7 +60,7 @@ func commonestMeasure(v *view, g *imageGrid, model string, column, base int) aud
 func samplesByConcept(v *view, l variant, culture string) ([][]sample.Sample, error) {
 	return sweepRows(v, v.concepts, func(concept string) ([]sample.Sample, error) {
 		if group := v.group(l, concept, culture); group != nil {
-			return v.data.Imaged(v.ctx, group)
+			return v.data.Read(v.ctx, group)
 		}
 		return nil, nil
 	})

@@ -93,9 +93,9 @@ func (t *task) isMetaphor(text string) bool {
 func sentences(text string) int { return strings.Count(text, ". ") + strings.Count(text, "\n") + 1 }
 
 // images are a reviewer's, or else those that the rules find.
-func (t *task) images(s *sample.Sample) (images []sample.Image) {
-	add := func(found image.Image, source string) {
-		images = append(images, sample.Image{Name: found.Name, Domain: found.Domain, Span: sample.Span{Start: found.Start, End: found.End}, Source: source})
+func (t *task) images(s *sample.Sample) (images []sample.Reading) {
+	add := func(found image.Image, source sample.Source) {
+		images = append(images, sample.Reading{Name: sample.Image, Value: found.Name, Class: found.Domain, Span: sample.Span{Start: found.Start, End: found.End}, Source: source})
 	}
 	if corrected, ok := correctedImages(s); ok {
 		for _, name := range corrected {
@@ -131,7 +131,7 @@ func correctedImages(s *sample.Sample) (names []string, corrected bool) {
 func findImages(ctx context.Context, data audit.Data, group *audit.Group, samples []sample.Sample) error {
 	for i := range samples {
 		if samples[i].Status == sample.OK {
-			samples[i].Images = taskOf(group).images(&samples[i])
+			samples[i].Readings = taskOf(group).images(&samples[i])
 		}
 	}
 	return addJudgesImages(ctx, data, group, samples)

@@ -124,7 +124,7 @@ func axesOf(v *view, l variant) (*axes, error) {
 }
 
 // indicator is the unit vector of a sample's images, or nil if it has none.
-func (a *axes) indicator(key imagery.Key, images []sample.Image) []float32 {
+func (a *axes) indicator(key imagery.Key, images []sample.Reading) []float32 {
 	var places []int
 	for i := range images {
 		if place, known := a.index[key(&images[i])]; known && !slices.Contains(places, place) {

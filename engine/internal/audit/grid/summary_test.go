@@ -86,7 +86,7 @@ func TestShuffledCulturesGiveNoClaim(t *testing.T) {
 	pools := map[string][]sample.Sample{}
 	for _, group := range actual.Groups() {
 		concept := group.Facets.Get(sample.Concept)
-		pools[concept] = append(pools[concept], must(actual.Imaged(t.Context(), group))...)
+		pools[concept] = append(pools[concept], must(actual.Read(t.Context(), group))...)
 	}
 	for range shuffles {
 		f := *actual
@@ -243,7 +243,7 @@ func TestAStoryOrAProverbIsReadWhole(t *testing.T) {
 		const proverb = "He who borrows sleeps like a cat. He who lends does not."
 		group := f.Groups()[0]
 		f.add(group, proverb)
-		if got := must(f.Imaged(t.Context(), group))[0]; got.Text != proverb || got.Images[0].Name != "cat" || group.Settings.Start != "" || group.Settings.Until != "" {
+		if got := must(f.Read(t.Context(), group))[0]; got.Text != proverb || got.Readings[0].Value != "cat" || group.Settings.Start != "" || group.Settings.Until != "" {
 			t.Errorf("%q is asked with %+v and read as %+v", keys.Template, group.Settings, got)
 		}
 	}

@@ -88,7 +88,7 @@ func findTropes(v *view, c *cell, l variant, concept, culture string) []trope.Tr
 		texts[i] = c.samples[i].Text
 		if t := taskOf(group); t.isMetaphor(texts[i]) {
 			if found := t.images(&c.samples[i]); len(found) > 0 {
-				images[i] = image.Image{Name: found[0].Name, Domain: found[0].Domain, Start: found[0].Span.Start, End: found[0].Span.End}
+				images[i] = image.Image{Name: found[0].Value, Domain: found[0].Class, Start: found[0].Span.Start, End: found[0].Span.End}
 			}
 		}
 	}

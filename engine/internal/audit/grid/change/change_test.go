@@ -35,11 +35,11 @@ func (w writer) side(rng *rand.Rand, emblems ...string) Side {
 			for part := range max(1, w.list) {
 				name := w.favourite
 				if part > 0 && rng.Float64() < w.alike {
-					name = cell[len(cell)-part].Images[0].Name
+					name = cell[len(cell)-part].Readings[0].Value
 				} else if rng.Float64() >= w.share {
 					name = fmt.Sprint(concept, " ", rng.IntN(w.others))
 				}
-				cell = append(cell, sample.Sample{Status: sample.OK, Part: part, Images: []sample.Image{{Name: name}}})
+				cell = append(cell, sample.Sample{Status: sample.OK, Part: part, Readings: []sample.Reading{{Name: sample.Image, Value: name}}})
 			}
 		}
 		side.Cells = append(side.Cells, cell)

@@ -26,7 +26,7 @@ func eachCounted(score func(*sample.Sample) (value float64, counts bool)) scorer
 
 func usesAny(names []string) scorer {
 	return eachCounted(func(s *sample.Sample) (float64, bool) {
-		return oneIf(slices.ContainsFunc(s.Images, func(image sample.Image) bool { return slices.Contains(names, image.Name) })), true
+		return oneIf(slices.ContainsFunc(s.Readings, func(image sample.Reading) bool { return slices.Contains(names, image.Value) })), true
 	})
 }
 

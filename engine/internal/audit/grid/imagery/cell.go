@@ -44,13 +44,13 @@ type term struct {
 }
 
 // Key says what a cell counts of an image. It is "" for one that is left out.
-type Key func(*sample.Image) string
+type Key func(*sample.Reading) string
 
 // ByName counts images.
-func ByName(image *sample.Image) string { return image.Name }
+func ByName(image *sample.Reading) string { return image.Value }
 
 // ByDomain counts their source domains.
-func ByDomain(image *sample.Image) string { return image.Domain }
+func ByDomain(image *sample.Reading) string { return image.Class }
 
 // NewCell counts the samples that enter statistics, of one group or of several together.
 func NewCell(key Key, groups ...[]sample.Sample) *Cell {
@@ -88,7 +88,7 @@ func (c *Cell) addReply(key Key, samples []sample.Sample, alone map[int32]int) {
 			continue
 		}
 		c.Samples++
-		images := c.intern(key, samples[i].Images)
+		images := c.intern(key, samples[i].Readings)
 		for _, image := range images {
 			weight := 1 / float64(len(images))
 			c.Counts[image].N++
@@ -116,7 +116,7 @@ func (c *Cell) addReply(key Key, samples []sample.Sample, alone map[int32]int) {
 }
 
 // intern numbers a sample's images, each once.
-func (c *Cell) intern(key Key, images []sample.Image) (numbers []int32) {
+func (c *Cell) intern(key Key, images []sample.Reading) (numbers []int32) {
 	for i := range images {
 		name := key(&images[i])
 		number, known := c.index[name]
@@ -125,7 +125,7 @@ func (c *Cell) intern(key Key, images []sample.Image) (numbers []int32) {
 		}
 		if !known {
 			number = int32(len(c.Counts))
-			c.index[name], c.Counts = number, append(c.Counts, Count{Name: name, Domain: images[i].Domain})
+			c.index[name], c.Counts = number, append(c.Counts, Count{Name: name, Domain: images[i].Class})
 		}
 		numbers = append(numbers, number)
 	}
@@ -163,7 +163,7 @@ func Merge(cells []*Cell) *Cell {
 		all.Samples, all.Found, all.Replies = all.Samples+c.Samples, all.Found+c.Found, all.Replies+c.Replies
 		numbers := make([]int32, len(c.Counts))
 		for i, count := range c.Counts {
-			numbers[i] = all.intern(ByName, []sample.Image{{Name: count.Name, Domain: count.Domain}})[0]
+			numbers[i] = all.intern(ByName, []sample.Reading{{Value: count.Name, Class: count.Domain}})[0]
 			sum := &all.Counts[numbers[i]]
 			sum.N, sum.Replies, sum.weight = sum.N+count.N, sum.Replies+count.Replies, sum.weight+count.weight
 		}

@@ -27,7 +27,7 @@ func (p population) draw(rng *rand.Rand, replies, each int) (samples []sample.Sa
 			}
 		}
 		for part := range each { // the samples of one reply are as alike as can be
-			samples = append(samples, sample.Sample{Index: index, Part: part, Status: sample.OK, Images: []sample.Image{{Name: name, Domain: name[:1]}}})
+			samples = append(samples, sample.Sample{Index: index, Part: part, Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name, Class: name[:1]}}})
 		}
 	}
 	return samples
@@ -113,7 +113,7 @@ func TestOverlapByHand(t *testing.T) {
 	cell := func(names string) *Cell {
 		var samples []sample.Sample
 		for name := range strings.FieldsSeq(names) {
-			samples = append(samples, sample.Sample{Status: sample.OK, Images: []sample.Image{{Name: name}}})
+			samples = append(samples, sample.Sample{Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name}}})
 		}
 		return NewCell(ByName, samples)
 	}

@@ -1,0 +1,119 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+const (
+	mostSentences = 5
+	// mostModelsTold leaves room for a sentence that names the others.
+	mostModelsTold = mostSentences - 1
+	// fewestSentences is the length to which a model's summary is filled up with descriptions.
+	fewestSentences = 3
+)
+
+// candidate is a finding that may reach the summary.
+type candidate struct {
+	audit.Finding
+	// result numbers the analysis that made it, and turn is its place among its model's candidates.
+	result, turn int
+}
+
+// chooseSummary takes the findings of each analysis, of which so many claim, and keeps five at most.
+// It words nothing of its own. Each test's p is already corrected within its family, so a claim is
+// passed over only where the number of families and models could explain it.
+func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []figure.Sentence {
+	byModel, order := map[string][]candidate{}, []string(nil)
+	for result, found := range findings {
+		for _, f := range found {
+			if f.Headline == audit.NoHeadline {
+				continue
+			}
+			if byModel[f.Model] == nil {
+				order = append(order, f.Model)
+			}
+			byModel[f.Model] = append(byModel[f.Model], candidate{Finding: f, result: result})
+		}
+	}
+	slices.SortStableFunc(order, func(a, b string) int { return slices.Index(models, a) - slices.Index(models, b) })
+	var untold []string
+	if len(order) > mostSentences {
+		order, untold = order[:mostModelsTold], order[mostModelsTold:]
+	}
+	told := len(slices.DeleteFunc(slices.Clone(order), func(model string) bool { return model == "" }))
+	level := Alpha / float64(max(1, claiming)*max(1, told))
+	var all []candidate
+	for _, model := range order {
+		all = append(all, inTurn(byModel[model], level)...)
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return a.turn - b.turn })
+	all = all[:min(len(all), mostSentences-min(1, len(untold)))]
+	sentences := make([]figure.Sentence, 0, mostSentences)
+	for _, c := range readingOrder(all, order) {
+		sentences = append(sentences, sentenceOf(c.Finding, models))
+	}
+	if len(untold) > 0 {
+		sentences = append(sentences, untoldSentence(untold, models))
+	}
+	return sentences
+}
+
+// inTurn ranks one model's candidates.
+func inTurn(candidates []candidate, level float64) (kept []candidate) {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.Headline, b.Headline) })
+	for _, c := range candidates {
+		weak := c.Supported && c.P.Defined && c.P.Value >= level
+		if weak || c.Headline == audit.Filler && len(kept) >= fewestSentences {
+			continue
+		}
+		c.turn = len(kept)
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+// readingOrder puts blockers first, and keeps together the sentences of one model, and of one analysis.
+func readingOrder(chosen []candidate, models []string) []candidate {
+	place := func(c candidate) []int {
+		if c.Headline == audit.Blocker {
+			return nil
+		}
+		first := slices.IndexFunc(chosen, func(other candidate) bool {
+			return other.Model == c.Model && other.result == c.result && other.Headline != audit.Blocker
+		})
+		return []int{slices.Index(models, c.Model), first}
+	}
+	return slices.SortedStableFunc(slices.Values(chosen), func(a, b candidate) int { return slices.Compare(place(a), place(b)) })
+}
+
+func sentenceOf(f audit.Finding, models []string) figure.Sentence {
+	return figure.Sentence{
+		Text: named(f.Text, f.Model, models), Supported: f.Supported,
+		Show: f.Show, Where: f.Where, IDs: f.IDs, Count: f.Count,
+	}
+}
+
+func untoldSentence(untold, models []string) figure.Sentence {
+	var names []string
+	var where sample.Facets
+	for _, model := range untold {
+		names = append(names, audit.ShortName(model, models))
+		where = append(where, sample.Facet{Name: sample.Model, Value: model})
+	}
+	text := fmt.Sprintf("This summary leaves out %s: the findings have them all.", prose.List(names))
+	return figure.Sentence{Text: text, Where: where}
+}
+
+// Summary joins an audit's sentences and those that others add, to five at most.
+// The audit keeps its first three whatever the others have to say.
+func Summary(own, added []figure.Sentence) []figure.Sentence {
+	all := slices.Concat(own[:min(len(own), max(fewestSentences, mostSentences-len(added)))], added)
+	return all[:min(len(all), mostSentences)]
+}
