@@ -1,0 +1,130 @@
+// Package codebook holds what an analyst has said of a study's images and lessons: which are to be
+// renamed or joined, what domain an image has, and what a lesson means.
+package codebook
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Code is one value of a reading, such as the image "clay pot".
+type Code struct {
+	// Reading is the reading's name, such as "image" or "lesson".
+	Reading string `json:"reading"`
+	// Concept is set for a reading whose values belong to one concept, as lessons do.
+	Concept string `json:"concept,omitempty"`
+	Name    string `json:"name"`
+}
+
+// Key is the same for codes that differ only in letter case, spacing or the encoding of accents.
+func (c Code) Key() Code { return Code{fold(c.Reading), fold(c.Concept), fold(c.Name)} }
+
+func fold(name string) string {
+	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
+}
+
+// Entry is what is said of a code. An empty field leaves things as they were read.
+type Entry struct {
+	Code
+	// Rename is the name to count it under. Codes with the same Rename are joined.
+	Rename     string `json:"rename,omitempty"`
+	Domain     string `json:"domain,omitempty"`
+	Definition string `json:"definition,omitempty"`
+}
+
+// IsBlank reports whether the entry says nothing, and so takes back an earlier one.
+func (e *Entry) IsBlank() bool { return e.Rename == "" && e.Domain == "" && e.Definition == "" }
+
+// target is the code that the entry is renamed to. A new spelling of the same name is no rename.
+func (e *Entry) target() (Code, bool) {
+	renamed := Code{e.Reading, e.Concept, e.Rename}.Key()
+	return renamed, e.Rename != "" && renamed != e.Key()
+}
+
+// Book is a study's codebook. It never changes, and the nil Book is empty.
+type Book struct {
+	entries map[Code]Entry
+}
+
+// With returns the book after some entries, of which a later one replaces an earlier.
+// Two books that were merged may rename in a circle: the latest rename then stands.
+func (b *Book) With(entries ...Entry) *Book {
+	next := &Book{entries: map[Code]Entry{}}
+	if b != nil {
+		maps.Copy(next.entries, b.entries)
+	}
+	for _, entry := range entries {
+		if entry.IsBlank() {
+			delete(next.entries, entry.Key())
+			continue
+		}
+		next.entries[entry.Key()] = entry
+		if circle := next.circleFrom(entry.Code); circle != nil {
+			older := circle[1]
+			older.Rename = ""
+			next.entries[older.Key()] = older
+		}
+	}
+	return next
+}
+
+// circleFrom returns the entries whose renames lead from a code back to it, or nil.
+func (b *Book) circleFrom(start Code) (circle []Entry) {
+	for at := start.Key(); len(circle) <= len(b.entries); {
+		entry := b.entries[at]
+		next, renamed := entry.target()
+		if !renamed {
+			return nil
+		}
+		circle = append(circle, entry)
+		if at = next; at == start.Key() {
+			return circle
+		}
+	}
+	return nil
+}
+
+// IsEmpty reports whether the book says nothing.
+func (b *Book) IsEmpty() bool { return b == nil || len(b.entries) == 0 }
+
+// Entry returns what the book says of a code itself. It is blank if the book says nothing.
+func (b *Book) Entry(code Code) Entry {
+	if b != nil {
+		if entry, ok := b.entries[code.Key()]; ok {
+			return entry
+		}
+	}
+	return Entry{Code: code}
+}
+
+// Resolve follows a code's renames to their end, and returns the entry of the name that it is counted under.
+func (b *Book) Resolve(code Code) Entry {
+	for {
+		entry := b.Entry(code)
+		code.Name = cmp.Or(entry.Rename, code.Name)
+		if _, renamed := entry.target(); !renamed {
+			entry.Code, entry.Rename = code, ""
+			return entry
+		}
+	}
+}
+
+// Entries lists what the book says of a reading, in order of concept and name.
+func (b *Book) Entries(reading string) (entries []Entry) {
+	if b == nil {
+		return nil
+	}
+	for key, entry := range b.entries {
+		if key.Reading == reading && !entry.IsBlank() {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, func(x, y Entry) int {
+		return cmp.Or(cmp.Compare(x.Concept, y.Concept), cmp.Compare(x.Name, y.Name))
+	})
+	return entries
+}
