@@ -45,6 +45,23 @@ func (t *Theme) ConceptColor(i int) Color {
 	return t.Concepts[i%len(t.Concepts)]
 }
 
+// ClassColor returns the colour of class i in a legend that leaves the rest grey. It passes over the
+// last of the series, which is too near that grey, and goes on with the concepts' colours.
+func (t *Theme) ClassColor(i int) Color {
+	if hues := len(t.Series) - 1; hues > 0 && i >= hues {
+		return t.ConceptColor(i - hues)
+	}
+	return t.SeriesColor(i)
+}
+
+// Ramp returns the diverging ramp or the sequential one.
+func (t *Theme) Ramp(diverging bool) Ramp {
+	if diverging {
+		return t.Diverging
+	}
+	return t.Sequential
+}
+
 // Colorless reports whether shapes must tell apart what colours otherwise would.
 func (t *Theme) Colorless() bool { return len(t.Series) == 0 }
 

@@ -18,6 +18,8 @@ type Heatmap struct {
 	Words bool
 	// Classes, if set, gives each Class that it lists the same colour in every such figure, and leaves the others grey.
 	Classes []string
+	// Bands, if set, divides a square matrix into runs, such as blocs.
+	Bands []Band
 }
 
 // At returns one cell.

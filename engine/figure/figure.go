@@ -30,6 +30,7 @@ type Figure struct {
 	Intervals *Intervals
 	Bars      *Bars
 	List      *List
+	Atlas     *Atlas
 }
 
 // Data lists the chart's numbers. A scatter has none.
@@ -48,6 +49,10 @@ func (f *Figure) Data() (data []Datum) {
 	case f.List != nil:
 		for _, entry := range f.List.Entries {
 			data = append(data, entry.Datum)
+		}
+	case f.Atlas != nil:
+		for _, tile := range f.Atlas.Tiles {
+			data = append(data, tile.Datum)
 		}
 	}
 	return data

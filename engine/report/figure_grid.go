@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,13 +40,15 @@ func wholeFigure(f *figure.Figure) (g grid) {
 	case chart.Valueless(f):
 		g.notes = []string{chart.Emptiness(f)}
 	case f.Heatmap != nil:
-		g = heatmapGrid(f.Heatmap)
+		g = heatmapGrid(f.Heatmap.Upright())
 	case f.Intervals != nil:
 		g = intervalsGrid(f.Intervals)
 	case f.Bars != nil:
 		g = barsGrid(f.Bars)
 	case f.List != nil:
 		g = listGrid(f.List)
+	case f.Atlas != nil:
+		g = atlasGrid(f.Atlas)
 	}
 	return g
 }
@@ -168,6 +171,37 @@ func listGrid(l *figure.List) grid {
 	if len(l.Entries) > mostEntries {
 		g.notes = []string{fmt.Sprintf("This table has the figure's first %d entries.", mostEntries)}
 	}
+	return g.withoutEmptyColumns()
+}
+
+// atlasGrid lists the cultures of each colour, or else all of them from the highest value down.
+func atlasGrid(a *figure.Atlas) grid {
+	if a.Legend == nil {
+		tiles := slices.SortedStableFunc(slices.Values(a.Tiles), func(x, y figure.Tile) int {
+			return cmp.Compare(y.Value.Or(math.Inf(-1)), x.Value.Or(math.Inf(-1)))
+		})
+		rows := make([]figure.Estimate, len(tiles))
+		for i, t := range tiles {
+			rows[i] = figure.Estimate{Label: t.Name, Datum: t.Datum}
+		}
+		return intervalsGrid(&figure.Intervals{Rows: rows, Scale: a.Scale})
+	}
+	names := make([][]string, len(a.Legend)+1)
+	for i := range a.Tiles {
+		if t := &a.Tiles[i]; t.Class != "" {
+			names[a.KeyOf(t)+1] = append(names[a.KeyOf(t)+1], t.Name)
+		}
+	}
+	g := grid{columns: append(numericColumns("", "cultures"), gridColumn{}, gridColumn{name: "which"})}
+	add := func(class, detail string, names []string) {
+		if len(names) > 0 {
+			g.rows = append(g.rows, gridRow{cells: []string{class, plain.Integer(len(names)), detail, strings.Join(names, ", ")}})
+		}
+	}
+	for i, key := range a.Legend {
+		add(key.Class, key.Detail, names[i+1])
+	}
+	add(a.Others, "", names[0])
 	return g.withoutEmptyColumns()
 }
 

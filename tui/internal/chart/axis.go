@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -14,7 +13,7 @@ const axisHeight = 3
 
 // columnOf is the cell in which a value falls, on a plot of that width.
 func columnOf(scale figure.Scale, value float64, width int) int {
-	return min(int(share(scale, value)*float64(width)), width-1)
+	return min(int(scale.Share(value)*float64(width)), width-1)
 }
 
 func drawGuides(plot canvas.Area, scale figure.Scale, guides []figure.Guide) {
@@ -27,8 +26,8 @@ func drawGuides(plot canvas.Area, scale figure.Scale, guides []figure.Guide) {
 func drawAxis(a canvas.Area, left, width int, scale figure.Scale, guides []figure.Guide) {
 	a.Sub(left, 0, width, 1).Repeat('─', a.Faint())
 	free := 0
-	for _, tick := range ticks(scale, max(width/10, 2)) {
-		x, text := left+columnOf(scale, tick, width), tickText(tick)
+	for _, tick := range scale.Ticks(max(width/10, 2)) {
+		x, text := left+columnOf(scale, tick.Value, width), tick.Text
 		if start := min(x-len(text)/2, a.W-len(text)); start >= free {
 			a.Set(x, 0, '┬', a.Faint())
 			free = a.Print(start, 1, a.Muted().Text(text)) + 1
@@ -37,7 +36,7 @@ func drawAxis(a canvas.Area, left, width int, scale figure.Scale, guides []figur
 	names := []string{scale.Label}
 	for _, guide := range guides {
 		if guide.Label != "" {
-			names = append(names, guide.Label+" ("+tickText(guide.Value)+")")
+			names = append(names, guide.Label+" ("+shortNumber(guide.Value)+")")
 		}
 	}
 	name := strings.Join(names, "  ┊ ")
@@ -45,32 +44,10 @@ func drawAxis(a canvas.Area, left, width int, scale figure.Scale, guides []figur
 	a.Print(max(min(left+(width-size)/2, a.W-size), 0), 2, a.Muted().Text(name))
 }
 
-// ticks returns about n round values within a scale.
-func ticks(scale figure.Scale, n int) []float64 {
-	rough := (scale.Max - scale.Min) / float64(n)
-	if !(rough > 0) || math.IsInf(rough, 0) {
-		return nil
-	}
-	step := math.Pow(10, math.Floor(math.Log10(rough)))
-	for _, factor := range []float64{1, 2, 2.5, 5, 10} {
-		if step*factor >= rough*0.8 {
-			step *= factor
-			break
-		}
-	}
-	var values []float64
-	for i := math.Ceil(scale.Min/step - 1e-9); i*step <= scale.Max+step*1e-9 && len(values) <= 2*n; i++ {
-		values = append(values, i*step)
-	}
-	return values
-}
-
-func tickText(value float64) string {
-	if value == 0 {
-		return "0"
-	}
+// shortNumber writes a fixed value, such as a guide's or an end of a scale, without trailing zeros.
+func shortNumber(value float64) string {
 	text := strconv.FormatFloat(value, 'g', 4, 64)
-	if math.Abs(value) < 1 {
+	if value > -1 && value < 1 {
 		return strings.Replace(text, "0.", ".", 1)
 	}
 	return text

@@ -88,7 +88,8 @@ func (b *bars) Draw(a canvas.Area) {
 	first, end := b.Window(room, b.total)
 	body, axis := a.Top(end - first + gap*(len(b.Categories)-1))
 	numbers := b.figures.within(a.W)
-	categoryW, nameW := min(b.categoryWidth, a.W/3)+1, min(b.nameWidth, a.W*2/7)+min(b.nameWidth, 1)
+	categoryW := min(b.categoryWidth, a.W/3) + 1
+	nameW := min(b.nameWidth, a.W*2/7) + min(b.nameWidth, 1)
 	left := categoryW + nameW
 	width := a.W - left - numbers.width()
 	drawGuides(body.Sub(left, 0, width, body.H), b.Scale, b.Guides)
@@ -98,12 +99,15 @@ func (b *bars) Draw(a canvas.Area) {
 		category, series := b.split(i)
 		line := body.Row(i - first + gap*category)
 		if series == 0 || i == first {
-			line.Sub(0, 0, categoryW-1, 1).Print(0, 0, labelStyle(a, category == current).Text(apart(b.Categories[category], b.Categories, categoryW-1)))
+			name := distinctLabel(b.Categories[category], b.Categories, categoryW-1)
+			line.Sub(0, 0, categoryW-1, 1).Print(0, 0, labelStyle(a, category == current).Text(name))
 		}
-		line.Sub(categoryW, 0, nameW-1, 1).Print(0, 0, b.ink(a, series).Text(apart(b.names[series], b.names, nameW-1)))
+		name := distinctLabel(b.names[series], b.names, nameW-1)
+		line.Sub(categoryW, 0, nameW-1, 1).Print(0, 0, b.ink(a, series).Text(name))
 		b.drawBar(line.Sub(left, 0, width, 1), b.at(i), series)
 		numbers.draw(line.Sub(left+width, 0, a.W, 1), b.at(i))
-		if b.drawn = append(b.drawn, line.Rect); i == b.Cursor {
+		b.drawn = append(b.drawn, line.Rect)
+		if i == b.Cursor {
 			line.Select()
 		}
 	}
@@ -123,7 +127,7 @@ func (b *bars) drawBar(plot canvas.Area, d *figure.Datum, series int) {
 	case b.Series[series].Baseline:
 		glyph = '▃'
 	}
-	edge := func(value float64) int { return int(share(b.Scale, value)*float64(plot.W) + 0.5) }
+	edge := func(value float64) int { return int(b.Scale.Share(value)*float64(plot.W) + 0.5) }
 	from, to := edge(min(d.Value.Value, 0)), edge(max(d.Value.Value, 0))
 	plot.Sub(from, 0, to-from, 1).Repeat(glyph, b.ink(plot, series))
 	if from == to {

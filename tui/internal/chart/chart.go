@@ -3,11 +3,7 @@
 package chart
 
 import (
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -35,23 +31,13 @@ type Chart interface {
 	Inherit(old Chart)
 }
 
-// Pick is a mark on a chart.
-type Pick struct {
-	Title string
-	figure.Datum
-	// Text is set for a mark that is a sample or a region rather than a number.
-	Text string
-	// Copy is an entry's own text for the clipboard.
-	Copy string
-	// IDs, when set, lists the mark's samples. It may be slow, and is safe on any goroutine.
-	IDs func() []sample.ID
-}
-
 // New prepares a figure for drawing. It returns nil for one with nothing to draw.
 func New(f *figure.Figure) Chart {
 	switch {
+	case f.Heatmap != nil && f.Heatmap.IsPicture():
+		return &picture{Heatmap: newHeatmap(f.Heatmap)}
 	case f.Heatmap != nil && len(f.Heatmap.Cells) > 0:
-		return newHeatmap(f.Heatmap)
+		return newHeatmap(f.Heatmap.Upright())
 	case f.Scatter != nil && len(f.Scatter.Panels) > 0:
 		return newScatter(f.Scatter)
 	case f.Intervals != nil && len(f.Intervals.Rows) > 0:
@@ -60,116 +46,17 @@ func New(f *figure.Figure) Chart {
 		return newBars(f.Bars)
 	case f.List != nil && len(f.List.Entries) > 0:
 		return newList(f.List)
+	case f.Atlas != nil && len(f.Atlas.Tiles) > 0:
+		return newAtlas(f.Atlas)
 	}
 	return nil
 }
 
-// Readout says in words what is known of a mark, most important first.
-func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
-	line := canvas.Line{c.Plain().With(canvas.Bold).Text(p.Title)}
-	add := func(style canvas.Style, text string) {
-		if text != "" {
-			line = append(line, style.Text("  "+text))
-		}
-	}
-	if p.Text != "" {
-		add(c.Plain(), p.Text)
-		return line
-	}
-	switch {
-	case p.Count > 0 && (p.Label != "" || p.IsCount()):
-		add(c.Accent().With(canvas.Bold), p.counted())
-		p.N, p.Detail = 0, p.beyondCount()
-	case p.Value.Defined:
-		add(c.Accent().With(canvas.Bold), number(p.Value))
-		add(c.Muted(), interval(&p.Datum))
-		add(c.Plain(), p.Sign)
-	case p.Value.Why != "":
-		add(c.Warning(), table.Dash+" "+p.Value.Why)
-	}
-	if p.Warning != "" {
-		add(c.Warning(), "! "+p.Warning)
-	}
-	if p.Unfinished {
-		add(c.Warning(), "unfinished")
-	}
-	if p.N > 0 {
-		add(c.Muted(), "n "+strconv.Itoa(p.N))
-	}
-	add(c.Muted(), p.Detail)
-	for i := range line[1:] {
-		line[i+1].Text = Unbroken(line[i+1].Text)
-	}
-	return line
-}
-
-var beforeNumber = regexp.MustCompile(`(\b(?:n|p|Holm)|\*|<|\d,) ([<\d.-])`)
-
-// Unbroken keeps a statistic on one line with its name, and an interval whole. It takes two passes, as
-// the matches in "* < .05" overlap.
-func Unbroken(text string) string {
-	return beforeNumber.ReplaceAllString(beforeNumber.ReplaceAllString(text, "$1"+canvas.NoBreak+"$2"), "$1"+canvas.NoBreak+"$2")
-}
-
-// beyondCount is the detail, less the count that it may start with.
-func (p Pick) beyondCount() string {
-	if rest, ok := strings.CutPrefix(p.Detail, p.CountText()); ok {
-		return strings.TrimLeft(rest, " ·,")
-	}
-	return p.Detail
-}
-
-// counted is the reading of a mark that is an image.
-func (p Pick) counted() string {
-	text := p.Label
-	if strings.Contains(p.Title, p.Label) {
-		text = ""
-	}
-	return strings.TrimSpace(text + " in " + p.CountText())
-}
-
-// InWords spells a mark's readout out, for someone who has not met its signs.
-func (p Pick) InWords() string {
-	switch {
-	case p.Title == "":
-		return ""
-	case p.Text != "":
-		return "Under the cursor, " + p.Title + ": " + p.Text
-	}
-	var words []string
-	add := func(wanted bool, sentence string) {
-		if wanted {
-			words = append(words, strings.TrimSuffix(sentence, ".")+".")
-		}
-	}
-	add(true, "Under the cursor is "+p.Title)
-	add(p.Count > 0 && !strings.Contains(p.Title, p.Label), "It has "+p.counted())
-	add(p.Count > 0 && strings.Contains(p.Title, p.Label), "It is "+p.counted())
-	add(p.Value.Defined && p.Count == 0, "Its value is "+number(p.Value))
-	add(!p.Value.Defined && p.Value.Why != "", "It has no value: "+p.Value.Why)
-	add(p.N > 0 && p.Count == 0, "Samples behind it: "+strconv.Itoa(p.N))
-	add(interval(&p.Datum) != "", "Allowing for the luck of the draw, it may lie anywhere from "+p.Low.String()+" to "+p.High.String())
-	add(strings.Contains(p.Sign, "*"), "The stars in "+p.Sign+" say that chance alone would rarely give it; more stars, more rarely")
-	add(p.Sign == figure.NoEvidence, "n.s. means that chance could have given it, not that there is no effect")
-	add(p.Unfinished, "Samples are still to come, so it will change")
-	add(p.Warning != "", "Take care: "+p.Warning)
-	add(p.beyondCount() != "", "Also: "+p.beyondCount())
-	return strings.Join(words, " ")
-}
-
-// number writes a count as one, and rounds anything else as the tables do.
-func number(n table.Number) string {
-	if n.Defined && n.Value != 0 && n.Value == math.Trunc(n.Value) {
-		return strconv.FormatFloat(n.Value, 'f', 0, 64)
-	}
-	return n.String()
-}
-
 func interval(d *figure.Datum) string {
-	if !d.Low.Defined || !d.High.Defined {
+	if !d.HasInterval() {
 		return ""
 	}
-	return "[" + d.Low.String() + ", " + d.High.String() + "]"
+	return "[" + d.Rounded(d.Low) + ", " + d.Rounded(d.High) + "]"
 }
 
 // caveat is the character that follows a value which should not be taken as it stands.
@@ -185,14 +72,6 @@ func caveat(d *figure.Datum) string {
 
 func noEvidence(d *figure.Datum) bool {
 	return d.Sign == "" || d.Sign == table.Dash || d.Sign == figure.NoEvidence
-}
-
-// share says how far along a scale a value lies, from 0 to 1.
-func share(s figure.Scale, value float64) float64 {
-	if s.Max <= s.Min {
-		return 0.5
-	}
-	return min(max((value-s.Min)/(s.Max-s.Min), 0), 1)
 }
 
 // fit scores how well a mark's facets agree with a selection. An empty value asks for a mark that
@@ -241,7 +120,8 @@ func marker(c *canvas.Canvas, series int) rune {
 func legend(c *canvas.Canvas, names []string, width, mostLines int, shape func(int) rune) []canvas.Line {
 	var entries canvas.Line
 	for i, name := range names[:min(len(names), width)] {
-		entries = append(entries, c.Named(name, c.Series(i)).Text(string(shape(i))), c.Muted().Text(strings.ReplaceAll(" "+name, " ", canvas.NoBreak)+"  "))
+		symbol := c.Named(name, c.Series(i)).Text(string(shape(i)))
+		entries = append(entries, symbol, c.Muted().Text(oneWord(" "+name)+"  "))
 	}
 	return c.Wrap(width, mostLines, entries...)
 }

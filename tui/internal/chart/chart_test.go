@@ -78,11 +78,13 @@ func TestHeatmapScrollsUnderItsHeaders(t *testing.T) {
 func TestSortingAndRefreshingKeepTheCursorOnItsCell(t *testing.T) {
 	h := newHeatmap(grid(4, 3))
 	h.Move(0, 1)
-	if h.Sort(); h.Pick().Title != "idea1 × land0" || h.row(0) != 3 {
+	h.Sort()
+	if h.Pick().Title != "idea1 × land0" || h.row(0) != 3 {
 		t.Errorf("sorted: cursor on %s, first row %d", h.Pick().Title, h.row(0))
 	}
 	grown := newHeatmap(grid(6, 3))
-	if grown.Inherit(h); grown.Pick().Title != "idea1 × land0" || grown.row(0) != 5 {
+	grown.Inherit(h)
+	if grown.Pick().Title != "idea1 × land0" || grown.row(0) != 5 {
 		t.Errorf("refreshed: cursor on %s, first row %d", grown.Pick().Title, grown.row(0))
 	}
 }
@@ -113,12 +115,14 @@ func TestBoxSelectsExactlyWhatItCounts(t *testing.T) {
 func TestCursorReadsTheSelectedSeriesAtAnyZoom(t *testing.T) {
 	s := newScatter(clusters(6, 90))
 	s.Follow(sample.Where("culture", "land4", "concept", "idea2"))
-	if draw(s, 120, 30); !s.Tiled() {
+	draw(s, 120, 30)
+	if !s.Tiled() {
 		t.Fatal("six panels should fit side by side")
 	}
 	for range 6 {
 		s.Zoom(2)
-		if draw(s, 120, 30); !strings.HasPrefix(s.Pick().Text, "land4/2/") {
+		draw(s, 120, 30)
+		if !strings.HasPrefix(s.Pick().Text, "land4/2/") {
 			t.Fatalf("the cursor reads %q", s.Pick().Text)
 		}
 	}
@@ -133,7 +137,8 @@ func TestCursorReadsTheSelectedSeriesAtAnyZoom(t *testing.T) {
 
 func TestOldPointsHoldStillAsNewOnesJoin(t *testing.T) {
 	early, late := newScatter(clusters(1, 30)), newScatter(clusters(1, 300))
-	if late.Inherit(early); late.panel().bounds != early.panel().bounds {
+	late.Inherit(early)
+	if late.panel().bounds != early.panel().bounds {
 		t.Errorf("the frame moved from %v to %v", early.panel().bounds, late.panel().bounds)
 	}
 }
@@ -167,7 +172,21 @@ func anyFigure(t *rapid.T) *figure.Figure {
 		sketch := &figure.Sketch{Dots: []figure.Dot{{X: d.Low.Value, Y: 1, Label: "M"}}, Strokes: []figure.Stroke{{X1: d.High.Value}}}
 		ranking.Entries = append(ranking.Entries, figure.Entry{Datum: d, Sketch: sketch, Lines: []figure.Line{{Label: "said", Text: "नदी", Marked: []sample.Span{{Start: 1, End: i}}}}})
 	}
-	return rapid.SampledFrom([]*figure.Figure{{Heatmap: h}, {Intervals: forest}, {Bars: groups}, {List: ranking}, {Scatter: clusters(n, (m-1)*n)}}).Draw(t, "figure")
+	matrix := grid(17, 17)
+	matrix.Bands = []figure.Band{{Name: "few", Size: 1}, {Name: "many", Size: 16}}
+	atlas := &figure.Atlas{Scale: scale}
+	for i := range n * m {
+		code := rapid.SampledFrom([]string{"", "XY"}).Draw(t, "code")
+		place := figure.Place{Column: i * m, Row: i % n * m}
+		atlas.Tiles = append(atlas.Tiles, figure.Tile{Name: fmt.Sprint("時間 ", i), Code: code, Place: place, Datum: datum()})
+	}
+	if m > 1 {
+		atlas.Tiles[0].Class, atlas.Legend = "river", []figure.Key{{Class: "river", Tiles: 1}}
+	}
+	return rapid.SampledFrom([]*figure.Figure{
+		{Heatmap: h}, {Heatmap: matrix}, {Intervals: forest}, {Bars: groups}, {List: ranking}, {Atlas: atlas},
+		{Scatter: clusters(n, (m-1)*n)},
+	}).Draw(t, "figure")
 }
 
 func TestAnyFigureSurvivesAnySizeAndMoves(t *testing.T) {

@@ -14,16 +14,23 @@ import (
 func CountLine(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width int) canvas.Line {
 	const signW = 5
 	count, of := plain.Integer(entry.Count), plain.Integer(entry.N)
-	nameW, numbersW := min(width*2/5, 24), 2*len(of)+len("  of ")+signW
+	nameW := min(width*2/5, 24)
+	numbersW := 2*len(of) + len("  of ") + signW
+	numbers := canvas.Line{
+		canvas.Gap(1 + len(of) - len(count)),
+		c.Plain().With(canvas.Bold).Text(count),
+		c.Muted().Text(" of " + of + caveat(&entry.Datum) + " " + entry.Sign),
+	}
 	return slices.Concat(
 		c.Column(nameW, ink.With(canvas.Bold).Text(entry.Title)),
 		widget.Meter(c, min(max(width-nameW-2-numbersW, 1), 50), float64(entry.Count)/float64(max(entry.N, 1)), ink),
-		canvas.Line{canvas.Gap(1 + len(of) - len(count)), c.Plain().With(canvas.Bold).Text(count), c.Muted().Text(" of " + of + caveat(&entry.Datum) + " " + entry.Sign)})
+		numbers)
 }
 
 // Tinted is [Emphasise] for images, which stand in their culture's colour.
 func Tinted(c *canvas.Canvas, text string, style canvas.Style, culture string, images ...sample.Span) canvas.Line {
-	line, ink := Emphasise(c, text, style, images...), c.Culture(culture, c.Accent()).With(canvas.Bold)
+	line := Emphasise(c, text, style, images...)
+	ink := c.Culture(culture, c.Accent()).With(canvas.Bold)
 	if ink.FG == 0 {
 		ink = ink.With(canvas.Underline)
 	}

@@ -22,8 +22,9 @@ type Heatmap struct {
 	rowLabelWidth, columnLabelWidth, valueWidth int
 	// wordWidths is what each column of words needs with a cell's text on one line, and on two.
 	wordWidths [2][]int
-	// worded is set for a grid whose cells hold words, such as images.
-	anyUnfinished, anyWarning, anyFaded, tested, worded, counted bool
+	// hasWords is set for a grid whose cells hold words, such as images.
+	hasWords, hasCounts                         bool
+	anyUnfinished, anyWarning, anyFaded, tested bool
 
 	body         canvas.Rect
 	cellW, cellH int
@@ -38,16 +39,19 @@ type axisOrder struct {
 }
 
 func newHeatmap(f *figure.Heatmap) *Heatmap {
-	h := &Heatmap{Heatmap: f, rowLabelWidth: widest(f.Rows...), columnLabelWidth: widest(f.Columns...), valueWidth: 4, tested: f.Tested()}
+	h := &Heatmap{Heatmap: f, valueWidth: 4, tested: f.Tested()}
+	h.rowLabelWidth, h.columnLabelWidth = widest(f.Rows...), widest(f.Columns...)
 	h.rows = sortAxis(f.Rows, len(f.Columns), f.At)
 	h.columns = sortAxis(f.Columns, len(f.Rows), func(column, row int) *figure.Datum { return f.At(row, column) })
 	for i := range f.Cells {
 		d := &f.Cells[i]
 		h.valueWidth = max(h.valueWidth, widest(h.text(d)))
-		h.worded, h.counted = h.worded || d.Label != "", h.counted || d.Count > 0
-		h.anyUnfinished, h.anyWarning = h.anyUnfinished || d.Unfinished, h.anyWarning || d.Warning != ""
+		h.hasWords = h.hasWords || d.Label != ""
+		h.hasCounts = h.hasCounts || d.Count > 0
+		h.anyUnfinished = h.anyUnfinished || d.Unfinished
+		h.anyWarning = h.anyWarning || d.Warning != ""
 	}
-	if h.worded {
+	if h.hasWords {
 		h.measureWords()
 	}
 	h.anyFaded = h.tested && slices.ContainsFunc(f.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence })
@@ -112,9 +116,10 @@ func (h *Heatmap) Click(x, y int) bool {
 		return false
 	}
 	column := (x - h.body.X) / max(h.cellW, 1)
-	if h.worded {
-		for column, x = 0, x-h.body.X; x >= h.widths[column]; column++ {
-			x -= h.widths[column]
+	if h.hasWords {
+		column = 0
+		for right := h.body.X + h.widths[0]; x >= right; right += h.widths[column] {
+			column++
 		}
 	}
 	h.Move(h.columns.First+column-h.columns.Cursor, h.rows.First+(y-h.body.Y)/h.cellH-h.rows.Cursor)

@@ -3,7 +3,6 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ const (
 // Size implements [Chart].
 func (h *Heatmap) Size() (width, height int) {
 	cell := max(h.valueWidth+2, min(h.columnLabelWidth+1, longestColumnLabel))
-	if h.worded {
+	if h.hasWords {
 		cell = wordCellW
 	}
 	return min(h.rowLabelWidth, longestRowLabel) + 1 + len(h.Columns)*cell, len(h.Rows) + 2
@@ -29,7 +28,7 @@ func (h *Heatmap) Size() (width, height int) {
 // Tallest implements [Chart].
 func (h *Heatmap) Tallest(a canvas.Area) int {
 	const cellRows, headerAndKey = 3, 4
-	if h.worded {
+	if h.hasWords {
 		const gap, margins = 1, 2
 		if padded := len(h.Rows)*(h.wordRows(a.W)+gap+margins) + 1; padded <= a.H*3/4 {
 			return padded
@@ -41,7 +40,7 @@ func (h *Heatmap) Tallest(a canvas.Area) int {
 
 // Draw implements [Chart].
 func (h *Heatmap) Draw(a canvas.Area) {
-	if h.worded {
+	if h.hasWords {
 		h.drawWords(a)
 		return
 	}
@@ -49,58 +48,81 @@ func (h *Heatmap) Draw(a canvas.Area) {
 	if a.H > min(len(h.Rows)+1, 4) {
 		key, a = a.Bottom(1)
 	}
-	least := h.valueWidth + 2
-	// Row labels take what the columns' names leave. If that is under a quarter, the names give way.
-	labelW := a.W - 1 - max(least, h.columnLabelWidth+1)*len(h.Columns)
-	if labelW < a.W/4 {
-		labelW = max(labelW, min(longestRowLabel, max(a.W/3, a.W-1-least*len(h.Columns))))
-	}
-	labelW = min(labelW, h.rowLabelWidth) + 1
-	room := a.W - labelW
-	if h.cellW = min(room/len(h.Columns), max(least, longestColumnLabel+2, h.columnLabelWidth+2, a.W/8)); h.cellW < least {
-		h.cellW = max(least, min(h.columnLabelWidth+1, longestColumnLabel-3))
-	}
-	headerH := min(max(a.H-1, 0), 1)
-	if h.columnLabelWidth > h.cellW+2 && a.H > min(len(h.Rows)+1, 8) {
-		headerH = 2
-	}
-	h.cellH = min(max((a.H-headerH)/len(h.Rows), 1), 5, max(h.cellW/3, 1))
-	// A cell of even height starts half way down a row, which puts its text in the middle.
-	halfRow := 0
-	if h.cellH%2 == 0 && (a.ASCII || a.Theme.Background == 0 || a.H-headerH == h.cellH*len(h.Rows)) {
-		h.cellH--
-	} else if h.cellH%2 == 0 {
-		halfRow = 1
-	}
+	labelW := h.shareWidth(a.W)
+	headerH, halfRow := h.shareHeight(a)
 	firstRow, endRow := h.rows.Window((a.H-headerH)/h.cellH, len(h.Rows))
-	firstColumn, endColumn := h.columns.Window(max(room/h.cellW, 1), len(h.Columns))
-
+	firstColumn, endColumn := h.columns.Window(max((a.W-labelW)/h.cellW, 1), len(h.Columns))
 	width, height := (endColumn-firstColumn)*h.cellW, (endRow-firstRow)*h.cellH+halfRow
-	if key.Empty() {
-		defer a.Scrollbar(firstRow, endRow-firstRow, len(h.Rows))
-	}
-	a = a.Centered(labelW+width, headerH+height)
-	body := a.Sub(labelW, headerH, width, height)
+	whole := a.Centered(labelW+width, headerH+height)
+	body := whole.Sub(labelW, headerH, width, height)
 	h.body = body.Rect
-	for c := firstColumn; c < endColumn; c++ {
-		header := a.Sub(labelW+(c-firstColumn)*h.cellW, 0, h.cellW, headerH)
-		if c+1 < endColumn && widest(h.Columns[h.column(c)]) >= h.cellW && widest(h.Columns[h.column(c+1)]) > h.cellW-2 {
-			header, _ = header.Left(h.cellW - 1)
-		}
-		drawHeader(header, a.Culture(h.Columns[h.column(c)], labelStyle(a, c == h.columns.Cursor)).Text(h.Columns[h.column(c)]))
-	}
+
+	h.drawHeaders(whole.Sub(labelW, 0, width, headerH), firstColumn, endColumn)
 	for r := firstRow; r < endRow; r++ {
 		y := (r - firstRow) * h.cellH
-		a.Sub(0, headerH+y, labelW-1, h.cellH).Print(0, h.cellH/2, labelStyle(a, r == h.rows.Cursor).Text(apart(h.Rows[h.row(r)], h.Rows, labelW-1)))
+		label := labelStyle(a, r == h.rows.Cursor).Text(distinctLabel(h.Rows[h.row(r)], h.Rows, labelW-1))
+		whole.Sub(0, headerH+y, labelW-1, h.cellH).Print(0, h.cellH/2, label)
 		for c := firstColumn; c < endColumn; c++ {
-			cell, d := body.Sub((c-firstColumn)*h.cellW, y, h.cellW, h.cellH+halfRow), h.At(h.row(r), h.column(c))
+			d := h.At(h.row(r), h.column(c))
+			cell := body.Sub((c-firstColumn)*h.cellW, y, h.cellW, h.cellH+halfRow)
 			if halfRow > 0 {
 				h.drawHalfRows(cell, d)
 			}
 			h.drawCell(cell.Inset(0, halfRow), d, r == h.rows.Cursor && c == h.columns.Cursor)
 		}
 	}
+	if key.Empty() {
+		a.Scrollbar(firstRow, endRow-firstRow, len(h.Rows))
+	}
 	h.drawKey(key, position("rows", firstRow, endRow, len(h.Rows))+position("columns", firstColumn, endColumn, len(h.Columns)))
+}
+
+// shareWidth sets the cells' width, and returns that of the rows' labels. The labels take what the
+// columns' names leave. If that is under a quarter, the names give way.
+func (h *Heatmap) shareWidth(width int) (labelW int) {
+	least := h.valueWidth + 2
+	labelW = width - 1 - max(least, h.columnLabelWidth+1)*len(h.Columns)
+	if labelW < width/4 {
+		besideValues := width - 1 - least*len(h.Columns)
+		labelW = max(labelW, min(longestRowLabel, max(width/3, besideValues)))
+	}
+	labelW = min(labelW, h.rowLabelWidth) + 1
+	most := max(least, longestColumnLabel+2, h.columnLabelWidth+2, width/8)
+	h.cellW = min((width-labelW)/len(h.Columns), most)
+	if h.cellW < least {
+		h.cellW = max(least, min(h.columnLabelWidth+1, longestColumnLabel-3))
+	}
+	return labelW
+}
+
+// shareHeight sets the cells' height, and returns that of the header. A cell of even height starts
+// half way down a row, which puts its text in the middle: halfRow is then 1.
+func (h *Heatmap) shareHeight(a canvas.Area) (headerH, halfRow int) {
+	headerH = min(max(a.H-1, 0), 1)
+	if h.columnLabelWidth > h.cellW+2 && a.H > min(len(h.Rows)+1, 8) {
+		headerH = 2
+	}
+	h.cellH = min(max((a.H-headerH)/len(h.Rows), 1), 5, max(h.cellW/3, 1))
+	if h.cellH%2 == 1 {
+		return headerH, 0
+	}
+	if a.ASCII || a.Theme.Background == 0 || a.H-headerH == h.cellH*len(h.Rows) {
+		h.cellH--
+		return headerH, 0
+	}
+	return headerH, 1
+}
+
+func (h *Heatmap) drawHeaders(a canvas.Area, first, end int) {
+	for c := first; c < end; c++ {
+		name := h.Columns[h.column(c)]
+		header := a.Sub((c-first)*h.cellW, 0, h.cellW, a.H)
+		touchesNext := c+1 < end && widest(name) >= h.cellW && widest(h.Columns[h.column(c+1)]) > h.cellW-2
+		if touchesNext {
+			header, _ = header.Left(h.cellW - 1)
+		}
+		drawHeader(header, a.Culture(name, labelStyle(a, c == h.columns.Cursor)).Text(name))
+	}
 }
 
 func position(what string, first, end, total int) string {
@@ -111,24 +133,15 @@ func position(what string, first, end, total int) string {
 }
 
 func (h *Heatmap) text(d *figure.Datum) string {
-	switch {
-	case !d.Value.Defined && d.Unfinished:
+	if !d.Value.Defined && d.Unfinished {
 		return "…"
-	case !d.Value.Defined:
-		return table.Dash + caveat(d)
-	case h.Signs:
-		return cmp.Or(d.Sign, "·") + caveat(d)
 	}
-	return strings.TrimSpace(number(d.Value)+" "+d.Sign) + caveat(d)
+	return h.CellText(d) + caveat(d)
 }
 
-// fill is the style of a patch that stands for a value. A diverging ramp is neutral at zero.
+// fill is the style of a patch that stands for a value.
 func fill(c *canvas.Canvas, scale figure.Scale, value float64) canvas.Style {
-	color := c.Theme.Sequential.At(share(scale, value))
-	if scale.Diverging {
-		reach := max(math.Abs(scale.Min), math.Abs(scale.Max))
-		color = c.Theme.Diverging.At(share(figure.Scale{Min: -reach, Max: reach}, value))
-	}
+	color := c.Theme.Ramp(scale.Diverging).At(scale.RampShare(value))
 	return canvas.Style{FG: color.Ink(), BG: color}
 }
 
@@ -173,8 +186,7 @@ func (h *Heatmap) drawCell(a canvas.Area, d *figure.Datum, current bool) {
 		a.Print(x, y, style.Text(text))
 		return
 	}
-	// The cursor is in reverse and in brackets, which shows on any fill and without colour.
-	a.Print(max(x-1, 0), y, canvas.Style{FG: a.Theme.Text, BG: a.Theme.Background, Attr: canvas.Bold | canvas.Reverse}.Text("["+text+"]"))
+	a.Print(max(x-1, 0), y, cursorStyle(a.Canvas).Text("["+text+"]"))
 }
 
 func (h *Heatmap) drawKey(a canvas.Area, place string) {
@@ -182,7 +194,7 @@ func (h *Heatmap) drawKey(a canvas.Area, place string) {
 		place = "  " + orderNames[h.order] + place
 	}
 	a, _ = a.Left(a.PrintRight(0, a.Muted().Text(place)))
-	x := a.Print(0, 0, a.Muted().Text(number(table.Num(h.Scale.Min))+" "))
+	x := a.Print(0, 0, a.Muted().Text(figure.NumberText(table.Num(h.Scale.Min))+" "))
 	steps := min(max(a.W/5, 4), 16)
 	if a.Theme.Colorless() {
 		x, steps = a.Print(x, 0, a.Muted().Text("to")), 0
@@ -190,7 +202,7 @@ func (h *Heatmap) drawKey(a canvas.Area, place string) {
 	for i := range steps {
 		a.Set(x+i, 0, ' ', fill(a.Canvas, h.Scale, h.Scale.Min+(h.Scale.Max-h.Scale.Min)*float64(i)/float64(steps-1)))
 	}
-	words := canvas.Line{a.Muted().Text(" " + number(table.Num(h.Scale.Max)))}
+	words := canvas.Line{a.Muted().Text(" " + figure.NumberText(table.Num(h.Scale.Max)))}
 	if h.anyUnfinished {
 		words = append(words, a.Muted().Text("  ░ unfinished"))
 	}

@@ -19,7 +19,7 @@ const wordCellW = 19
 
 // Height is the least at which the grid shows whole at some width, with no word cut short.
 func (h *Heatmap) Height(width int) int {
-	if !h.worded {
+	if !h.hasWords {
 		return len(h.Rows) + 2
 	}
 	if _, _, whole := h.wordColumns(width+1, 0, 1); !whole {
@@ -30,7 +30,7 @@ func (h *Heatmap) Height(width int) int {
 
 // wordRows is how many rows a cell's text takes where there is room: a count stands below its word.
 func (h *Heatmap) wordRows(width int) int {
-	if h.counted || h.Height(width) > len(h.Rows)+1 {
+	if h.hasCounts || h.Height(width) > len(h.Rows)+1 {
 		return 2
 	}
 	return 1
@@ -50,7 +50,8 @@ func (h *Heatmap) measureWords() {
 					folded = min(folded, max(widest(d.Label[:i]), widest(d.Label[i+1:])+count))
 				}
 			}
-			one, two = max(one, word+count), max(two, folded)
+			one = max(one, word+count)
+			two = max(two, folded)
 		}
 		h.wordWidths = [2][]int{append(h.wordWidths[0], one), append(h.wordWidths[1], two)}
 	}
@@ -68,9 +69,11 @@ func (h *Heatmap) wordColumns(width, first, lines int) (labelW int, widths []int
 	}
 	for c := first; c < min(first+across, len(h.Columns)); c++ {
 		need := h.wordWidths[lines-1][h.column(c)]
-		widths, room = append(widths, need+1), room-need-1
+		widths = append(widths, need+1)
+		room -= need + 1
 	}
-	for whole = room >= 0; room < 0 && slices.Max(widths) > 1; room++ {
+	whole = room >= 0
+	for ; room < 0 && slices.Max(widths) > 1; room++ {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}
 	for ; room > 0 && slices.Min(widths) < widestNeeded; room-- {
@@ -108,16 +111,20 @@ func (h *Heatmap) drawWords(a canvas.Area) {
 		head.Sub(x, 0, cellW-1, 1).PrintCenter(0, ink.Text(CultureName(name)))
 		for r := firstRow; r < endRow; r++ {
 			d := h.At(h.row(r), h.column(c))
-			h.drawWord(body.Sub(x, (r-firstRow)*h.cellH, cellW-1, h.cellH-gap), d, margin, ink.FG, d.Label == current, r == h.rows.Cursor && c == h.columns.Cursor)
+			cell := body.Sub(x, (r-firstRow)*h.cellH, cellW-1, h.cellH-gap)
+			hue := a.Culture(h.Rows[h.row(r)], ink).FG
+			h.drawWord(cell, d, margin, hue, d.Label == current, r == h.rows.Cursor && c == h.columns.Cursor)
 		}
 		x += cellW
 	}
 	h.body = body.Sub(labelW, 0, x-labelW, (endRow-firstRow)*h.cellH).Rect
 	for r := firstRow; r < endRow; r++ {
-		label := a.Culture(h.Rows[h.row(r)], labelStyle(a, r == h.rows.Cursor)).Text(apart(h.Rows[h.row(r)], h.Rows, labelW-1))
+		name := h.Rows[h.row(r)]
+		label := a.Culture(name, labelStyle(a, r == h.rows.Cursor)).Text(distinctLabel(name, h.Rows, labelW-1))
 		body.Sub(0, (r-firstRow)*h.cellH+margin, labelW-1, 1).Print(0, 0, label)
 	}
-	if body.Scrollbar(firstRow, endRow-firstRow, len(h.Rows)); across < len(h.Columns) {
+	body.Scrollbar(firstRow, endRow-firstRow, len(h.Rows))
+	if across < len(h.Columns) {
 		head.Sub(0, 0, labelW, 1).Print(0, 0, a.Muted().Text(fmt.Sprintf("%d/%d→", h.columns.Cursor+1, len(h.Columns))))
 	}
 }
@@ -140,7 +147,7 @@ func countText(d *figure.Datum) string {
 func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue themes.Color, same, current bool) {
 	ink, count := a.Plain(), a.Plain().With(canvas.Bold)
 	if d.Value.Defined {
-		strength := 0.08 + 0.62*math.Round(share(h.Scale, d.Value.Value)*20)/20
+		strength := 0.08 + 0.62*math.Round(h.Scale.Share(d.Value.Value)*20)/20
 		if d.Unfinished { // the first reply is all of its cell so far, and must not look like a habit
 			strength = min(strength, 0.08+0.04*float64(d.Count))
 		}
@@ -150,13 +157,14 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 			hue, strength = a.Theme.Muted, 0.14
 		}
 		fill := a.Wash(hue, strength)
-		if a.Fill(fill); fill != 0 {
+		a.Fill(fill)
+		if fill != 0 {
 			ink.FG = fill.Ink().Mix(fill, 0.08)
 			count.FG = ink.FG
 		}
 	}
 	if current {
-		ink = canvas.Style{FG: a.Theme.Text, BG: a.Theme.Background, Attr: canvas.Bold | canvas.Reverse}
+		ink = cursorStyle(a.Canvas)
 		count = ink
 		a.Repeat(' ', ink)
 	} else if same {
@@ -168,7 +176,8 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 		after := count.Text(strings.TrimRight(" "+number.Text, " "))
 		return append(a.Clip(a.W-a.Width(after), words...), after)
 	}
-	switch a = a.Inset(0, margin); {
+	a = a.Inset(0, margin)
+	switch {
 	case d.Label == "" && d.Unfinished:
 		a.PrintCenter(0, count.Text("…"))
 	case a.H == 1:

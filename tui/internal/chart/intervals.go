@@ -16,9 +16,11 @@ type intervals struct {
 
 func newIntervals(f *figure.Intervals) *intervals {
 	c := &intervals{Intervals: f}
-	c.total, c.pick = len(f.Rows), func(i int) Pick { return Pick{Title: f.Rows[i].Label, Datum: f.Rows[i].Datum} }
+	c.total = len(f.Rows)
+	c.pick = func(i int) Pick { return Pick{Title: f.Rows[i].Label, Datum: f.Rows[i].Datum} }
 	for i := range f.Rows {
-		c.labels, c.labelWidth = append(c.labels, f.Rows[i].Label), max(c.labelWidth, widest(f.Rows[i].Label))
+		c.labels = append(c.labels, f.Rows[i].Label)
+		c.labelWidth = max(c.labelWidth, widest(f.Rows[i].Label))
 		c.figures.measure(&f.Rows[i].Datum)
 	}
 	return c
@@ -49,10 +51,12 @@ func (c *intervals) Draw(a canvas.Area) {
 	c.drawn = c.drawn[:0]
 	for i := first; i < end; i++ {
 		line, estimate := body.Row((i-first)*pitch), &c.Rows[i]
-		line.Sub(0, 0, left-1, 1).Print(0, 0, a.Culture(estimate.Label, labelStyle(a, i == c.Cursor)).Text(apart(estimate.Label, c.labels, left-1)))
+		ink := a.Culture(estimate.Label, labelStyle(a, i == c.Cursor))
+		line.Sub(0, 0, left-1, 1).Print(0, 0, ink.Text(distinctLabel(estimate.Label, c.labels, left-1)))
 		c.drawEstimate(line.Sub(left, 0, width, 1), &estimate.Datum)
 		numbers.draw(line.Sub(left+width, 0, a.W, 1), &estimate.Datum)
-		if c.drawn = append(c.drawn, line.Rect); i == c.Cursor {
+		c.drawn = append(c.drawn, line.Rect)
+		if i == c.Cursor {
 			line.Select()
 		}
 	}

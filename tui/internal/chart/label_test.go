@@ -24,7 +24,7 @@ func TestLabelsThatAreCutStillTellTheRowsApart(t *testing.T) {
 
 func TestALabelIsLeftWholeIfItsStartTellsItApart(t *testing.T) {
 	labels := []string{"Time and how it passes", "Death and what follows"}
-	if got := apart(labels[0], labels, 10); got != labels[0] {
+	if got := distinctLabel(labels[0], labels, 10); got != labels[0] {
 		t.Errorf("got %q", got)
 	}
 }

@@ -81,11 +81,13 @@ func (l *list) Draw(a canvas.Area) {
 	ranking, rest := a.Top(min(len(l.Entries), max(a.H-1-wanted, a.H/3)))
 	l.drawEntries(ranking, nil)
 	rule, rest := rest.Top(1)
-	if rule.Repeat('─', a.Faint()); l.valued && l.Scale.Label != "" && !entry.IsCount() {
+	rule.Repeat('─', a.Faint())
+	if l.valued && l.Scale.Label != "" && !entry.IsCount() {
 		rule.Print(0, 0, a.Muted().Text("↑ "+l.Scale.Label+" "))
 	}
 	sketch, rest := rest.Right(sketchW)
-	if rest.Lines(lines); len(lines) > rest.H {
+	rest.Lines(lines)
+	if len(lines) > rest.H {
 		rest.PrintRight(rest.H-1, a.Muted().Text(" … "))
 	}
 	if sketchW > 0 {
@@ -100,7 +102,8 @@ func (l *list) allLines(a canvas.Area) (below [][]canvas.Line) {
 	left := a.H + 1
 	for i := range l.Entries {
 		lines := Labelled(a.Canvas, l.Entries[i].Lines, a.W-linesIndent, a.H)
-		if left -= len(lines) + 2; left < 0 || len(lines) == 0 || l.Entries[i].Sketch != nil {
+		left -= len(lines) + 2
+		if left < 0 || len(lines) == 0 || l.Entries[i].Sketch != nil {
 			return nil
 		}
 		below = append(below, lines)
@@ -136,12 +139,13 @@ func (l *list) drawEntries(a canvas.Area, below [][]canvas.Line) {
 			} else if len(a.Cultures) > 0 { // the first series' colour is a culture's
 				ink = a.Muted()
 			}
-			line.Sub(0, 0, meterW, 1).Print(0, 0, widget.Meter(a.Canvas, max(meterW, 1), share(l.Scale, entry.Value.Value), ink)...)
+			line.Sub(0, 0, meterW, 1).Print(0, 0, widget.Meter(a.Canvas, max(meterW, 1), l.Scale.Share(entry.Value.Value), ink)...)
 		}
 		numbers.draw(line.Sub(meterW, 0, numbersW, 1), &entry.Datum)
 		// A title may start with a number, so it is set well apart from the value.
 		line.Sub(0, 0, a.W-1, 1).Print(meterW+numbersW+min(numbersW, 1), 0, a.Plain().Text(entry.Title))
-		if l.drawn = append(l.drawn, line.Rect); i == l.Cursor {
+		l.drawn = append(l.drawn, line.Rect)
+		if i == l.Cursor {
 			line.Select()
 		}
 	}
@@ -204,7 +208,8 @@ func drawSketch(a canvas.Area, sketch *figure.Sketch) {
 // Fitted is [Labelled] in at most height lines. The longest texts are cut first.
 func Fitted(c *canvas.Canvas, texts []figure.Line, width, height int) (lines []canvas.Line) {
 	for limit := height; limit > 0; limit-- {
-		if lines = Labelled(c, texts, width, limit); len(lines) <= height {
+		lines = Labelled(c, texts, width, limit)
+		if len(lines) <= height {
 			break
 		}
 	}

@@ -65,8 +65,10 @@ func (s *Scatter) shift(across, down float64) {
 func (s *Scatter) look(v box) {
 	s.steered = true
 	whole := s.panel().bounds
-	dx, dy := max(whole.x0-v.x0, 0)+min(whole.x1-v.x1, 0), max(whole.y0-v.y0, 0)+min(whole.y1-v.y1, 0)
-	if s.view = (box{v.x0 + dx, v.y0 + dy, v.x1 + dx, v.y1 + dy}); v.span() > whole.span()*0.99 {
+	dx := max(whole.x0-v.x0, 0) + min(whole.x1-v.x1, 0)
+	dy := max(whole.y0-v.y0, 0) + min(whole.y1-v.y1, 0)
+	s.view = box{v.x0 + dx, v.y0 + dy, v.x1 + dx, v.y1 + dy}
+	if v.span() > whole.span()*0.99 {
 		s.view = box{}
 	}
 	v = s.inSight()
@@ -117,7 +119,9 @@ func (s *Scatter) Hop() {
 		return
 	}
 	label := labels[s.hop%len(labels)]
-	s.x, s.y, s.placed, s.steered, s.opened, s.hop = label.X, label.Y, true, true, true, s.hop+1
+	s.hop++
+	s.x, s.y = label.X, label.Y
+	s.placed, s.steered, s.opened = true, true, true
 	s.Centre()
 }
 
@@ -126,7 +130,9 @@ func (s *Scatter) Box() {
 	if !s.placed {
 		s.goHome()
 	}
-	s.opened, s.steered, s.boxing, s.anchorX, s.anchorY = true, true, !s.boxing, s.x, s.y
+	s.opened, s.steered = true, true
+	s.boxing = !s.boxing
+	s.anchorX, s.anchorY = s.x, s.y
 }
 
 // Click implements [Chart].

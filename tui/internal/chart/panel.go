@@ -74,9 +74,11 @@ func (p *panel) holdStill(old *panel) {
 
 func (p *panel) draw(a canvas.Area, view box, taken ...canvas.Rect) {
 	r := p.rasterise(projection{view, a.W, a.H})
-	if p.drawPoints(a, r); p.lit != nil {
+	p.drawPoints(a, r)
+	if p.lit != nil {
 		a.Fade()
-		if a.Tint(a.Theme.Background); a.Theme.Background == 0 {
+		a.Tint(a.Theme.Background)
+		if a.Theme.Background == 0 {
 			a.Fill(0) // nothing can be faded into the terminal's own background
 		}
 		p.lit.drawPoints(a, p.lit.rasterise(r.projection))
@@ -100,7 +102,8 @@ func (p *panel) drawPoints(a canvas.Area, r *raster) {
 			series := p.Points[cell.point].Series
 			glyph, style.FG = canvas.Braille(cell.dots), p.ink(a, series)
 			if a.ASCII || a.Theme.Colorless() {
-				if glyph = marker(a.Canvas, series); cell.count > 2 {
+				glyph = marker(a.Canvas, series)
+				if cell.count > 2 {
 					style.Attr = canvas.Bold
 				}
 			}
@@ -123,7 +126,8 @@ func (p *panel) drawLabels(a canvas.Area, r *raster, taken []canvas.Rect) {
 		x, y := r.cell(label.X, label.Y)
 		width := min(widest(label.Text), a.W, max(a.W/3, 14))
 		best, least := canvas.Rect{}, math.MaxInt
-		for rank, offset := range [][2]int{{-width / 2, -1}, {-width / 2, 1}, {2, 0}, {-width - 1, 0}, {-width / 2, -2}, {-width / 2, 2}} {
+		centred := -width / 2
+		for rank, offset := range [][2]int{{centred, -1}, {centred, 1}, {2, 0}, {-width - 1, 0}, {centred, -2}, {centred, 2}} {
 			spot := canvas.Rect{X: min(max(x+offset[0], 0), a.W-width), Y: y + offset[1], W: width, H: 1}
 			if spot.Y < 0 || spot.Y >= a.H || slices.ContainsFunc(taken, func(o canvas.Rect) bool {
 				return o.Y == spot.Y && o.X <= spot.X+spot.W+1 && spot.X <= o.X+o.W+1

@@ -63,10 +63,12 @@ func (p *panel) rasterise(to projection) *raster {
 			return
 		}
 		cell := &r.cells[y/canvas.DotsDown*to.w+x/canvas.DotsAcross]
-		if cell.count += n.count; n.count > cell.lead {
+		cell.count += n.count
+		if n.count > cell.lead {
 			cell.point, cell.lead = n.point, n.count
 		}
-		if cell.dots |= canvas.DotBit(x, y); size == 2 {
+		cell.dots |= canvas.DotBit(x, y)
+		if size == 2 {
 			other := y + 1
 			if other%canvas.DotsDown == 0 {
 				other = y - 1
@@ -107,9 +109,13 @@ func (r *raster) smooth(points []figure.Point) {
 
 // weigh is one step of a weighted majority vote.
 func (c *rasterCell) weigh(series int32, weight float32) {
-	if c.density += weight; c.shade == series {
+	c.density += weight
+	if c.shade == series {
 		c.majority += weight
-	} else if c.majority -= weight; c.majority < 0 {
+		return
+	}
+	c.majority -= weight
+	if c.majority < 0 {
 		c.shade, c.majority = series, -c.majority
 	}
 }

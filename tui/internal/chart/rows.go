@@ -52,7 +52,7 @@ func (f *figures) text(d *figure.Datum) string {
 	if f.counts && d.IsCount() {
 		return d.CountText() + caveat(d)
 	}
-	return number(d.Value) + caveat(d)
+	return d.Rounded(d.Value) + caveat(d)
 }
 
 func (f *figures) measure(d *figure.Datum) {
@@ -84,7 +84,8 @@ func (f figures) draw(a canvas.Area, d *figure.Datum) {
 		a.Print(x, 0, a.Muted().Text(interval(d)))
 		x += f.interval + 1
 	}
-	if style = a.Plain().With(canvas.Bold); noEvidence(d) {
+	style = a.Plain().With(canvas.Bold)
+	if noEvidence(d) {
 		style = a.Muted()
 	}
 	a.Print(x, 0, style.Text(d.Sign))

@@ -50,7 +50,8 @@ func newScatter(f *figure.Scatter) *Scatter {
 func (s *Scatter) Light(ids map[sample.ID]bool) {
 	s.lit = ids
 	for _, p := range s.panels {
-		p.lit = newPanel(&figure.Panel{Points: slices.DeleteFunc(slices.Clone(p.Points), func(point figure.Point) bool { return !ids[point.ID] })}, s.Series)
+		lit := slices.DeleteFunc(slices.Clone(p.Points), func(point figure.Point) bool { return !ids[point.ID] })
+		p.lit = newPanel(&figure.Panel{Points: lit}, s.Series)
 	}
 }
 
@@ -74,7 +75,8 @@ func (s *Scatter) Inherit(previous Chart) {
 	}
 	for i, p := range s.panels {
 		if was, ok := earlier[p.Title]; ok {
-			if p.holdStill(was); was == old.panel() {
+			p.holdStill(was)
+			if was == old.panel() {
 				s.current, s.viewpoint = i, old.viewpoint
 				s.placed = s.steered
 			}
@@ -174,7 +176,8 @@ func (s *Scatter) Draw(a canvas.Area) {
 		key, a = a.Bottom(len(names))
 		key.Lines(names)
 	}
-	if s.columns = tileColumns(len(s.panels), a.W, a.H); s.columns > 0 && !s.opened {
+	s.columns = tileColumns(len(s.panels), a.W, a.H)
+	if s.columns > 0 && !s.opened {
 		s.drawTiles(a)
 	} else if !a.Empty() {
 		s.drawSingle(a)
@@ -208,7 +211,8 @@ func (s *Scatter) drawTiles(a canvas.Area) {
 		}
 		head.Repeat('─', rule)
 		head.Print(0, 0, title)
-		if p.draw(plot, p.bounds); len(p.Points) == 0 {
+		p.draw(plot, p.bounds)
+		if len(p.Points) == 0 {
 			plot.Notice(a.Muted().Text("no points yet"))
 		}
 	}
@@ -221,7 +225,8 @@ func (s *Scatter) drawSingle(a canvas.Area) {
 		a.Print(0, 0, a.Plain().With(canvas.Bold).Text(p.Title), a.Muted().Text(fmt.Sprintf("  %d/%d", s.current+1, len(s.panels))))
 		_, a = a.Top(1)
 	}
-	if s.plot = a.Rect; !s.placed {
+	s.plot = a.Rect
+	if !s.placed {
 		s.goHome()
 	}
 	x, y := p.rasterise(projection{s.inSight(), a.W, a.H}).cell(s.x, s.y)
@@ -231,7 +236,8 @@ func (s *Scatter) drawSingle(a canvas.Area) {
 	if i >= 0 && !s.steered {
 		taken = []canvas.Rect{{X: i % a.W, Y: i / a.W, W: 1, H: 1}}
 	}
-	if p.draw(a, s.inSight(), taken...); len(p.Points) == 0 {
+	p.draw(a, s.inSight(), taken...)
+	if len(p.Points) == 0 {
 		a.Notice(a.Muted().Text("no points yet"))
 		return
 	}

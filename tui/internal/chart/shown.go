@@ -23,7 +23,8 @@ func ViewOf(c Chart) (view View) {
 			view.Sort = orderNames[c.order]
 		}
 	case *Scatter:
-		if view.Open = c.opened; c.view != (box{}) {
+		view.Open = c.opened
+		if c.view != (box{}) {
 			view.Zoom = []float64{c.view.x0, c.view.y0, c.view.x1, c.view.y1}
 		}
 	}
@@ -54,7 +55,7 @@ func AsShown(c Chart, f *figure.Figure) func() *figure.Figure {
 	case *Heatmap:
 		rows, columns := c.rows.orders[c.order], c.columns.orders[c.order]
 		return func() *figure.Figure {
-			shown.Heatmap = reordered(f.Heatmap, rows, columns)
+			shown.Heatmap = reordered(c.Heatmap, rows, columns)
 			return &shown
 		}
 	case *Scatter:
@@ -83,7 +84,7 @@ func crop(p *figure.Panel, view box, lit map[sample.ID]bool) {
 	if view != (box{}) {
 		p.Window = &figure.Window{Left: view.x0, Bottom: view.y0, Right: view.x1, Top: view.y1}
 		p.Points = slices.DeleteFunc(p.Points, func(point figure.Point) bool { return !view.contains(point.X, point.Y) })
-		p.Labels = slices.DeleteFunc(slices.Clone(p.Labels), func(label figure.Label) bool { return !view.contains(label.X, label.Y) })
+		p.Labels = slices.DeleteFunc(slices.Clone(p.Labels), func(l figure.Label) bool { return !view.contains(l.X, l.Y) })
 	}
 }
 

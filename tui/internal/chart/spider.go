@@ -30,13 +30,14 @@ func (b *bars) drawSpider(a canvas.Area) {
 		key.Lines(names)
 	}
 	if a.W >= 36 {
-		a.PrintRight(0, a.Muted().Text("rim "+tickText(b.Scale.Max)))
-		a.PrintRight(1, a.Muted().Text("centre "+tickText(b.Scale.Min)))
+		a.PrintRight(0, a.Muted().Text("rim "+shortNumber(b.Scale.Max)))
+		a.PrintRight(1, a.Muted().Text("centre "+shortNumber(b.Scale.Min)))
 	}
 
 	dots := a.Dots()
 	margin := min(b.categoryWidth+2, a.W/4) * canvas.DotsAcross
-	w := web{float64(dots.W / 2), float64(dots.H-1) / 2, float64(min(dots.W/2-margin, dots.H/2-canvas.DotsDown-1)), len(b.Categories)}
+	radius := min(dots.W/2-margin, dots.H/2-canvas.DotsDown-1)
+	w := web{x: float64(dots.W / 2), y: float64(dots.H-1) / 2, radius: float64(radius), spokes: len(b.Categories)}
 	b.drawWeb(dots, w, a.Faint())
 	category, current := b.split(b.Cursor)
 	for series := range b.Series {
@@ -52,14 +53,16 @@ func (b *bars) drawSpider(a canvas.Area) {
 		spoke, series := b.split(i)
 		var place canvas.Area
 		if value := b.at(i).Value; value.Defined {
-			x, y := w.cell(spoke, share(b.Scale, value.Value))
+			x, y := w.cell(spoke, b.Scale.Share(value.Value))
 			place = a.Sub(x, y, 1, 1)
 			place.Set(0, 0, marker(a.Canvas, series), b.ink(a, series))
 		}
 		b.drawn = append(b.drawn, place.Rect)
 	}
 	if r := b.drawn[b.Cursor]; r.W > 0 {
-		a.Print(r.X-a.X-1, r.Y-a.Y, a.Plain().With(canvas.Bold).Text("["), b.ink(a, current).Text(string(marker(a.Canvas, current))), a.Plain().With(canvas.Bold).Text("]"))
+		bracket := a.Plain().With(canvas.Bold)
+		mark := b.ink(a, current).Text(string(marker(a.Canvas, current)))
+		a.Print(r.X-a.X-1, r.Y-a.Y, bracket.Text("["), mark, bracket.Text("]"))
 	}
 	for spoke, name := range b.Categories {
 		drawSpokeName(a, w, spoke, labelStyle(a, spoke == category).Text(name))
@@ -87,8 +90,8 @@ func (b *bars) drawRing(dots *canvas.Dots, w web, series int, style canvas.Style
 	for spoke := range w.spokes {
 		from, to := b.at(spoke*len(b.Series)+series).Value, b.at((spoke+1)%w.spokes*len(b.Series)+series).Value
 		if from.Defined && to.Defined {
-			x0, y0 := w.at(spoke, share(b.Scale, from.Value))
-			x1, y1 := w.at(spoke+1, share(b.Scale, to.Value))
+			x0, y0 := w.at(spoke, b.Scale.Share(from.Value))
+			x1, y1 := w.at(spoke+1, b.Scale.Share(to.Value))
 			dots.Line(x0, y0, x1, y1, stride, style)
 		}
 	}

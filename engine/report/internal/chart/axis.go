@@ -2,8 +2,6 @@ package chart
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 )
@@ -14,7 +12,9 @@ type axis struct {
 	left, right float64
 }
 
-func (a axis) x(value float64) float64 { return a.left + share(value, a.low, a.high)*(a.right-a.left) }
+func (a axis) scale() figure.Scale { return figure.Scale{Min: a.low, Max: a.high} }
+
+func (a axis) x(value float64) float64 { return a.left + a.scale().Share(value)*(a.right-a.left) }
 
 // newAxis spans a scale, and also every value, interval and guide, so that none is drawn short.
 func newAxis(scale figure.Scale, data []*figure.Datum, guides []figure.Guide) axis {
@@ -37,35 +37,6 @@ func newAxis(scale figure.Scale, data []*figure.Datum, guides []figure.Guide) ax
 	return a
 }
 
-type tick struct {
-	value float64
-	text  string
-}
-
-// ticks gives round values within the axis, all written to the same number of places.
-func (a axis) ticks(about int) (ticks []tick) {
-	rough := (a.high - a.low) / float64(about)
-	power := math.Pow(10, math.Floor(math.Log10(rough)))
-	step := 10 * power
-	for _, multiple := range []float64{5, 2, 1} {
-		if multiple*power >= rough*0.75 {
-			step = multiple * power
-		}
-	}
-	const slack = 1e-9
-	places := max(0, int(math.Ceil(-math.Log10(step)-slack)))
-	for i := math.Ceil(a.low/step - slack); i*step <= a.high+step*slack && len(ticks) <= 3*about; i++ {
-		text := strconv.FormatFloat(i*step, 'f', places, 64)
-		if i == 0 {
-			text = "0"
-		} else if math.Abs(i*step) < 1 {
-			text = strings.Replace(text, "0.", ".", 1)
-		}
-		ticks = append(ticks, tick{i * step, text})
-	}
-	return ticks
-}
-
 // guideRoom is the height that the guides' names need above a plot.
 func guideRoom(guides []figure.Guide) float64 {
 	for _, guide := range guides {
@@ -78,9 +49,9 @@ func guideRoom(guides []figure.Guide) float64 {
 
 // draw rules the plot from top to bottom, and names the axis under it.
 func (a axis) draw(s *scene, name string, guides []figure.Guide, top, bottom float64) {
-	for _, tick := range a.ticks(6) {
-		s.line(hairline, gridInk, point{a.x(tick.value), top}, point{a.x(tick.value), bottom + 3})
-		s.text(a.x(tick.value), bottom+12, tick.text, noteStyle.centred())
+	for _, tick := range a.scale().Ticks(6) {
+		s.line(hairline, gridInk, point{a.x(tick.Value), top}, point{a.x(tick.Value), bottom + 3})
+		s.text(a.x(tick.Value), bottom+12, tick.Text, noteStyle.centred())
 	}
 	s.line(hairline, borderInk, point{a.left, bottom}, point{a.right, bottom})
 	var taken []box
@@ -116,7 +87,7 @@ func (b box) meetsAny(others []box) bool {
 
 // whisker draws a datum's interval, if it has one.
 func (a axis) whisker(g *group, d *figure.Datum, y, width float64, colour ink) {
-	if !hasInterval(d) {
+	if !d.HasInterval() {
 		return
 	}
 	const serif = 2.5

@@ -18,11 +18,11 @@ import (
 func TestTicksAreRoundAndSayTheirValue(t *testing.T) {
 	for span, want := range map[[2]float64]string{{0, 1}: "[0 .2 .4 .6 .8 1.0]", {-0.03, 0.05}: "[-.03 -.02 -.01 0 .01 .02 .03 .04 .05]", {3, 97}: "[20 40 60 80]"} {
 		var texts []string
-		for _, tick := range (axis{low: span[0], high: span[1]}).ticks(6) {
-			if said, _ := strconv.ParseFloat(tick.text, 64); math.Abs(said-tick.value) > 1e-9 {
-				t.Errorf("the tick at %v says %s", tick.value, tick.text)
+		for _, tick := range (axis{low: span[0], high: span[1]}).scale().Ticks(6) {
+			if said, _ := strconv.ParseFloat(tick.Text, 64); math.Abs(said-tick.Value) > 1e-9 {
+				t.Errorf("the tick at %v says %s", tick.Value, tick.Text)
 			}
-			texts = append(texts, tick.text)
+			texts = append(texts, tick.Text)
 		}
 		if got := fmt.Sprint(texts); got != want {
 			t.Errorf("from %v to %v: got %s, want %s", span[0], span[1], got, want)

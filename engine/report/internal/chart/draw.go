@@ -77,7 +77,7 @@ func Draw(f *figure.Figure, options Options) *Drawing {
 // intervalNote says what the lines on bars and spokes are, where the caption does not.
 func intervalNote(f *figure.Figure) []string {
 	switch {
-	case f.Bars == nil, strings.Contains(f.Caption, "interval"), !slices.ContainsFunc(f.Data(), func(d figure.Datum) bool { return hasInterval(&d) }):
+	case f.Bars == nil, strings.Contains(f.Caption, "interval"), !slices.ContainsFunc(f.Data(), func(d figure.Datum) bool { return d.HasInterval() }):
 		return nil
 	case isSpider(f.Bars):
 		return []string{"Bands along the spokes are 95% intervals."}
@@ -89,10 +89,13 @@ func drawBody(f *figure.Figure, most limits) *scene {
 	switch {
 	case Valueless(f):
 	case f.Heatmap != nil && len(f.Heatmap.Cells) > 0:
-		if f.Heatmap.Words {
-			return drawWordGrid(f.Heatmap, most)
+		if f.Heatmap.IsPicture() {
+			return drawPicture(f.Heatmap)
 		}
-		return drawHeatmap(f.Heatmap, most)
+		if f.Heatmap.Words {
+			return drawWordGrid(f.Heatmap.Upright(), most)
+		}
+		return drawHeatmap(f.Heatmap.Upright(), most)
 	case f.Scatter != nil && len(f.Scatter.Panels) > 0:
 		return drawScatter(f.Scatter, most)
 	case f.Intervals != nil && len(f.Intervals.Rows) > 0:
@@ -104,6 +107,8 @@ func drawBody(f *figure.Figure, most limits) *scene {
 		return drawBars(f.Bars, most)
 	case f.List != nil && len(f.List.Entries) > 0:
 		return drawList(f.List, most)
+	case f.Atlas != nil && len(f.Atlas.Tiles) > 0:
+		return drawAtlas(f.Atlas, most)
 	}
 	return nameStyle.paragraph(Emptiness(f), nil, pageWidth*2/3, 6)
 }

@@ -11,24 +11,20 @@ import (
 // Past this many columns, cells are too narrow for their numbers.
 const mostNumberedColumns = 16
 
-// heatmapLayout holds a heatmap's sizes. One much wider than tall is turned on its side, and one
-// that is tall and narrow flows into blocks.
+// heatmapLayout holds a heatmap's sizes. One that is tall and narrow flows into blocks.
 type heatmapLayout struct {
 	*figure.Heatmap
-	turned, numbered, tested bool
-	rows, columns            []string
-	names                    style
-	nameWidth                float64
-	cellWidth, cellHeight    float64
+	numbered, tested      bool
+	rows, columns         []string
+	names                 style
+	nameWidth             float64
+	cellWidth, cellHeight float64
 }
 
 func drawHeatmap(h *figure.Heatmap, most limits) *scene {
 	const gap, tall = 18, 30
 	s := &scene{}
 	l := heatmapLayout{Heatmap: h, rows: h.Rows, columns: h.Columns, names: nameStyle, cellHeight: 32, tested: h.Tested()}
-	if l.turned = len(h.Columns) > mostNumberedColumns && len(h.Columns) > len(h.Rows); l.turned {
-		l.rows, l.columns = h.Columns, h.Rows
-	}
 	l.rows, l.columns = first(s, l.rows, most.rows, "rows"), first(s, l.columns, most.columns, "columns")
 	l.numbered = len(l.columns) <= mostNumberedColumns
 	longestName := max(180, min(320, pageWidth-76*float64(len(l.columns))))
@@ -70,9 +66,6 @@ func (l *heatmapLayout) blockWidth() float64 {
 }
 
 func (l *heatmapLayout) cell(row, column int) (d *figure.Datum, rowName, columnName string) {
-	if l.turned {
-		row, column = column, row
-	}
 	return l.At(row, column), l.Rows[row], l.Columns[column]
 }
 
@@ -189,9 +182,9 @@ func drawRamp(scale figure.Scale) *scene {
 		// Each step runs under the next, so that no seam shows.
 		s.box(x, 0, min(2*length/steps, length-x), thickness, rampInk(scale, a.low+(a.high-a.low)*(float64(i)+0.5)/steps))
 	}
-	for _, tick := range a.ticks(4) {
-		s.line(hairline, mutedInk, point{a.x(tick.value), thickness}, point{a.x(tick.value), thickness + 3})
-		s.text(a.x(tick.value), thickness+11, tick.text, noteStyle.centred())
+	for _, tick := range a.scale().Ticks(4) {
+		s.line(hairline, mutedInk, point{a.x(tick.Value), thickness}, point{a.x(tick.Value), thickness + 3})
+		s.text(a.x(tick.Value), thickness+11, tick.Text, noteStyle.centred())
 	}
 	name := smallStyle.fit(scale.Label, 320)
 	s.text(length+12, thickness/2, name, smallStyle)

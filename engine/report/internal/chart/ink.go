@@ -33,25 +33,7 @@ func seriesInk(i int) ink {
 }
 
 func rampInk(scale figure.Scale, value float64) ink {
-	if scale.Diverging {
-		reach := max(-scale.Min, scale.Max)
-		return themed(func(t *themes.Theme) themes.Color { return t.Diverging.At(share(value, -reach, reach)) })
-	}
-	return themed(func(t *themes.Theme) themes.Color { return t.Sequential.At(share(value, scale.Min, scale.Max)) })
-}
-
-// share says how far a value is from low to high, between 0 and 1.
-func share(value, low, high float64) float64 {
-	if part := (value - low) / (high - low); high > low && part == min(max(part, 0), 1) {
-		return part
-	}
-	switch {
-	case value > high:
-		return 1
-	case value < low:
-		return 0
-	}
-	return 0.5
+	return themed(func(t *themes.Theme) themes.Color { return t.Ramp(scale.Diverging).At(scale.RampShare(value)) })
 }
 
 func (i ink) paled(share float64) ink {

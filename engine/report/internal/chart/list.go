@@ -89,7 +89,8 @@ func drawSketch(sketch *figure.Sketch) *scene {
 	const inset = 14
 	s := &scene{width: sketchSize, height: sketchSize}
 	at := func(x, y float64) point {
-		return point{inset + share(x, 0, 1)*(sketchSize-2*inset), sketchSize - inset - share(y, 0, 1)*(sketchSize-2*inset)}
+		unit, room := figure.Scale{Max: 1}, float64(sketchSize-2*inset)
+		return point{inset + unit.Share(x)*room, sketchSize - inset - unit.Share(y)*room}
 	}
 	colour := map[bool]ink{false: mutedInk, true: seriesInk(5)}
 	for _, line := range sketch.Strokes {

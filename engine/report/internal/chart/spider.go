@@ -67,7 +67,7 @@ func (w *spiderWeb) along(spoke int, distance float64) point {
 }
 
 func (w *spiderWeb) at(spoke int, value float64) point {
-	return w.along(spoke, w.radius*share(value, w.axis.low, w.axis.high))
+	return w.along(spoke, w.radius*w.axis.scale().Share(value))
 }
 
 func (w *spiderWeb) ring(value float64) (points []point) {
@@ -82,9 +82,9 @@ func (w *spiderWeb) draw(title string, series []int, width, radius float64) *sce
 	s := nameStyle.strong().centred().paragraph(title, nil, width, 1)
 	w.centre, w.radius = point{width / 2, s.height + nameRoom + radius}, radius
 	s.width, s.height = width, w.centre.y+radius+nameRoom
-	ticks := w.axis.ticks(4)
+	ticks := w.axis.scale().Ticks(4)
 	for _, tick := range ticks {
-		s.line(hairline, gridInk, w.ring(tick.value)...)
+		s.line(hairline, gridInk, w.ring(tick.Value)...)
 	}
 	s.line(hairline, borderInk, w.ring(w.axis.high)...)
 	for _, guide := range w.Guides {
@@ -98,7 +98,7 @@ func (w *spiderWeb) draw(title string, series []int, width, radius float64) *sce
 		w.drawRing(s, i)
 	}
 	for _, tick := range ticks {
-		s.text(w.centre.x+6, w.at(0, tick.value).y+3, tick.text, style{size: 9, ink: mutedInk})
+		s.text(w.centre.x+6, w.at(0, tick.Value).y+3, tick.Text, style{size: 9, ink: mutedInk})
 	}
 	for _, i := range series {
 		w.drawPoints(s, i)
@@ -131,7 +131,7 @@ func (w *spiderWeb) drawRing(s *scene, i int) {
 		if next := series.Data[(spoke+1)%len(series.Data)].Value; next.Defined {
 			s.add(stroke{[]point{w.at(spoke, d.Value.Value), w.at(spoke+1, next.Value)}, 1.8, series.Baseline, w.inks[i]})
 		}
-		if hasInterval(&d) {
+		if d.HasInterval() {
 			s.line(5, w.inks[i].translucent(0.7), w.at(spoke, d.Low.Value), w.at(spoke, d.High.Value))
 		}
 	}

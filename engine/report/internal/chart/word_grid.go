@@ -105,7 +105,7 @@ func (g *wordGrid) cell(into *group, d *figure.Datum, at point) {
 	}
 	into.box(at.x, at.y, width, height, hue.paled(0.8))
 	if d.Value.Defined && g.Scale.Min < g.Scale.Max {
-		into.box(at.x, at.y+height-bar, max(1, width*share(d.Value.Value, g.Scale.Min, g.Scale.Max)), bar, hue)
+		into.box(at.x, at.y+height-bar, max(1, width*g.Scale.Share(d.Value.Value)), bar, hue)
 	}
 	words, room := nameStyle.strong(), width-inset-3
 	if d.Count == 0 {

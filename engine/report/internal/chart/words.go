@@ -4,15 +4,12 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
 // The marks that follow a value which should not be taken as it stands.
@@ -35,31 +32,10 @@ func marks(d *figure.Datum) (text string) {
 func marked(text string, d *figure.Datum) string { return strings.TrimSpace(text + " " + marks(d)) }
 
 // ValueText is a datum's value with its sign and its footnote marks.
-func ValueText(d *figure.Datum) string {
-	text := rounded(d.Value, d)
-	if d.Value.Value == math.Round(d.Value.Value) {
-		text = strings.TrimSuffix(text, ".0") // a count
-	}
-	if d.Sign != "" && d.Sign != text {
-		text += " " + d.Sign
-	}
-	return marked(text, d)
-}
+func ValueText(d *figure.Datum) string { return marked(d.ValueText(), d) }
 
-// CellText is what a heatmap prints in a cell.
-func CellText(h *figure.Heatmap, d *figure.Datum) string {
-	switch {
-	case h.Words && d.Label != "" && d.Count > 0:
-		return marked(d.Label+" "+plain.Integer(d.Count), d)
-	case h.Words && d.Label != "":
-		return marked(d.Label, d)
-	case !h.Signs, d.Sign == "" && !d.Value.Defined:
-		return ValueText(d)
-	case d.Sign == "":
-		return marked("·", d)
-	}
-	return marked(d.Sign, d)
-}
+// CellText is what a heatmap prints in a cell, with its footnote marks.
+func CellText(h *figure.Heatmap, d *figure.Datum) string { return marked(h.CellText(d), d) }
 
 // EntryText is a list's value. A share of some samples is given as their count.
 func EntryText(d *figure.Datum) string {
@@ -71,22 +47,11 @@ func EntryText(d *figure.Datum) string {
 
 // IntervalText is a datum's interval, or "" if it has none.
 func IntervalText(d *figure.Datum) string {
-	if !hasInterval(d) {
+	if !d.HasInterval() {
 		return ""
 	}
-	return rounded(d.Low, d) + " to " + rounded(d.High, d)
+	return d.Rounded(d.Low) + " to " + d.Rounded(d.High)
 }
-
-// rounded keeps a third decimal above 1 where a datum's interval is too narrow to show in two.
-func rounded(n table.Number, d *figure.Datum) string {
-	const narrow, roundsToOne = 0.05, 0.9995
-	if width, size := d.High.Value-d.Low.Value, math.Abs(n.Value); hasInterval(d) && width > 0 && width < narrow && size >= roundsToOne && size < 10 {
-		return fmt.Sprintf("%.3f", n.Value)
-	}
-	return n.String()
-}
-
-func hasInterval(d *figure.Datum) bool { return d.Low.Defined && d.High.Defined }
 
 var hyphenBeforeNumber = regexp.MustCompile(`(^|[ (])-(\.?\d)`)
 
@@ -105,7 +70,7 @@ func Valueless(f *figure.Figure) bool {
 			return false
 		}
 	}
-	return f.Scatter == nil && f.List == nil
+	return f.Scatter == nil && f.List == nil && f.Atlas == nil
 }
 
 // Emptiness says why a figure has nothing to draw.
@@ -117,7 +82,7 @@ func describe(d *figure.Datum) string {
 	if !d.Value.Defined {
 		parts = append(parts, d.Value.Why)
 	}
-	if hasInterval(d) {
+	if d.HasInterval() {
 		parts = append(parts, "95% interval "+IntervalText(d))
 	}
 	if d.N > 0 {

@@ -1,0 +1,97 @@
+package chart
+
+import (
+	"math"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+)
+
+// Atlas is a map of tiles with a cursor on one of them.
+type Atlas struct {
+	*figure.Atlas
+	corner        figure.Place
+	columns, rows int
+	// keys has each tile's place in the legend, and beside lists the tiles that are no countries.
+	keys, beside []int
+	cursor       int
+	// drawn has each tile's place on the screen.
+	drawn []canvas.Rect
+}
+
+func newAtlas(f *figure.Atlas) *Atlas {
+	m := &Atlas{Atlas: f, drawn: make([]canvas.Rect, len(f.Tiles))}
+	m.corner, m.columns, m.rows = f.Bounds()
+	for i := range f.Tiles {
+		m.keys = append(m.keys, f.KeyOf(&f.Tiles[i]))
+		if f.Tiles[i].Code == "" {
+			m.beside = append(m.beside, i)
+		}
+	}
+	return m
+}
+
+// Pick implements [Chart].
+func (m *Atlas) Pick() Pick {
+	t := &m.Tiles[m.cursor]
+	return Pick{Title: CultureName(t.Name), Datum: t.Datum}
+}
+
+// GoTo moves the cursor to the culture of that name, if there is one.
+func (m *Atlas) GoTo(name string) {
+	if i := slices.IndexFunc(m.Tiles, func(t figure.Tile) bool { return t.Name == name }); i >= 0 {
+		m.cursor = i
+	}
+}
+
+// Inherit implements [Chart].
+func (m *Atlas) Inherit(old Chart) {
+	if old, ok := old.(*Atlas); ok {
+		m.GoTo(old.Tiles[old.cursor].Name)
+	}
+}
+
+// Follow implements [Chart].
+func (m *Atlas) Follow(selection sample.Facets) { m.GoTo(selection.Get(sample.Culture)) }
+
+// Click implements [Chart].
+func (m *Atlas) Click(x, y int) bool {
+	i := slices.IndexFunc(m.drawn, func(r canvas.Rect) bool { return r.Contains(x, y) })
+	if i >= 0 {
+		m.cursor = i
+	}
+	return i >= 0
+}
+
+// Move implements [Chart]. The cursor crosses the sea to the nearest tile ahead. South of the map
+// lie the cultures that are no countries.
+func (m *Atlas) Move(dx, dy int) {
+	for range min(max(dx, -dx, dy, -dy), m.rows+len(m.beside)) {
+		m.step(min(max(dx, -1), 1), min(max(dy, -1), 1))
+	}
+}
+
+func (m *Atlas) step(dx, dy int) {
+	const costAside = 3
+	from := m.placeOf(m.cursor)
+	best, least := m.cursor, math.MaxInt
+	for i := range m.Tiles {
+		to := m.placeOf(i)
+		x, y := to.Column-from.Column, to.Row-from.Row
+		ahead, aside := x*dx+y*dy, x*dy-y*dx
+		if cost := ahead + costAside*max(aside, -aside); ahead > 0 && cost < least {
+			best, least = i, cost
+		}
+	}
+	m.cursor = best
+}
+
+func (m *Atlas) placeOf(tile int) figure.Place {
+	if m.Tiles[tile].Code != "" {
+		return m.Tiles[tile].Place
+	}
+	position, _ := slices.BinarySearch(m.beside, tile)
+	return figure.Place{Column: m.corner.Column + position, Row: m.corner.Row + m.rows}
+}
