@@ -23,6 +23,7 @@ type Data interface {
 	// Marked reports whether a reviewer has ever marked a sample of the group. It does no I/O.
 	Marked(group *Group) bool
 	// Readers lists the groups that read this one's samples. See [Group.Reads].
+	// For nil it lists those that check a judge.
 	Readers(group *Group) []*Group
 	// Stamp changes whenever the samples, marks or vectors of these groups or their readers do. It does no I/O.
 	Stamp(groups ...*Group) Stamp

@@ -25,6 +25,8 @@ type Plan struct {
 type Stage struct {
 	// After lists the groups that Plan reads. It is called again only when their samples change.
 	After []*Group
+	// OverAll has Plan called again too when the groups before it are others, as when an earlier stage has added some.
+	OverAll bool
 	// Plan sees the groups that were planned before it as Data.Groups.
 	Plan func(ctx context.Context, data Data) (Plan, error)
 }
@@ -50,6 +52,8 @@ type Group struct {
 	// Reads is the group whose sample an Aside group reads, as a judge does. Its replies are then
 	// part of that group's state.
 	Reads *Group
+	// Checks marks an Aside group that tests a judge. Its replies are part of every group's state.
+	Checks bool
 	Task  Task
 	// After lists the groups whose replies went into the prompt. If nil, they are all of its stage's.
 	After []*Group

@@ -33,7 +33,7 @@ type layout struct {
 func newLayout(plan audit.Plan, strays []*audit.Group) *layout {
 	l := &layout{plan: plan, all: append(slices.Clip(plan.Groups), strays...), readers: map[*audit.Group][]*audit.Group{}}
 	for _, group := range plan.Groups {
-		if group.Reads != nil {
+		if group.Reads != nil || group.Checks {
 			l.readers[group.Reads] = append(l.readers[group.Reads], group)
 		}
 	}
@@ -103,7 +103,7 @@ func (s *Snapshot) IsCurrent() bool {
 
 // Stamp changes whenever the samples, marks or vectors of these groups or their readers do.
 func (s *Snapshot) Stamp(groups ...*audit.Group) audit.Stamp {
-	stamp := s.ownStamp(groups...)
+	stamp := s.ownStamp(groups...) + s.ownStamp(s.readers[nil]...)
 	for i := 0; i < len(groups) && len(s.readers) > 0; i++ {
 		stamp += s.ownStamp(s.readers[groups[i]]...)
 	}

@@ -15,6 +15,8 @@ type stagedPlan struct {
 	stages []*stagedPlan
 	// stamp is the state of the groups that the plan was made from.
 	stamp audit.Stamp
+	// before lists the groups that came before it.
+	before []*audit.Group
 }
 
 func newStagedPlan(ctx context.Context, plan audit.Plan, p *placer, after []*audit.Group, stamp audit.Stamp) (*stagedPlan, error) {
@@ -25,7 +27,7 @@ func newStagedPlan(ctx context.Context, plan audit.Plan, p *placer, after []*aud
 		p.place(stage.After, after)
 	}
 	plan.Groups = p.place(plan.Groups, after)
-	return &stagedPlan{plan, make([]*stagedPlan, len(plan.Stages)), stamp}, p.err
+	return &stagedPlan{Plan: plan, stages: make([]*stagedPlan, len(plan.Stages)), stamp: stamp}, p.err
 }
 
 // replan gives a snapshot a new layout if it has none, or if a stage had to be planned again.
@@ -68,7 +70,8 @@ func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, who
 	}
 	maps.Copy(whole.LaterLike, p.LaterLike)
 	for i, stage := range p.Stages {
-		if stamp := s.ownStamp(stage.After...); p.stages[i] == nil || p.stages[i].stamp != stamp {
+		planned, stamp := p.stages[i], s.ownStamp(stage.After...)
+		if planned == nil || planned.stamp != stamp || stage.OverAll && !slices.Equal(planned.before, whole.Groups) {
 			s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups)}}
 			before := s
 			plan, err := stage.Plan(ctx, &before)
@@ -77,6 +80,9 @@ func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, who
 			}
 			if p.stages[i], err = newStagedPlan(ctx, plan, placer, stage.After, stamp); err != nil {
 				return err
+			}
+			if stage.OverAll {
+				p.stages[i].before = before.Groups()
 			}
 		}
 		if err := p.stages[i].gather(ctx, s, placer, whole); err != nil {
