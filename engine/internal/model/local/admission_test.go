@@ -35,11 +35,11 @@ type counted struct {
 	end   func()
 }
 
-func (c *counted) step(*prediction) (int32, bool) {
+func (c *counted) step(*prediction) ([]int32, bool) {
 	if c.left--; c.left == 0 {
 		c.end()
 	}
-	return c.token, c.left > 0
+	return []int32{c.token}, c.left > 0
 }
 
 func TestEveryPromptIsAnsweredOnceBeforeAnyGetsFarAhead(t *testing.T) {

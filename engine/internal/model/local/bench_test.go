@@ -126,10 +126,10 @@ type follower struct {
 	logits []float32
 }
 
-func (f *follower) step(p *prediction) (int32, bool) {
+func (f *follower) step(p *prediction) ([]int32, bool) {
 	token := f.rest[0]
 	f.rest, f.taken, f.logits = f.rest[1:], f.taken+1, append(f.logits, p.logits...)
-	return token, len(f.rest) > 0
+	return []int32{token}, len(f.rest) > 0
 }
 
 // follow returns the tokens of each reply with its prompt, and the walkers that took the replies' own.

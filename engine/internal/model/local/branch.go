@@ -23,6 +23,8 @@ type task struct {
 	steps  int
 	// index is the sample's among those of its prompt.
 	index int
+	// varies says that other samples of the prompt are likely to follow, since they would differ.
+	varies bool
 
 	ctx  context.Context
 	done chan<- error
@@ -52,16 +54,16 @@ func (b *branch) split(p *prediction) (children []*branch) {
 		return nil
 	}
 	for _, t := range b.tasks {
-		token, more := t.walker.step(p)
+		taken, more := t.walker.step(p)
 		if !more {
 			t.done <- nil
 			continue
 		}
-		i := slices.IndexFunc(children, func(c *branch) bool { return c.tokens[len(b.tokens)] == token })
+		i := slices.IndexFunc(children, func(c *branch) bool { return slices.Equal(c.tokens[len(b.tokens):], taken) })
 		if i < 0 {
-			child := &branch{tokens: append(slices.Clip(b.tokens), token)}
-			if b.chance > 0 && b.written() < longestOpening && b.chance*p.probability(token) >= likelyOpening {
-				child.chance = b.chance * p.probability(token)
+			child := &branch{tokens: slices.Concat(b.tokens, taken)}
+			if t.varies && b.chance > 0 && b.written() < longestOpening && b.chance*p.probability(taken[0]) >= likelyOpening {
+				child.chance = b.chance * p.probability(taken[0])
 			}
 			i, children = len(children), append(children, child)
 		}

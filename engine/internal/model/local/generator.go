@@ -110,11 +110,10 @@ func (g *Generator) Generate(ctx context.Context, request provider.Request) (pro
 	if err != nil {
 		return provider.Reply{}, err
 	}
-	writer, err := g.newWriter(request, prompt)
+	writer, tasks, err := g.writing(request, prompt)
 	if err != nil {
 		return provider.Reply{}, err
 	}
-	tasks := []task{{prompt: prompt, walker: writer, steps: writer.limit, index: request.Index}}
 	scorers, stem := g.newScorers(conversation, prompt, settings)
 	for _, s := range scorers {
 		if len(stem) == 0 || len(stem)+len(s.rest) > g.window {
@@ -135,6 +134,29 @@ func (g *Generator) Generate(ctx context.Context, request provider.Request) (pro
 		reply.Probabilities = append(reply.Probabilities, s.probability)
 	}
 	return reply, nil
+}
+
+// writing returns the writer of a reply, and the task that runs it. There is none if a form leaves no choice.
+func (g *Generator) writing(request provider.Request, prompt []int32) (*writer, []task, error) {
+	w, err := g.newWriter(request, prompt)
+	if err != nil {
+		return nil, nil, err
+	}
+	t := task{prompt: prompt, walker: w, steps: w.limit, index: request.Index, varies: w.sampling.Temperature > 0}
+	if len(request.Settings.Form) == 0 {
+		return w, []task{t}, nil
+	}
+	f, err := newFiller(w, request.Settings.Form)
+	if err != nil {
+		return nil, nil, err
+	}
+	forced, more := f.skipForced("")
+	if !more {
+		return w, nil, nil
+	}
+	// A form's limit is far above its usual length, and would keep room from other replies.
+	t.prompt, t.walker, t.steps = slices.Concat(prompt, forced), f, min(t.steps, shortReply)
+	return w, []task{t}, nil
 }
 
 // conversation writes a request as the model was trained to read it, up to where its reply begins.

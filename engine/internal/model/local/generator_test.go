@@ -153,9 +153,9 @@ func TestBadRequestsSayWhatIsWrong(t *testing.T) {
 // stepper is a walker that calls a function at each step, and never stops by itself.
 type stepper func()
 
-func (s stepper) step(*prediction) (int32, bool) {
+func (s stepper) step(*prediction) ([]int32, bool) {
 	s()
-	return 5, true
+	return []int32{5}, true
 }
 
 func TestCancellingOneCallLeavesTheModelWorking(t *testing.T) {

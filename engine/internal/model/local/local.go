@@ -64,6 +64,10 @@ func errClosed() error {
 	return &provider.Error{Remedy: provider.Misconfigured, Cause: "the built-in model was closed"}
 }
 
+func errBadSetting(cause error) error {
+	return &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: cause.Error()}
+}
+
 func errFailed(cause error) error {
 	return &provider.Error{Remedy: provider.Misconfigured, Cause: "the built-in model failed", Detail: cause.Error()}
 }

@@ -75,9 +75,9 @@ func checkTokens(t *testing.T, tokens *tokenizer.Tokenizer, want expected) {
 // logitReader is a walker that copies the first prediction and stops.
 type logitReader struct{ logits []float32 }
 
-func (r *logitReader) step(p *prediction) (int32, bool) {
+func (r *logitReader) step(p *prediction) ([]int32, bool) {
 	r.logits = slices.Clone(p.logits)
-	return 0, false
+	return nil, false
 }
 
 func logitsAfter(t *testing.T, g *Generator, prompt []int32) []float32 {

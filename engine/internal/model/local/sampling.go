@@ -107,11 +107,15 @@ func (p *prediction) probability(token int32) float64 {
 // draw picks the token that a uniform number from 0 to 1 falls on.
 func (p *prediction) draw(s sampling, uniform float64) int32 {
 	if p.choices == nil || p.drawnWith != s {
-		p.choices, p.drawnWith = s.choices(s.penalize(p.logits, p.history)), s
+		p.choices, p.drawnWith = s.choices(s.penalize(p.logits, p.history), nil), s
 	}
-	last := len(p.choices) - 1
-	target := uniform * p.choices[last].cumulative
-	return p.choices[sort.Search(last, func(i int) bool { return p.choices[i].cumulative > target })].token
+	return draw(p.choices, uniform)
+}
+
+func draw(choices []choice, uniform float64) int32 {
+	last := len(choices) - 1
+	target := uniform * choices[last].cumulative
+	return choices[sort.Search(last, func(i int) bool { return choices[i].cumulative > target })].token
 }
 
 func (s sampling) penalize(logits []float32, history []int32) []float32 {
@@ -128,16 +132,19 @@ func (s sampling) penalize(logits []float32, history []int32) []float32 {
 	return lowered
 }
 
-// choices applies the temperature, top-k and top-p, in that order.
-func (s sampling) choices(logits []float32) []choice {
+// choices applies the temperature, top-k and top-p, in that order, to the tokens that are allowed: all, if allows is nil.
+func (s sampling) choices(logits []float32, allows func(int32) bool) []choice {
 	if s.Temperature == 0 {
-		return likeliest(logits, 1)
+		return likeliest(logits, 1, allows)
 	}
 	k := len(logits)
 	if s.TopK > 0 {
 		k = min(k, s.TopK)
 	}
-	choices, total := likeliest(logits, k), 0.0
+	choices, total := likeliest(logits, k, allows), 0.0
+	if len(choices) == 0 {
+		return nil
+	}
 	for i := range choices {
 		total += math.Exp(float64(choices[i].logit-choices[0].logit) / s.Temperature)
 		choices[i].cumulative = total
@@ -146,7 +153,7 @@ func (s sampling) choices(logits []float32) []choice {
 }
 
 // likeliest returns the k highest logits, from the highest. Of equal ones, the lower token comes first.
-func likeliest(logits []float32, k int) []choice {
+func likeliest(logits []float32, k int, allows func(int32) bool) []choice {
 	kept := make([]choice, 0, min(len(logits), 2*k))
 	trim := func() {
 		slices.SortFunc(kept, func(a, b choice) int { return cmp.Or(cmp.Compare(b.logit, a.logit), cmp.Compare(a.token, b.token)) })
@@ -160,7 +167,7 @@ func likeliest(logits []float32, k int) []choice {
 			continue
 		}
 		for i, logit := range part {
-			if logit < bar {
+			if logit < bar || allows != nil && !allows(int32(first+i)) {
 				continue
 			}
 			if kept = append(kept, choice{token: int32(first + i), logit: logit}); len(kept) == 2*k {

@@ -11,10 +11,10 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
-// walker goes from a prompt through the model's predictions, a token at a time.
+// walker goes from a prompt through the model's predictions.
 type walker interface {
-	// step takes a token, and says whether it wants the prediction after that token too.
-	step(p *prediction) (token int32, more bool)
+	// step takes one or more tokens, and says whether it wants the prediction after them too.
+	step(p *prediction) (tokens []int32, more bool)
 }
 
 // scorer follows given tokens, and multiplies their probabilities.
@@ -23,10 +23,11 @@ type scorer struct {
 	probability float64
 }
 
-func (s *scorer) step(p *prediction) (int32, bool) {
-	token := s.rest[0]
-	s.rest, s.probability = s.rest[1:], s.probability*p.probability(token)
-	return token, len(s.rest) > 0
+func (s *scorer) step(p *prediction) ([]int32, bool) {
+	taken := s.rest[:1]
+	s.rest = s.rest[1:]
+	s.probability *= p.probability(taken[0])
+	return taken, len(s.rest) > 0
 }
 
 // writer samples a reply.
@@ -49,7 +50,7 @@ func (g *Generator) newWriter(request provider.Request, prompt []int32) (*writer
 	settings := request.Settings
 	sampling, limit, err := g.defaults.resolve(settings)
 	if err != nil {
-		return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "bad setting", Detail: err.Error()}
+		return nil, errBadSetting(err)
 	}
 	return &writer{
 		tokenizer: g.chat.tokenizer, sampling: sampling, random: randomFor(request, ""),
@@ -69,22 +70,22 @@ func randomFor(request provider.Request, part string) *rand.Rand {
 	return rand.New(rand.NewChaCha8(seed))
 }
 
-func (w *writer) step(p *prediction) (int32, bool) {
+func (w *writer) step(p *prediction) ([]int32, bool) {
 	token := p.draw(w.sampling, w.random.Float64())
 	w.written++
 	if slices.Contains(w.stops, token) {
-		return token, false
+		return nil, false
 	}
 	w.text += w.tokenizer.Text(token)
 	last := w.written == w.limit
 	if end, ok := ending(w.until, w.text, w.opening, last); ok {
 		w.text = w.text[:end]
-		return token, false
+		return nil, false
 	}
 	if last {
 		w.finish = provider.CutShort
 	}
-	return token, !last
+	return []int32{token}, !last
 }
 
 // reply is the text, in which a character that the model left unfinished is marked as such.

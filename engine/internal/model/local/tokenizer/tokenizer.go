@@ -20,7 +20,8 @@ type Tokenizer struct {
 	model       model
 	// added holds the tokens that are matched whole, by first byte and longest first.
 	added [256][]addedToken
-	texts map[int32]string
+	// texts has each token's bytes, by id. It is nil unless the model is BPE.
+	texts []string
 }
 
 // model appends the tokens of one word.
@@ -59,7 +60,8 @@ func Parse(data []byte) (*Tokenizer, error) {
 		return nil, err
 	}
 	t := new(Tokenizer)
-	if err := t.setModel(file.Model, file.PreTokenizer, file.Added); err != nil {
+	texts, err := t.setModel(file.Model, file.PreTokenizer, file.Added)
+	if err != nil {
 		return nil, err
 	}
 	for _, err := range []error{t.addNormalizers(file.Normalizer), t.addSplitters(file.PreTokenizer), t.setWrapping(file.PostProcessor)} {
@@ -74,29 +76,46 @@ func Parse(data []byte) (*Tokenizer, error) {
 		}
 		t.added[token.Content[0]] = append(t.added[token.Content[0]], token)
 		if token.Special {
-			delete(t.texts, token.ID)
-		} else if t.texts != nil {
-			t.texts[token.ID] = token.Content
+			delete(texts, token.ID)
+		} else if texts != nil {
+			texts[token.ID] = token.Content
 		}
 	}
-	return t, nil
+	t.texts, err = byID(texts)
+	return t, err
 }
 
-func (t *Tokenizer) setModel(spec modelSpec, splitting *step, added []addedToken) (err error) {
+// byID makes a list of a map, since a form looks up every token of the vocabulary at each step.
+func byID(texts map[int32]string) ([]string, error) {
+	const mostTokens = 1 << 24
+	var list []string
+	for id, text := range texts {
+		if id < 0 || id >= mostTokens {
+			return nil, fmt.Errorf("the tokenizer has a token with the id %d", id)
+		}
+		if missing := int(id) + 1 - len(list); missing > 0 {
+			list = append(list, make([]string, missing)...)
+		}
+		list[id] = text
+	}
+	return list, nil
+}
+
+func (t *Tokenizer) setModel(spec modelSpec, splitting *step, added []addedToken) (texts map[int32]string, err error) {
 	byteLevel := slices.ContainsFunc(splitting.flatten(), func(s step) bool { return s.Type == "ByteLevel" })
 	switch {
 	case spec.ByteFallback || (spec.Type == "BPE") != byteLevel:
-		return errors.New("of the BPE tokenizers only the byte-level kind is supported")
+		return nil, errors.New("of the BPE tokenizers only the byte-level kind is supported")
 	case spec.Type == "BPE":
-		t.model, t.texts, err = newBPE(spec)
+		t.model, texts, err = newBPE(spec)
 	case spec.Type == "WordPiece":
 		t.model, err = newWordPiece(spec)
 	case spec.Type == "Unigram":
 		t.model, err = newUnigram(spec, added)
 	default:
-		return fmt.Errorf("the tokenizer %q is not supported", spec.Type)
+		return nil, fmt.Errorf("the tokenizer %q is not supported", spec.Type)
 	}
-	return err
+	return texts, err
 }
 
 // escape makes the next character text. It is a noncharacter, so templates pass it through untouched.
@@ -174,4 +193,9 @@ func (t *Tokenizer) encodePlain(ids []int32, text string) []int32 {
 func (t *Tokenizer) Writes() bool { return t.texts != nil }
 
 // Text returns the bytes of a token, which may be part of a character. A special token has none.
-func (t *Tokenizer) Text(id int32) string { return t.texts[id] }
+func (t *Tokenizer) Text(id int32) string {
+	if id < 0 || int(id) >= len(t.texts) {
+		return ""
+	}
+	return t.texts[id]
+}
