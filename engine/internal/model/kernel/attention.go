@@ -79,7 +79,7 @@ type span struct {
 
 // Past lists the slots that a token attends to, in the order of their positions.
 type Past struct {
-	// spans is padded with empty ones to a multiple of spanGroup.
+	// spans is padded with empty ones, so that a whole spanGroup can be read from any page on.
 	spans                   []span
 	pages, slots, pageWords int
 }
@@ -93,10 +93,8 @@ func (p *Past) Add(page []uint32, n int) {
 		panic("kernel: not a part of a page")
 	}
 	start := unsafe.Pointer(&page[0])
-	if p.pages == len(p.spans) {
-		for range spanGroup {
-			p.spans = append(p.spans, span{page: start})
-		}
+	for len(p.spans) < p.pages+spanGroup {
+		p.spans = append(p.spans, span{page: start})
 	}
 	p.spans[p.pages] = span{start, n}
 	p.pages, p.slots = p.pages+1, p.slots+n
@@ -110,29 +108,53 @@ type attentionJob struct {
 	offset, size int
 	bfloat16     bool
 	q, scores    *float32
-	// Values are mixed two panels at a time. second is 1, or 0 if only one panel is left.
+	// Values are added to out, two panels at a time. second is 1, or 0 if only one panel is left.
 	out    *float32
 	second int
 }
 
-// Attend sets out to the mean of the past values, weighted by a softmax of their keys' products with q.
+// Attend sets the query's Out to the mean of the past values, weighted by a softmax of their keys' products with Q.
 // The head starts at the given word of each page, and scores is working space.
 // How the past is cut into pages changes no bit of the result.
-func (h Head) Attend(out, q []float32, past *Past, at int, scores *Matrix) {
-	if len(out) != h.Width || len(q) != h.Width || h.Width%Panel != 0 || at < 0 || at+h.Words() > past.pageWords {
+func (h Head) Attend(query Query, at int, scores *Matrix) {
+	h.require(query.Past, at)
+	if len(query.Out) != h.Width || len(query.Q) != h.Width {
+		panic("kernel: not a query of this head")
+	}
+	scores.Resize(1, query.Past.slots+lanes)
+	h.score(scores.Data, query, 0, at)
+	total := ExpScores(scores.Data, query.Past.slots, float32(1/math.Sqrt(float64(h.Width))))
+	clear(query.Out)
+	h.mix(scores.Data, total, query, 0, at)
+}
+
+func (h Head) require(past *Past, at int) {
+	if h.Width%Panel != 0 || at < 0 || at+h.Words() > past.pageWords {
 		panic("kernel: not a head of these pages")
 	}
-	scores.Resize(1, past.slots+lanes)
-	job := attentionJob{
-		spans: &past.spans[0], pages: past.pages, offset: 4 * at, size: 2 * h.Words(), bfloat16: h.BFloat16,
-		q: &q[0], scores: &scores.Data[0],
+}
+
+func (h Head) job(scores []float32, query Query, firstPage, at int) attentionJob {
+	return attentionJob{
+		spans: &query.Past.spans[firstPage], pages: query.Past.pages - firstPage,
+		offset: 4 * at, size: 2 * h.Words(), bfloat16: h.BFloat16,
+		q: &query.Q[0], scores: &scores[0],
 	}
+}
+
+// score writes the query's products with the keys from firstPage on. It may spoil a page's worth of scores after them.
+func (h Head) score(scores []float32, query Query, firstPage, at int) {
+	job := h.job(scores, query, firstPage, at)
 	if active == plainGo {
 		job.scoreGo()
 	} else {
 		job.score()
 	}
-	total := ExpScores(scores.Data, past.slots, float32(1/math.Sqrt(float64(h.Width))))
+}
+
+// mix adds the weighted values from firstPage on to the query's Out, and divides it by the total of all weights.
+func (h Head) mix(weights []float32, total float32, query Query, firstPage, at int) {
+	job, out := h.job(weights, query, firstPage, at), query.Out
 	job.offset += job.size
 	for col := 0; col < h.Width; col += 2 * Panel {
 		job.out, job.second = &out[col], min(1, (h.Width-col)/Panel-1)
@@ -172,7 +194,6 @@ func (j *attentionJob) scoreGo() {
 
 func (j *attentionJob) mixGo() {
 	out, weight := unsafe.Slice(j.out, (1+j.second)*Panel), j.scores
-	clear(out)
 	for _, s := range unsafe.Slice(j.spans, j.pages) {
 		for slot := range s.n {
 			row := unsafe.Add(s.page, j.offset+slot*j.size/PageSlots)

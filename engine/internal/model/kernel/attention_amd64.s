@@ -130,7 +130,15 @@ slots: \
 	DECQ DX; \
 	JNZ  spans
 
-#define CLEAR(i, page, sum) VXORPS sum, sum, sum
+#define READ(place, sum) VMOVUPS place, sum
+#define WRITE(place, sum) VMOVUPS sum, place
+
+#define OUTPUTS(F) \
+	MOVQ attentionJob_out(CX), DI; \
+	MOVQ attentionJob_second(CX), AX; \
+	SHLQ $7, AX; \
+	F((DI), Y0); F(32(DI), Y1); F(64(DI), Y2); F(96(DI), Y3); \
+	F((DI)(AX*1), Y4); F(32(DI)(AX*1), Y5); F(64(DI)(AX*1), Y6); F(96(DI)(AX*1), Y7)
 
 // func mixAVX2(job *attentionJob)
 //
@@ -144,7 +152,7 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-8
 	MOVQ R11, R10
 	SHRQ $3, R10
 	LOAD_MASK
-	PAGES(CLEAR)
+	OUTPUTS(READ)
 	CMPB attentionJob_bfloat16(CX), $0
 	JNE  halfSpans
 	SPANS(MIX_FLOATS, 7, floatSpans, floatSlots)
@@ -152,16 +160,6 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-8
 	SPANS(MIX_HALVES, 6, halfSpans, halfSlots)
 
 write:
-	MOVQ    attentionJob_out(CX), DI
-	MOVQ    attentionJob_second(CX), AX
-	SHLQ    $7, AX
-	VMOVUPS Y0, (DI)
-	VMOVUPS Y1, 32(DI)
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	VMOVUPS Y4, (DI)(AX*1)
-	VMOVUPS Y5, 32(DI)(AX*1)
-	VMOVUPS Y6, 64(DI)(AX*1)
-	VMOVUPS Y7, 96(DI)(AX*1)
+	OUTPUTS(WRITE)
 	VZEROUPPER
 	RET

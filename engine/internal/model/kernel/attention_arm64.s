@@ -123,7 +123,12 @@ TEXT ·mixNEON(SB), NOSPLIT, $0-8
 	MOVD  attentionJob_second(R0), R6
 	MOVD  attentionJob_size(R0), R7
 	LOAD_MASK
-	SUMS(CLEAR)
+	MOVD   attentionJob_out(R0), R1
+	ADD    R6<<7, R1, R8
+	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1   (R1), [V4.S4, V5.S4, V6.S4, V7.S4]
+	VLD1.P 64(R8), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1   (R8), [V12.S4, V13.S4, V14.S4, V15.S4]
 	MOVBU attentionJob_bfloat16(R0), R1
 	CBNZ  R1, halfSpans
 	SPANS(MIX_FLOATS, 7, floatSpans, floatSlots)

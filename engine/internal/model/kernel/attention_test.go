@@ -6,9 +6,9 @@ import (
 	"testing"
 )
 
-// attended files keys and values in pages that hold the given numbers of them in turn, and attends to them.
-func attended(h Head, q []float32, keys, values Matrix, fills ...int) []float32 {
-	var past Past
+// filed puts keys and values in pages that hold the given numbers of them in turn, and returns their past.
+func filed(h Head, keys, values Matrix, fills ...int) *Past {
+	past := new(Past)
 	past.Reset(2 * h.Words())
 	for first, i := 0, 0; first < keys.Rows; i++ {
 		page, n := make([]uint32, 2*h.Words()), min(fills[i%len(fills)], keys.Rows-first)
@@ -22,8 +22,12 @@ func attended(h Head, q []float32, keys, values Matrix, fills ...int) []float32 
 		past.Add(page, n)
 		first += n
 	}
+	return past
+}
+
+func attended(h Head, q []float32, keys, values Matrix, fills ...int) []float32 {
 	out := make([]float32, h.Width)
-	h.Attend(out, q, &past, h.Words(), new(Matrix))
+	h.Attend(Query{Q: q, Out: out, Past: filed(h, keys, values, fills...)}, h.Words(), new(Matrix))
 	return out
 }
 
@@ -51,6 +55,29 @@ func TestAttentionMatchesGoHoweverThePastIsCut(t *testing.T) {
 					near(t, fmt.Sprint(h, n, " against Go"), got, attended(h, q, keys, values, 5), 1e-5)
 					near(t, fmt.Sprint(h, n, " against the formula"), got, exactAttention(q, keys, values), 1e-5)
 				})
+			}
+		}
+	})
+}
+
+func TestSharingAPastChangesNoBit(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		var shared SharedPast
+		for _, h := range []Head{{32, false}, {96, true}, {128, true}} {
+			keys, values, q := random(2, 150, h.Width), random(3, 150, h.Width), random(1, 53, h.Width)
+			first := func(m Matrix, n int) Matrix { return m.View(0, 0, n, m.Cols) }
+			queries := make([]Query, q.Rows)
+			for i := range queries {
+				past := filed(h, first(keys, 150-i), first(values, 150-i), 8, 3)
+				queries[i] = Query{Q: q.Row(i), Out: make([]float32, h.Width), Past: past}
+			}
+			for _, pages := range []int{1, 6, 17} {
+				shared.Load(h, queries[0].Past, pages, h.Words())
+				shared.Attend(queries)
+				for i, query := range queries {
+					alone := attended(h, query.Q, first(keys, 150-i), first(values, 150-i), PageSlots)
+					near(t, fmt.Sprint(h, pages, " pages, query ", i), query.Out, alone, 0)
+				}
 			}
 		}
 	})

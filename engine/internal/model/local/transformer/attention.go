@@ -1,6 +1,7 @@
 package transformer
 
 import (
+	"runtime"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
@@ -48,18 +49,49 @@ func (d *Decoder) project(layer int) {
 	})
 }
 
-var spareScores = sync.Pool{New: func() any { return new(kernel.Matrix) }}
+// attentionSpace is one core's working space.
+type attentionSpace struct {
+	queries []kernel.Query
+	scores  kernel.Matrix
+	shared  kernel.SharedPast
+}
 
-// attend takes all the rows through one head before the next, so that the pages they share are fetched once.
+var spareAttention = sync.Pool{New: func() any { return new(attentionSpace) }}
+
+// attend takes all the rows through one head of keys before the next, so that the pages they share are fetched once.
 func (d *Decoder) attend(layer int) {
 	d.attended.ResizeSpaced(len(d.rows), d.q.Cols)
-	group, width := d.heads/d.keyHeads, d.head.Width
-	kernel.Parallel(d.heads, func(head int) {
-		scores := spareScores.Get().(*kernel.Matrix)
-		defer spareScores.Put(scores)
-		for i, r := range d.rows {
-			out, q := d.attended.Row(i)[head*width:][:width], d.q.Row(i)[head*width:][:width]
-			d.head.Attend(out, q, r.past, d.headStart(layer, head/group), scores)
+	// With more cores than heads, each takes a part of a head's queries.
+	parts := (runtime.GOMAXPROCS(0) + d.keyHeads - 1) / d.keyHeads
+	kernel.Parallel(d.keyHeads*parts, func(task int) {
+		space := spareAttention.Get().(*attentionSpace)
+		defer spareAttention.Put(space)
+		keyHead, part := task/parts, task%parts
+		at := d.headStart(layer, keyHead)
+		for _, g := range d.groups {
+			space.queries = d.appendQueries(space.queries[:0], g.rows, keyHead)
+			n := len(space.queries)
+			queries := space.queries[part*n/parts : (part+1)*n/parts]
+			if g.pages > 0 && len(queries) > copyCost {
+				space.shared.Load(d.head, queries[0].Past, g.pages, at)
+				space.shared.Attend(queries)
+				continue
+			}
+			for _, query := range queries {
+				d.head.Attend(query, at, &space.scores)
+			}
 		}
 	})
+}
+
+// appendQueries lists the heads of some rows that attend to one head of keys.
+func (d *Decoder) appendQueries(queries []kernel.Query, rows []int, keyHead int) []kernel.Query {
+	heads, width := d.heads/d.keyHeads, d.head.Width
+	for _, i := range rows {
+		for head := keyHead * heads; head < (keyHead+1)*heads; head++ {
+			q, out := d.q.Row(i)[head*width:][:width], d.attended.Row(i)[head*width:][:width]
+			queries = append(queries, kernel.Query{Q: q, Out: out, Past: d.rows[i].past})
+		}
+	}
+	return queries
 }

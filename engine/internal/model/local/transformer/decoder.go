@@ -28,8 +28,9 @@ type Decoder struct {
 	freePages  []*page
 	pagesInUse int
 
-	rows  []row
-	pasts []*kernel.Past
+	rows   []row
+	pasts  []*kernel.Past
+	groups []group
 	// input is the left factor of the next products, and rounded the same in 8 bits.
 	input   kernel.Matrix
 	rounded kernel.Int8Rows
@@ -139,6 +140,7 @@ func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
 		setAngles(d.angles.Row(i), d.frequencies, r.position)
 		d.recall(r)
 	}
+	d.groupRows()
 	for i := range d.layers {
 		if err := ctx.Err(); err != nil {
 			return kernel.Matrix{}, err
@@ -148,6 +150,7 @@ func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
 		d.project(i)
 		if i == len(d.layers)-1 {
 			d.keepPredictions()
+			d.groupRows()
 		}
 		d.attend(i)
 		d.addProduct(layer.o, d.attended)
