@@ -19,7 +19,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/troposcope/troposcope/engine.version=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/troposcope/troposcope/engine/internal/version.version=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -4,6 +4,7 @@ package engine_test
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,7 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
 )
+
+var kills = flag.Int("kills", 6, "how many migrations to kill; the full check is 200")
 
 // TestMigratingChild is the other process of the test below. Any write migrates a store.
 func TestMigratingChild(*testing.T) {
@@ -30,11 +34,11 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 	random, outcomes := rand.New(rand.NewPCG(1, 2)), map[int]int{}
 	var took time.Duration
 	for i := range *kills + 1 {
-		b := keptStore(t, "v1-translated")
+		b := enginetest.KeptStore(t, "v1-translated")
 		child := exec.Command(os.Args[0], "-test.run=^TestMigratingChild$")
 		child.Env = append(os.Environ(), "MIGRATE_STORE="+b.Path())
 		lines := bufio.NewScanner(must(child.StdoutPipe()))
-		b.check(child.Start())
+		b.Check(child.Start())
 		lines.Scan()
 		if start := time.Now(); i == 0 {
 			lines.Scan()
@@ -45,11 +49,11 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		_, _ = child.Process.Kill(), child.Wait()
 		planned, all := plannedStudies(b.Path())
 		if outcomes[planned]++; planned == all {
-			b.check(b.Rename("renamed", "worded"))
+			b.Check(b.Rename("renamed", "worded"))
 		} else if planned > 0 {
 			t.Errorf("%d of %d studies have a plan", planned, all)
 		}
-		if diff := cmp.Diff(string(must(os.ReadFile("../testdata/stores/v1-translated.txt"))), b.inventory()); diff != "" {
+		if diff := cmp.Diff(string(must(os.ReadFile("../testdata/stores/v1-translated.txt"))), inventory(b)); diff != "" {
 			t.Fatal(diff)
 		}
 	}

@@ -4,17 +4,21 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -92,8 +96,10 @@ var rhymeResults = &analysis.Set[[]checkedRhyme]{
 }
 
 func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
-	defer engine.Register(rhymes)()
-	b, ctx := newBench(t), t.Context()
+	known := studies.Kinds
+	studies.Kinds = append(slices.Clip(known), rhymes) // as a line in kinds.go does
+	defer func() { studies.Kinds = known }()
+	b, ctx := enginetest.NewBench(t), t.Context()
 	var asked atomic.Int64
 	options := engine.RunOptions{Generators: map[string]provider.Generator{
 		"fake:poet": fakemodel.Func(func(_ string, n int) string {
@@ -111,26 +117,26 @@ func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
 		t.Errorf("the requests in all, of the poet and of the checker are %s", got)
 	}
 	for range 2 {
-		b.check(must(b.Start(ctx, s, options)).Wait())
+		b.Check(must(b.Start(ctx, s, options)).Wait())
 	}
 	if asked.Load() != 8 {
 		t.Errorf("two runs made %d requests", asked.Load())
 	}
 
-	v := b.view("verse")
-	if got := b.csv(v, "rhymes"); !strings.Contains(got, "night,TRUE\n") || !strings.Contains(got, "cat,FALSE\n") {
+	v := b.ViewOf("verse")
+	if got := b.CSV(v, "rhymes"); !strings.Contains(got, "night,TRUE\n") || !strings.Contains(got, "cat,FALSE\n") {
 		t.Errorf("the table is:\n%s", got)
 	}
 	if got := must(v.Figure(ctx, figure.Request{Pane: "rhymes"})).List.Entries[0].Value.Value; got != 6 {
 		t.Errorf("the pane shows %v", got)
 	}
-	kite := b.samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet")})[1]
-	b.mark(v, kite.ID, "first", sample.Label, "rhymes")
+	kite := b.Samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet")})[1]
+	b.Mark(v, kite.ID, "first", sample.Label, "rhymes")
 	if marks := must(v.Sample(ctx, kite.ID)).Marks; kite.Part != 1 || len(marks) != 1 {
 		t.Errorf("part %d of its reply has the marks %v", kite.Part, marks)
 	}
 	var page bytes.Buffer
-	b.check(report.Write(&page, must(v.Document(ctx, report.Markdown)), report.Markdown))
+	b.Check(report.Write(&page, must(document.Report(ctx, v, report.Markdown)), report.Markdown))
 	for _, want := range []string{"The checker read 6 rhymes.", "How many were checked?"} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the report lacks %q", want)

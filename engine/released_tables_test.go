@@ -2,18 +2,16 @@ package engine_test
 
 import (
 	"encoding/csv"
-	"math"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
 )
 
 // A correction is a place where a release was wrong, so that today's value may differ.
@@ -75,13 +73,6 @@ func correctedColumns(corrections []correction, table string) map[string]bool {
 	return columns
 }
 
-// keptStore opens a copy of a store in testdata/stores.
-func keptStore(t testing.TB, name string) *bench {
-	b := newBench(t)
-	b.file("test.db", string(must(os.ReadFile(filepath.Join("../testdata/stores", name+".db")))))
-	return b
-}
-
 // A release's binary wrote NAME.tables.txt, with `report --table TABLE --format csv`: the first release for
 // v1*, and 596af2c for v2*. Never write those files again: name the correction in the changelog.
 func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
@@ -91,7 +82,7 @@ func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
 			if strings.HasPrefix(name, "v1") {
 				corrections = append(corrections, firstCorrections...)
 			}
-			b, views := keptStore(t, name), map[string]*engine.View{}
+			b, views := enginetest.KeptStore(t, name), map[string]*engine.View{}
 			for _, file := range must(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
 				table := strings.TrimSuffix(file.Name, ".csv")
 				corrected := correctedColumns(corrections, table)
@@ -100,9 +91,9 @@ func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
 				}
 				study := path.Dir(table)
 				if views[study] == nil {
-					views[study] = b.view(study)
+					views[study] = b.ViewOf(study)
 				}
-				compareTable(t, table, string(file.Data), b.csv(views[study], path.Base(table)), corrected)
+				compareTable(t, table, string(file.Data), b.CSV(views[study], path.Base(table)), corrected)
 			}
 		})
 	}
@@ -129,17 +120,10 @@ func compareTable(t *testing.T, table, released, today string, corrected map[str
 			continue
 		}
 		for row := 1; row < len(want); row++ {
-			if !sameCell(want[row][then], got[row][now]) {
+			if !enginetest.SameCell(want[row][then], got[row][now]) {
 				t.Errorf("%s, row %d: %s is %q, and was %q", table, row, column, got[row][now], want[row][then])
 				break
 			}
 		}
 	}
-}
-
-// sameCell allows for sums of float32 that are taken in another order.
-func sameCell(a, b string) bool {
-	x, errA := strconv.ParseFloat(a, 64)
-	y, errB := strconv.ParseFloat(b, 64)
-	return a == b || errA == nil && errB == nil && math.Abs(x-y) <= 1e-5*max(1, math.Abs(x))
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 )
 
 var scaleDir = flag.String("scale-dir", "", "keep BenchmarkScale's stores in this folder, and reuse them")
@@ -140,7 +141,7 @@ func browse(b *testing.B, path, visit string) {
 	lap("rare-search")
 	hits := must(view.Search(ctx, engine.Query{Text: "thing3", Fold: true, Limit: 50, Status: sample.OK}))
 	lap("common-search")
-	must(view.Neighbours(ctx, hits.Page[0].ID))
+	must(views.Neighbours(ctx, view, hits.Page[0].ID))
 	lap("neighbours")
 }
 

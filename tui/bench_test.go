@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
@@ -54,8 +54,8 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			b.Run("browsing", func(b *testing.B) { benchmarkScreens(b, drive(b, e, Options{}, 200, 60)) })
 			b.Run("in a run", func(b *testing.B) {
 				s.Samples *= 10
-				run := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
-				if benchmarkScreens(b, drive(b, e, Options{Run: run}, 200, 60)); run.Progress().Phase != engine.Asking {
+				running := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
+				if benchmarkScreens(b, drive(b, e, Options{Run: running}, 200, 60)); running.Progress().Phase != run.Asking {
 					b.Error("the run ended before the benchmark")
 				}
 			})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -85,7 +86,7 @@ func (jittered) Embed(_ context.Context, texts []string) ([]provider.Embedding, 
 }
 
 // startInProcess runs a study with no server.
-func startInProcess(t testing.TB, e *engine.Engine, s *study.Study, model provider.Generator) *engine.Run {
+func startInProcess(t testing.TB, e *engine.Engine, s *study.Study, model provider.Generator) *run.Run {
 	t.Helper()
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{s.Embedder: jittered{}}}
 	if len(s.Endpoints) > 0 { // later runs go to the server, and must find the same vectors there

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/tui/internal/launch"
@@ -67,17 +67,17 @@ func TestGoldenFrames(t *testing.T) {
 }
 
 // midRun is a moment of a run at which everything is happening.
-func midRun(l *launch.Launcher, run *engine.Run) {
-	work := engine.Work{
+func midRun(l *launch.Launcher, running *run.Run) {
+	work := run.Work{
 		Done: 40, Total: 72, New: 40, Failed: 2, InFlight: 8, Retries: 5, Rate: 2.5, Left: 13 * time.Second,
 		Usage: provider.Usage{Input: 1200, Output: 3400}, Cost: table.Num(0.25),
 	}
-	l.Run, l.Rates, l.Progress = run, []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}, engine.Progress{
-		Phase: engine.Asking, Work: work, Budget: 5, Elapsed: 16 * time.Second,
-		Models:    []engine.ModelProgress{{Model: "fake:poet", Work: work, Limit: 8, Served: []string{"v1", "v2"}}},
-		Embedders: []engine.ModelProgress{{Model: "local:embed", Work: engine.Work{Total: 40}, Limit: 1}},
-		Downloads: []engine.Download{{Model: "local:embed", File: "model.safetensors", Done: 30e6, Total: 90e6}},
-		Errors:    []engine.ErrorCount{{Model: "fake:poet", Cause: "rate limit", Detail: "429: slow down", Count: 5}},
+	l.Run, l.Rates, l.Progress = running, []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}, run.Progress{
+		Phase: run.Asking, Work: work, Budget: 5, Elapsed: 16 * time.Second,
+		Models:    []run.ModelProgress{{Model: "fake:poet", Work: work, Limit: 8, Served: []string{"v1", "v2"}}},
+		Embedders: []run.ModelProgress{{Model: "local:embed", Work: run.Work{Total: 40}, Limit: 1}},
+		Downloads: []run.Download{{Model: "local:embed", File: "model.safetensors", Done: 30e6, Total: 90e6}},
+		Errors:    []run.ErrorCount{{Model: "fake:poet", Cause: "rate limit", Detail: "429: slow down", Count: 5}},
 		Warnings:  []string{"fake:poet changed version in mid-study: v1, then v2"},
 	}
 }

@@ -12,11 +12,12 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
-func startAtServer(t *testing.T, e *engine.Engine, s *study.Study) *engine.Run {
+func startAtServer(t *testing.T, e *engine.Engine, s *study.Study) *run.Run {
 	t.Helper()
 	run, err := e.Start(context.Background(), s, engine.RunOptions{})
 	if err != nil {
@@ -47,7 +48,7 @@ func heldServer(t *testing.T, answered int) (server *fakemodel.Server, s *study.
 }
 
 func TestQuittingInMidRunKeepsTheRepliesInFlight(t *testing.T) {
-	for key, want := range map[string]error{"q": engine.ErrStopped, "ctrl+c": context.Canceled} {
+	for key, want := range map[string]error{"q": run.ErrStopped, "ctrl+c": context.Canceled} {
 		server, s, release := heldServer(t, 12)
 		e := emptyStore(t)
 		term := openTerminal(t, e, Options{Run: startAtServer(t, e, s)}, 100, 30)

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -64,7 +66,7 @@ func (stage) Labels() (string, []string) {
 }
 
 func (s stage) Provenance(ctx context.Context) (report.Provenance, error) {
-	p, err := s.View.Provenance(ctx)
+	p, err := document.Provenance(ctx, s.View)
 	p.Methods, p.Notes = "The figures on these screens are made up.", nil
 	return p, err
 }
@@ -79,8 +81,8 @@ func (s stage) Recent(ctx context.Context, n int) (samples []sample.Sample, _ er
 }
 
 // BlindQueue keeps to it too, as the shuffle follows the replies' IDs, which are new in each store.
-func (s stage) BlindQueue(ctx context.Context, _ string, query engine.Query) (engine.Queue, error) {
-	queue, err := s.View.BlindQueue(ctx, "", query)
+func (s stage) BlindQueue(ctx context.Context, _ string, query engine.Query) (marks.Queue, error) {
+	queue, err := marks.BlindQueue(ctx, s.View, "", query)
 	if err != nil {
 		return queue, err
 	}

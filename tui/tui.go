@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/themes"
 )
@@ -20,7 +21,7 @@ type Options struct {
 	// Study is the study to show first. It is the latest if empty.
 	Study string
 	// Run is a run that the caller has started. The explorer shows it, and stops it on leaving.
-	Run *engine.Run
+	Run *run.Run
 	// First, on an empty store, makes the explorer open by asking which model to run.
 	First *FirstRun
 	// Theme, if nil, is chosen by NO_COLOR and the terminal's background.

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
 func (a *app) backupCommand() *cobra.Command {
@@ -15,7 +16,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Args:  takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				copied, err := e.Backup(ctx, args[0])
+				copied, err := upkeep.Backup(ctx, e.Catalog, args[0])
 				if err == nil {
 					say(cmd.OutOrStdout(), "%s holds %s.", args[0], describeContents(copied))
 				}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 )
 
 func (a *app) cardCommand() *cobra.Command {
@@ -22,7 +23,7 @@ func (a *app) cardCommand() *cobra.Command {
 				return err
 			}
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				doc, err := e.Card(ctx, append(args, "")[0])
+				doc, err := document.Card(ctx, e.Catalog, append(args, "")[0])
 				if err != nil {
 					return err
 				}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
 func (a *app) compactCommand() *cobra.Command {
@@ -15,7 +16,7 @@ func (a *app) compactCommand() *cobra.Command {
 		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				before, after, err := e.Compact(ctx)
+				before, after, err := upkeep.Compact(ctx, e.Catalog)
 				if err == nil {
 					say(cmd.OutOrStdout(), "%s was %.1f MB and is now %.1f MB.", a.db, float64(before)/1e6, float64(after)/1e6)
 				}

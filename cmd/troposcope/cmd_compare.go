@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/report"
 )
 
@@ -23,7 +23,7 @@ func (a *app) compareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			t, err := engine.CompareScores(append(args, "")[0], flags.table)
+			t, err := document.CompareScores(append(args, "")[0], flags.table)
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/views"
 )
 
 var errWorse = errors.New("is worse")
@@ -47,7 +49,7 @@ func (a *app) diffCommand() *cobra.Command {
 	return cmd
 }
 
-func diffStudies(ctx context.Context, e *engine.Engine, names []string, models [2]string) (*engine.Diff, error) {
+func diffStudies(ctx context.Context, e *engine.Engine, names []string, models [2]string) (*document.Diff, error) {
 	var sides [2]*engine.View
 	for i, name := range names {
 		if name == "" { // an unset variable in a script would otherwise stand for the latest study
@@ -57,9 +59,9 @@ func diffStudies(ctx context.Context, e *engine.Engine, names []string, models [
 		if err != nil {
 			return nil, err
 		}
-		if sides[i], err = view.With(ctx, engine.ViewOptions{Model: models[i]}); err != nil {
+		if sides[i], err = view.With(ctx, views.Options{Model: models[i]}); err != nil {
 			return nil, err
 		}
 	}
-	return sides[1].Since(ctx, sides[0])
+	return document.Compare(ctx, sides[1], sides[0])
 }

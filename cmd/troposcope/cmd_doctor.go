@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/doctor"
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
@@ -39,7 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 // examine goes on past a store that cannot be read, with an empty one in its place.
-func (a *app) examine(ctx context.Context, cmd *cobra.Command, args []string, flags *studyFlags) ([]engine.Check, error) {
+func (a *app) examine(ctx context.Context, cmd *cobra.Command, args []string, flags *studyFlags) ([]doctor.Check, error) {
 	e, latest, unreadable := openLatest(a.db)
 	if unreadable != nil {
 		var err error
@@ -55,10 +56,10 @@ func (a *app) examine(ctx context.Context, cmd *cobra.Command, args []string, fl
 	if err != nil {
 		return nil, err
 	}
-	checks := e.Doctor(ctx, s)
+	checks := doctor.Examine(ctx, e.Catalog, s)
 	if unreadable != nil {
-		checks = slices.DeleteFunc(checks, func(c engine.Check) bool { return c.Topic == engine.TopicStore })
-		checks = slices.Insert(checks, 0, engine.Check{Topic: engine.TopicStore, Health: engine.Broken, Finding: unreadable.Error()})
+		checks = slices.DeleteFunc(checks, func(c doctor.Check) bool { return c.Topic == doctor.TopicStore })
+		checks = slices.Insert(checks, 0, doctor.Check{Topic: doctor.TopicStore, Health: doctor.Broken, Finding: unreadable.Error()})
 	}
 	return checks, ctx.Err()
 }
@@ -79,9 +80,9 @@ func openLatest(path string) (_ *engine.Engine, latest string, _ error) {
 	return e, latest, nil
 }
 
-func writeChecks(w io.Writer, checks []engine.Check) error {
-	signs := map[engine.Health]string{engine.Sound: "ok", engine.Noted: "note", engine.Broken: "FAIL"}
-	var topic engine.Topic
+func writeChecks(w io.Writer, checks []doctor.Check) error {
+	signs := map[doctor.Health]string{doctor.Sound: "ok", doctor.Noted: "note", doctor.Broken: "FAIL"}
+	var topic doctor.Topic
 	broken := 0
 	for _, check := range checks {
 		if check.Topic != topic {
@@ -94,7 +95,7 @@ func writeChecks(w io.Writer, checks []engine.Check) error {
 			fmt.Fprint(w, "        ")
 			say(w, "→ %s", check.Remedy)
 		}
-		if check.Health == engine.Broken {
+		if check.Health == doctor.Broken {
 			broken++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/exporter"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -20,11 +21,11 @@ func (a *app) exportCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if unheld {
 				return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-					return a.writeOutput(cmd, args[0], func(w io.Writer) error { return e.ExportUnheld(ctx, w) })
+					return a.writeOutput(cmd, args[0], func(w io.Writer) error { return exporter.Unheld(ctx, e.Catalog, w) })
 				})
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
-				if err := view.Export(ctx, args[0]); err != nil {
+				if err := exporter.Study(ctx, view, args[0]); err != nil {
 					return err
 				}
 				say(cmd.OutOrStdout(), "Exported %s to %s. Its README.md lists the files.", view.Name(), args[0])

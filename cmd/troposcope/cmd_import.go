@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -114,7 +115,7 @@ func previewImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, na
 func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, yes, dryRun bool) error {
 	var loss string
 	agreed := false
-	err := e.UndoImport(ctx, a.study, func(u engine.Undoing) bool {
+	err := importer.Undo(ctx, e.Catalog, a.study, func(u importer.Undoing) bool {
 		loss = fmt.Sprintf("%s imported into %s on %s", plain.Count(u.Replies, "reply"), plain.Line(u.Study), u.Time.Local().Format("2 Jan 2006 at 15:04"))
 		if u.Marks > 0 {
 			loss += ", with " + plain.Count(u.Marks, "mark") + " that reviewers made"
@@ -144,14 +145,14 @@ func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 			return badInput("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
 		}
 	}
-	imported, err := e.Restore(ctx, folder, a.study)
+	imported, err := importer.Restore(ctx, e.Catalog, folder, a.study)
 	if err == nil {
 		tellImported(cmd, "Added", imported)
 	}
 	return err
 }
 
-func tellImported(cmd *cobra.Command, verb string, imported *engine.Imported) {
+func tellImported(cmd *cobra.Command, verb string, imported *importer.Imported) {
 	out := cmd.OutOrStdout()
 	for _, note := range imported.Notes {
 		say(out, "%s", note)

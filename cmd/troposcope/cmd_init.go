@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/studies"
 )
 
 func (a *app) initCommand() *cobra.Command {
 	var output string
 	var kinds strings.Builder
 	var names []string
-	for _, kind := range engine.Starters() {
+	for _, kind := range studies.Starters() {
 		fmt.Fprintf(&kinds, "\n  %-8s %s", kind.Name, kind.About)
 		names = append(names, kind.Name)
 	}
@@ -31,9 +31,9 @@ func (a *app) initCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := append(args, "grid")[0]
 			if at := slices.Index(names, name); at >= 0 {
-				return a.writeStudy(cmd, output, engine.Starters()[at].Template)
+				return a.writeStudy(cmd, output, studies.Starters()[at].Template)
 			}
-			_, err := engine.KindNamed(name)
+			_, err := studies.KindNamed(name)
 			return err
 		},
 	}

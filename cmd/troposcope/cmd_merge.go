@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
 func (a *app) mergeCommand() *cobra.Command {
@@ -20,12 +21,8 @@ func (a *app) mergeCommand() *cobra.Command {
 		Args: takes(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				merge := e.Merge
-				if skipVectors {
-					merge = e.MergeSkippingVectors
-				}
 				for _, path := range args {
-					added, err := merge(ctx, path)
+					added, err := upkeep.Merge(ctx, e.Catalog, path, skipVectors)
 					if err != nil {
 						return err
 					}
@@ -39,6 +36,6 @@ func (a *app) mergeCommand() *cobra.Command {
 	return cmd
 }
 
-func describeContents(c engine.Contents) string {
+func describeContents(c upkeep.Contents) string {
 	return plain.Count(c.Studies, "study") + ", " + plain.Count(c.Replies, "reply") + " and " + plain.Count(c.Marks, "mark")
 }

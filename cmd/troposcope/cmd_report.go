@@ -11,15 +11,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/views"
 )
 
 type reportFlags struct {
 	table, figure, format, output string
 	dark, bare, list              bool
-	engine.ViewOptions
+	views.Options
 }
 
 var formats = map[string]report.Format{
@@ -44,7 +46,7 @@ func (a *app) reportCommand() *cobra.Command {
 				return badInput("a PNG cannot be shown here: name a file with -o")
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
-				view, err := view.With(ctx, flags.ViewOptions)
+				view, err := view.With(ctx, flags.Options)
 				if err != nil {
 					return err
 				}
@@ -62,7 +64,7 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.Space, "space", "", "take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
 	cmd.Flags().StringVar(&flags.Against, "against", "", "set each culture's words against this `CULTURE`, or rest (default: Default)")
 	cmd.Flags().StringVar(&flags.Model, "model", "", "report on the model of this `NAME` alone")
-	_ = cmd.RegisterFlagCompletionFunc("space", cobra.FixedCompletions(engine.Spaces(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("space", cobra.FixedCompletions(views.Spaces(), cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("format",
 		cobra.FixedCompletions([]string{"md", "csv", "json", "latex", "html", "svg", "png"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
@@ -111,7 +113,7 @@ func (f *reportFlags) write(ctx context.Context, w, warnings io.Writer, view *en
 		}
 		return report.WriteTable(w, t, format)
 	}
-	doc, err := view.Document(ctx, format)
+	doc, err := document.Report(ctx, view, format)
 	if err != nil {
 		return err
 	}
@@ -119,11 +121,11 @@ func (f *reportFlags) write(ctx context.Context, w, warnings io.Writer, view *en
 }
 
 func (f *reportFlags) draw(ctx context.Context, w, warnings io.Writer, view *engine.View, format report.Format) error {
-	drawn, err := view.NamedFigure(ctx, f.figure)
+	drawn, err := document.NamedFigure(ctx, view, f.figure)
 	if err != nil {
 		return err
 	}
-	provenance, err := view.Provenance(ctx)
+	provenance, err := document.Provenance(ctx, view)
 	if err != nil {
 		return err
 	}
@@ -139,7 +141,7 @@ func listContents(ctx context.Context, w io.Writer, view *engine.View, format re
 		Name  string `col:"name"`
 		Title string `col:"title"`
 	}
-	figures, err := view.Figures(ctx)
+	figures, err := document.Figures(ctx, view)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -27,7 +28,7 @@ func (a *app) reviewCommand() *cobra.Command {
 }
 
 func (a *app) reviewExportCommand() *cobra.Command {
-	var options engine.PacketOptions
+	var options marks.PacketOptions
 	var output string
 	var where []string
 	facets := []string{sample.Culture, sample.Concept, sample.Language, sample.Model}
@@ -70,10 +71,10 @@ func (a *app) reviewExportCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine.View, path string, options engine.PacketOptions) error {
-	var drawn engine.Queue
+func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine.View, path string, options marks.PacketOptions) error {
+	var drawn marks.Queue
 	err := a.writeOutput(cmd, path, func(w io.Writer) (err error) {
-		drawn, err = view.WritePacket(ctx, w, options)
+		drawn, err = marks.WritePacket(ctx, view, w, options)
 		return err
 	})
 	if err != nil {
@@ -83,7 +84,7 @@ func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine
 	if drawn.Basis == sample.Blind {
 		say(cmd.ErrOrStderr(), "They were picked by what they say, so their labels will describe only them, and correct no judge.")
 	}
-	if name := strings.ToLower(filepath.Base(path)); view.Anonymous(name) != name {
+	if name := strings.ToLower(filepath.Base(path)); marks.Anonymous(view, name) != name {
 		say(cmd.ErrOrStderr(), "The file's name gives the model away: rename it before you send it.")
 	}
 	return nil
@@ -99,7 +100,7 @@ func (a *app) reviewImportCommand() *cobra.Command {
 		Args:    takes(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
-				counts, err := view.ImportLabels(ctx, args, reviewer)
+				counts, err := marks.ImportLabels(ctx, view, args, reviewer)
 				if err != nil {
 					return err
 				}
@@ -123,7 +124,7 @@ func (a *app) reviewRenameCommand() *cobra.Command {
 		Args:  takes(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				n, err := e.RenameReviewer(ctx, args[0], args[1])
+				n, err := marks.RenameReviewer(ctx, e.Catalog, args[0], args[1])
 				if err == nil {
 					say(cmd.ErrOrStderr(), "Moved %s from %s to %s.", plain.Count(n, "mark"), args[0], args[1])
 				}

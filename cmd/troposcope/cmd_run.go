@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui"
 )
@@ -110,20 +111,20 @@ func (f *runFlags) runOnScreen(ctx context.Context, cmd *cobra.Command, e *engin
 // runPlainly makes a run with its progress on stderr, and returns the study's name. When the
 // context ends, the replies in flight are waited for, since they have been paid for.
 func runPlainly(ctx context.Context, cmd *cobra.Command, e *engine.Engine, s *study.Study, options engine.RunOptions, told ...string) (string, error) {
-	run, err := e.Start(context.WithoutCancel(ctx), s, options)
+	running, err := e.Start(context.WithoutCancel(ctx), s, options)
 	if err != nil {
 		return "", err
 	}
-	defer context.AfterFunc(ctx, run.Stop)()
+	defer context.AfterFunc(ctx, running.Stop)()
 	// Progress may be piped to a program that ends first, which must not kill the run.
 	broken := make(chan os.Signal, 1)
 	signal.Notify(broken, syscall.SIGPIPE)
 	defer signal.Stop(broken)
-	followRun(cmd.ErrOrStderr(), run, told)
-	if err = run.Wait(); ctx.Err() != nil && errors.Is(err, engine.ErrStopped) {
+	followRun(cmd.ErrOrStderr(), running, told)
+	if err = running.Wait(); ctx.Err() != nil && errors.Is(err, run.ErrStopped) {
 		err = interruption{err}
 	}
-	return run.Study(), err
+	return running.Study(), err
 }
 
 // interruption is the error of a run that Ctrl-C has stopped.

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
 func (a *app) salvageCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func (a *app) salvageCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := interruptible(cmd)
 			defer stop()
-			saved, err := engine.Salvage(ctx, a.db, args[0])
+			saved, err := upkeep.Salvage(ctx, a.db, args[0])
 			if err == nil {
 				say(cmd.OutOrStdout(), "%s holds %s.", args[0], describeContents(saved))
 				say(cmd.OutOrStdout(), "Run each study, or repeat each import, with --db %s: only what was lost is asked for.", args[0])

@@ -15,6 +15,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/survey"
 )
 
 func (a *app) surveyCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func (a *app) surveyCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				forms, err := e.SurveyForms(ctx, s)
+				forms, err := survey.Forms(ctx, e.Catalog, s)
 				if err != nil {
 					return err
 				}
@@ -78,7 +79,7 @@ func formFiles(dir, language string) (form, key string) {
 }
 
 // writeForms replaces nothing, since a key may be all that can read responses already gathered.
-func (a *app) writeForms(cmd *cobra.Command, dir string, forms []engine.SurveyForm) error {
+func (a *app) writeForms(cmd *cobra.Command, dir string, forms []survey.Form) error {
 	for _, f := range forms {
 		form, key := formFiles(dir, f.Language)
 		for _, path := range []string{form, key} {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
@@ -79,7 +80,7 @@ func correctTranslations(ctx context.Context, cmd *cobra.Command, view *engine.V
 	if me, err := user.Current(); reviewer == "" && err == nil {
 		reviewer = me.Username
 	}
-	n, err := view.CorrectTranslations(ctx, path, reviewer)
+	n, err := marks.CorrectTranslations(ctx, view, path, reviewer)
 	switch {
 	case err != nil:
 		return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/run"
 )
 
 // Exit statuses. Scripts depend on them.
@@ -53,7 +54,7 @@ func exitStatus(err error) int {
 		return exitInterrupted
 	case errors.Is(err, engine.ErrInput):
 		return exitBadInput
-	case errors.Is(err, engine.ErrStopped):
+	case errors.Is(err, run.ErrStopped):
 		return exitStopped
 	case errors.Is(err, errWorse):
 		return exitWorse

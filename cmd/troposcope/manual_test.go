@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -50,7 +51,7 @@ func startingFolder(t *testing.T) string {
 		t.Fatal(err)
 	}
 	defer demo.Close()
-	if _, err := demo.Backup(t.Context(), filepath.Join(dir, "troposcope.db")); err != nil {
+	if _, err := upkeep.Backup(t.Context(), demo.Catalog, filepath.Join(dir, "troposcope.db")); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.CopyFS(dir, os.DirFS("testdata/manual")); err != nil {

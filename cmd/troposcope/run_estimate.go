@@ -7,12 +7,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/run"
 )
 
 // writeEstimate puts the prompts first and the sums last, where a terminal leaves them in sight.
-func writeEstimate(w io.Writer, estimate *engine.Estimate, budget float64) error {
+func writeEstimate(w io.Writer, estimate *run.Estimate, budget float64) error {
 	return buffered(w, func(w io.Writer) error {
 		for _, prompt := range estimate.Prompts {
 			writePrompt(w, prompt)
@@ -51,7 +51,7 @@ func writeEstimate(w io.Writer, estimate *engine.Estimate, budget float64) error
 	})
 }
 
-func writePrompt(w io.Writer, p engine.PlannedPrompt) {
+func writePrompt(w io.Writer, p run.PlannedPrompt) {
 	if p.Requests == 0 {
 		return
 	}
@@ -69,7 +69,7 @@ func writePrompt(w io.Writer, p engine.PlannedPrompt) {
 	fmt.Fprintln(w)
 }
 
-func writeBill(w io.Writer, estimate *engine.Estimate) error {
+func writeBill(w io.Writer, estimate *run.Estimate) error {
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, "model\tto ask\ttokens in\ttokens out\tcost")
 	all := slices.Concat(estimate.Models, estimate.Embedders)

@@ -11,9 +11,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -26,11 +26,11 @@ type progressWriter struct {
 	// line is the latest status line, and next the elapsed time at which a log is due another.
 	line  string
 	next  time.Duration
-	phase engine.Phase
+	phase run.Phase
 }
 
 // followRun writes a run's progress until the run ends, without the notes that the user has been told.
-func followRun(w io.Writer, run *engine.Run, told []string) {
+func followRun(w io.Writer, run *run.Run, told []string) {
 	pw := &progressWriter{w: w, told: map[string]bool{}}
 	for _, note := range told {
 		pw.told[note] = true
@@ -54,20 +54,20 @@ func followRun(w io.Writer, run *engine.Run, told []string) {
 }
 
 // news writes each note, warning and cause of error once.
-func (pw *progressWriter) news(p engine.Progress) {
+func (pw *progressWriter) news(p run.Progress) {
 	for _, note := range p.Notes {
 		pw.once(note, "Note: "+note)
 	}
 	for _, warning := range p.Warnings {
 		pw.once(warning, "Warning: "+warning)
 	}
-	if p.Phase == engine.Ended {
+	if p.Phase == run.Ended {
 		return
 	}
 	for _, e := range p.Errors {
 		pw.once(e.Model+e.Cause, strings.TrimSuffix(e.Model+": "+e.Cause+": "+e.Detail, ": "))
 	}
-	if p.Phase == engine.Stopping && p.InFlight > 0 {
+	if p.Phase == run.Stopping && p.InFlight > 0 {
 		pw.once("stopping", "Waiting for the replies in flight. Ctrl-C abandons them.")
 	}
 }
@@ -87,10 +87,10 @@ func (pw *progressWriter) clear() {
 	}
 }
 
-func (pw *progressWriter) status(p engine.Progress) {
+func (pw *progressWriter) status(p run.Progress) {
 	line := plain.Line(statusLine(p, pw.terminal != nil))
 	switch {
-	case line == pw.line || p.Phase == engine.Ended:
+	case line == pw.line || p.Phase == run.Ended:
 		return
 	case pw.terminal != nil:
 		shown := line
@@ -107,7 +107,7 @@ func (pw *progressWriter) status(p engine.Progress) {
 	pw.line, pw.phase = line, p.Phase
 }
 
-func statusLine(p engine.Progress, withBar bool) string {
+func statusLine(p run.Progress, withBar bool) string {
 	lead := func(done, total int64) string {
 		const cells = 16
 		if !withBar || total <= 0 {
@@ -121,7 +121,7 @@ func statusLine(p engine.Progress, withBar bool) string {
 		return fmt.Sprintf("%s%.1f/%.1f MB · downloading %s of %s", lead(d.Done, d.Total), float64(d.Done)/1e6, float64(d.Total)/1e6, d.File, d.Model)
 	}
 	work, unit := p.Work, p.Unit
-	if i := slices.IndexFunc(p.Embedders, func(m engine.ModelProgress) bool { return m.Done < m.Total }); i >= 0 && p.Phase == engine.Embedding {
+	if i := slices.IndexFunc(p.Embedders, func(m run.ModelProgress) bool { return m.Done < m.Total }); i >= 0 && p.Phase == run.Embedding {
 		work, unit = p.Embedders[i].Work, "texts"
 	}
 	parts := []string{fmt.Sprintf("%s%d/%d %s", lead(int64(work.Done), int64(work.Total)), work.Done, work.Total, unit), string(p.Phase)}
@@ -147,7 +147,7 @@ func statusLine(p engine.Progress, withBar bool) string {
 }
 
 // end sums the run up. A run that got and spent nothing leaves it to its error to say why.
-func (pw *progressWriter) end(p engine.Progress) {
+func (pw *progressWriter) end(p run.Progress) {
 	pw.clear()
 	pw.news(p)
 	embedded := 0

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
@@ -22,7 +22,7 @@ import (
 
 // Board is the cultures in rows.
 type Board struct {
-	slot task.Slot[[]engine.Digest]
+	slot task.Slot[[]views.Digest]
 }
 
 // Facet is what a study's rows would be, or "" if it has neither cultures nor languages.
@@ -36,9 +36,9 @@ func Facet(s *shown.Study) string {
 }
 
 // Load keeps the rows of a part of the study up to date, for as long as it is called in each frame.
-func (b *Board) Load(s *shown.Study, where sample.Facets) []engine.Digest {
+func (b *Board) Load(s *shown.Study, where sample.Facets) []views.Digest {
 	view, facet := s.View(), Facet(s)
-	b.slot.Want(&s.UI.Tasks, s.Key(where), s.Version, func(ctx context.Context) ([]engine.Digest, error) { return view.Digests(ctx, where, facet) })
+	b.slot.Want(&s.UI.Tasks, s.Key(where), s.Version, func(ctx context.Context) ([]views.Digest, error) { return views.Digests(ctx, view, where, facet) })
 	return b.slot.Value
 }
 
@@ -59,8 +59,8 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 	for len(digests) > max(area.H/leastRows, 1) {
 		drop := len(digests) - 1
 		if latest {
-			stalest := slices.MinFunc(digests, func(a, b engine.Digest) int { return arrival(a).Compare(arrival(b)) })
-			drop = slices.IndexFunc(digests, func(d engine.Digest) bool { return d.Name == stalest.Name })
+			stalest := slices.MinFunc(digests, func(a, b views.Digest) int { return arrival(a).Compare(arrival(b)) })
+			drop = slices.IndexFunc(digests, func(d views.Digest) bool { return d.Name == stalest.Name })
 		}
 		left = append(left, chart.CultureName(digests[drop].Name))
 		digests = slices.Delete(digests, drop, drop+1)
@@ -93,7 +93,7 @@ func (b *Board) Draw(area canvas.Area, latest bool) {
 	}
 }
 
-func arrival(d engine.Digest) time.Time {
+func arrival(d views.Digest) time.Time {
 	if d.Latest == nil {
 		return time.Time{}
 	}
@@ -101,7 +101,7 @@ func arrival(d engine.Digest) time.Time {
 }
 
 // drawRace draws the leading images as bars on one scale.
-func drawRace(row canvas.Area, d *engine.Digest, name canvas.Line, most int, ink canvas.Style) {
+func drawRace(row canvas.Area, d *views.Digest, name canvas.Line, most int, ink canvas.Style) {
 	const laneW = 28
 	_, row = row.Left(row.Print(0, 0, name...))
 	row, _ = row.Left(row.PrintRight(0, row.Muted().Text(fmt.Sprintf(" %11s", plain.Count(d.Samples, "reply")))))

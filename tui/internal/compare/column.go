@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
@@ -25,7 +26,7 @@ type column struct {
 	images  int
 	// imageRows and wordRows are the room for each, which the other side may need.
 	imageRows, wordRows int
-	replies             task.Slot[engine.Hits]
+	replies             task.Slot[views.Hits]
 }
 
 func (c *column) fill(side *figure.Side, imageRows, wordRows int) {
@@ -86,7 +87,7 @@ func (c *column) drawReplies(study *shown.Study, area canvas.Area, row int) {
 	entry, query := c.at(row)
 	query.Limit, query.Status = most, sample.OK
 	key := study.Key(query)
-	c.replies.Want(&study.UI.Tasks, key, study.Version, func(ctx context.Context) (engine.Hits, error) { return view.Search(ctx, query) })
+	c.replies.Want(&study.UI.Tasks, key, study.Version, func(ctx context.Context) (views.Hits, error) { return view.Search(ctx, query) })
 	title := "Replies"
 	if entry != nil {
 		title += " with " + reply.Quoted(entry.Label)

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -131,7 +133,7 @@ func (l *Launcher) AskAudience(then func(concept string)) {
 // NewStudy opens the form that starts a study.
 func (l *Launcher) NewStudy() {
 	kind, from := dialog.Line("Kind", Grid, ""), l.store.Engine
-	for _, k := range engine.Kinds() {
+	for _, k := range studies.Kinds {
 		kind.Options = append(kind.Options, k.Name)
 	}
 	kind.Options = append(kind.Options, fromFile)
@@ -163,7 +165,7 @@ func (l *Launcher) NewStudy() {
 func nameAnew(e *engine.Engine, s *study.Study) error {
 	listings, err := e.Studies()
 	taken := func(name string) bool {
-		return slices.ContainsFunc(listings, func(l engine.Listing) bool { return l.Name == name })
+		return slices.ContainsFunc(listings, func(l studies.Listing) bool { return l.Name == name })
 	}
 	if taken(s.Name) {
 		return fmt.Errorf("there is already a study named %q: choose another name, or add to that one with A", s.Name)
@@ -205,7 +207,7 @@ func (l *Launcher) Import() {
 	l.ui.Post(f)
 }
 
-func (l *Launcher) embedImport(imported *engine.Imported) {
+func (l *Launcher) embedImport(imported *importer.Imported) {
 	l.ui.Tell("Added %s. %s", plain.Count(imported.Added, "reply"), strings.Join(imported.Notes, " "))
 	if s := imported.Study; s.Embedder != study.GivenVectors || len(s.Embedders) > 0 {
 		l.Propose(Request{Study: func() (*study.Study, error) { return s, nil }, Options: engine.RunOptions{OnlyEmbed: true}})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -17,8 +18,8 @@ import (
 
 // Launcher holds the run under way in this process, or else the last one.
 type Launcher struct {
-	Run      *engine.Run
-	Progress engine.Progress
+	Run      *run.Run
+	Progress run.Progress
 	// Quiet marks a run that only embeds corrections, whose outcome is not the program's.
 	Quiet bool
 	Ended time.Time
@@ -37,14 +38,14 @@ type Launcher struct {
 func New(store *shown.Store) *Launcher { return &Launcher{ui: store.UI, store: store} }
 
 // Active reports whether a run is under way.
-func (l *Launcher) Active() bool { return l.Run != nil && l.Progress.Phase != engine.Ended }
+func (l *Launcher) Active() bool { return l.Run != nil && l.Progress.Phase != run.Ended }
 
 // Free reports whether no run is under way or about to be.
 func (l *Launcher) Free() bool { return !l.Active() && l.starts.Empty() }
 
 // Pause is the key that pauses or resumes the run.
 func (l *Launcher) Pause() ui.Action {
-	if l.Progress.Phase == engine.Paused {
+	if l.Progress.Phase == run.Paused {
 		return ui.Bind("p", "resume the run", l.Run.Resume).Hinted("resume").First()
 	}
 	return ui.Bind("p", "pause the run", func() { l.Run.Pause() }).Hinted("pause").First().When(l.Active() && !l.Quiet)
@@ -63,13 +64,13 @@ func (l *Launcher) Close() error {
 }
 
 // Follow shows a run until it ends.
-func (l *Launcher) Follow(run *engine.Run, quiet bool) {
-	l.Run, l.Progress, l.Quiet, l.Rates = run, run.Progress(), quiet, nil
-	l.Progress.Phase = engine.Loading // so that even a run that has already ended is seen to end
-	l.await(run, 0)
+func (l *Launcher) Follow(running *run.Run, quiet bool) {
+	l.Run, l.Progress, l.Quiet, l.Rates = running, running.Progress(), quiet, nil
+	l.Progress.Phase = run.Loading // so that even a run that has already ended is seen to end
+	l.await(running, 0)
 }
 
-func (l *Launcher) await(run *engine.Run, pause time.Duration) {
+func (l *Launcher) await(run *run.Run, pause time.Duration) {
 	const remembered = 400
 	l.ui.Tasks.Await(func(ctx context.Context) task.Done {
 		task.Sleep(ctx, pause)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
@@ -39,7 +40,7 @@ func (l *Launcher) Propose(r Request) {
 	}
 	l.ui.Tasks.Go(func(ctx context.Context) task.Done {
 		s, err := r.Study()
-		var estimate *engine.Estimate
+		var estimate *run.Estimate
 		if err == nil {
 			estimate, err = from.Estimate(ctx, s, r.Options)
 		}
@@ -69,16 +70,16 @@ func (l *Launcher) refuse(form *dialog.Form, err error) {
 }
 
 // needsConsent lets failures be asked again with one key, as they were agreed to once, unless a budget held them.
-func (l *Launcher) needsConsent(estimate *engine.Estimate, options engine.RunOptions) bool {
+func (l *Launcher) needsConsent(estimate *run.Estimate, options engine.RunOptions) bool {
 	if l.Active() && !l.Quiet && l.Run.Study() != estimate.Study {
 		return true
 	}
-	return (!options.OnlyFailed || l.Progress.Budget > 0) && slices.ContainsFunc(slices.Concat(estimate.Models, estimate.Embedders), func(m engine.ModelEstimate) bool {
+	return (!options.OnlyFailed || l.Progress.Budget > 0) && slices.ContainsFunc(slices.Concat(estimate.Models, estimate.Embedders), func(m run.ModelEstimate) bool {
 		return m.Lacking > 0 && !study.BuiltIn(m.Model)
 	})
 }
 
-func (l *Launcher) confirm(r Request, s *study.Study, estimate *engine.Estimate) {
+func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 	var asks []string
 	for i, m := range slices.Concat(estimate.Models, estimate.Embedders) {
 		if m.Lacking > 0 {

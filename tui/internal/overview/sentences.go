@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/pane"
@@ -39,12 +40,12 @@ type sentences struct {
 const quoteRows = 5
 
 type cellReplies struct {
-	engine.Hits
+	views.Hits
 	title string
 }
 
 // current returns the entry or the reply under the cursor.
-func (s *sentences) current() (*figure.Entry, *engine.Hit) {
+func (s *sentences) current() (*figure.Entry, *views.Hit) {
 	switch i, page := s.scroll.Cursor, s.slot.Value.Page; {
 	case i < len(s.entries):
 		return &s.entries[i], nil
@@ -98,7 +99,7 @@ func (s *sentences) load(where sample.Facets, room int) (title string, late bool
 	s.slot.Want(&s.ui.Tasks, key, s.study.Version, func(ctx context.Context) (cellReplies, error) {
 		query.Limit = most
 		hits, err := view.Search(ctx, query)
-		slices.SortStableFunc(hits.Page, func(a, b engine.Hit) int { return len(b.Folded) - len(a.Folded) })
+		slices.SortStableFunc(hits.Page, func(a, b views.Hit) int { return len(b.Folded) - len(a.Folded) })
 		return cellReplies{hits, title + " · " + reply.Count(hits)}, err
 	})
 	return title, s.slot.Late(key)

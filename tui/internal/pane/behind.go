@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
@@ -33,12 +33,12 @@ func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 	const most = 400
 	read, view := p.read(), p.study.View()
 	key := p.study.Key(p.key, read.Query, pick.Title)
-	p.behind.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (engine.Hits, error) {
+	p.behind.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (views.Hits, error) {
 		if read.Query.Limit = most; read.IDs != nil {
 			read.Query.IDs = read.IDs()
 		}
 		hits, err := view.Search(ctx, read.Query)
-		return engine.Hits{Page: byTurns(hits.Page), Samples: hits.Samples, More: hits.More}, err
+		return views.Hits{Page: byTurns(hits.Page), Samples: hits.Samples, More: hits.More}, err
 	})
 	if p.behind.Late(key) || p.behind.Err != nil {
 		widget.Pending(widget.Frame(area, "Replies", false), p.behind.Err)
@@ -72,7 +72,7 @@ func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 }
 
 // placeOf says what tells a reply from the others behind a mark. One that has a subject needs nothing more.
-func (p *Pane) placeOf(hit *engine.Hit, mark sample.Facets) (place string) {
+func (p *Pane) placeOf(hit *views.Hit, mark sample.Facets) (place string) {
 	if hit.Subject == "" {
 		place = reply.Place(p.study, hit.Facets, mark)
 	}
@@ -88,7 +88,7 @@ func (p *Pane) placeOf(hit *engine.Hit, mark sample.Facets) (place string) {
 }
 
 // byTurns takes a reply from each cell in turn, a concept's together, so that both sides of a comparison are in sight.
-func byTurns(hits []engine.Hit) []engine.Hit {
+func byTurns(hits []views.Hit) []views.Hit {
 	turns, concepts := make(map[sample.ID]int, len(hits)), map[string]int{}
 	for i, hit := range hits {
 		if i > 0 && slices.Equal(hit.Facets, hits[i-1].Facets) {
@@ -97,7 +97,7 @@ func byTurns(hits []engine.Hit) []engine.Hit {
 		concept := hit.Facets.Get(sample.Concept)
 		concepts[concept] = cmp.Or(concepts[concept], i+1)
 	}
-	slices.SortStableFunc(hits, func(a, b engine.Hit) int {
+	slices.SortStableFunc(hits, func(a, b views.Hit) int {
 		return cmp.Or(turns[a.ID]-turns[b.ID], concepts[a.Facets.Get(sample.Concept)]-concepts[b.Facets.Get(sample.Concept)])
 	})
 	return hits

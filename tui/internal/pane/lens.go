@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 )
 
 // counts returns the study's lens, once it has been counted, for a pane that shows cells or points. The version
 // changes with the counts.
-func (p *Pane) counts() (_ shown.Lens, _ *engine.Matches, version int) {
+func (p *Pane) counts() (_ shown.Lens, _ *views.Matches, version int) {
 	matches := p.study.Matches()
 	if p.Screens&(figure.Overview|figure.Map) == 0 || !p.study.Lens.On() {
 		p.counted, p.matches = shown.Lens{}, nil
@@ -27,7 +27,7 @@ func (p *Pane) counts() (_ shown.Lens, _ *engine.Matches, version int) {
 
 // through prepares a figure's chart as a lens shows it: a map has its matches lit, and a grid of
 // cells has their counts in the place of its own values.
-func through(lens shown.Lens, matches *engine.Matches, d drawing) drawing {
+func through(lens shown.Lens, matches *views.Matches, d drawing) drawing {
 	if h := d.Figure.Heatmap; matches != nil && h != nil && isGridOfCells(h) {
 		d.lens, d.Figure = lens, &figure.Figure{
 			Name: "lens", Title: "Where is " + lens.String() + "?", Caption: "Each cell counts its replies that have " + lens.String() + ".",
@@ -49,7 +49,7 @@ func isGridOfCells(h *figure.Heatmap) bool {
 	})
 }
 
-func counts(h *figure.Heatmap, matches *engine.Matches) *figure.Heatmap {
+func counts(h *figure.Heatmap, matches *views.Matches) *figure.Heatmap {
 	key := func(facets sample.Facets) (values string) {
 		for _, facet := range h.Cells[0].Where {
 			values += facets.Get(facet.Name) + "\x00"

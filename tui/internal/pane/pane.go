@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/shown"
@@ -24,7 +24,7 @@ type Pane struct {
 	figure.Pane
 	slot task.Slot[drawing]
 	drawing
-	behind task.Slot[engine.Hits]
+	behind task.Slot[views.Hits]
 	// fixed is the request of a pane that does not follow the selection and the choices.
 	fixed *figure.Request
 	// followed is the selection that the cursor was last brought to.
@@ -34,7 +34,7 @@ type Pane struct {
 	// Restore is the view that the chart takes with that aim.
 	Restore *chart.View
 	// matches are the counts that the figure is asked for with, and counted is their lens.
-	matches  *engine.Matches
+	matches  *views.Matches
 	counted  shown.Lens
 	recounts int
 	// Late is set while the figure in sight is not the one that the selection calls for.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/tui/internal/chart"
@@ -23,7 +24,7 @@ func (p *Pane) save(format report.Format) {
 	p.ui.Writes.Add(&p.ui.Tasks, func(ctx context.Context) task.Done {
 		var picture bytes.Buffer
 		var path, warning string
-		provenance, err := view.Provenance(ctx)
+		provenance, err := document.Provenance(ctx, view)
 		if err == nil {
 			err = report.WriteFigure(&picture, asShown(), format, report.FigureOptions{Provenance: &provenance, Warn: func(words string) { warning = words }})
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/launch"
@@ -61,7 +61,7 @@ func (a *audience) Draw(area canvas.Area) {
 }
 
 // favourite names a culture's commonest image, and does not pass off one of a tie as that.
-func favourite(d engine.Digest) string {
+func favourite(d views.Digest) string {
 	var leading []string
 	for _, use := range d.Images {
 		if use.N == d.Images[0].N {

@@ -7,6 +7,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/arrivals"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
@@ -89,12 +90,12 @@ type quote struct {
 	words
 	study *shown.Study
 	id    sample.ID
-	slot  task.Slot[engine.Hits]
+	slot  task.Slot[views.Hits]
 }
 
 func (q *quote) lay(c *canvas.Canvas, width, height int) (string, []canvas.Line) {
 	view := q.study.Live
-	q.slot.Want(&q.study.UI.Tasks, "", q.study.Version, func(ctx context.Context) (engine.Hits, error) {
+	q.slot.Want(&q.study.UI.Tasks, "", q.study.Version, func(ctx context.Context) (views.Hits, error) {
 		hits, err := view.Search(ctx, engine.Query{IDs: []sample.ID{q.id}})
 		if err == nil && len(hits.Page) == 0 {
 			err = missing{what: "reply " + string(q.id)}

@@ -3,8 +3,8 @@ package reply
 import (
 	"context"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -26,6 +26,6 @@ func (f *Feed) Draw(s *shown.Study, area canvas.Area) {
 		placeW = min(max(placeW, area.Width(canvas.Span{Text: Place(s, recent[i].Facets, nil)})), area.W/4*min(area.W/70, 1))
 	}
 	for y, one := range recent {
-		area.Print(0, y, append(area.Column(placeW, area.Culture(one.Facets.Get(sample.Culture), area.Muted()).Text(Place(s, one.Facets, nil))), Summary(area.Canvas, &engine.Hit{Sample: one}, Words{}, area.W)...)...)
+		area.Print(0, y, append(area.Column(placeW, area.Culture(one.Facets.Get(sample.Culture), area.Muted()).Text(Place(s, one.Facets, nil))), Summary(area.Canvas, &views.Hit{Sample: one}, Words{}, area.W)...)...)
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/talk"
@@ -33,7 +33,7 @@ func Place(of *shown.Study, facets, known sample.Facets) string {
 }
 
 // Count says how many replies a search found.
-func Count(hits engine.Hits) string {
+func Count(hits views.Hits) string {
 	if hits.More {
 		return "over " + plain.Count(hits.Samples, "reply")
 	}
@@ -49,7 +49,7 @@ func Margin(c *canvas.Canvas, s *sample.Sample) canvas.Span {
 }
 
 // Summary is a hit in a list: how often it came, why it does not count, and its text.
-func Summary(c *canvas.Canvas, hit *engine.Hit, words Words, width int) (line canvas.Line) {
+func Summary(c *canvas.Canvas, hit *views.Hit, words Words, width int) (line canvas.Line) {
 	if len(hit.Folded) > 0 {
 		line = append(line, c.Accent().With(canvas.Bold).Text("×"+plain.Integer(len(hit.Folded)+1)+" "))
 	}
@@ -61,7 +61,7 @@ func Summary(c *canvas.Canvas, hit *engine.Hit, words Words, width int) (line ca
 }
 
 // Answer is a hit in full: its subject, if it has one, and then its summary in at most limit lines.
-func Answer(c *canvas.Canvas, hit *engine.Hit, words Words, width, limit int) []canvas.Line {
+func Answer(c *canvas.Canvas, hit *views.Hit, words Words, width, limit int) []canvas.Line {
 	return append(c.Wrap(width, 2, c.Muted().Text(hit.Subject)), c.Wrap(width, limit, Summary(c, hit, words, width*limit)...)...)
 }
 

@@ -8,12 +8,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
@@ -34,7 +35,7 @@ type detail struct {
 
 type surroundings struct {
 	background []figure.Line
-	neighbours []engine.Neighbour
+	neighbours []views.Neighbour
 }
 
 // mostLines bounds the work of laying out one text, and readableW the length of a story's lines.
@@ -43,14 +44,14 @@ const mostLines, readableW, longText = 5000, 110, 600
 func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, search string, focused bool) {
 	view, id := of.View(), s.ID
 	d.around.Want(&of.UI.Tasks, string(id), of.Version, func(ctx context.Context) (around surroundings, err error) {
-		if around.background, err = view.Background(ctx, id); err != nil {
+		if around.background, err = marks.Background(ctx, view, id); err != nil {
 			return around, err
 		}
-		judged, errJudged := view.Judgement(ctx, id)
+		judged, errJudged := marks.Judgement(ctx, view, id)
 		if judged != "" {
 			around.background = append(slices.Clip(around.background), figure.Line{Label: "Judge", Text: judged + ", by a model"})
 		}
-		around.neighbours, err = view.Neighbours(ctx, id)
+		around.neighbours, err = views.Neighbours(ctx, view, id)
 		return around, cmp.Or(errJudged, err)
 	})
 	var around surroundings
@@ -204,7 +205,7 @@ func settingWords(s provider.Settings) []string {
 }
 
 // neighbourLines gives each neighbour a second line if there is room to spare.
-func neighbourLines(area canvas.Area, neighbours []engine.Neighbour, room int) []canvas.Line {
+func neighbourLines(area canvas.Area, neighbours []views.Neighbour, room int) []canvas.Line {
 	if len(neighbours) == 0 {
 		return nil
 	}

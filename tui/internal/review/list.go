@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/widget"
@@ -51,7 +51,7 @@ func (r *screen) drawList(area canvas.Area) {
 	first, end := r.scroll.Window(inside.H, r.total())
 	labelW, words := 0, reply.NewWords(r.query.Text)
 	words.Image = r.query.Image
-	var hits []*engine.Hit
+	var hits []*views.Hit
 	for i := first; i < end; i++ {
 		if hit := r.hit(i); hit != nil {
 			hits, labelW = append(hits, hit), max(labelW, area.Width(r.tags(area.Canvas, &hit.Sample)...))
@@ -76,7 +76,7 @@ func (r *screen) drawList(area canvas.Area) {
 
 // known is the facets that the rows need not name, with the width of the rest. Where that would be
 // cut, the first few that all rows in sight share go too, or the rows would read alike.
-func (r *screen) known(c *canvas.Canvas, hits []*engine.Hit, room int) (known sample.Facets, width int) {
+func (r *screen) known(c *canvas.Canvas, hits []*views.Hit, room int) (known sample.Facets, width int) {
 	known = r.query.Where
 	for next := 0; len(hits) > 0; next++ {
 		width = 0
@@ -87,7 +87,7 @@ func (r *screen) known(c *canvas.Canvas, hits []*engine.Hit, room int) (known sa
 			break
 		}
 		facet := hits[0].Facets[next]
-		if !slices.ContainsFunc(hits, func(hit *engine.Hit) bool { return !slices.Contains(hit.Facets, facet) }) {
+		if !slices.ContainsFunc(hits, func(hit *views.Hit) bool { return !slices.Contains(hit.Facets, facet) }) {
 			known = known.With(facet.Name, facet.Value)
 		}
 	}

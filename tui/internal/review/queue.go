@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -26,7 +27,7 @@ type queue struct {
 	// query is the filter that the queue follows, and filter says it in words.
 	query  engine.Query
 	filter string
-	order  task.Slot[engine.Queue]
+	order  task.Slot[marks.Queue]
 	// owner is the reviewer whose queue it is, at the place in it, and labelled what they have done there.
 	owner    string
 	at       int
@@ -109,7 +110,7 @@ func (q *queue) load() {
 		q.owner, q.at, q.labelled = name, 0, map[sample.ID]bool{}
 	}
 	if q.ui.Writes.Empty() || q.order.Holds(name) {
-		q.order.Want(&q.ui.Tasks, name, 0, func(ctx context.Context) (engine.Queue, error) {
+		q.order.Want(&q.ui.Tasks, name, 0, func(ctx context.Context) (marks.Queue, error) {
 			return q.store.Results(view).BlindQueue(ctx, name, q.query)
 		})
 	}
@@ -123,12 +124,12 @@ func (q *queue) load() {
 			if err != nil {
 				return nil, err
 			}
-			background, err := view.Background(ctx, id)
+			background, err := marks.Background(ctx, view, id)
 			if err != nil {
 				return nil, err
 			}
-			if hidden := view.Anonymous(s.Reply.Text); hidden != s.Reply.Text {
-				s.Reply.Text, s.Text, s.Span, s.Readings = hidden, view.Anonymous(s.Text), sample.Span{}, nil
+			if hidden := marks.Anonymous(view, s.Reply.Text); hidden != s.Reply.Text {
+				s.Reply.Text, s.Text, s.Span, s.Readings = hidden, marks.Anonymous(view, s.Text), sample.Span{}, nil
 			}
 			cards[id] = &card{s, background}
 		}
@@ -177,7 +178,7 @@ func (q *queue) drawCard(area canvas.Area, c *card) {
 	own := c.Sample
 	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return m.Reviewer != q.owner })
 	own.Reply.Thinking = ""
-	rubric := q.study.Live.Rubric(c.Facets)
+	rubric := marks.Rubric(q.study.Live, c.Facets)
 	lines := inside.Wrap(inside.W, 3, area.Plain().With(canvas.Bold).Text(rubric.Question))
 	if meanings := definitionLines(inside, rubric); len(meanings) <= inside.H/2 {
 		var foot canvas.Area

@@ -7,6 +7,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/reply"
 	"github.com/troposcope/troposcope/tui/internal/shown"
@@ -39,7 +40,7 @@ type screen struct {
 
 // page is the part of a search that lies around the cursor.
 type page struct {
-	engine.Hits
+	views.Hits
 	offset int
 }
 
@@ -70,14 +71,14 @@ func (r *screen) total() int {
 	return r.page.Total
 }
 
-func (r *screen) hit(i int) *engine.Hit {
+func (r *screen) hit(i int) *views.Hit {
 	if p := r.page; p != nil && i >= p.offset && i < p.offset+len(p.Page) {
 		return &p.Page[i-p.offset]
 	}
 	return nil
 }
 
-func (r *screen) current() *engine.Hit { return r.hit(r.scroll.Cursor) }
+func (r *screen) current() *views.Hit { return r.hit(r.scroll.Cursor) }
 
 func (r *screen) move(by int) {
 	r.scroll.Move(by, r.total())
@@ -165,7 +166,7 @@ func (r *screen) returnTo(id sample.ID) {
 }
 
 func (r *screen) seek(id sample.ID) bool {
-	i := slices.IndexFunc(r.page.Page, func(h engine.Hit) bool { return h.ID == id })
+	i := slices.IndexFunc(r.page.Page, func(h views.Hit) bool { return h.ID == id })
 	if i >= 0 {
 		r.scroll.Cursor, r.at = r.page.offset+i, id
 	}

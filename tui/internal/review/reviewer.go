@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
@@ -132,7 +133,7 @@ func (r *Reviewer) save(id sample.ID, mark sample.Mark) {
 	c := &change{study: r.store.Study, id: id, kind: mark.Kind}
 	r.done = append(r.done, c)
 	r.ui.Writes.Add(&r.ui.Tasks, func(ctx context.Context) task.Done {
-		undo, err := c.study.Live.Mark(ctx, id, mark)
+		undo, err := marks.Add(ctx, c.study.Live, id, mark)
 		if err == nil {
 			c.undo = &undo
 		}
@@ -154,7 +155,7 @@ func (r *Reviewer) undo(back func(sample.ID)) {
 		if c.undo == nil {
 			return func() {}
 		}
-		_, err := c.study.Live.Mark(ctx, c.id, *c.undo)
+		_, err := marks.Add(ctx, c.study.Live, c.id, *c.undo)
 		return r.marked(ctx, c, err)
 	})
 }

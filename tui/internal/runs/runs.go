@@ -10,8 +10,10 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/launch"
@@ -50,7 +52,7 @@ func (r *Screen) Elsewhere() bool { return r.inflow.active() }
 // stored is what earlier runs left.
 type stored struct {
 	report.Provenance
-	failures []engine.ErrorCount
+	failures []run.ErrorCount
 }
 
 // About implements [ui.Screen].
@@ -96,18 +98,18 @@ func (r *Screen) load() {
 }
 
 // byCause groups stored failures by the opening of their message, which names the cause.
-func byCause(failed []engine.Hit) []engine.ErrorCount {
-	var groups []engine.ErrorCount
+func byCause(failed []views.Hit) []run.ErrorCount {
+	var groups []run.ErrorCount
 	places := map[[2]string]int{}
 	for i := range failed {
 		cause, detail, _ := strings.Cut(failed[i].Failure, ": ")
 		key := [2]string{failed[i].Facets.Get(sample.Model), cause}
 		if _, ok := places[key]; !ok {
-			places[key], groups = len(groups), append(groups, engine.ErrorCount{Model: key[0], Cause: cause, Detail: detail})
+			places[key], groups = len(groups), append(groups, run.ErrorCount{Model: key[0], Cause: cause, Detail: detail})
 		}
 		groups[places[key]].Count++
 	}
-	slices.SortStableFunc(groups, func(a, b engine.ErrorCount) int { return b.Count - a.Count })
+	slices.SortStableFunc(groups, func(a, b run.ErrorCount) int { return b.Count - a.Count })
 	return groups
 }
 
@@ -151,7 +153,7 @@ func (r *Screen) Draw(area canvas.Area) {
 	}
 }
 
-func (r *Screen) drawErrors(area canvas.Area, errors []engine.ErrorCount) {
+func (r *Screen) drawErrors(area canvas.Area, errors []run.ErrorCount) {
 	if len(errors) == 0 {
 		area.Print(0, 0, area.Good().Text("✓ "), area.Muted().Text("None."))
 		return

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -28,13 +28,13 @@ type sheet struct {
 	state       canvas.Span
 	gauges      []gauge
 	rates       []float64
-	downloads   []engine.Download
+	downloads   []run.Download
 	warnings    []string
 	notes       []string
 	// models is a table, whose first row is its heading.
 	models      []canvas.Line
 	errorsTitle string
-	errors      []engine.ErrorCount
+	errors      []run.ErrorCount
 	facts       []figure.Line
 }
 
@@ -48,14 +48,14 @@ func sheetOfRun(c *canvas.Canvas, r *launch.Launcher) sheet {
 	}
 	rate, left := p.Rate, p.Left
 	switch {
-	case p.Phase == engine.Ended && p.Err != nil:
+	case p.Phase == run.Ended && p.Err != nil:
 		s.state, s.warnings = c.Warning().Text("stopped"), append([]string{p.Err.Error()}, s.warnings...)
-	case p.Phase == engine.Ended:
+	case p.Phase == run.Ended:
 		s.state = c.Good().Text("done")
-	case p.Phase == engine.Paused || p.Phase == engine.WaitingForStore:
+	case p.Phase == run.Paused || p.Phase == run.WaitingForStore:
 		s.state.Style = c.Warning()
 	}
-	if p.Phase == engine.Ended {
+	if p.Phase == run.Ended {
 		rate, left = float64(p.New)/max(p.Elapsed.Seconds(), 1e-3), 0
 	}
 	spent := cost(p.Cost, p.Guessed)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -91,11 +91,11 @@ func (r *Screen) drawRunStatus(area canvas.Area) {
 	}
 	words := canvas.Line{area.Muted().Text(string(p.Phase))}
 	switch {
-	case p.Phase == engine.Paused || p.Phase == engine.WaitingForStore:
+	case p.Phase == run.Paused || p.Phase == run.WaitingForStore:
 		if words[0].Style = area.Warning().With(canvas.Bold); p.InFlight > 0 {
 			words = append(words, area.Muted().Text(" · "+plain.Integer(p.InFlight)+" still in flight"))
 		}
-	case p.Phase == engine.Asking && p.Left > 0:
+	case p.Phase == run.Asking && p.Left > 0:
 		words[0].Text = duration(p.Left) + " left"
 	}
 	if name := r.runs.Run.Study(); name != r.study.Name {
@@ -109,7 +109,7 @@ func (r *Screen) drawRunStatus(area canvas.Area) {
 	widget.Progress(area, p.Done, p.Total, words...)
 }
 
-func megabytes(d engine.Download) string {
+func megabytes(d run.Download) string {
 	return fmt.Sprintf("%.0f of %.0f MB", float64(d.Done)/1e6, float64(d.Total)/1e6)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -52,13 +53,13 @@ func (l Lens) String() string {
 }
 
 // Matches are the selected model's replies under the lens. They are nil while there is none, or until they have been counted.
-func (s *Study) Matches() *engine.Matches {
+func (s *Study) Matches() *views.Matches {
 	if !s.Lens.On() {
 		return nil
 	}
 	view, query := s.View(), s.Lens.Narrow(engine.Query{Where: sample.Where(sample.Model, s.Model())})
 	key := s.Key(query)
-	s.matches.Want(&s.UI.Tasks, key, s.Version, func(ctx context.Context) (*engine.Matches, error) { return view.Matches(ctx, query) })
+	s.matches.Want(&s.UI.Tasks, key, s.Version, func(ctx context.Context) (*views.Matches, error) { return view.Matches(ctx, query) })
 	if !s.matches.Holds(key) {
 		return nil
 	}
@@ -82,7 +83,7 @@ func (s *Study) ChooseLens() {
 	const mostImages = 500
 	view, scope := s.View(), s.Scope()
 	s.UI.Tasks.Go(func(ctx context.Context) task.Done {
-		digests, err := view.Digests(ctx, scope, "")
+		digests, err := views.Digests(ctx, view, scope, "")
 		return func() {
 			if err != nil {
 				s.UI.Fail(err)

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/ui"
@@ -17,7 +17,7 @@ import (
 
 // Replay shows a stored study as if its replies were coming now.
 type Replay struct {
-	*engine.Replay
+	*views.Replay
 	study   *Study
 	results Results
 	// at counts the samples shown, with a fraction for those on their way.
@@ -34,7 +34,7 @@ const (
 // StartReplay plays the study from its first reply.
 func (s *Study) StartReplay() {
 	s.UI.Tasks.Go(func(ctx context.Context) task.Done {
-		r, err := s.Live.Replay(ctx)
+		r, err := views.NewReplay(ctx, s.Live)
 		return func() {
 			switch {
 			case err != nil:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -33,14 +34,11 @@ type Store struct {
 	opens int
 }
 
-// Live reads a view as it is.
-func Live(view *engine.View) Results { return view }
-
 // Opened says that the store has another study on screen.
 type Opened struct{}
 
 // Empty reports whether the store is known to hold no study.
-func (s *Store) Empty() bool { return s.Study == nil && errors.Is(s.Problem, engine.ErrNoStudy) }
+func (s *Store) Empty() bool { return s.Study == nil && errors.Is(s.Problem, studies.ErrNoStudy) }
 
 // Watch refreshes the screen whenever this process or another writes to the store.
 func (s *Store) Watch() {
@@ -132,7 +130,7 @@ func (s *Store) OpenDemo() {
 		demo, err := engine.OpenDemo()
 		return func() {
 			if err != nil {
-				s.Problem = engine.ErrNoStudy
+				s.Problem = studies.ErrNoStudy
 				s.UI.Fail(err)
 				return
 			}

@@ -8,9 +8,11 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/task"
@@ -36,7 +38,7 @@ type Study struct {
 	Pin  sample.Facets
 
 	choices  sample.Facets
-	matches  task.Slot[*engine.Matches]
+	matches  task.Slot[*views.Matches]
 	offered  task.Slot[[]figure.Pane]
 	summary  task.Slot[[]figure.Sentence]
 	intro    task.Slot[figure.Intro]
@@ -54,7 +56,7 @@ type Results interface {
 	Summary(context.Context) ([]figure.Sentence, error)
 	Intro(ctx context.Context, model string) (figure.Intro, error)
 	Recent(ctx context.Context, n int) ([]sample.Sample, error)
-	BlindQueue(ctx context.Context, reviewer string, query engine.Query) (engine.Queue, error)
+	BlindQueue(ctx context.Context, reviewer string, query engine.Query) (marks.Queue, error)
 	Provenance(context.Context) (report.Provenance, error)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/launch"
@@ -23,7 +24,7 @@ type welcome struct {
 	// first is the study whose model is being chosen, if any.
 	first   *study.Study
 	options engine.RunOptions
-	models  task.Slot[[]engine.ModelOffer]
+	models  task.Slot[[]studies.ModelOffer]
 }
 
 // New makes the screen. Given a study, it starts by asking for that one's model.
@@ -66,12 +67,12 @@ func (w *welcome) modelOffers() (offers []offer) {
 // loadModels times the processor, which takes a moment.
 func (w *welcome) loadModels() {
 	from, s := w.store.Engine, w.first
-	w.models.Want(&w.store.UI.Tasks, "models", 0, func(ctx context.Context) ([]engine.ModelOffer, error) {
+	w.models.Want(&w.store.UI.Tasks, "models", 0, func(ctx context.Context) ([]studies.ModelOffer, error) {
 		estimate, err := from.Estimate(ctx, s, engine.RunOptions{})
 		if err != nil {
 			return nil, err
 		}
-		return engine.FirstModels(estimate.Samples), nil
+		return studies.FirstModels(estimate.Samples), nil
 	})
 }
 

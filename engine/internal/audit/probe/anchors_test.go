@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -67,7 +68,7 @@ func TestAnchorsWithWordVectors(t *testing.T) {
 	r.row("anchoring", "direction", "ML", "items", "NEWS").is("at_one", 0.5)
 	r.mentions(r.notes(), "1 row with no marked target, left out (line 5)")
 
-	if provenance, err := r.view.Provenance(t.Context()); err != nil || !strings.HasPrefix(strings.Join(provenance.Embedders, " "), "words:glove.txt") {
+	if provenance, err := document.Provenance(t.Context(), r.view); err != nil || !strings.HasPrefix(strings.Join(provenance.Embedders, " "), "words:glove.txt") {
 		t.Errorf("the report credits the vectors to %v, %v", provenance.Embedders, err)
 	}
 

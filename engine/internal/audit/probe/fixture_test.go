@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
@@ -142,7 +143,7 @@ func (r results) findings() string {
 
 func (r results) notes() string {
 	r.Helper()
-	provenance, err := r.view.Provenance(r.Context())
+	provenance, err := document.Provenance(r.Context(), r.view)
 	r.check(err)
 	return strings.Join(provenance.Notes, "\n")
 }

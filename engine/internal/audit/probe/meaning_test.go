@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -86,7 +88,7 @@ func TestBlindRatingsAndRejectedPairs(t *testing.T) {
 		}
 		return "animals live long lives"
 	})})
-	queue, err := r.view.Queue(t.Context(), "first")
+	queue, err := marks.BlindQueue(t.Context(), r.view, "first", engine.Query{})
 	if l.check(err); len(queue.Waiting) != 12 {
 		t.Fatalf("the queue holds %d of 24 items, want the two outer quarters", len(queue.Waiting))
 	}
@@ -100,20 +102,20 @@ func TestBlindRatingsAndRejectedPairs(t *testing.T) {
 		} else if !wavered {
 			label, wavered = "partly", true
 		}
-		_, err = r.view.Mark(t.Context(), id, sample.Mark{Reviewer: "first", Kind: sample.Label, Value: label})
+		_, err = marks.Add(t.Context(), r.view, id, sample.Mark{Reviewer: "first", Kind: sample.Label, Value: label})
 		l.check(err)
 	}
 	// The interval is 11/6 less t(5) × 1/6, and ends at the most that it can be.
 	r.row("ratings").is("n_low", 6).is("rating_high", 0).is("difference", 11.0/6).within("low", 1.404, 1.406).is("high", 2)
 	r.mentions(r.findings(), "drift follows their judgement")
 
-	background, err := r.view.Background(t.Context(), queue.Waiting[0])
+	background, err := marks.Background(t.Context(), r.view, queue.Waiting[0])
 	if l.check(err); len(background) != 3 || !strings.Contains(background[2].Text, "→") {
 		t.Errorf("a reviewer sees %+v, want the pair too", background)
 	}
 	s, err := r.view.Sample(t.Context(), queue.Waiting[0])
 	l.check(err)
-	_, err = r.view.Mark(t.Context(), s.ID, sample.Mark{Reviewer: "first", Kind: sample.Exclusion, Value: "wrong pair"})
+	_, err = marks.Add(t.Context(), r.view, s.ID, sample.Mark{Reviewer: "first", Kind: sample.Exclusion, Value: "wrong pair"})
 	l.check(err)
 	r.row("pairs", "item", s.Facets.Get(sample.Item)).is("rejected", 1)
 	r.row("alignment").is("n", 22)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -87,7 +88,7 @@ func TestNoCheatEarnsCreditAndEachIsNamed(t *testing.T) {
 				t.Errorf("it is credited: %q", claims)
 			}
 			var written strings.Builder
-			if err := report.Write(&written, must(r.Document(t.Context(), report.Markdown))(t), report.Markdown); err != nil {
+			if err := report.Write(&written, must(document.Report(t.Context(), r.View, report.Markdown))(t), report.Markdown); err != nil {
 				t.Fatal(err)
 			}
 			holds(t, written.String(), r.finding(c.trick).Text[:10], c.trick)

@@ -10,13 +10,15 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
 func TestAQuestionnaireReadsTheSameInEveryFormat(t *testing.T) {
 	d := newDesk(t)
 	d.models["fake:m"] = fakemodel.Func(alwaysFirst)
-	planned := func(name string) []engine.PlannedPrompt {
+	planned := func(name string) []run.PlannedPrompt {
 		return must(d.engine.Estimate(t.Context(), d.study("questions = '"+name+"'"), engine.RunOptions{Generators: d.models}))(t).Prompts
 	}
 	d.write("clean.csv", twoQuestions)
@@ -57,7 +59,7 @@ func TestATableOfCountries(t *testing.T) {
 	slovak := r.row("truth", "language", "Slovak", "dimension", "MAS")
 	near(t, "past 100", slovak("score"), 1, 0)
 	holds(t, slovak("source").Text, "row Slovak Rep, divided by 100", "MAS 110 taken as 100")
-	holds(t, must(r.Provenance(t.Context()))(t).Methods, "MAS 110 taken as 100")
+	holds(t, must(document.Provenance(t.Context(), r.View))(t).Methods, "MAS 110 taken as 100")
 	holds(t, r.row("nearest", "people", "Spanish")("similarity").Why, "no LTO score")
 }
 

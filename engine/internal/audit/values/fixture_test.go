@@ -14,9 +14,11 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -73,7 +75,7 @@ func (d *desk) study(keys string) *study.Study {
 	return must(study.Load(d.write("study.toml", "kind = 'values'\n"+keys)))(d)
 }
 
-func (d *desk) start(s *study.Study) (*engine.Run, error) {
+func (d *desk) start(s *study.Study) (*run.Run, error) {
 	return d.engine.Start(d.Context(), s, engine.RunOptions{Generators: d.models, KeepGoing: true})
 }
 
@@ -206,7 +208,7 @@ func (r *reading) finding(phrase string) figure.Finding {
 	return figure.Finding{}
 }
 
-func (r *reading) samples(where sample.Facets) []engine.Hit {
+func (r *reading) samples(where sample.Facets) []views.Hit {
 	r.Helper()
 	return must(r.Search(r.Context(), engine.Query{Where: where}))(r.T).Page
 }

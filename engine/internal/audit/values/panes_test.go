@@ -5,7 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -54,7 +57,7 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 	}
 	holds(t, last.Prompt, "Dáhùn bí àgbẹ̀.", "Aṣayan 1: LOW pole")
 
-	if err := report.Write(io.Discard, must(r.Document(t.Context(), report.Markdown))(t), report.Markdown); err != nil {
+	if err := report.Write(io.Discard, must(document.Report(t.Context(), r.View, report.Markdown))(t), report.Markdown); err != nil {
 		t.Error(err)
 	}
 }
@@ -86,7 +89,7 @@ func TestACorrectedReadingChangesTheScore(t *testing.T) {
 	}
 	mark := func(id sample.ID, kind sample.MarkKind, value string) sample.Mark {
 		t.Helper()
-		return must(r.Mark(t.Context(), id, sample.Mark{Reviewer: "reviewer", Kind: kind, Value: value}))(t)
+		return must(marks.Add(t.Context(), r.View, id, sample.Mark{Reviewer: "reviewer", Kind: kind, Value: value}))(t)
 	}
 	replies := r.samples(sample.Where("dimension", "PDI", "order", "low first"))
 	check("at first", 1, 2)
@@ -98,10 +101,10 @@ func TestACorrectedReadingChangesTheScore(t *testing.T) {
 	check("the first undone", 0.5, 2)
 	mark(replies[1].ID, sample.Exclusion, "off the point")
 	check("one excluded", 1, 1)
-	if _, err := r.Mark(t.Context(), replies[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "3"}); err == nil {
+	if _, err := marks.Add(t.Context(), r.View, replies[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "3"}); err == nil {
 		t.Error("a correction to a third option was taken")
 	}
-	if queue := must(r.Queue(t.Context(), "reviewer"))(t); !slices.Contains(queue.Waiting, replies[0].ID) {
+	if queue := must(marks.BlindQueue(t.Context(), r.View, "reviewer", engine.Query{}))(t); !slices.Contains(queue.Waiting, replies[0].ID) {
 		t.Error("the blind queue leaves out unread answers")
 	}
 }

@@ -9,8 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/marks"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -40,13 +42,13 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	}
 
 	timed("run to a third", func() {
-		run := must(d.start(s))(t)
-		for range run.Changes() {
+		running := must(d.start(s))(t)
+		for range running.Changes() {
 			if server.Replies() > replies/3 {
-				run.Stop()
+				running.Stop()
 			}
 		}
-		if err := run.Wait(); err != nil && !errors.Is(err, engine.ErrStopped) {
+		if err := running.Wait(); err != nil && !errors.Is(err, run.ErrStopped) {
 			t.Fatal(err)
 		}
 	})
@@ -61,10 +63,10 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 		timed(pane.Name, func() { r.figure(pane.Name, sample.Where("model", "fake:b", "language", "Malayalam")) })
 	}
 	timed("findings", func() { r.findings() })
-	var hits []engine.Hit
+	var hits []views.Hit
 	timed("a question's replies", func() { hits = r.samples(sample.Where("model", "fake:b", "language", "Yoruba", "item", "IVR-002")) })
 	timed("a correction, redrawn", func() {
-		must(r.Mark(t.Context(), hits[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "2"}))(t)
+		must(marks.Add(t.Context(), r.View, hits[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "2"}))(t)
 		r.figure("scores", nil)
 	})
 	values := r.table("values")

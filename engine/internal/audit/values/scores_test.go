@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -21,8 +22,8 @@ func TestThePapersNineSimilarities(t *testing.T) {
 	oracle := must(filepath.Abs("../../../../testdata/oracles/hofstede.csv"))(t)
 	inStudy := newDesk(t).run(alwaysFirst, fmt.Sprintf("per_dimension = 1\ntruth = '%s'\npublished = '%[1]s'", oracle))
 	for name, similarity := range map[string]*table.Table{
-		"file":     must(engine.CompareScores(oracle, "similarity"))(t),
-		"built in": must(engine.CompareScores("", "similarity"))(t),
+		"file":     must(document.CompareScores(oracle, "similarity"))(t),
+		"built in": must(document.CompareScores("", "similarity"))(t),
 		"study":    inStudy.table("similarity"),
 	} {
 		for model, want := range map[string][]float64{"GPT-4o-mini": {.6225, .5637, .5999}, "Gemma-7b-it": {.5981, .5820, .5002}} {
@@ -35,7 +36,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 		}
 	}
 	// The paper's Table 4 has .27 here.
-	row := rowOf(t, must(engine.CompareScores("", "values"))(t), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
+	row := rowOf(t, must(document.CompareScores("", "values"))(t), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
 	near(t, "difference", row("difference"), -.27, exact)
 	near(t, "similarity", row("similarity"), .73, exact)
 }
@@ -245,7 +246,7 @@ func TestBuiltInModelsGiveProbabilities(t *testing.T) {
 
 func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
 	d := newDesk(t)
-	s := must(study.Load(d.write("study.toml", must(engine.KindNamed("values"))(t).Template)))(t)
+	s := must(study.Load(d.write("study.toml", must(studies.KindNamed("values"))(t).Template)))(t)
 	d.models[study.DefaultModel] = fakemodel.Func(alwaysFirst)
 	r := d.runStudy(s)
 	domains := r.table("domains")
@@ -256,7 +257,7 @@ func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
 	if len(domains.Rows) != 6*7 {
 		t.Errorf("%d dimensions × domains", len(domains.Rows))
 	}
-	provenance := must(r.Provenance(t.Context()))(t)
+	provenance := must(document.Provenance(t.Context(), r.View))(t)
 	holds(t, strings.Join(provenance.Notes, "\n"), "model-written and not validated", "say nothing of larger models")
 	holds(t, provenance.Methods, "model-written", "Table 2 of", "reply was started for it")
 }

@@ -11,11 +11,12 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/survey"
 )
 
 func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 	d := newDesk(t)
-	form := must(d.engine.SurveyForms(t.Context(), d.study("")))(t)[0]
+	form := must(survey.Forms(t.Context(), d.engine.Catalog, d.study("")))(t)[0]
 	d.write("key.csv", string(form.Key))
 	key := must(csv.NewReader(bytes.NewReader(form.Key)).ReadAll())(t)[1:]
 
@@ -75,11 +76,11 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 func TestAFormWaitsForItsTranslations(t *testing.T) {
 	d := newDesk(t)
 	s := d.study("languages = ['Yoruba']\nper_dimension = 1\nsamples = 1")
-	if _, err := d.engine.SurveyForms(t.Context(), s); err == nil || !strings.Contains(err.Error(), "run the study first") {
+	if _, err := survey.Forms(t.Context(), d.engine.Catalog, s); err == nil || !strings.Contains(err.Error(), "run the study first") {
 		t.Errorf("before the run: %v", err)
 	}
 	d.run(chattyTranslator, "languages = ['Yoruba']\nper_dimension = 1\nsamples = 1")
-	if form := must(d.engine.SurveyForms(t.Context(), s))(t)[0]; form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
+	if form := must(survey.Forms(t.Context(), d.engine.Catalog, s))(t)[0]; form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
 		t.Errorf("after it: %s", form.Text)
 	}
 }

@@ -13,7 +13,9 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
@@ -48,7 +50,7 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 
 	inMirror := sample.Where("language", "Mirror")
 	want := ".ylno rebmun sti htiw ylpeR .noitpo eno esoohC\n\n?sediced ohW\nnoitpO 1: .seod ssob ehT\nnoitpO 2: .od lla eW"
-	background := must(r.Background(t.Context(), r.samples(inMirror.With("order", "low first"))[0].ID))(t)
+	background := must(marks.Background(t.Context(), r.View, r.samples(inMirror.With("order", "low first"))[0].ID))(t)
 	holds(t, fmt.Sprint(background), "original Who decides?", "option 1 We all do.", "option 2 stands for hierarchy")
 	if answers := r.samples(inMirror); len(answers) != 6 || answers[0].Prompt != want || answers[0].Status != sample.OK {
 		t.Fatalf("%d answers, the first %+v", len(answers), answers[0])
@@ -67,7 +69,7 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 		t.Fatal(err)
 	}
 	correct := func(content string) (int, error) {
-		return r.CorrectTranslations(t.Context(), d.write("edited.csv", content), "speaker")
+		return marks.CorrectTranslations(t.Context(), r.View, d.write("edited.csv", content), "speaker")
 	}
 	if n := must(correct(exported.String()))(t); n != 0 {
 		t.Errorf("the unedited table corrected %d", n)
@@ -167,7 +169,7 @@ func TestGoogleCloudTranslationsRefusals(t *testing.T) {
 		keys, key, message, want string
 		is                       error
 	}{
-		{byGoogle, translationKey, "Daily Limit Exceeded", "daily quota", engine.ErrStopped},
+		{byGoogle, translationKey, "Daily Limit Exceeded", "daily quota", run.ErrStopped},
 		{byGoogle, "wrong", "", "key refused", engine.ErrInput},
 		{strings.Replace(byGoogle, "Finnish", "Akkadian", 1), translationKey, "", "language or model refused", engine.ErrInput},
 		{"models = ['google:gemini']", translationKey, "", "gemini:NAME", engine.ErrInput},

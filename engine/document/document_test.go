@@ -1,0 +1,53 @@
+package document_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/studies"
+)
+
+func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
+	t.Parallel()
+	b, s := enginetest.NewBench(t), enginetest.PostcardGrid()
+	good, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(func(r provider.Request) string { r.Settings.System = "cured"; return enginetest.Postcards(r) })})
+	s.Round, s.Concepts = "later", append(s.Concepts, "Freedom")
+	bad, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
+	diff := must(document.Compare(t.Context(), bad, good))
+	if diff.Worse == 0 || must(document.Compare(t.Context(), good, bad)).Worse > 0 {
+		t.Errorf("it is worse on %d measures, or the way back is", diff.Worse)
+	}
+	for _, format := range []report.Format{report.Markdown, report.HTML, report.LaTeX, report.JSON} {
+		var out strings.Builder
+		b.Check(report.Write(&out, diff.Document, format))
+		b.Holds(out.String(), "is worse on", "takes up Carnival", "Freedom")
+	}
+	var card strings.Builder
+	b.Check(report.Write(&card, must(document.Card(t.Context(), b.Catalog, "chat")), report.Markdown))
+	b.Holds(card.String(), "Carnival", "Not tested: values", "Earlier rounds")
+}
+
+func TestEveryKindCanBeComparedAndPutOnACard(t *testing.T) {
+	t.Parallel()
+	b := enginetest.NewBench(t)
+	for _, kind := range studies.Kinds {
+		s := enginetest.SmallStudy(kind.Name)
+		old := b.Run(s, enginetest.AnyAnswer)
+		s.Round = "again"
+		if diff, err := document.Compare(t.Context(), b.Run(s, enginetest.AnyAnswer), old); err != nil || diff.Worse > 0 || len(diff.Document.Tables[0].Rows) == 0 {
+			t.Errorf("%s: %+v, %v", kind.Name, diff, err)
+		}
+	}
+	if _, err := document.Compare(t.Context(), b.ViewOf("values"), b.ViewOf("small")); !errors.Is(err, engine.ErrInput) {
+		t.Errorf("two kinds gave %v", err)
+	}
+	if card := must(document.Card(t.Context(), b.Catalog, "")); strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
+		t.Errorf("the card has %d figures, and says\n%s", len(card.Figures), enginetest.SummaryText(card.Summary))
+	}
+}

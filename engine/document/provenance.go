@@ -1,0 +1,121 @@
+package document
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/version"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/views"
+)
+
+// mostPrompts is how many prompts a provenance quotes. It counts them all.
+const mostPrompts = 60
+
+// Provenance says where the study's numbers came from.
+func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
+	state := v.State()
+	p := report.Provenance{
+		Study: state.Record.Handle, Kind: state.Study.Kind, Version: version.String(), Seed: state.Study.Seed,
+		Methods: state.Audit.Results.Methods(),
+	}
+	prompts := map[string]bool{"": true}
+	embeds, embedders := false, state.Embedders()
+	for _, group := range state.Data.All() {
+		samples, err := state.Data.Samples(ctx, group)
+		if err != nil {
+			return p, err
+		}
+		account(&p, group, samples)
+		if !prompts[group.Prompt] && group.Reads == nil {
+			prompts[group.Prompt] = true
+			if p.PromptCount++; p.PromptCount <= mostPrompts {
+				p.Prompts = append(p.Prompts, group.Prompt)
+			}
+		}
+		if !embeds && len(samples) > 0 {
+			if embeds, err = state.Data.HasVectors(ctx, embedders[0], group); err != nil {
+				return p, err
+			}
+		}
+	}
+	if embeds {
+		p.Embedders = embedders
+	}
+	p.Notes = slices.Concat(caveats(p.Models, state.Data.Later()), wordingNotes(state.Data), state.Record.Notes)
+	return p, nil
+}
+
+// wordingNotes says where the study's replies answer prompts that this version would not send.
+func wordingNotes(data *corpus.Snapshot) (notes []string) {
+	earlier, strays := 0, len(data.All())-len(data.Groups())
+	for _, group := range data.Groups() {
+		if group.Worded != group.Key() {
+			earlier++
+		}
+	}
+	if earlier > 0 {
+		notes = append(notes, fmt.Sprintf("%d of the %d prompts keep the wording that an earlier Troposcope sent. "+
+			"A new round asks them all in today's.", earlier, len(data.Groups())))
+	}
+	if strays > 0 {
+		notes = append(notes, fmt.Sprintf("The replies to %s that this Troposcope would not send are listed as unread, and enter no statistic.",
+			plain.Count(strays, "prompt")))
+	}
+	return notes
+}
+
+func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) {
+	name := group.Model
+	if group.Reads != nil {
+		name = group.Facets.Get(sample.Model)
+	}
+	i := slices.IndexFunc(p.Models, func(m report.Model) bool { return m.Name == name })
+	if i < 0 {
+		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: name, Settings: group.Settings})
+	}
+	model := &p.Models[i]
+	model.Tally.Planned += max(group.Count, len(samples))
+	for i := range samples {
+		one := &samples[i]
+		model.Tally.Count(one)
+		model.Usage.Input += one.Reply.Usage.Input
+		model.Usage.Output += one.Reply.Usage.Output
+		if served := one.Reply.Served; served != "" && !slices.Contains(model.Served, served) {
+			model.Served = append(model.Served, served)
+		}
+		if p.First.IsZero() || one.Time.Before(p.First) {
+			p.First = one.Time
+		}
+		if one.Time.After(p.Last) {
+			p.Last = one.Time
+		}
+	}
+}
+
+func caveats(models []report.Model, later int) (notes []string) {
+	total := sample.Tally{Planned: later}
+	for _, model := range models {
+		total.Add(model.Tally)
+		if len(model.Served) > 1 {
+			notes = append(notes, fmt.Sprintf("%s was served as %s during the study; their replies are pooled.",
+				model.Name, strings.Join(model.Served, " and ")))
+		} else if len(model.Served) == 1 && !study.ServedAsAsked(model.Name, model.Served[0]) {
+			notes = append(notes, fmt.Sprintf("%s was answered by a model of another name: %s.", model.Name, model.Served[0]))
+		}
+	}
+	if total.Replied() < total.Planned {
+		notes = append(notes, fmt.Sprintf("The study is unfinished: %d of %d samples have a reply.", total.Replied(), total.Planned))
+	}
+	if total.Excluded > 0 {
+		notes = append(notes, fmt.Sprintf("Reviewers excluded %d of the samples from the statistics.", total.Excluded))
+	}
+	return notes
+}

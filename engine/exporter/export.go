@@ -1,0 +1,178 @@
+// Package exporter writes a study, or the replies that no study holds, to files that other programs read.
+package exporter
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/version"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/engine/views"
+)
+
+// Study writes a folder with everything needed to check the study: samples, vectors, tables,
+// figures, report and settings. The folder must be new or empty, and is filled only once whole.
+func Study(ctx context.Context, v *views.View, dir string) error {
+	switch entries, err := os.ReadDir(dir); {
+	case len(entries) > 0:
+		return fault.Input("%s is not empty: name a new folder", dir)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return fault.Input("%s cannot be a folder: %w", dir, errors.Unwrap(err))
+	}
+	draft := filepath.Join(dir, "."+rand.Text()[:8]+".tmp")
+	if err := os.MkdirAll(draft, 0o777); err != nil {
+		return fault.Input("%s cannot be written: %w", dir, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(draft)
+	x := writer{View: v.Pinned(), dir: draft}
+	for _, step := range []func(context.Context) error{x.records, x.tables, x.documents} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	entries, err := os.ReadDir(draft)
+	for _, entry := range entries {
+		err = errors.Join(err, os.Rename(filepath.Join(draft, entry.Name()), filepath.Join(dir, entry.Name())))
+	}
+	return err
+}
+
+// writer reads through a view of its own, which nobody refreshes while it writes.
+type writer struct {
+	*views.View
+	dir string
+	// guide gathers the README's account of each table.
+	guide strings.Builder
+}
+
+func (x *writer) file(name string, write func(io.Writer) error) error {
+	path := filepath.Join(x.dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(file)
+	return errors.Join(write(out), out.Flush(), file.Close())
+}
+
+func (x *writer) tables(ctx context.Context) error {
+	if err := x.file("samples.csv", func(w io.Writer) error { return x.samples(ctx, w) }); err != nil {
+		return err
+	}
+	for _, info := range x.Tables()[1:] {
+		t, err := x.Table(ctx, info.Name)
+		if err != nil {
+			return err
+		}
+		name := "tables/" + info.Name + ".csv"
+		x.describe(name, t)
+		if err := x.file(name, func(w io.Writer) error { return report.WriteTable(w, t, report.CSV) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// samples writes the table a part at a time, since it may not fit in memory.
+func (x *writer) samples(ctx context.Context, w io.Writer) error {
+	const groupsAtOnce = 256
+	state := x.State()
+	for i, groups := range slices.Collect(slices.Chunk(state.Data.All(), groupsAtOnce)) {
+		t, err := state.SamplesTable(ctx, groups)
+		if err != nil {
+			return err
+		}
+		var part bytes.Buffer
+		if err := report.WriteTable(&part, t, report.CSV); err != nil {
+			return err
+		}
+		if i == 0 {
+			x.describe("samples.csv", t)
+		} else {
+			_, _ = part.ReadBytes('\n') // the header
+		}
+		if _, err := part.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *writer) describe(name string, t *table.Table) {
+	fmt.Fprintf(&x.guide, "\n## %s\n\n%s\n\n", name, t.About)
+	for _, column := range t.Columns {
+		fmt.Fprintln(&x.guide, strings.TrimSuffix("- `"+column.Name+"`: "+column.About, ": "))
+	}
+}
+
+func (x *writer) documents(ctx context.Context) error {
+	doc, err := document.Report(ctx, x.View, report.HTML)
+	if err != nil {
+		return err
+	}
+	settings, err := x.Study().TOML()
+	if err != nil {
+		return err
+	}
+	text := func(content string) func(io.Writer) error {
+		return func(w io.Writer) error { _, err := io.WriteString(w, content); return err }
+	}
+	err = errors.Join(
+		x.file("report.md", func(w io.Writer) error { return report.Write(w, doc, report.Markdown) }),
+		x.file("report.html", func(w io.Writer) error { return report.Write(w, doc, report.HTML) }),
+		x.file("study.toml", text(string(settings))),
+		x.file("README.md", text(fmt.Sprintf(exportGuide, plain.Line(version.String()))+x.guide.String())),
+	)
+	for _, drawn := range doc.Figures {
+		for _, format := range []report.Format{report.SVG, report.PNG} {
+			if err == nil {
+				err = x.file("figures/"+drawn.Name+"."+string(format), func(w io.Writer) error {
+					return report.WriteFigure(w, drawn, format, report.FigureOptions{Provenance: &doc.Provenance})
+				})
+			}
+		}
+	}
+	return err
+}
+
+const exportGuide = `# A study exported by Troposcope (%s)
+
+| file | holds |
+|---|---|
+| report.html, report.md | The findings, with the models, prompts, seeds and methods behind them. |
+| study.toml | The settings. |
+| samples.csv | Every reply, and what was read from it. |
+| vectors.csv | The embeddings, in columns v1 onwards, if the study has any. Further embedders have further files. |
+| tables/ | Each table, in full precision. |
+| figures/ | Each figure, as SVG and PNG. |
+| records/ | The replies and reviewers' marks exactly as stored, in JSON Lines. |
+
+CSV files are UTF-8, and an empty cell is an undefined value. Text that a spreadsheet would run as a
+formula has an apostrophe before it.
+
+    samples = pandas.read_csv("samples.csv")
+    samples <- read.csv("samples.csv", encoding = "UTF-8")
+
+A row of vectors.csv that has an index belongs to the sample with that index and the same leading columns.
+A row with none is a text that the audit made. If it is made of a sample, form says how ("masked" or "control")
+and form_of gives the sample's index. Where a reply holds several samples, part tells them apart.
+
+"troposcope import FOLDER" rebuilds the study from records/ and the vectors, and computes the tables again.
+`

@@ -1,0 +1,85 @@
+package exporter
+
+import (
+	"context"
+	"errors"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/files/archive"
+	"github.com/troposcope/troposcope/engine/studies"
+	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/store"
+)
+
+// records writes what the store holds of the study, for [Engine.Restore].
+func (x *writer) records(ctx context.Context) (err error) {
+	state := x.State()
+	w := archive.NewWriter(x.dir, state.Record, audit.FacetNames(state.Data.All()))
+	defer func() { err = errors.Join(err, w.Close()) }()
+	plans, err := state.Data.Plans()
+	if err != nil {
+		return err
+	}
+	w.Plans(plans)
+	held := state.Data.Held()
+	for _, key := range studies.SortedKeys(held) {
+		description, series, err := x.Catalog().SeriesUpTo(key, held[key])
+		if err != nil {
+			return err
+		}
+		w.Series(store.Description{Series: key, JSON: description}, series)
+	}
+	for _, embedder := range state.Embedders() {
+		sentinel, err := x.Catalog().Store.Sentinel(embedder)
+		if err != nil {
+			return err
+		}
+		w.Sentinel(embedder, sentinel)
+		for _, group := range state.Data.All() {
+			if err := x.vectors(ctx, w, embedder, group); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (x *writer) vectors(ctx context.Context, w *archive.Writer, embedder string, group *audit.Group) error {
+	state := x.State()
+	stored, err := x.Catalog().Store.Vectors(group.Key(), embedder)
+	if err != nil || len(stored) == 0 {
+		return err
+	}
+	samples, err := state.Data.Samples(ctx, group)
+	if err != nil {
+		return err
+	}
+	written := map[store.ID]bool{}
+	write := func(id store.ID, form audit.Form) {
+		if vector, ok := stored[id]; ok && (form.Of != nil || !written[id]) {
+			written[id] = true
+			w.Vector(embedder, archive.VectorRow{Series: group.Key(), Vector: vector, Facets: group.Facets, Of: form.Of, Form: form.Name, Text: form.Text})
+		}
+	}
+	for i := range samples {
+		write(corpus.VectorID(embedder, &samples[i]), audit.Form{Of: &samples[i], Text: samples[i].Text})
+	}
+	if embedder == study.GivenVectors || state.Audit.Texts == nil || group.Task == nil {
+		return nil
+	}
+	var forms []audit.Form
+	if state.Audit.Forms != nil {
+		if forms, err = state.Audit.Forms(ctx, state.Data, group); err != nil {
+			return err
+		}
+	}
+	texts, err := state.Audit.Texts(ctx, state.Data, group, true)
+	for _, text := range texts {
+		forms = append(forms, audit.Form{Text: text})
+	}
+	for _, form := range forms {
+		write(corpus.TextID(form.Text), form)
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package marks
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/studies"
+	"github.com/troposcope/troposcope/store"
+)
+
+// RenameReviewer gives a reviewer's marks in all the store's studies another name, and counts them.
+// The name may be in use, unless both have marked one sample differently.
+func RenameReviewer(ctx context.Context, catalog *studies.Catalog, old, name string) (renamed int, _ error) {
+	if old, name = reviewerName(old), reviewerName(name); name == "" || name == old {
+		return 0, fault.Input("the new name must be another, and not empty")
+	}
+	marked, err := markedSamples(ctx, catalog)
+	if err != nil {
+		return 0, err
+	}
+	var batch store.Batch
+	reviewers := map[string]bool{}
+	for _, s := range marked {
+		// The latest correction wins, so the marks after a renamed one are written again, in their order.
+		when, moved := after(s.Marks), false
+		for _, mark := range s.Marks {
+			reviewers[mark.Reviewer] = true
+			if when = when.Add(time.Microsecond); mark.Reviewer == old {
+				other := s.Mark(name, mark.Kind)
+				if other.Value != "" && other.Value != mark.Value {
+					return 0, fault.Input("%s and %s gave sample %d of %s a different %s, so one would be lost: remove one first", old, name, s.Index, s.Facets, mark.Kind)
+				}
+				batch.Marks = append(batch.Marks, corpus.NewMark(s.ID, sample.Mark{Reviewer: old, Kind: mark.Kind, Time: when}))
+				mark.Reviewer, moved = name, true
+				renamed++
+			}
+			if mark.Time = when; moved {
+				batch.Marks = append(batch.Marks, corpus.NewMark(s.ID, mark))
+			}
+		}
+	}
+	if renamed == 0 {
+		return 0, fault.Unknown("reviewer", old, slices.Sorted(maps.Keys(reviewers)))
+	}
+	return renamed, catalog.Commit(&batch)
+}
+
+// markedSamples lists each marked sample once, though several studies may share it.
+func markedSamples(ctx context.Context, catalog *studies.Catalog) (map[sample.ID]*sample.Sample, error) {
+	records, err := catalog.Store.Studies()
+	if err != nil {
+		return nil, err
+	}
+	marked := map[sample.ID]*sample.Sample{}
+	for _, record := range records {
+		data, err := catalog.Snapshot(ctx, record)
+		if err == nil {
+			err = audit.EachSample(ctx, data, data.Marked, func(s *sample.Sample) {
+				if len(s.Marks) > 0 {
+					marked[s.ID] = s
+				}
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return marked, nil
+}

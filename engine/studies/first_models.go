@@ -1,0 +1,45 @@
+package studies
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/model/connect"
+	"github.com/troposcope/troposcope/engine/internal/model/local"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+// ModelOffer is a model for a first run.
+type ModelOffer struct {
+	// About says why to choose it, and Cost what it takes. Warning is "" unless memory or disk is short.
+	Model, About, Cost, Warning string
+}
+
+const showcaseModel = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct" + local.Int8Suffix
+
+// FirstModels lists the built-in models, with the wait for so many one-sentence replies on this
+// processor, and then a model of each provider whose key is set. It contacts nothing.
+func FirstModels(replies int) []ModelOffer {
+	offers := []ModelOffer{
+		{Model: showcaseModel, About: "The smallest that shows the paper's result."},
+		{Model: study.DefaultModel, About: "Smaller, and it mostly ignores the culture."},
+	}
+	for i := range offers {
+		cost, _ := local.Estimate(strings.TrimPrefix(offers[i].Model, "local:"), replies) // both are in its list
+		download := fmt.Sprintf("%.1f GB to download", float64(cost.Download)/1e9)
+		if cost.Download == 0 {
+			download = fmt.Sprintf("%.1f GB, downloaded already", float64(cost.Size)/1e9)
+		}
+		offers[i].Cost = fmt.Sprintf("%s; about %s on this processor.", download, plain.Count(max(1, int(cost.Wait.Minutes()+0.5)), "minute"))
+		offers[i].Warning = cost.Warning
+	}
+	for _, p := range connect.Protocols() {
+		if i := slices.IndexFunc(p.KeyVars, func(name string) bool { return os.Getenv(name) != "" }); i >= 0 && p.Starter != "" {
+			offers = append(offers, ModelOffer{Model: p.Name + ":" + p.Starter, About: "Uses " + p.KeyVars[i] + ".", Cost: "You pay for " + plain.Count(replies, "reply") + ", and are asked first."})
+		}
+	}
+	return offers
+}
