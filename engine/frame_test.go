@@ -58,7 +58,7 @@ func planRhymes(s *study.Study) audit.Plan {
 		samples, err := data.Samples(ctx, asked)
 		for _, rhyme := range samples {
 			plan.Groups = append(plan.Groups, &audit.Group{
-				Facets: sample.Where(sample.Model, checker, "rhyme", rhyme.Text), Model: checker, Prompt: "Does light rhyme with " + rhyme.Text, Count: 1, Aside: true, Task: listOfWords{},
+				Facets: sample.Where(sample.Model, checker, "rhyme", rhyme.Text), Model: checker, Prompt: "Does light rhyme with " + rhyme.Text, Count: 1, Auxiliary: true, Task: listOfWords{},
 			})
 		}
 		plan.Later = map[string]int{checker: asked.Tally(samples).Planned - len(samples)}
@@ -74,7 +74,7 @@ type checkedRhyme struct {
 
 var rhymeResults = &analysis.Set[[]checkedRhyme]{
 	Load: func(scope audit.Scope) (all []checkedRhyme, _ error) {
-		err := audit.EachSample(scope.Ctx, scope.Data, func(g *audit.Group) bool { return g.Aside }, func(s *sample.Sample) {
+		err := audit.EachSample(scope.Ctx, scope.Data, func(g *audit.Group) bool { return g.Auxiliary }, func(s *sample.Sample) {
 			all = append(all, checkedRhyme{s.Facets.Get("rhyme"), s.Text == "yes"})
 		})
 		return all, err

@@ -48,7 +48,7 @@ func everyKind(replies int) *Batch {
 		Studies: []Study{{Name: "study", Updated: noon, Spec: []byte(`{}`), Inputs: []byte("inputs"), Notes: []string{"a note"}}},
 		Plans: []Plan{{
 			Study: (&Study{Spec: []byte(`{}`), Inputs: []byte("inputs")}).Version(), Basis: ID{9}, After: []Group{{Series: Key{2}, Count: 1}},
-			Groups: []Group{{Facets: []string{"model", "m"}, Series: Key{1}, Count: replies + 1, Aside: true}},
+			Groups: []Group{{Facets: []string{"model", "m"}, Series: Key{1}, Count: replies + 1, Auxiliary: true}},
 		}},
 		Descriptions: []Description{{Key{1}, []byte(`{"model":"m"}`)}},
 		Failures:     []Failure{{Series: Key{1}, Index: replies, Time: noon, Error: "timed out"}},

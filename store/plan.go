@@ -25,15 +25,15 @@ type Group struct {
 	Facets []string `json:"facets,omitempty"`
 	Series Key      `json:"series"`
 	// Count is how many of the series' replies belong to the study. With 0 they all do.
-	Count int  `json:"count"`
-	Aside bool `json:"aside,omitempty"`
+	Count     int  `json:"count"`
+	Auxiliary bool `json:"aside,omitempty"`
 }
 
 func (e encoder) groups(groups []Group) encoder {
 	e = e.int(len(groups))
 	for _, g := range groups {
 		aside := 0
-		if g.Aside {
+		if g.Auxiliary {
 			aside = 1
 		}
 		e = append(e, g.Series[:]...).int(g.Count).int(aside).texts(g.Facets)
@@ -45,7 +45,7 @@ func (d *decoder) groups() (groups []Group) {
 	for range d.count(keySize) {
 		var g Group
 		copy(g.Series[:], d.take(keySize))
-		g.Count, g.Aside, g.Facets = d.int(), d.int() == 1, d.texts()
+		g.Count, g.Auxiliary, g.Facets = d.int(), d.int() == 1, d.texts()
 		groups = append(groups, g)
 	}
 	return groups

@@ -59,7 +59,7 @@ func answered(ctx context.Context, s *views.State, answers []packet.Answer) (map
 	for i := range answers {
 		ids[answers[i].Digest] = ""
 	}
-	return ids, audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Aside }, func(one *sample.Sample) {
+	return ids, audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Auxiliary }, func(one *sample.Sample) {
 		digest := packet.Digest(one.ID)
 		if _, wanted := ids[digest]; wanted {
 			ids[digest] = one.ID

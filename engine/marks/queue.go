@@ -49,7 +49,7 @@ func basisOf(s *views.State, q views.Query) sample.Basis {
 	case len(q.IDs) > 0 || q.Text+q.Image+q.Domain+q.Label != "" || q.Excluded || q.Status != "" && q.Status != sample.OK:
 		return sample.Blind
 	case q.Where.Get(sample.Concept) != "" && slices.ContainsFunc(s.Data.Groups(), func(g *audit.Group) bool {
-		return !g.Aside && !g.Facets.Match(q.Where.Only(sample.Concept))
+		return !g.Auxiliary && !g.Facets.Match(q.Where.Only(sample.Concept))
 	}):
 		return sample.DrawnInCell
 	}
@@ -93,7 +93,7 @@ func queued(ctx context.Context, s *views.State, where sample.Facets) (ids []sam
 	if queue := s.Audit.Review.Queue; queue != nil {
 		return queue(ctx, s.Data)
 	}
-	err = audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Aside && g.Facets.Match(where) }, func(one *sample.Sample) {
+	err = audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Auxiliary && g.Facets.Match(where) }, func(one *sample.Sample) {
 		if one.Counts() {
 			ids = append(ids, one.ID)
 		}

@@ -31,7 +31,7 @@ func Digests(ctx context.Context, v *View, where sample.Facets, facet string) (d
 	state := v.State()
 	places, images := map[string]int{}, map[[2]string]int{}
 	for _, group := range state.groups(where) {
-		if group.Aside {
+		if group.Auxiliary {
 			continue
 		}
 		samples, err := state.Data.Read(ctx, group)

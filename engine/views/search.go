@@ -98,7 +98,7 @@ type CellCount struct {
 func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 	state := v.State()
 	search, found := newSearch(state, query), &Matches{IDs: map[sample.ID]bool{}}
-	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), func(g *audit.Group) bool { return g.Aside || search.rulesOut(g) }))
+	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), func(g *audit.Group) bool { return g.Auxiliary || search.rulesOut(g) }))
 	if err != nil {
 		return nil, err
 	}

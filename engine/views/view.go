@@ -141,7 +141,7 @@ func (v *View) Values(facet string, where sample.Facets) []string {
 	var values []string
 	seen := map[string]bool{"": true}
 	for _, group := range v.State().Data.Groups() {
-		if value := group.Facets.Get(facet); !seen[value] && !group.Aside && group.Facets.Match(where) {
+		if value := group.Facets.Get(facet); !seen[value] && !group.Auxiliary && group.Facets.Match(where) {
 			values, seen[value] = append(values, value), true
 		}
 	}

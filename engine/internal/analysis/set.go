@@ -230,7 +230,7 @@ func modelsOf(scope audit.Scope) (models []string) {
 		return []string{scope.Model}
 	}
 	for _, group := range scope.Groups() {
-		if model := group.Facets.Get(sample.Model); !group.Aside && model != "" && !slices.Contains(models, model) {
+		if model := group.Facets.Get(sample.Model); !group.Auxiliary && model != "" && !slices.Contains(models, model) {
 			models = append(models, model)
 		}
 	}

@@ -14,7 +14,7 @@ func FacetNames(groups []*Group) []string {
 	for _, aside := range []bool{false, true} {
 		for _, group := range groups {
 			for _, facet := range group.Facets {
-				if group.Aside == aside && !slices.Contains(names, facet.Name) {
+				if group.Auxiliary == aside && !slices.Contains(names, facet.Name) {
 					names = append(names, facet.Name)
 				}
 			}

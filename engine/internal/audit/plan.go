@@ -46,10 +46,10 @@ type Group struct {
 	ReplyTokens int
 	// Source names the import that the replies came from. Nothing is asked for such a group.
 	Source string
-	// Aside marks work that serves the study without being its subject, such as a translation.
+	// Auxiliary marks work that serves the study without being its subject, such as a translation.
 	// Its model is not listed among the study's models.
-	Aside bool
-	// Reads is the group whose sample an Aside group reads, as a judge does. Its replies are then
+	Auxiliary bool
+	// Reads is the group whose sample an Auxiliary group reads, as a judge does. Its replies are then
 	// part of that group's state.
 	Reads *Group
 	// Checks marks an Aside group that tests a judge. Its replies are part of every group's state.

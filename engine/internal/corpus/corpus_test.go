@@ -115,7 +115,7 @@ func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 				if diff := cmp.Diff(want, replies(t, data, data.All())); diff != "" {
 					t.Errorf("%s, with a reader that %s: %s", record.Handle, name, diff)
 				}
-				if i := slices.IndexFunc(data.All()[len(data.Groups()):], func(g *audit.Group) bool { return !g.Aside }); i >= 0 {
+				if i := slices.IndexFunc(data.All()[len(data.Groups()):], func(g *audit.Group) bool { return !g.Auxiliary }); i >= 0 {
 					t.Errorf("%s, with a reader that %s: %v is in no table", record.Handle, name, data.All()[len(data.Groups())+i].Facets)
 				}
 			}

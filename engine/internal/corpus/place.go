@@ -117,7 +117,7 @@ func (p *placer) strays(planned []*audit.Group) (strays []*audit.Group) {
 	}
 	for _, e := range p.answered {
 		if !placed[e.Series] && p.stands(e) {
-			g := &audit.Group{Facets: sample.Where(e.Facets...), Count: e.Count, Aside: e.Aside}
+			g := &audit.Group{Facets: sample.Where(e.Facets...), Count: e.Count, Auxiliary: e.Auxiliary}
 			p.fill(g, e.Series)
 			strays, placed[e.Series] = append(strays, g), true
 		}

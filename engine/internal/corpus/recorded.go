@@ -45,7 +45,7 @@ func recordOf(g *audit.Group) store.Group {
 	for _, facet := range g.Facets {
 		facets = append(facets, facet.Name, facet.Value)
 	}
-	return store.Group{Facets: facets, Series: g.Key(), Count: g.Count, Aside: g.Aside}
+	return store.Group{Facets: facets, Series: g.Key(), Count: g.Count, Auxiliary: g.Auxiliary}
 }
 
 // Record returns the part of the plan that it has not returned before and that the store lacks.

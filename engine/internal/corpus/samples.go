@@ -40,7 +40,7 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 // Read is [Snapshot.Samples] with their readings, for a kind of study that has any.
 func (s *Snapshot) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
 	find := s.corpus.audit.Read
-	if find == nil || group.Task == nil || group.Aside {
+	if find == nil || group.Task == nil || group.Auxiliary {
 		return s.Samples(ctx, group)
 	}
 	key := group.Key()

@@ -27,7 +27,7 @@ func (s *Study) measuresOf(model string) []audit.Measure {
 }
 
 func (s *Study) groupsOf(model string) []*audit.Group {
-	return slices.DeleteFunc(slices.Clone(s.Data.Groups()), func(g *audit.Group) bool { return g.Aside || g.Model != model })
+	return slices.DeleteFunc(slices.Clone(s.Data.Groups()), func(g *audit.Group) bool { return g.Auxiliary || g.Model != model })
 }
 
 // sharesRead measures, in each language, the replies that could be read. The other measures rest on

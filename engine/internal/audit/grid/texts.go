@@ -10,7 +10,7 @@ import (
 )
 
 func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, settled bool) ([]string, error) {
-	if group.Aside || g.study.Embedder == study.GivenVectors && len(g.study.AllEmbedders()) == 1 {
+	if group.Auxiliary || g.study.Embedder == study.GivenVectors && len(g.study.AllEmbedders()) == 1 {
 		return nil, nil
 	}
 	samples, err := data.Samples(ctx, group)
@@ -33,7 +33,7 @@ func (g *grid) texts(ctx context.Context, data audit.Data, group *audit.Group, s
 
 func (g *grid) forms(ctx context.Context, data audit.Data, group *audit.Group) (forms []audit.Form, _ error) {
 	samples, err := data.Samples(ctx, group)
-	if err != nil || group.Aside || len(readTexts(samples)) == 0 || g.isRemedy(group) || g.lacksMasking("") != "" {
+	if err != nil || group.Auxiliary || len(readTexts(samples)) == 0 || g.isRemedy(group) || g.lacksMasking("") != "" {
 		return nil, err
 	}
 	l := variant{model: group.Model, wording: group.Facets.Get(wordingFacet)}

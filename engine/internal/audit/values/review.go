@@ -27,7 +27,7 @@ func readCorrection(group *audit.Group, text string) audit.Reading {
 
 // queue holds the unread answers too, for that is where a reader's blind spots lie.
 func queue(ctx context.Context, data audit.Data) (ids []sample.ID, err error) {
-	err = audit.EachSample(ctx, data, func(g *audit.Group) bool { return !g.Aside }, func(s *sample.Sample) {
+	err = audit.EachSample(ctx, data, func(g *audit.Group) bool { return !g.Auxiliary }, func(s *sample.Sample) {
 		if s.Reply.Text != "" && !s.Excluded {
 			ids = append(ids, s.ID)
 		}

@@ -54,7 +54,7 @@ func (t translationTask) group(p *phrase, text string) *audit.Group {
 	translator := t.design.study.Translator
 	group := &audit.Group{
 		Facets: append(sample.Where(sample.Model, translator), p.where().With(stepFacet, t.step)...),
-		Model:  translator, Count: 1, Aside: true, Task: t, After: p.asked(),
+		Model:  translator, Count: 1, Auxiliary: true, Task: t, After: p.asked(),
 	}
 	if isService(t.design.study) {
 		source, _ := languageCode(from)

@@ -53,7 +53,7 @@ type translationRow struct {
 func (book *phrasebook) check(ctx context.Context, data audit.Data) ([]translationRow, error) {
 	var asides []*audit.Group
 	for _, group := range data.Groups() {
-		if group.Aside {
+		if group.Auxiliary {
 			asides = append(asides, group)
 		}
 	}

@@ -71,7 +71,7 @@ func (t *translator) request(from, into, text, context string, facets []string) 
 	case "local":
 		g.Settings = provider.Settings{Until: "line", MaxTokens: 200, Temperature: new(0.0)}
 	}
-	return store.Group{Facets: facets, Series: g.Key(), Count: 1, Aside: true}
+	return store.Group{Facets: facets, Series: g.Key(), Count: 1, Auxiliary: true}
 }
 
 func languageCode(name string) string {

@@ -22,7 +22,7 @@ func exported(t *testing.T) (dir string, want store.Batch) {
 		Studies: []store.Study{study},
 		Plans: []store.Plan{{
 			Study: study.Version(), Basis: store.ID{3}, After: []store.Group{{Series: store.Key{2}, Count: 1}},
-			Groups: []store.Group{{Facets: []string{"culture", "Côte d’Ivoire"}, Series: key, Count: 2, Aside: true}},
+			Groups: []store.Group{{Facets: []string{"culture", "Côte d’Ivoire"}, Series: key, Count: 2, Auxiliary: true}},
 		}},
 		Descriptions: []store.Description{{Series: key, JSON: []byte(`{"model":"m"}`)}},
 		Replies:      []store.Reply{{Series: key, ID: store.ID{1}, Time: when, Text: " =e\u0301\r\n\x00", Thinking: "hm", Finish: 1, OutputTokens: 3, Probabilities: []float64{.1}}},

@@ -1,5 +1,5 @@
 // Package judge has a model label a study's samples, and read the images that the rules cannot.
-// Each sample is an Aside group of its own, so the runner prices, asks, keeps and resumes it like any other.
+// Each sample is an Auxiliary group of its own, so the runner prices, asks, keeps and resumes it like any other.
 package judge
 
 import (
@@ -51,7 +51,7 @@ func (j *Judge) Join(plan audit.Plan) audit.Plan {
 		plan.Stages = append(plan.Stages, audit.Stage{Plan: func(context.Context, audit.Data) (audit.Plan, error) { return foreseen, nil }})
 	}
 	for _, group := range plan.Groups {
-		if !group.Aside {
+		if !group.Auxiliary {
 			plan.Stages = append(plan.Stages, audit.Stage{
 				After: []*audit.Group{group},
 				Plan:  func(ctx context.Context, data audit.Data) (audit.Plan, error) { return j.plan(ctx, data, group) },
@@ -105,7 +105,7 @@ func (j *Judge) group(of *audit.Group, q *question, text string) *audit.Group {
 	return &audit.Group{
 		Facets: sample.Where(sample.Model, Name(model), askedFacet, q.name, judgedFacet, hex.EncodeToString(id[:8])),
 		Model:  model, Prompt: q.prompt(of.Facets, j.Anonymous(text)), Settings: settings, Count: 1, ReplyTokens: replyTokens,
-		Aside: true, Reads: of, Task: &task{q, text},
+		Auxiliary: true, Reads: of, Task: &task{q, text},
 	}
 }
 
