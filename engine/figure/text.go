@@ -50,7 +50,9 @@ func (h *Heatmap) CellText(d *Datum) string {
 		return d.Label + " " + plain.Integer(d.Count)
 	case h.Words && d.Label != "":
 		return d.Label
-	case h.Signs && (d.Sign != "" || d.Value.Defined):
+	case h.Signs && !d.Value.Defined:
+		return table.Dash
+	case h.Signs:
 		return cmp.Or(d.Sign, "·")
 	}
 	return d.ValueText()
