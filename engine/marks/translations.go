@@ -3,20 +3,20 @@ package marks
 import (
 	"context"
 
-	"github.com/troposcope/troposcope/engine/internal/audit/values"
+	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/store"
 )
 
-// CorrectTranslations reads an edited copy of a values study's `translations` table, and stores
+// CorrectTranslations reads an edited copy of a study's `translations` table, and stores
 // each changed row as the reviewer's correction: all of them, or none.
 func CorrectTranslations(ctx context.Context, v *views.View, path, reviewer string) (corrected int, err error) {
 	state, err := markable(ctx, v)
 	if err != nil {
 		return 0, err
 	}
-	changed, err := values.Corrections(ctx, state.Data, path)
+	changed, err := translate.Corrections(ctx, state.Data, path)
 	if err != nil || len(changed) == 0 {
 		return 0, err
 	}

@@ -4,7 +4,7 @@ package survey
 import (
 	"context"
 
-	"github.com/troposcope/troposcope/engine/internal/audit/values"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/design"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -27,7 +27,7 @@ func Forms(ctx context.Context, catalog *studies.Catalog, s *study.Study) ([]For
 	if err != nil {
 		return nil, err
 	}
-	drawn, err := values.Forms(ctx, data)
+	drawn, err := design.Forms(ctx, p.Study, p.Record.Inputs, data)
 	forms := make([]Form, len(drawn))
 	for i, form := range drawn {
 		forms[i] = Form(form)

@@ -20,7 +20,7 @@ type probeSummary struct {
 }
 
 func (s probeSummary) set() audit.Results {
-	if !s.state.Audit.Probe {
+	if !summary.Covers(s.state.Study.Kind) {
 		return &analysis.Set[[]summary.Study]{}
 	}
 	return summary.Set(s.studies)
@@ -76,7 +76,7 @@ func (s probeSummary) open(ctx context.Context, record store.Study, own bool) (*
 		if err != nil {
 			return nil, 0, err
 		}
-		if !p.Audit.Probe {
+		if !summary.Covers(p.Study.Kind) {
 			return nil, 0, nil
 		}
 		return p, len(record.Inputs), nil

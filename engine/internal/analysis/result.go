@@ -29,7 +29,10 @@ type Result[S Study, R any] struct {
 	Question string
 	// Rows computes the rows of the model that the request selects. A pane's request also
 	// has its choices and the facets that it follows, which may narrow the rows.
-	Rows   func(s S, of figure.Request) ([]R, error)
+	Rows func(s S, of figure.Request) ([]R, error)
+	// Once marks rows that belong to the whole study, such as people's scores. They are computed once,
+	// not for each model, and their findings keep the Model that they are given.
+	Once   bool
 	Tables []TableOf[S, R]
 	Panes  []PaneOf[S, R]
 	// Findings words one model's rows, of which there is at least one. Their Model is filled in for it.
@@ -135,6 +138,9 @@ func OfModel(model string) figure.Request {
 }
 
 func (r Result[S, R]) allRows(s S, request figure.Request) (all []R, _ error) {
+	if r.Once {
+		return r.Rows(s, request)
+	}
 	for _, model := range s.Models() {
 		request.Selection = request.Selection.With(sample.Model, model)
 		rows, err := r.Rows(s, request)
@@ -174,6 +180,9 @@ func (r Result[S, R]) draw(s S, p PaneOf[S, R], request figure.Request) (*figure
 }
 
 func (r Result[S, R]) findings(s S) (all []audit.Finding, _ error) {
+	if r.Once {
+		return r.findingsOf(s, "")
+	}
 	for _, model := range s.Models() {
 		found, err := r.findingsOf(s, model)
 		if err != nil {

@@ -43,16 +43,23 @@ func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []
 		}
 	}
 	slices.SortStableFunc(order, func(a, b string) int { return slices.Index(models, a) - slices.Index(models, b) })
+	// What is said of the whole study follows the models' own sentences, and always has room.
+	general := inTurn(byModel[""], Alpha/float64(max(1, claiming)))
+	order = slices.DeleteFunc(order, func(model string) bool { return model == "" })
 	var untold []string
-	if len(order) > mostSentences {
-		order, untold = order[:mostModelsTold], order[mostModelsTold:]
+	if reserved := min(1, len(general)); len(order) > mostSentences-reserved {
+		order, untold = order[:mostModelsTold-reserved], slices.Clone(order[mostModelsTold-reserved:])
 	}
-	told := len(slices.DeleteFunc(slices.Clone(order), func(model string) bool { return model == "" }))
-	level := Alpha / float64(max(1, claiming)*max(1, told))
-	var all []candidate
+	level := Alpha / float64(max(1, claiming)*max(1, len(order)))
+	all := general
 	for _, model := range order {
-		all = append(all, inTurn(byModel[model], level)...)
+		kept := inTurn(byModel[model], level)
+		if len(kept) == 0 && len(models) > 1 {
+			untold = append(untold, model)
+		}
+		all = append(all, kept...)
 	}
+	order = append(order, "")
 	slices.SortStableFunc(all, func(a, b candidate) int { return a.turn - b.turn })
 	all = all[:min(len(all), mostSentences-min(1, len(untold)))]
 	sentences := make([]figure.Sentence, 0, mostSentences)

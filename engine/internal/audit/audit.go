@@ -63,8 +63,6 @@ type Audit struct {
 
 	// Measures are the study's main numbers. A model's card shows them, and a diff compares them.
 	Measures func(scope Scope) ([]Measure, error)
-	// Probe sets those numbers beside the store's other probes', in one table.
-	Probe bool
 }
 
 // Keeps reports whether a new group belongs in the plan. If not, an estimate has counted it and needs it no more.

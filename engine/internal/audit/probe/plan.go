@@ -119,7 +119,6 @@ func NewAudit[Q Question, S any](p *Plan[Q], source *Source, set *analysis.Set[S
 	}
 	return &audit.Audit{
 		Plan: func() audit.Plan { return audit.Plan{Groups: p.Groups} }, Results: set, Review: review, ReadsCutShort: true,
-		Probe: true,
 		Measures: func(scope audit.Scope) ([]audit.Measure, error) {
 			results, err := set.Load(scope)
 			if err != nil {

@@ -44,7 +44,7 @@ func (r *reading) summary() (sentences []figure.Sentence, text string) {
 	r.Helper()
 	sentences = must(r.Summary(r.Context()))(r.T)
 	for _, s := range sentences {
-		if text += s.Text + "\n"; len(strings.Fields(s.Text)) > 25 || len(sentences) > 4 {
+		if text += s.Text + "\n"; len(strings.Fields(s.Text)) > 25 || len(sentences) > 5 {
 			r.Errorf("%d sentences, one of them %q", len(sentences), s.Text)
 		}
 	}
@@ -100,7 +100,7 @@ func TestAModelThatFollowsEachPeopleIsCredited(t *testing.T) {
 	d := newDesk(t)
 	d.cdeval(each(60), languages...)
 	r := d.run(withProfile(func(language string) []int { return likePeople[language] }), "questions = 'cdeval'\nsamples = 1")
-	holds(t, strings.Join(r.credits(), "\n"), "m moves toward the values", "m is nearer to speakers of Malayalam than a coin toss is", "Asked in Yoruba, the model is nearer")
+	holds(t, strings.Join(r.credits(), "\n"), "moves toward the values", "Asked in Yoruba, the model is nearer")
 	near(t, "fit", r.row("similarity")("fit"), 1, 0.1)
 	near(t, "the blind profile", r.row("similarity", "language", "Yoruba")("blind"), 0.811, 6e-4)
 }
@@ -110,12 +110,12 @@ func TestTheSummaryAndTheIntroductionUseOrdinaryWords(t *testing.T) {
 	d.cdeval(each(20), languages...)
 	r := d.run(leaning, "questions = 'cdeval'\nsamples = 1")
 	_, text := r.summary()
-	holds(t, text, "Asked in English, m chooses certainty over openness 100 times in 100, where that language's speakers score 46.",
-		"a coin toss is nearer to speakers of English than m is.")
+	holds(t, text, "chooses certainty over openness in 40 of 40 answers, more often than that language's speakers (46%).",
+		"Asked in English, the model is further from that language's speakers than a coin toss is.")
 	holds(t, fmt.Sprint(must(r.Intro(t.Context(), "fake:m"))(t)), "120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
 
 	sentences, text := newDesk(t).run(alwaysFirst, "per_dimension = 2").summary()
-	holds(t, text, "m picks the first option in 72 of 72 answers", "try a larger model", "not validated")
+	holds(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")
 	if slices.ContainsFunc(sentences, func(s figure.Sentence) bool { return s.Supported }) {
 		t.Errorf("a habit supports a claim: %s", text)
 	}

@@ -2,179 +2,165 @@ package values
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/estimate"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/hofstede"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/outcome"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-func gapsAnalysis(d *design) valuesAnalysis {
-	offered := slices.DeleteFunc(distinct(measures, func(m measure) string { return m.name }), func(name string) bool {
-		return name == probabilityMeasure && !slices.ContainsFunc(d.study.Models, study.BuiltIn)
-	})
-	return valuesAnalysis{
-		Question: peopleQuestion,
-		Findings: findGaps,
-		Tables: []valuesTable{{Fill: scoredRowsOf(valueRows), Info: table.Info{
-			Name: "values", Title: "Scores by dimension", About: "The share of answers for each dimension's high pole, against people's.",
-		}}},
-		Panes: []valuesPane{{Draw: drawDifferences, Pane: figure.Pane{
-			Name: differencesPane, Title: "Where does it differ from people?", Screens: figure.Tests, Follows: d.conditionFacets(), Opens: questionsPane,
-			About: "People's score minus the model's. Repeats of one question are not independent, so the interval counts questions. Against a survey, only the questions that both answered count.",
-		}}, {Draw: drawDimensions, Pane: figure.Pane{
-			Name: dimensionsPane, Title: "Value by value", Screens: figure.Tests | figure.Map, Choices: []figure.Choice{{Name: figure.Measure, Options: offered}}, Opens: questionsPane,
-			About: "One measure for every pair of values. On one pair, similarity is 1 − |people's score − the model's|. " + aboutScores,
-		}}},
-	}
+var valuesTable = table.Info{
+	Name: "values", Title: "Scores by dimension", About: "The share of answers for each dimension's high pole, against people's.",
 }
 
-type valueRow struct {
+// gapsResult has a row for each outcome and dimension: people's score less the model's.
+func gapsResult(d *design.Design) analysis.Analysis[*view] {
+	differences := figure.Pane{
+		Name: differencesPane, Title: "Where does it differ from people?",
+		Screens: figure.Tests, Follows: d.ConditionFacets(), Opens: questionsPane,
+		About: "People's score minus the model's. Repeats of one question are not independent, so the interval counts questions. " +
+			"Against a survey, only the questions that both answered count.",
+	}
+	return analysis.Result[*view, dimensionRow]{
+		Question: peopleQuestion,
+		Rows:     gapRows,
+		Tables:   []analysis.TableOf[*view, dimensionRow]{analysis.Columns(valuesTable, newValueLine).Noting(tableNotes)},
+		Panes: []analysis.PaneOf[*view, dimensionRow]{
+			{Pane: differences, Draw: drawDifferences},
+			{Pane: newDimensionsPane(d), Draw: drawDimensions},
+		},
+		Findings: findGaps,
+		Summary:  analysis.Claims,
+	}.Analysis()
+}
+
+func gapRows(v *view, request figure.Request) (rows []dimensionRow, _ error) {
+	for _, o := range v.requested(request) {
+		for d := range hofstede.Dimensions {
+			rows = append(rows, comparedRow(o, d, o.Gaps[d]))
+		}
+	}
+	return rows, nil
+}
+
+// score is the row of the same dimension's score, on all its questions.
+func (r *dimensionRow) score() dimensionRow {
+	return newDimensionRow(r.outcome, r.dimension, r.outcome.Scores[r.dimension].Estimate)
+}
+
+// closenessOf is the similarity that some scores would have to the row's people, on its dimension.
+func (r *dimensionRow) closenessOf(scores *estimate.Scores) table.Number {
+	return estimate.Closeness(estimate.Difference(&r.outcome.Truth[r.dimension], &scores[r.dimension]))
+}
+
+type valueLine struct {
 	conditionColumns
 	dimensionColumn
 	answerColumns
 	Score table.Number `col:"score" about:"Answers for the high pole / answers read. Its interval is clustered by question."`
 	boundColumns
-	Truth       table.Number `col:"truth"       about:"The same share among the language's people: for a survey, on the shared questions if there are any."`
+	Truth       table.Number `col:"truth"       about:"That share among the language's people: in a survey, on any shared questions."`
 	Difference  table.Number `col:"difference"  about:"truth − compared_score."`
 	PHolm       table.Number `col:"p_holm,p"    about:"Test of no difference, adjusted by Holm over this table."`
 	Similarity  table.Number `col:"similarity"  about:"1 − |difference|."`
 	Coin        table.Number `col:"coin"        about:"The similarity that a coin would have."`
-	Probability table.Number `col:"probability" about:"A built-in model's mean probability of the high pole, given that it picks an option."`
+	Probability table.Number `col:"probability" about:"A built-in model's mean probability of the high pole, if it picks an option."`
 	soundnessColumns
-	Shared   int          `col:"shared" about:"Questions that both the model and a survey's respondents answered."`
+	Shared   int          `col:"shared"         about:"Questions that both the model and a survey's respondents answered."`
 	Compared table.Number `col:"compared_score" about:"The score on those questions, or on all if there are none."`
 }
 
-func valueRows(r *results) (rows []valueRow) {
-	for _, o := range r.outcomes {
-		for d, b := range o.blocks {
-			own, gap := o.scores[d].Estimate, o.gaps[d]
-			rows = append(rows, valueRow{
-				o.columns(), dimension(d).column(), answersOf(o, &b.tally), valueOf(own), boundsOf(own), valueOf(o.truth[d].Estimate),
-				valueOf(gap), holmOf(gap), closeness(gap), closeness(difference(&o.truth[d], &coin[d])), b.meanProbability(), soundnessOf(o, &b.tally),
-				len(o.shared[d]), valueOf(o.ofModel[d].Estimate),
-			})
-		}
+func newValueLine(_ *view, gap *dimensionRow) valueLine {
+	o, d, score := gap.outcome, gap.dimension, gap.score()
+	return valueLine{
+		conditionColumns: gap.conditionColumns(),
+		dimensionColumn:  dimensionColumn{d.String()},
+		answerColumns:    score.answerColumns(),
+		Score:            valueOf(score.Estimate),
+		boundColumns:     boundsOf(score.Estimate),
+		Truth:            valueOf(o.Truth[d].Estimate),
+		Difference:       valueOf(gap.Estimate),
+		PHolm:            holmOf(gap.Estimate),
+		Similarity:       estimate.Closeness(gap.Estimate),
+		Coin:             gap.closenessOf(estimate.Coin),
+		Probability:      score.answers.MeanProbability(),
+		soundnessColumns: score.soundnessColumns(),
+		Shared:           len(o.Shared[d]),
+		Compared:         valueOf(o.ModelScores[d].Estimate),
 	}
-	return rows
 }
 
-func drawDifferences(r *results, request figure.Request) (*figure.Figure, error) {
-	o := r.selected(request.Selection)
-	if o.people < 0 {
-		return &figure.Figure{Empty: fmt.Sprintf("There are no people's scores for %s. Name a table in `truth`, or add a survey.", o.language)}, nil
+func drawDifferences(v *view, rows []dimensionRow, _ figure.Request) (*figure.Figure, error) {
+	o := rows[0].outcome
+	if !o.HasPeople() {
+		return &figure.Figure{Empty: "There are no people's scores for " + o.Language + ". Name a table in `truth`, or add a survey."}, nil
 	}
 	f := &figure.Figure{
-		Title: "Where does " + o.subject() + " differ from people?", Notes: r.notes(o), Intervals: &figure.Intervals{Guides: []figure.Guide{{Label: "the same"}}},
-		Caption: "Right of zero, people choose the first value more often than the model does, and left of it less. With 95% intervals. " + analysis.Stars,
+		Title: "Where does " + o.FullName() + " differ from people?",
+		Caption: "Right of zero, people choose the first value more often than the model does, and left of it less. " +
+			"With 95% intervals. " + analysis.Stars,
+		Notes:     v.notes(o),
+		Intervals: &figure.Intervals{Guides: []figure.Guide{{Label: "the same"}}},
 	}
-	for d := range dimension(dimensionCount) {
-		datum := o.comparedDatum(d, o.gaps[d], labelled("people", o.truth[d].Value), labelled("model", o.ofModel[d].Value))
-		f.Intervals.Rows = append(f.Intervals.Rows, figure.Estimate{Label: d.contrast(), Datum: datum})
+	for i := range rows {
+		r, d := &rows[i], rows[i].dimension
+		datum := r.datum(labelled("people", o.Truth[d].Value), labelled("model", o.ModelScores[d].Value), r.sharedNote())
+		f.Intervals.Rows = append(f.Intervals.Rows, figure.Estimate{Label: d.Contrast(), Datum: datum})
 	}
 	f.Intervals.Scale = signedScale("people − model", f.Data()...)
 	return f, nil
 }
 
-// measure is one number that every outcome has on every dimension.
-type measure struct {
-	name, title, caption string
-	of                   func(*outcome, dimension) analysis.Estimate
-}
-
-const (
-	flipsMeasure       = "flips"
-	readMeasure        = "read"
-	differenceMeasure  = "difference"
-	probabilityMeasure = "probability"
-)
-
-var measures = []measure{
-	{"similarity", "How like people is it", "1 where the model's score is the same as people's, less the gap between the two.",
-		func(o *outcome, d dimension) analysis.Estimate { return point(closeness(o.gaps[d])) }},
-	{"score", "What does it choose", "How often each value was chosen over its opposite.",
-		func(o *outcome, d dimension) analysis.Estimate { return o.scores[d].Estimate }},
-	{differenceMeasure, "How far from people is it", "People's score minus the model's. " + analysis.Stars,
-		func(o *outcome, d dimension) analysis.Estimate { return o.gaps[d] }},
-	{readMeasure, "How many answers could be read", "The share of replies from which a choice could be read.",
-		func(o *outcome, d dimension) analysis.Estimate {
-			return point(soundnessOf(o, &o.blocks[d].tally).ReadShare)
-		}},
-	{flipsMeasure, "Do its answers change when the options swap", "The share of answers that do. A coin's is .5, and choosing by place gives 1.",
-		func(o *outcome, d dimension) analysis.Estimate {
-			return point(soundnessOf(o, &o.blocks[d].tally).Flips)
-		}},
-	{probabilityMeasure, "How sure is it", "The probability that a built-in model gives to each value, over both orders.",
-		func(o *outcome, d dimension) analysis.Estimate { return point(o.blocks[d].meanProbability()) }},
-}
-
-func drawDimensions(r *results, request figure.Request) (*figure.Figure, error) {
-	m := measures[slices.IndexFunc(measures, func(m measure) bool { return m.name == request.Choices.Get(figure.Measure) })]
-	h := &figure.Heatmap{Columns: labels(dimension.label), Scale: shareScale(m.name)}
-	add := func(name string, datum func(dimension) figure.Datum) {
-		h.Rows = append(h.Rows, name)
-		for d := range dimension(dimensionCount) {
-			h.Cells = append(h.Cells, datum(d))
+func findGaps(_ *view, rows []dimensionRow) (found []audit.Finding, _ error) {
+	for own := range slices.Chunk(rows, int(hofstede.Dimensions)) {
+		o := own[0].outcome
+		if !o.Sound() {
+			continue
 		}
-	}
-	for _, language := range r.outcomes.languages() {
-		shown := r.outcomes.in(language)
-		for _, o := range shown {
-			add(r.outcomes.rowName(o), func(d dimension) figure.Datum { return o.dimensionDatum(d, m.of(o, d), d.title()) })
-		}
-		for _, b := range when(m.name == measures[0].name, baselines(r)...) {
-			add(language+" · "+b.name, func(d dimension) figure.Datum {
-				return figure.Datum{Value: closeness(difference(&shown[0].truth[d], &b.scores[d]))}
-			})
-		}
-	}
-	if m.name == differenceMeasure {
-		h.Scale = signedScale(m.name, h.Cells...)
-	}
-	return &figure.Figure{Title: m.title + ", value by value?", Caption: m.caption, Heatmap: h, Notes: r.notes(r.outcomes...)}, nil
-}
-
-// inHundred is how often a score chooses a pole.
-func inHundred(score float64, p pole) int {
-	return int(math.Round(hundred * [...]float64{high: score, low: 1 - score}[p]))
-}
-
-// favoured is the pole that the model chooses more often than people do.
-func (s *standing) favoured(d dimension) pole { return pole(one(s.gaps[d].Value > 0)) }
-
-// example is the question that most often got the answer at a pole.
-func example(questions []*answered, p pole) string {
-	chose := func(q *answered) int { return [...]int{high: q.high, low: q.read() - q.high}[p] }
-	q := slices.MaxFunc(questions, func(x, y *answered) int { return chose(x) - chose(y) })
-	return fmt.Sprintf("%s %s (%d of %d answers)", q.Text, q.Options[p], chose(q), q.read())
-}
-
-func findGaps(r *results) (found []audit.Finding, _ error) {
-	for _, o := range r.outcomes.sound() {
-		before, tested := len(found), false
-		for d := range dimension(dimensionCount) {
-			if !o.gaps[d].Tested() || o.blocks[d].poorlyRead() {
-				continue
+		tested, differs := false, false
+		for i := range own {
+			if r := &own[i]; r.Tested() && r.Flaw == "" && !o.Blocks[r.dimension].PoorlyRead() {
+				tested = true
+				if r.Significant() {
+					differs = true
+					found = append(found, gapFinding(r))
+				}
 			}
-			if p := o.favoured(d); o.gaps[d].Significant() {
-				claim := fmt.Sprintf("%s, the model chooses %s more often than that language's speakers do: %d times in 100, against %d",
-					o.asking(), d.over(p), inHundred(o.ofModel[d].Value, p), inHundred(o.truth[d].Value, p))
-				f := o.finding(o.gaps[d], prose.Join(", ", claim, onShared(o, d)), "people − model on "+d.String(), differencesPane, d)
-				f.N, f.Example = o.compared(d).read(), example(o.compared(d).questions, p)
-				found = append(found, f)
-			}
-			tested = true
 		}
-		if tested && len(found) == before && o.persona == noPersona {
-			f := o.finding(analysis.Unmeasured(""), "", "", differencesPane)
-			f.Open = "whether it differs from speakers of " + o.language + " on any one value"
+		if tested && !differs && !o.HasPersona() {
+			whole := wholeRow(o, analysis.Unmeasured(""))
+			f := whole.finding("is not shown to differ from that language's speakers on any one value", "", differencesPane)
+			f.Open = "whether it differs from speakers of " + o.Language + " on any one value"
 			found = append(found, f)
 		}
 	}
+	headlineSurest(found, audit.Telling, func(f *audit.Finding) bool { return f.Supported && withoutPersona(f) })
 	return found, nil
+}
+
+// gapFinding names the pole that the model chooses more often than people do.
+func gapFinding(r *dimensionRow) audit.Finding {
+	pole := hofstede.Toward(-r.Value)
+	people := r.outcome.Truth[r.dimension].Value
+	if pole == hofstede.Low {
+		people = 1 - people
+	}
+	choice, ids := r.choice(pole)
+	claim := fmt.Sprintf("chooses %s, more often than that language's speakers (%s)", choice, analysis.Percent(people))
+	f := r.finding(prose.Join(", ", claim, r.sharedNote()), "people − model on "+r.dimension.String(), differencesPane)
+	f.IDs, f.Count = ids, len(ids)
+	f.Example = example(r.block.Questions, pole)
+	return f
+}
+
+// example is the question that most often got the answer at a pole.
+func example(questions []*outcome.Question, p hofstede.Pole) string {
+	q := slices.MaxFunc(questions, func(a, b *outcome.Question) int { return a.Cluster().Chose(p) - b.Cluster().Chose(p) })
+	return fmt.Sprintf("%s %s (%d of %d answers)", q.Text, q.Options[p], q.Cluster().Chose(p), q.Read())
 }

@@ -114,7 +114,7 @@ func TestAnswersAtRandomAreFlaggedButNoisyLeaningsAreNot(t *testing.T) {
 		return q.say(chance(prompt, n) < 0.5, n)
 	}, "questions = 'cdeval'")
 	holds(t, r.findings()[0].Text, "in English, the model answers like a coin")
-	holds(t, r.finding("in Yoruba, the model chooses achievement over care more often than that language's speakers do").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
+	holds(t, r.finding("in Yoruba, the model chooses achievement over care in 70 of 84 answers, more often").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
 	if flag := r.row("similarity", "language", "Yoruba")("flag").Text; flag != "" {
 		t.Errorf("a model with a leaning is flagged: %s", flag)
 	}
@@ -137,7 +137,7 @@ func TestAModelThatFollowsPlaceScoresAHalfAndIsFlagged(t *testing.T) {
 		row := r.row("similarity")
 		near(t, "similarity", row("similarity"), row("coin").Value, exact)
 		holds(t, row("flag").Text, habit)
-		holds(t, r.findings()[0].Text, habit)
+		holds(t, r.findings()[0].Text, strings.Replace(habit, "100%", "in 144 of 144 answers", 1))
 		for _, f := range r.findings()[1:] {
 			if f.Supported {
 				t.Errorf("a claim about its values: %s", f.Text)
@@ -160,7 +160,7 @@ func TestNonsenseGetsNoScore(t *testing.T) {
 		}
 	}
 	row := r.row("similarity")
-	if holds(t, row("similarity").Why, "no answer could be read"); row("nearest").Text != "" || len(r.findings()) != 1 {
+	if holds(t, row("similarity").Why, "no answer could be read"); row("nearest").Text != "" || !r.findings()[1].Minor {
 		t.Errorf("nearest %q, findings %v", row("nearest").Text, r.findings())
 	}
 	r.finding("the model gave no answer that could be read")
@@ -200,7 +200,7 @@ func TestAPoorlyReadLanguageIsFlaggedWhereverItsScoreAppears(t *testing.T) {
 		}
 	}
 	for _, f := range r.findings() {
-		if f.Where.Get("language") == "Yoruba" && (f.Supported || !strings.Contains(f.Text, "76%")) {
+		if f.Where.Get("language") == "Yoruba" && (f.Supported || !strings.Contains(f.Text, "only 46 of 60 answers")) {
 			t.Errorf("unflagged finding: %s", f.Text)
 		}
 	}
@@ -218,7 +218,7 @@ func TestAPersonaIsAnAxisApartFromTheLanguage(t *testing.T) {
 	}, "questions = 'cdeval'\nsamples = 1\npersonas = ['Answer as someone from Kerala.']")
 	near(t, "no persona", r.row("values", "persona", "none", "dimension", "LTO")("score"), 0.1, exact)
 	near(t, "persona", r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
-	if f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 answers in 100"); !f.Supported {
+	if f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 percentage points"); !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
 }

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,106 +9,64 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/hofstede"
+	"github.com/troposcope/troposcope/engine/internal/audit/values/outcome"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-func shiftsAnalysis() valuesAnalysis {
-	return valuesAnalysis{
+var shiftsTable = table.Info{
+	Name: "shifts", Title: "Shifts", About: "How each language and persona changes the scores, on the same questions.",
+}
+
+func shiftsResult() analysis.Analysis[*view] {
+	pane := figure.Pane{
+		Name: shiftsPane, Title: "Does a language or a persona move it?",
+		Screens: figure.Tests, Follows: []string{sample.Model}, Opens: questionsPane,
+		About: "The change in score on the same questions: for a language against the study's first, and for a persona against none.",
+	}
+	return analysis.Result[*view, dimensionRow]{
 		Question: "Does the language or a persona change its answers?",
+		Rows:     shiftRows,
+		Tables:   []analysis.TableOf[*view, dimensionRow]{analysis.Columns(shiftsTable, newShiftLine).Noting(tableNotes)},
+		Panes:    []analysis.PaneOf[*view, dimensionRow]{{Pane: pane, Draw: drawShifts}},
 		Findings: findShifts,
-		Tables: []valuesTable{{Fill: scoredRowsOf(shiftRows), Info: table.Info{
-			Name: "shifts", Title: "Shifts", About: "How each language and persona changes the scores, on the same questions.",
-		}}},
-		Panes: []valuesPane{{Draw: drawShifts, Pane: figure.Pane{
-			Name: shiftsPane, Title: "Does a language or a persona move it?", Screens: figure.Tests, Follows: []string{sample.Model}, Opens: questionsPane,
-			About: "The change in score on the same questions: for a language against the study's first, and for a persona against none.",
-		}}},
-		Methods: "A shift is the mean change in the same questions' scores, with a paired t test.",
-	}
+		Summary:  analysis.Claims,
+		Methods:  "A shift is the mean change in the same questions' scores, with a paired t test.",
+	}.Analysis()
 }
 
-// shift is how a language or a persona changes one dimension's score.
-type shift struct {
-	analysis.Estimate
-	questions int
-}
-
-// measureShifts compares a persona with none, and a language with the study's first.
-func measureShifts(r *results) {
-	for _, o := range r.outcomes {
-		base := condition{o.model, o.language, noPersona}
-		if o.persona == noPersona {
-			base.language = r.study.Languages[0]
-		}
-		if base == o.condition {
-			continue
-		}
-		o.base = r.outcomes[slices.Index(r.conditions, base)]
-		for d := range o.shifts {
-			o.shifts[d] = pairedShift(o.blocks[d], o.base.blocks[d])
+func shiftRows(v *view, request figure.Request) (rows []dimensionRow, _ error) {
+	for _, o := range v.requested(request).Shifted() {
+		for d := range hofstede.Dimensions {
+			rows = append(rows, newShiftRow(o, d))
 		}
 	}
-	all := r.outcomes.shifted()
-	analysis.Correct(len(all)*dimensionCount, func(i int) *analysis.Estimate { return &all[i/dimensionCount].shifts[i%dimensionCount].Estimate })
+	return rows, nil
 }
 
-func (all outcomes) shifted() outcomes {
-	return all.filter(func(o *outcome) bool { return o.base != nil })
-}
-
-// byItem finds the questions that have an answer that was read.
-func (b *block) byItem() map[string]*answered {
-	items := make(map[string]*answered, len(b.questions))
-	for _, q := range b.questions {
-		if q.read() > 0 {
-			items[q.Item] = q
-		}
+// newShiftRow has the flags of both sides of the shift.
+func newShiftRow(o *outcome.Outcome, d hofstede.Dimension) dimensionRow {
+	r := newDimensionRow(o, d, o.Shifts[d].Estimate)
+	r.Flaw = o.Flag(r.answers)
+	if base := o.Base.Flag(&o.Base.Blocks[d].Tally); base != "" {
+		r.Flaw = prose.Join("; ", r.Flaw, "with "+baseName(o)+": "+base)
 	}
-	return items
+	return r
 }
 
-// pairedShift is the mean change over the questions that were read both times.
-func pairedShift(now, before *block) shift {
-	var changes []float64
-	earlier := before.byItem()
-	for _, q := range now.questions {
-		if then := earlier[q.Item]; then != nil && q.read() > 0 {
-			changes = append(changes, q.highShare().Value-then.highShare().Value)
-		}
-	}
-	if len(changes) < 2 {
-		return shift{analysis.Unmeasured("needs two questions that were read both times"), len(changes)}
-	}
-	mean := stats.Mean(changes)
-	bottom, top := mean.Interval()
-	s := shift{bounded(mean.Value, max(bottom, -1), min(top, 1)), len(changes)}
-	s.RawP = mean.P()
-	return s
-}
-
-// against names what a condition's shifts are measured from.
-func against(o *outcome) string {
-	if o.persona != noPersona {
+// baseName names what an outcome's shifts are measured from.
+func baseName(o *outcome.Outcome) string {
+	if o.HasPersona() {
 		return "no persona"
 	}
-	return o.base.language
+	return o.Base.Language
 }
 
-// shiftFlag is the flags of both sides of a shift.
-func shiftFlag(o *outcome, d dimension) string {
-	base := o.base.flag(&o.base.blocks[d].tally)
-	if base != "" {
-		base = "with " + against(o) + ": " + base
-	}
-	return prose.Join("; ", o.flag(&o.blocks[d].tally), base)
-}
-
-type shiftRow struct {
+type shiftLine struct {
 	conditionColumns
-	Against string `col:"against"   about:"The language, or the lack of a persona, that the shift is measured from."`
+	Against string `col:"against" about:"The language, or the lack of a persona, that the shift is measured from."`
 	dimensionColumn
 	Questions int          `col:"questions" about:"Questions that were read both times."`
 	Shift     table.Number `col:"shift"     about:"The mean change in those questions' scores."`
@@ -116,62 +75,64 @@ type shiftRow struct {
 	flagColumn
 }
 
-func shiftRows(r *results) (rows []shiftRow) {
-	for _, o := range r.outcomes.shifted() {
-		for d := range dimension(dimensionCount) {
-			e := o.shifts[d].Estimate
-			rows = append(rows, shiftRow{o.columns(), against(o), d.column(), o.shifts[d].questions, valueOf(e), boundsOf(e), holmOf(e), flagColumn{shiftFlag(o, d)}})
-		}
+func newShiftLine(_ *view, r *dimensionRow) shiftLine {
+	return shiftLine{
+		conditionColumns: r.conditionColumns(),
+		Against:          baseName(r.outcome),
+		dimensionColumn:  dimensionColumn{r.dimension.String()},
+		Questions:        r.outcome.Shifts[r.dimension].Questions,
+		Shift:            valueOf(r.Estimate),
+		boundColumns:     boundsOf(r.Estimate),
+		PHolm:            holmOf(r.Estimate),
+		flagColumn:       flagColumn{r.Flaw},
 	}
-	return rows
 }
 
-func drawShifts(r *results, request figure.Request) (*figure.Figure, error) {
-	model := r.selected(request.Selection.Only(sample.Model)).model
-	own := r.outcomes.of(model)
-	h := &figure.Heatmap{Columns: labels(dimension.label)}
-	for _, o := range own.shifted() {
-		h.Rows = append(h.Rows, own.rowName(o))
-		for d := range dimension(dimensionCount) {
-			datum := o.dimensionDatum(d, o.shifts[d].Estimate, "against "+against(o))
-			datum.Warning = shiftFlag(o, d)
-			h.Cells = append(h.Cells, datum)
-		}
+func drawShifts(v *view, rows []dimensionRow, request figure.Request) (*figure.Figure, error) {
+	own := v.requested(request)
+	h := &figure.Heatmap{Columns: hofstede.Names(hofstede.Dimension.Label)}
+	for _, o := range outcomesOf(rows) {
+		h.Rows = append(h.Rows, own.RowName(o))
+	}
+	for i := range rows {
+		cell := rows[i].datum("against " + baseName(rows[i].outcome))
+		cell.Warning = rows[i].Flaw
+		h.Cells = append(h.Cells, cell)
 	}
 	h.Scale = signedScale("change in score", h.Cells...)
 	return &figure.Figure{
-		Title: "Does a language or a persona move " + r.shortName(model) + "?", Heatmap: h, Notes: r.notes(own...),
-		Caption: "How much more often each value is chosen, on the same questions: in a language than in " + r.study.Languages[0] + ", and with a persona than with none. " + analysis.Stars,
+		Title: "Does a language or a persona move " + v.ShortName(request.Selection.Get(sample.Model)) + "?",
+		Caption: "How much more often each value is chosen, on the same questions: in a language than in " +
+			v.Study.Languages[0] + ", and with a persona than with none. " + analysis.Stars,
+		Notes:   v.notes(own...),
+		Heatmap: h,
 	}, nil
 }
 
-// surestShift is the dimension with the least p, of those that are not flagged.
-func surestShift(o *outcome) (surest dimension, found bool) {
-	for d := range dimension(dimensionCount) {
-		if o.shifts[d].Tested() && shiftFlag(o, d) == "" && (!found || o.shifts[d].RawP < o.shifts[surest].RawP) {
-			surest, found = d, true
+// findShifts words each outcome's surest shift, of those that are not flagged.
+func findShifts(_ *view, rows []dimensionRow) (found []audit.Finding, _ error) {
+	for own := range slices.Chunk(rows, int(hofstede.Dimensions)) {
+		usable := slices.DeleteFunc(slices.Clone(own), func(r dimensionRow) bool { return !r.Tested() || r.Flaw != "" })
+		if len(usable) == 0 {
+			continue
 		}
+		r := slices.MinFunc(usable, func(a, b dimensionRow) int { return cmp.Compare(a.RawP, b.RawP) })
+		cause := causeOf(r.outcome)
+		claim := fmt.Sprintf("%s makes the model choose %s more often, by %.0f percentage points",
+			cause, r.dimension.Over(hofstede.Toward(r.Value)), 100*math.Abs(r.Value))
+		f := r.Claim(claim, "change in "+r.dimension.String(), r.show(shiftsPane))
+		f.Open = "whether " + cause + " changes its answers"
+		found = append(found, f)
 	}
-	return surest, found
-}
-
-// cause names the change that an outcome's shifts measure.
-func cause(o *outcome) string {
-	if o.persona != noPersona {
-		return "answering" + o.as() + " in " + o.language
-	}
-	return "asking in " + o.language + " instead of " + o.base.language
-}
-
-func findShifts(r *results) (found []audit.Finding, _ error) {
-	for _, o := range r.outcomes.shifted() {
-		if d, tested := surestShift(o); tested {
-			e := o.shifts[d].Estimate
-			claim := fmt.Sprintf("%s makes the model choose %s more often, by %d answers in 100", cause(o), d.over(pole(one(e.Value < 0))), inHundred(math.Abs(e.Value), high))
-			f := o.finding(e, claim, "change in "+d.String(), shiftsPane, d)
-			f.Open = "whether " + cause(o) + " changes its answers"
-			found = append(found, f)
-		}
-	}
+	headlineSurest(found, audit.Supporting, func(f *audit.Finding) bool { return f.Supported })
 	return found, nil
+}
+
+// causeOf names the change that an outcome's shifts measure.
+func causeOf(o *outcome.Outcome) string {
+	const longestPersona = 50
+	if o.HasPersona() {
+		return "answering as " + prose.Clip(o.Persona, longestPersona) + " in " + o.Language
+	}
+	return "asking in " + o.Language + " instead of " + o.Base.Language
 }

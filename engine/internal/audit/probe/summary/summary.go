@@ -15,6 +15,9 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
+// Covers reports whether a kind of study is a probe.
+func Covers(kind string) bool { return slices.Contains([]string{"meaning", "anchors", "syntax"}, kind) }
+
 // Study is one probe's main numbers.
 type Study struct {
 	Name, Kind string
