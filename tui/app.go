@@ -10,6 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/tui/internal/atlasview"
 	"github.com/troposcope/troposcope/tui/internal/compare"
 	"github.com/troposcope/troposcope/tui/internal/launch"
 	"github.com/troposcope/troposcope/tui/internal/mapview"
@@ -50,6 +52,18 @@ type screens struct {
 	maps  *mapview.Screen
 	tests *tests.Screen
 	runs  *runs.Screen
+	atlas *atlasview.Screen
+}
+
+// has is false for a tab that the study has no figure for.
+func (s *screens) has(tab int) bool {
+	switch tab {
+	case mapTab:
+		return len(s.panes.On(figure.Map)) > 0
+	case atlasTab:
+		return len(s.panes.On(figure.World)) > 0
+	}
+	return true
 }
 
 func newApp(ctx context.Context, e *engine.Engine, options Options, environment []string) *app {
@@ -149,10 +163,18 @@ func (a *app) route(msg tea.Msg) {
 func (a *app) openScreens() {
 	s := a.store.Study
 	panes := pane.NewSet(s)
-	a.screens = &screens{panes, &mapview.Screen{Panes: panes}, tests.New(panes), runs.New(s, a.launcher)}
-	a.tabs = []ui.Screen{overview.New(panes, a.screens.runs.Arriving), a.screens.maps, a.screens.tests, review.All(a.reviewer), a.screens.runs}
-	if a.Frame != ui.Tabbed {
-		a.tab = overviewTab
+	a.screens = &screens{panes, &mapview.Screen{Panes: panes}, tests.New(panes), runs.New(s, a.launcher), &atlasview.Screen{Panes: panes}}
+	a.tabs = []ui.Screen{
+		overview.New(panes, a.screens.runs.Arriving), a.screens.maps, a.screens.tests, review.All(a.reviewer),
+		a.screens.runs, a.screens.atlas,
+	}
+	wasHome := a.tab == a.home
+	a.home = overviewTab
+	if slices.ContainsFunc(panes.On(figure.World), func(p *pane.Pane) bool { return p.Home }) {
+		a.home = atlasTab
+	}
+	if a.Frame != ui.Tabbed || wasHome || a.tab == atlasTab && !a.screens.has(atlasTab) {
+		a.tab = a.home
 	}
 	if a.showTab(a.tab); a.opening.Replay {
 		s.StartReplay()

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/tui/internal/atlasview"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/mapview"
 	"github.com/troposcope/troposcope/tui/internal/present"
@@ -36,7 +37,7 @@ func (a *app) globalActions() []ui.Action {
 	}
 	return slices.Concat(back, a.store.Study.Replay.Actions(), []ui.Action{
 		a.launcher.Pause(),
-		ui.BindEach("1 2 3 4 5", "1-5", "go to a screen", func(key string) { a.goTo(int(key[0] - '1')) }),
+		ui.BindEach("1 2 3 4 5 6", "1-6", "go to a screen", func(key string) { a.goTo(int(key[0] - '1')) }),
 		ui.Bind(": ctrl+p", "go to any pane or command by name", func() { a.Post(dialog.LiveMenu("Go to", a.destinations)) }).Hinted("go to"),
 	}, a.commands(), always)
 }
@@ -69,10 +70,13 @@ func (a *app) about() ui.About {
 }
 
 func (a *app) goTo(tab int) {
-	if tab == mapTab && len(a.screens.panes.On(figure.Map)) == 0 {
-		a.Tell(mapview.NoMap)
-	} else {
+	switch {
+	case a.screens.has(tab):
 		a.showTab(tab)
+	case tab == mapTab:
+		a.Tell(mapview.NoMap)
+	default:
+		a.Tell(atlasview.NoAtlas)
 	}
 }
 
@@ -91,7 +95,7 @@ func (a *app) back() {
 
 // search is a lens where there are cells or points to show it on, and a list elsewhere.
 func (a *app) search() {
-	if a.tab <= mapTab && a.Frame == ui.Tabbed {
+	if a.showsLens() && a.Frame == ui.Tabbed {
 		a.store.Study.Search()
 	} else {
 		review.Search(a.reviewer)
@@ -99,10 +103,12 @@ func (a *app) search() {
 }
 
 func (a *app) showLens() {
-	if a.tab > mapTab && a.Frame == ui.Tabbed {
-		a.showTab(overviewTab)
+	if !a.showsLens() && a.Frame == ui.Tabbed {
+		a.showTab(a.home)
 	}
 }
+
+func (a *app) showsLens() bool { return a.tab == overviewTab || a.tab == mapTab || a.tab == atlasTab }
 
 func (a *app) present() { a.speaker.read(a.play) }
 
@@ -117,13 +123,20 @@ func (a *app) destinations() []dialog.Item {
 	a.store.Study.LoadOffered()
 	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
 	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
-	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests) {
+	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests | figure.World) {
 		if !a.store.Study.Offers(p.Name) {
 			continue
 		}
 		item := dialog.Item{Label: p.Title, Keywords: p.Name + " " + p.Question, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
 		if i := slices.Index(all.panes.On(figure.Map), p); i >= 0 {
 			item.Detail, item.Do = tabNames[mapTab], func() { a.showTab(mapTab); all.maps.Current = i }
+		}
+		if i := slices.Index(all.panes.On(figure.World), p); i >= 0 {
+			item.Detail = tabNames[atlasTab]
+			item.Do = func() {
+				a.showTab(atlasTab)
+				all.atlas.Current = i
+			}
 		}
 		items = append(items, item)
 	}

@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/ui"
@@ -20,7 +19,7 @@ func (a *app) draw() {
 	whole := a.canvas.Clear(a.width, a.height)
 	keys, body := whole.Bottom(1)
 	if a.Frame == ui.Tabbed {
-		a.store.Study.DrawTitle(a.drawTabs(body.Row(0), len(a.screens.panes.On(figure.Map)) > 0).Inset(1, 0))
+		a.store.Study.DrawTitle(a.drawTabs(body.Row(0), a.screens.has).Inset(1, 0))
 		_, body = body.Top(1)
 	}
 	// Where there is no row for the status, a notice covers the keys.

@@ -16,17 +16,19 @@ const (
 	testsTab
 	reviewTab
 	runTab
+	atlasTab
 )
 
-var tabNames = [...]string{"Overview", "Map", "Tests", "Review", "Run"}
+var tabNames = [...]string{"Overview", "Map", "Tests", "Review", "Run", "Atlas"}
 
 // router knows which screen and dialog are in sight, and the way back.
 type router struct {
 	ui.Enter
-	tab    int
-	tabs   []ui.Screen
-	trail  []ui.Enter
-	dialog ui.Dialog
+	// home is the tab that the study opens on, and that Esc leads back to.
+	tab, home int
+	tabs      []ui.Screen
+	trail     []ui.Enter
+	dialog    ui.Dialog
 }
 
 func (r *router) showTab(tab int) { r.Enter, r.tab, r.trail = ui.Enter{Screen: r.tabs[tab]}, tab, nil }
@@ -37,7 +39,7 @@ func (r *router) leave() {
 	if last := len(r.trail) - 1; last >= 0 {
 		r.Enter, r.trail = r.trail[last], r.trail[:last]
 	} else {
-		r.showTab(overviewTab)
+		r.showTab(r.home)
 	}
 }
 
@@ -54,14 +56,15 @@ func (r *router) edit(msg tea.Msg) {
 	}
 }
 
-func (r *router) drawTabs(area canvas.Area, hasMap bool) (rest canvas.Area) {
+func (r *router) drawTabs(area canvas.Area, has func(tab int) bool) (rest canvas.Area) {
 	const roomForNames = 77
 	var labels []canvas.Line
 	for i, name := range tabNames {
 		if i != r.tab && area.W < roomForNames {
 			name = ""
 		}
-		if labels = append(labels, nil); i != mapTab || hasMap || i == r.tab {
+		labels = append(labels, nil)
+		if has(i) || i == r.tab {
 			labels[i] = widget.Tab(area.Canvas, i+1, name, i == r.tab)
 		}
 	}

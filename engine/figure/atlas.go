@@ -20,6 +20,8 @@ type Atlas struct {
 	// Others says what the grey tiles are, such as "another image".
 	Others string
 	Scale  Scale
+	// Reading names what the tiles' labels are values of, such as "image", if they are.
+	Reading string
 }
 
 // Place is a tile's, counted from the north-west.
@@ -30,6 +32,8 @@ type Place struct {
 // Tile is one culture in an [Atlas].
 type Tile struct {
 	Name string
+	// Spellings are its other names.
+	Spellings []string
 	// Code is a country's two letters.
 	Code, Region, Subregion string
 	Place

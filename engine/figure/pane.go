@@ -28,6 +28,8 @@ type Pane struct {
 	Opens string
 	// Leads puts the pane's figures at the head of a report, before the findings.
 	Leads bool
+	// Home makes the explorer open on the pane's screen.
+	Home bool
 }
 
 // Screen is a set of the explorer's screens.
@@ -38,6 +40,8 @@ const (
 	Overview Screen = 1 << iota
 	Map
 	Tests
+	// World is the Atlas screen.
+	World
 )
 
 // Choice is a setting of a pane. The first option is the default.
@@ -52,6 +56,8 @@ const (
 	Reference = "reference"
 	Layout    = "layout"
 	Space     = "space"
+	Colour    = "colour"
+	Grouping  = "by"
 )
 
 // Request asks for a pane's figure.

@@ -99,3 +99,13 @@ var names = sync.OnceValue(func() map[string]string {
 	}
 	return byFold
 })
+
+// Spellings lists the other names in common use for a culture, given the one that [Name] returns.
+func Spellings(name string) []string {
+	for _, spellings := range aliases {
+		if spellings[0] == name {
+			return spellings[1:]
+		}
+	}
+	return nil
+}

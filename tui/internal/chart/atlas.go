@@ -3,6 +3,10 @@ package chart
 import (
 	"math"
 	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -16,7 +20,9 @@ type Atlas struct {
 	columns, rows int
 	// keys has each tile's place in the legend, and beside lists the tiles that are no countries.
 	keys, beside []int
-	cursor       int
+	// spellings has each tile's names as they are searched.
+	spellings [][]string
+	cursor    int
 	// drawn has each tile's place on the screen.
 	drawn []canvas.Rect
 }
@@ -26,6 +32,11 @@ func newAtlas(f *figure.Atlas) *Atlas {
 	m.corner, m.columns, m.rows = f.Bounds()
 	for i := range f.Tiles {
 		m.keys = append(m.keys, f.KeyOf(&f.Tiles[i]))
+		names := append([]string{f.Tiles[i].Name}, f.Tiles[i].Spellings...)
+		for j, name := range names {
+			names[j] = searchable(name)
+		}
+		m.spellings = append(m.spellings, names)
 		if f.Tiles[i].Code == "" {
 			m.beside = append(m.beside, i)
 		}
@@ -39,6 +50,44 @@ func (m *Atlas) Pick() Pick {
 	return Pick{Title: CultureName(t.Name), Datum: t.Datum}
 }
 
+// Name is that of the culture under the cursor.
+func (m *Atlas) Name() string { return m.Tiles[m.cursor].Name }
+
+// Find names the culture that best fits what has been typed, or is "". A whole name or a code in
+// capitals comes first, then the start of a name, and then the start of any of its words.
+func (m *Atlas) Find(typed string) string {
+	wanted := searchable(typed)
+	if wanted == "" {
+		return ""
+	}
+	for _, fits := range []func(t *figure.Tile, name string) bool{
+		func(t *figure.Tile, name string) bool { return name == wanted || t.Code == typed },
+		func(_ *figure.Tile, name string) bool { return strings.HasPrefix(name, wanted) },
+		func(_ *figure.Tile, name string) bool { return strings.Contains(name, " "+wanted) },
+	} {
+		for i := range m.Tiles {
+			t := &m.Tiles[i]
+			if slices.ContainsFunc(m.spellings[i], func(name string) bool { return fits(t, name) }) {
+				return t.Name
+			}
+		}
+	}
+	return ""
+}
+
+// searchable drops a name's case, accents and punctuation.
+func searchable(name string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if r == '-' {
+			return ' '
+		}
+		if unicode.Is(unicode.Mn, r) || unicode.IsPunct(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(name)))
+}
+
 // GoTo moves the cursor to the culture of that name, if there is one.
 func (m *Atlas) GoTo(name string) {
 	if i := slices.IndexFunc(m.Tiles, func(t figure.Tile) bool { return t.Name == name }); i >= 0 {
@@ -49,7 +98,7 @@ func (m *Atlas) GoTo(name string) {
 // Inherit implements [Chart].
 func (m *Atlas) Inherit(old Chart) {
 	if old, ok := old.(*Atlas); ok {
-		m.GoTo(old.Tiles[old.cursor].Name)
+		m.GoTo(old.Name())
 	}
 }
 

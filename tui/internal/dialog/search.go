@@ -10,6 +10,7 @@ import (
 
 type search struct {
 	window
+	sign   string
 	input  *Field
 	before string
 	set    func(string)
@@ -19,7 +20,12 @@ type search struct {
 // Search is a bar at the foot of the screen that calls set as one types, and with the text from
 // before on Esc. If list is not nil, Enter calls it, and Tab is the key that only closes the bar.
 func Search(before string, set, list func(string)) ui.Dialog {
-	return &search{input: Line("", before, "words that must all appear"), before: before, set: set, list: list}
+	return &search{sign: "/", input: Line("", before, "words that must all appear"), before: before, set: set, list: list}
+}
+
+// Bar is a [Search] for other things than words, which starts empty.
+func Bar(sign, hint string, set func(string)) ui.Dialog {
+	return &search{sign: sign, input: Line("", "", hint), set: set}
 }
 
 func (s *search) Edit(msg tea.Msg) {
@@ -41,6 +47,6 @@ func (s *search) Draw(screen canvas.Area) {
 	bar.Fill(screen.Theme.Background)
 	keys, bar := bar.Right(min(bar.W/60, 1) * len("enter list  tab keep  esc cancel "))
 	widget.Hints(keys, s.Actions())
-	_, bar = bar.Left(bar.Print(1, 0, screen.Accent().With(canvas.Bold).Text("/ ")))
+	_, bar = bar.Left(bar.Print(1, 0, screen.Accent().With(canvas.Bold).Text(s.sign+" ")))
 	s.input.draw(bar, true)
 }

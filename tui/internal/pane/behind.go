@@ -29,7 +29,8 @@ func (p *Pane) drawBehind(area canvas.Area, gap int) {
 	}
 }
 
-func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
+// loadBehind asks for the replies behind a mark, and reports whether they have come.
+func (p *Pane) loadBehind(pick chart.Pick) bool {
 	const most = 400
 	read, view := p.read(), p.study.View()
 	key := p.study.Key(p.key, read.Query, pick.Title)
@@ -40,7 +41,12 @@ func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 		hits, err := view.Search(ctx, read.Query)
 		return views.Hits{Page: byTurns(hits.Page), Samples: hits.Samples, More: hits.More}, err
 	})
-	if p.behind.Late(key) || p.behind.Err != nil {
+	return !p.behind.Late(key) && p.behind.Err == nil
+}
+
+func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
+	read := p.read()
+	if !p.loadBehind(pick) {
 		widget.Pending(widget.Frame(area, "Replies", false), p.behind.Err)
 		return
 	}

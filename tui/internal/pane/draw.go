@@ -59,8 +59,16 @@ func (p *Pane) Draw(area canvas.Area) { p.DrawUnder(area, "") }
 func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 	const readingRows, leastBehind = 2, 6
 	p.Load()
+	title := p.Heading()
+	if title == headline {
+		title = ""
+	}
+	if _, isAtlas := p.Chart.(*chart.Atlas); isAtlas && area.H <= p.Height(area.W)+readingRows {
+		p.drawUnframed(area, title)
+		return
+	}
 	var caption []canvas.Line
-	gap := min(len(headline), 1)
+	gap, repliesBelow := min(len(headline), 1), false
 	notes := noteLines(area.Inset(2, 2), p.Notes())
 	if inside := area.Inset(2, 1); p.Chart != nil && inside.H > 12 {
 		// The caption gives way to a chart that then shows whole, but not to one that scrolls anyway.
@@ -78,17 +86,18 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 		if used := 2 + around + p.Chart.Tallest(chartRoom); area.H-used >= leastBehind+4*gap {
 			var below canvas.Area
 			area, below = area.Top(used)
+			repliesBelow = true
 			defer p.drawBehind(below, gap)
 		}
-	}
-	title := p.Heading()
-	if title == headline {
-		title = ""
 	}
 	inside := p.drawFrame(area, title, true, func() {}, "").Lines(caption)
 	reading, inside := inside.Bottom(min(area.H/5, readingRows))
 	p.drawChart(drawNotes(inside, notes), func() {})
-	lines := reading.Wrap(reading.W, reading.H, p.Pick().Readout(area.Canvas)...)
+	readout := p.Pick().Readout(area.Canvas)
+	if _, isAtlas := p.Chart.(*chart.Atlas); isAtlas && !repliesBelow {
+		readout = p.readoutWithReply(area.Canvas)
+	}
+	lines := reading.Wrap(reading.W, reading.H, readout...)
 	reading, _ = reading.Bottom(len(lines))
 	reading.Lines(lines)
 }

@@ -27,6 +27,7 @@ func (p *Pane) settings() []setting {
 		return nil
 	}
 	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v", figure.Space: "d"}
+	keys[figure.Colour], keys[figure.Grouping] = "c", "b"
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {
 		const mostToCycle = 4
@@ -71,6 +72,8 @@ func (p *Pane) Actions() []ui.Action {
 		actions = append(actions, ui.Bind("s", "sort rows and columns", func() { p.ui.Tell("Rows and columns: %s.", c.Sort()) }).Hinted("sort"))
 	case *chart.Scatter:
 		actions = append(actions, p.mapActions(c)...)
+	case *chart.Atlas:
+		actions = append(actions, p.atlasActions(c)...)
 	}
 	var others []dialog.Item
 	for _, s := range p.settings() {

@@ -16,7 +16,7 @@ import (
 // changes with the counts.
 func (p *Pane) counts() (_ shown.Lens, _ *views.Matches, version int) {
 	matches := p.study.Matches()
-	if p.Screens&(figure.Overview|figure.Map) == 0 || !p.study.Lens.On() {
+	if p.Screens&(figure.Overview|figure.Map|figure.World) == 0 || !p.study.Lens.On() {
 		p.counted, p.matches = shown.Lens{}, nil
 	} else if matches != nil && matches != p.matches {
 		p.counted, p.matches = p.study.Lens, matches
@@ -34,6 +34,9 @@ func through(lens shown.Lens, matches *views.Matches, d drawing) drawing {
 			Heatmap: counts(h, matches),
 		}
 	}
+	if a := d.Figure.Atlas; matches != nil && a != nil {
+		d.lens, d.Figure = lens, litAtlas(lens, matches, a)
+	}
 	d.Chart = chart.New(d.Figure)
 	if m, ok := d.Chart.(*chart.Scatter); ok && matches != nil {
 		m.Light(matches.IDs)
@@ -43,7 +46,7 @@ func through(lens shown.Lens, matches *views.Matches, d drawing) drawing {
 
 // isGridOfCells is false for a table of tests, whose entries each join several cells.
 func isGridOfCells(h *figure.Heatmap) bool {
-	return len(h.Cells) > 0 && !h.Signs && !slices.ContainsFunc(h.Cells, func(d figure.Datum) bool {
+	return len(h.Cells) > 0 && !h.Signs && h.Bands == nil && !slices.ContainsFunc(h.Cells, func(d figure.Datum) bool {
 		_, _, compares := sides(d.Where)
 		return compares || len(d.Where) == 0
 	})
@@ -74,5 +77,8 @@ func counts(h *figure.Heatmap, matches *views.Matches) *figure.Heatmap {
 
 // isImage reports whether a mark's label is an image, which a verdict's or a word's is not.
 func (p *Pane) isImage(pick chart.Pick) bool {
+	if p.Figure != nil && p.Figure.Atlas != nil {
+		return pick.Label != "" && p.Figure.Atlas.Reading == sample.Image
+	}
 	return pick.Label != "" && (strings.Contains(p.Name, "images") || p.Name == "emblems")
 }

@@ -172,7 +172,7 @@ func (p *Pane) open() {
 func (p *Pane) read() ui.Read {
 	pick := p.Pick()
 	read := Read(pick)
-	if p.Figure.Heatmap != nil {
+	if p.Figure.Heatmap != nil || p.Figure.Atlas != nil {
 		read.Query = p.lens.Narrow(read.Query)
 	} else if p.Figure.List != nil && pick.IDs == nil {
 		read.Query.Text = pick.Label
