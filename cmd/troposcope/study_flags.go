@@ -21,6 +21,7 @@ type studyFlags struct {
 	cultures []string
 	embedder string
 	judge    string
+	reads    []string
 	round    string
 	samples  int
 	seed     uint64
@@ -34,7 +35,8 @@ func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.concepts, "concept", nil, "ask a grid about this `CONCEPT`, with no study file; repeat it for several")
 	cmd.Flags().StringArrayVar(&f.cultures, "culture", nil, "ask a grid about this `CULTURE`, with no study file; repeat it for several")
 	cmd.Flags().StringVar(&f.embedder, "embedder", "", "the embedder, as `PROVIDER:NAME`")
-	cmd.Flags().StringVar(&f.judge, "judge", "", "a model that labels every sample of a grid, as `PROVIDER:NAME`")
+	cmd.Flags().StringVar(&f.judge, "judge", "", "a model that reads every sample of a grid, as `PROVIDER:NAME`")
+	cmd.Flags().StringSliceVar(&f.reads, "judge-reads", nil, "`WHAT` the judge reads: labels (the default), images or lessons")
 	cmd.Flags().StringVar(&f.round, "round", "", "ask the study afresh, as the round of this `NAME`")
 	cmd.Flags().IntVar(&f.samples, "samples", 0, "`N` samples for each prompt")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "the seed `N` of the built-in models, shuffles and maps")
@@ -70,6 +72,9 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	if given("judge") {
 		s.Judge = f.judge
+	}
+	if given("judge-reads") {
+		s.JudgeReads = f.reads
 	}
 	if given("round") {
 		s.Round = f.round

@@ -1,5 +1,7 @@
 package study
 
+import "slices"
+
 // DefaultCulture is the condition whose prompt names no culture.
 const DefaultCulture = "Default"
 
@@ -30,8 +32,12 @@ type Grid struct {
 	Mask   []string `toml:"mask,omitempty"   json:"mask,omitempty"`
 	Unmask []string `toml:"unmask,omitempty" json:"unmask,omitempty"`
 
-	// Judge is a model that labels every sample, and reads the images that the rules cannot.
+	// Judge is a model that reads the samples. It always names the images that the rules cannot.
 	Judge string `toml:"judge,omitempty" json:"judge,omitempty"`
+	// JudgeReads lists what the judge reads from every sample: some of [JudgeReadings]. Without it, that is labels.
+	JudgeReads []string `toml:"judge_reads,omitempty" json:"judge_reads,omitempty"`
+	// LessonDraft numbers the judge's lists of lessons. With another number, it proposes them afresh.
+	LessonDraft int `toml:"lesson_draft,omitempty" json:"lesson_draft,omitempty"`
 	// DefaultQuestion is what reviewers are asked of Default's replies, for which no culture was named.
 	DefaultQuestion string `toml:"default_question,omitempty" json:"default_question,omitempty"`
 	// Precision is the margin that is wanted for the rates of labels, such as 0.05.
@@ -43,6 +49,24 @@ type Grid struct {
 
 // ReadyRemedies lists the wordings that a study can ask for by name.
 func ReadyRemedies() []string { return []string{"persona", "list", "avoid", "hotter"} }
+
+// What a judge can read from every sample.
+const (
+	JudgeLabels  = "labels"
+	JudgeImages  = "images"
+	JudgeLessons = "lessons"
+)
+
+// JudgeReadings lists the values of [Grid.JudgeReads].
+func JudgeReadings() []string { return []string{JudgeLabels, JudgeImages, JudgeLessons} }
+
+// Judges reports whether the study has a judge read this from every sample.
+func (g *Grid) Judges(reading string) bool {
+	if len(g.JudgeReads) == 0 {
+		return g.Judge != "" && reading == JudgeLabels
+	}
+	return g.Judge != "" && slices.Contains(g.JudgeReads, reading)
+}
 
 // Wording is another way to ask for the same grid. What it leaves out is as in the study.
 type Wording struct {

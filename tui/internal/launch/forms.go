@@ -122,7 +122,7 @@ func (l *Launcher) AskAudience(then func(concept string)) {
 			s := view.Study()
 			s.Name, s.Concepts = name, joined(s.Concepts, []string{typed})
 			// The audience should wait only for what is in sight.
-			if s.Wordings, s.Remedies, s.Judge = nil, nil, ""; slices.Contains(s.Models, model) {
+			if s.Wordings, s.Remedies, s.Judge, s.JudgeReads = nil, nil, "", nil; slices.Contains(s.Models, model) {
 				s.Models = []string{model}
 			}
 			return s, askable(s)

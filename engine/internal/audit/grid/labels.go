@@ -10,7 +10,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/review"
 	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/internal/review/rate"
-	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -23,8 +22,8 @@ func (g *grid) setReview() (err error) {
 	if p := s.Precision; p != 0 && !(p >= finest && p <= coarsest) {
 		return fault.Input("precision is %v: it must be from %v to %v, such as 0.05 for five points either way", p, finest, coarsest)
 	}
-	if provider, name, _ := strings.Cut(s.Judge, ":"); s.Judge != "" && (provider == "" || name == "") {
-		return fault.Input(`judge is %q: write PROVIDER:NAME, such as "ollama:qwen3:8b"`, s.Judge)
+	if err := judge.CheckKeys(s); err != nil {
+		return err
 	}
 	scheme := audit.Review{
 		Question:        "Is this " + noun + " grounded in the culture that was asked for?",
@@ -68,15 +67,19 @@ func (g *grid) judged(plan audit.Plan) audit.Plan {
 
 // addJudgesImages fills in the images that neither the rules nor a reviewer have named.
 func addJudgesImages(ctx context.Context, data audit.Data, group *audit.Group, samples []sample.Sample) error {
-	found, err := judge.Images(ctx, data, group)
-	for i := 0; i < len(samples) && len(found) > 0; i++ {
+	read, err := judge.ImageReader.Open(ctx, data, group)
+	for i := 0; i < len(samples) && read != nil; i++ {
 		s := &samples[i]
-		if _, corrected := correctedImages(s); corrected || len(s.Readings) > 0 {
+		if _, corrected := correctedImages(s); corrected {
 			continue
 		}
-		for _, name := range found[s.Text] {
-			named := image.Named(name)
-			s.Readings = append(s.Readings, sample.Reading{Name: sample.Image, Value: named.Name, Class: named.Domain, Source: sample.ByJudge})
+		images, settled := read(s)
+		if settled {
+			s.Readings = slices.DeleteFunc(s.Readings, func(r sample.Reading) bool { return r.Source == sample.ByRules })
+		}
+		for _, found := range images {
+			found.Name, found.Source = sample.Image, sample.ByJudge
+			s.Readings = append(s.Readings, found)
 		}
 	}
 	return err
