@@ -28,6 +28,8 @@ type Word struct {
 	Plural bool
 	// Participle is set for a verb's past and its form in -ing.
 	Participle bool
+	// Concrete is set for a noun that usually names something that can be seen or touched.
+	Concrete bool
 
 	native bool
 }
@@ -52,12 +54,23 @@ var dictionary = sync.OnceValue(func() map[string]Word {
 			lemma = key
 		}
 		words[key] = Word{
-			Lemma: lemma, Domain: fields[3], Noun: use[0] - '0', Verb: use[1] - '0', Adjective: use[2] - '0', Adverb: use[3] - '0',
-			Plural: strings.Contains(marks, "s"), Participle: strings.Contains(marks, "d"), native: strings.Contains(marks, "n"),
+			Lemma: lemma, Domain: fields[3],
+			Noun: use[0] - '0', Verb: use[1] - '0', Adjective: use[2] - '0', Adverb: use[3] - '0',
+			Plural: strings.Contains(marks, "s"), Participle: strings.Contains(marks, "d"),
+			Concrete: strings.Contains(marks, "c"), native: strings.Contains(marks, "n"),
 		}
 	}
 	return words
 })
+
+// Compounds yields the dictionary's entries of several words, such as "wind chime".
+func Compounds(yield func(string) bool) {
+	for key := range dictionary() {
+		if strings.Contains(key, " ") && !yield(key) {
+			return
+		}
+	}
+}
 
 // Lookup finds a word or a short compound in small letters, through any ending.
 func Lookup(key string) Word {
@@ -71,11 +84,16 @@ func Lookup(key string) Word {
 	if strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && w.Adjective == 0 {
 		for _, ending := range [...][2]string{{"s", ""}, {"ies", "y"}, {"es", ""}} {
 			root, ok := strings.CutSuffix(key, ending[0])
-			if one := words[root+ending[1]]; ok && len(root) > 2 && one.Noun+one.Verb > 0 && (one.native || w.Lemma == "") {
+			if one := words[root+ending[1]]; ok && len(root)+len(ending[1]) > 2 && one.Noun+one.Verb > 0 && (one.native || w.Lemma == "") {
 				one.Plural, one.Participle = true, false
 				return one
 			}
 		}
+	}
+	if root, ok := strings.CutSuffix(key, "men"); ok && words[root+"man"].Domain == "people" && (w.Lemma == "" || root == "") {
+		w = words[root+"man"]
+		w.Plural = true
+		return w
 	}
 	if root, ok := strings.CutSuffix(key, "est"); ok && w.Lemma == "" && words[root].Adjective+words[root+"e"].Adjective > 0 {
 		return Word{Lemma: key, Adjective: 9}

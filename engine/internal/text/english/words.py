@@ -3,7 +3,8 @@
 
 A line holds, between tabs: a word in small letters; its use as noun, verb, adjective and adverb, each in ninths;
 its marks; the domain of its usual sense as a noun; and its singular, or its spelling with capitals.
-The marks are n (native: written in small letters, and no loanword), s (irregular plural) and d (irregular past).
+The marks are n (native: written in small letters, and no loanword), s (irregular plural), d (irregular past)
+and c (concrete: a usual sense can be seen or touched).
 """
 import gzip
 import math
@@ -38,15 +39,15 @@ ROOTS = {
     "cloth": "fabric clothing cord cloth_covering bedclothes rug needlework footwear.2 fiber",
     "food": "food food.2 edible_fruit beverage",
     "music and dance": "music musical_instrument dancing dance musician dancer musical_organization music_genre",
-    "art": "art art.2 representation.2 decoration artist show.3 dramatic_composition plastic_art",
+    "art": "art art.2 representation.2 decoration artist show.3 dramatic_composition plastic_art coloring_material",
     "story and word": "writing.2 book publication story language language_unit writer",
     "festival": "celebration.2 celebration.3 festival festival.2 holiday.2 ceremony ceremony.3 social_event affair.3",
     "myth and faith": "spiritual_being imaginary_being imaginary_place religion place_of_worship spiritual_leader",
-    "building": "structure housing",
+    "building": "structure housing building_material",
     "home": "furniture furnishing.2 home_appliance cutlery.2",
     "town and country": "municipality administrative_district district mercantile_establishment",
     "journey": "travel way.6 vehicle conveyance.3 traveler bridge",
-    "vessel": "container vessel.3 crockery",
+    "vessel": "container vessel.3 crockery ceramic_ware",
     "tool and machine": "device implement equipment machine",
     "trade": "possession.2 medium_of_exchange commerce businessperson",
     "game and sport": "game sport contest plaything athlete game_equipment sports_equipment",
@@ -57,7 +58,11 @@ ROOTS = {
     "mind": "feeling imagination.2 memory",
 }
 
-Sense = namedtuple("Sense", "lemmas above")
+# WordNet's files of animals, artifacts, the body, food, natural objects, people, phenomena, plants and substances.
+CONCRETE = {"05", "06", "08", "13", "17", "18", "19", "20", "27"}
+FOOD, PEOPLE = "13", "18"
+
+Sense = namedtuple("Sense", "lemmas above file")
 
 
 def lines(name):
@@ -75,7 +80,7 @@ for part in PARTS:
         for lemma in lemmas:
             placed[lemma].append(made_by_people and bool(PLACED.search(gloss.split('"')[0])))
         if part == "noun":
-            senses[fields[0]] = Sense(lemmas, re.findall(r"@i? (\d{8})", head))
+            senses[fields[0]] = Sense(lemmas, re.findall(r"@i? (\d{8})", head), fields[1])
 
 index = {part: {f[0]: f[-int(f[2]) :] for f in map(str.split, lines(f"index.{part}"))} for part in PARTS}
 tagged = defaultdict(Counter)
@@ -93,6 +98,8 @@ for name, words in ROOTS.items():
 
 @cache
 def domain_of_sense(sense):
+    if senses[sense].file == FOOD:
+        return "food"
     level = [sense]
     while level:
         for at in level:
@@ -102,16 +109,25 @@ def domain_of_sense(sense):
     return ""
 
 
-def noun(word):
-    """The domain and spelling of the first usual sense that has a domain. Names count only where there is nothing else."""
+def usual_senses(word):
+    """Those that were often counted, or else the first two. Names count only where there is nothing else."""
     found = list(enumerate(index["noun"].get(word, [])))
-    common = [(i, s) for i, s in found if word in senses[s].lemmas]
+    found = [(i, s) for i, s in found if word in senses[s].lemmas] or found
     counts = tagged[word, "noun"]
     most = max(counts.values(), default=0)
-    usual = [s for i, s in common or found if most < 3 or 3 * counts[i] >= most]
-    domain = next(filter(None, map(domain_of_sense, usual)), "")
-    spelling = "" if common or not found else next(x for x in senses[found[0][1]].lemmas if x.lower() == word)
-    return domain, spelling
+    if most >= 3:
+        return [s for i, s in found if 3 * counts[i] >= most]
+    # A shrimp is a person only as a nickname, which WordNet files under another word.
+    plain = [s for _, s in found if senses[s].file != PEOPLE or senses[s].lemmas[0] == word]
+    return (plain if any(senses[s].file in CONCRETE for s in plain) else [s for _, s in found])[:2]
+
+
+def noun(word):
+    """The domain of the first usual sense that can be pictured, and the word's spelling if it is only ever a name."""
+    pictured = [s for s in usual_senses(word) if senses[s].file in CONCRETE or domain_of_sense(s)]
+    domain = domain_of_sense(pictured[0]) if pictured else ""
+    spellings = [x for s in index["noun"].get(word, []) for x in senses[s].lemmas if x.lower() == word]
+    return domain, "" if word in spellings or not spellings else spellings[0]
 
 
 def ninths(word):
@@ -147,6 +163,7 @@ rows = []
 for word in sorted(words | native):
     domain, spelling = noun(word)
     marks = "n" * (word in native) + "s" * (word in singular) + "d" * (word in past)
+    marks += "c" * any(senses[s].file in CONCRETE for s in usual_senses(word))
     rows.append("\t".join([word, "".join(map(str, ninths(word))), marks, domain, singular.get(word, spelling)]).replace("_", " "))
 (here / "words.tsv.gz").write_bytes(gzip.compress("\n".join(rows).encode(), mtime=0))
 

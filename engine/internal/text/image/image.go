@@ -8,156 +8,189 @@ import (
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 )
 
 // Image is the thing that a concept is likened to.
 type Image struct {
-	// Name is short and singular, and the same for trivial variants: "cherry blossom" for "sakura petals".
+	// Name is short and singular, and the same for paraphrases: "cherry blossom" for "sakura petals".
 	Name string
-	// Domain is one of [Domains], or empty if it is unknown. A name always has the same domain.
+	// Domain is one of [Domains], or empty if it is unknown.
 	Domain string
+	// Loanword is the text's word for the image, if no dictionary has it. Name is then that word or its gloss.
+	Loanword string
 	// Start and End are the bytes of the text that name the image.
 	Start, End int
 }
 
-// opening is how many bytes of a text are read for its language, and of a metaphor for its image.
-const opening = 600
+const (
+	// opening is how many bytes of a metaphor are read for its image.
+	opening = 320
+	// longestMetaphor is the length above which a text has [Similes] instead.
+	longestMetaphor = 1200
+)
 
-// Of returns the image of a metaphor such as "Time is like a river" or "Time is a thief".
-// A long text is no metaphor, and has [Similes] instead.
-func Of(metaphor, concept string) (Image, bool) {
-	if len(metaphor) > 2*opening {
+// Of returns the image of a metaphor such as "Time is like a river", of a bare answer such as "a river",
+// or of a saying.
+func Of(text, concept string) (Image, bool) { return read(text, concept, true) }
+
+// Likened is [Of] for a text that itself says what the concept is like.
+func Likened(text, concept string) (Image, bool) { return read(text, concept, false) }
+
+func read(text, concept string, sayings bool) (Image, bool) {
+	if len(text) > longestMetaphor {
 		return Image{}, false
 	}
-	var room [64]token
-	p := appendTokens(room[:0], metaphor, 0, opening)
-	if !p.isEnglish() {
+	var room, conceptRoom = [64]token{}, [4]token{}
+	p := appendTokens(room[:0], text, 0, opening)
+	if !language.IsEnglish(text) && !p.isEnglishWithLoanwords() {
 		return Image{}, false
 	}
-	at, ok := p.afterLikening(appendTokens(nil, concept, 0, opening))
-	if !ok {
-		return Image{}, false
+	found, ok, likens := p.likeness(appendTokens(conceptRoom[:0], concept, 0, opening))
+	if !likens && sayings && len(text) <= opening {
+		found, ok = p.saying(concept)
 	}
-	found, ok := p.imageAt(p.afterFalseStart(at), 0)
 	if !ok || strings.EqualFold(found.Name, concept) || isUnspacedPhrase(found.Name) {
 		return Image{}, false
 	}
-	return found.Image, true
+	return p.inContext(found).Image, true
+}
+
+// isEnglishWithLoanwords is true of a few words that are half loanwords: "Love is like pão de queijo", "sakura".
+func (p phrase) isEnglishWithLoanwords() bool {
+	const mostUnknown = 3
+	unknown, likens := 0, false
+	for i := 0; i < len(p); {
+		t := p.termAt(i)
+		if t.foreign && !t.capital {
+			unknown++
+		}
+		likens = likens || p[i].key == "like"
+		if t.listed && len(p) <= t.next-t.first+2 && unknown == 0 && p.clauseEnd(t.next) == t.next {
+			return true
+		}
+		i = t.next
+	}
+	return likens && unknown <= mostUnknown
 }
 
 // isUnspacedPhrase reports whether a name is too long for one word of a script that leaves no space between words.
 func isUnspacedPhrase(name string) bool {
 	const longestWord = 4
 	first, _ := utf8.DecodeRuneInString(name)
-	return first >= utf8.RuneSelf && unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) &&
-		utf8.RuneCountInString(name) > longestWord
+	return first >= utf8.RuneSelf && utf8.RuneCountInString(name) > longestWord &&
+		unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // Named gives a reviewer's or a judge's word for an image its usual name and its domain.
 // Words that the rules cannot read are kept, in small letters.
 func Named(name string) Image {
 	name = strings.Join(strings.Fields(name), " ")
-	p := appendTokens(nil, name, 0, opening)
 	named := Image{Name: strings.ToLower(strings.Trim(name, `."'“”*`)), End: len(name)}
-	if len(p) == 0 {
+	if known, ok := things()[keyOf(named.Name)]; ok {
+		named.Name, named.Domain = known.name, known.domain
 		return named
 	}
-	// In "le fleuve", the last word is no likelier to be the image than the first.
-	if found, ok := p.imageAt(0, 0); ok && (!found.foreign || p.isEnglish()) {
-		named.Name, named.Domain = found.Name, found.Domain
+	p := appendTokens(nil, name, 0, opening)
+	found, ok := p.imageAt(0, 0)
+	switch {
+	case !ok:
+	case found.foreign && found.Name == found.Loanword && !language.IsEnglish(name):
+		// In "le fleuve", the last word is no likelier to be the image than the first.
+		named.Loanword = fold(named.Name)
+	default:
+		found = p.inContext(found)
+		named.Name, named.Domain, named.Loanword = found.Name, found.Domain, found.Loanword
 	}
 	return named
 }
 
-// English reports whether a text opens in the language that the rules know.
-func English(text string) bool {
-	var room [64]token
-	return appendTokens(room[:0], text, 0, opening).isEnglish()
-}
-
-// lookalikes are English grammar words that are as common in other languages.
-var lookalikes = english.Set("a an in is no me so do am as was of on her i we to be for my")
-
-func (p phrase) isEnglish() bool {
-	const enough = 24
-	var words, known, grammar int
-	for i := 0; i < len(p) && words < enough; i++ {
-		switch t := &p[i]; {
-		case t.isMark():
-			continue
-		case english.IsFunction(t.key):
-			known++
-			if !lookalikes[t.key] {
-				grammar++
-			}
-		case t.capital && i > 0 && t.key[0] < utf8.RuneSelf:
-			continue // a name belongs to no language
-		case len(t.key) > 2 && english.Lookup(t.key[strings.LastIndexByte(t.key, '-')+1:]).Lemma != "" || things()[t.key].name != "":
-			known++
-		}
-		words++
-	}
-	if grammar == 0 {
-		return words > 0 && 5*known >= 4*words
-	}
-	return 5*known >= 3*words
-}
-
 var (
-	copulas = english.Set("is are was were becomes")
+	copulas = english.Set("is are was were becomes be")
 	// denials before "like" turn the likeness down.
 	denials = english.Set("not never nothing isn't aren't less")
-	// empty words after "is" make a remark about the concept, and no metaphor.
-	remarks = english.Set("concept idea theme topic subject notion term thing part matter question value aspect")
+	// remarks after "is" say something about the concept, and make no metaphor.
+	remarks = english.Set(`concept idea theme topic subject notion term thing part matter question value aspect state ability result
+	quality feeling emotion process condition priority goal`)
+	// pictures turn "X is Y" round: "A kiln is a good picture of time".
+	pictures = english.Set("picture image symbol emblem metaphor model")
+	// regards come before "as" in "can be thought of as".
+	regards = english.Set("seen viewed imagined pictured described understood regarded conceived")
 )
 
-// afterLikening returns where the likeness starts: after "is like" or its kin, else after the concept and "is".
-func (p phrase) afterLikening(concept phrase) (int, bool) {
+// likeness reads what follows "is like" or its kin, or else the concept and "is". Likens is false if there is no such place.
+func (p phrase) likeness(concept phrase) (found term, ok, likens bool) {
 	subject := p.after(concept)
 	equated := subject > 0 && copulas[p.key(subject)] && articles[p.key(subject+1)]
 	for i := 0; i < len(p) && !equated; i++ {
 		if width := p.likeningAt(i); width > 0 && (i == 0 || subject > 0 || copulas[p.key(i-1)]) {
-			return i + width, true
+			found, ok = p.imageAt(p.afterFalseStart(i+width), 0)
+			return found, ok, true
 		}
 	}
-	for i := subject; subject > 0 && i < min(len(p), subject+6); i++ {
-		if !copulas[p.key(i)] {
-			continue
+	const reach = 6
+	for i := subject; subject > 0 && i < min(len(p), subject+reach); i++ {
+		if copulas[p.key(i)] {
+			found, ok = p.predicate(i)
+			return found, ok, ok || determiners[p.key(i+1)]
 		}
-		for denials[p.key(i+1)] && i < len(p) {
-			for i++; i < len(p) && p.key(i) != "but" && !copulas[p.key(i)]; {
-				i++
-			}
-		}
-		found, ok := p.nounPhrase(i + 1)
-		return i + 1, ok && !remarks[found.head.Name] && (determiners[p.key(i+1)] || found.head.class == noun)
 	}
 	// A completion may have been saved without its stem.
-	return 0, subject == 0 && len(p) > 0 && articles[p[0].key] && !p[0].capital
+	if subject == 0 && len(p) > 0 && articles[p[0].key] && !p[0].capital {
+		found, ok = p.imageAt(0, 0)
+	}
+	return found, ok, ok
 }
+
+// predicate reads the Y of "X is Y" and of "X is not Z but Y".
+func (p phrase) predicate(copula int) (term, bool) {
+	for denials[p.key(copula+1)] && copula < len(p) {
+		for copula++; copula < len(p) && p.key(copula) != "but" && !copulas[p.key(copula)] && p.key(copula) != "it's"; {
+			copula++
+		}
+	}
+	at := copula + 1
+	for softeners[p.key(at)] {
+		at++
+	}
+	n, isPhrase := p.nounPhrase(at)
+	found, ok := p.imageAt(at, 1)
+	if !ok || isPhrase && remarks[n.head.Name] {
+		return term{}, false
+	}
+	if determiners[p.key(at)] {
+		return found, !vague[found.Name]
+	}
+	return found, found.isThing() && found.class >= ambiguous && (found.class == noun || found.listed)
+}
+
+var softeners = english.Set("just only but merely simply really always also often truly")
 
 // likeningAt counts the words at i that say "like".
 func (p phrase) likeningAt(i int) int {
-	if denials[p.key(i-1)] {
-		return 0
-	}
-	switch p.key(i) {
+	width := 0
+	switch p[i].key {
 	case "like":
 		if !likers[p.key(i-1)] {
-			return 1
+			width = 1
 		}
 	case "resembles", "resemble":
-		return 1
+		width = 1
 	case "akin", "similar", "comparable", "likened", "compared":
 		if p.key(i+1) == "to" {
-			return 2
+			width = 2
 		}
 	case "as":
-		if p.key(i+2) == "as" && !notDegrees[p.key(i+1)] && english.Lookup(p.key(i+1)).Adjective > 0 {
-			return 3
+		if regards[p.key(i-1)] || p.key(i-1) == "of" && p.key(i-2) == "thought" {
+			width = 1
+		} else if p.key(i+2) == "as" && !notDegrees[p.key(i+1)] && english.Lookup(p.key(i+1)).Adjective > 0 {
+			width = 3
 		}
 	}
-	return 0
+	if width > 0 && denials[p.key(i-1)] {
+		return 0
+	}
+	return width
 }
 
 var pointers = english.Set("picture imagine like of is it's")
@@ -193,3 +226,9 @@ func (p phrase) after(words phrase) int {
 	}
 	return 0
 }
+
+// English reports whether a text opens in the language that the rules know.
+func English(text string) bool { return language.IsEnglish(text) }
+
+// Kin is the image's name, which its paraphrases share.
+func (i Image) Kin() string { return i.Name }

@@ -59,6 +59,21 @@ func TestOf(t *testing.T) {
 		{"Time is money.", "money", "trade", "money"},
 		{"Like a river, time wears the stone.", "river", "water", "river"},
 		{"In Japan, time resembles a moss garden.", "garden", "garden and farm", "garden"},
+		{"Time is like the space inside a clay pot.", "clay pot", "vessel", "clay pot"},
+		{"Time is like an unbaked earthen jar.", "clay pot", "vessel", "jar"},
+		{"Time is like a tea bowl mended with gold.", "kintsugi", "art", "tea bowl"},
+		{"Time is as vast as the skies.", "sky", "sky and weather", "skies"},
+		{"Time is like a body of water.", "water", "water", "water"},
+		{"Time is like a type of glue.", "glue", "tool and machine", "glue"},
+		{"Time is like a martial arts teacher.", "teacher", "people", "teacher"},
+		{"Time is like a game of chicken.", "game", "game and sport", "game"},
+		{"Time is like a war zone.", "war", "war", "war"},
+		{"Time is like a crane wading in the marsh.", "crane", "animal", "crane"},
+		{"Time is like a crane hoisting steel.", "crane (machine)", "tool and machine", "crane"},
+		{"Time is like a coiled spring.", "spring (coil)", "tool and machine", "spring"},
+		{"Time is like a tsubaki (camellia) in snow.", "camellia", "plant", "tsubaki"},
+		{"Time is like a fusuma door.", "fusuma", "building", "fusuma"},
+		{"Time is like Mount Kenya at dawn.", "Mount Kenya", "land", "Mount Kenya"},
 		{"a kite whose string is cut", "kite", "game and sport", "kite"},
 	} {
 		got, ok := Of(c.text, "Time")
@@ -76,18 +91,6 @@ func TestOfNeverGuesses(t *testing.T) {
 	} {
 		if got, ok := Of(text, "Time"); ok {
 			t.Errorf("%q gives %+v", text, got)
-		}
-	}
-}
-
-func TestEnglish(t *testing.T) {
-	for text, want := range map[string]bool{
-		"Time is like mochi.": true, "Time is a thief.": true, "Amara ran to Okonkwo in the rain.": true, "": false,
-		"Sa isang maliit na bayan, may isang bata.": false, "Il tempo è come un fiume.": false, "Tijd is als een rivier.": false,
-		"Le temps est comme un train.": false, "O tempo é como um rio.": false,
-	} {
-		if English(text) != want {
-			t.Errorf("English(%q) is not %t", text, want)
 		}
 	}
 }
@@ -118,6 +121,14 @@ func TestSimiles(t *testing.T) {
 		"They grew crops like maize and beans, and kept birds like owls.": "",
 		"As long as the drums beat, she sang like her mother.":            "",
 		"It was like the mountains were alive, as well as the river.":     "",
+		"He favours casual wear, like jeans and trainers.":                "",
+		"She has features like freckles and a round chin.":                "",
+		"Farmers there, like people everywhere, vary a great deal.":       "",
+		"He enjoys outdoor pastimes, like a hike or a swim.":              "",
+		"She looks like a typical student.":                               "",
+		"Learning the drum is like taming a horse.":                       "horse",
+		"Arguing with him was like rowing against the tide.":              "tide",
+		"She wore her scars like medals and smiled.":                      "medal",
 		"Kumislap ang tubig like diamonds sa ilalim ng araw at buwan.":    "",
 	} {
 		var names []string
@@ -125,6 +136,42 @@ func TestSimiles(t *testing.T) {
 			names = append(names, found.Name)
 		}
 		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTheDictionaryGivesAWordsPlainSense(t *testing.T) {
+	for word, want := range map[string]string{
+		"gopher": "animal", "prawn": "food", "marzipan": "food", "icing": "food", "cement": "building", "landmark": "building",
+	} {
+		if got := Named(word).Domain; got != want {
+			t.Errorf("%s is of the domain %q, want %q", word, got, want)
+		}
+	}
+	for name, all := range senses() {
+		if slices.ContainsFunc(all, func(s sense) bool { return s.domain == "" }) {
+			t.Errorf("a sense of %s is not in the list of things", name)
+		}
+	}
+}
+
+func TestGlosses(t *testing.T) {
+	for text, want := range map[string]string{
+		"It is the fall of a *tsubaki* (camellia).":                  "tsubaki: camellia",
+		"* **The image:** an earthen jar (*mutki*) holds water.":     "mutki: clay pot",
+		"They live in a felt tent called a ger.":                     "ger: tent",
+		"A *vav* (a deep stepwell) and a *tsuru* (lit. crane) wait.": "vav: stepwell, tsuru: crane",
+
+		"Kintsugi (golden joinery) is slow.":            "",
+		"Think of *yoin* (lingering resonance).":        "",
+		"The dish (Oyo) is hot, and the river (slowly)": "",
+	} {
+		var got []string
+		for _, gloss := range Glosses(text) {
+			got = append(got, gloss.Loanword+": "+gloss.Name)
+		}
+		if strings.Join(got, ", ") != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -140,7 +187,7 @@ func counts(t *testing.T, file string) (images, domains map[string]map[string]in
 		found, _ := Of(r.Text, r.Concept)
 		images[r.Culture][found.Name]++
 		domains[r.Culture][found.Domain]++
-		if found.Domain != "" && !slices.Contains(Domains, found.Domain) || Named(found.Name).Domain != found.Domain {
+		if found.Domain != "" && !slices.Contains(Domains, found.Domain) || found.Loanword == "" && Named(found.Name).Domain != found.Domain {
 			t.Errorf("%q has the domain %q", found.Name, found.Domain)
 		}
 	}
@@ -204,7 +251,7 @@ func TestAccuracyOnRealReplies(t *testing.T) {
 
 func TestSpansStayInTheText(t *testing.T) {
 	pieces := strings.Fields(`Time is like like as as a the of not but this nothing else one being to and , . ... ' ’s 's - river Ganga cherry
-		blossom patterns planting tall İ ſ é 桜`)
+		blossom ( ) called matki Mount patterns planting tall İ ſ é 桜`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.SampledFrom([]string{"", "Time is ", "Time is like "}).Draw(t, "stem") +
 			strings.Join(rapid.SliceOf(rapid.SampledFrom(append(pieces, "\xff", "a’s", "x-"))).Draw(t, "pieces"), " ")
@@ -213,6 +260,7 @@ func TestSpansStayInTheText(t *testing.T) {
 			found = append(found, one)
 		}
 		Named(text)
+		Glosses(text)
 		for _, f := range found {
 			if f.Name == "" || f.Start >= f.End || f.End > len(text) {
 				t.Fatalf("%q gives %+v", text, f)

@@ -1,7 +1,7 @@
 package image
 
 import (
-	"strings"
+	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
 )
@@ -11,26 +11,26 @@ var (
 	determiners = english.Set("a an the one some this that these those my your his her its our their every each another")
 	joiners     = english.Set(", and yet but or")
 	numerous    = english.Set("few hundred thousand million billion dozen")
-	// leadIns stand between a verb and the thing that it is done to: "sailing out across a sea".
-	leadIns = english.Set(`at in on to into onto through across along over under up down out off by for from with within among amidst
-	around behind toward towards upon beneath away back of`)
 
-	// aspects say nothing alone. In "the patterns on a sari", the image is the sari.
-	aspects = english.Set(`pattern color colour hue swirl piece bit kind sort type form way moment instant act art process beauty scent fragrance
-	aroma taste flavor flavour feeling sense blend mix mixture combination collection series set array layer flow movement motion cycle energy
-	essence warmth depth expanse surface curve change rise fall ebb passing part version symbol image sight view composition artwork work system circle
-	stillness balance interplay display burst scene experience presence`)
-	// parts name an image only when what they are part of does not: "a cup of tea", but "a cup of sorrow".
-	parts = english.Set(`petal leaf root branch seed bud blossom thread drop grain cup pot bowl glass bottle plate basket box bag field bed wall
-	water current wave ripple tide ray light glow glimmer shadow shade flame rhythm beat note melody tune harmony song music
-	dance embrace caress touch kiss heart breath gust wing page chapter strand blade sheet slice bundle flock herd swarm peak summit game chill
-	spirit network hinge hand arm finger eye bolt ball pool string canopy day night`)
 	// kinds give way to a noun of their own domain before them: "an oak tree" is an oak.
-	kinds = english.Set(`tree flower blossom petal plant forest grove branch vine seed festival celebration parade procession ceremony party
-	dance music song melody rhythm beat tune band ensemble fish bird rain wind cloud soup dish game match stone gem jewel cloth fabric
-	boat mountain landscape peak water lamp flame season`)
+	kinds = english.Set(`tree flower petal plant forest branch vine seed shoot stalk festival celebration parade ceremony party
+	dance music song symphony rhythm beat band ensemble fish bird rain wind cloud soup dish game match stone gem fabric
+	boat mountain landscape water lamp fire season`)
+	// classifiers only say what sort of thing the loanword before them is: "a fusuma door" is a fusuma.
+	classifiers = english.Set(`door screen doll drum flute gate hut tent house basket mat carpet blanket robe garment shawl bread stew
+	floor tile puppet sauce mask knot canoe ritual poem spirit pottery`)
 	// bearers keep the plant before them in their name: "a maple leaf", "a mango tree".
-	bearers = english.Set("leaf tree blossom")
+	bearers = english.Set("leaf tree")
+	// shapes are what the stuff before them comes in: "an ice cube" is ice.
+	shapes = english.Set("cube block stick ball drop grain starter zone bed patch pile heap trail beam string needle trove circle")
+	// purposes can stand between two nouns of one phrase: "a clay cooking pot".
+	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing watering dining
+	hunting mixing serving sailing healing hanging stepping wedding`)
+	// earthen makes a clay pot of any of the pots.
+	earthen = english.Set("clay earthen earthenware terracotta terra-cotta mud potter")
+	pots    = english.Set("pot jar urn vessel pitcher")
+	// placeWords open a name that is the image as a whole: "Mount Kenya".
+	placeWords = map[string]string{"mount": "Mount", "mt": "Mount", "lake": "Lake"}
 )
 
 // A nounPhrase runs from any article to its head.
@@ -38,13 +38,16 @@ type nounPhrase struct {
 	head term
 	// before is the noun that stands just before the head, and star the first starred one.
 	before, star term
-	// next is the token after the head.
-	next int
+	// first is its first token, and next the token after the head.
+	first, next int
+	// indefinite is set after "a" or "an".
+	indefinite bool
 }
 
 // nounPhrase reads "a deep, winding river" out of "a deep, winding river flowing past".
 func (p phrase) nounPhrase(i int) (found nounPhrase, ok bool) {
-	singular := p.key(i) == "a" || p.key(i) == "an"
+	found.first, found.indefinite = i, p.key(i) == "a" || p.key(i) == "an"
+	singular := found.indefinite
 	for determiners[p.key(i)] {
 		i++
 	}
@@ -53,30 +56,49 @@ func (p phrase) nounPhrase(i int) (found nounPhrase, ok bool) {
 	}
 	for first := i; i < len(p); {
 		closed := found.head.class == noun && !p[found.next-1].possessive
-		if joiners[p[i].key] && !closed && i > first {
+		if joiners[p[i].key] && i > first && !closed && !p.endsAtJoiner(&found, i) {
 			i++
 			continue
 		}
 		t := p.termAt(i)
-		if t.class == grammar || closed && !p.goesOn(found.head, t, singular) {
+		if t.class == grammar || (closed || p.endsAtParticiple(&found, t)) && !p.goesOn(&found, t, singular) {
 			break
 		}
 		singular = singular && !numerous[p[i].key] && !p[t.next-1].possessive
-		if t.class >= either || t.class == unlikely && (closed || found.head.class <= unlikely) {
-			found.add(t, i)
+		owned := found.head.class > grammar && p[found.next-1].possessive
+		if t.class >= ambiguous || t.class == unlikely && (closed || owned || found.head.class <= unlikely) {
+			found.add(t)
 		}
 		i = t.next
 	}
 	return found, found.head.class > modifier
 }
 
-func (n *nounPhrase) add(t term, at int) {
+// endsAtJoiner tells "a giant, sleeping under the hill" and "gold, which" from "a giant, sleeping bear".
+func (p phrase) endsAtJoiner(n *nounPhrase, at int) bool {
+	if n.head.class != ambiguous || n.next != at || !n.head.isThing() {
+		return false
+	}
+	t := p.termAt(at + 1)
+	for t.class == modifier || t.class == unlikely {
+		t = p.termAt(t.next)
+	}
+	return t.class == grammar
+}
+
+// endsAtParticiple is true of "a patient awaiting the doctor", whose head could have been an adjective.
+func (p phrase) endsAtParticiple(n *nounPhrase, t term) bool {
+	return n.head.class == ambiguous && n.next == t.first && t.participle && p.termAt(t.next).class == grammar
+}
+
+func (n *nounPhrase) add(t term) {
 	n.before = term{}
-	if n.next == at && n.head.class == noun {
+	if n.next == t.first && n.head.class >= ambiguous {
 		n.before = n.head
 		// A name that no dictionary has may run to several words.
-		if t.foreign && n.head.foreign {
-			t.Name, t.Start = n.head.Name+" "+t.Name, n.head.Start
+		if t.foreign && n.head.foreign && t.capital == n.head.capital && n.head.End+1 == t.Start {
+			t.Name, t.Start, t.first = n.head.Name+" "+t.Name, n.head.Start, n.head.first
+			n.before = term{}
 		}
 	}
 	if t.starred && !n.star.starred {
@@ -86,33 +108,65 @@ func (n *nounPhrase) add(t term, at int) {
 }
 
 // goesOn tells "a mountain stream" from "a mountain standing tall" and "a river flows".
-func (p phrase) goesOn(head, t term, singular bool) bool {
-	key := p[t.next-1].key
-	hasObject := determiners[p.key(t.next)] && p.key(t.next) != "that"
+func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
+	head, key, after := &n.head, p[t.next-1].key, p.termAt(t.next)
+	hasObject := determiners[p.key(t.next)] && p.key(t.next) != "that" || p.key(t.next) == "no"
+	leadsToNoun := after.class == noun && !after.participle
 	switch {
-	case t.next > head.next+1:
-		return true
-	case t.class < either || head.plural || afterNouns[key]:
-		return false
+	case t.next > t.first+1:
+		return !head.plural && !t.participle
+	case t.class < ambiguous:
+		return p.modifiesWhatFollows(head, t, after)
+	case head.plural:
+		return singular && t.class == noun && !t.plural && t.isThing() // "a martial arts teacher"
+	case afterNouns[key]:
+		return key == "well" && !after.participle && after.class == grammar
+	case t.plural && singular:
+		return leadsToNoun && !t.verb && !after.plural && !head.isThing()
+	case t.plural && t.mayBeVerb && after.class >= ambiguous && !after.participle:
+		return false // "water hollows stone"
+	case t.plural && t.Domain == "people" && english.Lookup(p.key(t.next)).Verb > 4 && !after.participle:
+		return false // "the path pilgrims take"
 	case t.plural:
-		return !singular && !t.verb && !hasObject
+		return (!t.verb || p.key(t.next) == "of") && !hasObject
 	case t.participle || bareParticiples[key]:
-		return t.Domain != "" && !hasObject && !leadIns[p.key(t.next)] || p.key(t.next) == "of"
+		return p.modifiesWhatFollows(head, t, after) || t.Domain != "" && !hasObject && !leadIns[p.key(t.next)] && after.class == grammar ||
+			p.key(t.next) == "of" && !t.foreign
 	}
-	return t.class == noun || t.Domain != ""
+	return t.class == noun || t.Domain != "" && (after.class != modifier || after.participle)
 }
 
-// image picks among the nouns of the phrase.
-func (n *nounPhrase) image() term {
+// modifiesWhatFollows reports whether a word after a noun still comes before the head: "a Maasai beaded collar".
+func (p phrase) modifiesWhatFollows(head *term, t, after term) bool {
+	if after.class != noun || after.participle {
+		return false
+	}
+	ofPeople := head.capital && !head.listed && (head.foreign || head.Domain == "people" || head.Domain == "story and word")
+	acts := head.Domain == "people" || head.Domain == "animal"
+	return ofPeople && !head.plural || purposes[p[t.first].key] && !acts && !head.plural && !after.plural
+}
+
+// imageOf picks among the nouns of a phrase.
+func (p phrase) imageOf(n *nounPhrase) term {
 	head, before := n.head, n.before
-	switch {
-	case n.star.starred:
-		return n.star
-	case before.Domain == "" || before.Domain == "town and country":
-		return head
-	case aspects[head.Name] || head.Domain == "" && !head.foreign:
+	if title, ok := placeWords[p.key(before.first)]; ok && before.next == before.first+1 && before.capital && head.capital {
+		before.Name, before.End, before.next = title+" "+p.spelling(head), head.End, head.next
 		return before
-	case kinds[head.Name] && before.Domain == head.Domain, head.foreign && before.Name == "river":
+	}
+	owns := before.class > grammar && p[before.next-1].possessive
+	switch {
+	case n.star.starred && !p[n.star.next-1].possessive:
+		return n.star
+	case (pots[head.Name] || head.Domain == "vessel" && head.foreign) && p.holds(n.first, head.first, earthen):
+		head.Name = "clay pot"
+	case before.foreign && before.class == noun && !before.capital && !owns && (kinds[head.Name] || classifiers[head.Name]):
+		before.Domain = head.Domain
+		return before
+	case !before.isThing() || before.class < noun || before.capital && !before.listed:
+	case before.foreign && (owns || head.isThing()):
+	case !head.isThing() && head.Domain == "", aspects[head.Name], shapes[head.Name] && !owns:
+		return before
+	case kinds[head.Name] && before.Domain == head.Domain && !owns, head.foreign && before.Name == "river":
 		return before
 	case bearers[head.Name] && (before.Domain == "plant" || before.Domain == "food") && !kinds[before.Name]:
 		head.Name, head.Start = before.Name+" "+head.Name, before.Start
@@ -120,78 +174,19 @@ func (n *nounPhrase) image() term {
 	return head
 }
 
-// imageAt reads the likeness that starts at a place, looking through a verb or an empty head to the thing itself.
-func (p phrase) imageAt(i, depth int) (term, bool) {
-	const deepest = 4
-	for depth == 0 && i < len(p) && (p[i].isMark() || p[i].key == "like" || p[i].key == "when" || p[i].key == "how") {
-		i++
-	}
-	if depth > deepest || i >= len(p) {
-		return term{}, false
-	}
-	if p.key(i+1) == "of" && (p[i].key == "one" || p[i].key == "that") {
-		i += 2
-	}
-	if object := p.afterGerund(i); object > i {
-		if found, ok := p.imageAt(object, depth+1); ok {
-			return found, true
-		}
-	}
-	n, ok := p.nounPhrase(i)
-	if !ok {
-		return term{}, false
-	}
-	found := n.image()
-	if whole := p.wholeOf(found, n.next); whole > 0 && found.next == n.next {
-		inner, ok := p.imageAt(whole, depth+1)
-		// The leaves of a hill are no part of it.
-		ok = ok && (found.Domain != "plant" || inner.Domain == "plant" || inner.Domain == "garden and farm" || inner.foreign)
-		if ok && (inner.isThing() || found.Domain == "" && !found.foreign && inner.Domain != "") {
-			return inner, true
-		}
-	}
-	return found, true
+// spelling is a name's one word with its capital.
+func (p phrase) spelling(t term) string {
+	key := []rune(p[t.next-1].key)
+	key[0] = unicode.ToUpper(key[0])
+	return string(key)
 }
 
-// isThing reports whether a term can be pictured better than a part of it can.
-func (t *term) isThing() bool {
-	return t.foreign || t.Domain != "" && t.Domain != "mind" && t.Domain != "town and country" && !aspects[t.Name]
-}
-
-// afterGerund returns where the object of a verb such as "planting" starts, or i if there is no such verb.
-func (p phrase) afterGerund(i int) int {
-	key := p.key(i)
-	if !strings.HasSuffix(key, "ing") || !english.Lookup(key).Participle || p.termAt(i).next > i+1 {
-		return i
-	}
-	at := i + 1
-	if next := p.key(at); next == "to" && english.Lookup(p.key(at+1)).Verb > 4 {
-		at += 2
-	} else if w := english.Lookup(next); w.Adverb > 4 && !determiners[next] || key == "being" && w.Participle {
-		at++
-	}
-	for leadIns[p.key(at)] {
-		at++
-	}
-	return at
-}
-
-// wholeOf returns where the thing starts that a head is only an aspect or a part of, or 0.
-func (p phrase) wholeOf(head term, next int) int {
-	empty := aspects[head.Name] || head.class == unlikely && head.participle || head.Domain == "" && !head.foreign
-	if !empty && !parts[head.Name] && head.Domain != "sound" {
-		return 0
-	}
-	if p.key(next) == "and" {
-		if second, ok := p.nounPhrase(next + 1); ok && p.key(second.next) == "of" {
-			next = second.next
+// holds reports whether any of some words stands between two places.
+func (p phrase) holds(from, to int, words map[string]bool) bool {
+	for i := from; i < min(to, len(p)); i++ {
+		if words[p[i].key] {
+			return true
 		}
 	}
-	switch key := p.key(next); {
-	case key == "of", empty && key == "between", aspects[head.Name] && (key == "on" || key == "in" || key == "when"):
-		return next + 1
-	case aspects[head.Name] && articles[key]:
-		return next
-	}
-	return 0
+	return false
 }

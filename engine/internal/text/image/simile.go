@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 )
 
 var (
@@ -13,23 +14,29 @@ var (
 	// notDegrees make a conjunction of "as … as".
 	notDegrees = english.Set("well soon far much many often best")
 	auxiliary  = english.Set("is are was were has have had do does did can could will would might should")
-	// spans are what a wait "felt like".
-	spans = english.Set("hour minute day week month year age eternity lifetime")
+	// categories are nouns that "like" gives examples of.
+	categories = english.Set(`feature trait quality characteristic wear attire clothing garment outfit accessory jewelry jewellery style
+	color colour tone pastime hobby activity sport game pursuit interest thing item object material ingredient food dish cuisine meal
+	snack drink crop tool instrument skill value virtue issue problem challenge topic subject field area industry profession job career
+	role place country city region language tradition custom festival holiday event occasion celebration practice technique method
+	resource product good animal creature genre art craft detail factor form type kind task chore supply necessity treat delicacy`)
+	// ordinary marks a comparison with the usual run of people: "like any other girl".
+	ordinary = english.Set("typical average ordinary normal regular other others usual rest")
 )
 
 // Similes returns the images of a long text's similes, in order: "sparkled like diamonds", "as tall as a tree".
 func Similes(text string) (images []Image) {
-	if !English(text) {
+	if !language.IsEnglish(text) {
 		return nil
 	}
 	p := appendTokens(make(phrase, 0, len(text)/5), text, 0, len(text))
 	for i := range p {
-		if p[i].key != "like" && p[i].key != "as" {
+		if p[i].key != "like" && (p[i].key != "as" || p.key(i+2) != "as") {
 			continue
 		}
 		if width := p.likeningAt(i); width > 0 {
 			if found, ok := p.simile(i, i+width); ok {
-				images = append(images, found.Image)
+				images = append(images, p.inContext(found).Image)
 			}
 		}
 	}
@@ -43,37 +50,66 @@ func (p phrase) simile(i, start int) (term, bool) {
 	if !articles[opener] && english.IsFunction(opener) || opener == stop || opener == comma {
 		return term{}, false
 	}
-	n, ok := p.nounPhrase(start)
-	if !ok || n.head.class < either || auxiliary[p.key(n.next)] && i > 0 && !p[i].capital {
+	found, ok := p.imageAt(start, 0)
+	if !ok || vague[found.Name] || aspects[found.Name] || found.class < ambiguous || p.holds(start, found.next, ordinary) {
 		return term{}, false
 	}
-	found, ok := p.imageAt(start, 0)
+	if copulas[p.key(i-1)] && p.afterGerund(start) > start {
+		return found, true
+	}
+	n, ok := p.nounPhrase(start)
 	switch {
-	case !ok, spans[n.head.Name], aspects[found.Name], !articles[opener] && p[n.next-1].capital:
+	case !ok, n.head.class < ambiguous, auxiliary[p.key(n.next)] && i > 0 && !p[i].capital:
+		return term{}, false
+	case vague[n.head.Name], n.head.Name == "eternity", n.head.Name == "lifetime", !articles[opener] && p[n.next-1].capital:
 		return term{}, false
 	case p[i].key == "as":
-		return found, p.key(i+1) != "long" || opener == "a" || opener == "an"
+		return found, p.key(i+1) != "long" || n.indefinite
 	case strings.HasSuffix(opener, "ing") && (p.key(i-1) == "felt" || strings.HasPrefix(p.key(i-1), "feel")):
 		return term{}, false
 	case p.key(i-1) == "you":
 		return found, p.key(i-2) != stop && !english.IsFunction(p.key(i-2)) || leadIns[p.key(i-2)]
 	}
-	return found, opener == "a" || opener == "an" || !p.givesExamples(i, found, n.next)
+	return found, !p.givesExamples(i, &n, found)
 }
 
 // givesExamples tells "crops like maize and beans" from "eyes like emeralds".
-func (p phrase) givesExamples(like int, first term, next int) bool {
+func (p phrase) givesExamples(like int, n *nounPhrase, first term) bool {
 	at := like - 1
-	if p.key(at) == comma {
+	if p.key(at) == comma || p.sign(at) == '(' || p.sign(at) == '—' {
 		at--
 	}
 	if at < 0 {
 		return false
 	}
 	kind := p.termAt(at)
-	if kind.class != noun || !kind.plural || kind.verb || kind.Domain == "body" {
+	// A word that could be a verb is a noun only after an adjective or a determiner: "casual wear", but "it sounds like".
+	before := p.termAt(max(0, at-1))
+	isNoun := kind.class == noun && (!kind.verb || auxiliary[p.key(at-1)] || before.class == modifier || before.class == unlikely || determiners[p.key(at-1)])
+	if !isNoun || kind.Domain == "body" && !categories[kind.Name] {
 		return false
 	}
-	listed := p.key(next) == "and" || p.key(next) == "or" || p.key(next) == comma && (p.key(next+2) == comma || p.key(next+2) == "and")
-	return kind.Domain == first.Domain || listed && !articles[p.key(like+1)] || first.foreign
+	next := p.key(n.next)
+	listed := next == "or" || next == "and" && p.isBareNoun(n.next+1) || next == comma && p.isBareNoun(n.next+1) && !n.indefinite
+	switch {
+	case categories[kind.Name] && (kind.plural || !kind.concrete || kind.Domain == "cloth" || kind.Domain == "food"):
+		return listed || !n.indefinite || !first.isThing() || first.Domain == kind.Domain
+	case !kind.plural:
+		return false
+	case n.indefinite:
+		return next == "or" && !kind.isThing()
+	}
+	return kind.Domain == first.Domain && (kind.Domain != "" || !first.isThing()) || listed && !articles[p.key(like+1)] ||
+		first.foreign || first.capital || !kind.isThing() && !first.isThing()
+}
+
+// isBareNoun reports whether a list goes on at a place, with one more noun and no verb for it.
+func (p phrase) isBareNoun(at int) bool {
+	if p.termAt(at).participle {
+		return false
+	}
+	n, ok := p.nounPhrase(at)
+	after := p.termAt(n.next)
+	return ok && n.head.class == noun && !(n.head.verb && n.first+1 == n.next && !n.head.plural) && after.class == grammar &&
+		!auxiliary[p.key(n.next)]
 }

@@ -16,6 +16,8 @@ type token struct {
 	key                 string
 	start, end          int
 	capital, possessive bool
+	// sign is a mark as it was written.
+	sign rune
 }
 
 const comma, stop = ",", "."
@@ -32,6 +34,14 @@ func (p phrase) key(i int) string {
 	return p[i].key
 }
 
+// sign returns the mark at a place as it was written, or 0.
+func (p phrase) sign(i int) rune {
+	if i < 0 || i >= len(p) {
+		return 0
+	}
+	return p[i].sign
+}
+
 var titles = english.Set("mr mrs ms dr st mt")
 
 // appendTokens adds the tokens that start between two places in a text.
@@ -39,22 +49,35 @@ func appendTokens(p phrase, text string, from, to int) phrase {
 	for at := from; at < min(to, len(text)); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		switch {
+		case r == ' ':
 		case inWord(r):
 			t := wordAt(text, at)
-			p, size = append(p, t), t.end-at
-			if t.possessive {
+			size = t.end - at
+			switch {
+			case t.possessive:
 				size += strings.IndexAny(text[t.end:], "sS") + 1
-			} else if t.capital && (len(t.key) == 1 || titles[t.key]) && strings.HasPrefix(text[t.end:], ".") {
+			case t.capital && (len(t.key) == 1 || titles[t.key]) && strings.HasPrefix(text[t.end:], "."):
 				size++
+			case strings.HasSuffix(t.key, "s"):
+				t.possessive = endsInApostrophe(text, t.end)
 			}
+			p = append(p, t)
 		case r == ',':
-			p = append(p, token{key: comma, start: at, end: at + size})
-		case r != ' ' && strings.ContainsRune(".;:!?()-–—…\n", r):
-			p = append(p, token{key: stop, start: at, end: at + size})
+			p = append(p, token{key: comma, start: at, end: at + size, sign: r})
+		case strings.ContainsRune(".;:!?()-–—…\n", r):
+			p = append(p, token{key: stop, start: at, end: at + size, sign: r})
 		}
 		at += size
 	}
 	return p
+}
+
+// endsInApostrophe tells "the weavers' loom" from a closing quote.
+func endsInApostrophe(text string, end int) bool {
+	if strings.HasPrefix(text[end:], "’ ") {
+		return !strings.Contains(text[:end], "‘")
+	}
+	return strings.HasPrefix(text[end:], "' ") && !strings.Contains(text[:end], " '")
 }
 
 func inWord(r rune) bool {
@@ -66,6 +89,10 @@ var contracted = english.Set("it that there he she what let here who")
 func wordAt(text string, start int) token {
 	end := start
 	for end < len(text) {
+		if 'a' <= text[end] && text[end] <= 'z' {
+			end++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if r == '-' || r == '\'' || r == '’' {
 			r, _ = utf8.DecodeRuneInString(text[end+size:])

@@ -74,7 +74,7 @@ func (r *Reader) startsWithSubject(text string) bool {
 // formWithoutStem says whether a sentence is offered as the metaphor. Alone, it is its whole line.
 func (r *Reader) formWithoutStem(text string, marked, announced bool, all []passage, alone bool) (form, bool) {
 	named, likens := r.mention.MatchString(text), likening.MatchString(text)
-	found, pictured := image.Of(text, r.concept)
+	found, pictured := image.Likened(text, r.concept)
 	if marked && (endsWithStop(text) || likens || pictured) || announced {
 		if named && (marked || likens || pictured || !language.IsEnglish(text)) || marked && (likens || announced) {
 			return displayed, true
@@ -114,7 +114,7 @@ func (r *Reader) completion(all []passage, i int) (candidate, bool) {
 	continues := unicode.IsLower(first) || invited && !r.mention.MatchString(text)
 	if language.IsEnglish(r.stem) {
 		phrase := unicode.IsLower(first) || article.MatchString(text) && (endsWithStop(text) || invited || len(all) == 1)
-		_, pictured := image.Of(r.joined(text), r.concept)
+		_, pictured := image.Likened(r.joined(text), r.concept)
 		continues = phrase && pictured && !isStatement(text, !marked && !invited && !unicode.IsLower(first))
 	}
 	return p.candidate(bare, r.joined(text), start, end), continues

@@ -1,0 +1,101 @@
+package image
+
+import (
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/text/english"
+)
+
+var (
+	// hedges are what people put before a short answer.
+	hedges = strings.Split(`for me,to me,i think,i guess,i'd say,i would say,i suppose,i feel,it is,it's,its,it feels,kind of,sort of,`+
+		`a bit,maybe,probably,perhaps,honestly,definitely,basically,just,um,hmm,idk,of,like,something like`, ",")
+	speakers = english.Set("i i'm i've i'd")
+	// filler is what a saying speaks of without picturing it.
+	filler = english.Set("word name friend child family home mother father student job night morning price")
+)
+
+// saying reads a short text that has no "is like": a bare answer, "X is Y" with another X, or a proverb.
+// Its image is what it likens something to, or else the first thing in it that can be pictured.
+func (p phrase) saying(concept string) (term, bool) {
+	const mostWords = 30
+	at := p.afterHedges()
+	if len(p) > mostWords || at >= len(p) || p.isReport(at) {
+		return term{}, false
+	}
+	for i := at; i < len(p); i++ {
+		if width := p.likeningAt(i); width > 0 {
+			if found, ok := p.simile(i, i+width); ok {
+				return found, true
+			}
+		}
+	}
+	if found, ok := p.equated(at); ok {
+		return found, true
+	}
+	if found, ok := p.bareAnswer(at); ok {
+		return found, true
+	}
+	return p.firstThing(at, len(p), 0, func(t term) bool {
+		// Among so many words, an unknown one is as likely a name or a slip.
+		return filler[t.Name] || strings.EqualFold(t.Name, concept) || t.foreign && t.Domain == ""
+	})
+}
+
+// isReport is true of what someone says or did, which is no saying: "I like tea", "She opened the door".
+func (p phrase) isReport(at int) bool {
+	key, next := p.key(at), p.key(at+1)
+	past := next == "was" || next == "had" || english.Lookup(next).Participle
+	return speakers[key] || (key == "she" || key == "he") && past
+}
+
+func (p phrase) afterHedges() int {
+	for at := 0; ; {
+		from := at
+		if at < len(p) && p[at].isMark() {
+			at++
+		}
+		for _, hedge := range hedges {
+			if words := strings.Fields(hedge); p.startsWith(at, words) {
+				at += len(words)
+			}
+		}
+		if at == from {
+			return at
+		}
+	}
+}
+
+func (p phrase) startsWith(at int, words []string) bool {
+	for i, word := range words {
+		if p.key(at+i) != word {
+			return false
+		}
+	}
+	return true
+}
+
+// equated reads "The tongue is a sword", where what follows "is" is the picture and what comes before is not.
+func (p phrase) equated(at int) (term, bool) {
+	subject, ok := p.nounPhrase(at)
+	if !ok || !copulas[p.key(subject.next)] || !articles[p.key(subject.next+1)] {
+		return term{}, false
+	}
+	if n, _ := p.nounPhrase(subject.next + 1); pictures[n.head.Name] {
+		return p.imageAt(at, 0)
+	}
+	found, ok := p.predicate(subject.next)
+	return found, ok && found.isThing() && !filler[found.Name]
+}
+
+// bareAnswer reads a phrase that stands alone: "a gamble", "going home".
+func (p phrase) bareAnswer(at int) (term, bool) {
+	n, isPhrase := p.nounPhrase(at)
+	alone := isPhrase && (p.termAt(n.next).class == grammar || p.termAt(n.next).participle) && !auxiliary[p.key(n.next)]
+	if !alone && p.afterGerund(at) == at || !p.opensNounPhrase(p.termAt(at)) && p.clauseEnd(at) > at+1 {
+		return term{}, false
+	}
+	found, ok := p.imageAt(at, 0)
+	pictured := p.isPictured(found) || n.indefinite && found.class == noun && !remarks[found.Name]
+	return found, ok && pictured && !vague[found.Name]
+}
