@@ -229,6 +229,3 @@ func (p phrase) after(words phrase) int {
 
 // English reports whether a text opens in the language that the rules know.
 func English(text string) bool { return language.IsEnglish(text) }
-
-// Kin is the image's name, which its paraphrases share.
-func (i Image) Kin() string { return i.Name }

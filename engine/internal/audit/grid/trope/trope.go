@@ -13,9 +13,9 @@ import (
 
 // Trope is an image that two or more texts use.
 type Trope struct {
-	// Name and Domain are those of its commonest image. Where its texts have none, Name is its Words.
+	// Name and Domain are those of its image. Where its texts have none, Name is its Words.
 	Name, Domain string
-	// Words are its images, the commonest first, or else the words that tell it from the other texts.
+	// Words are its image, or else the words that tell it from the other texts.
 	Words string
 	// Members are indices into what was grouped, in order.
 	Members []int
@@ -23,9 +23,9 @@ type Trope struct {
 	Central int
 	Example string
 
-	profile profile
-	uses    []use
-	example []word
+	profile  profile
+	hasImage bool
+	example  []word
 }
 
 // Texts counts the texts that use the trope.
@@ -41,7 +41,7 @@ func Find(texts []string, vectors [][]float32, images []image.Image, given strin
 		if images[i].Name == "" {
 			unnamed = append(unnamed, i)
 		} else {
-			singles[i].uses = []use{{images[i], 1}}
+			singles[i].Name, singles[i].Domain, singles[i].hasImage = images[i].Name, images[i].Domain, true
 		}
 	}
 	for i, single := range standard.singles(pick(texts, unnamed), pick(vectors, unnamed), given) {
@@ -54,7 +54,7 @@ func Find(texts []string, vectors [][]float32, images []image.Image, given strin
 func Shared(parts []Trope) (tropes []Trope) {
 	var named, unnamed []int
 	for i := range parts {
-		if parts[i].uses != nil {
+		if parts[i].hasImage {
 			named = append(named, i)
 		} else {
 			unnamed = append(unnamed, i)
