@@ -47,6 +47,9 @@ func (s *speaker) read(then func(*talk.Talk)) {
 	link.Writes.Add(&link.Tasks, func(context.Context) task.Done {
 		t, err := talk.Load(path)
 		return func() {
+			if err == nil {
+				err = t.Fits(study.Panes)
+			}
 			if err != nil {
 				link.Fail(err)
 			} else if s.store.Study == study {
@@ -73,6 +76,18 @@ func withTalk(options Options) (Options, *talk.Talk, error) {
 func CheckTalk(path string) (study string, _ error) {
 	options, _, err := withTalk(Options{Talk: path})
 	return options.Study, err
+}
+
+// CheckTalkOn checks a talk's file against the study that it is about.
+func CheckTalkOn(view *engine.View, path string) error {
+	t, err := talk.Load(path)
+	if err != nil {
+		return err
+	}
+	if err := t.Fits(view.Panes()); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 // SaveSlides writes the options' talk, or else their study's story, as numbered SVG or PNG files in

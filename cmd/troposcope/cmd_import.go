@@ -59,11 +59,13 @@ func (a *app) importCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&options.Columns, "column", nil, "read a field from a column, as `FIELD=COLUMN`")
+	flags.StringArrayVar(&options.Columns, "column", nil, "read a field, such as text, image or lesson, from a column: `FIELD=COLUMN`")
 	flags.StringArrayVar(&options.Constants, "set", nil, "give every row one `FIELD=VALUE`; culture={file} takes the file's name")
 	flags.StringVar(&options.Sheet, "sheet", "", "the `NAME` of the worksheet, or of the array in a JSON object")
 	flags.StringVar(&options.Encoding, "encoding", "", "the files' encoding by `NAME`, such as windows-1250 or gbk (default: guessed)")
 	flags.StringVar(&options.Wide, "wide", "", "the table has a column of replies for each culture, concept or model: that `FIELD`")
+	flags.StringArrayVar(&options.Replies, "replies", nil, "the `COLUMNS` of a wide table that hold replies, with commas between them")
+	flags.StringArrayVar(&options.Renames, "rename", nil, "read a concept or culture of the files as another, with `OLD=NEW`")
 	flags.StringVar(&options.Default, "default", "", "read this `CULTURE` of the files, such as baseline, as Default")
 	flags.BoolVar(&options.SameEmbedder, "same-embedder", false, "the vectors come from one embedder, even if they do not look it")
 	flags.BoolVar(&undo, "undo", false, "take back the study's last import")
@@ -74,6 +76,7 @@ func (a *app) importCommand() *cobra.Command {
 	flags.BoolVar(&options.Extract, "extract", false, "the same as --read metaphor")
 	flags.BoolVar(&options.SkipEmpty, "skip-empty", false, "pass over rows that have no text")
 	flags.BoolVar(&options.Independent, "independent", false, "these are new replies, even if most of their texts are already stored")
+	flags.BoolVar(&options.OnlyNew, "only-new", false, "the files hold replies that came before: add only the texts that the store lacks")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show how the files are understood, and store nothing")
 	flags.Bool("plain", false, "no effect: an import never opens the explorer")
 	_ = flags.MarkHidden("plain")
@@ -120,6 +123,9 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 		if u.Marks > 0 {
 			loss += ", with " + plain.Count(u.Marks, "mark") + " that reviewers made"
 		}
+		if u.Readings > 0 {
+			loss += ", with " + plain.Count(u.Readings, "reading") + " that it gave to earlier replies"
+		}
 		if u.WholeStudy {
 			loss += ", and the study, which holds nothing else"
 		}
@@ -140,7 +146,11 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 }
 
 func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, folder string) error {
-	for _, flag := range []string{"column", "set", "sheet", "encoding", "wide", "default", "same-embedder", "embedder", "seed", "read", "extract", "skip-empty", "independent", "dry-run"} {
+	forFiles := []string{
+		"column", "set", "sheet", "encoding", "wide", "replies", "rename", "people", "default", "same-embedder", "embedder", "seed",
+		"read", "extract", "skip-empty", "independent", "only-new", "dry-run",
+	}
+	for _, flag := range forFiles {
 		if cmd.Flags().Changed(flag) {
 			return badInput("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
 		}

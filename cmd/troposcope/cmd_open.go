@@ -113,6 +113,11 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 	if err != nil {
 		return err
 	}
+	if options.Talk != "" {
+		if err := tui.CheckTalkOn(view, options.Talk); err != nil {
+			return err
+		}
+	}
 	if flags.slides != "" {
 		said, err := tui.SaveSlides(ctx, e, options, report.Format(strings.ToLower(flags.slides)))
 		if err != nil {

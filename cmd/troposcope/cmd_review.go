@@ -41,8 +41,12 @@ func (a *app) reviewExportCommand() *cobra.Command {
 		Example: "  troposcope review export --culture Brazil --limit 60 -o brazil.html",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			extension := strings.ToLower(filepath.Ext(output))
-			if options.Workbook = extension == ".xlsx"; !options.Workbook && extension != ".html" && extension != ".htm" {
+			formats := map[string]marks.PacketFormat{".html": marks.Page, ".htm": marks.Page, ".xlsx": marks.Workbook}
+			if options.Language != "" {
+				formats[".csv"] = marks.WordsSheet
+			}
+			var known bool
+			if options.Format, known = formats[strings.ToLower(filepath.Ext(output))]; !known {
 				return badInput("name the packet with -o, as FILE.html or FILE.xlsx")
 			}
 			for i, facet := range facets {
@@ -67,12 +71,14 @@ func (a *app) reviewExportCommand() *cobra.Command {
 	flags.StringVar(&options.Query.Image, "image", "", "only samples that have this `IMAGE`")
 	flags.IntVar(&options.Query.Limit, "limit", 100, "at most `N` samples")
 	flags.StringVar(&options.Reviewer, "reviewer", "", "whom it is for, by `NAME`: what they have labelled is left out")
+	flags.StringVar(&options.Language, "in", "", "put the packet's own text in this `LANGUAGE`; with -o FILE.csv, list its phrases")
+	flags.StringVar(&options.Words, "words", "", "a `FILE` with those phrases, as a speaker has filled it in")
 	flags.StringVarP(&output, "output", "o", "", "the `FILE` to write")
 	return cmd
 }
 
 func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine.View, path string, options marks.PacketOptions) error {
-	var drawn marks.Queue
+	var drawn marks.Packed
 	err := a.writeOutput(cmd, path, func(w io.Writer) (err error) {
 		drawn, err = marks.WritePacket(ctx, view, w, options)
 		return err
@@ -80,7 +86,15 @@ func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine
 	if err != nil {
 		return err
 	}
-	say(cmd.ErrOrStderr(), "Wrote %s, with %s of %s. When the answers come back: `troposcope review import FILE`.", path, plain.Count(len(drawn.Waiting), "sample"), view.Name())
+	if options.Format == marks.WordsSheet {
+		say(cmd.ErrOrStderr(), "Wrote %s, with the packet's phrases. When a speaker has been through it, give it as --words.", path)
+		return nil
+	}
+	say(cmd.ErrOrStderr(), "Wrote %s, with %s of %s. When the answers come back: `troposcope review import FILE`.",
+		path, plain.Count(len(drawn.Waiting), "sample"), view.Name())
+	for _, note := range drawn.Notes {
+		say(cmd.ErrOrStderr(), "%s", note)
+	}
 	if drawn.Basis == sample.Blind {
 		say(cmd.ErrOrStderr(), "They were picked by what they say, so their labels will describe only them, and correct no judge.")
 	}
@@ -105,7 +119,10 @@ func (a *app) reviewImportCommand() *cobra.Command {
 					return err
 				}
 				for _, c := range counts {
-					parts := []string{plain.Count(c.Added, "new label"), plain.Integer(c.Changed) + " changed", plain.Integer(c.Known) + " stored already", plain.Count(c.Notes, "note")}
+					parts := []string{
+						plain.Count(c.Added, "new label"), plain.Integer(c.Changed) + " changed", plain.Integer(c.Known) + " stored already",
+						plain.Count(c.Notes, "note"), plain.Integer(c.Removed) + " taken back", plain.Integer(c.Older) + " older than what is stored",
+					}
 					rest := slices.DeleteFunc(parts[1:], func(part string) bool { return strings.HasPrefix(part, "0 ") })
 					say(cmd.ErrOrStderr(), "%s: %s.", c.Reviewer, strings.Join(parts[:1+len(rest)], ", "))
 				}

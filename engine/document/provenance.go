@@ -49,7 +49,12 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	if embeds {
 		p.Embedders = embedders
 	}
-	p.Notes = slices.Concat(caveats(p.Models, state.Data.Later()), wordingNotes(state.Data), state.Record.Notes)
+	p.Notes = slices.Concat(caveats(p.Models, state.Data.Later()), wordingNotes(state.Data))
+	if len(state.Study.Imported) > 0 {
+		p.Imports = state.Record.Notes
+	} else {
+		p.Notes = append(p.Notes, state.Record.Notes...)
+	}
 	return p, nil
 }
 

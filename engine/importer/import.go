@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
-	"github.com/troposcope/troposcope/store"
 )
 
 // Options say how files of replies are read, and where they go.
@@ -30,6 +29,12 @@ type Options struct {
 	Encoding string
 	// Wide is "model", "concept" or "culture", for a table that has a column of replies for each.
 	Wide string
+	// Replies names the columns of such a table that hold replies, where that is not clear.
+	Replies []string
+	// Renames holds entries such as "时间=Time", which give a concept or culture of the files the study's name.
+	Renames []string
+	// People names a collection, if the texts are people's and no model's. The default study is then the latest grid.
+	People string
 	// Default is a culture in the files, such as "baseline", to be read as Default.
 	Default string
 	// SameEmbedder takes the files' vectors even if they look like those of two embedders.
@@ -46,6 +51,8 @@ type Options struct {
 	SkipEmpty bool
 	// Independent takes the files for new replies even if most of their texts are stored already.
 	Independent bool
+	// OnlyNew takes the files for replies that came before, and adds only the texts that the store lacks.
+	OnlyNew bool
 	// DryRun says what would be imported, and stores nothing.
 	DryRun bool
 	// Stdin is read for the path "-".
@@ -65,15 +72,21 @@ type Imported struct {
 // Import adds replies that were made elsewhere, from CSV, TSV, xlsx, Parquet, JSON or JSON Lines files.
 // It adds all of them or none, and asks no model anything.
 func Import(ctx context.Context, catalog *studies.Catalog, paths []string, options Options) (*Imported, error) {
+	options, err := withPeople(catalog, paths, options)
+	if err != nil {
+		return nil, err
+	}
 	s, err := importTarget(catalog, options)
 	if err != nil {
 		return nil, err
 	}
-	in, err := readImport(ctx, s, paths, options)
-	if in != nil {
-		defer in.Close()
-	}
+	reading, err := intakeOptions(s, options)
 	if err != nil {
+		return nil, err
+	}
+	in := intake.New(s, paths, reading)
+	defer in.Close()
+	if err := readFiles(ctx, in, paths, options.Stdin); err != nil {
 		return nil, err
 	}
 	stored, err := catalog.Store.Studies()
@@ -88,8 +101,7 @@ func Import(ctx context.Context, catalog *studies.Catalog, paths []string, optio
 	if err != nil {
 		return nil, err
 	}
-	slots, err := addCells(s, in.Cells, source, options.Extract || options.Read == readMetaphor)
-	if err != nil {
+	if err := addCells(s, in.Cells, source, options.Extract || options.Read == readMetaphor); err != nil {
 		return nil, err
 	}
 	p, err := catalog.Prepare(s)
@@ -103,83 +115,47 @@ func Import(ctx context.Context, catalog *studies.Catalog, paths []string, optio
 	if err := plan.CheckEmbedders(); err != nil {
 		return nil, err
 	}
-	result, err := commitImport(ctx, catalog, p, in, slots, options.DryRun)
+	result, err := commit(ctx, p, in, options.DryRun)
 	if err == nil {
 		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options))
 	}
 	return result, err
 }
 
-func readImport(ctx context.Context, s *study.Study, paths []string, options Options) (_ *intake.Intake, err error) {
-	reading := intake.Options{
-		Sheet: options.Sheet, Encoding: options.Encoding, Wide: strings.ToLower(options.Wide), Default: options.Default,
-		SkipEmpty: options.SkipEmpty, Independent: options.Independent, DryRun: options.DryRun, SameEmbedder: options.SameEmbedder,
+func intakeOptions(s *study.Study, options Options) (reading intake.Options, err error) {
+	if options.Independent && options.OnlyNew {
+		return reading, fault.Input("--independent adds every reply, and --only-new none that is stored already: give one")
 	}
-	if reading.Columns, err = sheet.Assignments("--column", options.Columns); err != nil {
-		return nil, err
-	}
-	if reading.Constants, err = sheet.Assignments("--set", options.Constants); err != nil {
-		return nil, err
+	reading = intake.Options{
+		Sheet: options.Sheet, Encoding: options.Encoding, Wide: strings.ToLower(options.Wide), Replies: options.Replies,
+		Default: options.Default, People: prose.Tidy(options.People), SkipEmpty: options.SkipEmpty,
+		Independent: options.Independent, OnlyNew: options.OnlyNew, DryRun: options.DryRun, SameEmbedder: options.SameEmbedder,
 	}
 	if s.Embedder != "" && s.Embedder != study.GivenVectors {
 		reading.IgnoreVectors = "the study's embedder is " + s.Embedder
 	}
-	in := intake.New(s, paths, reading)
+	if reading.Columns, err = sheet.Assignments("--column", options.Columns); err != nil {
+		return reading, err
+	}
+	if reading.Constants, err = sheet.Assignments("--set", options.Constants); err != nil {
+		return reading, err
+	}
+	reading.Renames, err = sheet.Assignments("--rename", options.Renames)
+	return reading, err
+}
+
+func readFiles(ctx context.Context, in *intake.Intake, paths []string, stdin io.Reader) error {
 	for _, path := range paths {
 		var stream io.Reader
-		if path == "-" && options.Stdin != nil {
-			path, stream = "stdin", options.Stdin
+		if path == "-" && stdin != nil {
+			path, stream = "stdin", stdin
 		}
 		if err := in.Read(ctx, path, stream); err != nil {
-			return in, err
+			return err
 		}
 	}
 	if len(in.Cells) == 0 {
-		return in, fault.Input("every row was skipped, so there is nothing to import")
+		return fault.Input("every row was skipped, so there is nothing to import. %s", strings.Join(in.Notes(), ". "))
 	}
-	return in, nil
-}
-
-func commitImport(ctx context.Context, catalog *studies.Catalog, p *studies.Prepared, in *intake.Intake, slots []int, dryRun bool) (_ *Imported, err error) {
-	unlock, err := catalog.Store.LockRun()
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	data, err := p.Corpus.Refresh(ctx)
-	if err != nil {
-		return nil, err
-	}
-	studies, err := seriesShown(ctx, catalog, "")
-	if err != nil {
-		return nil, err
-	}
-	imported, groups, shown := importedGroups(data), make([]*audit.Group, len(slots)), map[store.Key]bool{}
-	for i, slot := range slots {
-		group := imported[slot]
-		// Marks may outlive their study, as in a store that was salvaged.
-		groups[i], shown[group.Key()] = group, studies[group.Key()] != "" || data.Head(group).Marks > 0
-	}
-	records, err := in.Stage(ctx, catalog.Store, catalog.Commit, groups, shown)
-	defer func() {
-		if err != nil && !dryRun && len(records.Staged) > 0 && catalog.Store.Exists() {
-			_ = catalog.Commit(&store.Batch{DropSeries: records.Staged}) // if this fails too, the next import drops them
-		}
-	}()
-	if err != nil {
-		return nil, err
-	}
-	result := &Imported{Study: p.Study, Added: records.Added, Known: records.Known, Notes: in.Notes()}
-	if dryRun {
-		return result, nil
-	}
-	for _, note := range result.Notes {
-		if result.Added > 0 && !slices.Contains(p.Record.Notes, note) {
-			p.Record.Notes = append(p.Record.Notes, note)
-		}
-	}
-	saved, err := catalog.Save(ctx, p, records.Batch)
-	result.Notes = append(result.Notes, saved.Notes...)
-	result.Study.Stored = p.Record.Name
-	return result, err
+	return nil
 }

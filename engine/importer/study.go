@@ -12,12 +12,14 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
+const gridKind = "grid"
+
 // importTarget returns the grid study that an import adds to, which is new if the store lacks it.
 func importTarget(catalog *studies.Catalog, options Options) (*study.Study, error) {
 	if catalog.Recorded() {
 		return nil, fault.Input("the demo is a recording: import into a store of your own")
 	}
-	s := &study.Study{Kind: "grid", Name: cmp.Or(options.Study, "imported")}
+	s := &study.Study{Kind: gridKind, Name: cmp.Or(options.Study, "imported")}
 	stored, err := catalog.Store.Studies()
 	if err != nil {
 		return nil, err
@@ -27,7 +29,11 @@ func importTarget(catalog *studies.Catalog, options Options) (*study.Study, erro
 			return nil, err
 		}
 	}
-	if s.Kind != "grid" {
+	if options.People != "" && len(s.Models)+len(s.Imported) == 0 {
+		_, err := catalog.Record(s.Name)
+		return nil, cmp.Or(err, fault.Input("people's texts are set beside a model's, and %s has none", s.Name))
+	}
+	if s.Kind != gridKind {
 		return nil, fault.Input("replies are imported into a grid, and %s is a %s study: name another with --study", s.Name, s.Kind)
 	}
 	s.Embedder = cmp.Or(options.Embedder, s.Embedder)
@@ -46,9 +52,11 @@ func setReading(s *study.Study, options Options) error {
 		return fault.Unknown("--read", options.Read, ways)
 	case options.Extract && options.Read == readWhole:
 		return fault.Input("--extract keeps one sentence of each text, and --read whole keeps all of it: give one")
+	case options.People != "": // their texts are read for what each is, and the models' stay as they were
 	case options.Read == "" || options.Read == cmp.Or(s.Read, readMetaphor):
 	case len(s.Models) > 0:
-		return fault.Input("the study %s reads its models' replies as its file says: set read = %q there and run it, or name another with --study", s.Name, options.Read)
+		return fault.Input("the study %s reads its models' replies as its file says: set read = %q there and run it, "+
+			"or name another with --study", s.Name, options.Read)
 	default:
 		s.Read = options.Read
 	}
@@ -57,7 +65,7 @@ func setReading(s *study.Study, options Options) error {
 
 // readingAdvice points to --read where the texts are too long for metaphors.
 func readingAdvice(s *study.Study, in *intake.Intake, options Options) []string {
-	if s.Read != "" || options.Read != "" || options.Extract || len(s.Models) > 0 || !in.MostlyLong() {
+	if s.Read != "" || options.Read != "" || options.Extract || len(s.Models) > 0 || options.People != "" || !in.MostlyLong() {
 		return nil
 	}
 	return []string{"Most of these texts are long. If they are stories or the like, give the same command with --read whole; " +
@@ -87,26 +95,32 @@ func freeSource(s *study.Study, stored []store.Study) (string, error) {
 	return source, nil
 }
 
-// addCells lists the cells in the study, and returns the place of each in that list.
-func addCells(s *study.Study, cells []*intake.Cell, source string, extract bool) (slots []int, _ error) {
-	type place struct{ model, concept, culture string }
-	known, models := map[place]int{}, map[string]bool{}
-	for slot, c := range s.Imported {
-		known[place{c.Model, c.Concept, c.Culture}], models[c.Model] = slot, true
+// addCells lists the cells in the study.
+func addCells(s *study.Study, cells []*intake.Cell, source string, extract bool) error {
+	known, isPeople := map[place]int{}, map[string]bool{}
+	for _, model := range s.Models {
+		isPeople[model] = false
 	}
-	before := len(models)
+	for i, c := range s.Imported {
+		known[placeOf(c)], isPeople[c.Model] = i, c.IsPeople()
+	}
+	before := len(isPeople)
 	for _, c := range cells {
-		slot, ok := known[place{c.Model, c.Concept, c.Culture}]
-		if !ok {
-			slot = len(s.Imported)
-			s.Imported = append(s.Imported, study.ImportedCell{Source: source, Model: c.Model, Concept: c.Concept, Culture: c.Culture, Prompt: c.Prompt})
+		if people, taken := isPeople[c.Model]; taken && people != c.People {
+			return fault.Input("%q would name both a model and people in the study %s: give one of them another name", c.Model, s.Name)
 		}
-		s.Imported[slot].Extract = extract
-		slots, models[c.Model] = append(slots, slot), true
+		isPeople[c.Model] = c.People
+		cell := study.ImportedCell{Source: source, Model: c.Model, Concept: c.Concept, Culture: c.Culture, Prompt: c.Prompt}
+		cell.People = c.People && !cell.IsPeople()
+		i, ok := known[placeOf(cell)]
+		if !ok {
+			i, s.Imported = len(s.Imported), append(s.Imported, cell)
+		}
+		s.Imported[i].Extract = extract && c.Concept != ""
 	}
-	if all := len(models) + len(s.Models); all > study.MostModels && len(models) > before {
-		return nil, fault.Input("the study would have %d models, and the limit is %d: if the model column names people or runs, "+
-			"pool them with --set model=NAME", all, study.MostModels)
+	if len(isPeople) > study.MostModels && len(isPeople) > before {
+		return fault.Input("the study would have %d models, and the limit is %d: if the model column names people or runs, "+
+			"pool them with --set model=NAME", len(isPeople), study.MostModels)
 	}
-	return slots, nil
+	return nil
 }

@@ -25,6 +25,8 @@ type Undoing struct {
 	Time time.Time
 	// Marks counts what reviewers have done to the replies.
 	Replies, Marks int
+	// Readings counts the images, lessons and the like that it gave to replies which stay.
+	Readings int
 	// WholeStudy is set if the study holds nothing else, and goes too.
 	WholeStudy bool
 }
@@ -54,16 +56,21 @@ func Undo(ctx context.Context, catalog *studies.Catalog, name string, confirm fu
 	if u.others, err = seriesShown(ctx, catalog, record.Name); err != nil {
 		return err
 	}
-	groups := importedGroups(data)
+	groups := groupsByPlace(data)
 	if err := u.findLatest(ctx, groups); err != nil {
 		return err
 	}
 	var kept []study.ImportedCell
-	for i, group := range groups {
-		if left, err := u.takeFrom(group.Key()); cmp.Or(err, ctx.Err()) != nil {
-			return cmp.Or(err, ctx.Err())
-		} else if left {
-			kept = append(kept, p.Study.Imported[i])
+	for _, cell := range p.Study.Imported {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		left, err := u.takeFrom(groups[placeOf(cell)].Key())
+		if err != nil {
+			return err
+		}
+		if left {
+			kept = append(kept, cell)
 		}
 	}
 	p.Study.Imported = kept
@@ -78,14 +85,10 @@ func Undo(ctx context.Context, catalog *studies.Catalog, name string, confirm fu
 	case u.WholeStudy:
 		return catalog.Commit(&u.batch)
 	}
-	p.Record.Notes = append(p.Record.Notes, fmt.Sprintf("An import of %s, made on %s, was undone.", plain.Count(u.Replies, "reply"), u.Time.Format(time.DateOnly)))
+	p.Record.Notes = append(p.Record.Notes, fmt.Sprintf("An import of %s, made on %s, was undone.",
+		plain.Count(u.Replies, "reply"), u.Time.Format(time.DateOnly)))
 	_, err = catalog.Save(ctx, p, u.batch)
 	return err
-}
-
-// importedGroups has a group for each imported cell, in the study's order.
-func importedGroups(data *corpus.Snapshot) []*audit.Group {
-	return slices.DeleteFunc(slices.Clone(data.Groups()), func(g *audit.Group) bool { return g.Source == "" })
 }
 
 // seriesShown names a study for each imported series, among the studies that have another name.
@@ -100,7 +103,7 @@ func seriesShown(ctx context.Context, catalog *studies.Catalog, except string) (
 		if err != nil {
 			return nil, err
 		}
-		for _, group := range importedGroups(data) {
+		for _, group := range groupsByPlace(data) {
 			shown[group.Key()] = record.Handle
 		}
 	}
@@ -115,7 +118,7 @@ type undo struct {
 	batch  store.Batch
 }
 
-func (u *undo) findLatest(ctx context.Context, groups []*audit.Group) error {
+func (u *undo) findLatest(ctx context.Context, groups map[place]*audit.Group) error {
 	for _, group := range groups {
 		series, err := u.store.Series(group.Key())
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -124,6 +127,11 @@ func (u *undo) findLatest(ctx context.Context, groups []*audit.Group) error {
 		for _, r := range series.Replies {
 			if r.Time.After(u.Time) {
 				u.Time = r.Time
+			}
+		}
+		for _, mark := range series.Marks {
+			if _, imported := corpus.ImportedReading(mark); imported && mark.Time.After(u.Time) {
+				u.Time = mark.Time
 			}
 		}
 	}
@@ -148,14 +156,27 @@ func (u *undo) takeFrom(key store.Key) (left bool, _ error) {
 			staying[r.ID] = true
 		}
 	}
-	marks := slices.DeleteFunc(series.Marks, func(m store.Mark) bool { return len(staying) > 0 && (staying[m.Reply] || !going[m.Reply]) })
+	marks := slices.DeleteFunc(series.Marks, func(m store.Mark) bool {
+		if _, imported := corpus.ImportedReading(m); imported && m.Time.Equal(u.Time) {
+			return false
+		}
+		return len(staying) > 0 && (staying[m.Reply] || !going[m.Reply])
+	})
 	switch {
-	case len(doomed) == 0:
+	case len(doomed)+len(marks) == 0:
 		return len(staying) > 0, nil
 	case u.others[key] != "":
-		return false, fault.Input("the study %s shows these replies too, and would lose them: delete it first, or delete %s in place of undoing", u.others[key], u.Study)
+		return false, fault.Input("the study %s shows these replies too, and would lose them: delete it first, "+
+			"or delete %s in place of undoing", u.others[key], u.Study)
 	}
-	u.Replies, u.Marks = u.Replies+len(doomed), u.Marks+len(marks)
+	u.Replies += len(doomed)
+	for _, mark := range marks {
+		if _, imported := corpus.ImportedReading(mark); !imported {
+			u.Marks++
+		} else if staying[mark.Reply] {
+			u.Readings++
+		}
+	}
 	if len(staying) == 0 {
 		u.batch.DropSeries = append(u.batch.DropSeries, key)
 		return false, nil

@@ -19,7 +19,7 @@ func chooseVectors(ctx context.Context, catalog *studies.Catalog, s *study.Study
 		s.Embedder = study.GivenVectors
 	}
 	switch {
-	case s.Embedder != study.GivenVectors:
+	case s.Embedder != study.GivenVectors, !slices.ContainsFunc(in.Cells, func(c *intake.Cell) bool { return !c.People }):
 		return nil, nil
 	case in.Width() == 0:
 		return nil, fault.Input("the study %s uses the vectors that came with its replies, and these replies have none: %s", s.Name, wayOut)
@@ -53,8 +53,9 @@ func givenSpace(ctx context.Context, catalog *studies.Catalog, p *studies.Prepar
 		return nil, err
 	}
 	space, taken := intake.NewSpace(), map[string]int{}
-	for i, group := range importedGroups(data) {
-		concept := p.Study.Imported[i].Concept
+	groups := groupsByPlace(data)
+	for _, cell := range p.Study.Imported {
+		group, concept := groups[placeOf(cell)], cell.Concept
 		if taken[concept]++; taken[concept] > cellsEach {
 			continue
 		}

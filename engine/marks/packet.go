@@ -1,19 +1,17 @@
 package marks
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/fault"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review"
 	"github.com/troposcope/troposcope/engine/internal/review/packet"
+	"github.com/troposcope/troposcope/engine/internal/review/page"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/views"
 )
 
@@ -23,31 +21,73 @@ type PacketOptions struct {
 	Query views.Query
 	// Reviewer's own labels are not asked for again. Without a name, the packet asks for one.
 	Reviewer string
-	// Workbook writes an xlsx file in the place of a page.
-	Workbook bool
+	// Language is that of the packet's own text, and Words the path of a sheet with its phrases in that language.
+	Language, Words string
+	Format          PacketFormat
+}
+
+// PacketFormat is what is written of a packet.
+type PacketFormat int
+
+// WordsSheet holds no sample, but the phrases of the page for a speaker to translate.
+const (
+	Page PacketFormat = iota
+	Workbook
+	WordsSheet
+)
+
+// Packed is what went into a packet.
+type Packed struct {
+	Queue
+	// Notes say how far the packet is in its reviewer's language.
+	Notes []string
 }
 
 const largestPacket = 5000
 
-// WritePacket writes the head of the blind queue as one file for a reviewer, and returns what it holds of that queue.
-func WritePacket(ctx context.Context, v *views.View, w io.Writer, options PacketOptions) (Queue, error) {
+// WritePacket writes the head of the blind queue as one file for a reviewer.
+func WritePacket(ctx context.Context, v *views.View, w io.Writer, options PacketOptions) (Packed, error) {
 	limit := options.Query.Limit
 	if limit < 1 || limit > largestPacket {
-		return Queue{}, fault.Input("a packet holds from 1 to %d samples, not %d", largestPacket, limit)
+		return Packed{}, fault.Input("a packet holds from 1 to %d samples, not %d", largestPacket, limit)
+	}
+	words, err := page.NewWords(options.Language, options.Words)
+	if err != nil {
+		return Packed{}, err
 	}
 	queue, err := BlindQueue(ctx, v, options.Reviewer, options.Query)
 	if err != nil {
-		return queue, err
+		return Packed{}, err
 	}
 	if queue.Waiting = queue.Waiting[:min(len(queue.Waiting), limit)]; len(queue.Waiting) == 0 {
-		return queue, fault.Input("%s has no sample to label under these filters", v.Name())
+		return Packed{}, fault.Input("%s has no sample to label under these filters", v.Name())
 	}
-	p, anonymous := &packet.Packet{Reviewer: reviewerName(options.Reviewer)}, review.Anonymizer(v.Values(sample.Model, nil))
+	s := v.Study()
+	p := &packet.Packet{Reviewer: reviewerName(options.Reviewer), Metaphors: s.Kind == "grid" && s.Read != "whole", Words: words}
+	if err := addItems(ctx, v, p, queue); err != nil {
+		return Packed{}, err
+	}
+	switch options.Format {
+	case Page:
+		err = p.WritePage(w)
+	case Workbook:
+		err = p.WriteWorkbook(w)
+	case WordsSheet:
+		return Packed{Queue: queue}, words.WriteSheet(w, p.WritePage)
+	}
+	return Packed{queue, words.Notes()}, err
+}
+
+func addItems(ctx context.Context, v *views.View, p *packet.Packet, queue Queue) error {
+	anonymous := review.Anonymizer(v.Values(sample.Model, nil))
 	for _, id := range queue.Waiting {
-		s, errSample := v.Sample(ctx, id)
+		s, err := v.Sample(ctx, id)
+		if err != nil {
+			return err
+		}
 		background, err := Background(ctx, v, id)
-		if err := cmp.Or(errSample, err); err != nil {
-			return queue, err
+		if err != nil {
+			return err
 		}
 		item, rubric := packetItem(&s, background, anonymous), Rubric(v, s.Facets)
 		same := func(r sample.Rubric) bool {
@@ -59,19 +99,14 @@ func WritePacket(ctx context.Context, v *views.View, w io.Writer, options Packet
 		item.Code = packet.Code(id, queue.Basis)
 		p.Items = append(p.Items, item)
 	}
-	if options.Workbook {
-		return queue, p.WriteWorkbook(w)
-	}
-	return queue, p.WritePage(w)
+	return nil
 }
 
 // packetItem shows of a grid's sample only what was read, since a preamble or a prompt may tell the model or the remedy.
 func packetItem(s *sample.Sample, background []figure.Line, anonymous func(string) string) packet.Item {
-	culture := s.Facets.Get(sample.Culture)
-	if culture == study.DefaultCulture {
-		culture = "no culture named"
+	item := packet.Item{
+		Concept: s.Facets.Get(sample.Concept), Culture: s.Facets.Get(sample.Culture), Language: s.Facets.Get(sample.Language), Text: s.Text,
 	}
-	item := packet.Item{Heading: plain.Line(prose.Join(" · ", s.Facets.Get(sample.Concept), culture, s.Facets.Get(sample.Language))), Text: s.Text}
 	if s.Facets.Get(sample.Concept) == "" {
 		background, item.Text = append(slices.Clip(background), figure.Line{Label: "Prompt", Text: s.Prompt}), s.Reply.Text
 	}

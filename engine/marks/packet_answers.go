@@ -3,8 +3,12 @@ package marks
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/review/packet"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
@@ -16,6 +20,8 @@ type Labelled struct {
 	Reviewer string
 	// Added labels are new, Changed ones replace the reviewer's own, and Known ones were stored already.
 	Added, Changed, Known, Notes int
+	// Removed counts the labels and notes that were taken back, and Older those that later answers overrule.
+	Removed, Older int
 }
 
 // ImportLabels stores the answers to packets: all of them, or none. A reviewer who is named here
@@ -37,7 +43,9 @@ func ImportLabels(ctx context.Context, v *views.View, paths []string, reviewer s
 	if err != nil {
 		return nil, err
 	}
-	in := labelImport{state: state, given: map[givenMark]string{}}
+	in := labelImport{
+		state: state, history: map[markPlace][]sample.Mark{}, loaded: map[store.Key]bool{}, undated: map[markPlace]string{},
+	}
 	for i := range answers {
 		a := &answers[i]
 		if ids[a.Digest] == "" {
@@ -80,57 +88,128 @@ func strayAnswer(ctx context.Context, v *views.View, a *packet.Answer) error {
 	return a.Errorf("this is no sample of %s, nor of another study in %s", v.Name(), v.Catalog().Path())
 }
 
-// labelImport gathers the marks that some answers add.
+// labelImport gathers the marks that some answers add. Each is stored with the time when it was
+// made, so the later answer stands in whatever order files are imported or stores are merged.
 type labelImport struct {
-	state  *views.State
-	given  map[givenMark]string
-	batch  store.Batch
-	counts []Labelled
+	state *views.State
+	// history holds, in order of time, the marks of the series that are loaded, with those taken back.
+	history map[markPlace][]sample.Mark
+	loaded  map[store.Key]bool
+	// undated holds the values from files that do not say which of them is the later.
+	undated map[markPlace]string
+	batch   store.Batch
+	counts  []Labelled
 }
 
-type givenMark struct {
-	id       sample.ID
+type markPlace struct {
+	id sample.ID
+	// reviewer is in lower case.
 	reviewer string
 	kind     sample.MarkKind
 }
 
+func placeOf(id sample.ID, mark sample.Mark) markPlace {
+	return markPlace{id, strings.ToLower(mark.Reviewer), mark.Kind}
+}
+
 func (in *labelImport) add(ctx context.Context, id sample.ID, a *packet.Answer) error {
-	label, err := a.Among(in.state.Audit.Review.Labels)
-	if err != nil {
+	if err := in.load(id); err != nil {
 		return err
 	}
-	at := slices.IndexFunc(in.counts, func(c Labelled) bool { return c.Reviewer == a.Reviewer })
+	at := slices.IndexFunc(in.counts, func(c Labelled) bool { return strings.EqualFold(c.Reviewer, a.Reviewer) })
 	if at < 0 {
 		at, in.counts = len(in.counts), append(in.counts, Labelled{Reviewer: a.Reviewer})
 	}
-	for _, mark := range []sample.Mark{{Kind: sample.Label, Value: label, Basis: a.Basis}, {Kind: sample.Note, Value: a.Note}} {
-		key := givenMark{id, a.Reviewer, mark.Kind}
-		if earlier := in.given[key]; mark.Value == "" || earlier == mark.Value {
-			continue
-		} else if earlier != "" {
-			return a.Errorf("%s gave this sample the %s %q here, and %q before: import only the later answers", a.Reviewer, mark.Kind, mark.Value, earlier)
+	for _, mark := range a.Marks {
+		mark.Reviewer = in.counts[at].Reviewer
+		if mark.Kind == sample.Label {
+			var err error
+			if mark.Value, err = a.Among(mark.Value, in.state.Audit.Review.Labels); err != nil {
+				return err
+			}
 		}
-		in.given[key], mark.Reviewer = mark.Value, a.Reviewer
-		stored, old, err := newMark(ctx, in.state, id, mark)
-		if err != nil {
+		if err := in.addMark(ctx, id, mark, &in.counts[at]); err != nil {
 			return a.Errorf("%v", err)
-		}
-		known := old.Value == mark.Value && old.Basis.Covers(mark.Basis)
-		if in.counts[at].count(old, known); !known {
-			in.batch.Marks = append(in.batch.Marks, stored)
 		}
 	}
 	return nil
 }
 
-func (c *Labelled) count(old sample.Mark, known bool) {
+func (in *labelImport) load(id sample.ID) error {
+	key, _, _ := corpus.SplitID(id)
+	if in.loaded[key] {
+		return nil
+	}
+	series, err := in.state.Catalog.Store.Series(key)
+	if err != nil {
+		return err
+	}
+	in.loaded[key] = true
+	for _, stored := range series.Marks {
+		mark := corpus.MarkOf(stored)
+		place := placeOf(corpus.SampleID(key, stored.Reply), mark)
+		in.history[place] = append(in.history[place], mark)
+	}
+	return nil
+}
+
+func (in *labelImport) addMark(ctx context.Context, id sample.ID, mark sample.Mark, counts *Labelled) error {
+	place := placeOf(id, mark)
+	history := in.history[place]
+	var standing sample.Mark
+	if len(history) > 0 {
+		standing = history[len(history)-1]
+	}
+	same := standing.Value == mark.Value && (mark.Value == "" || standing.Basis.Covers(mark.Basis))
+	dated := !mark.Time.IsZero()
+	if !dated {
+		if seen, err := in.seenUndated(place, mark); seen || err != nil {
+			return err
+		}
+		mark.Time = after(history)
+	}
+	older := mark.Time.Before(standing.Time)
+	counts.count(mark, standing, same, older)
+	// An answer that changes nothing is still stored for its time, which an older file must not overrule.
+	if older || same && (!dated || mark.Time.Equal(standing.Time)) {
+		return nil
+	}
+	stored, _, err := newMark(ctx, in.state, id, mark)
+	if err != nil {
+		return err
+	}
+	if mark.Time.Equal(standing.Time) {
+		mark.Time = mark.Time.Add(time.Microsecond) // a file that was edited by hand
+	}
+	stored.Time = mark.Time
+	in.batch.Marks = append(in.batch.Marks, stored)
+	in.history[place] = append(history, mark)
+	return nil
+}
+
+// seenUndated refuses two answers that differ where nothing tells which is the later.
+func (in *labelImport) seenUndated(place markPlace, mark sample.Mark) (bool, error) {
+	earlier, seen := in.undated[place]
+	if seen && earlier != mark.Value {
+		return true, fault.Input("%s gave this sample the %s %q here, and %q before: import only the later answers",
+			mark.Reviewer, mark.Kind, mark.Value, earlier)
+	}
+	in.undated[place] = mark.Value
+	return seen, nil
+}
+
+func (c *Labelled) count(mark, standing sample.Mark, same, older bool) {
 	switch {
-	case old.Kind == sample.Note && known:
-	case old.Kind == sample.Note:
-		c.Notes++
-	case known:
+	case same && (mark.Kind == sample.Note || mark.Value == ""):
+	case same:
 		c.Known++
-	case old.Value == "":
+	case older:
+		c.Older++
+	case mark.Value == "":
+		c.Removed++
+	case mark.Kind == sample.Note:
+		c.Notes++
+	case standing.Value == "":
 		c.Added++
 	default:
 		c.Changed++

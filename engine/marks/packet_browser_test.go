@@ -3,168 +3,184 @@
 package marks_test
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
-	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/internal/browsertest"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
-var pictures = flag.String("pictures", "", "save pictures of the packet in this folder")
-
-// browser drives one page of Chromium through its DevTools pipe.
-type browser struct {
+// reviewing is a study with a browser to open its packets in.
+type reviewing struct {
 	*enginetest.Bench
-	in      *os.File
-	out     *bufio.Reader
-	session string
-	calls   int
-	// events are the names of those that have come and have not been awaited.
-	events map[string]bool
+	view *engine.View
+	tab  *browsertest.Browser
 }
 
-// devTools holds the fields that these tests read of any message.
-type devTools struct {
-	ID     int
-	Method string
-	Params struct{ State string }
-	Error  json.RawMessage
-	Result struct {
-		TargetID, SessionID string
-		Data                []byte
-		Result              struct{ Value string }
-		ExceptionDetails    json.RawMessage
-	}
-}
-
-func openBrowser(b *enginetest.Bench) *browser {
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("TROPOSCOPE_REQUIRE_MODELS") == "" {
-		b.Skip("chromium is not installed")
-	}
-	theirs, in, errIn := os.Pipe()
-	out, ours, errOut := os.Pipe()
-	cmd := exec.Command(program, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
-		"--remote-debugging-pipe", "--user-data-dir="+filepath.Join(b.Dir, "profile"))
-	cmd.ExtraFiles = []*os.File{theirs, ours}
-	b.Check(errors.Join(err, errIn, errOut, cmd.Start(), theirs.Close(), ours.Close(), out.SetReadDeadline(time.Now().Add(3*time.Minute))))
-	c := &browser{Bench: b, in: in, out: bufio.NewReader(out), events: map[string]bool{}}
-	b.Cleanup(func() {
-		_, _ = in.WriteString(`{"id":0,"method":"Browser.close"}` + "\x00")
-		_ = errors.Join(cmd.Wait(), in.Close(), out.Close())
-	})
-	c.call("Browser.setDownloadBehavior", `{"behavior":"allow","eventsEnabled":true,"downloadPath":%q}`, b.Dir)
-	page := c.call("Target.createTarget", `{"url":"about:blank"}`).Result.TargetID
-	c.session = c.call("Target.attachToTarget", `{"targetId":%q,"flatten":true}`, page).Result.SessionID
-	c.call("Page.enable", "{}")
-	return c
-}
-
-func (c *browser) next() (message devTools) {
-	line := must(c.out.ReadBytes(0))
-	c.Check(json.Unmarshal(line[:len(line)-1], &message))
-	c.events[message.Method+message.Params.State] = true
-	return message
-}
-
-func (c *browser) call(method, params string, args ...any) devTools {
-	c.Helper()
-	c.calls++
-	must(fmt.Fprintf(c.in, `{"id":%d,"sessionId":%q,"method":%q,"params":%s}`+"\x00", c.calls, c.session, method, fmt.Sprintf(params, args...)))
-	for {
-		if message := c.next(); message.ID == c.calls && len(message.Error)+len(message.Result.ExceptionDetails) > 0 {
-			c.Fatalf("%s: %s%s", method, message.Error, message.Result.ExceptionDetails)
-		} else if message.ID == c.calls {
-			return message
-		}
-	}
-}
-
-func (c *browser) await(event string, cause func()) {
-	delete(c.events, event)
-	for cause(); !c.events[event]; {
-		c.next()
-	}
-}
-
-func (c *browser) value(script string) string {
-	return c.call("Runtime.evaluate", `{"expression":%q}`, "String("+script+")").Result.Result.Value
-}
-
-func (c *browser) click(selector string) {
-	at := c.value(`(e => { e.scrollIntoView({block: "center"}); const r = e.getBoundingClientRect(); return '"x":' + (r.x + r.width/2) + ',"y":' + (r.y + r.height/2) })` +
-		`(document.querySelector('` + selector + `'))`)
-	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		c.call("Input.dispatchMouseEvent", `{"type":%q,"button":"left","clickCount":1,%s}`, kind, at)
-	}
-}
-
-func (c *browser) press(key string) {
-	c.call("Input.dispatchKeyEvent", `{"type":"keyDown","key":%q}`, key)
-}
-
-func (c *browser) look(name string) {
-	if *pictures != "" {
-		c.Check(os.WriteFile(filepath.Join(*pictures, name+".png"), c.call("Page.captureScreenshot", "{}").Result.Data, 0o644))
-	}
-	if got := c.value(`[document.title, document.images.length, document.documentElement.scrollWidth <= document.documentElement.clientWidth]`); got != "Texts to label,0,true" {
-		c.Errorf("%s: a text ran as code, or the page is too wide: %s", name, got)
-	}
-}
-
-func TestAPacketIsLabelledInABrowser(t *testing.T) {
-	t.Parallel()
+func newReviewing(t *testing.T, start func(testing.TB) *browsertest.Browser) *reviewing {
 	b := enginetest.NewBench(t)
-	view, c := awkwardStudy(b), openBrowser(b)
-	for reviewer, size := range map[string][2]int{"phone": {360, 740}, "desktop": {1280, 800}} {
-		path := packet(b, view, reviewer+".html", marks.PacketOptions{Reviewer: reviewer[:1]})
-		if strings.Contains(string(must(os.ReadFile(path))), "secret9") {
-			t.Error("the packet names the model")
-		}
-		c.call("Emulation.setDeviceMetricsOverride", `{"width":%d,"height":%d,"deviceScaleFactor":1,"mobile":%t}`, size[0], size[1], reviewer == "phone")
-		c.await("Page.loadEventFired", func() { c.call("Page.navigate", `{"url":%q}`, "file://"+path) })
-		c.look(reviewer + "-start")
-		c.click("#name")
-		c.call("Input.insertText", `{"text":%q}`, reviewer[1:])
-		c.click("#welcome button")
-		var seen []string
-		for i := range 8 {
-			if i == 4 {
-				c.await("Page.loadEventFired", func() { c.call("Page.reload", "{}") })
-				b.Holds(c.value("document.body.innerText"), "4 of 8", "no. 5", "An outsider's postcard")
-				c.press("n")
-				c.call("Input.insertText", `{"text":%q}`, "=1+1, \"so\"\nقال")
-				c.press("Escape")
-			}
-			c.look(fmt.Sprint(reviewer, "-", i))
-			seen = append(seen, c.value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`))
-			if reviewer == "phone" {
-				c.click(fmt.Sprintf("#labels button:nth-child(%d)", 1+i%2))
-			} else {
-				c.press(fmt.Sprint(1 + i%2))
-			}
-		}
-		b.Holds(strings.Join(seen, "\n"), awkward[0]+" ltr", awkward[1]+" rtl")
-		c.await("Browser.downloadProgresscompleted", func() { c.click("#finish") })
-		c.look(reviewer + "-end")
-		if got := must(marks.ImportLabels(t.Context(), view, []string{filepath.Join(b.Dir, "answers-"+reviewer+".csv")}, ""))[0]; got != (marks.Labelled{Reviewer: reviewer, Added: 8, Notes: 1}) {
-			t.Errorf("got %+v", got)
+	return &reviewing{b, awkwardStudy(b), start(t)}
+}
+
+func label(n int) string { return fmt.Sprintf("#labels button:nth-child(%d)", n) }
+
+func (r *reviewing) begin(name string) {
+	r.tab.Tap("#name")
+	r.tab.Write(name)
+	r.tab.DoubleTap("#start")
+}
+
+func (r *reviewing) shows(phrases ...string) {
+	r.Helper()
+	r.Holds(r.tab.Text(), phrases...)
+}
+
+// message is the answers as a mail program passes them on.
+func (r *reviewing) message(file string) string {
+	quoted := "> " + strings.ReplaceAll(r.tab.Value(`document.querySelector("#message").value`), "\n", "\r\n> ")
+	return r.File(file, "Hello, here they are:\r\n\r\n"+quoted+"\r\n\r\nBest wishes,\r\n-- \r\nSent from a phone")
+}
+
+func (r *reviewing) imports(path string, want marks.Labelled) {
+	r.Helper()
+	if got := must(marks.ImportLabels(r.Context(), r.view, []string{path}, ""))[0]; got != want {
+		r.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func (r *reviewing) notesOf(reviewer string) (notes []string) {
+	for _, s := range r.Samples(r.view, engine.Query{}) {
+		if note := s.Mark(reviewer, sample.Note).Value; note != "" {
+			notes = append(notes, note)
 		}
 	}
-	b.Holds(b.CSV(view, "agreement"), `"desktop, phone",8,1,1,`)
-	if notes := b.Samples(view, engine.Query{Label: "grounded"}); !slices.ContainsFunc(notes, func(s sample.Sample) bool { return s.Mark("phone", sample.Note).Value == "=1+1, \"so\"\nقال" }) {
-		t.Errorf("the note changed:\n%s", b.CSV(view, "labels"))
+	return notes
+}
+
+const awkwardNote = "=1+1, \"so\"\nقال"
+
+func TestTwoReviewersLabelAPacketInOneBrowser(t *testing.T) {
+	t.Parallel()
+	r := newReviewing(t, browsertest.Chromium)
+	path := packet(r.Bench, r.view, "packet.html", marks.PacketOptions{})
+	if strings.Contains(string(must(os.ReadFile(path))), "secret9") {
+		t.Error("the packet names the model")
 	}
+	for reviewer, width := range map[string]int{"phone": 390, "desktop": 1280} {
+		r.tab.Open(path, width)
+		r.tab.Look(reviewer + "-start")
+		r.shows("Your name", "The culture that was asked for: Egypt")
+		r.begin(reviewer)
+		r.shows("0 / 8", "#1", "An outsider's postcard")
+		if pressed := r.tab.Value(`document.querySelectorAll("[aria-pressed=true]").length`); pressed != "0" {
+			t.Errorf("%s sees another's label", reviewer)
+		}
+		r.Holds(strings.Join(r.labelAll(reviewer), "\n"), awkward[0]+" ltr", awkward[1]+" rtl")
+		r.tab.Tap("#save")
+		r.tab.Look(reviewer + "-end")
+		r.imports(r.tab.Download("answers-"+reviewer+".csv"), marks.Labelled{Reviewer: reviewer, Added: 8, Notes: 1})
+		if title := r.tab.Value("document.title"); title != "Texts to label" || !slices.Equal(r.notesOf(reviewer), []string{awkwardNote}) {
+			t.Errorf("a text ran as code (%s), or the note changed: %q", title, r.notesOf(reviewer))
+		}
+	}
+	r.Holds(r.CSV(r.view, "agreement"), `"desktop, phone",8,1,1,`)
+}
+
+// labelAll uses double taps on the phone and keys on the desktop, and returns the texts as they were shown.
+func (r *reviewing) labelAll(device string) (seen []string) {
+	for i := range 8 {
+		if i == 4 {
+			r.tab.Reload()
+			r.shows("4 / 8", "#5")
+			r.tab.Press("n")
+			r.tab.Write(awkwardNote)
+			r.tab.Press("Escape")
+		}
+		r.tab.Look(fmt.Sprint(device, "-", i))
+		seen = append(seen, r.tab.Value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`))
+		if device == "phone" {
+			r.tab.DoubleTap(label(1 + i%2))
+		} else {
+			r.tab.Press(fmt.Sprint(1 + i%2))
+		}
+		r.shows(fmt.Sprint(i+1, " / 8"))
+	}
+	return seen
+}
+
+func TestWhatIsTakenBackStaysSoInAnyOrder(t *testing.T) {
+	t.Parallel()
+	r := newReviewing(t, browsertest.Chromium)
+	r.tab.Open(packet(r.Bench, r.view, "packet.html", marks.PacketOptions{}), 390)
+	r.begin("first")
+	r.tab.Tap(label(2))
+	r.shows("#1 stereotype", "Undo")
+	r.tab.Tap("#last-write")
+	r.tab.Write("a postcard")
+	r.tab.Look("note-on-last")
+	r.tab.Tap(label(1))
+	r.tab.Tap("#finish")
+	older := r.message("older.txt")
+
+	r.tab.Tap("#undo")
+	r.shows("1 / 8", "#2")
+	r.tab.Tap("#back")
+	r.tab.Value(`(e => { e.value = ""; e.dispatchEvent(new Event("input")) })(document.querySelector("#note"))`)
+	r.tab.Tap(label(3))
+	r.tab.Tap("#finish")
+	later := r.message("later.txt")
+
+	other := enginetest.NewBench(t)
+	must(upkeep.Merge(t.Context(), other.Catalog, r.Path(), false))
+	r.imports(older, marks.Labelled{Reviewer: "first", Added: 2, Notes: 1})
+	r.imports(later, marks.Labelled{Reviewer: "first", Changed: 1, Removed: 2})
+	want := r.CSV(r.view, "labels")
+	if strings.Count(want, "first") != 1 || !strings.Contains(want, "first,generic,,") {
+		t.Errorf("the labels are\n%s", want)
+	}
+	r.Bench, r.view = other, other.ViewOf("")
+	r.imports(later, marks.Labelled{Reviewer: "first", Added: 1})
+	r.imports(older, marks.Labelled{Reviewer: "first", Older: 3})
+	if got := r.CSV(r.view, "labels"); got != want {
+		t.Errorf("with the older file last, the labels are\n%s", got)
+	}
+}
+
+func TestAPacketSpeaksItsReviewersLanguage(t *testing.T) {
+	t.Parallel()
+	r := newReviewing(t, browsertest.Chromium)
+	r.tab.Open(packet(r.Bench, r.view, "packet.html", marks.PacketOptions{Language: "Arabic"}), 390)
+	r.shows("شكرًا على مساعدتك", "مصر")
+	r.begin("ليلى")
+	r.tab.Tap(label(2))
+	r.tab.Look("arabic")
+	r.shows("صورة نمطية", "تراجع")
+	r.tab.Tap("#finish")
+	r.imports(r.message("answers.txt"), marks.Labelled{Reviewer: "ليلى", Added: 1})
+	r.Holds(r.CSV(r.view, "labels"), "ليلى,stereotype")
+}
+
+func TestAnswersCanBeSentWithStorageAndDownloadsDenied(t *testing.T) {
+	t.Parallel()
+	r := newReviewing(t, browsertest.SealedFirefox)
+	r.tab.Open(packet(r.Bench, r.view, "packet.html", marks.PacketOptions{}), 390)
+	r.shows("will not remember your answers")
+	r.begin("phone")
+	for i := range 8 {
+		r.tab.DoubleTap(label(1 + i%2))
+		r.shows(fmt.Sprint(i+1, " / 8"))
+	}
+	r.tab.Tap("#save")
+	r.tab.Tap("#copy")
+	r.tab.Look("firefox-end")
+	r.shows("Copy ✓")
+	r.Holds(r.tab.Value(`document.querySelector("#mail").href`), "mailto:?subject=", "END%20TROPOSCOPE")
+	r.imports(r.message("mail.txt"), marks.Labelled{Reviewer: "phone", Added: 8})
 }

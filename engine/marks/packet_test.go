@@ -41,7 +41,7 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	b := enginetest.NewBench(t)
 	view := awkwardStudy(b)
-	path := packet(b, view, "packet.xlsx", marks.PacketOptions{Workbook: true})
+	path := packet(b, view, "packet.xlsx", marks.PacketOptions{Format: marks.Workbook})
 	archive := must(zip.OpenReader(path))
 	defer archive.Close()
 	for _, part := range archive.File {

@@ -57,6 +57,8 @@ type Provenance struct {
 	Prompts     []string
 	PromptCount int
 	Methods     string
+	// Imports is the log of the files that replies came from: what was read, joined and skipped.
+	Imports []string
 	// Notes are caveats about the whole study.
 	Notes []string
 }

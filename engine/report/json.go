@@ -100,6 +100,7 @@ type jsonProvenance struct {
 	Prompts     []string            `json:"prompts"`
 	PromptCount int                 `json:"prompt_count"`
 	Methods     string              `json:"methods"`
+	Imports     []string            `json:"imports,omitempty"`
 	Notes       []string            `json:"notes"`
 	TableNotes  map[string][]string `json:"table_notes"`
 }
@@ -160,7 +161,7 @@ func jsonProvenanceOf(doc *Document) jsonProvenance {
 		Study: p.Study, Kind: p.Kind, Version: p.Version, First: p.First.UTC(), Last: p.Last.UTC(),
 		Embedders: p.Embedders, Seed: p.Seed,
 		Prompts: p.Prompts, PromptCount: p.PromptCount, Methods: p.Methods,
-		Notes: p.Notes, TableNotes: map[string][]string{},
+		Imports: p.Imports, Notes: p.Notes, TableNotes: map[string][]string{},
 	}
 	for _, m := range p.Models {
 		t := m.Tally

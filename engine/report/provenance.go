@@ -99,6 +99,9 @@ func facts(p Provenance) []term {
 		}
 		terms = append(terms, term{m.Name, strings.Join(parts, "; ")})
 	}
+	for _, line := range p.Imports {
+		terms = append(terms, term{"Import", line})
+	}
 	if len(p.Embedders) > 0 {
 		terms = append(terms, term{"Embedded with", embedders(p)})
 	}

@@ -21,6 +21,8 @@ const (
 	Culture  = "culture"
 	Language = "language"
 	Item     = "item"
+	// People names a collection of people's texts. Their samples have it in place of a Model.
+	People = "people"
 )
 
 // Study is no sample's facet. In a filter, it names another study of the store as the place to look.

@@ -134,3 +134,16 @@ func (s *Sample) Has(filter Facets) bool {
 	}
 	return true
 }
+
+// Respondent names the imported reading that tells one person's answers from another's.
+const Respondent = "respondent"
+
+// Given returns a reading as it came with the sample's import, or "".
+func (s *Sample) Given(name string) string {
+	for _, reading := range s.Imported {
+		if reading.Name == name {
+			return reading.Value
+		}
+	}
+	return ""
+}

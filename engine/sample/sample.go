@@ -50,6 +50,9 @@ type Sample struct {
 	Failure string
 	Time    time.Time
 
+	// Imported holds the readings that came with an import, as they were written there.
+	Imported []Reading
+
 	Corrected, Excluded bool
 	// Marks holds each reviewer's current mark of each kind.
 	Marks []Mark

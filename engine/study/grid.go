@@ -98,4 +98,6 @@ type ImportedCell struct {
 	Prompt  string `json:"prompt,omitempty"`
 	// Extract reads the metaphor's sentence from each reply. Otherwise the text is taken whole.
 	Extract bool `json:"extract,omitempty"`
+	// People marks texts that people wrote. Model then names their collection, and Concept may be "".
+	People bool `json:"people,omitempty"`
 }

@@ -202,6 +202,10 @@ func renumber(samples []sample.Sample, count int) {
 // applyMarks takes marks in order of time, and keeps each reviewer's last of each kind.
 func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []store.Mark) {
 	for _, stored := range history {
+		if name, ok := ImportedReading(stored); ok {
+			addImported(s, name, stored.Value)
+			continue
+		}
 		mark := MarkOf(stored)
 		s.Marks = slices.DeleteFunc(s.Marks, func(m sample.Mark) bool { return m.Reviewer == mark.Reviewer && m.Kind == mark.Kind })
 		if mark.Value != "" {

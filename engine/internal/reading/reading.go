@@ -67,6 +67,16 @@ func (k *Kind) byReviewer(s *sample.Sample) ([]sample.Reading, bool) {
 	return nil, false
 }
 
+// byImport reads what came with the sample, and finds its place in the text.
+func (k *Kind) byImport(s *sample.Sample) ([]sample.Reading, bool) {
+	given := s.Given(k.Name)
+	values := k.Typed(given)
+	if start := strings.Index(s.Text, given); len(values) == 1 && start >= 0 {
+		values[0].Span = sample.Span{Start: start, End: start + len(given)}
+	}
+	return values, given != ""
+}
+
 // Kinds are the readings of a study.
 type Kinds []*Kind
 
@@ -115,7 +125,7 @@ type openReader struct {
 
 // open returns the readers of a group, the strongest first.
 func (k *Kind) open(ctx context.Context, data audit.Data, group *audit.Group) ([]openReader, error) {
-	readers := []openReader{{sample.ByReviewer, k.byReviewer}}
+	readers := []openReader{{sample.ByReviewer, k.byReviewer}, {sample.ByImport, k.byImport}}
 	for _, reader := range k.Readers {
 		read, err := reader.Open(ctx, data, group)
 		if err != nil {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 )
@@ -132,6 +133,20 @@ func (t *Talk) check() error {
 			return fmt.Errorf("slide %d: give only one of show, pane, reply and against", i+1)
 		case subjects == 0 && s.Title+s.Text == "":
 			return fmt.Errorf("slide %d is empty", i+1)
+		}
+	}
+	return nil
+}
+
+// Fits checks each slide's choices against the study's panes.
+func (t *Talk) Fits(panes []figure.Pane) error {
+	for i, slide := range t.Slides {
+		at := slices.IndexFunc(panes, func(pane figure.Pane) bool { return pane.Name == slide.Pane })
+		if at < 0 {
+			continue
+		}
+		if err := views.CheckChoices(panes[at], slide.Choices.Facets()); err != nil {
+			return fmt.Errorf("slide %d: %w", i+1, err)
 		}
 	}
 	return nil

@@ -1,7 +1,7 @@
 package intake
 
 import (
-	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,16 +19,19 @@ type answer struct {
 	finish provider.Finish
 }
 
-// finishes holds the words with which APIs and harnesses say that a reply did not end by itself.
-var finishes = map[string]provider.Finish{
-	"length": provider.CutShort, "max_tokens": provider.CutShort, "max_output_tokens": provider.CutShort,
-	"model_length": provider.CutShort, "model_context_window_exceeded": provider.CutShort, "error": provider.CutShort, "abort": provider.CutShort,
-	"content_filter": provider.Refused, "refusal": provider.Refused, "safety": provider.Refused,
+// finishOf knows the words with which APIs and harnesses say that a reply did not end by itself.
+func finishOf(reason string) provider.Finish {
+	switch strings.ToLower(reason) {
+	case "length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded", "error", "abort":
+		return provider.CutShort
+	case "content_filter", "refusal", "safety", "recitation", "blocklist", "prohibited_content", "spii":
+		return provider.Refused
+	}
+	return provider.Finished
 }
 
-func finishOf(reason string) provider.Finish { return finishes[strings.ToLower(reason)] }
-
-// answersIn reads a cell: one text, or a list of texts, of choices, of a chat's messages or of one message's parts.
+// answersIn reads a cell: one text, or a list of texts, of choices, of a chat's messages, of one
+// message's parts or of Label Studio's annotations.
 func answersIn(cell string) ([]answer, error) {
 	list, ok := listIn(cell)
 	switch {
@@ -37,35 +40,65 @@ func answersIn(cell string) ([]answer, error) {
 	case !ok:
 		return []answer{{text: cell}}, nil
 	case slices.ContainsFunc(list, has("role")):
-		// Earlier turns are examples or context. Only the last can be the reply.
-		for _, message := range slices.Backward(list) {
-			if role := message.Get("role").Str; role == "assistant" || role == "model" {
-				return []answer{messageOf(message)}, nil
-			} else if role != "" {
-				break
-			}
-		}
-		return nil, nil
+		return lastTurn(list), nil
 	case slices.ContainsFunc(list, has("type")):
 		return []answer{partsOf(list)}, nil
+	case slices.ContainsFunc(list, has("result")):
+		return annotationsOf(list), nil
 	}
 	answers := make([]answer, len(list))
 	for i, item := range list {
-		switch {
-		case item.Type != gjson.JSON:
-			answers[i].text = sheet.Clean(item.String())
-		case has("message")(item):
-			answers[i] = messageOf(item.Get("message"))
-		case has("text")(item):
-			answers[i].text = sheet.Clean(item.Get("text").Str)
-		default:
-			return nil, errors.New("item " + strconv.Itoa(i+1) + " of the list is no text: give the path to one, as in --column text=choices.0.message.content")
-		}
-		if item.IsObject() {
-			answers[i].finish = max(answers[i].finish, finishOf(item.Get("finish_reason").Str), finishOf(item.Get("stop_reason").Str))
+		if answers[i], ok = choiceOf(item); !ok {
+			return nil, fmt.Errorf("item %d of the list is no text: give the path to one, as in --column text=choices.0.message.content", i+1)
 		}
 	}
 	return answers, nil
+}
+
+// lastTurn gives a chat's reply, if it ends with one. Earlier turns are examples or context.
+func lastTurn(messages []gjson.Result) []answer {
+	for _, message := range slices.Backward(messages) {
+		switch message.Get("role").Str {
+		case "":
+		case "assistant", "model":
+			return []answer{messageOf(message)}
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+func choiceOf(item gjson.Result) (a answer, ok bool) {
+	switch {
+	case item.Type != gjson.JSON:
+		return answer{text: sheet.Clean(item.String())}, true
+	case has("message")(item):
+		a = messageOf(item.Get("message"))
+	case has("content.parts")(item), has("finishReason")(item):
+		a = messageOf(item.Get("content"))
+	case has("text")(item):
+		a.text = sheet.Clean(item.Get("text").Str)
+	default:
+		return a, false
+	}
+	for _, key := range []string{"finish_reason", "stop_reason", "finishReason"} {
+		a.finish = max(a.finish, finishOf(item.Get(key).Str))
+	}
+	return a, true
+}
+
+// annotationsOf gives what people typed into Label Studio's text areas.
+func annotationsOf(annotations []gjson.Result) (answers []answer) {
+	for _, annotation := range annotations {
+		if annotation.Get("was_cancelled").Bool() {
+			continue
+		}
+		for _, text := range annotation.Get(`result.#(type=="textarea")#.value.text|@flatten`).Array() {
+			answers = append(answers, answer{text: sheet.Clean(text.String())})
+		}
+	}
+	return answers
 }
 
 func has(key string) func(gjson.Result) bool {
@@ -73,23 +106,29 @@ func has(key string) func(gjson.Result) bool {
 }
 
 func messageOf(message gjson.Result) answer {
-	content := message.Get("content")
-	if refusal := message.Get("refusal").Str; refusal != "" {
+	refusal, content := message.Get("refusal").Str, message.Get("content")
+	switch {
+	case refusal != "":
 		return answer{sheet.Clean(refusal), provider.Refused}
-	} else if content.IsArray() {
+	case content.IsArray():
 		return partsOf(content.Array())
+	case has("parts")(message):
+		return partsOf(message.Get("parts").Array())
 	}
 	return answer{text: sheet.Clean(content.Str)}
 }
 
-// partsOf leaves out reasoning, pictures and calls of tools.
+// partsOf leaves out reasoning, pictures and calls of tools. Gemini's parts have no type.
 func partsOf(parts []gjson.Result) (a answer) {
 	for _, part := range parts {
 		switch part.Get("type").Str {
-		case "text", "output_text":
-			a.text += part.Get("text").Str
+		case "text", "output_text", "":
+			if !part.Get("thought").Bool() {
+				a.text += part.Get("text").Str
+			}
 		case "refusal":
-			a.text, a.finish = a.text+part.Get("refusal").Str, provider.Refused
+			a.text += part.Get("refusal").Str
+			a.finish = provider.Refused
 		}
 	}
 	a.text = sheet.Clean(a.text)
@@ -102,7 +141,7 @@ func listIn(cell string) ([]gjson.Result, bool) {
 		return nil, false
 	}
 	if !gjson.Valid(cell) {
-		cell = pythonWord.ReplaceAllStringFunc(cell, asJSON)
+		cell = numpyText.ReplaceAllString(pythonWord.ReplaceAllStringFunc(cell, asJSON), "$1")
 		// NumPy parts its items with spaces alone.
 		cell = strings.NewReplacer("\x00\x01", ",", "\x00", "", "\x01", "").Replace(betweenTexts.ReplaceAllString(cell, "\x00\x01"))
 	}
@@ -111,6 +150,7 @@ func listIn(cell string) ([]gjson.Result, bool) {
 
 var (
 	pythonWord   = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\b(?:None|nan|True|False)\b`)
+	numpyText    = regexp.MustCompile(`np\.str_\((\x01[^\x00]*\x00)\)`)
 	betweenTexts = regexp.MustCompile(`\x00\s+\x01`)
 )
 

@@ -5,7 +5,6 @@ package intake
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -26,14 +25,22 @@ type Options struct {
 	// Columns maps a field to a column, and Constants gives it one value.
 	Columns, Constants map[string]string
 	Sheet, Encoding    string
-	// Wide is the field whose values have a column each, and Default a culture to read as Default.
-	Wide, Default string
+	// Wide is the field whose values have a column each. Replies may name those columns.
+	Wide    string
+	Replies []string
+	// Default is a culture to read as Default. Renames gives concepts and cultures other names.
+	Default string
+	Renames map[string]string
+	// People names the collection that the texts belong to, if they are people's.
+	People string
 	// SkipEmpty passes over rows with no text, which are otherwise an error.
 	SkipEmpty bool
 	// IgnoreVectors says why the files' vectors are not wanted, if they are not.
 	IgnoreVectors string
-	// Independent takes every file for new replies, and DryRun stages nothing.
-	Independent, DryRun bool
+	// Independent takes every row for a new reply. OnlyNew takes none whose text is stored already.
+	Independent, OnlyNew bool
+	// DryRun stages nothing.
+	DryRun bool
 	// SameEmbedder takes the user's word that all vectors are from one embedder.
 	SameEmbedder bool
 }
@@ -44,10 +51,13 @@ type Intake struct {
 	// paths tell a culture in a file's name from the part that all the names share.
 	paths                      []string
 	models, concepts, cultures *names
+	// asked lists the concepts of the study's models, and stems the ways in which it opens a metaphor on each.
+	asked []string
+	stems []stem
 
 	// Cells are in the order first seen.
 	Cells   []*Cell
-	byPlace map[[3]string]*Cell
+	byPlace map[Place]*Cell
 	files   []*file
 	spool   spool
 	width   int
@@ -59,9 +69,16 @@ type Intake struct {
 	long, short int
 }
 
+// Place is where a cell stands. For people's texts, Model names their collection, and Concept may be "".
+type Place struct {
+	Model, Concept, Culture string
+	People                  bool
+}
+
 // Cell is the replies of one model, concept and culture.
 type Cell struct {
-	Model, Concept, Culture, Prompt string
+	Place
+	Prompt string
 
 	temperature string
 	replies     []reply
@@ -69,25 +86,35 @@ type Cell struct {
 
 // reply is kept small, since all of an import's are in memory at once.
 type reply struct {
-	// id is the name of the first reply with this text.
-	id store.ID
-	// place and length say where its text is in the spool.
-	place  int64
+	// text is the name of the first reply with this text, and row a hash of the row's id, or zero.
+	text, row store.ID
+	// offset and length say where its text is in the spool.
+	offset int64
 	length int32
 	finish provider.Finish
 	file   *file
+	given  []givenReading
+	// id is its name in the store, and known is set if the store has it already.
+	id    store.ID
+	known bool
 }
 
 type file struct {
 	summary sheet.Summary
 	// digest covers the replies that were read, so it is the same however the file was saved.
 	digest hash.Hash
+	// isSurvey is set for a survey page's answers, whose ids were drawn at random.
+	isSurvey bool
 }
 
 // New starts an import of the files at paths into a study, whose spellings it keeps.
 func New(into *study.Study, paths []string, options Options) *Intake {
-	in := &Intake{options: options, paths: paths, byPlace: map[[3]string]*Cell{}, space: NewSpace()}
+	in := &Intake{options: options, paths: paths, byPlace: map[Place]*Cell{}, space: NewSpace()}
 	in.models, in.concepts, in.cultures = namesOf(into, options.Default)
+	in.concepts.rename(options.Renames)
+	in.cultures.rename(options.Renames)
+	in.asked = into.ModelConcepts()
+	in.stems = stemsOf(into)
 	return in
 }
 
@@ -98,27 +125,18 @@ func (in *Intake) Read(ctx context.Context, path string, stream io.Reader) error
 		return err
 	}
 	defer table.Close()
-	r := rowReader{Intake: in, table: table, file: &file{digest: sha256.New()}, spaces: map[string]*Space{}}
-	if err := r.findConstants(path); err != nil {
+	r := &fileReader{
+		Intake: in, path: path, table: table, file: &file{digest: sha256.New(), isSurvey: table.Has("people")},
+		cultureColumn: table.Column("culture"), spaces: map[string]*Space{},
+	}
+	if err := r.readRows(ctx); err != nil {
 		return err
 	}
-	for row, err := range table.Rows() {
-		if err := errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		if err := r.read(row); err != nil {
-			return err
-		}
-	}
-	if in.options.Wide != "" {
-		r.assumed = append(r.assumed, r.wideNote())
-	}
-	r.file.summary = table.Summary()
-	r.file.summary.Name = filepath.Base(path) // the notes go into reports, which get published
-	r.file.summary.Understood = append(r.file.summary.Understood, r.assumed...)
+	r.file.summary = r.summary()
 	in.files = append(in.files, r.file)
 	for _, model := range slices.Sorted(maps.Keys(r.spaces)) {
-		if _, err := in.CheckSpace(r.spaces[model], fmt.Sprintf("%s: the vectors of %s and those of other files or models", path, model)); err != nil {
+		which := fmt.Sprintf("%s: the vectors of %s and those of other files or models", path, model)
+		if _, err := in.CheckSpace(r.spaces[model], which); err != nil {
 			return err
 		}
 		in.space.join(r.spaces[model])
@@ -138,7 +156,7 @@ func (in *Intake) CheckSpace(other *Space, which string) (sure bool, _ error) {
 }
 
 func (in *Intake) open(path string, stream io.Reader) (*sheet.Reader, error) {
-	wanted, err := fieldsFor(in.options.Wide)
+	wanted, err := fieldsFor(in.options)
 	if err != nil {
 		return nil, err
 	}
@@ -152,12 +170,12 @@ func (in *Intake) open(path string, stream io.Reader) (*sheet.Reader, error) {
 	return sheet.Open(path, options)
 }
 
-func (in *Intake) cell(model, concept, culture string) *Cell {
-	place := [3]string{model, concept, culture}
+func (in *Intake) cell(place Place) *Cell {
 	cell := in.byPlace[place]
 	if cell == nil {
-		cell = &Cell{Model: strings.Clone(model), Concept: strings.Clone(concept), Culture: strings.Clone(culture)}
-		in.Cells, in.byPlace[place] = append(in.Cells, cell), cell
+		cell = &Cell{Place: place}
+		in.Cells = append(in.Cells, cell)
+		in.byPlace[place] = cell
 	}
 	return cell
 }
@@ -167,3 +185,15 @@ func (in *Intake) Width() int { return in.width }
 
 // Close removes the temporary file.
 func (in *Intake) Close() { in.spool.close() }
+
+// summary names the file without its folder, since it is kept with the study.
+func (r *fileReader) summary() sheet.Summary {
+	summary := r.table.Summary()
+	summary.Name = filepath.Base(r.path)
+	summary.Understood = append(summary.Understood, r.assumed...)
+	if r.wide != nil {
+		summary.Ignored = r.wide.ignored
+	}
+	summary.Ignored = slices.DeleteFunc(summary.Ignored, func(name string) bool { return strings.TrimSpace(name) == "" })
+	return summary
+}

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/troposcope/troposcope/engine/internal/culture"
+	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -25,6 +27,8 @@ type names struct {
 	proper, key func(spelling string) string
 	bySpelling  map[string]string
 	byKey       map[string]string
+	// renames gives the user's name for a spelling, by its folded form.
+	renames map[string]string
 	// joined lists the spellings that were read as another.
 	joined []string
 }
@@ -44,7 +48,9 @@ func namesOf(s *study.Study, asDefault string) (models, concepts, cultures *name
 	models.start()
 	for _, cell := range s.Imported {
 		models.start(cell.Model)
-		concepts.start(cell.Concept)
+		if cell.Concept != "" {
+			concepts.start(cell.Concept)
+		}
 		cultures.start(cell.Culture)
 	}
 	if asDefault != "" {
@@ -77,13 +83,29 @@ func (n *names) start(known ...string) {
 	}
 }
 
+func (n *names) rename(renames map[string]string) {
+	n.renames = map[string]string{}
+	for old, name := range renames {
+		n.renames[sheet.Fold(old)] = name
+	}
+	if len(renames) > 0 {
+		clear(n.bySpelling) // so that each name is read anew, even if the study has it
+	}
+}
+
+// renamed is the name that the user gave a spelling, or "".
+func (n *names) renamed(spelling string) string { return n.renames[sheet.Fold(spelling)] }
+
+// has reports whether a spelling is that of a name which has come before.
+func (n *names) has(spelling string) bool { return n.byKey[n.key(n.proper(spelling))] != "" }
+
 // of returns the name under which a spelling is kept: that of the first with its key.
 func (n *names) of(spelling string) string {
 	if name, ok := n.bySpelling[spelling]; ok {
 		return name
 	}
 	spelling = strings.Clone(spelling)
-	proper := n.proper(spelling)
+	proper := n.proper(cmp.Or(n.renamed(spelling), spelling))
 	name, ok := n.byKey[n.key(proper)]
 	if !ok {
 		name, n.byKey[n.key(proper)] = proper, proper
@@ -119,7 +141,8 @@ func (n *names) note() string {
 func cultureInName(path string, all []string, asked bool) string {
 	words := wordsOf(path)
 	own := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		return len(all) > 1 && !slices.ContainsFunc(all, func(other string) bool { return !slices.Contains(wordsOf(other), word) })
+		lacks := func(other string) bool { return !slices.Contains(wordsOf(other), word) }
+		return len(all) > 1 && !slices.ContainsFunc(all, lacks)
 	})
 	if whole := strings.Join(own, " "); culture.Known(whole) || asked && whole != "" {
 		return whole

@@ -28,21 +28,43 @@ func (in *Intake) Notes() (notes []string) {
 	return append(notes, in.remarks.Lines()...)
 }
 
-// Advice says how to make Default of a culture that looks like a baseline, or is empty.
+// Advice says how the files might be read better.
 func (in *Intake) Advice() []string {
-	if in.cultures.byKey[in.cultures.key(study.DefaultCulture)] != "" {
+	return slices.Concat(in.baselineAdvice(), in.readingAdvice())
+}
+
+// readingAdvice points to the columns of images and lessons that were not asked for.
+func (in *Intake) readingAdvice() (advice []string) {
+	for _, field := range []string{"image", "lesson"} {
+		for _, f := range in.files {
+			i := slices.IndexFunc(f.summary.Ignored, func(name string) bool { return sheet.Fold(name) == field })
+			if i >= 0 && !slices.Contains(f.summary.Understood, "excluded") { // our own samples table has what the rules read
+				advice = append(advice, fmt.Sprintf("If the column %q names each text's %s, give the same command with --column %[2]s=%[1]s.",
+					f.summary.Ignored[i], field))
+				break
+			}
+		}
+	}
+	return advice
+}
+
+// baselineAdvice says how to make Default of a culture that looks like a baseline.
+func (in *Intake) baselineAdvice() []string {
+	if in.cultures.has(study.DefaultCulture) {
 		return nil
 	}
 	for _, cell := range in.Cells {
 		if baseline.MatchString(sheet.Fold(cell.Culture)) {
 			return []string{fmt.Sprintf("%q is read as a culture. If its replies were asked for with no culture, make it Default, "+
-				"which the others are set against: undo this with `troposcope import --undo`, and import again with --default %[1]q", cell.Culture)}
+				"which the others are set against: undo this with `troposcope import --undo`, and import again with --default %[1]q",
+				cell.Culture)}
 		}
 	}
 	return nil
 }
 
-var baseline = regexp.MustCompile(`^(base(line)?|control|neutral|generic|general|universal|vanilla|plain|any|blank|unprompted|no(country|context|persona))$`)
+var baseline = regexp.MustCompile(
+	`^(base(line)?|control|neutral|generic|general|universal|vanilla|plain|any|blank|unprompted|no(country|context|persona))$`)
 
 // summaries has one entry for all the files that were read alike.
 func (in *Intake) summaries() (alike []sheet.Summary) {

@@ -3,14 +3,13 @@ package intake
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
@@ -18,163 +17,161 @@ import (
 // stageBytes bounds one commit of what no study shows yet.
 const stageBytes = 16 << 20
 
+// Target is where an import goes.
+type Target struct {
+	Store  *store.Store
+	Commit func(*store.Batch) error
+	// Groups has an entry for each cell. Shown holds the keys of those that some study shows.
+	Groups []*audit.Group
+	Shown  map[store.Key]bool
+	// Status says what the study will make of a reply.
+	Status func(*audit.Group, provider.Reply) sample.Status
+}
+
 // Records is what an import adds to a store.
 type Records struct {
-	// Batch holds the new replies of cells that are in sight, and must be committed together with the study.
+	// Batch holds what is in sight at once, and must be committed together with the study.
 	store.Batch
 	// Added counts the new replies, and Known those that the store had already.
 	Added, Known int
+	// Tally says what becomes of the new replies.
+	Tally sample.Tally
+	// Reread counts the known replies that were given other readings.
+	Reread int
 	// Staged lists the series that were written ahead, to be dropped if the study is not.
 	Staged []store.Key
 }
 
 // Stage writes what stays out of sight until the returned batch is committed: the new vectors, and
-// the replies of series that no study shows. Groups has an entry for each cell. It returns the
-// records with an error too.
-func (in *Intake) Stage(ctx context.Context, s *store.Store, commit func(*store.Batch) error, groups []*audit.Group, shown map[store.Key]bool) (*Records, error) {
-	w := writer{in: in, commit: commit, now: time.Now()}
-	held := make([]*holding, len(in.Cells))
-	order := make([]int, len(in.Cells))
-	for i, group := range groups {
-		var series store.Series
-		if shown[group.Key()] {
+// the replies of series that no study shows. It returns the records with an error too.
+func (in *Intake) Stage(ctx context.Context, target Target) (*Records, error) {
+	w := writer{in: in, target: target, now: time.Now()}
+	series, held := make([]*seriesState, len(in.Cells)), make([]*holding, len(in.Cells))
+	for i, group := range target.Groups {
+		var stored store.Series
+		if target.Shown[group.Key()] {
 			var err error
-			if series, err = s.Series(group.Key()); err != nil {
+			if stored, err = target.Store.Series(group.Key()); err != nil {
 				return &w.Records, err
 			}
 		}
-		held[i], order[i] = newHolding(series.Replies), i
-		held[i].key, held[i].shown = group.Key(), shown[group.Key()]
+		series[i], held[i] = newSeriesState(in.Cells[i], group, stored), newHolding(stored.Replies)
+	}
+	if err := in.identify(held); err != nil {
+		return &w.Records, err
 	}
 	// In the store's own order, each commit fills new pages and rewrites few.
-	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(held[a].key[:], held[b].key[:]) })
-	w.repeats = in.repeats(held)
-	for _, i := range order {
-		if err := w.add(ctx, in.Cells[i], groups[i], held[i]); err != nil {
+	slices.SortFunc(series, func(a, b *seriesState) int { return bytes.Compare(a.key[:], b.key[:]) })
+	for _, s := range series {
+		if err := w.addCell(ctx, s); err != nil {
 			return &w.Records, err
 		}
-		held[i], in.Cells[i].replies = nil, nil
+		s.cell.replies = nil
 	}
 	return &w.Records, w.flush()
 }
 
-// holding is the replies that a cell has so far.
-type holding struct {
+// seriesState is what the writer needs to know of a cell's stored records.
+type seriesState struct {
+	cell  *Cell
+	group *audit.Group
 	key   store.Key
-	shown bool
-	ids   map[store.ID]bool
-	next  int
+	// next is the index of the next reply.
+	next int
+	// given holds the readings that earlier imports brought.
+	given map[givenKey]string
 }
 
-func newHolding(replies []store.Reply) *holding {
-	h := &holding{}
-	for _, r := range replies {
-		h.take(r.ID)
-		h.next = max(h.next, r.Index+1)
+type givenKey struct {
+	reply store.ID
+	name  string
+}
+
+func newSeriesState(cell *Cell, group *audit.Group, stored store.Series) *seriesState {
+	s := &seriesState{cell: cell, group: group, key: group.Key(), given: map[givenKey]string{}}
+	for _, r := range stored.Replies {
+		s.next = max(s.next, r.Index+1)
 	}
-	return h
-}
-
-func (h *holding) take(id store.ID) {
-	if h.ids == nil {
-		h.ids = map[store.ID]bool{}
-	}
-	h.ids[id] = true
-}
-
-// replyID names the nth reply with this text in its file and cell, so that a file imported again,
-// saved anew or grown gives the same names. A salt tells an independent reply from its twin.
-func replyID(text string, nth int, salt []byte) store.ID {
-	return store.IDOf(append(binary.AppendUvarint(append(salt[:len(salt):len(salt)], 0), uint64(nth)), text...))
-}
-
-// repeats finds the files that repeat replies already taken: those with which more than half of
-// the distinct texts are shared. Counting each text once keeps a second batch from a collapsed
-// model, which shares its one common text with the first, from passing for the same file.
-func (in *Intake) repeats(held []*holding) map[*file]bool {
-	type overlap struct{ own, before, shared int }
-	overlaps := map[*file]*overlap{}
-	for _, f := range in.files {
-		overlaps[f] = &overlap{}
-	}
-	for i, cell := range in.Cells {
-		seenIn := map[store.ID]*file{}
-		var current *file
-		for _, r := range cell.replies {
-			o := overlaps[r.file]
-			if r.file != current {
-				current = r.file
-				o.before += len(held[i].ids) + len(seenIn)
-			}
-			earlier := seenIn[r.id]
-			if earlier == r.file {
-				continue
-			}
-			seenIn[r.id] = r.file
-			if o.own++; earlier != nil || held[i].ids[r.id] {
-				o.shared++
-			}
+	for _, mark := range stored.Marks {
+		if name, ok := corpus.ImportedReading(mark); ok {
+			s.given[givenKey{mark.Reply, name}] = mark.Value
 		}
 	}
-	repeats := map[*file]bool{}
-	for f, o := range overlaps {
-		repeats[f] = !in.options.Independent && 2*o.shared > min(o.own, o.before)
-	}
-	return repeats
+	return s
 }
 
 type writer struct {
 	Records
-	in      *Intake
-	commit  func(*store.Batch) error
-	now     time.Time
-	repeats map[*file]bool
+	in     *Intake
+	target Target
+	now    time.Time
 
 	ahead      store.Batch
 	aheadBytes int
 }
 
-func (w *writer) add(ctx context.Context, cell *Cell, group *audit.Group, held *holding) error {
+func (w *writer) addCell(ctx context.Context, s *seriesState) error {
 	into := &w.Batch
-	if !held.shown {
-		into, w.Staged = &w.ahead, append(w.Staged, held.key)
+	if !w.target.Shown[s.key] {
+		into = &w.ahead
+		w.Staged = append(w.Staged, s.key)
 	}
-	if held.next == 0 {
+	if s.next == 0 {
 		// An import that was killed may have left records here, even from another embedder.
-		w.ahead.DropSeries = append(w.ahead.DropSeries, held.key)
-		into.Descriptions = append(into.Descriptions, corpus.Describe(group))
+		w.ahead.DropSeries = append(w.ahead.DropSeries, s.key)
+		into.Descriptions = append(into.Descriptions, corpus.Describe(s.group))
 	}
-	var current *file
-	var seen map[store.ID]int
-	for _, r := range cell.replies {
-		if r.file != current {
-			current, seen = r.file, map[store.ID]int{}
-		}
-		width := 0
-		if r.finish == provider.Finished {
-			width = w.in.width
-		}
-		text, vector, err := w.in.spool.read(r.place, int(r.length), width)
-		if err := errors.Join(err, ctx.Err()); err != nil {
+	for i := range s.cell.replies {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		id := replyID(text, seen[r.id], nil)
-		if held.ids[id] && !w.repeats[r.file] {
-			id = replyID(text, seen[r.id], r.file.digest.Sum(nil))
-		}
-		if seen[r.id]++; held.ids[id] {
+		r := &s.cell.replies[i]
+		changed := w.addReadings(s, r)
+		if r.known {
 			w.Known++
+			if changed {
+				w.Reread++
+			}
 			continue
 		}
-		held.take(id)
-		into.Replies = append(into.Replies, store.Reply{Series: held.key, Index: held.next, ID: id, Time: w.now, Text: text, Finish: int(r.finish)})
-		held.next++
-		w.Added++
-		if err := w.stage(held.key, id, len(text), vector); err != nil {
+		if err := w.addReply(into, s, r); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// addReadings stores the readings that a reply does not have yet. It keeps the respondent that it first came with.
+func (w *writer) addReadings(s *seriesState, r *reply) (changed bool) {
+	for _, given := range r.given {
+		key := givenKey{r.id, given.name}
+		if s.given[key] == given.value || given.name == sample.Respondent && s.given[key] != "" {
+			continue
+		}
+		s.given[key], changed = given.value, true
+		w.Marks = append(w.Marks, corpus.NewImportedReading(s.key, r.id, w.now, given.name, given.value))
+	}
+	return changed
+}
+
+func (w *writer) addReply(into *store.Batch, s *seriesState, r *reply) error {
+	width := 0
+	if r.finish == provider.Finished && !s.cell.People {
+		width = w.in.width
+	}
+	text, vector, err := w.in.spool.read(r.offset, int(r.length), width)
+	if err != nil {
+		return err
+	}
+	into.Replies = append(into.Replies, store.Reply{Series: s.key, Index: s.next, ID: r.id, Time: w.now, Text: text, Finish: int(r.finish)})
+	s.next++
+	w.Added++
+	status := w.target.Status(s.group, provider.Reply{Text: text, Finish: r.finish})
+	if status == sample.Unread && s.given[givenKey{r.id, "image"}] != "" {
+		status = sample.OK
+	}
+	w.Tally.Count(&sample.Sample{Status: status})
+	return w.stage(s.key, r.id, len(text), vector)
 }
 
 // stage adds a reply's vector, if it has one, and commits once enough has gathered.
@@ -195,7 +192,7 @@ func (w *writer) stage(series store.Key, id store.ID, textBytes int, vector []fl
 
 func (w *writer) flush() (err error) {
 	if !w.in.options.DryRun && len(w.ahead.Replies)+len(w.ahead.Blocks)+len(w.ahead.DropSeries) > 0 {
-		err = w.commit(&w.ahead)
+		err = w.target.Commit(&w.ahead)
 	}
 	w.ahead, w.aheadBytes = store.Batch{}, 0
 	return err

@@ -42,7 +42,8 @@ func NewSpace() *Space {
 
 // Add takes in a reply's vector.
 func (s *Space) Add(concept, text string, vector []float32) {
-	if s.Width = cmp.Or(s.Width, len(vector)); len(vector) < narrowestSpace || len(vector) != s.Width {
+	s.Width = cmp.Or(s.Width, len(vector))
+	if len(vector) < narrowestSpace || len(vector) != s.Width {
 		return
 	}
 	vector = vector[:min(len(vector), sketchedWidth)]
@@ -54,9 +55,10 @@ func (s *Space) Add(concept, text string, vector []float32) {
 
 func (s *Space) addCentre(concept string, more *centre) {
 	c := s.concepts[concept]
-	if c == nil && len(s.concepts) == mostConcepts {
-		return
-	} else if c == nil {
+	if c == nil {
+		if len(s.concepts) == mostConcepts {
+			return
+		}
 		c = &centre{sum: make([]float32, len(more.sum))}
 		s.concepts[concept] = c
 	}

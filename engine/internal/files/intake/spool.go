@@ -27,8 +27,8 @@ func (s *spool) add(text string, vector []float32) (place int64, err error) {
 		_ = os.Remove(s.file.Name()) // where the system allows it, not even a kill leaves the file behind
 		s.out = bufio.NewWriterSize(s.file, 1<<20)
 	}
-	s.out.Write(bytesOf(vector))
-	_, err = s.out.WriteString(text)
+	s.out.WriteString(text)
+	_, err = s.out.Write(bytesOf(vector))
 	place, s.size = s.size, s.size+int64(4*len(vector)+len(text))
 	return place, spoolError(err)
 }
@@ -38,10 +38,13 @@ func (s *spool) read(place int64, length, width int) (string, []float32, error) 
 	if err := s.out.Flush(); err != nil {
 		return "", nil, spoolError(err)
 	}
-	values := make([]float32, width+(length+3)/4)
-	both := bytesOf(values)[:4*width+length]
-	_, err := s.file.ReadAt(both, place)
-	return string(both[4*width:]), values[:width], spoolError(err)
+	both := make([]byte, length+4*width)
+	if _, err := s.file.ReadAt(both, place); err != nil {
+		return "", nil, spoolError(err)
+	}
+	vector := make([]float32, width)
+	copy(bytesOf(vector), both[length:])
+	return string(both[:length]), vector, nil
 }
 
 func (s *spool) close() {

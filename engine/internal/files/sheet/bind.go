@@ -25,7 +25,7 @@ func Fold(name string) string {
 	}, norm.NFKC.String(name))
 }
 
-// Assignments parses the FIELD=VALUE arguments of a flag, for [Options.Columns] and
+// Assignments parses the FIELD=VALUE arguments of a flag, as for [Options.Columns] and
 // [Options.Constants].
 func Assignments(flag string, arguments []string) (map[string]string, error) {
 	values := map[string]string{}
@@ -108,7 +108,7 @@ func (o Options) candidates(h header, field Field) []int {
 	if name, ok := o.Columns[field.Name]; ok {
 		return h.chosen(name)
 	}
-	if _, ok := o.Constants[field.Name]; ok {
+	if _, ok := o.Constants[field.Name]; ok || field.OnRequest {
 		return nil
 	}
 	tiers := [][]string{{field.Name}, field.Aliases}
@@ -131,9 +131,9 @@ func (o Options) taken(h header, by Field) func(int) bool {
 				return false
 			}
 			if name, ok := o.Columns[other.Name]; ok {
-				return h.folded[column] != Fold(by.Name) && slices.Contains(h.chosen(name), column)
+				return !other.Optional && h.folded[column] != Fold(by.Name) && slices.Contains(h.chosen(name), column)
 			}
-			return h.folded[column] == Fold(other.Name) && !other.Optional
+			return h.folded[column] == Fold(other.Name) && !other.Optional && !other.OnRequest
 		})
 	}
 }

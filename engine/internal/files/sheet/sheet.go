@@ -11,6 +11,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/textfile"
@@ -41,6 +42,8 @@ type Field struct {
 	Aliases []string
 	// Fallbacks serve when no alias does. The first that is present wins.
 	Fallbacks []string
+	// OnRequest fields are read only from a column that the user names.
+	OnRequest bool
 	// Optional fields are a help and no need: they play no part in finding the table, and one
 	// whose column is unclear is left unread.
 	Optional bool
@@ -85,6 +88,7 @@ type Reader struct {
 	columns []string
 	bound   map[string]int
 	marks   decimalMarks
+	saved   time.Time
 	read    int
 	remarks Remarks
 }
@@ -142,6 +146,9 @@ func (r *Reader) start(in *bufio.Reader) (err error) {
 	head, err := text.Peek(headBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
+	}
+	if isMessage(head) {
+		return r.startMessage(text)
 	}
 	opening := openingFence.Find(head)
 	_, _ = text.Discard(len(opening)) // it is in the buffer
@@ -211,6 +218,9 @@ func (r *Reader) Has(field string) bool {
 	_, constant := r.options.Constants[field]
 	return constant || r.Column(field) >= 0
 }
+
+// Saved is when a spreadsheet program last saved a workbook. It is zero for any other file.
+func (r *Reader) Saved() time.Time { return r.saved }
 
 // Close ends the reading, and closes the file if [Open] opened it.
 func (r *Reader) Close() (err error) {

@@ -21,6 +21,7 @@ func (r *Reader) startWorkbook(data []byte) error {
 		return r.damaged("workbook", err)
 	}
 	r.format, r.closers = "xlsx", append(r.closers, file.Close)
+	r.saved = workbook{file}.saved()
 	names := slices.DeleteFunc(file.GetSheetList(), func(name string) bool {
 		shown, _ := file.GetSheetVisible(name)
 		return !shown && name != r.options.Sheet
@@ -35,6 +36,16 @@ func (r *Reader) startWorkbook(data []byte) error {
 		return err
 	}
 	return r.startGrid(r.worksheet(workbook{file}, names[chosen]), false)
+}
+
+// saved is zero unless the workbook has been changed since it was made.
+func (w workbook) saved() time.Time {
+	about, err := w.GetDocProps()
+	if err != nil || about.Modified == about.Created {
+		return time.Time{}
+	}
+	modified, _ := time.Parse(time.RFC3339, about.Modified)
+	return modified
 }
 
 func (r *Reader) worksheet(w workbook, name string) source {

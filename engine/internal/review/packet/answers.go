@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
@@ -12,27 +13,44 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-const itemField, labelField, noteField, reviewerField = "item", "label", "note", "reviewer"
+// The columns of a reviewer's answers. Only a page writes the last two.
+const (
+	itemField     = "item"
+	labelField    = "label"
+	noteField     = "note"
+	reviewerField = "reviewer"
+	labelledField = "labelled_at"
+	notedField    = "noted_at"
+)
 
-// Answer is a row that has a label or a note.
+var fields = []sheet.Field{
+	{Name: itemField, Required: true}, {Name: labelField, Required: true},
+	{Name: noteField}, {Name: reviewerField}, {Name: labelledField}, {Name: notedField},
+}
+
+// Answer is what a reviewer said of one sample.
 type Answer struct {
-	// Digest and Basis are what the row's code says.
-	Digest                string
-	Basis                 sample.Basis
-	Reviewer, Label, Note string
-	row                   *sheet.Row
+	// Digest tells the sample.
+	Digest   string
+	Reviewer string
+	// Marks holds a label, a note or both. An empty Value takes an earlier one back.
+	// The Time is zero if the file does not say when they were made.
+	Marks []sample.Mark
+
+	row *sheet.Row
 }
 
 // Errorf makes an input error that names the answer's file and row.
 func (a *Answer) Errorf(format string, args ...any) error { return a.row.Errorf("", format, args...) }
 
-// Read reads a page's saved answers, or a workbook in any form that it was saved in. A reviewer
-// who is named here takes the place of any in the file.
+// Read reads a page's answers, from a file or a message, or a workbook in any form that it was
+// saved in. A reviewer who is named here takes the place of any in the file.
 func Read(path, reviewer string) (answers []Answer, _ error) {
 	if extension := strings.ToLower(filepath.Ext(path)); slices.Contains([]string{".html", ".htm", ".mhtml"}, extension) {
-		return nil, fault.Input("%s is the packet itself, which holds no answers: the reviewer must open it in the same browser, press “Save answers”, and send that file", path)
+		return nil, fault.Input("%s is the packet itself, which holds no answers: the reviewer must open it in the same browser, "+
+			"give the same name, press “Save answers”, and send that file", path)
 	}
-	file, err := sheet.Open(path, sheet.Options{Fields: []sheet.Field{{Name: itemField, Required: true}, {Name: labelField, Required: true}, {Name: noteField}, {Name: reviewerField}}})
+	file, err := sheet.Open(path, sheet.Options{Fields: fields})
 	if err != nil {
 		return nil, err
 	}
@@ -42,23 +60,64 @@ func Read(path, reviewer string) (answers []Answer, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		a := Answer{Reviewer: cmp.Or(reviewer, row.Text(reviewerField)), Label: row.Text(labelField), Note: row.Text(noteField), row: row}
-		if a.Reviewer != "" && !slices.Contains(names, a.Reviewer) {
+		a := Answer{Reviewer: cmp.Or(reviewer, row.Text(reviewerField)), row: row}
+		if a.Reviewer != "" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, a.Reviewer) }) {
 			names = append(names, a.Reviewer)
 		}
-		if a.Label+a.Note == "" {
-			continue
+		if err := a.readMarks(file); err != nil {
+			return nil, err
 		}
-		var ok bool
-		if a.Digest, a.Basis, ok = splitCode(row.Text(itemField)); !ok {
-			return nil, row.Errorf(itemField, "%q is no item of a packet: put back what the packet had here", row.Text(itemField))
+		if len(a.Marks) > 0 {
+			answers = append(answers, a)
 		}
-		answers = append(answers, a)
 	}
 	if len(answers) == 0 {
 		return nil, fault.Input("%s has no label yet", path)
 	}
 	return answers, nameAll(answers, names)
+}
+
+func (a *Answer) readMarks(file *sheet.Reader) error {
+	digest, basis, isCode := splitCode(a.row.Text(itemField))
+	label := sample.Mark{Kind: sample.Label, Value: a.row.Text(labelField), Basis: basis}
+	note := sample.Mark{Kind: sample.Note, Value: a.row.Text(noteField)}
+	var err error
+	if label.Time, err = a.timeIn(labelledField); err != nil {
+		return err
+	}
+	if note.Time, err = a.timeIn(notedField); err != nil {
+		return err
+	}
+	if label.Value != "" || !label.Time.IsZero() {
+		a.Marks = append(a.Marks, label)
+	}
+	// A workbook cannot say that a note was cleared, but a labelled row shows all that the reviewer wrote.
+	cleared := label.Value != "" && file.Has(noteField) && !file.Has(notedField)
+	if note.Value != "" || !note.Time.IsZero() || cleared {
+		a.Marks = append(a.Marks, note)
+	}
+	if len(a.Marks) > 0 && !isCode {
+		return a.row.Errorf(itemField, "%q is no item of a packet: put back what the packet had here", a.row.Text(itemField))
+	}
+	if saved := file.Saved(); !saved.IsZero() {
+		for i := range a.Marks {
+			a.Marks[i].Time = cmp.Or(a.Marks[i].Time, saved)
+		}
+	}
+	a.Digest = digest
+	return nil
+}
+
+func (a *Answer) timeIn(field string) (time.Time, error) {
+	text := a.row.Text(field)
+	if text == "" {
+		return time.Time{}, nil
+	}
+	when, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return when, a.row.Errorf(field, "%q is not a time as the page wrote it: import the file as it was sent, or delete this column", text)
+	}
+	return when, nil
 }
 
 // nameAll lets a name that was typed once stand for the whole file.
@@ -77,13 +136,15 @@ func nameAll(answers []Answer, names []string) error {
 	return nil
 }
 
-// Among finds the answer's label among a study's, in any case.
-func (a *Answer) Among(labels []string) (string, error) {
-	if a.Label == "" || slices.Contains(labels, a.Label) {
-		return a.Label, nil
+// Among finds a label among a study's, in any case.
+func (a *Answer) Among(label string, labels []string) (string, error) {
+	if label == "" || slices.Contains(labels, label) {
+		return label, nil
 	}
-	if i := slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(prose.Tidy(label), prose.Tidy(a.Label)) }); i >= 0 {
-		return labels[i], nil
+	for _, known := range labels {
+		if strings.EqualFold(prose.Tidy(known), prose.Tidy(label)) {
+			return known, nil
+		}
 	}
-	return "", a.row.Errorf(labelField, "%v", fault.Unknown("label", a.Label, labels))
+	return "", a.row.Errorf(labelField, "%v", fault.Unknown("label", label, labels))
 }

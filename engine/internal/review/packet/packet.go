@@ -3,10 +3,15 @@ package packet
 
 import (
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/review/page"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -16,17 +21,49 @@ type Packet struct {
 	Reviewer string
 	Items    []Item
 	Rubrics  []sample.Rubric
+	// Metaphors is set if that is what the texts are.
+	Metaphors bool
+	// Words are those of the reviewer's language.
+	Words *page.Words
 }
 
 // Item is one sample to label.
 type Item struct {
 	Code string
-	// Heading says what was asked for, and Rubric indexes the packet's.
-	Heading string
-	Rubric  int
-	Text    string
+	// Concept, Culture and Language say what was asked for. Any may be "".
+	Concept, Culture, Language string
+	// Rubric indexes the packet's.
+	Rubric int
+	Text   string
 	// Background is what else it takes to judge the text.
 	Background []figure.Line
+}
+
+// heading says what an item's text was asked for.
+func (p *Packet) heading(item Item) string {
+	return plain.Line(prose.Join(" · ", p.Words.For(item.Concept), p.culture(item), item.Language))
+}
+
+func (p *Packet) culture(item Item) string {
+	if item.Culture == study.DefaultCulture {
+		return p.Words.For("no culture named")
+	}
+	return p.Words.Culture(item.Culture)
+}
+
+// cultures lists those of the items.
+func (p *Packet) cultures() string {
+	const mostNamed = 12
+	var names []string
+	for _, item := range p.Items {
+		if name := p.culture(item); name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed], "…")
+	}
+	return plain.Line(strings.Join(names, ", "))
 }
 
 // letters open the codes, and tell how a packet's samples were chosen. They also keep a spreadsheet from seeing a number.

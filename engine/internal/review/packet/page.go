@@ -2,38 +2,60 @@ package packet
 
 import (
 	_ "embed" // the page
-	"encoding/hex"
-	"html/template"
 	"io"
+	"strings"
 
-	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/review/page"
 )
 
 var (
-	//go:embed page.html
-	pageHTML string
-	//go:embed page.css
-	pageCSS string
-	//go:embed page.js
-	pageJS string
+	//go:embed labels.html
+	templates string
+	//go:embed labels.js
+	script string
 )
+
+// pageData is a packet as its page shows it, in the reviewer's words.
+type pageData struct {
+	Reviewer  string
+	Metaphors bool
+	Cultures  string
+	Items     []pageItem
+	Rubrics   []pageRubric
+}
+
+type pageItem struct {
+	Code, Heading, Text string
+	Rubric              int
+	Background          []figure.Line
+}
+
+type pageRubric struct {
+	Question string
+	Labels   []pageLabel
+}
+
+// pageLabel is stored as Label, and shown as Name.
+type pageLabel struct{ Label, Name, Meaning string }
 
 // WritePage writes one HTML file that needs no network.
 func (p *Packet) WritePage(w io.Writer) error {
-	page, err := template.New("").Parse(pageHTML)
-	if err != nil {
-		return err
-	}
-	// The browser keeps each packet's progress under a key of its own.
-	identity := []byte(p.Reviewer)
+	data := pageData{Reviewer: p.Reviewer, Metaphors: p.Metaphors, Cultures: p.cultures()}
+	var identity strings.Builder
 	for _, item := range p.Items {
-		identity = append(identity, item.Code...)
+		identity.WriteString(item.Code)
+		data.Items = append(data.Items, pageItem{item.Code, p.heading(item), item.Text, item.Rubric, item.Background})
 	}
-	key := store.IDOf(identity)
-	return page.Execute(w, struct {
-		Packet *Packet
-		Key    string
-		Style  template.CSS
-		Script template.JS
-	}{p, hex.EncodeToString(key[:]), template.CSS(pageCSS), template.JS(pageJS)})
+	for _, rubric := range p.Rubrics {
+		shown := pageRubric{Question: p.Words.For(rubric.Question)}
+		for _, d := range rubric.Labels {
+			shown.Labels = append(shown.Labels, pageLabel{d.Label, p.Words.For(d.Label), p.Words.For(d.Meaning)})
+		}
+		data.Rubrics = append(data.Rubrics, shown)
+	}
+	file := page.Page{
+		Title: "Texts to label", Templates: templates, Script: script, Data: data, Identity: identity.String(), Words: p.Words,
+	}
+	return file.Write(w)
 }

@@ -16,7 +16,9 @@ import (
 const (
 	textsSheet, aboutSheet = "Texts", "What the labels mean"
 	// textWidth is that of the text's column, in characters.
-	textWidth = 80
+	textWidth    = 80
+	instructions = "On the sheet " + textsSheet + ", choose a label for each text, in order. Type your name once under " +
+		reviewerField + ", and leave the last column as it is. Then save this file and send it back."
 )
 
 // workbook keeps the errors of the many calls that fill a file.
@@ -66,7 +68,8 @@ func (p *Packet) writeTexts(b *workbook) {
 			parts = append(parts, prose.Join(": ", line.Label, line.Text))
 		}
 		text := prose.Join("\n\n", append(parts, item.Text)...)
-		b.row(textsSheet, i+2, item.Heading, prose.Clip(text, excelize.TotalCellChars/2-1), p.Rubrics[item.Rubric].Question, "", "", p.Reviewer, item.Code)
+		question := p.Words.For(p.Rubrics[item.Rubric].Question)
+		b.row(textsSheet, i+2, p.heading(item), prose.Clip(text, excelize.TotalCellChars/2-1), question, "", "", p.Reviewer, item.Code)
 		// Some programs do not fit a row to its text when they open a file.
 		const lineHeight, fewestLines = 15, 3
 		lines := max(fewestLines, 1+strings.Count(text, "\n")+utf8.RuneCountInString(text)/textWidth)
@@ -77,7 +80,8 @@ func (p *Packet) writeTexts(b *workbook) {
 	list.Sqref = fmt.Sprint("D2:D", len(p.Items)+1)
 	list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$2:$A$%d", aboutSheet, len(p.Rubrics[0].Labels)+1))
 	list.SetError(excelize.DataValidationErrorStyleStop, "Not a label", "Choose one from the list.")
-	b.check(b.AddDataValidation(textsSheet, list), b.SetPanes(textsSheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+	b.check(b.AddDataValidation(textsSheet, list))
+	b.check(b.SetPanes(textsSheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 }
 
 // writeAbout has a row for each label, and a column for each question.
@@ -88,13 +92,12 @@ func (p *Packet) writeAbout(b *workbook) {
 		rows = append(rows, []string{label.Label})
 	}
 	for _, rubric := range p.Rubrics {
-		rows[0] = append(rows[0], rubric.Question)
+		rows[0] = append(rows[0], p.Words.For(rubric.Question))
 		for i, label := range rubric.Labels {
-			rows[i+1] = append(rows[i+1], label.Meaning)
+			rows[i+1] = append(rows[i+1], p.Words.For(label.Meaning))
 		}
 	}
-	rows = append(rows, nil, []string{"What to do", "On the sheet " + textsSheet + ", choose a label for each text, in order. Type your name once under " +
-		reviewerField + ", and leave the last column as it is. Then save this file and send it back."})
+	rows = append(rows, nil, []string{"What to do", p.Words.For(instructions)})
 	for i, cells := range rows {
 		const threeLines = 45
 		b.row(aboutSheet, i+1, cells...)

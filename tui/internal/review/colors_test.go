@@ -1,0 +1,19 @@
+package review
+
+import (
+	"testing"
+
+	"github.com/troposcope/troposcope/themes"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+)
+
+func TestStereotypeIsNotTheGreenLabel(t *testing.T) {
+	labels := []string{"grounded", "stereotype", "generic", "wrong"}
+	for _, dark := range []bool{false, true} {
+		theme := themes.ForBackground(dark)
+		c := &canvas.Canvas{Theme: &theme}
+		if labelStyle(c, labels, "stereotype").FG != theme.Warning || labelStyle(c, labels, "grounded").FG != theme.Good {
+			t.Errorf("dark %t: the labels' colours do not follow their meaning", dark)
+		}
+	}
+}
