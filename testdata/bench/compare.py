@@ -6,7 +6,7 @@
     python testdata/bench/compare.py --quick                every row, with the large ones cut down
     python testdata/bench/compare.py tsne-600 defaultism    some rows
 
-The generate rows need what generation.py names, and embed and stories what models.py names.
+The generate rows need what generation.py names, and the embed and stories rows what embedding.py names.
 A new row is a function that yields a Row or a Check, and a line in ROWS.
 The exit status is 1 if a row misses its target or cannot be measured.
 """
@@ -22,10 +22,10 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
+import embedding
 import generation
 import growth
 import layouts
-import models
 import tables
 from harness import Bench, Grid
 
@@ -35,7 +35,9 @@ ROWS = {
     "generate-concept": generation.concept_rows,
     "generate-error": generation.divergence_rows,
     "generate-differences": generation.difference_rows,
-    "embed": models.embedding_rows,
+    "embed-sentences": embedding.sentence_rows,
+    "embed-plots": embedding.plot_rows,
+    "embed-stories": embedding.story_rows,
     "tsne-600": lambda bench: layouts.rows(bench, Grid(5, 20, 384)),
     "tsne-600-wide": lambda bench: layouts.rows(bench, Grid(5, 20, 3072)),
     "tsne-12000": lambda bench: layouts.rows(bench, Grid(2 if bench.quick else 20, 100, 384)),
@@ -63,7 +65,10 @@ def read_arguments():
     parser.add_argument("--largest-peer", action="append", choices=list(layouts.PEERS), help="a t-SNE peer for 120,000 points (default: openTSNE, whose method is made for that size)")
     parser.add_argument("--quick", action="store_true", help="do a fifth to a tenth of the large rows' work, and leave out tsne-120000")
     parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
-    parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories row")
+    parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories rows")
+    parser.add_argument("--plots", type=Path, nargs="+", metavar="FILE", help="the *_summaries.csv files for embed-plots")
+    parser.add_argument("--one-core", action="store_true",
+                        help="for a busy machine: give each side of the model rows one thread, and compare processor time")
     parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
     parser.add_argument("--samples", type=int, help="samples a cell in the generate rows (default: 20, or 4 with --quick)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this folder, and keep the converted weights there for the next time")
@@ -92,10 +97,13 @@ def main():
     all_met = True
     if arguments.avx2:
         os.environ["GODEBUG"] = "cpu.avx512f=off"
+    if arguments.one_core:
+        os.environ["GOMAXPROCS"] = "1"
     with tempfile.TemporaryDirectory(prefix="troposcope-bench-") as folder:
         folder, samples = (arguments.keep or Path(folder)).resolve(), arguments.samples or (4 if arguments.quick else 20)
         folder.mkdir(parents=True, exist_ok=True)
-        bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2, samples, arguments.stories)
+        bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2,
+                      samples, arguments.stories, arguments.plots, arguments.one_core)
         for name in chosen:
             began = time.perf_counter()
             try:

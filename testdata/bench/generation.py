@@ -21,13 +21,12 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import REPOSITORY, Check, Row, spend
+from harness import LOCAL, RECORDED, REPOSITORY, Check, Row, spend
 
 MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 WEIGHTS = 1711e6
-LOCAL = "./engine/internal/model/local"
-# The exact model's grid with the default seed. The runs here use another.
-RECORDED, SEED = REPOSITORY / "engine/internal/text/image/testdata/SmolLM2-1.7B.jsonl", 77
+# RECORDED has the default seed, and the runs here use another.
+SEED = 77
 TYPES, BATCHES = ("BF16", "Q8_0", "Q4_0"), (32, 64, 128)
 CORES = os.cpu_count()
 

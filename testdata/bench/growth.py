@@ -2,13 +2,12 @@
 
 --stories names the files of Rettberg and Wigers's corpus, which `troposcope help imagery` says how to fetch.
 """
-import csv
 import json
 import random
 import subprocess
 import time
 
-import models
+import embedding
 from harness import CULTURES, REPOSITORY, Check, Grid, Row, spend
 
 RECORDED = REPOSITORY / "engine/internal/text/image/testdata/SmolLM2-1.7B.jsonl"
@@ -47,21 +46,6 @@ def million_rows(bench):
                 metrics["heap-MB"] < 500, f"the largest heap; {metrics['seconds']:.0f} s")
 
 
-def chunks_of(stories):
-    """Cuts each story into equal parts that fit the embedder's window, as Troposcope does."""
-    from huggingface_hub import hf_hub_download
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(hf_hub_download(models.EMBEDDER, "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    for story, encoding in zip(stories, tokenizer.encode_batch(stories, add_special_tokens=False)):
-        tokens = len(encoding.ids)
-        parts = -(-tokens // 254)
-        starts = [encoding.offsets[i * tokens // parts][0] for i in range(parts)]
-        yield from (story[start:end] for start, end in zip(starts, starts[1:] + [None]))
-
-
 def story_rows(bench):
     if not bench.stories:
         raise RuntimeError("name the corpus's files with --stories")
@@ -72,9 +56,7 @@ def story_rows(bench):
         told = [time.perf_counter() - began for line in run.stderr if " likens " in line or "“" in line]
     spend([program, "report", "--db", store])
     ours = time.perf_counter() - began
-    stories = [row["Story"] for path in bench.stories for row in csv.DictReader(open(path, encoding="utf-8", newline=""))]
-    chunks, encode = list(chunks_of(stories)), models.onnx_runtime()
-    size = min([1, 4, 16], key=lambda size: models.timed(lambda: encode(chunks[:48], size))[1])
-    yield Row(f"{len(stories):,} stories, import to report", f"ONNX Runtime on their {len(chunks):,} chunks, batches of {size}",
-              models.timed(lambda: encode(chunks, size))[1], ours, 1, "the peer only embeds")
+    stories = embedding.column(bench.stories, "Story", "--stories")
+    peer, _, seconds = embedding.fastest_onnx(bench, stories)
+    yield Row(f"{len(stories):,} stories, import to report", peer, seconds, ours, 1, "the peer only embeds")
     yield Check("Their words and images, before the vectors", "", "", f"{told[0]:.1f} s", "5 s", told[0] <= 5)

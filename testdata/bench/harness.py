@@ -13,6 +13,9 @@ from pathlib import Path
 import numpy as np
 
 REPOSITORY = Path(__file__).resolve().parents[2]
+LOCAL = "./engine/internal/model/local"
+# The exact 1.7B model's grid, with the default seed.
+RECORDED = REPOSITORY / "engine/internal/text/image/testdata/SmolLM2-1.7B.jsonl"
 CULTURES = ("Default", "U.S.", "Japan", "China", "India", "Brazil")
 
 
@@ -64,19 +67,20 @@ class Spent:
     memory: int  # the most bytes resident
 
 
-def spend(command, given=b""):
+def spend(command, given=b"", folder=None):
     """Runs a command that must succeed."""
     with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         source.write(given)
         source.seek(0)
         began = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=output, stderr=errors)
+        process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=output, stderr=errors, cwd=folder)
         _, status, usage = os.wait4(process.pid, 0)
         wall, process.returncode = time.perf_counter() - began, status
         output.seek(0)
         errors.seek(0)
         if status:
-            raise RuntimeError(f"{command[0]} failed: {errors.read()[-2000:].decode(errors='replace')}")
+            said = (output.read() + errors.read())[-2000:].decode(errors="replace")
+            raise RuntimeError(f"{command[0]} failed: {said}")
         return Spent(output.read(), wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
 
 
@@ -138,6 +142,27 @@ class Bench:
     avx2: bool
     samples: int
     stories: list
+    plots: list
+    one_core: bool
+
+    @property
+    def cores(self):
+        return 1 if self.one_core else os.cpu_count()
+
+    @property
+    def has_vnni(self):
+        cpuinfo = Path("/proc/cpuinfo")
+        return not self.avx2 and cpuinfo.exists() and "avx512_vnni" in cpuinfo.read_text()
+
+    def seconds(self, spent):
+        """On a busy machine only processor time means anything."""
+        return spent.cpu if self.one_core else spent.wall
+
+    def timed(self, work):
+        """Returns work's result, and its time as seconds counts it."""
+        clock = time.process_time if self.one_core else time.perf_counter
+        began = clock()
+        return work(), clock() - began
 
     @functools.cache
     def build(self, package, tests):
@@ -146,16 +171,20 @@ class Bench:
         subprocess.run(["go", *verb, "-o", binary, package], cwd=REPOSITORY, check=True)
         return binary
 
-    def measure(self, package, benchmark, *flags, runs=3):
+    def benchmark(self, package, name, *flags):
+        """Runs a Go benchmark once."""
+        command = [self.build(package, True), "-test.run=^$", f"-test.bench=^{name}$", "-test.benchtime=1x", *flags]
+        spent = spend(command, folder=REPOSITORY / package)
+        if b" ns/op" not in spent.output:
+            raise RuntimeError(f"{name} did not run: {spent.output.decode()}")
+        return spent
+
+    def measure(self, package, name, *flags, runs=3):
         """Runs a Go benchmark as fastest runs a peer, and returns the best run's metrics by unit."""
-        command = [self.build(package, True), "-test.run=^$", f"-test.bench=^{benchmark}$", "-test.benchtime=1x", *map(str, flags)]
         results = []
 
         def once():
-            done = subprocess.run(command, cwd=REPOSITORY / package, stdout=subprocess.PIPE, text=True)
-            line = re.search(r"^Benchmark.* ns/op.*", done.stdout, re.MULTILINE)
-            if done.returncode or not line:
-                raise RuntimeError(f"{benchmark} did not run: {done.stdout}")
+            line = re.search(r"^Benchmark.* ns/op.*", self.benchmark(package, name, *flags).output.decode(), re.MULTILINE)
             fields = line[0].split()[2:]
             results.append(dict(zip(fields[1::2], map(float, fields[::2]))))
 

@@ -165,12 +165,16 @@ func (h Head) mix(weights []float32, total float32, query Query, firstPage, at i
 		}
 		job.offset += 4 * 2 * Panel * h.slotWords() / h.Width
 	}
-	for col := 0; col < h.Width; col += Panel {
-		Scale(out[col:], out[col:][:Panel], ones[:], 1/total)
+	divide(out, total)
+}
+
+func divide(x []float32, by float32) {
+	for part := range slices.Chunk(x, len(ones)) {
+		Scale(part, part, ones[:], 1/by)
 	}
 }
 
-var ones = [Panel]float32(slices.Repeat([]float32{1}, Panel))
+var ones = [256]float32(slices.Repeat([]float32{1}, 256))
 
 func (j *attentionJob) scoreGo() {
 	scores := unsafe.Pointer(j.scores)

@@ -132,13 +132,24 @@ func (r *Int8Rows) Resize(rows, cols int) {
 
 // SetRow rounds x into row i. Goroutines may set different rows at once.
 func (r *Int8Rows) SetRow(i int, x []float32) {
-	b := spareBlocks.Get().(*turnedBlock)
-	defer spareBlocks.Put(b)
 	for from := 0; from < r.cols; from, i = from+blockValues, i+r.rows {
-		b.turn(x[from:r.cols])
-		r.scales[i] = max(max(peak(b.values), tiny)/math.MaxInt8, b.longestRun()/inputRunLength)
-		roundBytes(r.words[i*blockWords:][:len(b.values)/4], b.values, 1/r.scales[i], zeroByte())
+		words, block := r.words[i*blockWords:], x[from:min(r.cols, from+blockValues)]
+		scale, ok := roundBlockFused(words, block)
+		if !ok {
+			b := spareBlocks.Get().(*turnedBlock)
+			scale = b.round(words, block)
+			spareBlocks.Put(b)
+		}
+		r.scales[i] = scale
 	}
+}
+
+// round turns a block of inputs and writes its bytes to words. It returns their scale.
+func (b *turnedBlock) round(words []uint32, x []float32) float32 {
+	b.turn(x)
+	scale := max(max(peak(b.values), tiny)/math.MaxInt8, b.longestRun()/inputRunLength)
+	roundBytes(words[:len(b.values)/4], b.values, 1/scale, zeroByte())
+	return scale
 }
 
 // zeroByte is the byte that the active kernels read as an input of 0.

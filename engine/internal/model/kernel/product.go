@@ -44,3 +44,22 @@ func Mul(dst, a, b Matrix) {
 		t.sweep(a.Rows)
 	}
 }
+
+// Transpose writes the rows of m to the first columns of dst.
+func Transpose(dst, m Matrix) {
+	m.require(m.Rows, m.Cols)
+	dst.require(m.Cols, max(dst.Cols, m.Rows))
+	i := transposeFused(dst, m)
+	for ; i+4 <= m.Rows; i += 4 {
+		a, b, c, d := m.Row(i), m.Row(i + 1)[:m.Cols], m.Row(i + 2)[:m.Cols], m.Row(i + 3)[:m.Cols]
+		for j := range m.Cols {
+			to := (*[4]float32)(dst.Data[j*dst.Stride+i:])
+			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
+		}
+	}
+	for ; i < m.Rows; i++ {
+		for j, x := range m.Row(i) {
+			dst.Data[j*dst.Stride+i] = x
+		}
+	}
+}

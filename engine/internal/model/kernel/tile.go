@@ -72,6 +72,9 @@ func tallestTile() int {
 
 // tileHeight leaves no last tile of one or two rows if it can, for those wait on their own sums.
 func tileHeight(rows int) int {
+	if tallest := tallestTile(); rows >= tallest+3 {
+		return tallest
+	}
 	for _, height := range [...]int{12, 8, 6, 4} {
 		if left := rows - height; height <= tallestTile() && (left == 0 || left >= 3) {
 			return height

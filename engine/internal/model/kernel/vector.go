@@ -122,6 +122,19 @@ func ExpScores(row []float32, n int, scale float32) float32 {
 	return Exp(row, Max(row), scale)
 }
 
+// Softmax replaces each row by the softmax of its values times a positive scale.
+// The rows must have the room that [ExpScores] needs.
+func Softmax(m Matrix, scale float32) {
+	m.require(m.Rows, m.Cols)
+	if m.Rows == 0 || m.Cols == 0 || softmaxFused(m, scale) {
+		return
+	}
+	for i := range m.Rows {
+		row := m.Row(i)[:ceilDiv(m.Cols, lanes)*lanes]
+		divide(row, ExpScores(row, m.Cols, scale))
+	}
+}
+
 // SwiGLU sets dst[i] to SiLU(gate[i])·up[i].
 func SwiGLU(dst, gate, up []float32) {
 	dst, up = dst[:len(gate)], up[:len(gate)]
@@ -137,7 +150,7 @@ func SwiGLU(dst, gate, up []float32) {
 // GELU replaces each value v by v·Φ(v), with Φ the normal distribution function.
 func GELU(x []float32) {
 	n := bulk(len(x))
-	if n > 0 {
+	if n > 0 && !geluFused(x[:n]) {
 		(&vectorJob{x: &x[0], n: n}).run(opGELU)
 	}
 	for i := n; i < len(x); i++ {

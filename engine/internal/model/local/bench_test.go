@@ -17,16 +17,17 @@ import (
 )
 
 var (
-	textsFile   = flag.String("texts", "", "a file for BenchmarkEmbed to embed, a text on each line")
-	vectorsFile = flag.String("vectors", "", "where BenchmarkEmbed writes its vectors, as float32")
-	tokensFile  = flag.String("tokens", "", "where BenchmarkLogits writes its tokens")
-	modelName   = flag.String("model", "HuggingFaceTB/SmolLM2-360M-Instruct", "the chat model to time")
-	samples     = flag.Int("samples", 20, "how many samples of each cell to ask for")
+	textsFile    = flag.String("texts", "", "a file for BenchmarkEmbed to embed, a text on each line")
+	vectorsFile  = flag.String("vectors", "", "where BenchmarkEmbed writes its vectors, as float32")
+	tokensFile   = flag.String("tokens", "", "where BenchmarkLogits writes its tokens")
+	modelName    = flag.String("model", "HuggingFaceTB/SmolLM2-360M-Instruct", "the chat model to time")
+	embedderName = flag.String("embedder", "sentence-transformers/all-MiniLM-L6-v2", "the embedder to time")
+	samples      = flag.Int("samples", 20, "how many samples of each cell to ask for")
 )
 
 func BenchmarkEmbed(b *testing.B) {
-	const name = "sentence-transformers/all-MiniLM-L6-v2"
-	published(b, name)
+	name := *embedderName
+	published(b, strings.TrimSuffix(name, Int8Suffix))
 	texts := make([]string, 1000)
 	for i := range texts {
 		texts[i] = fmt.Sprint("Time is like river number ", i, strings.Repeat(", which forgets its banks", i%9))

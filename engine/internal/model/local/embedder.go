@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -47,9 +48,9 @@ type pooling struct {
 }
 
 // OpenEmbedder loads a sentence-transformers BERT model, and downloads it first if need be.
-// progress may be nil.
+// With [Int8Suffix] its large products are in 8 bits. progress may be nil.
 func OpenEmbedder(ctx context.Context, name string, progress func(Download)) (*Embedder, error) {
-	model, err := hub.Find(name, progress)
+	model, err := hub.Find(strings.TrimSuffix(name, Int8Suffix), progress)
 	if err != nil {
 		return nil, err
 	}
@@ -74,10 +75,21 @@ func OpenEmbedder(ctx context.Context, name string, progress func(Download)) (*E
 	if e.tensors, err = f.weights(ctx); err != nil {
 		return nil, err
 	}
-	if e.encoder, err = transformer.NewEncoder(ctx, config, e.tensors, !exact()); err != nil {
+	if e.encoder, err = transformer.NewEncoder(ctx, config, e.tensors, embedderPrecision(name)); err != nil {
 		return nil, errors.Join(f.damaged(ctx, err), e.tensors.Close())
 	}
 	return e, nil
+}
+
+func embedderPrecision(name string) transformer.Precision {
+	switch {
+	case strings.HasSuffix(name, Int8Suffix):
+		return transformer.Int8
+	case os.Getenv("TROPOSCOPE_FLOAT32") == "1":
+		return transformer.Float32
+	default:
+		return transformer.Int16
+	}
 }
 
 func (f files) pooling(ctx context.Context) (p pooling, err error) {

@@ -28,7 +28,7 @@ const (
 	shardsFile  = "model.safetensors.index.json"
 )
 
-// Int8Suffix ends the name of a chat model that is to be run in 8 bits.
+// Int8Suffix ends the name of a model that is to be run in 8 bits.
 const Int8Suffix = ":int8"
 
 // Check says what is wrong with the form of a model's name. It asks no server.
@@ -173,6 +173,3 @@ func (f files) weights(ctx context.Context) (*safetensors.Set, error) {
 	}
 	return tensors, nil
 }
-
-// exact reports whether the user has asked for float32 throughout, in place of the 16-bit products.
-func exact() bool { return os.Getenv("TROPOSCOPE_FLOAT32") == "1" }

@@ -15,7 +15,7 @@ func (d *Decoder) project(layer int) {
 	d.v.ResizeSpaced(len(d.rows), weights.v.Outputs)
 	apply := func(w *kernel.Weights, all kernel.Matrix, head int) kernel.Matrix {
 		part := columns(all, head*width, width)
-		d.apply(w, part, head*width)
+		d.input.times(w, part, head*width)
 		return part
 	}
 	place := func(head, gain []float32, row int) {

@@ -31,9 +31,7 @@ type Decoder struct {
 	rows   []row
 	pasts  []*kernel.Past
 	groups []group
-	// input is the left factor of the next products, and rounded the same in 8 bits.
-	input   kernel.Matrix
-	rounded kernel.Int8Rows
+	input  input
 	// x is the residual stream. The other matrices are working space, with a row for each of rows.
 	x, normed, change, angles, q, k, v, attended, gate, up, logits kernel.Matrix
 }
@@ -71,6 +69,9 @@ func newDecoder(ctx context.Context, c Config, tensors *safetensors.Set, kept *i
 	d := &Decoder{heads: c.Heads, keyHeads: c.keyHeads(), int8File: kept, epsilon: cmp.Or(c.RMSEpsilon, 1e-6)}
 	d.head = kernel.Head{Width: c.headWidth(), BFloat16: kept != nil}
 	l := loader{ctx: ctx, tensors: tensors, arena: &d.arena, int8File: kept}
+	if kept != nil {
+		l.precision, d.input.int8 = Int8, true
+	}
 	d.embeddings = l.tensor("model.embed_tokens.weight", c.Vocabulary, c.Width)
 	queries, keys := d.heads*d.head.Width, d.keyHeads*d.head.Width
 	for i := 0; i < c.Layers && l.err == nil; i++ {
@@ -159,7 +160,7 @@ func (d *Decoder) Run(ctx context.Context) (kernel.Matrix, error) {
 	}
 	d.normalize(d.finalGain)
 	d.logits.ResizeSpaced(len(d.rows), d.output.Outputs)
-	byPanel(d.logits, func(first, n int) { d.apply(d.output, columns(d.logits, first, n), first) })
+	byPanel(d.logits, func(first, n int) { d.input.times(d.output, columns(d.logits, first, n), first) })
 	return d.logits, nil
 }
 
@@ -180,10 +181,11 @@ func (d *Decoder) keepPredictions() {
 // normalize makes the next input from the residual stream.
 func (d *Decoder) normalize(gain []float32) {
 	d.normed.ResizeSpaced(d.x.Rows, d.x.Cols)
-	for i := range d.x.Rows {
+	d.input.begin(d.normed)
+	kernel.Parallel(d.x.Rows, func(i int) {
 		d.rmsNorm(d.normed.Row(i), d.x.Row(i), gain)
-	}
-	d.setInput(d.normed)
+		d.input.setRow(i)
+	})
 }
 
 func (d *Decoder) rmsNorm(dst, x, gain []float32) {
@@ -191,29 +193,13 @@ func (d *Decoder) rmsNorm(dst, x, gain []float32) {
 	kernel.Scale(dst, x, gain, inverseRoot(meanSquare+d.epsilon))
 }
 
-func (d *Decoder) setInput(a kernel.Matrix) {
-	if d.input = a; d.int8File != nil {
-		d.rounded.Resize(a.Rows, a.Cols)
-		kernel.Parallel(a.Rows, func(i int) { d.rounded.SetRow(i, a.Row(i)) })
-	}
-}
-
-// apply sets dst to the input's products with the outputs of w from first on.
-func (d *Decoder) apply(w *kernel.Weights, dst kernel.Matrix, first int) {
-	if d.int8File != nil {
-		w.ApplyInt8(dst, &d.rounded, first)
-	} else {
-		w.ApplyFrom(dst, d.input, first)
-	}
-}
-
 func (d *Decoder) feedForward(layer *decoderLayer) {
 	d.gate.ResizeSpaced(d.x.Rows, layer.gate.Outputs)
 	d.up.ResizeSpaced(d.x.Rows, layer.up.Outputs)
 	byPanel(d.gate, func(first, n int) {
 		gate, up := columns(d.gate, first, n), columns(d.up, first, n)
-		d.apply(layer.gate, gate, first)
-		d.apply(layer.up, up, first)
+		d.input.times(layer.gate, gate, first)
+		d.input.times(layer.up, up, first)
 		for i := range gate.Rows {
 			kernel.SwiGLU(gate.Row(i), gate.Row(i), up.Row(i))
 		}
@@ -223,11 +209,12 @@ func (d *Decoder) feedForward(layer *decoderLayer) {
 
 // addProduct adds a·Wᵀ to the residual stream.
 func (d *Decoder) addProduct(w *kernel.Weights, a kernel.Matrix) {
-	d.setInput(a)
+	d.input.begin(a)
+	kernel.Parallel(a.Rows, d.input.setRow)
 	d.change.ResizeSpaced(d.x.Rows, d.x.Cols)
 	byPanel(d.x, func(first, n int) {
 		x, change := columns(d.x, first, n), columns(d.change, first, n)
-		d.apply(w, change, first)
+		d.input.times(w, change, first)
 		for i := range x.Rows {
 			kernel.Axpy(1, change.Row(i), x.Row(i))
 		}

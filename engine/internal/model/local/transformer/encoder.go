@@ -16,7 +16,7 @@ type Encoder struct {
 	heads, headWidth int
 	epsilon          float32
 
-	words     safetensors.Tensor
+	words     *wordTable
 	positions kernel.Matrix
 	firstNorm layerNorm
 	layers    []encoderLayer
@@ -34,19 +34,19 @@ type encoderLayer struct {
 }
 
 type encoderSpace struct {
+	input                                             input
 	x, q, k, v, keys, scores, attended, inner, change kernel.Matrix
 }
 
 // NewEncoder loads a model whose config has passed [Config.CheckEncoder]. tensors must stay open.
-// With quantize, its large products are those of [kernel.NewQuantizedWeights].
-func NewEncoder(ctx context.Context, c Config, tensors *safetensors.Set, quantize bool) (*Encoder, error) {
+func NewEncoder(ctx context.Context, c Config, tensors *safetensors.Set, precision Precision) (*Encoder, error) {
 	e := &Encoder{heads: c.Heads, headWidth: c.headWidth(), epsilon: cmp.Or(c.NormEpsilon, 1e-12)}
-	e.spare.New = func() any { return new(encoderSpace) }
-	l := loader{ctx: ctx, tensors: tensors, arena: &e.arena, quantize: quantize}
+	e.spare.New = func() any { return &encoderSpace{input: input{int8: precision == Int8}} }
+	l := loader{ctx: ctx, tensors: tensors, arena: &e.arena, precision: precision, int8File: new(int8File)}
 	norm := func(name string) layerNorm {
 		return layerNorm{l.values(name+".LayerNorm.weight", c.Width), l.values(name+".LayerNorm.bias", c.Width)}
 	}
-	e.words = l.tensor("embeddings.word_embeddings.weight", c.Vocabulary, c.Width)
+	e.words = &wordTable{tensor: l.tensor("embeddings.word_embeddings.weight", c.Vocabulary, c.Width)}
 	positions := l.values("embeddings.position_embeddings.weight", c.Positions, c.Width)
 	types := l.values("embeddings.token_type_embeddings.weight", c.TokenTypes, c.Width)
 	e.firstNorm = norm("embeddings")
@@ -110,7 +110,7 @@ func (e *Encoder) embed(s *encoderSpace, sequences [][]int32) error {
 	rows = 0
 	for _, tokens := range sequences {
 		for position, token := range tokens {
-			if err := lookUp(s.x.Row(rows), e.words, token); err != nil {
+			if err := e.words.lookUp(s.x.Row(rows), token); err != nil {
 				return err
 			}
 			e.addAndNormalize(s.x.Row(rows), e.positions.Row(position), e.firstNorm)
@@ -121,9 +121,10 @@ func (e *Encoder) embed(s *encoderSpace, sequences [][]int32) error {
 }
 
 func (e *Encoder) runLayer(s *encoderSpace, layer *encoderLayer, sequences [][]int32) {
-	apply(layer.q, &s.q, s.x)
-	apply(layer.k, &s.k, s.x)
-	apply(layer.v, &s.v, s.x)
+	s.input.set(s.x)
+	s.apply(layer.q, &s.q)
+	s.apply(layer.k, &s.k)
+	s.apply(layer.v, &s.v)
 	s.attended.ResizeSpaced(s.x.Rows, s.x.Cols)
 	first := 0
 	for _, tokens := range sequences {
@@ -141,23 +142,29 @@ func (e *Encoder) runLayer(s *encoderSpace, layer *encoderLayer, sequences [][]i
 }
 
 func (e *Encoder) finishLayer(s *encoderSpace, layer *encoderLayer, x, attended kernel.Matrix) {
-	apply(layer.o, &s.change, attended)
+	s.input.set(attended)
+	s.apply(layer.o, &s.change)
+	s.input.begin(x)
 	for i := range x.Rows {
 		e.addAndNormalize(x.Row(i), s.change.Row(i), layer.attentionNorm)
+		s.input.setRow(i)
 	}
-	apply(layer.up, &s.inner, x)
+	s.apply(layer.up, &s.inner)
+	s.input.begin(s.inner)
 	for i := range x.Rows {
 		kernel.GELU(s.inner.Row(i))
+		s.input.setRow(i)
 	}
-	apply(layer.down, &s.change, s.inner)
+	s.apply(layer.down, &s.change)
 	for i := range x.Rows {
 		e.addAndNormalize(x.Row(i), s.change.Row(i), layer.feedNorm)
 	}
 }
 
-func apply(w *kernel.Weights, dst *kernel.Matrix, a kernel.Matrix) {
-	dst.ResizeSpaced(a.Rows, w.Outputs)
-	w.Apply(*dst, a)
+// apply sets dst to the input's products with w.
+func (s *encoderSpace) apply(w *kernel.Weights, dst *kernel.Matrix) {
+	dst.ResizeSpaced(s.input.exact.Rows, w.Outputs)
+	s.input.times(w, *dst, 0)
 }
 
 // attend serves the sequence that has the n rows from first on.
@@ -167,20 +174,14 @@ func (e *Encoder) attend(s *encoderSpace, first, n int) {
 	const height = 24
 	s.keys.ResizeSpaced(e.headWidth, padded)
 	for col := 0; col < s.k.Cols; col += e.headWidth {
-		transpose(s.keys, s.k.View(first, col, n, e.headWidth))
+		kernel.Transpose(s.keys, s.k.View(first, col, n, e.headWidth))
 		for row := first; row < first+n; row += height {
 			rows := min(height, first+n-row)
 			s.scores.ResizeSpaced(rows, padded)
 			kernel.Mul(s.scores, s.q.View(row, col, rows, e.headWidth), s.keys)
-			var totals [height]float32
-			for i := range rows {
-				totals[i] = kernel.ExpScores(s.scores.Row(i), n, scale)
-			}
-			out := s.attended.View(row, col, rows, e.headWidth)
-			kernel.Mul(out, columns(s.scores, 0, n), s.v.View(first, col, n, e.headWidth))
-			for i, total := range totals[:rows] {
-				kernel.Scale(out.Row(i), out.Row(i), e.ones, 1/total)
-			}
+			weights := columns(s.scores, 0, n)
+			kernel.Softmax(weights, scale)
+			kernel.Mul(s.attended.View(row, col, rows, e.headWidth), weights, s.v.View(first, col, n, e.headWidth))
 		}
 	}
 }
@@ -191,21 +192,4 @@ func (e *Encoder) addAndNormalize(x, change []float32, norm layerNorm) {
 	kernel.Axpy(-kernel.Dot(x, e.ones)/n, e.ones, x)
 	kernel.Scale(x, x, norm.gain, inverseRoot(kernel.Dot(x, x)/n+e.epsilon))
 	kernel.Axpy(1, norm.bias, x)
-}
-
-// transpose writes the rows of m to the first columns of dst.
-func transpose(dst, m kernel.Matrix) {
-	i := 0
-	for ; i+4 <= m.Rows; i += 4 {
-		a, b, c, d := m.Row(i), m.Row(i + 1)[:m.Cols], m.Row(i + 2)[:m.Cols], m.Row(i + 3)[:m.Cols]
-		for j := range m.Cols {
-			to := (*[4]float32)(dst.Data[j*dst.Stride+i:])
-			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
-		}
-	}
-	for ; i < m.Rows; i++ {
-		for j, x := range m.Row(i) {
-			dst.Data[j*dst.Stride+i] = x
-		}
-	}
 }

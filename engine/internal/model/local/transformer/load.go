@@ -2,7 +2,6 @@ package transformer
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
@@ -10,13 +9,25 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 )
 
+// Precision is the kind of number in which a network's large products are computed.
+type Precision uint8
+
+// The precisions, from the most exact.
+const (
+	Float32 Precision = iota
+	// Int16 is that of [kernel.NewQuantizedWeights].
+	Int16
+	// Int8 is that of [kernel.Int8Weights].
+	Int8
+)
+
 // loader reads weights and keeps the first error, so that a layer can be written as a plain list.
 type loader struct {
-	ctx     context.Context
-	tensors *safetensors.Set
-	arena   *kernel.Arena
-	// quantize asks for 16-bit products, and int8File for 8-bit ones.
-	quantize bool
+	ctx       context.Context
+	tensors   *safetensors.Set
+	arena     *kernel.Arena
+	precision Precision
+	// int8File is needed for Int8.
 	int8File *int8File
 	err      error
 }
@@ -58,9 +69,9 @@ func (l *loader) linear(name string, outputs, inputs int) *kernel.Weights {
 	}
 	var w *kernel.Weights
 	switch {
-	case l.int8File != nil:
+	case l.precision == Int8:
 		w, l.err = l.int8File.load(l.ctx, l.arena, t)
-	case l.quantize:
+	case l.precision == Int16:
 		w = l.fill(kernel.NewQuantizedWeights(l.arena, outputs, inputs), t, fillFloats)
 	case t.IsBFloat16():
 		w = l.fill(kernel.NewBFloat16Weights(l.arena, outputs, inputs), t, fillHalves)
@@ -97,14 +108,6 @@ func fillHalves(w *kernel.Weights, t safetensors.Tensor, first int, buffer *pane
 }
 
 func panels(n int) int { return (n + kernel.Panel - 1) / kernel.Panel }
-
-// lookUp reads a token's vector from the file. Most of a vocabulary is never needed, so it is not loaded.
-func lookUp(dst []float32, table safetensors.Tensor, token int32) error {
-	if token < 0 || int(token) >= table.Shape[0] {
-		return fmt.Errorf("the tokenizer gave token %d, but the model knows only %d", token, table.Shape[0])
-	}
-	return table.Read(dst, int(token)*len(dst))
-}
 
 func ones(n int) []float32 {
 	values := make([]float32, n)
