@@ -62,7 +62,7 @@ func Decode[Inputs any](stored []byte) (*Inputs, error) {
 
 // Foreign reports whether a text is in a language that the study's embedder is known not to read.
 func Foreign(s *study.Study, text string) bool {
-	return s.Embedder == study.DefaultEmbedder && !image.English(text)
+	return (s.Embedder == study.DefaultEmbedder || s.Embedder == study.Int8Embedder) && !image.English(text)
 }
 
 // Tidy gives a text one spelling and single spaces, and takes out control codes.

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -23,13 +22,6 @@ func Beside(dir, model string) string {
 		return model
 	}
 	return builtIn + ":" + filepath.Join(dir, folder) + name[len(folder):]
-}
-
-func checkBuiltIn(name string, role Role) error {
-	if plain, quantized := strings.CutSuffix(name, local.Int8Suffix); quantized && role == Vectors {
-		return fault.Input("only a chat model runs in 8 bits: name the embedder %s:%s", builtIn, plain)
-	}
-	return local.Check(name)
 }
 
 func openBuiltIn(ctx context.Context, name string, role Role, download Download) (Pool, error) {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/openai"
 	"github.com/troposcope/troposcope/engine/study"
@@ -61,7 +62,7 @@ func Find(service study.Service, model string, role Role) (*Route, error) {
 	limits, named := service.Endpoints[endpoint]
 	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits, Prefix: prefix}
 	if endpoint == builtIn {
-		return r, checkBuiltIn(name, role)
+		return r, local.Check(name)
 	}
 	own := protocolNamed(endpoint)
 	if !named && own == nil {

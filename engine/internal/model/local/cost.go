@@ -79,6 +79,19 @@ func Estimate(name string, replies int) (Cost, bool) {
 	return c, true
 }
 
+// EmbeddingWaits tells roughly how long the default embedder takes for so many bytes of English, as it is and in 8 bits.
+func EmbeddingWaits(bytes int64) (plain, quantized time.Duration) {
+	const bytesPerToken, weights = 4.6, 10.6e6
+	products := float64(bytes) / bytesPerToken * weights
+	int8Speed := kernel.Speed(true)
+	plainSpeed := int8Speed / 2
+	if !kernel.Quantizes() {
+		plainSpeed = kernel.Speed(false)
+	}
+	seconds := func(speed float64) time.Duration { return time.Duration(products / speed * float64(time.Second)) }
+	return seconds(exactEfficiency * plainSpeed), seconds(int8Efficiency * int8Speed)
+}
+
 // keptBytes is the size of the 8-bit weights that earlier runs left.
 func keptBytes(model *hub.Model) (bytes int64) {
 	entries, _ := os.ReadDir(filepath.Dir(model.Derived("any")))

@@ -14,7 +14,13 @@ import (
 )
 
 func TestAVectorDependsOnItsTextAlone(t *testing.T) {
-	e := embedder(t, tinyModel(t, "wordpiece"))
+	for _, ending := range []string{"", Int8Suffix} {
+		checkVectorsAlone(t, embedder(t, tinyModel(t, "wordpiece")+ending))
+	}
+}
+
+func checkVectorsAlone(t *testing.T, e *Embedder) {
+	t.Helper()
 	var texts []string
 	for i := range 30 {
 		texts = append(texts, strings.Repeat("time is like ", i))

@@ -13,8 +13,9 @@ import (
 
 // The tolerances that the manual states.
 const (
-	logitTolerance  = 1e-3
-	cosineTolerance = 1e-4
+	logitTolerance      = 1e-3
+	cosineTolerance     = 1e-4
+	int8CosineTolerance = 3e-3
 )
 
 var tinyGenerators = []string{"llama", "qwen2", "qwen3", "smollm3"}
@@ -136,14 +137,18 @@ func checkReply(t *testing.T, reply provider.Reply, want expectedChat) {
 
 func checkEmbedder(t *testing.T, name string, want expected) {
 	t.Helper()
-	for _, float32Only := range []string{"0", "1"} {
-		t.Setenv("TROPOSCOPE_FLOAT32", float32Only)
-		e, worst := embedder(t, name), 0.0
+	for _, c := range []struct {
+		ending, float32Only string
+		tolerance           float64
+	}{{"", "0", cosineTolerance}, {"", "1", cosineTolerance}, {Int8Suffix, "0", int8CosineTolerance}} {
+		t.Setenv("TROPOSCOPE_FLOAT32", c.float32Only)
+		e, worst := embedder(t, name+c.ending), 0.0
 		checkTokens(t, e.tokenizer, want)
-		for _, c := range want.Vectors {
-			worst = max(worst, 1-cosine(embed(t, e, c.Text)[0].Vector, c.Vector.values()))
+		for _, known := range want.Vectors {
+			worst = max(worst, 1-cosine(embed(t, e, known.Text)[0].Vector, known.Vector.values()))
 		}
-		if t.Logf("TROPOSCOPE_FLOAT32=%s: cosines fall short of 1 by up to %.1e", float32Only, worst); !(worst < cosineTolerance) {
+		t.Logf("%+v: cosines fall short of 1 by up to %.1e", c, worst)
+		if !(worst < c.tolerance) {
 			t.Fail()
 		}
 	}
