@@ -14,7 +14,7 @@ const mostListed = 12
 
 // Unknown reports a name that is not among the known ones, with the nearest or else all of them.
 func Unknown(what, name string, known []string) error {
-	if near := nearest(name, known); near != "" {
+	if near := Nearest(name, known); near != "" {
 		return Input("unknown %s %q: did you mean %q?", what, name, near)
 	}
 	if len(known) == 0 {
@@ -23,7 +23,8 @@ func Unknown(what, name string, known []string) error {
 	return Input("unknown %s %q: choose from %s", what, name, prose.First(mostListed, ", ", known))
 }
 
-func nearest(name string, known []string) string {
+// Nearest is the known name that another may be a slip for, or "".
+func Nearest(name string, known []string) string {
 	const longestCompared = 200
 	if len(name) > longestCompared {
 		return ""

@@ -27,6 +27,9 @@ func (c *Cell) Add(half int, vector []float32) {
 	c.squares += float64(kernel.Dot(vector, vector))
 }
 
+// Bytes is the memory that the cell holds.
+func (c *Cell) Bytes() int { return 4 * (len(c.sums[0]) + len(c.sums[1])) }
+
 func (c *Cell) size() int { return c.counts[0] + c.counts[1] }
 
 // Table gathers the products between cultures, a concept at a time, so that it never holds more
@@ -38,11 +41,16 @@ type Table struct {
 	across, within square
 	// halves has the products of the first halves, and then the second, less the mean of all cultures.
 	halves square
+	// concepts counts, for each culture, those in which it has a pair.
+	concepts []int
 }
 
 // NewTable makes an empty table of so many cultures.
 func NewTable(cultures int) *Table {
-	return &Table{n: cultures, across: newSquare(cultures), within: newSquare(cultures), halves: newSquare(2 * cultures)}
+	return &Table{
+		n: cultures, concepts: make([]int, cultures),
+		across: newSquare(cultures), within: newSquare(cultures), halves: newSquare(2 * cultures),
+	}
 }
 
 // AddConcept takes a cell for each culture. Their vectors must have one length.
@@ -72,6 +80,7 @@ func (t *Table) addWholes(cells []Cell, length int) {
 		if n < 2 {
 			continue
 		}
+		t.concepts[a]++
 		within := (float64(row[a])*n*n - cells[a].squares) / (n * (n - 1))
 		for b := range cells {
 			if cells[b].size() >= 2 {
@@ -125,6 +134,16 @@ func (t *Table) Between(a, b int) float64 {
 		return math.NaN()
 	}
 	return t.across.row(a)[b] / math.Sqrt(own*other)
+}
+
+// Within is the mean product of two of a culture's vectors for one concept: for a reading, the chance
+// that two samples share a value. It is NaN if the culture has no such pair.
+func (t *Table) Within(a int) float64 {
+	within := t.within.row(a)[a] / float64(t.concepts[a])
+	if math.Abs(within) < roundingNoise {
+		return 0
+	}
+	return within
 }
 
 // Nearest is the other culture among the first so many that is most like a, or -1 if none shares anything with it.

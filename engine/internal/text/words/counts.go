@@ -1,6 +1,7 @@
 package words
 
 import (
+	"iter"
 	"maps"
 	"slices"
 )
@@ -60,6 +61,20 @@ func merge(a, b Counts, visit func(term int32, inA, inB int)) {
 		default:
 			visit(x[0].term, int(x[0].texts), int(y[0].texts))
 			x, y = x[1:], y[1:]
+		}
+	}
+}
+
+// Common yields each single word of some counts that is no name, with the number of texts that hold it.
+func (l *Lexicon) Common(c Counts) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for _, held := range c.terms {
+			if l.terms[held.term].isPhrase() {
+				continue
+			}
+			if word, isName := l.spell(held.term); !isName && !yield(word, int(held.texts)) {
+				return
+			}
 		}
 	}
 }
