@@ -43,6 +43,11 @@ func TestAStoreOfEachFormatOpensWhole(t *testing.T) {
 		if diff := cmp.Diff(want, inventory(b)); diff != "" {
 			t.Errorf("%s: %s", path, diff)
 		}
+		// The inventory leaves out a judge's replies and superseded ones. Only the first release let any go.
+		var unheld strings.Builder
+		if b.Check(exporter.Unheld(t.Context(), b.Catalog, &unheld)); unheld.Len() > 0 && filepath.Base(path) != "v1-translated.db" {
+			t.Errorf("no study of %s holds %s", path, &unheld)
+		}
 	}
 }
 
@@ -53,6 +58,9 @@ func inventory(b *enginetest.Bench) string {
 		view := b.ViewOf(listing.Name)
 		replies, marks, digest := 0, 0, sha256.New()
 		for _, one := range b.Samples(view, engine.Query{}) {
+			if one.Status == sample.Superseded {
+				continue
+			}
 			replies, marks = replies+1, marks+len(one.Marks)
 			fmt.Fprintln(digest, one.ID, one.Index, one.Prompt, one.Reply.Text, one.Reply.Usage.Output, one.Time.UnixNano())
 		}
@@ -93,7 +101,7 @@ func writeKeptStore(t *testing.T, path string) {
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
-	for _, name := range []string{"v1", "v1-translated", "v2"} {
+	for _, name := range []string{"v1", "v1-translated", "v2", "v2-avoid-twice"} {
 		b := enginetest.KeptStore(t, name)
 		before, file := inventory(b), must(os.ReadFile(b.Path()))
 		if !bytes.Equal(file, must(os.ReadFile("../testdata/stores/"+name+".db"))) {

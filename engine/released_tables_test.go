@@ -104,6 +104,10 @@ func compareTable(t *testing.T, table, released, today string, corrected map[str
 	t.Helper()
 	want := must(csv.NewReader(strings.NewReader(released)).ReadAll())
 	got := must(csv.NewReader(strings.NewReader(today)).ReadAll())
+	if path.Base(table) == "samples" { // as the changelog says, a judge's replies have gone, and superseded ones have come
+		want = withoutRows(want, "judging", func(cell string) bool { return cell != "" })
+		got = withoutRows(got, "status", func(cell string) bool { return cell == "superseded" })
+	}
 	if len(got) != len(want) && !corrected[allColumns] {
 		t.Errorf("%s has %d rows, and had %d", table, len(got)-1, len(want)-1)
 	}
@@ -126,4 +130,9 @@ func compareTable(t *testing.T, table, released, today string, corrected map[str
 			}
 		}
 	}
+}
+
+func withoutRows(rows [][]string, column string, leftOut func(cell string) bool) [][]string {
+	at := slices.Index(rows[0], column)
+	return append(rows[:1], slices.DeleteFunc(rows[1:], func(row []string) bool { return at >= 0 && leftOut(row[at]) })...)
 }

@@ -28,13 +28,13 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	}
 	prompts := map[string]bool{"": true}
 	embeds, embedders := false, state.Embedders()
-	for _, group := range state.Data.All() {
+	for _, group := range state.Data.Groups() {
 		samples, err := state.Data.Samples(ctx, group)
 		if err != nil {
 			return p, err
 		}
 		account(&p, group, samples)
-		if !prompts[group.Prompt] && group.Reads == nil {
+		if !prompts[group.Prompt] && !group.IsJudging() {
 			prompts[group.Prompt] = true
 			if p.PromptCount++; p.PromptCount <= mostPrompts {
 				p.Prompts = append(p.Prompts, group.Prompt)
@@ -49,7 +49,7 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	if embeds {
 		p.Embedders = embedders
 	}
-	p.Notes = slices.Concat(caveats(p.Models, state.Data.Later()), wordingNotes(state.Data))
+	p.Notes = slices.Concat(caveats(p.Models, state.LaterSamples()), wordingNotes(state.Data))
 	if len(state.Study.Imported) > 0 {
 		p.Imports = state.Record.Notes
 	} else {
@@ -58,33 +58,39 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	return p, nil
 }
 
-// wordingNotes says where the study's replies answer prompts that this version would not send.
+// wordingNotes say where the study's replies answer prompts that it would not send now.
 func wordingNotes(data *corpus.Snapshot) (notes []string) {
-	earlier, strays := 0, len(data.All())-len(data.Groups())
-	for _, group := range data.Groups() {
-		if group.Worded != group.Key() {
-			earlier++
+	prompts, kept, superseded := 0, 0, 0
+	for _, group := range data.All() {
+		switch {
+		case group.IsJudging():
+		case group.Superseded:
+			superseded++
+		case group.Planned != nil && group.Planned.Prompt != "":
+			prompts, kept = prompts+1, kept+1
+		default:
+			prompts++
 		}
 	}
-	if earlier > 0 {
-		notes = append(notes, fmt.Sprintf("%d of the %d prompts keep the wording that an earlier Troposcope sent. "+
-			"A new round asks them all in today's.", earlier, len(data.Groups())))
+	if kept > 0 {
+		notes = append(notes, fmt.Sprintf("%d of the %d prompts keep the wording in which they were first answered, "+
+			"though later replies or a later Troposcope would word them otherwise. A new round asks them afresh.", kept, prompts))
 	}
-	if strays > 0 {
-		notes = append(notes, fmt.Sprintf("The replies to %s that this Troposcope would not send are listed as unread, and enter no statistic.",
-			plain.Count(strays, "prompt")))
+	if superseded > 0 {
+		notes = append(notes, fmt.Sprintf("The replies to %s that the study no longer asks are listed as superseded, "+
+			"and enter no statistic.", plain.Count(superseded, "prompt")))
 	}
 	return notes
 }
 
 func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) {
 	name := group.Model
-	if group.Reads != nil {
+	if group.IsJudging() {
 		name = group.Facets.Get(sample.Model)
 	}
 	i := slices.IndexFunc(p.Models, func(m report.Model) bool { return m.Name == name })
 	if i < 0 {
-		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: name, Settings: group.Settings})
+		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: name, Settings: group.Settings, Judge: group.IsJudging()})
 	}
 	model := &p.Models[i]
 	model.Tally.Planned += max(group.Count, len(samples))
@@ -106,9 +112,12 @@ func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) 
 }
 
 func caveats(models []report.Model, later int) (notes []string) {
-	total := sample.Tally{Planned: later}
+	total := report.Provenance{Models: models}.Samples()
+	total.Planned += later
 	for _, model := range models {
-		total.Add(model.Tally)
+		if t := model.Tally; model.Judge && t.Replied() < t.Planned {
+			notes = append(notes, fmt.Sprintf("The judge is unfinished: %d of its %d questions have a reply.", t.Replied(), t.Planned))
+		}
 		if len(model.Served) > 1 {
 			notes = append(notes, fmt.Sprintf("%s was served as %s during the study; their replies are pooled.",
 				model.Name, strings.Join(model.Served, " and ")))

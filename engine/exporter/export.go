@@ -94,7 +94,7 @@ func (x *writer) tables(ctx context.Context) error {
 func (x *writer) samples(ctx context.Context, w io.Writer) error {
 	const groupsAtOnce = 256
 	state := x.State()
-	for i, groups := range slices.Collect(slices.Chunk(state.Data.All(), groupsAtOnce)) {
+	for i, groups := range slices.Collect(slices.Chunk(state.Groups(nil), groupsAtOnce)) {
 		t, err := state.SamplesTable(ctx, groups)
 		if err != nil {
 			return err

@@ -15,7 +15,7 @@ import (
 // records writes what the store holds of the study, for [Engine.Restore].
 func (x *writer) records(ctx context.Context) (err error) {
 	state := x.State()
-	w := archive.NewWriter(x.dir, state.Record, audit.FacetNames(state.Data.All()))
+	w := archive.NewWriter(x.dir, state.Record, audit.FacetNames(state.Groups(nil)))
 	defer func() { err = errors.Join(err, w.Close()) }()
 	plans, err := state.Data.Plans()
 	if err != nil {
@@ -36,7 +36,7 @@ func (x *writer) records(ctx context.Context) (err error) {
 			return err
 		}
 		w.Sentinel(embedder, sentinel)
-		for _, group := range state.Data.All() {
+		for _, group := range state.Groups(nil) {
 			if err := x.vectors(ctx, w, embedder, group); err != nil {
 				return err
 			}
@@ -65,7 +65,7 @@ func (x *writer) vectors(ctx context.Context, w *archive.Writer, embedder string
 	for i := range samples {
 		write(corpus.VectorID(embedder, &samples[i]), audit.Form{Of: &samples[i], Text: samples[i].Text})
 	}
-	if embedder == study.GivenVectors || state.Audit.Texts == nil || group.Task == nil {
+	if embedder == study.GivenVectors || state.Audit.Texts == nil || group.Task == nil || group.Superseded {
 		return nil
 	}
 	var forms []audit.Form

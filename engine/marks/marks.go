@@ -120,7 +120,7 @@ func checkMark(s *views.State, group *audit.Group, marked *sample.Sample, mark s
 		return fault.Input("a failed sample has no reply to mark")
 	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Settlement, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection}, mark.Kind):
 		return fault.Input("unknown kind of mark %q", mark.Kind)
-	case group.Reads != nil:
+	case group.IsJudging():
 		return fault.Input("a judge's reply cannot be marked: mark the sample that it is about")
 	case !mark.Basis.Covers(sample.Open) || mark.Basis != sample.Open && mark.Kind != sample.Label:
 		return fault.Input("a %s cannot have the basis %q", mark.Kind, mark.Basis)

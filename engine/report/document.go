@@ -72,4 +72,26 @@ type Model struct {
 	Settings provider.Settings
 	Tally    sample.Tally
 	Usage    provider.Usage
+	// Judge is set for a model that read the samples. Its replies are no samples themselves.
+	Judge bool
+}
+
+// modelNames lists the models that wrote the samples.
+func (p Provenance) modelNames() (names []string) {
+	for _, m := range p.Models {
+		if !m.Judge {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
+// Samples counts the study's samples, of all its models.
+func (p Provenance) Samples() (total sample.Tally) {
+	for _, m := range p.Models {
+		if !m.Judge {
+			total.Add(m.Tally)
+		}
+	}
+	return total
 }

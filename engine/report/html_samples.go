@@ -70,11 +70,8 @@ func newBehindNumbers(doc *Document) *behindNumbers {
 		}
 		b.places[s.ID], b.Samples = i, append(b.Samples, one)
 	}
-	all := 0
-	for _, m := range doc.Provenance.Models {
-		all += m.Tally.Replied() + m.Tally.Failed
-	}
-	if all > len(doc.Samples) {
+	total := doc.Provenance.Samples()
+	if all := total.Replied() + total.Failed; all > len(doc.Samples) {
 		b.Notes = append(b.Notes, fmt.Sprintf("This page holds %s of the study's %s; the numbers rest on all that count.",
 			plain.Integer(len(doc.Samples)), plain.Count(all, "sample")))
 	}

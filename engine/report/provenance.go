@@ -18,12 +18,7 @@ func reportTitle(p Provenance) string { return cmp.Or(p.Study, "Report") }
 
 func byline(p Provenance) string {
 	const mostNamed = 4
-	var total sample.Tally
-	var names []string
-	for _, m := range p.Models {
-		total.Add(m.Tally)
-		names = append(names, m.Name)
-	}
+	total, names := p.Samples(), p.modelNames()
 	if len(names) > mostNamed {
 		names = []string{plain.Count(len(names), "model")}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report/internal/chart"
-	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // resultsParagraph sets the main findings as running text, each with its numbers as journals print them.
@@ -33,12 +32,7 @@ func resultsParagraph(doc *Document) string {
 
 func samplesAnalysed(p Provenance) string {
 	const mostNamed = 6
-	var total sample.Tally
-	var names []string
-	for _, m := range p.Models {
-		total.Add(m.Tally)
-		names = append(names, m.Name)
-	}
+	total, names := p.Samples(), p.modelNames()
 	if len(names) > mostNamed {
 		names = []string{plain.Count(len(names), "model")}
 	}

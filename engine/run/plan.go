@@ -63,7 +63,7 @@ func NewPlan(ctx context.Context, prepared *studies.Prepared, options Options) (
 }
 
 func emptyPlan(prepared *studies.Prepared, options Options) *Plan {
-	prepared.Corpus.Lean()
+	prepared.Corpus.ForRun()
 	return &Plan{prepared: prepared, store: prepared.Catalog.Store, study: prepared.Study, corpus: prepared.Corpus, options: options}
 }
 

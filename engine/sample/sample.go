@@ -21,6 +21,8 @@ const (
 	Truncated Status = "truncated"
 	Unread    Status = "unread"
 	Failed    Status = "failed"
+	// Superseded is the status of a reply to a prompt that another has replaced. No tally counts it.
+	Superseded Status = "superseded"
 )
 
 // excluded is the [Outcome] of an OK sample that a reviewer has set aside.

@@ -73,12 +73,17 @@ func (c *Catalog) prepareCopy(given *study.Study) (*Prepared, error) {
 		return nil, err
 	}
 	p, err := c.bind(s, store.Study{Name: s.FullName(), Handle: s.FullName(), Spec: spec, Inputs: inputs, Notes: notes})
+	if err != nil {
+		return nil, err
+	}
 	for _, old := range stored {
-		if err == nil && (old.Name == s.Name || strings.HasPrefix(old.Name, s.Name+"@") || old.Handle == s.Stored) {
-			p.Corpus.Earlier = append(p.Corpus.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return c.Snapshot(ctx, old) })
+		related := old.Name == s.Name || strings.HasPrefix(old.Name, s.Name+"@") || old.Handle == s.Stored
+		if related && old.Version() != p.Version {
+			open := func(ctx context.Context) (*corpus.Snapshot, error) { return c.Snapshot(ctx, old) }
+			p.Corpus.Earlier = append(p.Corpus.Earlier, open)
 		}
 	}
-	return p, err
+	return p, nil
 }
 
 // adoptImport lets a study file that names no model set the keys of a study of imported replies,

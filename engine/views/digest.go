@@ -30,8 +30,8 @@ type ImageUse struct {
 func Digests(ctx context.Context, v *View, where sample.Facets, facet string) (digests []Digest, _ error) {
 	state := v.State()
 	places, images := map[string]int{}, map[[2]string]int{}
-	for _, group := range state.groups(where) {
-		if group.Auxiliary {
+	for _, group := range state.Groups(where) {
+		if group.Auxiliary || group.Superseded {
 			continue
 		}
 		samples, err := state.Data.Read(ctx, group)

@@ -29,8 +29,8 @@ func Neighbours(ctx context.Context, v *View, id sample.ID) ([]Neighbour, error)
 		return nil, err
 	}
 	var neighbours []Neighbour
-	for _, group := range state.groups(home.Facets.Only(sample.Model, sample.Concept)) {
-		if !slices.Equal(group.Facets.With(sample.Culture, ""), home.Facets.With(sample.Culture, "")) {
+	for _, group := range state.Groups(home.Facets.Only(sample.Model, sample.Concept)) {
+		if group.Superseded || !slices.Equal(group.Facets.With(sample.Culture, ""), home.Facets.With(sample.Culture, "")) {
 			continue
 		}
 		samples, err := state.Data.Samples(ctx, group)

@@ -18,7 +18,7 @@ func (v *View) Sources(state *State) []audit.Results {
 	return []audit.Results{
 		state.Audit.Results,
 		probeSummary{state}.set(),
-		review.Results{Scheme: state.Audit.Review, Seed: state.Study.Seed, Models: v.Models, Marked: state.Data.Marked}.Set(),
+		review.Results{Scheme: state.Audit.Review, Seed: state.Study.Seed, Models: v.Models, Marked: state.markedGroups}.Set(),
 	}
 }
 
@@ -43,7 +43,7 @@ func (v *View) Table(ctx context.Context, name string) (*table.Table, error) {
 
 func (v *View) wholeTable(ctx context.Context, state *State, name string) (*table.Table, error) {
 	if name == samplesInfo.Name {
-		return state.SamplesTable(ctx, state.Data.All())
+		return state.SamplesTable(ctx, state.Groups(nil))
 	}
 	names := []string{samplesInfo.Name}
 	for _, source := range v.Sources(state) {

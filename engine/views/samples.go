@@ -18,7 +18,7 @@ var samplesInfo = table.Info{
 
 type sampleRow struct {
 	Index     int           `col:"index"         about:"The sample's number among those of its prompt, from 0."`
-	Status    sample.Status `col:"status"        about:"ok, refused, truncated, unread or failed."`
+	Status    sample.Status `col:"status"        about:"ok, refused, truncated, unread, failed, or superseded by another prompt."`
 	Text      string        `col:"text"          about:"What was read from the reply, or a reviewer's correction."`
 	Reply     string        `col:"reply"         about:"The whole reply."`
 	Prompt    string        `col:"prompt"        about:"The prompt."`
@@ -47,7 +47,7 @@ func (s *State) SamplesTable(ctx context.Context, groups []*audit.Group) (*table
 			facets = append(facets, group.Facets)
 		}
 	}
-	return audit.WithFacets(table.Of(samplesInfo, rows), audit.FacetNames(s.Data.All()), facets), nil
+	return audit.WithFacets(table.Of(samplesInfo, rows), audit.FacetNames(s.Groups(nil)), facets), nil
 }
 
 func tokens(count int) table.Number {

@@ -61,7 +61,7 @@ const (
 func (v *View) Search(ctx context.Context, query Query) (Hits, error) {
 	state := v.State()
 	search := newSearch(state, query)
-	groups := slices.DeleteFunc(slices.Clone(state.groups(query.Where)), search.rulesOut)
+	groups := slices.DeleteFunc(slices.Clone(state.Groups(query.Where)), search.rulesOut)
 	for chunk := range slices.Chunk(groups, 8*grepChunk) {
 		chunk, err := search.grep(ctx, chunk)
 		if err != nil {
@@ -98,7 +98,7 @@ type CellCount struct {
 func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 	state := v.State()
 	search, found := newSearch(state, query), &Matches{IDs: map[sample.ID]bool{}}
-	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.groups(query.Where)), func(g *audit.Group) bool { return g.Auxiliary || search.rulesOut(g) }))
+	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.Groups(query.Where)), func(g *audit.Group) bool { return g.Auxiliary || g.Superseded || search.rulesOut(g) }))
 	if err != nil {
 		return nil, err
 	}

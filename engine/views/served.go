@@ -42,8 +42,8 @@ func (s *State) standIns(ctx context.Context) ([]figure.Sentence, error) {
 // servedOtherwise counts a model's replies, and those of them that a server gave under other names.
 func (s *State) servedOtherwise(ctx context.Context, model string) (names []string, others, all int, _ error) {
 	asAsked := map[string]bool{}
-	for _, group := range s.groups(sample.Where(sample.Model, model)) {
-		if group.Source != "" || group.Model != model {
+	for _, group := range s.Groups(sample.Where(sample.Model, model)) {
+		if group.Source != "" || group.Superseded || group.Model != model {
 			continue
 		}
 		samples, err := s.Data.Samples(ctx, group)

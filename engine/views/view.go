@@ -154,25 +154,42 @@ func (v *View) InWords(facet sample.Facet) string {
 }
 
 // FacetNames lists the names of the study's facets, the model first.
-func (v *View) FacetNames() []string { return audit.FacetNames(v.State().Data.Groups()) }
+func (v *View) FacetNames() []string { return audit.FacetNames(v.State().Groups(nil)) }
 
-func (s *State) groups(where sample.Facets) []*audit.Group {
-	if len(where) == 0 {
-		return s.Data.All()
+// Groups lists the groups of samples that match a filter. A judge's replies are no samples, so its
+// groups are listed only for a filter that names the judge as their model.
+func (s *State) Groups(where sample.Facets) []*audit.Group {
+	leftOut := func(g *audit.Group) bool {
+		return !g.Facets.Match(where) || g.IsJudging() && where.Get(sample.Model) == ""
 	}
-	return slices.DeleteFunc(slices.Clone(s.Data.All()), func(g *audit.Group) bool { return !g.Facets.Match(where) })
+	all := s.Data.All()
+	if !slices.ContainsFunc(all, leftOut) {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), leftOut)
+}
+
+// LaterSamples estimates the samples that cannot be planned yet.
+func (s *State) LaterSamples() (samples int) {
+	for model, requests := range s.Data.LaterByModel() {
+		if model != s.Study.Judge || slices.Contains(s.Study.Models, model) {
+			samples += requests
+		}
+	}
+	return samples
 }
 
 // Tally counts the samples that match a filter, or all of them.
 func (v *View) Tally(ctx context.Context, where sample.Facets) (sample.Tally, error) {
 	state := v.State()
 	return remembered(state, CacheName("tally", where), func() (total sample.Tally, _ bool, _ error) {
-		tallies, err := state.tallies(ctx, state.groups(where))
+		groups := slices.DeleteFunc(slices.Clone(state.Groups(where)), func(g *audit.Group) bool { return g.Superseded })
+		tallies, err := state.tallies(ctx, groups)
 		for _, tally := range tallies {
 			total.Add(tally)
 		}
 		if len(where) == 0 {
-			total.Planned += state.Data.Later()
+			total.Planned += state.LaterSamples()
 		}
 		return total, true, err
 	})
@@ -202,4 +219,9 @@ func (v *View) Filter(terms []string) (where sample.Facets, _ error) {
 // Scope is what an audit computes its results from.
 func (s *State) Scope(ctx context.Context) audit.Scope {
 	return audit.Scope{Ctx: ctx, Data: s.Data, Options: s.Options}
+}
+
+// markedGroups lists the groups that a reviewer has touched. Labels outlast their prompt's place in the plan.
+func (s *State) markedGroups() []*audit.Group {
+	return slices.DeleteFunc(slices.Clone(s.Data.All()), func(g *audit.Group) bool { return !s.Data.Marked(g) })
 }

@@ -4,43 +4,38 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"sync"
 
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
 )
 
-type identity struct {
-	once     sync.Once
-	key      store.Key
-	unworded bool
-}
-
 // Key names the group's replies in the store. Groups with the same model, prompt and settings
 // share their replies, in one study or across several.
 func (g *Group) Key() store.Key {
-	g.identity.once.Do(func() {
+	key, known := g.key.Load().(store.Key)
+	if !known {
 		sum := sha256.Sum256(g.Description())
-		g.identity.key = store.Key(sum[:len(g.identity.key)])
-	})
-	return g.identity.key
+		key = store.Key(sum[:len(key)])
+		g.key.Store(key)
+	}
+	return key
 }
 
-// Keep makes the group that of a stored series. Only the engine calls it, before others see the group.
-func (g *Group) Keep(series store.Key, description []byte) {
+// Answered returns a copy of the group that has a stored series, with the prompt and settings that were sent for it.
+func (g *Group) Answered(series store.Key, description []byte) *Group {
 	var sent struct {
 		Model, Prompt, Source string
 		Settings              provider.Settings
 	}
 	_ = json.Unmarshal(description, &sent) // a salvaged series may have none
-	g.Key()
-	g.identity.key, g.identity.unworded = series, g.Prompt == ""
-	g.Model, g.Prompt, g.Settings, g.Source = cmp.Or(sent.Model, g.Facets.Get(sample.Model)), sent.Prompt, sent.Settings, sent.Source
+	answered := *g
+	answered.Planned = g
+	answered.Model = cmp.Or(sent.Model, g.Facets.Get(sample.Model))
+	answered.Prompt, answered.Settings, answered.Source = sent.Prompt, sent.Settings, sent.Source
+	answered.key.Store(series)
+	return &answered
 }
-
-// Unworded reports whether the group owes its prompt to [Group.Keep] alone.
-func (g *Group) Unworded() bool { return g.identity.unworded }
 
 // Description is what [Group.Key] is the hash of. Its form can never change: stores depend on it.
 func (g *Group) Description() []byte {

@@ -2,10 +2,10 @@ package audit
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/store"
 )
 
 // Plan is what a study wants of its models.
@@ -27,11 +27,15 @@ type Stage struct {
 	After []*Group
 	// OverAll has Plan called again too when the groups before it are others, as when an earlier stage has added some.
 	OverAll bool
+	// SumsUp is set if the prompts sum up many replies, as by naming their commonest image. Once
+	// answered they are then kept by a version of the study with more or fewer samples or cells.
+	SumsUp bool
 	// Plan sees the groups that were planned before it as Data.Groups.
 	Plan func(ctx context.Context, data Data) (Plan, error)
 }
 
 // Group is the samples of one prompt under one model and settings, such as a cell of the grid.
+// One that has no prompt stays in the plan only if the store has replies for its place.
 type Group struct {
 	// Facets start with the model and tell the group from every other in its study.
 	Facets   sample.Facets
@@ -49,21 +53,32 @@ type Group struct {
 	// Auxiliary marks work that serves the study without being its subject, such as a translation.
 	// Its model is not listed among the study's models.
 	Auxiliary bool
-	// Reads is the group whose sample an Auxiliary group reads, as a judge does. Its replies are then
+	// Reads is the group whose sample an auxiliary group reads, as a judge does. Its replies are then
 	// part of that group's state.
 	Reads *Group
-	// Checks marks an Aside group that tests a judge. Its replies are part of every group's state.
+	// Checks marks an auxiliary group that tests a judge. Its replies are part of every group's state.
 	Checks bool
-	Task  Task
+	Task   Task
 	// After lists the groups whose replies went into the prompt. If nil, they are all of its stage's.
 	After []*Group
-	// Worded is set by the engine, to the key of the group as the audit made it. If the store has
-	// replies to an earlier wording, the group takes that Prompt, Settings and Key. So an audit may
-	// plan a group with no prompt: it stays in the plan only if it has such replies.
-	Worded store.Key
 
-	identity identity
+	// The engine sets the fields below, on copies of its own.
+
+	// Planned is the group as its audit made it, if this one has the series, prompt and settings of
+	// replies that were asked for in other words. Data takes either of the two.
+	Planned *Group
+	// Superseded marks replies that have lost their place in the plan. No audit sees such a group.
+	Superseded bool
+
+	// key holds the result of [Group.Key].
+	key atomic.Value
 }
+
+// JudgingFacet says what a judge was asked.
+const JudgingFacet = "judging"
+
+// IsJudging reports whether the group's replies are a judge's, which are no samples of the study.
+func (g *Group) IsJudging() bool { return g.Auxiliary && g.Facets.Get(JudgingFacet) != "" }
 
 // Task is an audit's own record of what a group asks, such as an item and a condition.
 type Task interface {

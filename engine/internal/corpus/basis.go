@@ -10,7 +10,7 @@ import (
 )
 
 // bases works out [store.Plan.Basis] from stored records alone, so that no reader can change it.
-// Its first error sticks.
+// After an error its results are void, and err keeps that error.
 type bases struct {
 	store  *store.Store
 	series map[counted]uint64

@@ -28,11 +28,12 @@ type Corpus struct {
 	latest *Snapshot
 	plan   *stagedPlan
 	// plans is what the store has recorded, up to the layout in recorded.
-	plans    []store.Plan
-	recorded *layout
-	// inherited gives, for a series as today's code words it, the one that an earlier version has instead.
-	inherited map[store.Key]store.Key
-	sketch    *sketch
+	plans     []store.Plan
+	recorded  *layout
+	inherited inheritance
+	// recordsAlone is set for a run, during which nobody else records a stage.
+	recordsAlone bool
+	sketch       *sketch
 }
 
 const (
@@ -48,8 +49,9 @@ func New(s *store.Store, a *audit.Audit, study store.Study) *Corpus {
 	}
 }
 
-// Lean gives a new corpus little memory, for a run, which seldom reads the same state of a group twice.
-func (c *Corpus) Lean() {
+// ForRun fits a new corpus to a run. It gets little memory, as a run seldom reads the same state of a group twice.
+func (c *Corpus) ForRun() {
+	c.recordsAlone = true
 	c.records, c.results = audit.NewMemory(recordsBytes/16), audit.NewMemory(resultsBytes/4)
 }
 

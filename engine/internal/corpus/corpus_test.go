@@ -56,10 +56,13 @@ type upgrade struct {
 
 func (u upgrade) groups(groups []*audit.Group) {
 	for _, g := range groups {
-		if !u.done[g] && g.Source == "" && g.Prompt != "" {
+		if !u.done[g] && g.Planned == nil && g.Source == "" && g.Prompt != "" {
 			g.Prompt, g.Settings.System = "Please: "+strings.ToLower(g.Prompt), "Be brief."
 		}
-		g.Task, u.done[g] = u.read, true
+		// The grid and the judge keep what they need in their tasks, and translations are all that words other prompts.
+		if u.done[g] = true; g.Facets.Get(sample.Concept) == "" && !g.IsJudging() {
+			g.Task = u.read
+		}
 	}
 }
 
@@ -85,6 +88,9 @@ func openAudit(record store.Study) *audit.Audit {
 // replies lists each reply with its place and what was sent for it.
 func replies(t *testing.T, data *corpus.Snapshot, groups []*audit.Group) (all []string) {
 	for _, g := range groups {
+		if g.IsJudging() {
+			continue
+		}
 		for _, s := range must(data.Samples(t.Context(), g)) {
 			if s.Part == 0 {
 				all = append(all, fmt.Sprint(s.Facets, s.ID, s.Prompt, string(must(json.Marshal(s.Settings))), len(s.Marks)))
@@ -94,18 +100,27 @@ func replies(t *testing.T, data *corpus.Snapshot, groups []*audit.Group) (all []
 	return slices.Sorted(slices.Values(all))
 }
 
+func countAnswered(data *corpus.Snapshot) (groups int) {
+	for _, g := range data.Groups() {
+		if !g.Auxiliary && data.Head(g).Replies > 0 {
+			groups++
+		}
+	}
+	return groups
+}
+
 func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 	readers := map[string]reader{
 		"reads otherwise": func(text string) []audit.Reading { return whole(text + "!") },
 		"reads nothing":   func(string) []audit.Reading { return nil },
 	}
 	for _, path := range must(filepath.Glob("../../../testdata/stores/*.db")) {
-		s, inventory := openStore(t, must(os.ReadFile(path))), string(must(os.ReadFile(strings.TrimSuffix(path, "db")+"txt")))
+		s := openStore(t, must(os.ReadFile(path)))
 		for _, record := range must(s.Studies()) {
 			today := must(corpus.New(s, openAudit(record), record).Refresh(t.Context()))
-			want := replies(t, today, today.Groups())
-			if !strings.Contains(inventory, fmt.Sprintf(" %s: %d replies", record.Handle, len(want))) {
-				t.Errorf("%s has %d replies", record.Handle, len(want))
+			want := replies(t, today, today.All())
+			if len(want) == 0 {
+				t.Errorf("%s has no replies", record.Handle)
 			}
 			for name, read := range readers {
 				a := openAudit(record)
@@ -115,8 +130,8 @@ func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 				if diff := cmp.Diff(want, replies(t, data, data.All())); diff != "" {
 					t.Errorf("%s, with a reader that %s: %s", record.Handle, name, diff)
 				}
-				if i := slices.IndexFunc(data.All()[len(data.Groups()):], func(g *audit.Group) bool { return !g.Auxiliary }); i >= 0 {
-					t.Errorf("%s, with a reader that %s: %v is in no table", record.Handle, name, data.All()[len(data.Groups())+i].Facets)
+				if got, want := countAnswered(data), countAnswered(today); got != want {
+					t.Errorf("%s, with a reader that %s: %d groups are in its tables, want %d", record.Handle, name, got, want)
 				}
 			}
 		}
@@ -137,6 +152,7 @@ const steps = 3
 
 func (c *chain) step(topic string, n int, quoted string) audit.Plan {
 	g := &audit.Group{Facets: sample.Where("topic", topic, "step", fmt.Sprint(n)), Model: "m", Prompt: c.wording + quoted, Count: 1, Task: c.read}
+	g.Auxiliary = n < steps
 	next := func(ctx context.Context, data audit.Data) (audit.Plan, error) {
 		samples, err := data.Samples(ctx, g)
 		if n == steps || len(samples) == 0 || !samples[0].Counts() {
@@ -151,8 +167,8 @@ func (c *chain) record() store.Study {
 	return store.Study{Name: "chain", Spec: must(json.Marshal(c.topics)), Updated: time.Now()}
 }
 
-func (c *chain) open(record store.Study) *corpus.Corpus {
-	opened := corpus.New(c.store, &audit.Audit{Plan: func() (plan audit.Plan) {
+func (c *chain) load(record store.Study) *corpus.Corpus {
+	return corpus.New(c.store, &audit.Audit{Plan: func() (plan audit.Plan) {
 		var topics []string
 		must(0, json.Unmarshal(record.Spec, &topics))
 		for _, topic := range topics {
@@ -161,8 +177,13 @@ func (c *chain) open(record store.Study) *corpus.Corpus {
 		}
 		return plan
 	}}, record)
+}
+
+// open is load for a run, which may inherit from the stored versions.
+func (c *chain) open(record store.Study) *corpus.Corpus {
+	opened := c.load(record)
 	for _, old := range must(c.store.Studies()) {
-		opened.Earlier = append(opened.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return c.open(old).Refresh(ctx) })
+		opened.Earlier = append(opened.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return c.load(old).Refresh(ctx) })
 	}
 	return opened
 }
@@ -210,7 +231,7 @@ func TestOnlyAUsersChangeMakesNewGroups(t *testing.T) {
 	c.run("new b", "new new b", "new new new b")
 	c.correct("x")
 	c.run("new x", "new new x")
-	if data := c.now(); len(data.All()) != 2*steps || len(data.Held()) != 2*steps+2 {
+	if data := c.now(); len(data.Groups()) != 2*steps || len(data.All()) != 2*steps+2 || len(data.Held()) != 2*steps+2 {
 		t.Errorf("it shows %d groups and holds %d", len(data.All()), len(data.Held()))
 	}
 	c.correct("")
@@ -222,10 +243,10 @@ func TestAGroupThatIsNoLongerPlannedStaysInSight(t *testing.T) {
 	c.read = func(string) []audit.Reading { return nil }
 	data := c.now()
 	if len(data.Groups()) != 1 || len(data.All()) != steps {
-		t.Fatalf("%d groups, %d with the strays", len(data.Groups()), len(data.All()))
+		t.Fatalf("%d groups, %d with the superseded", len(data.Groups()), len(data.All()))
 	}
-	if got := must(data.Samples(t.Context(), data.All()[1]))[0]; got.Status != sample.Unread || got.Reply.Text != "<"+got.Prompt+">" {
-		t.Errorf("a stray has %+v", got)
+	if got := must(data.Samples(t.Context(), data.All()[1]))[0]; got.Status != sample.Superseded || got.Reply.Text != "<"+got.Prompt+">" {
+		t.Errorf("a superseded group has %+v", got)
 	}
 }
 

@@ -12,34 +12,54 @@ import (
 )
 
 // placer gives the groups that an audit plans the series that the store has recorded for them.
-// It serves one planning. Its first error sticks.
+// It serves one planning. After an error its results are void, and err keeps that error.
 type placer struct {
 	*bases
 	heads     map[store.Key]store.Head
-	inherited map[store.Key]store.Key
+	inherited inheritance
 	// answered lists the recorded groups that have replies, and the maps index them.
 	answered []entry
 	byPlace  map[string][]entry
 	bySeries map[store.Key][]entry
-	standing map[*store.Plan]bool
+	claims   map[*store.Plan]claim
+	// moved gives, for a group as its audit made it, the copy that has another series.
+	moved map[*audit.Group]*audit.Group
 }
 
+// entry is a recorded group, with the record that it is part of.
 type entry struct {
 	*store.Group
 	plan *store.Plan
 }
 
+// claim is how strong a right a record has to the places of its groups.
+type claim int
+
+const (
+	// noClaim is that of prompts made from a text that has since been corrected or replaced.
+	noClaim claim = iota
+	// keptClaim is that of prompts made from fewer or other replies than there are now.
+	keptClaim
+	// exactClaim is that of prompts made from the replies as they stand.
+	exactClaim
+)
+
 func (c *Corpus) newPlacer(heads map[store.Key]store.Head) *placer {
 	p := &placer{
 		bases: newBases(c.store), heads: heads, inherited: c.inherited,
-		byPlace: map[string][]entry{}, bySeries: map[store.Key][]entry{}, standing: map[*store.Plan]bool{},
+		byPlace: map[string][]entry{}, bySeries: map[store.Key][]entry{},
+		claims: map[*store.Plan]claim{}, moved: map[*audit.Group]*audit.Group{},
 	}
 	for i := range c.plans {
 		for g := range c.plans[i].Groups {
-			if e := (entry{&c.plans[i].Groups[g], &c.plans[i]}); heads[e.Series].Replies > 0 {
-				place := placeOf(*e.Group)
-				p.answered, p.byPlace[place], p.bySeries[e.Series] = append(p.answered, e), append(p.byPlace[place], e), append(p.bySeries[e.Series], e)
+			e := entry{&c.plans[i].Groups[g], &c.plans[i]}
+			if heads[e.Series].Replies == 0 {
+				continue
 			}
+			place := placeOf(*e.Group)
+			p.answered = append(p.answered, e)
+			p.byPlace[place] = append(p.byPlace[place], e)
+			p.bySeries[e.Series] = append(p.bySeries[e.Series], e)
 		}
 	}
 	return p
@@ -47,80 +67,131 @@ func (c *Corpus) newPlacer(heads map[store.Key]store.Head) *placer {
 
 func placeOf(group store.Group) string { return strings.Join(group.Facets, "\x00") }
 
-// stands reports whether a record still holds: it does until a reply or a correction that went into
-// its prompts changes, however far back.
-func (p *placer) stands(e entry) bool {
-	if _, known := p.standing[e.plan]; !known {
-		p.standing[e.plan] = false // ends a loop
-		p.standing[e.plan] = p.of(e.plan.After) == e.plan.Basis && !slices.ContainsFunc(e.plan.After, func(g store.Group) bool {
-			return len(p.bySeries[g.Series]) > 0 && !slices.ContainsFunc(p.bySeries[g.Series], func(e entry) bool {
-				return p.winner(p.byPlace[placeOf(*e.Group)]) == g.Series
-			})
-		})
+func (p *placer) claimOf(plan *store.Plan) claim {
+	if _, known := p.claims[plan]; !known {
+		p.claims[plan] = noClaim // ends a loop
+		p.claims[plan] = p.weigh(plan)
 	}
-	return p.standing[e.plan]
+	return p.claims[plan]
 }
 
-// place settles the series of each new group, and leaves out those that have no prompt even then.
-func (p *placer) place(groups, after []*audit.Group) []*audit.Group {
-	for _, g := range groups {
-		if g.Worded != (store.Key{}) {
-			continue
-		}
-		if g.Worded = g.Key(); g.After == nil {
-			g.After = after
-		}
-		if series := p.seriesOf(g); series != g.Worded {
-			p.fill(g, series)
-		}
+// weigh lets replies that were paid for keep their place when more come. Only a reviewer's
+// correction of an auxiliary text, such as a translation, asks for new prompts.
+func (p *placer) weigh(plan *store.Plan) claim {
+	switch {
+	case slices.ContainsFunc(plan.After, p.hasLostItsPlace):
+		return noClaim
+	case p.of(plan.After) == plan.Basis:
+		return exactClaim
+	case slices.ContainsFunc(plan.After, p.isMarkedAuxiliary):
+		return noClaim
 	}
-	return slices.DeleteFunc(slices.Clone(groups), func(g *audit.Group) bool { return g.Prompt == "" && g.Source == "" })
+	return keptClaim
 }
 
-func (p *placer) seriesOf(g *audit.Group) store.Key {
+func (p *placer) hasLostItsPlace(g store.Group) bool {
+	wins := func(e entry) bool { return p.winner(p.byPlace[placeOf(*e.Group)], store.Key{}) == g.Series }
+	return len(p.bySeries[g.Series]) > 0 && !slices.ContainsFunc(p.bySeries[g.Series], wins)
+}
+
+func (p *placer) isMarkedAuxiliary(g store.Group) bool {
+	return p.heads[g.Series].Marks > 0 && slices.ContainsFunc(p.bySeries[g.Series], func(e entry) bool { return e.Auxiliary })
+}
+
+// winner is the series that fills a place, or the zero key. A merge can bring several there. Among
+// equal claims to a dependent group's place, the series that the audit would ask for now comes first.
+func (p *placer) winner(recorded []entry, planned store.Key) store.Key {
+	recorded = slices.DeleteFunc(slices.Clone(recorded), func(e entry) bool { return p.claimOf(e.plan) == noClaim })
+	if len(recorded) == 0 {
+		return store.Key{}
+	}
+	preference := func(e entry) int {
+		if p.claimOf(e.plan) == keptClaim && e.Series == planned {
+			return 1
+		}
+		return 0
+	}
+	return slices.MaxFunc(recorded, func(a, b entry) int {
+		return cmp.Or(
+			cmp.Compare(p.claimOf(a.plan), p.claimOf(b.plan)),
+			cmp.Compare(preference(a), preference(b)),
+			cmp.Compare(p.heads[a.Series].Replies, p.heads[b.Series].Replies),
+			bytes.Compare(a.Series[:], b.Series[:]),
+		)
+	}).Series
+}
+
+// place returns the group itself, or a copy of it that has the recorded series and its prompt.
+func (p *placer) place(g *audit.Group, stage audit.Stage) *audit.Group {
+	if moved := p.moved[g]; moved != nil || g.Planned != nil {
+		return cmp.Or(moved, g)
+	}
+	series := p.seriesOf(g, stage)
+	if series == g.Key() {
+		return g
+	}
+	description := p.describe(series)
+	if description == nil { // the series was salvaged without its prompt, so no more of it can be asked for
+		return g
+	}
+	p.moved[g] = g.Answered(series, description)
+	return p.moved[g]
+}
+
+func (p *placer) seriesOf(g *audit.Group, stage audit.Stage) store.Key {
 	var recorded []entry
 	if len(p.byPlace) > 0 {
 		recorded = p.byPlace[placeOf(recordOf(g))]
 	}
-	if len(recorded) == 1 && recorded[0].Series == g.Worded {
-		return g.Worded
+	if len(recorded) == 1 && recorded[0].Series == g.Key() {
+		return g.Key()
 	}
-	return cmp.Or(p.winner(recorded), p.inherited[g.Worded], g.Worded)
+	if series := p.winner(recorded, g.Key()); series != (store.Key{}) {
+		return series
+	}
+	return p.inherited.seriesOf(g, stage)
 }
 
-// winner is the series that stands in a place, if one does. A merge can bring two wordings there,
-// and the one with fewer replies is then a stray.
-func (p *placer) winner(recorded []entry) store.Key {
-	if recorded = slices.DeleteFunc(slices.Clone(recorded), func(e entry) bool { return !p.stands(e) }); len(recorded) == 0 {
-		return store.Key{}
-	}
-	return slices.MaxFunc(recorded, func(a, b entry) int {
-		return cmp.Or(p.heads[a.Series].Replies-p.heads[b.Series].Replies, bytes.Compare(a.Series[:], b.Series[:]))
-	}).Series
-}
-
-func (p *placer) fill(g *audit.Group, series store.Key) {
+func (p *placer) describe(series store.Key) []byte {
 	description, err := p.store.Description(series)
-	// Without its description a series cannot be asked for again, so it serves only as a stray.
-	if p.err = cmp.Or(p.err, err); description != nil || g.Task == nil {
-		g.Keep(series, description)
-	}
+	p.err = cmp.Or(p.err, err)
+	return description
 }
 
-// strays makes a group for each recorded one that stands and that today's code does not plan.
-func (p *placer) strays(planned []*audit.Group) (strays []*audit.Group) {
-	placed := make(map[store.Key]bool, len(p.answered))
+// superseded makes a group for each recorded series that has replies and no place in the plan.
+// A judge's are left out: the study only holds them.
+func (p *placer) superseded(planned []*audit.Group) (groups []*audit.Group) {
+	shown := make(map[store.Key]bool, len(p.answered))
 	for _, g := range planned {
 		if len(p.bySeries[g.Key()]) > 0 {
-			placed[g.Key()] = true
+			shown[g.Key()] = true
 		}
 	}
+	var tasks map[string]*audit.Group
 	for _, e := range p.answered {
-		if !placed[e.Series] && p.stands(e) {
-			g := &audit.Group{Facets: sample.Where(e.Facets...), Count: e.Count, Auxiliary: e.Auxiliary}
-			p.fill(g, e.Series)
-			strays, placed[e.Series] = append(strays, g), true
+		if shown[e.Series] {
+			continue
 		}
+		recorded := &audit.Group{Facets: sample.Where(e.Facets...), Count: e.Count, Auxiliary: e.Auxiliary, Superseded: true}
+		if recorded.IsJudging() {
+			continue
+		}
+		if tasks == nil {
+			tasks = byPlace(planned)
+		}
+		if successor := tasks[placeOf(*e.Group)]; successor != nil {
+			recorded.Task, recorded.PerReply = successor.Task, successor.PerReply
+		}
+		groups = append(groups, recorded.Answered(e.Series, p.describe(e.Series)))
+		shown[e.Series] = true
 	}
-	return strays
+	return groups
+}
+
+func byPlace(groups []*audit.Group) map[string]*audit.Group {
+	places := make(map[string]*audit.Group, len(groups))
+	for _, g := range groups {
+		places[placeOf(recordOf(g))] = g
+	}
+	return places
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -11,33 +12,30 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-// load reads the study's plan. A version that is not stored yet inherits instead: where today's
-// code words a group as it would for an earlier version, the user has not changed it.
+// load reads the study's plan, and what it may inherit from its other versions.
 func (c *Corpus) load(ctx context.Context) error {
+	c.inherited = inheritance{}
+	for _, earlier := range c.Earlier {
+		then, err := earlier(ctx)
+		if err != nil {
+			return err
+		}
+		c.inherited.add(then)
+	}
+	return c.readPlans()
+}
+
+func (c *Corpus) readPlans() error {
 	studies, err := c.store.Studies()
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(studies, func(s store.Study) bool { return s.Version() == c.version }) {
 		c.plans, _, err = storedPlans(c.store, c.study)
-		return err
+	} else {
+		c.plans, err = c.store.Plans(c.version)
 	}
-	if c.plans, err = c.store.Plans(c.version); err != nil {
-		return err
-	}
-	c.inherited = map[store.Key]store.Key{}
-	for _, earlier := range c.Earlier {
-		then, err := earlier(ctx)
-		if err != nil {
-			return err
-		}
-		for _, g := range then.Groups() {
-			if g.Worded != g.Key() && !g.Unworded() {
-				c.inherited[g.Worded] = cmp.Or(c.inherited[g.Worded], g.Key())
-			}
-		}
-	}
-	return nil
+	return err
 }
 
 func recordOf(g *audit.Group) store.Group {
@@ -84,9 +82,10 @@ func (s *Snapshot) unrecorded() (added []store.Plan, _ error) {
 	}
 	b := newBases(c.store)
 	var plan store.Plan
-	for i, g := range s.Groups() {
-		if i == 0 || !slices.Equal(g.After, s.Groups()[i-1].After) {
-			plan = s.newPlan(b, g.After)
+	var last []*audit.Group
+	for g, after := range s.sources() {
+		if plan.Study != c.version || !slices.Equal(after, last) {
+			plan, last = s.newPlan(b, after), after
 		}
 		record := recordOf(g)
 		if known[name(record, plan.Basis)] {
@@ -95,8 +94,7 @@ func (s *Snapshot) unrecorded() (added []store.Plan, _ error) {
 		if n := len(added); n == 0 || added[n-1].Basis != plan.Basis || len(added[n-1].After) != len(plan.After) {
 			added = append(added, plan)
 		}
-		last := &added[len(added)-1]
-		last.Groups = append(last.Groups, record)
+		added[len(added)-1].Groups = append(added[len(added)-1].Groups, record)
 	}
 	if len(c.plans)+len(added) == 0 { // a study with no plan is taken for the first release's
 		added = []store.Plan{{Study: c.version}}
@@ -104,14 +102,31 @@ func (s *Snapshot) unrecorded() (added []store.Plan, _ error) {
 	return added, b.err
 }
 
+// sources gives each planned group with the groups whose replies went into its prompt.
+func (l *layout) sources() iter.Seq2[*audit.Group, []*audit.Group] {
+	return func(yield func(*audit.Group, []*audit.Group) bool) {
+		for _, part := range l.parts {
+			for _, g := range part.groups {
+				after := g.After
+				if after == nil {
+					after = part.stage.After
+				}
+				if !yield(g, after) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func (s *Snapshot) newPlan(b *bases, after []*audit.Group) store.Plan {
 	plan := store.Plan{Study: s.corpus.version}
 	for _, g := range after {
-		plan.After = append(plan.After, store.Group{Series: g.Key(), Count: g.Count})
+		plan.After = append(plan.After, store.Group{Series: s.placed(g).Key(), Count: g.Count})
 	}
 	plan.Basis = b.of(plan.After)
 	for _, g := range after {
-		if head := s.Head(g); b.sizes[g.Key()] != head.Replies+head.Marks {
+		if head := s.Head(g); b.sizes[s.placed(g).Key()] != head.Replies+head.Marks {
 			plan.Basis = store.ID{1} // changed since the snapshot, so this record must never stand
 		}
 	}
@@ -119,7 +134,7 @@ func (s *Snapshot) newPlan(b *bases, after []*audit.Group) store.Plan {
 }
 
 // Held gives the series that the study holds, with how many replies of each (0 for all). They
-// include those that a correction has replaced.
+// include those that are superseded.
 func (s *Snapshot) Held() map[store.Key]int {
 	held := map[store.Key]int{}
 	for _, g := range s.Groups() {

@@ -20,6 +20,7 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	group = s.placed(group)
 	key := group.Key()
 	head := s.heads[key]
 	if head.Replies+head.Failures == 0 {
@@ -39,8 +40,8 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 
 // Read is [Snapshot.Samples] with their readings, for a kind of study that has any.
 func (s *Snapshot) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
-	find := s.corpus.audit.Read
-	if find == nil || group.Task == nil || group.Auxiliary {
+	find, group := s.corpus.audit.Read, s.placed(group)
+	if find == nil || group.Task == nil || group.Auxiliary || group.Superseded {
 		return s.Samples(ctx, group)
 	}
 	key := group.Key()
@@ -93,7 +94,14 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 		}
 	}
 	renumber(samples, group.Count)
-	return c.split(group, samples, marks)
+	samples = c.split(group, samples, marks)
+	if group.Superseded {
+		samples = slices.DeleteFunc(samples, func(s sample.Sample) bool { return s.Status == sample.Failed })
+		for i := range samples {
+			samples[i].Status = sample.Superseded
+		}
+	}
+	return samples
 }
 
 // withoutMarkup leaves only the answer in a reply's text. A reply is stored as it came, with any thinking and tokens in it.
@@ -230,7 +238,7 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 
 // Tally counts a group's samples.
 func (s *Snapshot) Tally(ctx context.Context, group *audit.Group) (sample.Tally, error) {
-	key := group.Key()
+	key := s.placed(group).Key()
 	name := "tally " + string(key[:]) + group.Facets.String()
 	return audit.Memo(ctx, s.memory, name, s.Stamp(group), func() (tally sample.Tally, _ int, _ error) {
 		samples, err := s.Samples(ctx, group)

@@ -29,6 +29,6 @@ func (p *placer) knows(g *audit.Group) bool {
 		return false
 	}
 	_, stored := p.heads[g.Key()]
-	_, inherited := p.inherited[g.Key()]
+	_, inherited := p.inherited.reworded[g.Key()]
 	return stored || inherited || len(p.byPlace) > 0 && len(p.byPlace[placeOf(recordOf(g))]) > 0
 }

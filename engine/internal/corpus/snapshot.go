@@ -2,8 +2,6 @@ package corpus
 
 import (
 	"encoding/binary"
-	"slices"
-	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/store"
@@ -21,65 +19,6 @@ type Snapshot struct {
 	replay *moment
 }
 
-// layout is a plan, with an index that is made when it is first needed.
-type layout struct {
-	plan    audit.Plan
-	all     []*audit.Group
-	indexed sync.Once
-	byKey   map[store.Key][]*audit.Group
-	readers map[*audit.Group][]*audit.Group
-}
-
-func newLayout(plan audit.Plan, strays []*audit.Group) *layout {
-	l := &layout{plan: plan, all: append(slices.Clip(plan.Groups), strays...), readers: map[*audit.Group][]*audit.Group{}}
-	for _, group := range plan.Groups {
-		if group.Reads != nil || group.Checks {
-			l.readers[group.Reads] = append(l.readers[group.Reads], group)
-		}
-	}
-	return l
-}
-
-// Readers lists the groups that read this one's samples.
-func (l *layout) Readers(group *audit.Group) []*audit.Group { return l.readers[group] }
-
-// Groups is the plan's groups.
-func (l *layout) Groups() []*audit.Group { return l.plan.Groups }
-
-// All is Groups, and then the strays: recorded groups that today's code would not plan. They have
-// no Task, so their replies are shown as unread, and no audit sees them.
-func (l *layout) All() []*audit.Group { return l.all }
-
-// Later estimates the requests that cannot be planned yet.
-func (l *layout) Later() (requests int) {
-	for _, n := range l.plan.Later {
-		requests += n
-	}
-	return requests
-}
-
-// LaterByModel is Later for each model that will be asked.
-func (l *layout) LaterByModel() map[string]int { return l.plan.Later }
-
-// LaterLike is a group like those that a model will be asked later, or nil if the audit gives none.
-func (l *layout) LaterLike(model string) *audit.Group { return l.plan.LaterLike[model] }
-
-// GroupsOf returns the groups that share a series.
-func (l *layout) GroupsOf(key store.Key) []*audit.Group {
-	l.indexed.Do(func() {
-		l.byKey = make(map[store.Key][]*audit.Group, len(l.all))
-		for _, group := range l.all {
-			l.byKey[group.Key()] = append(l.byKey[group.Key()], group)
-		}
-	})
-	return l.byKey[key]
-}
-
-// Largest returns the group that wants the most of a series in the plan.
-func (l *layout) Largest(key store.Key) *audit.Group {
-	return slices.MaxFunc(l.GroupsOf(key), func(a, b *audit.Group) int { return a.Count - b.Count })
-}
-
 // Audit is the study's audit.
 func (s *Snapshot) Audit() *audit.Audit { return s.corpus.audit }
 
@@ -87,7 +26,7 @@ func (s *Snapshot) Audit() *audit.Audit { return s.corpus.audit }
 func (s *Snapshot) Memory() *audit.Memory { return s.memory }
 
 // Head counts what the store holds for a group's prompt, which may be more than the study wants.
-func (s *Snapshot) Head(group *audit.Group) store.Head { return s.heads[group.Key()] }
+func (s *Snapshot) Head(group *audit.Group) store.Head { return s.heads[s.placed(group).Key()] }
 
 // Replies is a quick upper bound on the study's replies.
 func (s *Snapshot) Replies() int { return s.replies }
@@ -105,7 +44,7 @@ func (s *Snapshot) IsCurrent() bool {
 func (s *Snapshot) Stamp(groups ...*audit.Group) audit.Stamp {
 	stamp := s.ownStamp(groups...) + s.ownStamp(s.readers[nil]...)
 	for i := 0; i < len(groups) && len(s.readers) > 0; i++ {
-		stamp += s.ownStamp(s.readers[groups[i]]...)
+		stamp += s.ownStamp(s.Readers(groups[i])...)
 	}
 	return stamp
 }
@@ -117,7 +56,7 @@ func (s *Snapshot) ownStamp(groups ...*audit.Group) audit.Stamp {
 		stamp ^= stamp >> 29
 	}
 	for _, group := range groups {
-		key := group.Key()
+		key := s.placed(group).Key()
 		mix(binary.LittleEndian.Uint64(key[:]))
 		mix(s.heads[key].Revision)
 		mix(uint64(group.Count))

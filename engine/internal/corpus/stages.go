@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -12,22 +11,41 @@ import (
 // stagedPlan is a plan with what each of its stages gave when it was last planned.
 type stagedPlan struct {
 	audit.Plan
+	// stage is the one that gave the plan, and stages holds what the plan's own gave.
+	stage  audit.Stage
 	stages []*stagedPlan
+	// groups is the plan's groups as they were placed, and moved holds those of its own and its stages' that are copies.
+	groups, moved []*audit.Group
 	// stamp is the state of the groups that the plan was made from.
 	stamp audit.Stamp
 	// before lists the groups that came before it.
 	before []*audit.Group
 }
 
-func newStagedPlan(ctx context.Context, plan audit.Plan, p *placer, after []*audit.Group, stamp audit.Stamp) (*stagedPlan, error) {
+func newStagedPlan(ctx context.Context, plan audit.Plan, stage audit.Stage, p *placer) (*stagedPlan, error) {
 	if err := nameGroups(ctx, plan.Groups); err != nil {
 		return nil, err
 	}
-	for _, stage := range plan.Stages {
-		p.place(stage.After, after)
+	staged := &stagedPlan{Plan: plan, stage: stage, stages: make([]*stagedPlan, len(plan.Stages))}
+	place := func(g *audit.Group) *audit.Group {
+		placed := p.place(g, stage)
+		if placed != g {
+			staged.moved = append(staged.moved, placed)
+		}
+		return placed
 	}
-	plan.Groups = p.place(plan.Groups, after)
-	return &stagedPlan{Plan: plan, stages: make([]*stagedPlan, len(plan.Stages)), stamp: stamp}, p.err
+	staged.groups = make([]*audit.Group, 0, len(plan.Groups))
+	for _, g := range plan.Groups {
+		if placed := place(g); placed.Prompt != "" || placed.Source != "" {
+			staged.groups = append(staged.groups, placed)
+		}
+	}
+	for _, later := range plan.Stages {
+		for _, g := range later.After { // a stage may read groups before it adds them
+			place(g)
+		}
+	}
+	return staged, p.err
 }
 
 // replan gives a snapshot a new layout if it has none, or if a stage had to be planned again.
@@ -35,22 +53,31 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 	if s.layout != nil && c.plan != nil && c.plan.isCurrent(s) {
 		return nil
 	}
-	p, plan, whole := c.newPlacer(s.heads), c.plan, audit.Plan{Later: map[string]int{}, LaterLike: map[string]*audit.Group{}}
-	if c.sketch != nil {
-		c.audit.Drop = c.sketch.dropper(p)
-	}
-	if c.plan = nil; plan == nil { // after an error its stamps would be ahead of the last layout
-		if plan, err = newStagedPlan(ctx, c.audit.Plan(), p, nil, 0); err != nil {
+	if s.layout != nil && !c.recordsAlone { // a run may have recorded a stage since
+		if err := c.readPlans(); err != nil {
 			return err
 		}
 	}
-	if err := plan.gather(ctx, *s, p, &whole); err != nil {
+	p, plan := c.newPlacer(s.heads), c.plan
+	if c.sketch != nil {
+		c.audit.Drop = c.sketch.dropper(p)
+	}
+	c.plan = nil // after an error its stamps would be ahead of the last layout
+	if plan == nil {
+		if plan, err = newStagedPlan(ctx, c.audit.Plan(), audit.Stage{}, p); err != nil {
+			return err
+		}
+	}
+	whole := &layout{plan: audit.Plan{Later: map[string]int{}, LaterLike: map[string]*audit.Group{}}, moved: p.moved}
+	if err := plan.gather(ctx, *s, p, whole); err != nil {
 		return err
 	}
-	if s.layout = newLayout(whole, p.strays(whole.Groups)); p.err == nil {
-		c.plan = plan
+	whole.complete(p.superseded(whole.Groups()))
+	if p.err != nil {
+		return p.err
 	}
-	return p.err
+	s.layout, c.plan = whole, plan
+	return nil
 }
 
 func (p *stagedPlan) isCurrent(s *Snapshot) bool {
@@ -63,29 +90,27 @@ func (p *stagedPlan) isCurrent(s *Snapshot) bool {
 }
 
 // gather adds the plan's groups to the whole, planning the stages whose replies have changed.
-func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, whole *audit.Plan) error {
-	whole.Groups = append(whole.Groups, p.Groups...)
-	for model, requests := range p.Later {
-		whole.Later[model] += requests
-	}
-	maps.Copy(whole.LaterLike, p.LaterLike)
+func (p *stagedPlan) gather(ctx context.Context, s Snapshot, placer *placer, whole *layout) error {
+	whole.add(p)
 	for i, stage := range p.Stages {
+		s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups())}, moved: whole.moved}
 		planned, stamp := p.stages[i], s.ownStamp(stage.After...)
-		if planned == nil || planned.stamp != stamp || stage.OverAll && !slices.Equal(planned.before, whole.Groups) {
-			s.layout = &layout{plan: audit.Plan{Groups: slices.Clip(whole.Groups)}}
+		if planned == nil || planned.stamp != stamp || stage.OverAll && !slices.Equal(planned.before, s.Groups()) {
 			before := s
 			plan, err := stage.Plan(ctx, &before)
 			if err != nil {
 				return err
 			}
-			if p.stages[i], err = newStagedPlan(ctx, plan, placer, stage.After, stamp); err != nil {
+			if planned, err = newStagedPlan(ctx, plan, stage, placer); err != nil {
 				return err
 			}
+			planned.stamp = stamp
 			if stage.OverAll {
-				p.stages[i].before = before.Groups()
+				planned.before = before.Groups()
 			}
+			p.stages[i] = planned
 		}
-		if err := p.stages[i].gather(ctx, s, placer, whole); err != nil {
+		if err := planned.gather(ctx, s, placer, whole); err != nil {
 			return err
 		}
 	}

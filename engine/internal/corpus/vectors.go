@@ -34,7 +34,7 @@ func (w *widths) check(embedder string, width int) error {
 }
 
 func (s *Snapshot) stored(ctx context.Context, embedder string, group *audit.Group) (map[store.ID]store.Vector, error) {
-	key := group.Key()
+	key := s.placed(group).Key()
 	revision := s.heads[key].Revision
 	if revision == 0 {
 		return nil, ctx.Err()

@@ -18,8 +18,8 @@ type Results struct {
 	Seed   uint64
 	// Models lists the study's, so that a figure of one among several can name it.
 	Models func() []string
-	// Marked spares reading the groups that no reviewer has touched.
-	Marked func(*audit.Group) bool
+	// Marked lists the groups that a reviewer has touched.
+	Marked func() []*audit.Group
 }
 
 var (
@@ -88,12 +88,18 @@ func (r Results) Set() audit.Results {
 // marked lists each marked sample once, though two groups may share it.
 func (r Results) marked(ctx context.Context, data audit.Data) (marked []*sample.Sample, _ error) {
 	seen := map[sample.ID]bool{}
-	err := audit.EachSample(ctx, data, r.Marked, func(s *sample.Sample) {
-		if len(s.Marks) > 0 && !seen[s.ID] {
-			marked, seen[s.ID] = append(marked, s), true
+	for _, group := range r.Marked() {
+		samples, err := data.Samples(ctx, group)
+		if err != nil {
+			return nil, err
 		}
-	})
-	return marked, err
+		for i := range samples {
+			if s := &samples[i]; len(s.Marks) > 0 && !seen[s.ID] {
+				marked, seen[s.ID] = append(marked, s), true
+			}
+		}
+	}
+	return marked, nil
 }
 
 func labelsOf(s *sample.Sample) []sample.Mark {

@@ -117,7 +117,7 @@ func (g *grid) avoidStages() (stages []audit.Stage) {
 		main := slices.DeleteFunc(slices.Clone(g.layout().groups), func(group *audit.Group) bool {
 			return group.Model != model || group.Facets.Get(wordingFacet) != ""
 		})
-		stages = append(stages, audit.Stage{After: main, Plan: func(ctx context.Context, data audit.Data) (audit.Plan, error) {
+		stages = append(stages, audit.Stage{After: main, SumsUp: true, Plan: func(ctx context.Context, data audit.Data) (audit.Plan, error) {
 			return planAvoiding(g.view(audit.Scope{Ctx: ctx, Data: data}), model, main)
 		}})
 	}

@@ -121,7 +121,7 @@ func standing(row *sheet.Row) (finish provider.Finish, skip string) {
 		return provider.Refused, ""
 	case sample.Truncated:
 		return provider.CutShort, ""
-	case sample.Unread, sample.Failed:
+	case sample.Unread, sample.Failed, sample.Superseded:
 		return 0, "rows whose status is " + string(status)
 	default:
 		return provider.Finished, ""
