@@ -16,12 +16,27 @@ type Error struct {
 	Unreachable bool
 	// Advice says what to change, if the provider knows better than the remedy alone can tell.
 	Advice string
+	// Setting is the study's key that the server refused, if it named one.
+	Setting Setting
 	// Billing says whether the request cost anything, and Usage how much if the server told.
 	Billing Billing
 	Usage   Usage
 	// Quota is the limit that the request ran into, if the server named it.
 	Quota Quota
 }
+
+// Setting is a key of a study file that a model may refuse.
+type Setting string
+
+// The settings that a refusal can name.
+const (
+	SettingTemperature Setting = "temperature"
+	SettingTopP        Setting = "top_p"
+	SettingTopK        Setting = "top_k"
+	SettingThinking    Setting = "thinking"
+	SettingMaxTokens   Setting = "max_tokens"
+	SettingTier        Setting = "tier"
+)
 
 // Billing is what is known of the cost of a failed request.
 type Billing uint8

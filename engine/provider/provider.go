@@ -66,6 +66,13 @@ const (
 	ThinkingHigh   Thinking = "high"
 )
 
+// The levels that a study cannot ask for, but that a model may get in place of one that it refuses.
+const (
+	ThinkingMinimal Thinking = "minimal"
+	// ThinkingDefault is what the model does when it is given no level.
+	ThinkingDefault Thinking = "default"
+)
+
 // Until names the point at which a built-in model stops writing.
 type Until string
 
@@ -86,6 +93,15 @@ type Reply struct {
 	Usage  Usage
 	// Probabilities has one entry for each of [Settings.Options], not normalised over them.
 	Probabilities []float64
+	// Effort is the level of thinking that the model got, if it does not take the one in the settings.
+	Effort Thinking
+
+	// The rest are for the run that bought the reply, and are not stored.
+
+	// Notice is something that the user should hear, in words that follow the model's name.
+	Notice string
+	// FullPrice is set if the flex tier was asked for, and the server says that it used another.
+	FullPrice bool
 }
 
 // Finish says why a reply ended.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,4 +38,24 @@ func bareName(name string) string {
 		words = words[:len(words)-1]
 	}
 	return strings.Join(words, "")
+}
+
+var geminiVersion = regexp.MustCompile(`gemini-(\d+)(?:\.(\d+))?`)
+
+// IgnoresSampling reports whether a model takes temperature, top_p and top_k and does nothing with them.
+// No answer or list of models tells of that, so it goes by the name: Google's changelog of 21 July 2026
+// says it of Gemini 3.5 Flash-Lite, and of every Gemini from 3.6 on.
+func IgnoresSampling(model string) bool {
+	name := strings.ToLower(ShortName(model))
+	// The two aliases have stood for such models since then.
+	if strings.HasPrefix(name, "gemini-3.5-flash-lite") || name == "gemini-flash-latest" || name == "gemini-flash-lite-latest" {
+		return true
+	}
+	version := geminiVersion.FindStringSubmatch(name)
+	if version == nil {
+		return false
+	}
+	major, _ := strconv.Atoi(version[1])
+	minor, _ := strconv.Atoi(version[2]) // 0 if the name has none
+	return major > 3 || major == 3 && minor >= 6
 }

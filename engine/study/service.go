@@ -41,6 +41,9 @@ type Endpoint struct {
 	// BatchSize is the most texts in a request for vectors.
 	BatchSize int `toml:"batch_size,omitempty" json:"batch_size,omitempty"`
 
+	// Tier is "flex" for the provider's cheaper, slower tier, or "standard".
+	Tier string `toml:"tier,omitempty" json:"tier,omitempty"`
+
 	// Concurrency is the most requests in flight for each model on each server.
 	Concurrency int `toml:"concurrency,omitempty" json:"concurrency,omitempty"`
 	// The caps a minute are shared by all the endpoint's models and servers.
@@ -54,6 +57,24 @@ type Endpoint struct {
 type Price struct {
 	Input  float64 `toml:"input"  json:"input"`
 	Output float64 `toml:"output" json:"output"`
+}
+
+// Flex reports whether replies are asked for in the flex tier.
+func (e Endpoint) Flex() bool { return strings.EqualFold(e.Tier, "flex") }
+
+// BodySetsTier reports whether the body chooses a tier or a speed, which changes what a reply costs.
+func (e Endpoint) BodySetsTier() bool {
+	for name := range e.Body {
+		if name := fieldName(name); name == "servicetier" || name == "speed" {
+			return true
+		}
+	}
+	return false
+}
+
+// fieldName makes one spelling of a field's names in snake case and in camel case.
+func fieldName(name string) string {
+	return strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
 }
 
 // Addresses lists URL and URLs together, each once.
@@ -111,10 +132,15 @@ func (e Endpoint) problem(name string) string {
 		return "timeout is in seconds, up to 86400"
 	case e.BatchSize < 0:
 		return "batch_size cannot be negative"
+	case e.Tier != "" && !e.Flex() && !strings.EqualFold(e.Tier, "standard"):
+		return `tier must be "flex" or "standard"`
+	case e.Tier != "" && e.BodySetsTier():
+		return "tier and body both choose a tier: keep one"
 	}
 	for _, header := range slices.Sorted(maps.Keys(e.HeadersEnv)) {
 		if variable := e.HeadersEnv[header]; !headerName.MatchString(header) || variable == "" || !namesVariable(variable) {
-			return `headers_env gives each header the name of an environment variable, as in { api-key = "MY_API_KEY" }, and never the value itself`
+			return `headers_env gives each header the name of an environment variable, ` +
+				`as in { api-key = "MY_API_KEY" }, and never the value itself`
 		}
 	}
 	for _, address := range e.Addresses() {
@@ -130,7 +156,7 @@ var headerName = regexp.MustCompile(`^[\w-]+$`)
 // bodyProblem refuses a field that holds a secret, or that would change what is asked or what it can cost.
 func bodyProblem(fields map[string]any) string {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		switch strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name)) {
+		switch fieldName(name) {
 		case "key", "apikey", "token", "accesstoken", "authorization", "secret", "password":
 			return "body cannot hold " + name + ", for the study is stored and shared: use key_env or headers_env"
 		case "maxtokens", "maxcompletiontokens", "maxoutputtokens", "numpredict", "npredict":
@@ -159,13 +185,13 @@ func addressProblem(address string) string {
 	return ""
 }
 
-// namesVariable tells a variable's name from a key pasted in its place.
+var variableName = regexp.MustCompile(`^([A-Za-z_]\w*)?$`)
+
+// namesVariable tells a variable's name, or none, from a key pasted in its place.
 func namesVariable(name string) bool {
-	const digits, shortestKey = "0123456789", 24
-	if strings.Trim(strings.ToUpper(name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_"+digits) != "" || strings.IndexAny(name, digits) == 0 {
-		return false
-	}
-	return len(name) < shortestKey || name == strings.ToUpper(name) || !strings.ContainsAny(name, digits)
+	const shortestKey = 24
+	looksRandom := len(name) >= shortestKey && name != strings.ToUpper(name) && strings.ContainsAny(name, "0123456789")
+	return variableName.MatchString(name) && !looksRandom
 }
 
 func within(value, most float64) bool { return value >= 0 && value <= most }

@@ -60,6 +60,7 @@ func (s *Server) geminiGenerate(w http.ResponseWriter, r *http.Request, model st
 	var body struct {
 		Contents          []geminiContent
 		SystemInstruction geminiContent
+		ServiceTier       string
 		GenerationConfig  struct {
 			Temperature, TopP, TopK, MaxOutputTokens float64
 			ResponseMimeType                         string

@@ -3,11 +3,13 @@ package fakemodel
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 )
 
-// Reasoner is a model that refuses max_tokens, as OpenAI's reasoning models do.
+// Reasoner is a model that refuses max_tokens and any temperature but 1, as OpenAI's reasoning models do.
 const Reasoner = "reasoner"
 
 // Fail answers a call with an error in OpenAI's form.
@@ -40,7 +42,7 @@ func (s *Server) openAIChat(w http.ResponseWriter, r *http.Request) {
 	var body struct {
 		Model               string
 		Messages            []message
-		Temperature         float64
+		Temperature         *float64
 		TopP                float64 `json:"top_p"`
 		TopK                int     `json:"top_k"` // vLLM's and llama.cpp's
 		MaxTokens           int     `json:"max_tokens"`
@@ -66,6 +68,10 @@ func (s *Server) openAIChat(w http.ResponseWriter, r *http.Request) {
 	case body.Model == Reasoner && body.MaxTokens != 0:
 		Fail(w, http.StatusBadRequest, "unsupported_parameter",
 			"Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
+	case body.Model == Reasoner && body.Temperature != nil && *body.Temperature != 1:
+		Fail(w, http.StatusBadRequest, "unsupported_value", fmt.Sprintf(
+			"Unsupported value: 'temperature' does not support %g with this model. Only the default (1) value is supported.",
+			*body.Temperature))
 	case !s.intercepted(w, call):
 		Answer(w, call, s.next(call.Prompt), "stop", call.Model)
 	}
@@ -103,7 +109,18 @@ func (s *Server) openAIEmbed(w http.ResponseWriter, r *http.Request) {
 
 // openAIModels also serves Anthropic, whose list has the same path and shape.
 func (s *Server) openAIModels(w http.ResponseWriter, r *http.Request) {
-	if !s.openAIRefuses(w, r, nil) {
-		write(w, object{"data": []object{{"id": "chat"}, {"id": "embed"}}})
+	if s.openAIRefuses(w, r, nil) {
+		return
 	}
+	lastDays := *s.listed.Load()
+	var data []object
+	for _, name := range slices.Sorted(maps.Keys(lastDays)) {
+		model := object{"id": name, "lifecycle": "active"}
+		if day := lastDays[name]; day != "" {
+			model["shutdown_date"] = day
+			model["lifecycle"], model["retires_at"] = "deprecated", day+"T00:00:00Z"
+		}
+		data = append(data, model)
+	}
+	write(w, object{"data": data})
 }

@@ -26,6 +26,7 @@ type Server struct {
 	reply     Func
 	key       atomic.Pointer[string]
 	intercept atomic.Pointer[Interceptor]
+	listed    atomic.Pointer[map[string]string]
 	requests  atomic.Int64
 	embedded  atomic.Int64
 
@@ -52,6 +53,7 @@ type Interceptor func(w http.ResponseWriter, call Call) bool
 // Serve starts a server that lasts as long as the test. It lists the models "chat" and "embed".
 func Serve(t testing.TB, reply Func) *Server {
 	s := &Server{reply: reply, replies: map[string]int{}}
+	s.List(map[string]string{"chat": "", "embed": ""})
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", s.openAIChat)
 	mux.HandleFunc("POST /v1/embeddings", s.openAIEmbed)
@@ -74,6 +76,20 @@ func (s *Server) Close() {
 	s.server.CloseClientConnections()
 	s.server.Close()
 }
+
+// RoundTrip makes the server a transport, which answers for any host without dialling it.
+func (s *Server) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	if request.Body == nil {
+		request.Body = http.NoBody
+	}
+	answer := httptest.NewRecorder()
+	s.server.Config.Handler.ServeHTTP(answer, request)
+	return answer.Result(), nil
+}
+
+// List makes the OpenAI and Anthropic protocols list these models, each with its last day or "".
+func (s *Server) List(lastDays map[string]string) { s.listed.Store(&lastDays) }
 
 // TOML is the table that makes "fake:NAME" reach this server. It belongs at the end of a study file.
 func (s *Server) TOML() string {

@@ -28,10 +28,12 @@ func (r *Route) Open(ctx context.Context, role Role, download Download) (Pool, e
 	}
 	var pool Pool
 	for _, server := range r.Servers {
+		adviser := &nameAdviser{route: r, server: server}
 		if role == Replies {
-			pool.Generators = append(pool.Generators, remote.WithFormFallback(r.Protocol.Generator(server, r.Name)))
+			generator := remote.WithFormFallback(r.Protocol.Generator(server, r.Name))
+			pool.Generators = append(pool.Generators, advisedGenerator{generator, adviser})
 		} else {
-			pool.Embedders = append(pool.Embedders, r.Protocol.Embedder(server, r.Name))
+			pool.Embedders = append(pool.Embedders, advisedEmbedder{r.Protocol.Embedder(server, r.Name), adviser})
 		}
 	}
 	return pool, r.CheckKey()

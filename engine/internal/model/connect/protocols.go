@@ -35,3 +35,18 @@ func protocolNames() (names []string) {
 	}
 	return names
 }
+
+// starters are the models that a first run offers: each provider's cheap current one, and for Gemini the paper's.
+var starters = map[string]string{
+	"gemini":    "gemini-3-flash-preview",
+	"openai":    "gpt-6-luna",
+	"anthropic": "claude-haiku-5-5",
+}
+
+// Starter is the model to offer someone who has a provider's key, as PROVIDER:NAME, or "" if there is none.
+func Starter(provider string) string {
+	if name, ok := starters[provider]; ok {
+		return provider + ":" + name
+	}
+	return ""
+}

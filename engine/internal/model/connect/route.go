@@ -1,16 +1,19 @@
-// Package connect finds the generator or embedder behind a name such as "openai:gpt-5".
+// Package connect finds the generator or embedder behind a name such as "ollama:llama3.2".
 package connect
 
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"os"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
+	"github.com/troposcope/troposcope/engine/internal/model/prices"
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/openai"
 	"github.com/troposcope/troposcope/engine/study"
@@ -39,7 +42,9 @@ type Route struct {
 	// The rest are unset for a built-in model.
 
 	Protocol *remote.Protocol
-	Servers  []remote.Server
+	// Flex is set if requests go in the flex tier, which has no embeddings.
+	Flex    bool
+	Servers []remote.Server
 	// AddressSource is the variable or the table that sets the servers' addresses.
 	AddressSource string
 	// KeyVars are the variables that may hold the key. With none, no key is sent.
@@ -55,12 +60,14 @@ func Find(service study.Service, model string, role Role) (*Route, error) {
 	endpoint, name, found := strings.Cut(model, ":")
 	switch {
 	case !found || endpoint == "":
-		return nil, fault.Input("the model %q needs its provider: write PROVIDER:NAME, with one of %s", model, strings.Join(providers(service), ", "))
+		known := strings.Join(providers(service), ", ")
+		return nil, fault.Input("the model %q needs its provider: write PROVIDER:NAME, with one of %s", model, known)
 	case name == "" || strings.TrimSpace(name) != name || strings.ContainsFunc(name, unicode.IsControl):
 		return nil, fault.Input("the model %q needs its name straight after the colon", model)
 	}
 	limits, named := service.Endpoints[endpoint]
 	r := &Route{Model: model, Endpoint: endpoint, Name: name, Limits: limits, Prefix: prefix}
+	r.Flex = limits.Flex() && role == Replies
 	if endpoint == builtIn {
 		return r, local.Check(name)
 	}
@@ -68,14 +75,18 @@ func Find(service study.Service, model string, role Role) (*Route, error) {
 	if !named && own == nil {
 		return nil, fault.Input("%s: %w", model, fault.Unknown("provider", endpoint, providers(service)))
 	}
-	if r.Protocol = cmp.Or(own, &openai.Protocol); limits.Protocol != "" {
-		if r.Protocol = protocolNamed(strings.ToLower(limits.Protocol)); r.Protocol == nil {
-			return nil, fault.Input("[endpoints.%s]: %w", endpoint, fault.Unknown("protocol", limits.Protocol, protocolNames()))
-		}
+	r.Protocol = cmp.Or(own, &openai.Protocol)
+	if limits.Protocol != "" {
+		r.Protocol = protocolNamed(strings.ToLower(limits.Protocol))
 	}
 	switch {
+	case r.Protocol == nil:
+		return nil, fault.Input("[endpoints.%s]: %w", endpoint, fault.Unknown("protocol", limits.Protocol, protocolNames()))
+	case limits.Flex() && !r.Protocol.Flex:
+		return nil, fault.Input("[endpoints.%s]: %s has no flex tier: take tier out", endpoint, r.Protocol.Name)
 	case role == Vectors && r.Protocol.Embedder == nil:
-		return nil, fault.Input("%s cannot be an embedder, for %s has no embeddings: try %s", model, r.Protocol.Name, study.DefaultEmbedder)
+		return nil, fault.Input("%s cannot be an embedder, for %s has no embeddings: try %s",
+			model, r.Protocol.Name, study.DefaultEmbedder)
 	case role == Replies && r.Protocol.Generator == nil:
 		return nil, fault.Input("%s cannot be asked, for %s has only embeddings", model, r.Protocol.Name)
 	}
@@ -107,7 +118,13 @@ func (r *Route) locate(isProvider bool) error {
 	if r.Limits.KeyEnv != "" {
 		r.KeyVars = []string{r.Limits.KeyEnv}
 	}
-	server := remote.Server{Key: variable(KeyVar(r.KeyVars)), Headers: map[string]string{}, FinishReasons: r.Limits.FinishReasons, BatchSize: r.Limits.BatchSize}
+	server := remote.Server{
+		Key:           variable(KeyVar(r.KeyVars)),
+		Headers:       map[string]string{},
+		FinishReasons: r.Limits.FinishReasons,
+		BatchSize:     r.Limits.BatchSize,
+		Flex:          r.Flex,
+	}
 	for header, name := range r.Limits.HeadersEnv {
 		server.Headers[header] = variable(name)
 	}
@@ -127,24 +144,52 @@ func (r *Route) locate(isProvider bool) error {
 // BuiltIn reports whether the model runs in this process.
 func (r *Route) BuiltIn() bool { return r.Protocol == nil }
 
+// UseTransport sends the route's requests through a transport, in place of the network. Nil is the network.
+func (r *Route) UseTransport(transport http.RoundTripper) {
+	for i := range r.Servers {
+		r.Servers[i].Transport = transport
+	}
+}
+
+// ListedPrice is the model's price in the built-in list. That holds only at the provider's own address,
+// and only in a tier that the list knows.
+func (r *Route) ListedPrice(now time.Time) (prices.Listed, bool) {
+	if len(r.Servers) != 1 || r.Servers[0].URL.Scheme != "https" || r.Limits.BodySetsTier() {
+		return prices.Listed{}, false
+	}
+	return prices.Find(strings.ToLower(r.Servers[0].URL.Host), r.Name, now)
+}
+
+// Timeout is the time allowed for the first attempt at a request.
+func (r *Route) Timeout() time.Duration {
+	const usual = 2 * time.Minute
+	switch {
+	case r.Limits.Timeout > 0:
+		return time.Duration(r.Limits.Timeout * float64(time.Second))
+	case r.Flex:
+		return remote.FlexTimeout
+	}
+	return usual
+}
+
 // CheckKey reports a key that is wanted and missing, or that cannot be sent.
 func (r *Route) CheckKey() error {
 	for _, name := range append(r.headerVars(), KeyVar(r.KeyVars)) {
 		if strings.ContainsFunc(variable(name), func(c rune) bool { return c < ' ' || c > '~' }) {
 			return fault.Input("%s holds a character that no key has: copy the key again", name)
-		} else if name != "" && variable(name) == "" {
+		}
+		if name != "" && variable(name) == "" {
 			return fault.Input("%s needs a header's value: set %s", r.Model, name)
 		}
 	}
-	switch {
-	case len(r.KeyVars) == 0:
+	if len(r.KeyVars) == 0 || r.Servers[0].Key != "" {
 		return nil
-	case r.Servers[0].Key == "" && r.Limits.KeyEnv == "" && variable(r.Protocol.URLVar) != "":
-		return fault.Input("%s needs a key: set %s (to any word, if the server at %s wants none)", r.Model, strings.Join(r.KeyVars, " or "), r.Protocol.URLVar)
-	case r.Servers[0].Key == "":
-		return fault.Input("%s needs a key: set %s", r.Model, strings.Join(r.KeyVars, " or "))
 	}
-	return nil
+	message := r.Model + " needs a key: set " + strings.Join(r.KeyVars, " or ")
+	if r.Limits.KeyEnv == "" && variable(r.Protocol.URLVar) != "" {
+		message += " (to any word, if the server at " + r.Protocol.URLVar + " wants none)"
+	}
+	return fault.Input("%s", message)
 }
 
 func (r *Route) headerVars() []string { return slices.Sorted(maps.Values(r.Limits.HeadersEnv)) }
@@ -176,12 +221,12 @@ func (r *Route) Destination(servers ...remote.Server) string {
 	for _, server := range servers {
 		names = append(names, server.String())
 	}
-	sent := "no key"
+	var sent []string
 	if len(r.KeyVars) > 0 {
-		sent = "the key in " + cmp.Or(KeyVar(r.KeyVars), r.KeyVars[0])
+		sent = append(sent, "the key in "+cmp.Or(KeyVar(r.KeyVars), r.KeyVars[0]))
 	}
 	if vars := r.headerVars(); len(vars) > 0 {
-		sent = strings.TrimPrefix(sent+" and ", "no key and ") + "headers from " + strings.Join(vars, ", ")
+		sent = append(sent, "headers from "+strings.Join(vars, ", "))
 	}
-	return strings.Join(names, ", ") + ", with " + sent
+	return strings.Join(names, ", ") + ", with " + cmp.Or(strings.Join(sent, " and "), "no key")
 }

@@ -22,7 +22,7 @@ const (
 	LongestVectors = 256 << 20
 )
 
-var shared = sync.OnceValue(func() *http.Client {
+var sharedClient = sync.OnceValue(func() *http.Client {
 	return &http.Client{
 		CheckRedirect: stayOnServer,
 		Transport: &http.Transport{
@@ -42,7 +42,8 @@ var shared = sync.OnceValue(func() *http.Client {
 func stayOnServer(next *http.Request, earlier []*http.Request) error {
 	const mostRedirects = 5
 	first := earlier[0]
-	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method || len(earlier) > mostRedirects {
+	sameServer := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+	if !sameServer || next.Method != first.Method || len(earlier) > mostRedirects {
 		return http.ErrUseLastResponse
 	}
 	return nil
@@ -53,8 +54,8 @@ type Client struct {
 	Server
 	// Header carries the key in the protocol's way. Empty values are not sent.
 	Header map[string]string
-	// Judge may refine what is made of a failure. It may be nil.
-	Judge func(failure *Failure)
+	// Classify corrects the usual verdict on a failure, by the protocol's own codes. It may be nil.
+	Classify func(failure *Failure)
 	// Longest replaces the limit on the bytes of an answer.
 	Longest int64
 }
@@ -113,7 +114,7 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte,
 			}
 		}
 	}
-	response, err := shared().Do(request)
+	response, err := c.httpClient().Do(request)
 	if err != nil {
 		return c.lost(ctx, err, provider.MaybeBilled)
 	}
@@ -128,13 +129,21 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte,
 	case err != nil:
 		return c.lost(ctx, err, provider.Billed)
 	case int64(len(data)) > longest:
-		return &provider.Error{Remedy: provider.GiveUp, Cause: "oversized answer", Billing: provider.Billed, Detail: fmt.Sprintf("more than %d MB", longest>>20)}
+		detail := fmt.Sprintf("more than %d MB", longest>>20)
+		return &provider.Error{Remedy: provider.GiveUp, Cause: "oversized answer", Detail: detail, Billing: provider.Billed}
 	case holdsError(data):
 		return c.Failure(response.StatusCode, response.Header, data)
 	case malformed != nil:
 		return Garbled("it is not the protocol's JSON: " + c.Excerpt(string(data)))
 	}
 	return nil
+}
+
+func (c *Client) httpClient() *http.Client {
+	if c.Transport != nil {
+		return &http.Client{Transport: c.Transport, CheckRedirect: stayOnServer}
+	}
+	return sharedClient()
 }
 
 func (c *Client) address(path string) string {

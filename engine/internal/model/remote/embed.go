@@ -58,7 +58,8 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([]provider.Embedd
 		if err != nil {
 			return nil, afterOthers(err, done)
 		}
-		waiting, done = waiting[n:], append(done, fetched...)
+		waiting = waiting[n:]
+		done = append(done, fetched...)
 	}
 	return pool(done, len(texts))
 }
@@ -72,9 +73,11 @@ func afterOthers(err error, answered []chunk) error {
 }
 
 func (e *Embedder) batchSize(chunks []chunk) int {
-	tokens, most := 0, min(cmp.Or(int(e.halved.Load()), e.BatchSize, e.MostTexts), e.MostTexts)
+	tokens := 0
+	most := min(cmp.Or(int(e.halved.Load()), e.BatchSize, e.MostTexts), e.MostTexts)
 	for n, c := range chunks {
-		if tokens += mostTokens(c.text); n > 0 && (n == most || tokens > e.MostTokens) {
+		tokens += mostTokens(c.text)
+		if n > 0 && (n == most || tokens > e.MostTokens) {
 			return n
 		}
 	}
@@ -82,9 +85,11 @@ func (e *Embedder) batchSize(chunks []chunk) int {
 }
 
 func (e *Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
-	texts, bytes := make([]string, len(batch)), 0
+	texts := make([]string, len(batch))
+	bytes := 0
 	for i, c := range batch {
-		texts[i], bytes = c.text, bytes+len(c.text)
+		texts[i] = c.text
+		bytes += len(c.text)
 	}
 	vectors, tokens, err := e.Fetch(ctx, texts)
 	if failure, ok := errors.AsType[*Failure](err); ok && failure.TooLong {
@@ -100,7 +105,8 @@ func (e *Embedder) fetch(ctx context.Context, batch []chunk) ([]chunk, error) {
 	for i := range fetched {
 		share := max(tokens, 0) * len(texts[i]) / bytes
 		fetched[i].vector, fetched[i].tokens = vectors[i], share
-		tokens, bytes = tokens-share, bytes-len(texts[i])
+		tokens -= share
+		bytes -= len(texts[i])
 	}
 	return fetched, nil
 }

@@ -26,6 +26,8 @@ type Failure struct {
 	Status  int
 	// TooLong is set when the input does not fit the model.
 	TooLong bool
+	// NoModel is set when the server may not have a model of that name.
+	NoModel bool
 	// body may hold the key, so it is only ever searched.
 	body []byte
 }
@@ -45,14 +47,15 @@ func (f *Failure) Invalid() bool {
 		return false
 	}
 	remedy := f.Verdict.Remedy
-	return f.Verdict.Billing == provider.NotBilled && !f.TooLong && (remedy == provider.GiveUp || remedy == provider.Misconfigured)
+	lasting := remedy == provider.GiveUp || remedy == provider.Misconfigured
+	return lasting && !f.TooLong && f.Verdict.Billing == provider.NotBilled
 }
 
 // Decode reads the server's answer for a protocol's own fields, and reports whether it could.
 func (f *Failure) Decode(into any) bool { return json.Unmarshal(f.body, into) == nil }
 
-// Rule sets the remedy, and the cause after the status.
-func (f *Failure) Rule(remedy provider.Remedy, cause string) {
+// Decide sets the remedy, and the cause after the status.
+func (f *Failure) Decide(remedy provider.Remedy, cause string) {
 	f.Verdict.Remedy, f.Verdict.Cause = remedy, fmt.Sprintf("%d %s", f.Status, cause)
 }
 
@@ -64,7 +67,8 @@ func Garbled(detail string) error {
 // WithUsage adds to a failed request's error the tokens that its answer reported, if it did.
 func WithUsage(err error, usage provider.Usage) error {
 	if failure, ok := errors.AsType[*provider.Error](err); ok && (usage.Input > 0 || usage.Output > 0) {
-		failure.Billing, failure.Usage = provider.Billed, provider.Usage{Input: max(usage.Input, 0), Output: max(usage.Output, 0)}
+		failure.Billing = provider.Billed
+		failure.Usage = provider.Usage{Input: max(usage.Input, 0), Output: max(usage.Output, 0)}
 	}
 	return err
 }
@@ -84,19 +88,44 @@ func (c *Client) Failure(status int, header http.Header, body []byte) *Failure {
 		message = fmt.Sprintf("the server points to %s, and a key is not sent on: give that address if you trust it", target)
 	}
 	f := &Failure{Status: status, body: body}
-	f.Verdict.Detail, f.Verdict.After = c.Excerpt(message), retryAfter(header, time.Now())
-	f.Rule(f.judge())
-	if c.Judge != nil {
-		c.Judge(f)
+	f.Verdict.Detail = c.Excerpt(message)
+	f.Verdict.After = retryAfter(header, time.Now())
+	f.Decide(f.classify())
+	if c.Classify != nil {
+		c.Classify(f)
 	}
 	// A request that was turned away is free. One that broke after it was taken may not be.
-	if accepted && f.Verdict.Remedy == provider.GiveUp || (accepted || status >= 500) && f.Verdict.Remedy == provider.Retry {
+	broke := f.Verdict.Remedy == provider.Retry && (accepted || status >= http.StatusInternalServerError)
+	if broke || accepted && f.Verdict.Remedy == provider.GiveUp {
 		f.Verdict.Billing = provider.MaybeBilled
 	}
 	return f
 }
 
-func (f *Failure) judge() (provider.Remedy, string) {
+// settingWords are the protocols' words for each setting. A refusal of a temperature while thinking
+// names both, and the first here counts.
+var settingWords = []struct {
+	setting provider.Setting
+	words   []string
+}{
+	{provider.SettingTemperature, []string{"temperature"}},
+	{provider.SettingTopP, []string{"top_p"}},
+	{provider.SettingTopK, []string{"top_k"}},
+	{provider.SettingTier, []string{"service_tier", "servicetier", "service tier"}},
+	{provider.SettingMaxTokens, []string{"max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens"}},
+	{provider.SettingThinking, []string{"thinking", "think value", "effort", "reasoning", "output_config", "budget 0"}},
+}
+
+func (f *Failure) namedSetting() provider.Setting {
+	for _, known := range settingWords {
+		if f.Mentions(known.words...) {
+			return known.setting
+		}
+	}
+	return ""
+}
+
+func (f *Failure) classify() (provider.Remedy, string) {
 	switch s := f.Status; {
 	case s/100 == 3:
 		return provider.Misconfigured, "redirect"
@@ -108,6 +137,7 @@ func (f *Failure) judge() (provider.Remedy, string) {
 	case s == http.StatusPaymentRequired:
 		return provider.OutOfQuota, "out of credit"
 	case s == http.StatusNotFound, s == http.StatusMethodNotAllowed, s == http.StatusGone:
+		f.NoModel = true
 		return provider.Misconfigured, "no such model or path"
 	case s == http.StatusNotImplemented:
 		return provider.Misconfigured, "not supported"
@@ -122,10 +152,13 @@ func (f *Failure) judge() (provider.Remedy, string) {
 		return provider.GiveUp, "input too long"
 	case s >= http.StatusInternalServerError:
 		return provider.Retry, "server error"
-	case f.Mentions("temperature", "top_p", "top_k", "max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens",
-		"thinking", "think value", "reasoning_effort", "output_config"):
+	case f.Mentions("invalid model", "not a valid model", "model_not_found", "model not exist", "supported api model names"):
+		f.NoModel = true
+		return provider.Misconfigured, "model refused"
+	case f.namedSetting() != "":
+		f.Verdict.Setting = f.namedSetting()
 		return provider.Misconfigured, "setting refused"
-	case f.Mentions("invalid model", "not a valid model", "model_not_found", "not a chat model", "does not support", "not oai compatible"):
+	case f.Mentions("not a chat model", "does not support", "not oai compatible"):
 		return provider.Misconfigured, "model refused"
 	}
 	return provider.GiveUp, "request refused"
@@ -181,7 +214,8 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 		return 0
 	}
 	after := header.Get("Retry-After")
-	if wait := cmp.Or(span(header.Get("Retry-After-Ms"), time.Millisecond), span(after, time.Second)); wait > 0 {
+	wait := cmp.Or(span(header.Get("Retry-After-Ms"), time.Millisecond), span(after, time.Second))
+	if wait > 0 {
 		return wait
 	}
 	date, err := http.ParseTime(after)

@@ -32,7 +32,7 @@ func TestNamesAPrivateAuthorityAndAProxy(t *testing.T) {
 	wantAdvice("SSL_CERT_FILE")
 
 	// The environment's proxy is never used for loopback, so the test sets its own.
-	transport := shared().Transport.(*http.Transport)
+	transport := sharedClient().Transport.(*http.Transport)
 	defer func() { transport.Proxy = http.ProxyFromEnvironment }()
 	transport.Proxy = func(*http.Request) (*url.URL, error) { return url.Parse(proxy.URL) }
 	wantAdvice("HTTPS_PROXY")

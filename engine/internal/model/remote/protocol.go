@@ -5,9 +5,11 @@ package remote
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -17,8 +19,6 @@ type Protocol struct {
 	Name string
 	// KeyVars are the variables that may hold the provider's key, the preferred first.
 	KeyVars []string
-	// Starter is the model that a first run offers if that key is set.
-	Starter string
 	// URLVar is the variable that overrides DefaultURL.
 	URLVar, DefaultURL string
 	// Locate turns an address as people write it into the base of the protocol's paths.
@@ -31,9 +31,22 @@ type Protocol struct {
 	Tasks []string
 	// Serial is set if its servers answer one request at a time unless they are told otherwise.
 	Serial bool
+	// Flex is set if the protocol has a cheaper, slower tier.
+	Flex bool
 	// Models lists what a server offers, at no cost. It may be nil.
-	Models func(ctx context.Context, server Server) ([]string, error)
+	Models func(ctx context.Context, server Server) ([]Listed, error)
 }
+
+// Listed is a model in a server's list.
+type Listed struct {
+	Name string
+	// Deprecated is set for a model that is to be retired, and Retires says when, if that is known.
+	Deprecated bool
+	Retires    time.Time
+}
+
+// FlexTimeout is how long a request may wait in the flex tier's queue.
+const FlexTimeout = 15 * time.Minute
 
 // Server is one address, with the secrets and settings that belong to it.
 type Server struct {
@@ -46,12 +59,37 @@ type Server struct {
 	// BatchSize lowers the protocol's limit on the texts in a request, and Task is one of its Tasks.
 	BatchSize int
 	Task      string
+	// Flex asks for replies in the cheaper, slower tier.
+	Flex bool
+	// Transport replaces the network, if it is set.
+	Transport http.RoundTripper
 }
 
 // Finished reports whether a reason is one of the protocol's or the server's own for a whole reply.
 // A server that gives no reason is believed.
 func (s Server) Finished(reason string, usual ...string) bool {
-	return reason == "" || slices.ContainsFunc(append(usual, s.FinishReasons...), func(known string) bool { return strings.EqualFold(known, reason) })
+	matches := func(known string) bool { return strings.EqualFold(known, reason) }
+	return reason == "" || slices.ContainsFunc(usual, matches) || slices.ContainsFunc(s.FinishReasons, matches)
+}
+
+// Tier is the value of the protocols' field for the tier, which is left out for the standard one.
+func (s Server) Tier() string {
+	if s.Flex {
+		return "flex"
+	}
+	return ""
+}
+
+// FullPrice reports whether the tier that a server says it used is dearer than the one asked for.
+func (s Server) FullPrice(used string) bool {
+	return s.Flex && used != "" && !strings.EqualFold(used, s.Tier())
+}
+
+// ParseDate reads a date in a list of models, with or without a time. It is zero if there is none.
+func ParseDate(text string) time.Time {
+	day, _, _ := strings.Cut(text, "T")
+	date, _ := time.Parse(time.DateOnly, day)
+	return date
 }
 
 // String names the server without anything that could be secret.

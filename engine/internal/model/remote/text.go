@@ -30,7 +30,8 @@ var maskedKey = regexp.MustCompile(`\S*\*{4}\S*`)
 
 func shortLine(text string) string {
 	const longest, longestRead = 400, 1 << 16
-	return prose.Clip(maskedKey.ReplaceAllString(plain.Line(text[:min(len(text), longestRead)]), hidden), longest)
+	line := plain.Line(text[:min(len(text), longestRead)])
+	return prose.Clip(maskedKey.ReplaceAllString(line, hidden), longest)
 }
 
 // keys lists the key and the headers' values, each also without a scheme such as "Bearer".
@@ -68,14 +69,22 @@ func (s Server) Finish(reply provider.Reply) provider.Reply {
 	}
 	reply.Usage = provider.Usage{Input: max(reply.Usage.Input, 0), Output: max(reply.Usage.Output, 0)}
 	for _, key := range s.keys() {
-		// Servers that need no key are often given a plain word, which a reply may well contain.
-		if strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) }) && len(key) >= 8 || len(key) >= 16 {
-			hide := strings.NewReplacer(key, hidden).Replace
-			reply.Text, reply.Thinking, reply.Served = hide(reply.Text), hide(reply.Thinking), hide(reply.Served)
+		if looksSecret(key) {
+			reply.Text = strings.ReplaceAll(reply.Text, key, hidden)
+			reply.Thinking = strings.ReplaceAll(reply.Thinking, key, hidden)
+			reply.Served = strings.ReplaceAll(reply.Served, key, hidden)
 		}
 	}
 	reply.Served = shortLine(reply.Served)
 	return reply
+}
+
+// looksSecret tells a real key from the plain word that a server with no keys is often given, and
+// that a reply may well contain.
+func looksSecret(key string) bool {
+	const shortestKey, longestWord = 8, 15
+	isWord := !strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(key) > longestWord || len(key) >= shortestKey && !isWord
 }
 
 // Message is a turn of a chat.

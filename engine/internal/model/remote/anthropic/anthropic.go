@@ -22,19 +22,19 @@ const (
 var Protocol = remote.Protocol{
 	Name:       "anthropic",
 	KeyVars:    []string{"ANTHROPIC_API_KEY"},
-	Starter:    "claude-haiku-4-5",
 	URLVar:     "ANTHROPIC_BASE_URL",
 	DefaultURL: "https://api.anthropic.com",
 	Locate:     remote.LocateRoot("/v1"),
 	Generator: func(server remote.Server, model string) provider.Generator {
-		return generator{server, model}
+		return &generator{server: server, model: model}
 	},
 	Models: models,
 }
 
 type generator struct {
-	server remote.Server
-	model  string
+	server   remote.Server
+	model    string
+	thinking remote.ThinkingFallback[thinkingFields]
 }
 
 type messageRequest struct {
@@ -60,6 +60,41 @@ type format struct {
 type thinking struct {
 	Type    string `json:"type"`
 	Display string `json:"display,omitempty"`
+	Budget  int    `json:"budget_tokens,omitempty"`
+}
+
+type thinkingFields struct {
+	thinking thinking
+	effort   provider.Thinking
+}
+
+// thinkingWays start with an effort, which newer models take, and end with a number of tokens for older ones.
+func thinkingWays(level provider.Thinking, maxTokens int) []remote.ThinkingWay[thinkingFields] {
+	type ways = []remote.ThinkingWay[thinkingFields]
+	adaptive := thinking{Type: "adaptive", Display: "summarized"}
+	switch level {
+	case "":
+		return ways{{}}
+	case provider.ThinkingOff:
+		return ways{
+			{Fields: thinkingFields{thinking: thinking{Type: "disabled"}}},
+			// This allows thinking only between calls of tools, and no tools are offered.
+			{Fields: thinkingFields{thinking: thinking{Type: "between_tools"}}},
+			{Fields: thinkingFields{adaptive, provider.ThinkingLow}, Effort: provider.ThinkingLow},
+		}
+	default:
+		return ways{
+			{Fields: thinkingFields{adaptive, level}},
+			{Fields: thinkingFields{thinking: thinking{Type: "enabled", Budget: thinkingBudget(level, maxTokens)}}},
+		}
+	}
+}
+
+// thinkingBudget leaves a quarter of the limit for the answer, where the protocol's least budget allows that.
+func thinkingBudget(level provider.Thinking, maxTokens int) int {
+	const least = 1024
+	wanted := map[provider.Thinking]int{provider.ThinkingLow: least, provider.ThinkingMedium: 2048, provider.ThinkingHigh: 16384}
+	return max(least, min(wanted[level], maxTokens*3/4))
 }
 
 type messageAnswer struct {
@@ -81,37 +116,44 @@ func newClient(server remote.Server, version string) *remote.Client {
 	} else {
 		maps.Copy(header, remote.Bearer(server.Key))
 	}
-	return &remote.Client{Server: server, Header: header, Judge: judge}
+	return &remote.Client{Server: server, Header: header, Classify: classify}
 }
 
-// judge finds the spend limits: the tier's comes as a 429, and the account's own as a 400.
-func judge(failure *remote.Failure) {
+// classify finds the spend limits: the tier's comes as a 429, and the account's own as a 400.
+func classify(failure *remote.Failure) {
 	if failure.Mentions("enforced_spend_limit_reached", "api usage limits", "credit balance is too low") {
-		failure.Rule(provider.OutOfQuota, "spend limit reached")
+		failure.Decide(provider.OutOfQuota, "spend limit reached")
 	}
 }
 
-func (g generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+func (g *generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	settings := request.Settings
 	body := messageRequest{
-		Model: g.model, System: settings.System, Messages: remote.Messages("", request.Prompt),
+		Model:       g.model,
+		System:      settings.System,
+		Messages:    remote.Messages("", request.Prompt),
 		MaxTokens:   cmp.Or(settings.MaxTokens, defaultMaxTokens),
-		Temperature: settings.Temperature, TopP: settings.TopP, TopK: settings.TopK,
-	}
-	if settings.Thinking == provider.ThinkingOff {
-		body.Thinking.Type = "disabled"
-	} else if settings.Thinking != "" {
-		body.Thinking, body.Output.Effort = thinking{"adaptive", "summarized"}, settings.Thinking
+		Temperature: settings.Temperature,
+		TopP:        settings.TopP,
+		TopK:        settings.TopK,
 	}
 	if schema := settings.Form.Schema(); schema != nil {
 		body.Output.Format = format{Type: "json_schema", Schema: schema}
 	}
+	ways := thinkingWays(settings.Thinking, body.MaxTokens)
+	return g.thinking.Ask(settings.Thinking, ways, func(fields thinkingFields) (provider.Reply, error) {
+		body.Thinking, body.Output.Effort = fields.thinking, fields.effort
+		return g.send(ctx, body, settings.Body)
+	})
+}
+
+func (g *generator) send(ctx context.Context, body messageRequest, further json.RawMessage) (provider.Reply, error) {
 	version := currentVersion
 	if body.Temperature != nil || body.TopP != nil || body.TopK != nil {
 		version = samplingVersion
 	}
 	var answer messageAnswer
-	err := newClient(g.server, version).Post(ctx, "/v1/messages", body, settings.Body, &answer)
+	err := newClient(g.server, version).Post(ctx, "/v1/messages", body, further, &answer)
 	if err == nil && answer.Stop == "" && answer.Content == nil {
 		err = remote.Garbled("it has no content")
 	}
@@ -135,16 +177,23 @@ func (g generator) Generate(ctx context.Context, request provider.Request) (prov
 	return g.server.Finish(reply), nil
 }
 
-func models(ctx context.Context, server remote.Server) ([]string, error) {
+func models(ctx context.Context, server remote.Server) ([]remote.Listed, error) {
 	var answer struct {
-		Data []struct{ ID, Lifecycle string }
-	}
-	err := newClient(server, currentVersion).Get(ctx, "/v1/models?limit=1000", &answer)
-	var names []string
-	for _, model := range answer.Data {
-		if model.Lifecycle != "retired" {
-			names = append(names, model.ID)
+		Data []struct {
+			ID, Lifecycle string
+			Retires       string `json:"retires_at"`
 		}
 	}
-	return names, err
+	if err := newClient(server, currentVersion).Get(ctx, "/v1/models?limit=1000", &answer); err != nil {
+		return nil, err
+	}
+	var listed []remote.Listed
+	for _, model := range answer.Data {
+		if model.Lifecycle != "retired" {
+			listed = append(listed, remote.Listed{
+				Name: model.ID, Deprecated: model.Lifecycle == "deprecated", Retires: remote.ParseDate(model.Retires),
+			})
+		}
+	}
+	return listed, nil
 }

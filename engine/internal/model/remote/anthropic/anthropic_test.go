@@ -3,7 +3,9 @@ package anthropic
 import (
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -19,10 +21,32 @@ func TestSendsOnlyWhatIsSetOrRequired(t *testing.T) {
 	rig.NeedsItsKey(t)
 }
 
-func TestLeavesRetiredModelsOut(t *testing.T) {
-	server := remotetest.Listing(t, `{"data":[{"id":"old","lifecycle":"retired"},{"id":"aging","lifecycle":"deprecated"},{"id":"new","lifecycle":"active"}]}`)
-	if names, err := models(t.Context(), server); err != nil || !slices.Equal(names, []string{"aging", "new"}) {
-		t.Errorf("got %q, %v", names, err)
+func TestReadsEachModelsLifecycle(t *testing.T) {
+	server := remotetest.Listing(t, `{"data":[{"id":"old","lifecycle":"retired"},{"id":"new","lifecycle":"active","retires_at":null},
+		{"id":"aging","lifecycle":"deprecated","retires_at":"2027-02-15T00:00:00Z"}]}`)
+	want := []remote.Listed{{Name: "new"}, {Name: "aging", Deprecated: true, Retires: time.Date(2027, 2, 15, 0, 0, 0, 0, time.UTC)}}
+	if listed, err := models(t.Context(), server); err != nil || !slices.Equal(listed, want) {
+		t.Errorf("got %v, %v", listed, err)
+	}
+}
+
+func TestThinksInTheWayThatTheModelTakes(t *testing.T) {
+	const alwaysOn = `"thinking.type.disabled" is not supported for this model.`
+	rig := remotetest.New(t, &Protocol)
+	rig.FallsBack(t, provider.ThinkingLow, "adaptive thinking is not supported on this model",
+		[]string{"adaptive"}, `"thinking":{"type":"enabled","budget_tokens":1024}}`, "")
+	rig.FallsBack(t, provider.ThinkingHigh, "adaptive thinking is not supported on this model",
+		[]string{"adaptive"}, `"budget_tokens":3072`, "")
+	rig.FallsBack(t, provider.ThinkingOff, alwaysOn, []string{"disabled"}, "between_tools", "")
+	rig.FallsBack(t, provider.ThinkingOff, alwaysOn, []string{"disabled", "between_tools"}, `"effort":"low"`, provider.ThinkingLow)
+}
+
+func TestATemperatureRefusedWhileThinkingIsTheTemperaturesFault(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Respond(400, `{"error":{"message":"temperature may only be set to 1 when thinking is enabled."}}`)
+	_, err := rig.Ask(t, provider.Settings{Thinking: provider.ThinkingLow, Temperature: new(0.5)})
+	if failure := remotetest.Failure(t, err); failure.Setting != provider.SettingTemperature || rig.Requests() != 1 {
+		t.Errorf("%d requests gave %+v", rig.Requests(), failure)
 	}
 }
 

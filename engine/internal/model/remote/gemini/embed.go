@@ -35,7 +35,7 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 	fetch := func(ctx context.Context, texts []string) ([][]float32, int, error) {
 		var body embedRequest
 		for _, text := range texts {
-			body.Requests = append(body.Requests, embedOne{model, said(text), server.Task})
+			body.Requests = append(body.Requests, embedOne{model, userText(text), server.Task})
 		}
 		var answer embedAnswer
 		err := client.Post(ctx, version+"/"+model+":batchEmbedContents", body, nil, &answer)
@@ -45,5 +45,8 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 		}
 		return vectors, answer.UsageMetadata.PromptTokenCount, err
 	}
-	return &remote.Embedder{Fetch: fetch, MostTexts: mostTexts, MostTokens: mostTexts * window, Window: window, BatchSize: server.BatchSize}
+	return &remote.Embedder{
+		Fetch: fetch, BatchSize: server.BatchSize,
+		MostTexts: mostTexts, MostTokens: mostTexts * window, Window: window,
+	}
 }

@@ -19,13 +19,13 @@ const version = "/v1beta"
 var Protocol = remote.Protocol{
 	Name:       "gemini",
 	KeyVars:    []string{"GOOGLE_API_KEY", "GEMINI_API_KEY"},
-	Starter:    "gemini-3-flash-preview",
 	URLVar:     "GOOGLE_GEMINI_BASE_URL",
 	DefaultURL: "https://generativelanguage.googleapis.com",
 	Locate:     remote.LocateRoot(version),
 	Generator:  newGenerator,
 	Embedder:   newEmbedder,
 	Tasks:      []string{"SEMANTIC_SIMILARITY", "CLUSTERING", "CLASSIFICATION", "RETRIEVAL_QUERY", "RETRIEVAL_DOCUMENT"},
+	Flex:       true,
 	Models:     models,
 }
 
@@ -39,10 +39,10 @@ type part struct {
 	Thought bool   `json:"thought,omitempty"`
 }
 
-func said(text string) content { return content{Role: "user", Parts: []part{{Text: text}}} }
+func userText(text string) content { return content{Role: "user", Parts: []part{{Text: text}}} }
 
 func newClient(server remote.Server) *remote.Client {
-	return &remote.Client{Server: server, Header: map[string]string{"X-Goog-Api-Key": server.Key}, Judge: judge}
+	return &remote.Client{Server: server, Header: map[string]string{"X-Goog-Api-Key": server.Key}, Classify: classify}
 }
 
 // resource is a model's name as it stands in paths.
@@ -53,20 +53,20 @@ func resource(model string) string {
 	return "models/" + model
 }
 
-func judge(failure *remote.Failure) {
+func classify(failure *remote.Failure) {
 	limited := failure.Status == http.StatusTooManyRequests
 	switch {
 	case failure.Status == http.StatusBadRequest && failure.Mentions("api_key_invalid", "api key not valid", "api key expired"):
-		failure.Rule(provider.Misconfigured, remote.KeyRefused)
+		failure.Decide(provider.Misconfigured, remote.KeyRefused)
 	case failure.Mentions("failed_precondition"):
-		failure.Rule(provider.Misconfigured, "not available to this account")
+		failure.Decide(provider.Misconfigured, "not available to this account")
 	case limited && failure.Mentions("limit: 0,", "limit: 0\\n", `limit: 0"`):
-		failure.Rule(provider.Misconfigured, "no free quota")
+		failure.Decide(provider.Misconfigured, "no free quota")
 		failure.Verdict.Advice = "this model needs billing: turn that on for the key's project, or choose another model"
 	case limited && failure.Mentions("spending cap"):
-		failure.Rule(provider.OutOfQuota, "spending cap reached")
+		failure.Decide(provider.OutOfQuota, "spending cap reached")
 	case limited && failure.Mentions("credits are depleted"):
-		failure.Rule(provider.OutOfQuota, "out of credit")
+		failure.Decide(provider.OutOfQuota, "out of credit")
 	default:
 		readQuota(failure)
 	}
@@ -100,7 +100,7 @@ func readQuota(failure *remote.Failure) {
 				failure.Verdict.Quota = provider.Quota{Requests: requests, Per: 24 * time.Hour}
 			}
 			if strings.Contains(violation.QuotaID, "PerDay") {
-				failure.Rule(provider.OutOfQuota, "daily quota used up")
+				failure.Decide(provider.OutOfQuota, "daily quota used up")
 				failure.Verdict.After = untilQuotaRenews(time.Now()) // the delay that comes with it is too short
 				return
 			}
@@ -118,12 +118,14 @@ func untilQuotaRenews(now time.Time) time.Duration {
 	return time.Date(year, month, day+1, 0, 0, 0, 0, pacific).Sub(now)
 }
 
-func models(ctx context.Context, server remote.Server) ([]string, error) {
+func models(ctx context.Context, server remote.Server) ([]remote.Listed, error) {
 	var answer struct{ Models []struct{ Name string } }
-	err := newClient(server).Get(ctx, version+"/models?pageSize=1000", &answer)
-	var names []string
-	for _, model := range answer.Models {
-		names = append(names, strings.TrimPrefix(model.Name, "models/"))
+	if err := newClient(server).Get(ctx, version+"/models?pageSize=1000", &answer); err != nil {
+		return nil, err
 	}
-	return names, err
+	var listed []remote.Listed
+	for _, model := range answer.Models {
+		listed = append(listed, remote.Listed{Name: strings.TrimPrefix(model.Name, "models/")})
+	}
+	return listed, nil
 }

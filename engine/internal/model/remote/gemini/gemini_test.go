@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,7 +20,7 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingOff}, `{`+contents+`,"generationConfig":{"thinkingConfig":{"thinkingLevel":"MINIMAL"}}}`)
 	rig.Sends(t, provider.Settings{Thinking: provider.ThinkingHigh, Body: []byte(`{"generationConfig":{"topK":3}}`)},
 		`{`+contents+`,"generationConfig":{"topK":3,"thinkingConfig":{"thinkingLevel":"HIGH","includeThoughts":true}}}`)
-	if got := (generator{model: "models/gemini-2.5-flash"}).thinking(provider.ThinkingOff); got.Level != "" || got.Budget == nil || *got.Budget != 0 {
+	if got := thinkingWays("models/gemini-2.5-flash", provider.ThinkingOff)[0].Fields; got.Level != "" || got.Budget == nil || *got.Budget != 0 {
 		t.Errorf("Gemini 2 is sent %+v", got)
 	}
 	rig.NeedsItsKey(t)
@@ -92,4 +93,41 @@ func TestEmbeds(t *testing.T) {
 
 func TestChargesFailures(t *testing.T) {
 	remotetest.New(t, &Protocol).Charges(t, `"usageMetadata":{"promptTokenCount":30,"thoughtsTokenCount":7}`)
+}
+
+func TestTakesTheLowestLevelThatTheModelAllows(t *testing.T) {
+	const refusal = "Thinking level MINIMAL is not supported for this model."
+	rig := remotetest.New(t, &Protocol)
+	rig.FallsBack(t, provider.ThinkingOff, refusal, nil, "MINIMAL", provider.ThinkingMinimal)
+	rig.FallsBack(t, provider.ThinkingOff, refusal, []string{"MINIMAL"}, `"thinkingLevel":"LOW"`, provider.ThinkingLow)
+}
+
+func TestARestrictedAccountStopsTheModel(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.Respond(200, `{"candidates":[{"finishReason":"PUP_LIMITED_DISABLED"}]}`)
+	_, err := rig.Ask(t, provider.Settings{})
+	failure := remotetest.Failure(t, err)
+	if failure.Remedy != provider.Misconfigured || !strings.Contains(failure.Advice, "Prohibited Use Policy") {
+		t.Errorf("got %+v", failure)
+	}
+}
+
+func TestAsksForFlexAndReadsWhatComesWithAReply(t *testing.T) {
+	const kite = `"candidates":[{"content":{"parts":[{"text":"A kite."}]},"finishReason":"STOP"}]`
+	rig := remotetest.New(t, &Protocol)
+	rig.At.Flex = true
+	rig.Sends(t, provider.Settings{}, `{"contents":[{"role":"user","parts":[{"text":"Say it"}]}],"serviceTier":"flex"}`)
+	rig.Reads(t, []remotetest.Reading{
+		{Name: "flex", Body: `{` + kite + `,"usageMetadata":{"serviceTier":"flex"}}`, Want: provider.Reply{Text: "A kite."}},
+		{
+			Name: "another tier",
+			Body: `{` + kite + `,"usageMetadata":{"serviceTier":"standard"}}`,
+			Want: provider.Reply{Text: "A kite.", FullPrice: true},
+		},
+		{
+			Name: "retirement",
+			Body: `{` + kite + `,"modelStatus":{"modelStage":"LEGACY","retirementTime":"2027-03-01T08:00:00Z"}}`,
+			Want: provider.Reply{Text: "A kite.", Notice: "is to be retired on 1 March 2027"},
+		},
+	})
 }

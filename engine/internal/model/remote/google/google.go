@@ -25,7 +25,8 @@ var Protocol = remote.Protocol{
 	DefaultURL: "https://translation.googleapis.com",
 	Locate:     remote.LocateRoot(path),
 	Generator: func(server remote.Server, model string) provider.Generator {
-		return translator{&remote.Client{Server: server, Header: map[string]string{"X-Goog-Api-Key": server.Key}, Judge: judge}, model}
+		header := map[string]string{"X-Goog-Api-Key": server.Key}
+		return translator{&remote.Client{Server: server, Header: header, Classify: classify}, model}
 	},
 }
 
@@ -72,20 +73,21 @@ func (t translator) Generate(ctx context.Context, request provider.Request) (pro
 		return provider.Reply{}, remote.Garbled("it does not hold one translation")
 	}
 	got := answer.Data.Translations[0]
-	return t.client.Finish(provider.Reply{Text: got.TranslatedText, Served: got.Model, Usage: provider.Usage{Input: utf8.RuneCountInString(text)}}), nil
+	usage := provider.Usage{Input: utf8.RuneCountInString(text)}
+	return t.client.Finish(provider.Reply{Text: got.TranslatedText, Served: got.Model, Usage: usage}), nil
 }
 
-// judge knows that quotas come as 403, and a bad key or language as 400.
-func judge(failure *remote.Failure) {
+// classify knows that quotas come as 403, and a bad key or language as 400.
+func classify(failure *remote.Failure) {
 	switch {
 	case failure.Mentions("daily limit exceeded"):
-		failure.Rule(provider.OutOfQuota, "daily quota used up")
+		failure.Decide(provider.OutOfQuota, "daily quota used up")
 	case failure.Mentions("rate limit exceeded"):
-		failure.Rule(provider.SlowDown, "rate limit")
+		failure.Decide(provider.SlowDown, "rate limit")
 	case failure.Status != http.StatusBadRequest:
 	case failure.Mentions("api_key_invalid", "api key not valid", "api key expired"):
-		failure.Rule(provider.Misconfigured, "key refused")
+		failure.Decide(provider.Misconfigured, "key refused")
 	case failure.Mentions("invalid value", "bad language pair"):
-		failure.Rule(provider.Misconfigured, "language or model refused")
+		failure.Decide(provider.Misconfigured, "language or model refused")
 	}
 }

@@ -26,7 +26,7 @@ var Protocol = remote.Protocol{
 	DefaultURL: defaultHost,
 	Locate:     locate,
 	Generator: func(server remote.Server, model string) provider.Generator {
-		return generator{newClient(server), model}
+		return &generator{client: newClient(server), model: model}
 	},
 	Embedder: newEmbedder,
 	Serial:   true,
@@ -58,8 +58,9 @@ func newClient(server remote.Server) *remote.Client {
 }
 
 type generator struct {
-	client *remote.Client
-	model  string
+	client   *remote.Client
+	model    string
+	thinking remote.ThinkingFallback[json.RawMessage]
 }
 
 type chatRequest struct {
@@ -68,7 +69,7 @@ type chatRequest struct {
 	Stream   bool             `json:"stream"`
 	Options  options          `json:"options,omitzero"`
 	Format   json.RawMessage  `json:"format,omitempty"`
-	// Think is false, or the name of a level.
+	// Think is true, false or the name of a level.
 	Think json.RawMessage `json:"think,omitempty"`
 	// Unless these are false, Ollama drops the start of a chat that outgrows its context.
 	Truncate bool `json:"truncate"`
@@ -91,20 +92,38 @@ type chatAnswer struct {
 	Output  int    `json:"eval_count"`
 }
 
-func (g generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+// thinkingWays end with plain thinking, for the many models that have no levels.
+func thinkingWays(level provider.Thinking) []remote.ThinkingWay[json.RawMessage] {
+	type ways = []remote.ThinkingWay[json.RawMessage]
+	switch level {
+	case "":
+		return ways{{}}
+	case provider.ThinkingOff:
+		return ways{{Fields: json.RawMessage("false")}}
+	default:
+		return ways{
+			{Fields: strconv.AppendQuote(nil, string(level))},
+			{Fields: json.RawMessage("true"), Effort: provider.ThinkingDefault},
+		}
+	}
+}
+
+func (g *generator) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	settings := request.Settings
 	body := chatRequest{
 		Model: g.model, Messages: remote.Messages(settings.System, request.Prompt),
 		Options: options{settings.Temperature, settings.TopP, settings.TopK, settings.MaxTokens},
 		Format:  settings.Form.Schema(),
 	}
-	if settings.Thinking == provider.ThinkingOff {
-		body.Think = json.RawMessage("false")
-	} else if settings.Thinking != "" {
-		body.Think = strconv.AppendQuote(nil, string(settings.Thinking))
-	}
+	return g.thinking.Ask(settings.Thinking, thinkingWays(settings.Thinking), func(think json.RawMessage) (provider.Reply, error) {
+		body.Think = think
+		return g.send(ctx, body, settings.Body)
+	})
+}
+
+func (g *generator) send(ctx context.Context, body chatRequest, further json.RawMessage) (provider.Reply, error) {
 	var answer chatAnswer
-	err := g.client.Post(ctx, "/api/chat", body, settings.Body, &answer)
+	err := g.client.Post(ctx, "/api/chat", body, further, &answer)
 	if err == nil && !answer.Done && answer.Message.Content == "" {
 		err = remote.Garbled("it has no message")
 	}
@@ -141,15 +160,17 @@ func newEmbedder(server remote.Server, model string) provider.Embedder {
 	return &remote.Embedder{Fetch: fetch, MostTexts: 256, MostTokens: 100_000, Window: 32_000, BatchSize: server.BatchSize}
 }
 
-func models(ctx context.Context, server remote.Server) ([]string, error) {
+func models(ctx context.Context, server remote.Server) ([]remote.Listed, error) {
 	var answer struct{ Models []struct{ Name string } }
-	err := newClient(server).Get(ctx, "/api/tags", &answer)
-	var names []string
+	if err := newClient(server).Get(ctx, "/api/tags", &answer); err != nil {
+		return nil, err
+	}
+	var listed []remote.Listed
 	for _, model := range answer.Models {
-		names = append(names, model.Name)
+		listed = append(listed, remote.Listed{Name: model.Name})
 		if short, ok := strings.CutSuffix(model.Name, ":latest"); ok {
-			names = append(names, short)
+			listed = append(listed, remote.Listed{Name: short})
 		}
 	}
-	return names, err
+	return listed, nil
 }

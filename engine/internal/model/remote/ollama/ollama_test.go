@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
 	"github.com/troposcope/troposcope/engine/provider"
 )
@@ -17,9 +18,12 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 		rig.Sends(t, provider.Settings{Thinking: level},
 			`{"model":"chat","stream":false,"truncate":false,"shift":false,"think":`+sent+`,"messages":[{"role":"user","content":"Say it"}]}`)
 	}
-	if names, err := models(t.Context(), rig.At); err != nil || !slices.Contains(names, "chat") || !slices.Contains(names, "chat:latest") {
-		t.Errorf("models: %q, %v", names, err)
+	listed, err := models(t.Context(), rig.At)
+	if !slices.Contains(listed, remote.Listed{Name: "chat"}) || !slices.Contains(listed, remote.Listed{Name: "chat:latest"}) {
+		t.Errorf("models: %v, %v", listed, err)
 	}
+	rig.FallsBack(t, provider.ThinkingLow, `think value "low" is not supported for this model`,
+		[]string{`"low"`}, `"think":true`, provider.ThinkingDefault)
 }
 
 func TestReadsAnswers(t *testing.T) {

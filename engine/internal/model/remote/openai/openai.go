@@ -19,12 +19,12 @@ const ownHost = "api.openai.com"
 var Protocol = remote.Protocol{
 	Name:       "openai",
 	KeyVars:    []string{"OPENAI_API_KEY"},
-	Starter:    "gpt-5-mini",
 	URLVar:     "OPENAI_BASE_URL",
 	DefaultURL: "https://" + ownHost + "/v1",
 	Locate:     locate,
 	Generator:  newGenerator,
 	Embedder:   newEmbedder,
+	Flex:       true,
 	Models:     models,
 }
 
@@ -37,38 +37,49 @@ func locate(address string) (*url.URL, error) {
 }
 
 func newClient(server remote.Server) *remote.Client {
-	return &remote.Client{Server: server, Header: remote.Bearer(server.Key), Judge: judge}
+	return &remote.Client{Server: server, Header: remote.Bearer(server.Key), Classify: classify}
 }
 
-func judge(failure *remote.Failure) {
+func classify(failure *remote.Failure) {
 	limited := failure.Status == http.StatusTooManyRequests
 	switch {
 	case failure.Mentions("in_flight_budget_exhausted"): // OpenRouter's 402, which passes as requests end
-		failure.Rule(provider.SlowDown, "too much in flight for the credit left")
+		failure.Decide(provider.SlowDown, "too much in flight for the credit left")
 	case limited && failure.Mentions("free-models-per-day"):
-		failure.Rule(provider.OutOfQuota, "daily quota used up")
+		failure.Decide(provider.OutOfQuota, "daily quota used up")
 	case limited && failure.Mentions("insufficient_quota", "spend_limit_exceeded", "usage_limit_exceeded", "credit_balance_exhausted"):
-		failure.Rule(provider.OutOfQuota, "out of credit")
+		failure.Decide(provider.OutOfQuota, "out of credit")
 	}
+}
+
+type listedModel struct {
+	ID       string
+	Shutdown string `json:"shutdown_date"`
 }
 
 // modelList is a list under "data", or a bare one as Together sends.
-type modelList []struct{ ID string }
+type modelList struct{ models []listedModel }
 
 func (l *modelList) UnmarshalJSON(data []byte) error {
-	wrapped := struct{ Data *[]struct{ ID string } }{(*[]struct{ ID string })(l)}
 	if bytes.HasPrefix(data, []byte("[")) {
-		return json.Unmarshal(data, wrapped.Data)
+		return json.Unmarshal(data, &l.models)
 	}
-	return json.Unmarshal(data, &wrapped)
+	var wrapped struct{ Data []listedModel }
+	err := json.Unmarshal(data, &wrapped)
+	l.models = wrapped.Data
+	return err
 }
 
-func models(ctx context.Context, server remote.Server) ([]string, error) {
+func models(ctx context.Context, server remote.Server) ([]remote.Listed, error) {
 	var answer modelList
-	err := newClient(server).Get(ctx, "/models", &answer)
-	var names []string
-	for _, model := range answer {
-		names = append(names, model.ID)
+	if err := newClient(server).Get(ctx, "/models", &answer); err != nil {
+		return nil, err
 	}
-	return names, err
+	var listed []remote.Listed
+	for _, model := range answer.models {
+		listed = append(listed, remote.Listed{
+			Name: model.ID, Deprecated: model.Shutdown != "", Retires: remote.ParseDate(model.Shutdown),
+		})
+	}
+	return listed, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
 	"github.com/troposcope/troposcope/engine/internal/model/remote/remotetest"
@@ -24,16 +25,17 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 }
 
 func TestReadsABareListOfModels(t *testing.T) {
-	if names, err := models(t.Context(), remotetest.Listing(t, ` [{"id":"a/b","type":"chat"}]`)); err != nil || !slices.Equal(names, []string{"a/b"}) {
-		t.Errorf("got %q, %v", names, err)
+	if names, err := models(t.Context(), remotetest.Listing(t, ` [{"id":"a/b","type":"chat"}]`)); err != nil || !slices.Equal(names, []remote.Listed{{Name: "a/b"}}) {
+		t.Errorf("got %v, %v", names, err)
 	}
 }
 
 func TestAnUnknownReasonIsNoWholeReplyUnlessTheEndpointSaysSo(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
 	rig.Respond(200, `{"choices":[{"message":{"content":"A kite."},"finish_reason":"complete"}]}`)
-	if _, err := rig.Ask(t, provider.Settings{}); !strings.Contains(remotetest.Failure(t, err).Advice, `finish_reasons = ["complete"]`) {
-		t.Errorf("got %v", err)
+	reply, err := rig.Ask(t, provider.Settings{})
+	if reply.Text != "A kite." || reply.Finish != provider.CutShort || !strings.Contains(reply.Notice, `finish_reasons = ["complete"]`) {
+		t.Errorf("got %+v, %v", reply, err)
 	}
 	rig.At.FinishReasons = []string{"complete"}
 	if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Finish != provider.Finished {
@@ -138,8 +140,8 @@ func TestJudgesFailures(t *testing.T) {
 		{Name: "OpenRouter's credit in a 200", Status: 200, Body: `{"error":{"code":402,"message":"Insufficient credits"}}`, Want: provider.OutOfQuota},
 		{Name: "OpenRouter's free models", Status: 429, Body: `{"error":{"code":429,"message":"Rate limit exceeded: free-models-per-day."}}`, Want: provider.OutOfQuota},
 		{Name: "OpenRouter's reserve", Status: 402, Body: `{"error":{"code":402,"metadata":{"reason":"in_flight_budget_exhausted"}}}`, Want: provider.SlowDown},
-		{Name: "DeepSeek's fragment", Status: 200, Body: `{"choices":[{"message":{"content":"A ki"},"finish_reason":"insufficient_system_resource"}]}`, Want: provider.Retry},
-		{Name: "an error in a choice", Status: 200, Body: `{"choices":[{"message":{"content":"A ki"},"error":{"code":502,"message":"Gone"}}]}`, Want: provider.Retry},
+		{Name: "DeepSeek's overload", Status: 200, Body: `{"choices":[{"message":{"content":""},"finish_reason":"insufficient_system_resource"}]}`, Want: provider.Retry},
+		{Name: "an error in a choice", Status: 200, Body: `{"choices":[{"message":{"content":""},"error":{"code":502,"message":"Gone"}}]}`, Want: provider.Retry},
 		{Name: "llama.cpp's long input", Status: 500, Body: `{"error":{"code":500,"message":"input (900 tokens) is too large to process."}}`, Want: provider.GiveUp},
 	})
 }
@@ -186,4 +188,42 @@ func TestFindsAWindowThatTheServerDoesNotState(t *testing.T) {
 
 func TestChargesFailures(t *testing.T) {
 	remotetest.New(t, &Protocol).Charges(t, `"usage":{"prompt_tokens":30,"completion_tokens":7}`)
+}
+
+func TestKeepsAReplyThatTheServerBrokeOff(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	for _, ending := range []string{`"finish_reason":"insufficient_system_resource"`, `"error":{"code":502,"message":"Gone"}`} {
+		rig.Respond(200, `{"choices":[{"message":{"content":"A ki"},`+ending+`}]}`)
+		if reply, err := rig.Ask(t, provider.Settings{}); err != nil || reply.Text != "A ki" || reply.Finish != provider.CutShort {
+			t.Errorf("%s gave %+v, %v", ending, reply, err)
+		}
+	}
+}
+
+func TestTakesTheLowestEffortThatTheModelAllows(t *testing.T) {
+	const unsupported = "Unsupported value: 'reasoning_effort' does not support that with this model."
+	rig := remotetest.New(t, &Protocol)
+	rig.FallsBack(t, provider.ThinkingOff, unsupported, []string{`"none"`}, `"minimal"`, provider.ThinkingMinimal)
+	rig.FallsBack(t, provider.ThinkingOff, unsupported, []string{`"none"`, `"minimal"`}, `"low"`, provider.ThinkingLow)
+	rig.FallsBack(t, provider.ThinkingOff, "Unrecognized request argument supplied: reasoning_effort",
+		[]string{`"none"`, `"minimal"`, `"low"`}, `"Say it"}]}`, provider.ThinkingDefault)
+}
+
+func TestAsksForFlexAndNoticesAnotherTier(t *testing.T) {
+	rig := remotetest.New(t, &Protocol)
+	rig.At.Flex = true
+	rig.Sends(t, provider.Settings{}, `{"model":"chat","service_tier":"flex","messages":[{"role":"user","content":"Say it"}]}`)
+	rig.Reads(t, []remotetest.Reading{{
+		Name: "served in the standard tier",
+		Body: `{"service_tier":"default","choices":[{"message":{"content":"A kite."}}]}`,
+		Want: provider.Reply{Text: "A kite.", FullPrice: true},
+	}})
+}
+
+func TestReadsShutdownDates(t *testing.T) {
+	server := remotetest.Listing(t, `{"data":[{"id":"old","shutdown_date":"2027-01-14"},{"id":"new","shutdown_date":null}]}`)
+	want := []remote.Listed{{Name: "old", Deprecated: true, Retires: time.Date(2027, 1, 14, 0, 0, 0, 0, time.UTC)}, {Name: "new"}}
+	if listed, err := models(t.Context(), server); err != nil || !slices.Equal(listed, want) {
+		t.Errorf("got %v, %v", listed, err)
+	}
 }

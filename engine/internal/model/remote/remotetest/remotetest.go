@@ -91,9 +91,38 @@ func (r *Rig) Sends(t *testing.T, settings provider.Settings, wantBody string) {
 	if err := errors.Join(json.Unmarshal(<-bodies, &got), json.Unmarshal([]byte(wantBody), &want)); err != nil {
 		t.Fatal(err)
 	}
+	reply.Effort = ""
 	wantReply := provider.Reply{Text: "Time is like a river.", Served: "chat", Usage: provider.Usage{Input: 2, Output: 5}}
 	if diff := cmp.Diff(want, got) + cmp.Diff(wantReply, reply); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
+// FallsBack has the server refuse, in these words, each request that holds one of the refused texts.
+// It checks that a reply still comes, what was sent for it, the level that it records, and that the
+// next request is sent right at once.
+func (r *Rig) FallsBack(t *testing.T, level provider.Thinking, message string, refused []string, wantSent string, want provider.Thinking) {
+	t.Helper()
+	r.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool {
+		holds := func(text string) bool { return strings.Contains(string(call.Body), text) }
+		if slices.ContainsFunc(refused, holds) {
+			fakemodel.Fail(w, http.StatusBadRequest, "invalid_request_error", message)
+			return true
+		}
+		if !holds(wantSent) {
+			t.Errorf("%s lacks %s", call.Body, wantSent)
+		}
+		return false
+	})
+	generator, before := r.Protocol.Generator(r.At, "chat"), r.Requests()
+	for range 2 {
+		reply, err := generator.Generate(t.Context(), provider.Request{Prompt: "Say it", Settings: provider.Settings{Thinking: level}})
+		if err != nil || reply.Effort != want {
+			t.Errorf("thinking %s became %q, want %q: %v", level, reply.Effort, want, err)
+		}
+	}
+	if got := r.Requests() - before; got != len(refused)+2 {
+		t.Errorf("two replies took %d requests, with %d ways refused", got, len(refused))
 	}
 }
 
@@ -183,8 +212,8 @@ func Failure(t *testing.T, err error) *provider.Error {
 // NeedsItsKey checks that the key is sent for the list of models, and that a wrong one is named as such.
 func (r *Rig) NeedsItsKey(t *testing.T) {
 	t.Helper()
-	if names, err := r.Protocol.Models(t.Context(), r.At); err != nil || !slices.Contains(names, "chat") {
-		t.Errorf("models: %q, %v", names, err)
+	if listed, err := r.Protocol.Models(t.Context(), r.At); err != nil || !slices.Contains(listed, remote.Listed{Name: "chat"}) {
+		t.Errorf("models: %v, %v", listed, err)
 	}
 	r.At.Key = "sk-wrong-0000000000"
 	_, err := r.Ask(t, provider.Settings{})
