@@ -27,6 +27,8 @@ type Reply struct {
 	InputTokens   int       `json:"input_tokens"`
 	OutputTokens  int       `json:"output_tokens"`
 	Probabilities []float64 `json:"probabilities,omitempty"`
+	// Effort is the level of thinking that the model got, if it does not take the one that was asked for.
+	Effort string `json:"effort,omitempty"`
 }
 
 func slotKey(key Key, index int) []byte {
@@ -45,6 +47,9 @@ func (r *Reply) encode() record {
 	for _, p := range r.Probabilities {
 		e = e.float(p)
 	}
+	if r.Effort != "" {
+		e = e.text(r.Effort)
+	}
 	return e.seal(append(slotKey(r.Series, r.Index), r.ID[:]...))
 }
 
@@ -60,6 +65,9 @@ func decodeReply(rec record) (Reply, error) {
 	r.Series, r.Index = slotOf(rec.key)
 	for range d.count(8) {
 		r.Probabilities = append(r.Probabilities, d.float())
+	}
+	if len(d.rest) > 0 {
+		r.Effort = d.text()
 	}
 	return r, d.err
 }

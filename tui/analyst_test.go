@@ -134,7 +134,7 @@ func TestAFirstRunAsksForItsModel(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	term := openTerminal(t, emptyStore(t), Options{First: &FirstRun{Study: &study.Study{Samples: 1, Embedder: "openai:embed"}}}, 80, 30)
-	term.shows("1 SmolLM2-1.7B-Instruct:int8", "3.4 GB", "2 SmolLM2-360M", "3 gpt-5-mini").lacks("gemini")
+	term.shows("1 SmolLM2-1.7B-Instruct:int8", "3.4 GB", "2 SmolLM2-360M", "3 gpt-6-luna").lacks("gemini")
 	term.press("3").shows("for 30 replies").press("enter").await("The run is done: 30 new replies")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/doctor"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
@@ -36,7 +37,7 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 
 	requests := r.Server.Requests()
 	for model, want := range map[string]string{
-		"fake:chta":     `did you mean "chat"?`,
+		"fake:chta":     "the nearest that it lists is fake:chat",
 		"pool:chat":     "start the server",
 		"gemini:chat":   "check the key in WRONG_KEY",
 		"openai:chat":   "check the key in WRONG_KEY",
@@ -56,5 +57,24 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	}
 	if r.Server.Requests() != requests {
 		t.Error("the doctor made a request that would be billed")
+	}
+}
+
+func TestDoctorWarnsOfAModelThatIsAboutToBeRetired(t *testing.T) {
+	r := enginetest.NewRig(t, 1)
+	lastDay := time.Now().UTC().AddDate(0, 0, 12)
+	soon := lastDay.Format(time.DateOnly)
+	r.Server.List(map[string]string{"mini-4": soon, "mini-4.1": soon, "mini-6-b": "", "embed": ""})
+	r.Study.Models = []string{"fake:mini-4"}
+	for _, protocol := range []string{"openai", "anthropic"} {
+		r.Limit(study.Endpoint{Protocol: protocol})
+		checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study)
+		warns := func(c doctor.Check) bool {
+			return c.Health == doctor.Noted && strings.HasSuffix(c.Remedy, "fake:mini-6-b") &&
+				c.Finding == "is to be retired on "+lastDay.Format("2 January 2006")+", in 12 days"
+		}
+		if !slices.ContainsFunc(checks, warns) {
+			t.Errorf("%s: %+v", protocol, checks)
+		}
 	}
 }

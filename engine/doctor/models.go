@@ -4,23 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/model/remote"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 )
-
-const listingTimeout = 10 * time.Second
 
 func checkModels(ctx context.Context, catalog *studies.Catalog, s *study.Study) []Check {
 	plan, err := planOf(ctx, catalog, s)
@@ -56,7 +55,7 @@ func checkModel(ctx context.Context, m *run.Model) []Check {
 	switch {
 	case m.Unreachable != nil:
 		return one(Broken, "cannot be used: "+strings.TrimPrefix(m.Unreachable.Error(), m.Name+": "), "")
-	case m.OfAudit:
+	case m.FromFile:
 		return one(Sound, "is read from a file", "")
 	case m.Route.BuiltIn() && local.Cached(m.Route.Name):
 		return one(Sound, "is on this machine, and runs on "+kernel.Name(), "")
@@ -66,9 +65,12 @@ func checkModel(ctx context.Context, m *run.Model) []Check {
 	if err := m.Route.CheckKey(); err != nil {
 		return one(Broken, err.Error(), "")
 	}
-	checks := checkEach(m.Route.Servers, func(server remote.Server) []Check { return one(checkServer(ctx, m.Route, server)) })
-	if !m.Priced {
-		checks = append(checks, one(Noted, "has no price, so its cost is unknown", fmt.Sprintf("add [prices.%q] to the study file", m.Route.Model))...)
+	checks := checkEach(m.Route.Servers, func(server remote.Server) []Check {
+		return one(checkServer(ctx, m.Route, server))
+	})
+	if !m.Priced() {
+		remedy := fmt.Sprintf("add [prices.%q] to the study file", m.Route.Model)
+		checks = append(checks, one(Noted, "has no price, so its cost is unknown", remedy)...)
 	}
 	return checks
 }
@@ -77,28 +79,50 @@ func checkServer(ctx context.Context, route *connect.Route, server remote.Server
 	if route.Protocol.Models == nil {
 		return Noted, "was not tried, for its service has nothing free to ask; it is at " + route.Destination(server), ""
 	}
-	ctx, cancel := context.WithTimeout(ctx, listingTimeout)
-	defer cancel()
-	names, err := route.Protocol.Models(ctx, server)
+	listing, err := route.List(ctx, server)
 	if err != nil {
 		return explainListing(route, server, err)
 	}
-	name := strings.TrimPrefix(route.Name, "models/")
-	stem := strings.TrimSuffix(name, "-latest") + "-"
-	switch {
-	case slices.Contains(names, name) || slices.Contains(names, route.Name):
+	listed, found := listing.Find(route.Name)
+	if found && !listed.Deprecated {
 		return Sound, "is served at " + route.Destination(server), ""
-	case slices.ContainsFunc(names, func(listed string) bool { return strings.HasPrefix(listed, stem) }):
-		return Noted, "is not listed at " + server.String() + ", but may be an alias of a model that is", "try it with --samples 1"
-	case len(names) == 1 && route.Protocol.Name == "openai":
-		return Noted, fmt.Sprintf("is not listed at %s, whose one model is %q", server, server.Excerpt(names[0])),
-			"llama.cpp answers to any name; other servers need that one"
+	}
+	var nearest string
+	if name := listing.Nearest(route.Name); name != "" {
+		nearest = "; the nearest that it lists is " + route.Endpoint + ":" + server.Excerpt(name)
+	}
+	if found {
+		return Noted, describeRetirement(listed, time.Now()), "finish the study while the server has it" + nearest
+	}
+	notListed := "is not listed at " + server.String()
+	if i := slices.IndexFunc(listing, func(l remote.Listed) bool { return study.ServedAsAsked(route.Model, l.Name) }); i >= 0 {
+		finding = notListed + ", but may be an alias of " + server.Excerpt(listing[i].Name)
+		if listing[i].Deprecated {
+			finding += ", which " + describeRetirement(listing[i], time.Now())
+		}
+		return Noted, finding, "try it with --samples 1"
+	}
+	if len(listing) == 1 && route.Protocol.Name == "openai" {
+		finding = fmt.Sprintf("%s, whose one model is %q", notListed, server.Excerpt(listing[0].Name))
+		return Noted, finding, "llama.cpp answers to any name; other servers need that one"
 	}
 	remedy = "correct the name"
 	if route.Protocol.Name == "ollama" {
-		remedy += ", or run `ollama pull " + name + "`"
+		remedy += ", or run `ollama pull " + route.Name + "`"
 	}
-	return Broken, "is not listed at " + server.String() + ": " + server.Excerpt(fault.Unknown("model", name, names).Error()), remedy
+	return Broken, notListed + nearest, remedy
+}
+
+func describeRetirement(listed remote.Listed, now time.Time) string {
+	if listed.Retires.IsZero() {
+		return "is to be retired, on a day that is not yet set"
+	}
+	day := listed.Retires.Format("2 January 2006")
+	daysLeft := int(math.Ceil(listed.Retires.Sub(now).Hours() / 24))
+	if daysLeft <= 0 {
+		return "was due to be retired on " + day
+	}
+	return "is to be retired on " + day + ", in " + plain.Count(daysLeft, "day")
 }
 
 func explainListing(route *connect.Route, server remote.Server, err error) (_ Health, finding, remedy string) {
@@ -106,7 +130,7 @@ func explainListing(route *connect.Route, server remote.Server, err error) (_ He
 	failure, ok := errors.AsType[*provider.Error](err)
 	switch {
 	case !ok:
-		return Broken, fmt.Sprintf("got no answer from %s in %s", server, listingTimeout), "check the network and " + address
+		return Broken, fmt.Sprintf("got no answer from %s in %s", server, connect.ListingTimeout), "check the network and " + address
 	case failure.Advice != "":
 		return Broken, fmt.Sprintf("could not be looked up at %s: %v", server, failure), failure.Advice
 	case failure.Unreachable:

@@ -26,6 +26,7 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 		Study: state.Record.Handle, Kind: state.Study.Kind, Version: version.String(), Seed: state.Study.Seed,
 		Methods: state.Audit.Results.Methods(),
 	}
+	var settingNotes []string
 	prompts := map[string]bool{"": true}
 	embeds, embedders := false, state.Embedders()
 	for _, group := range state.Data.Groups() {
@@ -34,6 +35,7 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 			return p, err
 		}
 		account(&p, group, samples)
+		settingNotes = addSettingNotes(settingNotes, group, samples)
 		if !prompts[group.Prompt] && !group.IsJudging() {
 			prompts[group.Prompt] = true
 			if p.PromptCount++; p.PromptCount <= mostPrompts {
@@ -49,7 +51,7 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	if embeds {
 		p.Embedders = embedders
 	}
-	p.Notes = slices.Concat(caveats(p.Models, state.LaterSamples()), wordingNotes(state.Data))
+	p.Notes = slices.Concat(caveats(p.Models, state.LaterSamples()), settingNotes, wordingNotes(state.Data))
 	if len(state.Study.Imported) > 0 {
 		p.Imports = state.Record.Notes
 	} else {
@@ -90,13 +92,13 @@ func account(p *report.Provenance, group *audit.Group, samples []sample.Sample) 
 	}
 	i := slices.IndexFunc(p.Models, func(m report.Model) bool { return m.Name == name })
 	if i < 0 {
-		i, p.Models = len(p.Models), append(p.Models, report.Model{Name: name, Settings: group.Settings, Judge: group.IsJudging()})
+		i = len(p.Models)
+		p.Models = append(p.Models, report.Model{Name: name, Settings: appliedSettings(group, samples), Judge: group.IsJudging()})
 	}
 	model := &p.Models[i]
-	model.Tally.Planned += max(group.Count, len(samples))
+	model.Tally.Add(group.Tally(samples))
 	for i := range samples {
 		one := &samples[i]
-		model.Tally.Count(one)
 		model.Usage.Input += one.Reply.Usage.Input
 		model.Usage.Output += one.Reply.Usage.Output
 		if served := one.Reply.Served; served != "" && !slices.Contains(model.Served, served) {

@@ -1,19 +1,15 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/dispatch"
 	"github.com/troposcope/troposcope/engine/internal/model/connect"
 	"github.com/troposcope/troposcope/engine/provider"
 )
 
-var errPanicked = errors.New("the request met a bug")
-
-const defaultRequestTimeout = 2 * time.Minute
+var errRequestPanicked = errors.New("the request met a bug")
 
 // connection is a model that is opened when it is first needed.
 type connection struct {
@@ -29,21 +25,24 @@ type connection struct {
 
 // ready opens the model, and reports whether it takes requests.
 func (c *connection) ready() bool {
-	if c.lane == nil && !c.closed() {
-		c.run.update(func(*state) { c.model.tally.loading = true })
-		if c.pool, c.failed = c.load(); c.failed == nil {
-			alive := c.run.alive
-			if c.model.builtIn() { // its unfinished replies cost nothing, so Stop does not wait for them
-				alive = c.open
-			}
-			c.lane = dispatch.NewLane(alive, c.open, c.config())
-		}
-		c.run.update(func(s *state) {
-			tally := &c.model.tally
-			tally.loading, tally.download, tally.lane, tally.halted = false, Download{}, c.lane, c.failed
-			tally.speed.note(s.clock.now(s.started), 0)
-		})
+	if c.lane != nil || c.closed() {
+		return !c.closed()
 	}
+	tally := &c.model.tally
+	c.run.update(func(*state) { tally.loading = true })
+	c.pool, c.failed = c.load()
+	if c.failed == nil {
+		alive := c.run.alive
+		if c.model.builtIn() { // its unfinished replies cost nothing, so Stop does not wait for them
+			alive = c.open
+		}
+		c.lane = dispatch.NewLane(alive, c.open, c.config())
+	}
+	c.run.update(func(s *state) {
+		tally.loading, tally.download = false, Download{}
+		tally.lane, tally.halted = c.lane, c.failed
+		tally.speed.note(s.clock.now(s.started), 0)
+	})
 	return !c.closed()
 }
 
@@ -64,33 +63,46 @@ func (c *connection) load() (connect.Pool, error) {
 func (c *connection) config() dispatch.Config {
 	r, m := c.run, c.model
 	config := dispatch.Config{
-		Servers: c.pool.Size(), Concurrency: c.pool.Concurrency, Steady: c.pool.Concurrency > 0, Proven: m.past.usable, KeepGoing: r.plan.options.KeepGoing,
-		Price: m.price, Gate: &r.gate, Budget: r.budget, Pace: m.pace,
-		Failed: func(failure *provider.Error, again bool) {
-			r.update(func(s *state) {
-				s.countError(m.Name, failure)
-				if again {
-					m.tally.Retries++
-				}
-				if failure.Quota.Requests > 0 && failure.Remedy == provider.SlowDown && m.tally.slow == "" && m.role == connect.Replies {
-					m.tally.slow = m.tally.underQuota(failure.Quota)
-				}
-			})
-		},
+		Servers:     c.pool.Size(),
+		Concurrency: c.pool.Concurrency,
+		Steady:      c.pool.Concurrency > 0,
+		Proven:      m.past.usable,
+		KeepGoing:   r.plan.options.KeepGoing,
+		Price:       m.pricing.standard,
+		FlexPrice:   m.flexPrice(),
+		Gate:        &r.gate,
+		Budget:      r.budget,
+		Pace:        m.pace,
+		Failed:      c.countFailure,
 	}
 	if m.hosted() {
-		config.Concurrency, config.Serial = m.Route.Limits.Concurrency, m.Route.Protocol.Serial
-		config.Timeout = cmp.Or(time.Duration(m.Route.Limits.Timeout*float64(time.Second)), defaultRequestTimeout)
+		config.Concurrency = m.Route.Limits.Concurrency
+		config.Serial = m.Route.Protocol.Serial
+		config.Timeout = m.Route.Timeout()
 	}
 	return config
+}
+
+func (c *connection) countFailure(failure *provider.Error, again bool) {
+	m := c.model
+	c.run.update(func(s *state) {
+		s.countError(m.Name, failure)
+		if again {
+			m.tally.Retries++
+		}
+		namesQuota := failure.Quota.Requests > 0 && failure.Remedy == provider.SlowDown
+		if namesQuota && m.tally.quotaWait == "" && m.role == connect.Replies {
+			m.tally.quotaWait = m.tally.timeUnderQuota(failure.Quota)
+		}
+	})
 }
 
 // submit starts a job, and reports whether the lane took it.
 func (c *connection) submit(job dispatch.Job) bool {
 	r, call, done := c.run, job.Call, job.Done
 	job.Call = func(ctx context.Context, attempt dispatch.Attempt) (answer dispatch.Answer, err error) {
-		r.update(func(*state) {}) // one more is in flight
-		err = errPanicked
+		r.update(func(*state) {}) // tells the watcher that one more is in flight
+		err = errRequestPanicked
 		r.guard(func() {
 			if !c.model.builtIn() {
 				answer, err = call(ctx, attempt)

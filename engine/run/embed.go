@@ -66,7 +66,8 @@ func (b *embedBatch) add(group *audit.Group, text string) {
 	}
 	if _, ok := b.places[text]; !ok {
 		b.places[text] = len(b.texts)
-		b.texts, b.bytes = append(b.texts, text), b.bytes+len(text)
+		b.texts = append(b.texts, text)
+		b.bytes += len(text)
 	}
 	b.parts[group] = append(b.parts[group], text)
 }
@@ -75,27 +76,32 @@ func newEmbedder(r *Run, m *Model) *embedder {
 	return &embedder{
 		connection: connection{run: r, model: m, open: r.embedding},
 		news:       make(chan struct{}, 1),
-		swept:      map[*audit.Group]int{}, suspect: map[string]bool{}, refused: map[string]bool{}, stored: map[vectorPlace]int{},
+		swept:      map[*audit.Group]int{},
+		suspect:    map[string]bool{},
+		refused:    map[string]bool{},
+		stored:     map[vectorPlace]int{},
 	}
 }
 
 // follow embeds replies as they come and, once the asking is over, all that is left.
-func (w *embedder) follow(asked <-chan struct{}) {
-	defer w.close()
-	w.run.abandon(w.verify())
+func (em *embedder) follow(asked <-chan struct{}) {
+	defer em.close()
+	em.run.abandon(em.verify())
 	pause := builtInSweepPause
-	if w.model.hosted() {
+	if em.model.hosted() {
 		pause = hostedSweepPause
 	}
-	for !w.model.OfAudit && !w.closed() && comesFirst(w.news, asked) && comesFirst(time.After(pause), asked) {
-		w.sweep(false)
+	for !em.model.FromFile && !em.closed() && comesFirst(em.news, asked) && comesFirst(time.After(pause), asked) {
+		em.sweep(false)
 	}
 	<-asked
-	for again := true; again; again = w.progressed && !w.closed() {
-		w.sweep(true)
+	em.sweep(true)
+	for em.progressed && !em.closed() {
+		em.sweep(true)
 	}
 }
 
+// comesFirst waits for an event or the end, and reports whether it was the event.
 func comesFirst[T any](event <-chan T, end <-chan struct{}) bool {
 	select {
 	case <-event:
@@ -106,44 +112,49 @@ func comesFirst[T any](event <-chan T, end <-chan struct{}) bool {
 }
 
 // sweep embeds what the groups lack. Only the last sweeps look at every group.
-func (w *embedder) sweep(last bool) {
-	w.run.update(func(*state) { w.progressed, w.sweeps = false, w.sweeps+1 })
-	err := w.submitLacking(last)
-	if w.lane != nil {
-		w.lane.Wait()
+func (em *embedder) sweep(last bool) {
+	em.run.update(func(*state) {
+		em.progressed = false
+		em.sweeps++
+	})
+	err := em.submitLacking(last)
+	if em.lane != nil {
+		em.lane.Wait()
 	}
-	w.run.abandon(err)
+	em.run.abandon(err)
 	if last {
-		w.run.update(func(*state) { w.model.tally.unswept = err != nil || w.unverified })
+		em.run.update(func(*state) { em.model.tally.incomplete = err != nil || em.unverified })
 	}
 }
 
 // submitLacking counts the texts before it sends any, so that the total on screen stands still.
 // It lists them twice, for they may be too many to hold.
-func (w *embedder) submitLacking(last bool) error {
-	snapshot, err := w.run.plan.corpus.Refresh(w.open)
+func (em *embedder) submitLacking(last bool) error {
+	snapshot, err := em.run.plan.corpus.Refresh(em.open)
 	if err != nil {
 		return err
 	}
-	settled := last && w.run.asking.Err() == nil
+	settled := last && em.run.asking.Err() == nil
 	lacking := func(group *audit.Group) ([]string, error) {
-		texts, err := snapshot.Unembedded(w.open, w.model.Name, group, settled)
+		texts, err := snapshot.Unembedded(em.open, em.model.Name, group, settled)
 		return slices.DeleteFunc(texts, func(text string) bool { return strings.TrimSpace(text) == "" }), err
 	}
 	var groups []*audit.Group
 	wanted := 0
-	for _, group := range w.grown(snapshot, last) {
+	for _, group := range em.grown(snapshot, last) {
 		texts, err := lacking(group)
 		if err != nil {
 			return err
 		}
-		if w.storedBefore(group, texts) {
-			return w.run.lost("vectors")
-		} else if len(texts) > 0 {
-			groups, wanted = append(groups, group), wanted+len(texts)
+		if em.storedBefore(group, texts) {
+			return em.run.lost("vectors")
+		}
+		if len(texts) > 0 {
+			groups = append(groups, group)
+			wanted += len(texts)
 		}
 	}
-	w.run.update(func(*state) { w.model.tally.wanted = wanted })
+	em.run.update(func(*state) { em.model.tally.wanted = wanted })
 	batch := &embedBatch{}
 	for _, group := range groups {
 		texts, err := lacking(group)
@@ -151,69 +162,71 @@ func (w *embedder) submitLacking(last bool) error {
 			return err
 		}
 		for _, text := range texts {
-			batch = w.enqueue(snapshot, batch, group, text)
+			batch = em.enqueue(snapshot, batch, group, text)
 		}
 	}
-	w.send(snapshot, batch)
+	em.send(snapshot, batch)
 	return nil
 }
 
 // grown lists the groups that are worth reading again, or all of them. Reading takes time that grows
 // with a group, so a large one must first grow by an eighth. Those that the run has not added to seldom
 // lack a vector, and are read a few in each sweep, so that new replies do not wait for them.
-func (w *embedder) grown(snapshot *corpus.Snapshot, all bool) (groups []*audit.Group) {
-	swept, oldReplies := make(map[*audit.Group]int, len(w.swept)), 0
+func (em *embedder) grown(snapshot *corpus.Snapshot, all bool) (groups []*audit.Group) {
+	swept, oldReplies := make(map[*audit.Group]int, len(em.swept)), 0
 	for _, group := range snapshot.Groups() {
-		head, size := snapshot.Head(group), w.swept[group]
+		head, size := snapshot.Head(group), em.swept[group]
 		due := head.Replies+head.Marks > size+size/8
-		if due && head.Revision <= w.run.plan.revision {
-			due, oldReplies = oldReplies < oldRepliesInASweep, oldReplies+head.Replies
+		if due && head.Revision <= em.run.plan.revision {
+			due = oldReplies < oldRepliesInASweep
+			oldReplies += head.Replies
 		}
 		if all || due {
-			groups, size = append(groups, group), head.Replies+head.Marks
+			groups = append(groups, group)
+			size = head.Replies + head.Marks
 		}
 		if size > 0 {
 			swept[group] = size
 		}
 	}
-	w.swept = swept
+	em.swept = swept
 	return groups
 }
 
 // storedBefore reports whether an earlier sweep committed a vector for one of a group's texts.
-func (w *embedder) storedBefore(group *audit.Group, texts []string) bool {
-	w.run.mu.Lock()
-	defer w.run.mu.Unlock()
-	return len(w.stored) > 0 && slices.ContainsFunc(texts, func(text string) bool {
-		sweep, ok := w.stored[vectorPlace{group.Key(), corpus.TextID(text)}]
-		return ok && sweep < w.sweeps
+func (em *embedder) storedBefore(group *audit.Group, texts []string) bool {
+	em.run.mu.Lock()
+	defer em.run.mu.Unlock()
+	return len(em.stored) > 0 && slices.ContainsFunc(texts, func(text string) bool {
+		sweep, ok := em.stored[vectorPlace{group.Key(), corpus.TextID(text)}]
+		return ok && sweep < em.sweeps
 	})
 }
 
 // batchSize leaves room for the sentinel.
-func (w *embedder) batchSize() int {
+func (em *embedder) batchSize() int {
 	most := embedBatchTexts
-	if w.model.Route != nil {
-		most = min(cmp.Or(w.model.Route.Limits.BatchSize, most), most)
+	if em.model.Route != nil {
+		most = min(cmp.Or(em.model.Route.Limits.BatchSize, most), most)
 	}
 	return max(most-1, 1)
 }
 
 // enqueue adds a text to the batch, sends the batch if it is full, and returns the one to go on with.
-func (w *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *audit.Group, text string) *embedBatch {
-	w.run.mu.Lock()
-	suspect, refused := w.suspect[text], w.refused[text]
-	w.run.mu.Unlock()
+func (em *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *audit.Group, text string) *embedBatch {
+	em.run.mu.Lock()
+	suspect, refused := em.suspect[text], em.refused[text]
+	em.run.mu.Unlock()
 	switch {
 	case refused:
 	case suspect:
 		var alone embedBatch
 		alone.add(group, text)
-		w.send(snapshot, &alone)
+		em.send(snapshot, &alone)
 	default:
 		batch.add(group, text)
-		if !w.model.OfAudit && (len(batch.texts) >= w.batchSize() || batch.bytes >= embedBatchBytes) {
-			w.send(snapshot, batch)
+		if !em.model.FromFile && (len(batch.texts) >= em.batchSize() || batch.bytes >= embedBatchBytes) {
+			em.send(snapshot, batch)
 			return &embedBatch{}
 		}
 	}
@@ -221,18 +234,19 @@ func (w *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *
 }
 
 // embed sends texts with their prefix, and hands the vectors to take. Done is as in a [dispatch.Job].
-func (w *embedder) embed(texts []string, take func([]provider.Embedding) error, done func(error)) bool {
+func (em *embedder) embed(texts []string, take func([]provider.Embedding) error, done func(error)) bool {
 	const specialTokens = 4
-	size, sent := dispatch.Size{MaxOutput: dispatch.NoOutput}, make([]string, len(texts))
+	size := dispatch.Size{MaxOutput: dispatch.NoOutput}
+	sent := make([]string, len(texts))
 	for i, text := range texts {
-		sent[i] = w.model.prefix + text
+		sent[i] = em.model.prefix + text
 		size.InputBytes += len(sent[i]) + specialTokens
 	}
 	call := func(ctx context.Context, attempt dispatch.Attempt) (answer dispatch.Answer, _ error) {
-		embeddings, err := w.pool.Embedders[attempt.Server].Embed(ctx, sent)
+		embeddings, err := em.pool.Embedders[attempt.Server].Embed(ctx, sent)
 		if err != nil {
-			if w.model.OfAudit {
-				w.lane.Close(err)
+			if em.model.FromFile {
+				em.lane.Close(err)
 			}
 			return answer, err
 		}
@@ -246,51 +260,57 @@ func (w *embedder) embed(texts []string, take func([]provider.Embedding) error, 
 		}
 		return answer, remote.WithUsage(err, answer.Usage)
 	}
-	return w.ready() && w.submit(dispatch.Job{Size: size, Call: call, Done: done})
+	return em.ready() && em.submit(dispatch.Job{Size: size, Call: call, Done: done})
 }
 
-func (w *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
+func (em *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 	if len(batch.texts) == 0 {
 		return
 	}
 	// Every request carries the sentinel, for a server can change in mid-run, and a pool's may differ.
 	texts := batch.texts
-	if !w.model.OfAudit {
+	if !em.model.FromFile {
 		texts = append(slices.Clip(texts), store.SentinelText)
 	}
 	var blocks []store.Block
-	w.embed(texts, func(embeddings []provider.Embedding) (err error) {
-		if !w.model.OfAudit {
-			err = w.checkSentinel(embeddings[len(batch.texts)].Vector)
+	take := func(embeddings []provider.Embedding) (err error) {
+		if !em.model.FromFile {
+			if err := em.checkSentinel(embeddings[len(batch.texts)].Vector); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			blocks, err = w.blocks(snapshot, batch, embeddings)
-		}
+		blocks, err = em.blocks(snapshot, batch, embeddings)
 		return err
-	}, func(err error) {
+	}
+	done := func(err error) {
 		if failure, ok := errors.AsType[*provider.Error](err); ok {
-			w.giveUp(batch, failure)
+			em.giveUp(batch, failure)
 		} else if err == nil {
-			w.keep(blocks)
+			em.keep(blocks)
 		}
-	})
+	}
+	em.embed(texts, take, done)
 }
 
 // blocks sorts vectors by group. A text that was given none is left out, and not sent again.
-func (w *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddings []provider.Embedding) (blocks []store.Block, _ error) {
+func (em *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddings []provider.Embedding) ([]store.Block, error) {
+	var blocks []store.Block
 	for group, texts := range batch.parts {
 		var kept []string
 		var own []provider.Embedding
 		for _, text := range texts {
 			if embedding := embeddings[batch.places[text]]; embedding.Vector != nil {
-				kept, own = append(kept, text), append(own, embedding)
+				kept = append(kept, text)
+				own = append(own, embedding)
 			} else {
-				w.giveUp(&embedBatch{texts: []string{text}}, &provider.Error{Remedy: provider.GiveUp, Cause: "a vector of zeros"})
+				em.giveUp(&embedBatch{texts: []string{text}}, &provider.Error{Remedy: provider.GiveUp, Cause: "a vector of zeros"})
 			}
 		}
-		block, err := snapshot.NewBlock(w.model.Name, group, kept, own)
+		block, err := snapshot.NewBlock(em.model.Name, group, kept, own)
 		if err != nil {
-			return nil, &provider.Error{Remedy: provider.Misconfigured, Cause: "vectors of another length", Detail: err.Error(), Billing: provider.Billed}
+			return nil, &provider.Error{
+				Remedy: provider.Misconfigured, Cause: "vectors of another length", Detail: err.Error(), Billing: provider.Billed,
+			}
 		}
 		if len(kept) > 0 {
 			blocks = append(blocks, block)
@@ -300,32 +320,34 @@ func (w *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddin
 }
 
 // keep commits vectors, with the sentinel that vouches for them, and only then counts them.
-func (w *embedder) keep(blocks []store.Block) {
+func (em *embedder) keep(blocks []store.Block) {
 	batch := store.Batch{Blocks: blocks}
-	w.run.mu.Lock()
-	if w.sentinel != nil {
-		batch.Blocks = append(slices.Clip(blocks), store.SentinelBlock(w.model.Name, w.sentinel))
+	em.run.mu.Lock()
+	if em.sentinel != nil {
+		batch.Blocks = append(slices.Clip(blocks), store.SentinelBlock(em.model.Name, em.sentinel))
 	}
-	w.run.mu.Unlock()
-	if w.run.commit(&batch) {
-		w.run.update(func(s *state) {
+	em.run.mu.Unlock()
+	if em.run.commit(&batch) {
+		em.run.update(func(s *state) {
 			for _, block := range blocks {
-				w.progressed, w.stored[vectorPlace{block.Series, block.Vectors[0].ID}] = true, w.sweeps
-				w.model.tally.advance(s, len(block.Vectors))
+				em.progressed = true
+				em.stored[vectorPlace{block.Series, block.Vectors[0].ID}] = em.sweeps
+				em.model.tally.advance(s, len(block.Vectors))
 			}
 		})
 	}
 }
 
-func (w *embedder) giveUp(batch *embedBatch, failure *provider.Error) {
-	w.run.update(func(*state) {
-		w.model.tally.lastFailure = failure
+func (em *embedder) giveUp(batch *embedBatch, failure *provider.Error) {
+	em.run.update(func(*state) {
+		em.model.tally.lastFailure = failure
 		if failure.Remedy != provider.GiveUp {
 			return
 		}
 		for _, text := range batch.texts {
-			w.suspect[text], w.refused[text] = true, len(batch.texts) == 1
+			em.suspect[text] = true
+			em.refused[text] = len(batch.texts) == 1
 		}
-		w.progressed = true
+		em.progressed = true
 	})
 }

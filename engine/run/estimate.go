@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -66,8 +65,8 @@ type ModelEstimate struct {
 	Basis string
 }
 
-// dropped sums the groups of a huge study that an estimate does not hold. The store has nothing of them.
-type dropped struct {
+// unlisted sums the groups of a huge study that an estimate does not hold. The store has nothing of them.
+type unlisted struct {
 	groups  int
 	demands map[string]*demand
 	items   map[string]bool
@@ -76,11 +75,13 @@ type dropped struct {
 // NewSketch is [NewPlan] in bounded memory, for [Plan.Estimate] alone.
 func NewSketch(ctx context.Context, prepared *studies.Prepared, options Options) (*Plan, error) {
 	p := emptyPlan(prepared, options)
-	p.dropped = dropped{demands: map[string]*demand{}, items: map[string]bool{}}
+	p.unlisted = unlisted{demands: map[string]*demand{}, items: map[string]bool{}}
 	p.corpus.Sketch(mostListed, func(g *audit.Group) {
-		d := cmp.Or(p.dropped.demands[g.Model], &demand{})
+		d := cmp.Or(p.unlisted.demands[g.Model], &demand{})
 		d.add(g, p.toAsk(&corpus.Need{Group: g}))
-		p.dropped.groups, p.dropped.demands[g.Model], p.dropped.items[g.Facets.Get(sample.Item)] = p.dropped.groups+1, d, true
+		p.unlisted.groups++
+		p.unlisted.demands[g.Model] = d
+		p.unlisted.items[g.Facets.Get(sample.Item)] = true
 	})
 	return newPlan(ctx, p)
 }
@@ -90,39 +91,26 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	if err := p.check(func(m *Model) error { return m.Unreachable }); err != nil {
 		return nil, err
 	}
-	if err := p.recall(ctx); err != nil {
+	if err := p.readPast(ctx); err != nil {
 		return nil, err
 	}
 	estimate := &Estimate{Study: p.study.FullName(), Items: p.countItems(), Cost: table.Num(0)}
-	estimate.Notes = slices.Concat(p.prepared.Record.Notes, p.reuseNotes(time.Now()), p.notes())
-	demands := map[string]*demand{}
-	for _, m := range p.generators {
-		d, later := *cmp.Or(p.dropped.demands[m.Name], &demand{}), p.later[m.Name]
-		if like := p.first.LaterLike(m.Name); like != nil {
-			d.add(like, later)
-		} else {
-			d.requests, d.samples, d.input, d.unlimited = d.requests+later, d.samples+later, d.input+later*assumedPromptTokens, d.unlimited+later
-		}
-		demands[m.Name], estimate.Later = &d, estimate.Later+later
-	}
-	for _, need := range p.firstNeeds {
-		g, requests := need.Group, p.toAsk(&need)
-		if demands[g.Model].add(g, requests); len(estimate.Prompts) < mostListed {
-			estimate.Prompts = append(estimate.Prompts, PlannedPrompt{g.Facets, g.Model, g.Prompt, g.Settings, need.Replied, requests})
-		}
-	}
-	estimate.Unlisted = p.dropped.groups + len(p.firstNeeds) - len(estimate.Prompts)
+	estimate.Notes = slices.Concat(p.prepared.Record.Notes, p.notes())
+	demands := p.sumDemands(estimate)
 	// Work that only serves the study, such as a judge's, is not embedded. Nor is thinking.
 	var embedded, written int
 	for _, m := range p.generators {
 		d := demands[m.Name]
 		own := d.estimate(m, cmp.Or(p.audit.ReplyTokens, assumedReplyTokens))
 		estimate.Models = append(estimate.Models, estimate.price(p, m, own))
-		estimate.Requests, estimate.Samples = estimate.Requests+d.requests, estimate.Samples+d.samples
+		estimate.Requests += d.requests
+		estimate.Samples += d.samples
 		if slices.Contains(p.study.Models, m.Name) {
-			embedded, written = embedded+d.samples, written+min(own.Usage.Output, d.samples*assumedReplyTokens)
+			embedded += d.samples
+			written += min(own.Usage.Output, d.samples*assumedReplyTokens)
 		}
 	}
+	estimate.Notes = append(estimate.Notes, p.flexNotes(estimate.Models)...)
 	texts, basis := 1, "about one text for each new sample, and those that lack a vector now"
 	if p.audit.TextsPerReply > 1 {
 		texts = p.audit.TextsPerReply
@@ -138,9 +126,40 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 	return estimate, nil
 }
 
+// sumDemands gives each model's demand, and lists the prompts in the estimate.
+func (p *Plan) sumDemands(estimate *Estimate) map[string]*demand {
+	demands := map[string]*demand{}
+	for _, m := range p.generators {
+		var d demand
+		if unlisted := p.unlisted.demands[m.Name]; unlisted != nil {
+			d = *unlisted
+		}
+		later := p.later[m.Name]
+		if like := p.first.LaterLike(m.Name); like != nil {
+			d.add(like, later)
+		} else {
+			d.addUnwritten(later)
+		}
+		demands[m.Name] = &d
+		estimate.Later += later
+	}
+	for _, need := range p.firstNeeds {
+		g, requests := need.Group, p.toAsk(&need)
+		demands[g.Model].add(g, requests)
+		if len(estimate.Prompts) < mostListed {
+			estimate.Prompts = append(estimate.Prompts, PlannedPrompt{
+				Facets: g.Facets, Model: g.Model, Prompt: g.Prompt, Settings: g.Settings,
+				Stored: need.Replied + p.carried[g.Key()], Requests: requests,
+			})
+		}
+	}
+	estimate.Unlisted = p.unlisted.groups + len(p.firstNeeds) - len(estimate.Prompts)
+	return demands
+}
+
 func (p *Plan) countItems() int {
 	items := map[string]bool{"": true}
-	maps.Copy(items, p.dropped.items)
+	maps.Copy(items, p.unlisted.items)
 	for _, group := range p.first.Groups() {
 		items[group.Facets.Get(sample.Item)] = true
 	}
@@ -159,7 +178,7 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 	if m.builtIn() && !local.Cached(m.Route.Name) {
 		e.Notes = append(e.Notes, m.Name+" will be downloaded into "+local.CacheDir())
 	}
-	own.Cost = m.cost(own.Usage)
+	own.Cost = m.expectedCost(own.Usage)
 	e.Cost = addCosts(e.Cost, own.Cost)
 	if err := plan.checkModel(m); err != nil {
 		e.Warnings = append(e.Warnings, err.Error())
@@ -179,14 +198,25 @@ type demand struct {
 func (d *demand) add(g *audit.Group, requests int) {
 	const framing = 8
 	samples := requests * max(g.PerReply, 1)
-	d.requests, d.samples, d.limits = d.requests+requests, d.samples+samples, d.limits+requests*g.Settings.MaxTokens
+	d.requests += requests
+	d.samples += samples
+	d.limits += requests * g.Settings.MaxTokens
 	d.input += requests * (dispatch.Tokens(len(g.Prompt)+len(g.Settings.System)) + framing)
 	if g.Settings.MaxTokens == 0 {
 		d.unlimited += samples
 	}
 	if g.Settings.MaxTokens == 0 && g.ReplyTokens > 0 {
-		d.brief, d.briefTokens = d.brief+samples, d.briefTokens+samples*g.ReplyTokens
+		d.brief += samples
+		d.briefTokens += samples * g.ReplyTokens
 	}
+}
+
+// addUnwritten adds requests of whose prompts nothing is known yet.
+func (d *demand) addUnwritten(requests int) {
+	d.requests += requests
+	d.samples += requests
+	d.unlimited += requests
+	d.input += requests * assumedPromptTokens
 }
 
 // estimate takes a reply's length from the stored ones, or else from its limit, or else from the guess.
@@ -194,11 +224,13 @@ func (d *demand) estimate(m *Model, guess int) ModelEstimate {
 	if d.brief > 0 {
 		guess = (d.briefTokens + (d.unlimited-d.brief)*guess) / d.unlimited
 	}
-	own := ModelEstimate{Stored: m.tally.Done, Lacking: d.requests, Usage: provider.Usage{Input: d.input, Output: d.limits + d.unlimited*guess}}
+	own := ModelEstimate{Stored: m.tally.Done, Lacking: d.requests}
+	own.Usage = provider.Usage{Input: d.input, Output: d.limits + d.unlimited*guess}
 	switch past := m.past; {
 	case past.samples > 0:
 		mean := float64(past.output) / float64(past.samples)
-		own.Usage.Output, own.Basis = int(mean*float64(d.samples)), fmt.Sprintf("%d tokens a sample, the mean of %d stored", int(mean), past.samples)
+		own.Usage.Output = int(mean * float64(d.samples))
+		own.Basis = fmt.Sprintf("%d tokens a sample, the mean of %d stored", int(mean), past.samples)
 	case d.limits > 0 && d.unlimited == 0:
 		own.Basis = fmt.Sprintf("every reply is taken to reach its token limit of %d", d.limits/d.requests)
 	default:

@@ -14,7 +14,6 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
 // Model is a generator or an embedder.
@@ -23,15 +22,15 @@ type Model struct {
 	// Route is nil if the caller supplied the model, or if Unreachable says why there is none.
 	Route       *connect.Route
 	Unreachable error
-	// OfAudit marks the audit's own source of vectors.
-	OfAudit, Priced bool
+	// FromFile marks the audit's own source of vectors.
+	FromFile bool
 
 	role     connect.Role
 	supplied connect.Pool
 	// prefix goes before each text that an embedder is given.
-	prefix string
-	price  study.Price
-	pace   *dispatch.Pace
+	prefix  string
+	pricing pricing
+	pace    *dispatch.Pace
 	// wanted is set if the model has, or may come to have, work to do.
 	wanted bool
 	// past is what earlier runs stored.
@@ -74,38 +73,54 @@ type tally struct {
 	lastFailure *provider.Error
 	// unusable is why the model's replies cannot be used, until one has been usable.
 	unusable *provider.Error
-	// slow says how long a quota will make the run take.
-	slow string
-	// unswept is set if an embedder's last look at the study was cut short.
-	unswept bool
+	// quotaWait says how long a quota will make the run take.
+	quotaWait string
+	// notices are warnings, in words that follow the model's name.
+	notices []string
+	// incomplete is set if an embedder's last look at the study was cut short.
+	incomplete bool
 }
 
 func (t *tally) advance(s *state, n int) {
-	t.Done, t.New, t.wanted = t.Done+n, t.New+n, t.wanted-n
+	t.Done += n
+	t.New += n
+	t.wanted -= n
 	t.speed.note(s.clock.now(s.started), t.New)
 }
 
-func (t *tally) serve(version string) {
-	const mostListed = 8
-	if version = plain.Line(version); version != "" && len(t.Served) < mostListed && !slices.Contains(t.Served, version) {
-		t.Served = append(t.Served, version)
+func (t *tally) noteServed(version string) { t.Served = appendNewLine(t.Served, version) }
+
+func (t *tally) notice(text string) { t.notices = appendNewLine(t.notices, text) }
+
+// appendNewLine adds a server's words to a short list, unless they are empty or in it already.
+func appendNewLine(list []string, text string) []string {
+	const mostKept = 8
+	text = plain.Line(text)
+	if text == "" || len(list) == mostKept || slices.Contains(list, text) {
+		return list
 	}
+	return append(list, text)
 }
 
-// underQuota says how long the rest will take at the rate that a server allows.
-func (t *tally) underQuota(quota provider.Quota) string {
+// timeUnderQuota says how long the rest will take at the rate that a server allows.
+func (t *tally) timeUnderQuota(quota provider.Quota) string {
 	const day = 24 * time.Hour
-	period, minutes := "minute", float64(t.wanted)/float64(quota.Requests)*quota.Per.Minutes()
+	period := "minute"
 	if quota.Per >= day {
 		period = "day"
 	}
-	long := plain.Count(int(math.Ceil(minutes)), "minute")
-	if minutes >= day.Minutes() {
-		long = plain.Count(int(math.Ceil(minutes/day.Minutes())), "day")
-	} else if minutes >= 120 {
-		long = plain.Count(int(math.Round(minutes/60)), "hour")
+	minutes := float64(t.wanted) / float64(quota.Requests) * quota.Per.Minutes()
+	var wait string
+	switch {
+	case minutes >= day.Minutes():
+		wait = plain.Count(int(math.Ceil(minutes/day.Minutes())), "day")
+	case minutes >= 120:
+		wait = plain.Count(int(math.Round(minutes/60)), "hour")
+	default:
+		wait = plain.Count(int(math.Ceil(minutes)), "minute")
 	}
-	return fmt.Sprintf("at its quota of %s a %s, the other %s will take about %s", plain.Count(quota.Requests, "request"), period, plain.Integer(t.wanted), long)
+	return fmt.Sprintf("at its quota of %s a %s, the other %s will take about %s",
+		plain.Count(quota.Requests, "request"), period, plain.Integer(t.wanted), wait)
 }
 
 // halt is why the model stopped of its own accord, or nil.
@@ -120,13 +135,6 @@ func (t *tally) halt() error {
 	return err
 }
 
-func (m *Model) cost(usage provider.Usage) table.Number {
-	if !m.Priced {
-		return table.Undefined("the study file gives no price for " + m.Name)
-	}
-	return table.Num(dispatch.Cost(m.price, usage))
-}
-
 // progress also counts the model's servers that are down.
 func (m *Model) progress(s *state) (_ ModelProgress, down int) {
 	t := &m.tally
@@ -135,22 +143,27 @@ func (m *Model) progress(s *state) (_ ModelProgress, down int) {
 	if m.role == connect.Vectors {
 		p.Total = t.Done + t.wanted
 	}
+	p.Cost = m.cost(0)
 	if t.lane != nil {
 		load := t.lane.Load()
-		p.InFlight, p.Limit, down = load.InFlight, load.Limit, load.Down
-		p.Usage, p.Unreported, p.Guessed = load.Usage, load.Unreported, load.Unreported > 0
+		down = load.Down
+		p.InFlight, p.Limit = load.InFlight, load.Limit
+		p.Usage, p.Cost = load.Usage, m.cost(load.Cost)
+		p.Unreported, p.Guessed = load.Unreported, load.Unreported > 0
 		if s.paused && m.builtIn() {
 			p.InFlight = 0
 		}
 	}
-	p.Cost = m.cost(p.Usage)
 	if err := t.halt(); err != nil {
 		p.Halted = plain.Line(err.Error())
-	} else if t.wanted > 0 && s.ended.IsZero() {
-		// While most of the first requests are still out, the rate says little of the time left.
-		if p.Rate = t.speed.rate(s.clock.now(s.started)); p.Rate > 0 && 2*t.New >= p.InFlight {
-			p.Left = time.Duration(float64(t.wanted) / p.Rate * float64(time.Second))
-		}
+		return p, down
+	}
+	if t.wanted > 0 && s.ended.IsZero() {
+		p.Rate = t.speed.rate(s.clock.now(s.started))
+	}
+	// While most of the first requests are still out, the rate says little of the time left.
+	if p.Rate > 0 && 2*t.New >= p.InFlight {
+		p.Left = time.Duration(float64(t.wanted) / p.Rate * float64(time.Second))
 	}
 	return p, down
 }

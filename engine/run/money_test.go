@@ -156,8 +156,8 @@ func TestARunThatBuysNothingUsableStopsEarly(t *testing.T) {
 		"raise max_tokens":    {ending("Time is li", "length"), engine.ErrInput},
 		"“Bananas”":           {ending("Bananas", "stop"), engine.ErrInput},
 		"--keep-going":        {ending("", "content_filter"), engine.ErrInput},
-		"finish_reasons":      {ending("Time is like a kite.", "complete"), run.ErrStopped},
-		"ended it with error": {ending("Time is li", "error"), run.ErrStopped},
+		"finish_reasons":      {ending("Time is like a kite.", "complete"), engine.ErrInput},
+		"ended it with error": {ending("", "error"), run.ErrStopped},
 		"connection lost":     {cutBody, run.ErrStopped},
 	} {
 		r := enginetest.NewRig(t, 100)

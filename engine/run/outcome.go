@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,18 +30,21 @@ func (r *Run) outcome() error {
 		}
 		return fmt.Errorf("%w with %d of %d %s: %w", ErrStopped, progress.Done, progress.Total, progress.Unit, reason)
 	}
-	if fatal := r.state.fatal; errors.Is(fatal, store.ErrFull) || errors.Is(fatal, store.ErrBusy) {
+	fatal := r.state.fatal
+	if errors.Is(fatal, store.ErrFull) || errors.Is(fatal, store.ErrBusy) {
 		return short(fatal)
-	} else if fatal != nil {
+	}
+	if fatal != nil {
 		return fatal
 	}
-	reasons, mendable := r.shortfalls()
-	switch line := plain.Line(strings.Join(reasons, ". ")); {
+	reasons, badInput := r.shortfalls()
+	line := plain.Line(strings.Join(reasons, ". "))
+	switch {
 	case len(reasons) == 0:
 		return nil
 	case r.alive.Err() != nil:
 		return r.alive.Err()
-	case mendable:
+	case badInput:
 		return fault.Input("%s", line)
 	default:
 		return short(errors.New(line))
@@ -48,45 +52,54 @@ func (r *Run) outcome() error {
 }
 
 // shortfalls explains each model that lacks something, and says whether any was given bad input.
-func (r *Run) shortfalls() (reasons []string, mendable bool) {
+func (r *Run) shortfalls() (reasons []string, badInput bool) {
 	for _, m := range r.plan.models() {
 		reason, input := r.shortfall(m)
-		if mendable = mendable || input; reason != "" && !slices.Contains(reasons, reason) {
+		badInput = badInput || input
+		if reason != "" && !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
 	}
 	if len(reasons) == 0 && r.state.later > 0 && !r.plan.options.OnlyEmbed && !r.plan.options.OnlyFailed {
 		reasons = []string{"the rest wait on replies that could not be read or were not asked for; review them and run it again"}
 	}
-	return reasons, mendable
+	return reasons, badInput
 }
 
-func (r *Run) shortfall(m *Model) (reason string, mendable bool) {
+func (r *Run) shortfall(m *Model) (reason string, badInput bool) {
 	t, halt := &m.tally, m.tally.halt()
 	failure, isFailure := errors.AsType[*provider.Error](halt)
-	switch complete := t.wanted == 0 && !t.unswept; {
+	complete := t.wanted == 0 && !t.incomplete
+	switch {
 	case complete && t.unusable != nil && !r.plan.options.KeepGoing:
 		return fmt.Sprintf("%s: none of its replies can be used; the last: %v; %s", m.Name, t.unusable, t.unusable.Advice), true
 	case complete:
 		return "", false
 	case errors.Is(halt, dispatch.ErrBudget):
-		return fmt.Sprintf("one more request could pass the budget of %g; run it again with a new budget to go on", r.plan.options.Budget), false
+		budget := r.plan.options.Budget
+		return fmt.Sprintf("one more request could pass the budget of %g; run it again with a new budget to go on", budget), false
 	case isFailure:
 		reason = fmt.Sprintf("%s: %s; %s", m.Name, strings.TrimSuffix(failure.Error(), "."), m.advice(failure))
 		if failure.Quota.Requests > 0 && m.role == connect.Replies {
-			reason += "; " + t.underQuota(failure.Quota)
+			reason += "; " + t.timeUnderQuota(failure.Quota)
 		}
 		return reason, failure.Remedy == provider.Misconfigured
 	case halt != nil:
 		return halt.Error(), errors.Is(halt, fault.ErrInput)
 	case r.asking.Err() != nil || t.lastFailure == nil:
 		return "run it again to go on", false
-	case m.role == connect.Vectors:
-		return fmt.Sprintf("%s gave no vector for %d of the texts (%v); run it again to retry them", m.Name, t.wanted, t.lastFailure), false
-	case t.lastFailure.Advice != "":
-		return fmt.Sprintf("%d failed on %s (%v); %s", t.Failed, m.Name, t.lastFailure, t.lastFailure.Advice), false
 	}
-	return fmt.Sprintf("%d failed on %s (%v); run it again to retry them, or with --retry-failed to ask for those alone", t.Failed, m.Name, t.lastFailure), false
+	return m.describeFailures(), false
+}
+
+// describeFailures explains the requests that failed while the model went on with the others.
+func (m *Model) describeFailures() string {
+	t := &m.tally
+	if m.role == connect.Vectors {
+		return fmt.Sprintf("%s gave no vector for %d of the texts (%v); run it again to retry them", m.Name, t.wanted, t.lastFailure)
+	}
+	advice := cmp.Or(t.lastFailure.Advice, "run it again to retry them, or with --retry-failed to ask for those alone")
+	return fmt.Sprintf("%d failed on %s (%v); %s", t.Failed, m.Name, t.lastFailure, advice)
 }
 
 // advice says when and how to go on after a failure that has stopped the model.
@@ -96,6 +109,10 @@ func (m *Model) advice(failure *provider.Error) string {
 		return failure.Advice
 	case m.hosted() && strings.HasSuffix(failure.Cause, remote.KeyRefused):
 		return "check " + m.Route.KeySuspect()
+	case failure.Setting == provider.SettingMaxTokens:
+		return "change max_tokens to what the server asks for"
+	case failure.Setting != "":
+		return fmt.Sprintf("change %s or take it out, or ask this model in a study of its own", failure.Setting)
 	case m.hosted() && failure.Remedy == provider.Misconfigured:
 		return "check the model's name, the settings and the address in " + m.Route.AddressSource + ", or try `troposcope doctor`"
 	case failure.Remedy == provider.Misconfigured:
@@ -124,7 +141,10 @@ func whyUnusable(status sample.Status, reply provider.Reply) *provider.Error {
 	case status == sample.Refused:
 		why.Cause, why.Advice = "refused", "reword the prompt"+orCount
 	case status != sample.Truncated:
-		why.Cause, why.Advice = "not in the form that the study reads", "reword the prompt (a grid takes any text with read = \"whole\")"+orCount
+		why.Cause = "not in the form that the study reads"
+		why.Advice = "reword the prompt (a grid takes any text with read = \"whole\")" + orCount
+	case !empty && reply.Notice != "":
+		why.Cause, why.Advice = "cut short", "it "+reply.Notice
 	case !empty:
 		why.Cause, why.Advice = "cut short", "raise max_tokens"+orCount
 	case reply.Thinking != "" || reply.Usage.Output > 1:

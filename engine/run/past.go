@@ -19,8 +19,8 @@ type past struct {
 	output, samples int
 }
 
-// recall reads each model's stored replies, from prompts spread over the study.
-func (p *Plan) recall(ctx context.Context) error {
+// readPast reads each model's stored replies, from prompts spread over the study.
+func (p *Plan) readPast(ctx context.Context) error {
 	const mostPrompts, enough = 50, 2000
 	answered := map[string][]*audit.Group{}
 	for _, need := range p.firstNeeds {
@@ -36,8 +36,8 @@ func (p *Plan) recall(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			for i := range samples {
-				m.recall(&samples[i])
+			for j := range samples {
+				m.notePast(&samples[j])
 			}
 		}
 		if m.past.usable || m.past.read < m.tally.Done {
@@ -47,22 +47,25 @@ func (p *Plan) recall(ctx context.Context) error {
 	return nil
 }
 
-func (m *Model) recall(s *sample.Sample) {
+func (m *Model) notePast(s *sample.Sample) {
 	past := &m.past
 	if s.Reply.Usage.Output > 0 {
 		past.samples++
 	}
-	if past.usable = past.usable || s.Status == sample.OK; s.Status == sample.Failed || s.Part > 0 {
+	past.usable = past.usable || s.Status == sample.OK
+	if s.Status == sample.Failed || s.Part > 0 {
 		return
 	}
-	if past.read++; past.read == 1 || s.Time.Before(past.oldest) {
+	past.read++
+	if past.read == 1 || s.Time.Before(past.oldest) {
 		past.oldest = s.Time
 	}
 	if s.Time.After(past.newest) {
 		past.newest = s.Time
 	}
 	past.output += s.Reply.Usage.Output
-	if m.tally.serve(s.Reply.Served); !past.usable {
+	m.tally.noteServed(s.Reply.Served)
+	if !past.usable {
 		m.tally.unusable = whyUnusable(s.Status, s.Reply)
 	}
 }
@@ -100,6 +103,6 @@ func age(then, now time.Time) string {
 	case hours < 48:
 		return plain.Count(hours, "hour") + " ago"
 	default:
-		return plain.Count(hours/24, "day") + " ago (" + then.Format("2 January 2006") + ")"
+		return plain.Count(hours/24, "day") + " ago (" + formatDay(then) + ")"
 	}
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
@@ -21,7 +24,7 @@ import (
 
 // Options shape one run, and are not stored with the study.
 type Options struct {
-	// Budget is the most that the run may spend, in the currency of the study's prices. 0 is no limit.
+	// Budget is the most that the run may spend, in the currency of its prices. 0 is no limit.
 	Budget float64
 	// OnlyFailed asks again for the samples that failed, and for no others.
 	OnlyFailed bool
@@ -34,6 +37,10 @@ type Options struct {
 	// Generators and Embedders stand in for the providers, by the names that the study uses.
 	Generators map[string]provider.Generator
 	Embedders  map[string]provider.Embedder
+	// Transport carries the requests to servers in place of the network, if it is set.
+	Transport http.RoundTripper
+	// Today is the day whose listed prices apply. It is the clock's unless it is set.
+	Today time.Time
 }
 
 // Plan is a study with the models that it calls on. Making one writes and contacts nothing.
@@ -50,8 +57,13 @@ type Plan struct {
 	later      map[string]int
 	// revision is the store's when the plan was made.
 	revision uint64
-	// dropped is what an estimate's plan has counted and not kept.
-	dropped dropped
+	now      time.Time
+	// storedLimits are the values of max_tokens in the store. carried counts, by series, the replies
+	// that a run would copy from under one of them.
+	storedLimits []int
+	carried      map[store.Key]int
+	// unlisted is what an estimate's plan has counted and not kept.
+	unlisted unlisted
 	// generators grows when a later stage of the plan brings a new model.
 	generators, embedders []*Model
 	paces                 map[string]*dispatch.Pace
@@ -64,39 +76,55 @@ func NewPlan(ctx context.Context, prepared *studies.Prepared, options Options) (
 
 func emptyPlan(prepared *studies.Prepared, options Options) *Plan {
 	prepared.Corpus.ForRun()
-	return &Plan{prepared: prepared, store: prepared.Catalog.Store, study: prepared.Study, corpus: prepared.Corpus, options: options}
+	return &Plan{
+		prepared: prepared,
+		store:    prepared.Catalog.Store,
+		study:    prepared.Study,
+		corpus:   prepared.Corpus,
+		options:  options,
+		now:      cmp.Or(options.Today, time.Now()),
+		paces:    map[string]*dispatch.Pace{},
+	}
 }
 
 func newPlan(ctx context.Context, plan *Plan) (*Plan, error) {
-	if options := plan.options; options.Budget < 0 || math.IsNaN(options.Budget) || math.IsInf(options.Budget, 0) {
-		return nil, fault.Input("the budget is %v: it must be an amount above 0", options.Budget)
+	if budget := plan.options.Budget; budget < 0 || math.IsNaN(budget) || math.IsInf(budget, 0) {
+		return nil, fault.Input("the budget is %v: it must be an amount above 0", budget)
 	}
-	plan.paces = map[string]*dispatch.Pace{}
 	snapshot, needs, err := plan.needs(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if err := plan.countCarried(snapshot, needs); err != nil {
+		return nil, err
+	}
 	plan.audit = snapshot.Audit()
-	for _, need := range needs {
-		m := plan.generator(need.Group.Model)
-		m.tally.wanted += plan.toAsk(&need)
+	plan.first, plan.firstNeeds = snapshot, needs
+	plan.revision = snapshot.Revision()
+	plan.later = plan.forecast(snapshot)
+	plan.addGenerators()
+	return plan, plan.addEmbedders(ctx, snapshot)
+}
+
+// addGenerators adds the models that the study asks, now or once other replies have come.
+func (p *Plan) addGenerators() {
+	for _, need := range p.firstNeeds {
+		m := p.generator(need.Group.Model)
+		m.tally.wanted += p.toAsk(&need)
 		m.wanted = m.tally.wanted > 0
 		m.tally.Done += need.Replied
 		m.tally.Total += need.Group.Count
 	}
-	for _, name := range plan.study.Models {
-		if d := plan.dropped.demands[name]; d != nil && d.requests > 0 {
-			plan.generator(name).wanted = true
+	for _, name := range p.study.Models {
+		if d := p.unlisted.demands[name]; d != nil && d.requests > 0 {
+			p.generator(name).wanted = true
 		}
 	}
-	plan.later = plan.forecast(snapshot)
-	for _, name := range slices.Sorted(maps.Keys(plan.later)) {
-		if plan.later[name] > 0 {
-			plan.generator(name).wanted = true
+	for _, name := range slices.Sorted(maps.Keys(p.later)) {
+		if p.later[name] > 0 {
+			p.generator(name).wanted = true
 		}
 	}
-	plan.first, plan.firstNeeds, plan.revision = snapshot, needs, snapshot.Revision()
-	return plan, plan.addEmbedders(ctx, snapshot)
 }
 
 // needs plans the study as it stands now.
@@ -106,6 +134,10 @@ func (p *Plan) needs(ctx context.Context) (*corpus.Snapshot, []corpus.Need, erro
 		return nil, nil, err
 	}
 	needs, err := snapshot.Needs(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	needs, err = p.withoutSkipped(ctx, snapshot, needs)
 	return snapshot, needs, err
 }
 
@@ -124,6 +156,8 @@ func (p *Plan) toAsk(need *corpus.Need) int {
 		return 0
 	case p.options.OnlyFailed:
 		return len(need.Failed)
+	case len(p.carried) > 0:
+		return need.Lacking() - p.carried[need.Group.Key()]
 	}
 	return need.Lacking()
 }
@@ -152,24 +186,37 @@ func (p *Plan) addEmbedders(ctx context.Context, snapshot *corpus.Snapshot) erro
 	}
 	if own := p.audit.Embedder; own != nil {
 		pool := connect.Pool{Embedders: []provider.Embedder{own.Embedder}, Concurrency: 1}
-		p.embedders = []*Model{{Name: own.Name, role: connect.Vectors, wanted: true, supplied: pool, OfAudit: true, Priced: true}}
+		p.embedders = []*Model{{
+			Name: own.Name, FromFile: true,
+			role: connect.Vectors, wanted: true, supplied: pool, pricing: pricing{known: true},
+		}}
 		return nil
 	}
-	asking := slices.ContainsFunc(p.generators, func(m *Model) bool { return m.wanted })
+	asking := len(p.carried) > 0 || slices.ContainsFunc(p.generators, func(m *Model) bool { return m.wanted })
 	for _, m := range p.namedEmbedders() {
 		m.wanted = asking || p.options.EmbedAgain
-		for groups := snapshot.Groups(); !m.wanted && len(groups) > 0; groups = groups[1:] {
-			texts, err := snapshot.Unembedded(ctx, m.Name, groups[0], true)
+		if !m.wanted {
+			lacks, err := lacksVectors(ctx, snapshot, m.Name)
 			if err != nil {
 				return err
 			}
-			m.wanted = len(texts) > 0
+			m.wanted = lacks
 		}
 		if m.wanted {
 			p.embedders = append(p.embedders, m)
 		}
 	}
 	return nil
+}
+
+func lacksVectors(ctx context.Context, snapshot *corpus.Snapshot, embedder string) (bool, error) {
+	for _, group := range snapshot.Groups() {
+		texts, err := snapshot.Unembedded(ctx, embedder, group, true)
+		if err != nil || len(texts) > 0 {
+			return len(texts) > 0, err
+		}
+	}
+	return false, nil
 }
 
 func (p *Plan) namedEmbedders() (models []*Model) {
@@ -184,25 +231,33 @@ func (p *Plan) namedEmbedders() (models []*Model) {
 func (p *Plan) newModel(name string, role connect.Role) *Model {
 	m := &Model{Name: name, role: role}
 	bare, prefix := study.SplitEmbedder(name)
-	m.price, m.Priced = p.study.Prices[bare]
-	m.Priced = m.Priced || study.BuiltIn(name)
-	if generator := p.options.Generators[name]; generator != nil && role == connect.Replies {
+	generator, embedder := p.options.Generators[name], p.options.Embedders[bare]
+	switch {
+	case role == connect.Replies && generator != nil:
 		m.supplied.Generators = []provider.Generator{generator}
-		return m
+	case role == connect.Vectors && embedder != nil:
+		m.supplied.Embedders = []provider.Embedder{embedder}
+		m.prefix = prefix
+	default:
+		p.findRoute(m, connect.Beside(p.study.Dir, bare)+strings.TrimPrefix(name, bare))
 	}
-	if embedder := p.options.Embedders[bare]; embedder != nil && role == connect.Vectors {
-		m.supplied.Embedders, m.prefix = []provider.Embedder{embedder}, prefix
-		return m
-	}
-	if m.Route, m.Unreachable = connect.Find(p.study.Service, connect.Beside(p.study.Dir, bare)+name[len(bare):], role); m.Unreachable == nil {
-		m.prefix = m.Route.Prefix
-		endpoint, limits := m.Route.Endpoint, m.Route.Limits
-		if _, ok := p.paces[endpoint]; !ok {
-			p.paces[endpoint] = dispatch.NewPace(limits.RequestsPerMinute, limits.TokensPerMinute)
-		}
-		m.pace = p.paces[endpoint]
-	}
+	m.pricing = p.priceOf(m)
 	return m
+}
+
+func (p *Plan) findRoute(m *Model, name string) {
+	route, err := connect.Find(p.study.Service, name, m.role)
+	if err != nil {
+		m.Unreachable = err
+		return
+	}
+	route.UseTransport(p.options.Transport)
+	if _, ok := p.paces[route.Endpoint]; !ok {
+		p.paces[route.Endpoint] = dispatch.NewPace(route.Limits.RequestsPerMinute, route.Limits.TokensPerMinute)
+	}
+	m.Route = route
+	m.prefix = route.Prefix
+	m.pace = p.paces[route.Endpoint]
 }
 
 func (p *Plan) models() []*Model { return slices.Concat(p.generators, p.embedders) }
@@ -215,11 +270,18 @@ func (p *Plan) Models() []*Model {
 	return append(p.models(), p.namedEmbedders()...)
 }
 
-// notes points out settings that are allowed, but may not do what was meant.
-func (p *Plan) notes() (notes []string) {
+// notes say how the study was understood.
+func (p *Plan) notes() []string {
+	return slices.Concat(p.reuseNotes(time.Now()), p.carriedNotes(), p.settingNotes(), p.priceNotes())
+}
+
+// settingNotes point out settings that are allowed, but may not do what was meant.
+func (p *Plan) settingNotes() (notes []string) {
+	setsSampling := p.study.Temperature != nil || p.study.TopP != nil || p.study.TopK != nil ||
+		slices.ContainsFunc(p.study.Wordings, func(w study.Wording) bool { return w.Temperature != nil })
 	for _, m := range p.generators {
-		if m.price.Input > 0 && m.price.Output == 0 {
-			notes = append(notes, fmt.Sprintf("[prices.%q] gives no output price, so the cost counts only the prompts", m.Name))
+		if setsSampling && study.IgnoresSampling(m.Name) {
+			notes = append(notes, m.Name+" ignores temperature, top_p and top_k, so they are not sent")
 		}
 		if p.study.Thinking != "" && !study.MayThink(m.Name) {
 			notes = append(notes, m.Name+" cannot think, and goes without the thinking key")
@@ -230,10 +292,6 @@ func (p *Plan) notes() (notes []string) {
 			notes = append(notes, fmt.Sprintf("%s was trained with a prefix on each text: set embedder_prefix = %q", m.Name, prefix))
 		}
 	}
-	billsOutput := func(m *Model) bool { return m.wanted && m.price.Output > 0 }
-	if p.options.Budget > 0 && p.study.MaxTokens == 0 && slices.ContainsFunc(p.generators, billsOutput) {
-		notes = append(notes, fmt.Sprintf("with a budget and no max_tokens, a reply may have up to %d tokens; one that is cut there fails", dispatch.BudgetLimit))
-	}
 	return notes
 }
 
@@ -242,7 +300,8 @@ func (p *Plan) check(test func(*Model) error) error {
 	var misnamed, other error
 	for _, m := range p.models() {
 		if m.wanted {
-			misnamed, other = cmp.Or(misnamed, m.Unreachable), cmp.Or(other, test(m))
+			misnamed = cmp.Or(misnamed, m.Unreachable)
+			other = cmp.Or(other, test(m))
 		}
 	}
 	return cmp.Or(misnamed, other)
@@ -257,13 +316,13 @@ func (p *Plan) CheckEmbedders() (err error) {
 }
 
 func (p *Plan) checkModel(m *Model) error {
-	switch {
-	case m.Unreachable != nil:
+	if m.Unreachable != nil {
 		return m.Unreachable
-	case p.options.Budget > 0 && !m.Priced:
-		bare, _ := study.SplitEmbedder(m.Name)
-		return fault.Input("a budget needs the price of %s: add [prices.%q] to the study file, with input and output for a million tokens", bare, bare)
-	case m.Route != nil:
+	}
+	if err := p.checkBudget(m); err != nil {
+		return err
+	}
+	if m.Route != nil {
 		return m.Route.CheckKey()
 	}
 	return nil

@@ -95,15 +95,21 @@ func (r *Run) Progress() Progress {
 	defer r.mu.Unlock()
 	s := &r.state
 	p := Progress{
-		Phase: r.phase(), Unit: "samples", Work: Work{Cost: table.Num(0)}, Errors: slices.Clone(s.errors), Budget: r.plan.options.Budget,
-		Elapsed: cmp.Or(s.ended, time.Now()).Sub(s.started), Notes: slices.Clone(s.notes), Err: s.err,
+		Phase:   r.phase(),
+		Unit:    "samples",
+		Work:    Work{Cost: table.Num(0)},
+		Errors:  slices.Clone(s.errors),
+		Budget:  r.plan.options.Budget,
+		Elapsed: cmp.Or(s.ended, time.Now()).Sub(s.started),
+		Notes:   slices.Clone(s.notes),
+		Err:     s.err,
 	}
 	slices.SortStableFunc(p.Errors, func(a, b ErrorCount) int { return b.Count - a.Count })
-	if s.listing {
+	if s.severalPerReply {
 		p.Unit = "replies"
 	}
-	if s.stuck != nil && s.fatal == nil {
-		p.Warnings = append(p.Warnings, "replies are being held: "+s.stuck.Error())
+	if s.storeErr != nil && s.fatal == nil {
+		p.Warnings = append(p.Warnings, "replies are being held: "+s.storeErr.Error())
 	}
 	for _, m := range r.plan.generators {
 		p.Models = append(p.Models, p.include(m, s))
@@ -121,7 +127,7 @@ func (r *Run) phase() Phase {
 	switch {
 	case !s.ended.IsZero():
 		return Ended
-	case s.stuck != nil && s.fatal == nil:
+	case s.storeErr != nil && s.fatal == nil:
 		return WaitingForStore
 	case s.stopping:
 		return Stopping
@@ -143,47 +149,53 @@ func (p *Progress) include(m *Model, s *state) ModelProgress {
 	p.Retries += own.Retries
 	p.Usage.Input += own.Usage.Input
 	p.Usage.Output += own.Usage.Output
-	p.Unreported, p.Guessed = p.Unreported+own.Unreported, p.Guessed || own.Guessed
+	p.Unreported += own.Unreported
+	p.Guessed = p.Guessed || own.Guessed
 	if m.wanted || m.tally.lane != nil {
 		p.Cost = addCosts(p.Cost, own.Cost)
 	}
 	if download := m.tally.download; download.Done < download.Total {
 		p.Downloads = append(p.Downloads, download)
 	}
-	if len(own.Served) > 1 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s changed version in mid-study: %s", m.Name, strings.Join(own.Served, ", then ")))
-	} else if len(own.Served) == 1 && m.hosted() && !study.ServedAsAsked(m.Name, own.Served[0]) {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is answered by a model of another name: %s", m.Name, own.Served[0]))
+	p.addWarnings(m, own, down)
+	return own
+}
+
+func (p *Progress) addWarnings(m *Model, own ModelProgress, serversDown int) {
+	warn := func(format string, values ...any) {
+		p.Warnings = append(p.Warnings, m.Name+fmt.Sprintf(format, values...))
 	}
-	if m.tally.slow != "" && p.Phase != Ended {
-		p.Warnings = append(p.Warnings, m.Name+": "+m.tally.slow)
+	if len(own.Served) > 1 {
+		warn(" changed version in mid-study: %s", strings.Join(own.Served, ", then "))
+	} else if len(own.Served) == 1 && m.hosted() && !study.ServedAsAsked(m.Name, own.Served[0]) {
+		warn(" is answered by a model of another name: %s", own.Served[0])
+	}
+	for _, notice := range m.tally.notices {
+		warn(" %s", notice)
+	}
+	if m.tally.quotaWait != "" && p.Phase != Ended {
+		warn(": %s", m.tally.quotaWait)
 	}
 	if own.Halted != "" && p.Phase != Ended {
-		p.Warnings = append(p.Warnings, m.Name+" has stopped: "+own.Halted)
-	} else if down > 0 && m.Route != nil && len(m.Route.Servers) > 1 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s is avoiding %d of its %d servers", m.Name, down, len(m.Route.Servers)))
+		warn(" has stopped: %s", own.Halted)
+	} else if serversDown > 0 && m.Route != nil && len(m.Route.Servers) > 1 {
+		warn(" is avoiding %d of its %d servers", serversDown, len(m.Route.Servers))
 	}
-	return own
 }
 
 // sumModels adds up the models. They run side by side, so the time left is the slowest's.
 func (p *Progress) sumModels(later int) {
 	p.Total = later
 	for _, m := range p.Models {
-		p.Done, p.Total, p.New, p.Failed = p.Done+m.Done, p.Total+m.Total, p.New+m.New, p.Failed+m.Failed
-		p.InFlight, p.Rate, p.Left = p.InFlight+m.InFlight, p.Rate+m.Rate, max(p.Left, m.Left)
+		p.Done += m.Done
+		p.Total += m.Total
+		p.New += m.New
+		p.Failed += m.Failed
+		p.InFlight += m.InFlight
+		p.Rate += m.Rate
+		p.Left = max(p.Left, m.Left)
 	}
 	if later > 0 {
 		p.Left = 0
 	}
-}
-
-func addCosts(a, b table.Number) table.Number {
-	switch {
-	case !a.Defined:
-		return a
-	case !b.Defined:
-		return b
-	}
-	return table.Num(a.Value + b.Value)
 }

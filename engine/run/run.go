@@ -36,6 +36,9 @@ type Run struct {
 	// listeners are the embedders, who are told of each new reply.
 	listeners []chan struct{}
 
+	// offeredCopies holds the series that carry has looked at. Only askAll uses it.
+	offeredCopies map[store.Key]bool
+
 	changes, done chan struct{}
 	mu            sync.Mutex
 	state         state
@@ -51,7 +54,13 @@ func (p *Plan) Start(ctx context.Context) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{plan: p, budget: dispatch.NewBudget(p.options.Budget), changes: make(chan struct{}, 1), done: make(chan struct{})}
+	r := &Run{
+		plan:          p,
+		budget:        dispatch.NewBudget(p.options.Budget),
+		offeredCopies: map[store.Key]bool{},
+		changes:       make(chan struct{}, 1),
+		done:          make(chan struct{}),
+	}
 	saved, err := r.open(ctx)
 	if err != nil {
 		unlock()
@@ -75,7 +84,7 @@ func (p *Plan) Start(ctx context.Context) (*Run, error) {
 
 func (r *Run) open(ctx context.Context) (saved studies.Saved, err error) {
 	if !r.plan.options.OnlyEmbed {
-		if err := r.plan.recall(ctx); err != nil {
+		if err := r.plan.readPast(ctx); err != nil {
 			return saved, err
 		}
 	}
@@ -89,14 +98,17 @@ func (r *Run) open(ctx context.Context) (saved studies.Saved, err error) {
 		return saved, err
 	}
 	r.state.started, r.state.allowed = time.Now(), r.plan.allowance()
-	r.state.notes = slices.Concat(r.plan.prepared.Record.Notes, saved.Notes, r.plan.reuseNotes(time.Now()), r.plan.notes())
+	r.state.notes = slices.Concat(r.plan.prepared.Record.Notes, saved.Notes, r.plan.notes())
+	r.plan.carried = nil // from here on the copies are stored before needs are counted
 	if recovered > 0 {
 		r.state.notes = append(r.state.notes, "took in "+plain.Count(recovered, "reply")+" that an earlier run could not store")
 	}
 	r.alive, r.cancel = context.WithCancel(ctx)
 	r.embedding, r.endEmbedding = context.WithCancel(r.alive)
 	r.asking, r.stopAsking = context.WithCancel(r.embedding)
-	r.journal = journal.New(r.alive, r.asking, r.plan.store, func(err error) { r.update(func(s *state) { s.stuck = err }) })
+	r.journal = journal.New(r.alive, r.asking, r.plan.store, func(err error) {
+		r.update(func(s *state) { s.storeErr = err })
+	})
 	return saved, nil
 }
 
@@ -145,12 +157,12 @@ func (r *Run) update(change func(*state)) {
 		return
 	}
 	change(&r.state)
-	r.state.clock.follow(r.state.paused || r.state.stuck != nil, &r.gate)
-	nudge(r.changes)
+	r.state.clock.follow(r.state.paused || r.state.storeErr != nil, &r.gate)
+	notify(r.changes)
 }
 
-// nudge signals a channel unless a signal is already waiting there.
-func nudge(signals chan<- struct{}) {
+// notify signals a channel unless a signal is already waiting there.
+func notify(signals chan<- struct{}) {
 	select {
 	case signals <- struct{}{}:
 	default:
@@ -191,13 +203,13 @@ func (r *Run) work() error {
 	})
 	var embedding sync.WaitGroup
 	for _, m := range r.plan.embedders {
-		w := newEmbedder(r, m)
+		em := newEmbedder(r, m)
 		// A built-in embedder is loaded first, so that a wrong name shows before a reply is paid for.
-		if m.builtIn() && !w.ready() && errors.Is(w.failed, fault.ErrInput) {
-			r.abandon(w.failed)
+		if m.builtIn() && !em.ready() && errors.Is(em.failed, fault.ErrInput) {
+			r.abandon(em.failed)
 		}
-		r.listeners = append(r.listeners, w.news)
-		embedding.Go(func() { r.guard(func() { w.follow(asked) }) })
+		r.listeners = append(r.listeners, em.news)
+		embedding.Go(func() { r.guard(func() { em.follow(asked) }) })
 	}
 	r.guard(func() { r.abandon(r.askAll()) })
 	r.update(func(s *state) { s.asked = true })

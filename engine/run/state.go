@@ -16,12 +16,12 @@ type state struct {
 	paused, stopping, asked bool
 	// later estimates the requests that cannot be planned yet, and allowed counts those that may still be made.
 	later, allowed int
-	// listing is set if a reply may hold several samples.
-	listing bool
-	notes   []string
-	errors  []ErrorCount
-	// stuck is why the store takes no commits just now, fatal why the run was abandoned, and err how it ended.
-	stuck, fatal, err error
+	// severalPerReply is set if a reply may hold several samples.
+	severalPerReply bool
+	notes           []string
+	errors          []ErrorCount
+	// storeErr is why the store takes no commits just now, fatal why the run was abandoned, and err how it ended.
+	storeErr, fatal, err error
 }
 
 func (s *state) countError(model string, failure *provider.Error) {
@@ -29,7 +29,8 @@ func (s *state) countError(model string, failure *provider.Error) {
 	cause := plain.Line(failure.Cause)
 	i := slices.IndexFunc(s.errors, func(e ErrorCount) bool { return e.Model == model && e.Cause == cause })
 	if i < 0 {
-		if i = len(s.errors); i == mostCauses {
+		i = len(s.errors)
+		if i == mostCauses {
 			return
 		}
 		s.errors = append(s.errors, ErrorCount{Model: model, Cause: cause})
@@ -52,7 +53,8 @@ func (c *clock) follow(held bool, gate *dispatch.Gate) {
 	case held:
 		c.heldSince = time.Now()
 	default:
-		c.heldFor, c.heldSince = c.heldFor+time.Since(c.heldSince), time.Time{}
+		c.heldFor += time.Since(c.heldSince)
+		c.heldSince = time.Time{}
 	}
 	gate.Shut(held)
 }

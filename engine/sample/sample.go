@@ -3,6 +3,7 @@ package sample
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -62,6 +63,15 @@ type Sample struct {
 
 // Counts reports whether the sample enters statistics.
 func (s *Sample) Counts() bool { return s.Status == OK && !s.Excluded }
+
+// SkippedPrefix opens the failure of a sample that is [Sample.Skipped]. It is stored, so it cannot change.
+const SkippedPrefix = "left out, since the model refuses its temperature: "
+
+// Skipped reports whether the sample stands for a prompt that is asked no more, because the model
+// refuses its wording's temperature. It is neither planned nor counted as failed.
+func (s *Sample) Skipped() bool {
+	return s.Status == Failed && strings.HasPrefix(s.Failure, SkippedPrefix)
+}
 
 // Mark returns a reviewer's mark of a kind. Its Value is empty if they have made none.
 func (s *Sample) Mark(reviewer string, kind MarkKind) Mark {

@@ -2,8 +2,6 @@ package studies
 
 import (
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/model/connect"
@@ -37,8 +35,13 @@ func FirstModels(replies int) []ModelOffer {
 		offers[i].Warning = cost.Warning
 	}
 	for _, p := range connect.Protocols() {
-		if i := slices.IndexFunc(p.KeyVars, func(name string) bool { return os.Getenv(name) != "" }); i >= 0 && p.Starter != "" {
-			offers = append(offers, ModelOffer{Model: p.Name + ":" + p.Starter, About: "Uses " + p.KeyVars[i] + ".", Cost: "You pay for " + plain.Count(replies, "reply") + ", and are asked first."})
+		keyVar, model := connect.KeyVar(p.KeyVars), connect.Starter(p.Name)
+		if keyVar != "" && model != "" {
+			offers = append(offers, ModelOffer{
+				Model: model,
+				About: "Uses " + keyVar + ".",
+				Cost:  "You pay for " + plain.Count(replies, "reply") + ", and are asked first.",
+			})
 		}
 	}
 	return offers

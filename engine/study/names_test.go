@@ -35,3 +35,23 @@ func TestAPrefixBecomesPartOfTheEmbeddersName(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichModelsIgnoreSampling(t *testing.T) {
+	for model, want := range map[string]bool{
+		"gemini:gemini-3-flash-preview":      false,
+		"gemini:gemini-3.5-flash":            false,
+		"gemini:gemini-2.5-pro":              false,
+		"gemini:gemini-embedding-001":        false,
+		"openai:gpt-6-luna":                  false,
+		"gemini:gemini-3.5-flash-lite":       true,
+		"gemini:models/gemini-3.6-flash":     true,
+		"gemini:gemini-3.10-flash":           true,
+		"gemini:gemini-4-argon":              true,
+		"gemini:gemini-flash-latest":         true,
+		"openrouter:google/gemini-3.8-flash": true,
+	} {
+		if got := IgnoresSampling(model); got != want {
+			t.Errorf("%s: got %v", model, got)
+		}
+	}
+}

@@ -110,10 +110,16 @@ func (r *Reading) Fill(s *sample.Sample) {
 func (g *Group) Tally(samples []sample.Sample) (tally sample.Tally) {
 	lacking := g.Count
 	for i := range samples {
-		if tally.Count(&samples[i]); samples[i].Part == 0 {
+		if samples[i].Skipped() {
+			lacking = 0
+			continue
+		}
+		tally.Count(&samples[i])
+		tally.Planned++
+		if samples[i].Part == 0 {
 			lacking--
 		}
 	}
-	tally.Planned = len(samples) + max(0, lacking)*max(1, g.PerReply)
+	tally.Planned += max(0, lacking) * max(1, g.PerReply)
 	return tally
 }

@@ -52,6 +52,7 @@ func NewReply(group *audit.Group, index int, reply provider.Reply) store.Reply {
 		Series: group.Key(), Index: index, ID: TextID(identity), Time: time.Now(),
 		Text: reply.Text, Thinking: reply.Thinking, Served: reply.Served, Finish: int(reply.Finish),
 		InputTokens: reply.Usage.Input, OutputTokens: reply.Usage.Output, Probabilities: reply.Probabilities,
+		Effort: string(reply.Effort),
 	}
 }
 
@@ -59,6 +60,7 @@ func replyOf(r store.Reply) provider.Reply {
 	return provider.Reply{
 		Text: r.Text, Thinking: r.Thinking, Served: r.Served, Finish: provider.Finish(r.Finish),
 		Usage: provider.Usage{Input: r.InputTokens, Output: r.OutputTokens}, Probabilities: r.Probabilities,
+		Effort: provider.Thinking(r.Effort),
 	}
 }
 

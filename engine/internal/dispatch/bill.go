@@ -20,6 +20,7 @@ const (
 // Bill is all that a lane's requests have cost or may have, the failed ones too.
 type Bill struct {
 	Usage provider.Usage
+	Cost  float64
 	// Unreported counts the requests whose tokens no server told. They are in Usage at the most that
 	// they could be if there is a budget, and else at a guess.
 	Unreported int
@@ -27,18 +28,25 @@ type Bill struct {
 
 // charge settles an attempt that was billed or may have been, and returns the tokens that it is
 // likely to have used. The lane's lock must not be held.
-func (l *Lane) charge(size Size, t ticket, reported, guess provider.Usage) provider.Usage {
+func (l *Lane) charge(size Size, t ticket, answer Answer, guess provider.Usage) provider.Usage {
+	price := cmp.Or(l.config.FlexPrice, l.config.Price)
+	if answer.FullPrice {
+		price = l.config.Price
+	}
+	reported := answer.Usage
 	likely := cmp.Or(reported, guess)
 	charged := likely
 	l.mu.Lock()
 	if reported == (provider.Usage{}) {
-		if l.bill.Unreported++; t.cost > 0 {
+		l.bill.Unreported++
+		if t.cost > 0 {
 			charged = t.most
 		}
 	}
 	l.meter.mostAdded = max(l.meter.mostAdded, reported.Input-size.InputBytes)
 	l.bill.Usage.Input += charged.Input
 	l.bill.Usage.Output += charged.Output
+	l.bill.Cost += Cost(price, charged)
 	l.mu.Unlock()
 
 	if t.cost > 0 && l.config.Price.Output > 0 && t.most.Output > 0 && reported.Output > t.most.Output {
@@ -49,7 +57,7 @@ func (l *Lane) charge(size Size, t ticket, reported, guess provider.Usage) provi
 		})
 	}
 	l.config.Pace.correct(likely.Input + likely.Output - t.likely.Input - t.likely.Output)
-	l.config.Budget.settle(t.cost, Cost(l.config.Price, charged))
+	l.config.Budget.settle(t.cost, Cost(price, charged))
 	return likely
 }
 
@@ -59,7 +67,8 @@ func (l *Lane) waste(why *provider.Error) {
 	if l.proven || l.config.Steady {
 		most = mostWasted
 	}
-	if l.wasted++; l.wasted >= most && !l.config.KeepGoing {
+	l.wasted++
+	if l.wasted >= most && !l.config.KeepGoing {
 		last := *why
 		last.Cause = fmt.Sprintf("%d answers in a row could not be used; the last: %s", l.wasted, why.Cause)
 		l.close(&last)

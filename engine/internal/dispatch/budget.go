@@ -71,7 +71,9 @@ func (b *Budget) settle(reserved, spent float64) {
 	defer b.mu.Unlock()
 	b.left -= spent
 	if reserved > 0 {
-		if b.held, b.holders = b.held-reserved, b.holders-1; b.holders == 0 {
+		b.held -= reserved
+		b.holders--
+		if b.holders == 0 {
 			b.held = 0 // without what rounding has left
 		}
 	}

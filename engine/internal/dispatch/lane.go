@@ -28,7 +28,8 @@ type Config struct {
 	// KeepGoing keeps the lane open however many answers are paid for and cannot be used.
 	KeepGoing bool
 
-	Price study.Price
+	// A budget sets aside Price. FlexPrice, if it is not zero, is charged for what the flex tier answers.
+	Price, FlexPrice study.Price
 	// The gate and the budget are shared by a run's lanes, and the pace by an endpoint's.
 	Gate   *Gate
 	Budget *Budget
@@ -59,6 +60,8 @@ type Answer struct {
 	// Usage is what the server reported, if anything, and Bytes the length of the text that came.
 	Usage provider.Usage
 	Bytes int
+	// FullPrice is set if the server did not use the flex tier.
+	FullPrice bool
 	// Unusable says why the answer is of no use, if it is not.
 	Unusable *provider.Error
 }

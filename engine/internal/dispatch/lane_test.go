@@ -284,7 +284,7 @@ func TestABudgetCountsRequestsInFlight(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			const budget = 1.0
 			price, usage := study.Price{Input: 10, Output: 20}, provider.Usage{Input: 100, Output: 400}
-			tr := &trial{config: Config{Concurrency: 256, Price: price, Budget: NewBudget(budget)}, size: Size{400, limit}, usage: usage}
+			tr := &trial{config: Config{Concurrency: 256, Price: price, Budget: NewBudget(budget)}, size: Size{InputBytes: 400, MaxOutput: limit}, usage: usage}
 			spent := float64(tr.run(t, 600, inASecond).answered) * Cost(price, usage)
 			if !errors.Is(tr.lane.Err(), ErrBudget) || spent > budget || spent < 0.97*budget || tr.mostInFlight() < 10 {
 				t.Errorf("%s: spent %.3f with %d in flight, closed by %v", name, spent, tr.mostInFlight(), tr.lane.Err())

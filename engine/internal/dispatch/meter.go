@@ -10,6 +10,8 @@ type Size struct {
 	InputBytes int
 	// MaxOutput is the limit that the request has, 0 if it has none, or [NoOutput].
 	MaxOutput int
+	// Thinks is set if the model is told to think. The end of a budget then does not lower its limit.
+	Thinks bool
 }
 
 const (
@@ -62,6 +64,9 @@ func (m *meter) bound(size Size, price study.Price, room float64) (most provider
 	case size.MaxOutput == 0 && price.Output > 0:
 		affordable := (room-Cost(price, most))/Cost(price, provider.Usage{Output: 1}) - outputSlack - 1
 		given = int(min(max(affordable, shortestLimit, 2*float64(m.longestOutput)), BudgetLimit))
+		if size.Thinks {
+			given = BudgetLimit
+		}
 		most.Output = given + outputSlack
 	}
 	return most, given

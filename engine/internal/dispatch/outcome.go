@@ -8,7 +8,7 @@ import (
 )
 
 func (l *Lane) succeeded(job Job, t ticket, answer Answer, took time.Duration) {
-	usage := l.charge(job.Size, t, answer.Usage, provider.Usage{Input: t.likely.Input, Output: Tokens(answer.Bytes)})
+	usage := l.charge(job.Size, t, answer, provider.Usage{Input: t.likely.Input, Output: Tokens(answer.Bytes)})
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -35,7 +35,7 @@ func (l *Lane) failed(job Job, t ticket, failure *provider.Error) (excused bool)
 		l.config.Budget.settle(t.cost, 0)
 		l.config.Pace.correct(-t.likely.Input - t.likely.Output)
 	} else {
-		l.charge(job.Size, t, failure.Usage, t.likely)
+		l.charge(job.Size, t, Answer{Usage: failure.Usage}, t.likely)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -48,7 +48,8 @@ func (l *Lane) failed(job Job, t ticket, failure *provider.Error) (excused bool)
 
 	switch {
 	case failure.Remedy == provider.GiveUp:
-		if l.trouble.givenUp++; l.trouble.givenUp >= mostGivenUp && l.meter.answers == 0 && !l.config.Proven {
+		l.trouble.givenUp++
+		if l.trouble.givenUp >= mostGivenUp && l.meter.answers == 0 && !l.config.Proven {
 			l.close(&provider.Error{Remedy: provider.Misconfigured, Cause: failure.Cause, Detail: failure.Detail, Advice: failure.Advice})
 		}
 		return false
