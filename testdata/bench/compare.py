@@ -6,7 +6,7 @@
     python testdata/bench/compare.py --quick                every row, with the large ones cut down
     python testdata/bench/compare.py tsne-600 defaultism    some rows
 
-The generate rows need what generation.py names, and the embed and stories rows what embedding.py names.
+The generate rows need what llama.py names, and the embed and stories rows what embedding.py names.
 A new row is a function that yields a Row or a Check, and a line in ROWS.
 The exit status is 1 if a row misses its target or cannot be measured.
 """
@@ -30,7 +30,10 @@ import tables
 from harness import Bench, Grid
 
 ROWS = {
-    "generate-int8": generation.int8_rows,
+    "generate-1.7B": lambda bench: generation.grid_rows(bench, generation.MODEL),
+    "generate-3B": lambda bench: generation.grid_rows(bench, generation.LARGE_MODEL),
+    "generate-world": generation.world_rows,
+    "generate-judge": generation.judge_rows,
     "generate-exact": generation.exact_rows,
     "generate-concept": generation.concept_rows,
     "generate-error": generation.divergence_rows,
@@ -70,7 +73,7 @@ def read_arguments():
     parser.add_argument("--one-core", action="store_true",
                         help="for a busy machine: give each side of the model rows one thread, and compare processor time")
     parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
-    parser.add_argument("--samples", type=int, help="samples a cell in the generate rows (default: 20, or 4 with --quick)")
+    parser.add_argument("--samples", type=int, help="samples a cell in generate-exact and generate-differences (default: 20, or 4 with --quick)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this folder, and keep the converted weights there for the next time")
     arguments = parser.parse_args()
     for name in set(arguments.rows) - set(names):

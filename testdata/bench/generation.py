@@ -1,66 +1,45 @@
-"""The paper's grid on the built-in 1.7B model, beside llama.cpp and the processor's limit.
+"""Grids and the judge on the built-in models, beside llama.cpp's server and the processor's limit.
 
-    pip install gguf huggingface_hub
-
---llama names llama.cpp's source folder. Build it there for this processor, and for --avx2 add
--DGGML_NATIVE=OFF -DGGML_AVX2=ON -DGGML_FMA=ON -DGGML_F16C=ON:
-
-    cmake -B build && cmake --build build -t llama-batched-bench llama-quantize
-
-The peer is given every benefit: its batch is always full, all of the batch shares one prompt, and it
-neither loads, samples nor stores. Ours is the command, from its start until it has embedded the last reply.
+llama.py says what the peer needs and how it is asked. Ours is the whole command, until it has embedded the last reply.
 """
 import functools
 import json
-import os
 import re
+import shutil
 import subprocess
-import sys
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
-from harness import LOCAL, RECORDED, REPOSITORY, Check, Row, spend
+import llama
+from harness import LOCAL, RECORDED, Check, Row, spend
 
-MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MODEL, LARGE_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM3-3B"
 WEIGHTS = 1711e6
 # RECORDED has the default seed, and the runs here use another.
 SEED = 77
-TYPES, BATCHES = ("BF16", "Q8_0", "Q4_0"), (32, 64, 128)
-CORES = os.cpu_count()
+# The most memory that the models may take in 8 bits.
+MEMORY = {MODEL: 2.5e9, LARGE_MODEL: 4.5e9}
 
 
-def has_vnni(bench):
-    cpuinfo = Path("/proc/cpuinfo")
-    return not bench.avx2 and cpuinfo.exists() and "avx512_vnni" in cpuinfo.read_text()
+def troposcope(bench, *arguments):
+    return spend([bench.build("./cmd/troposcope", False), *arguments])
+
+
+def prepare(bench, model):
+    """Downloads and quantises, as only a first run does."""
+    bench.benchmark(LOCAL, "BenchmarkGrid", "-model", model, "-samples", 0)
 
 
 def grid(bench, model, timed):
     """Returns a run's samples and what it spent. A run that is not timed goes on from the last."""
-    program, store = bench.build("./cmd/troposcope", False), bench.folder / (re.sub(r"\W", "-", model) + ".db")
-    command = [program, "run", "--plain", "--model", "local:" + model, "--seed", SEED, "--samples", bench.samples, "--db", store]
+    store = bench.folder / (re.sub(r"\W", "-", model) + ".db")
     if timed:
-        # This downloads and quantises, as only a first run does.
-        bench.measure(LOCAL, "BenchmarkGrid", "-model", model, "-samples", 0, runs=1)
+        prepare(bench, model)
         store.unlink(missing_ok=True)
-    spent = spend(command)
-    return json.loads(spend([program, "report", "--table", "samples", "--format", "json", "--db", store]).output), spent
-
-
-def llama(bench, *parts):
-    if not bench.llama:
-        raise RuntimeError("name llama.cpp's folder with --llama")
-    return bench.llama.joinpath(*parts).resolve()
-
-
-def gguf(bench, kind):
-    path, part = bench.folder / f"{kind}.gguf", bench.folder / "part.gguf"
-    if not path.exists():
-        convert = [sys.executable, REPOSITORY / "testdata/gguf/convert.py", MODEL, part, "--bf16"]
-        spend(convert if kind == "BF16" else [llama(bench, "build/bin/llama-quantize"), gguf(bench, "BF16"), part, kind])
-        part.rename(path)
-    return path
+    spent = troposcope(bench, "run", "--plain", "--model", "local:" + model, "--seed", SEED, "--samples", bench.samples, "--db", store)
+    return json.loads(troposcope(bench, "report", "--table", "samples", "--format", "json", "--db", store).output), spent
 
 
 def compiled(bench, source, *flags):
@@ -69,50 +48,68 @@ def compiled(bench, source, *flags):
     return program
 
 
-def peer_rates(bench, kind, batch, flags, prompt, steps):
-    """Returns the tokens a second of reading a prompt and of writing, and the share of the cores that it kept busy."""
-    context = batch * 256 if "-no-kvu" in flags else prompt + batch * steps
-    spent = spend([llama(bench, "build/bin/llama-batched-bench"), "-m", gguf(bench, kind), "-t", CORES, "-c", context, "-ngl", 0,
-                   "-pps", "-npp", prompt, "-ntg", steps, "-npl", batch, "--output-format", "jsonl", *flags])
-    result = json.loads(re.search(r'\{"n_kv_max.*\}', spent.output.decode())[0])
-    print(f"({kind}, {batch} at once, {' '.join(flags)}, {steps} steps: {result['speed_tg']:.1f} tokens/s)", file=sys.stderr, flush=True)
-    return result["speed_pp"], result["speed_tg"], spent.cpu / spent.wall / CORES
+def exported_run(bench, model, *arguments, imported=None):
+    """Times a run of a model in 8 bits on a new store, and returns its requests and what it spent."""
+    store, export = bench.folder / "run.db", bench.folder / "run"
+    prepare(bench, model + ":int8")
+    store.unlink(missing_ok=True)
+    shutil.rmtree(export, ignore_errors=True)
+    if imported:
+        troposcope(bench, "import", imported, "--db", store)
+    spent = troposcope(bench, "run", "--plain", "--db", store, *arguments)
+    troposcope(bench, "export", "--db", store, export)
+    return llama.requests_of(export, model + ":int8"), spent
 
 
-def best_peer(bench, prompt, steps):
-    """Tries the types, the kinds of attention and the batches in turn, on a few steps, and times the best on a reply's length."""
-    rate = functools.cache(lambda kind, batch, flags: peer_rates(bench, kind, batch, flags, prompt, 3)[1])
-    attentions = [("-kvu", "-fa", "on"), ("-kvu", "-fa", "off"), ("-no-kvu", "-fa", "on")]
-    kind = max(TYPES, key=lambda kind: rate(kind, BATCHES[1], attentions[0]))
-    flags = max(attentions, key=lambda flags: rate(kind, BATCHES[1], flags))
-    batch = max(BATCHES, key=lambda batch: rate(kind, batch, flags))
-    return f"llama.cpp, {kind}, {batch} at once", *peer_rates(bench, kind, batch, flags, prompt, steps)
+@functools.cache
+def paper_grid(bench, model):
+    concepts = ["--concept", "Death"] if bench.quick else []
+    return exported_run(bench, model, "--model", f"local:{model}:int8", "--seed", SEED, *concepts)
 
 
-def int8_rows(bench):
-    for kind in TYPES:
-        gguf(bench, kind)
-    samples, ours = grid(bench, MODEL + ":int8", True)
-    prompts = {sample["prompt"]: sample["input_tokens"] for sample in samples}
-    read, written = sum(prompts.values()), sum(sample["output_tokens"] for sample in samples)
-    peer, reading, writing, busy = best_peer(bench, read // len(prompts), written // len(samples))
-    # A reply's first token comes with its prompt, and about half of a prompt is the same as the last one's.
-    seconds = read / 2 / reading + (written - len(samples)) / writing
-    note = (f"{written / ours.wall:.0f} tokens/s against {written / seconds:.0f}; "
-            f"processor time {ours.cpu:.0f} s against {seconds * busy * CORES:.0f} s")
-    yield Row(f"The {len(samples)}-sample grid in int8", peer, seconds, ours.wall, 2 if has_vnni(bench) else 1.2, note)
-    yield Check("Its memory", "", "", f"{ours.memory / 1e9:.2f} GB", "under 2.5 GB", ours.memory < 2.5e9)
+def peer_rows(bench, work, model, requests, ours):
+    # The search is slow, so the setting that is best for the smallest grid serves every row.
+    setting = llama.best_setting(bench, MODEL, lambda: paper_grid(bench, MODEL)[0])
+    theirs, computed = llama.serve(bench, model, setting, requests)
+    replies = sum(request.samples for request in requests)
+    written = sum(request.samples * request.written for request in requests)
+    note = f"{replies:,} replies of {written:,} tokens in all; the peer computed {computed:,} tokens"
+    yield Row(work, str(setting), bench.seconds(theirs), bench.seconds(ours), 3, note)
+    yield Check("Its memory", str(setting), f"{theirs.memory / 1e9:.2f} GB", f"{ours.memory / 1e9:.2f} GB",
+                f"under {MEMORY[model] / 1e9} GB", ours.memory < MEMORY[model])
+
+
+def grid_rows(bench, model):
+    return peer_rows(bench, f"The grid of {model.split('/')[1]}", model, *paper_grid(bench, model))
+
+
+def world_rows(bench):
+    cultures = "@Western Africa" if bench.quick else "@world"
+    run = exported_run(bench, MODEL, "--model", f"local:{MODEL}:int8", "--concept", "Time", "--culture", cultures, "--samples", 5)
+    return peer_rows(bench, f"One concept in {cultures}", MODEL, *run)
+
+
+def judge_rows(bench):
+    rows = [json.loads(line) for line in RECORDED.read_text(encoding="utf-8").splitlines()]
+    if bench.quick:
+        rows = [row for row in rows if row["concept"] == "Death"][::3]
+    file = bench.folder / "judged.jsonl"
+    fields = ("concept", "culture", "text")
+    file.write_text("".join(json.dumps({"model": "recorded"} | {key: row[key] for key in fields}) + "\n" for row in rows))
+    run = exported_run(bench, LARGE_MODEL, "--study", "imported", "--judge", f"local:{LARGE_MODEL}:int8",
+                       "--judge-reads", "images,lessons", imported=file)
+    return peer_rows(bench, f"The 3B judge on {len(rows)} images and lessons, with its check", LARGE_MODEL, *run)
 
 
 def exact_rows(bench):
     program = compiled(bench, "limit.c", "-ffp-contract=fast", *(["-mavx2", "-mfma"] if bench.avx2 else ["-march=native"]))
-    loops = [subprocess.Popen([program], stdout=subprocess.PIPE) for _ in range(CORES)]
+    loops = [subprocess.Popen([program], stdout=subprocess.PIPE) for _ in range(bench.cores)]
     limit = sum(float(loop.communicate()[0]) for loop in loops)
     samples, ours = grid(bench, MODEL, True)
     written = sum(sample["output_tokens"] for sample in samples)
-    note = (f"{written / ours.wall:.0f} tokens/s, counting only those written; the limit is {limit / 1e9:.0f} Gop/s; "
+    note = (f"{written / bench.seconds(ours):.0f} tokens/s, counting only those written; the limit is {limit / 1e9:.0f} Gop/s; "
             f"processor time {ours.cpu:.0f} s; {ours.memory / 1e9:.1f} GB")
-    yield Row(f"The {len(samples)}-sample grid, exact", "bare float32 multiply-adds", 2 * WEIGHTS * written / limit, ours.wall, 0.7, note)
+    yield Row(f"The {len(samples)}-sample grid, exact", "bare float32 multiply-adds", 2 * WEIGHTS * written / limit, bench.seconds(ours), 0.7, note)
 
 
 def concept_rows(bench):
@@ -148,11 +145,12 @@ def divergence_rows(bench):
         bench.measure(LOCAL, "BenchmarkLogits", "-model", model, "-texts", texts, "-tokens", tokens, "-vectors", logits, runs=1)
         return logits.read_bytes()
 
-    libraries = llama(bench, "build/bin")
-    program = compiled(bench, "logits.c", "-w", f"-I{llama(bench, 'include')}", f"-I{llama(bench, 'ggml/include')}",
+    libraries = llama.path(bench, "build/bin")
+    program = compiled(bench, "logits.c", "-w", f"-I{llama.path(bench, 'include')}", f"-I{llama.path(bench, 'ggml/include')}",
                        f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lllama")
     found = {"exact": ours(MODEL), "int8": ours(MODEL + ":int8")}
-    found |= {kind: spend([program, gguf(bench, kind), CORES], tokens.read_bytes()).output for kind in TYPES[1:]}
+    found |= {kind: spend([program, llama.gguf(bench, MODEL, kind), bench.cores], tokens.read_bytes()).output
+              for kind in ("Q8_0", "Q4_0")}
     positions = sum(int(line.split()[0]) for line in tokens.read_text().splitlines())
     exact = log_probabilities(found.pop("exact"), positions)
     kl = {name: (np.exp(exact) * (exact - log_probabilities(other, positions))).sum(1).mean() for name, other in found.items()}

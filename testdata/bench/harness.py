@@ -74,14 +74,21 @@ def spend(command, given=b"", folder=None):
         source.seek(0)
         began = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdin=source, stdout=output, stderr=errors, cwd=folder)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - began, status
+        spent = finish(process, began)
         output.seek(0)
         errors.seek(0)
-        if status:
+        if process.returncode:
             said = (output.read() + errors.read())[-2000:].decode(errors="replace")
             raise RuntimeError(f"{command[0]} failed: {said}")
-        return Spent(output.read(), wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+        spent.output = output.read()
+        return spent
+
+
+def finish(process, began):
+    """Waits for a process, and returns what it spent."""
+    _, process.returncode, usage = os.wait4(process.pid, 0)
+    memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Spent(b"", time.perf_counter() - began, usage.ru_utime + usage.ru_stime, memory)
 
 
 def normalised(vectors):

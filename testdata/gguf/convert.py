@@ -4,7 +4,7 @@
     python convert.py sentence-transformers/all-MiniLM-L6-v2 embed.gguf
 
 The weights are widened to float32. With --bf16 after the file, matrices are stored as bfloat16.
-It needs gguf, numpy and huggingface_hub, and knows just these two families of model.
+It needs gguf, numpy and huggingface_hub, and knows just SmolLM2, SmolLM3 and BERT.
 """
 
 import json
@@ -21,9 +21,17 @@ def read_json(repo, name):
     return json.loads(Path(hf_hub_download(repo, name)).read_text(encoding="utf-8"))
 
 
-def weights(repo):
+def weights(repo, config):
+    files = ["model.safetensors"]
+    if config["model_type"] == "smollm3":
+        files = sorted(set(read_json(repo, "model.safetensors.index.json")["weight_map"].values()))
+    for file in files:
+        yield from tensors(hf_hub_download(repo, file))
+
+
+def tensors(path):
     """Yield each floating-point tensor of a safetensors file, as float32."""
-    data = np.memmap(hf_hub_download(repo, "model.safetensors"), mode="r")
+    data = np.memmap(path, mode="r")
     (length,) = struct.unpack("<Q", data[:8])
     for name, entry in json.loads(bytes(data[8 : 8 + length])).items():
         if entry.get("dtype") not in ("F32", "BF16"):
@@ -37,7 +45,7 @@ def weights(repo):
 
 def vocabulary(tokenizer):
     """Return the tokens in order of id, and whether each is a control token."""
-    ids = tokenizer["model"]["vocab"]
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
     special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
     tokens = sorted(ids, key=ids.get)
     return tokens, [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
@@ -55,14 +63,18 @@ def describe_llama(writer, repo, config):
     tokenizer = read_json(repo, "tokenizer.json")
     tokens, kinds = vocabulary(tokenizer)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    third = config["model_type"] == "smollm3"
+    writer.add_tokenizer_pre("smaug-bpe" if third else "smollm")
     writer.add_token_list(tokens)
     writer.add_token_types(kinds)
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(read_json(repo, "tokenizer_config.json")["chat_template"])
+    if third:
+        writer.add_chat_template(Path(hf_hub_download(repo, "chat_template.jinja")).read_text(encoding="utf-8"))
+    else:
+        writer.add_chat_template(read_json(repo, "tokenizer_config.json")["chat_template"])
 
 
 def describe_bert(writer, repo, config):
@@ -85,7 +97,11 @@ def describe_bert(writer, repo, config):
     writer.add_token_type_count(config["type_vocab_size"])
 
 
-FAMILIES = {"llama": (gguf.MODEL_ARCH.LLAMA, describe_llama), "bert": (gguf.MODEL_ARCH.BERT, describe_bert)}
+FAMILIES = {
+    "llama": (gguf.MODEL_ARCH.LLAMA, describe_llama),
+    "smollm3": (gguf.MODEL_ARCH.SMOLLM3, describe_llama),
+    "bert": (gguf.MODEL_ARCH.BERT, describe_bert),
+}
 
 
 def convert(repo, path, halves):
@@ -101,7 +117,7 @@ def convert(repo, path, halves):
     describe(writer, repo, config)
 
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
-    for name, tensor in weights(repo):
+    for name, tensor in weights(repo, config):
         if name.startswith("pooler."):
             continue
         if name.endswith("q_proj.weight"):
