@@ -117,7 +117,8 @@ func Import(ctx context.Context, catalog *studies.Catalog, paths []string, optio
 	}
 	result, err := commit(ctx, p, in, options.DryRun)
 	if err == nil {
-		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options))
+		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options),
+			fasterEmbedder(p.Study, in.NewBytes()))
 	}
 	return result, err
 }

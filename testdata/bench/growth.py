@@ -8,9 +8,8 @@ import subprocess
 import time
 
 import embedding
-from harness import CULTURES, REPOSITORY, Check, Grid, Row, spend
+from harness import CULTURES, RECORDED, Check, Grid, Row, spend
 
-RECORDED = REPOSITORY / "engine/internal/text/image/testdata/SmolLM2-1.7B.jsonl"
 
 
 def report_seconds(bench, model_count, samples):

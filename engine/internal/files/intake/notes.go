@@ -86,5 +86,17 @@ func (in *Intake) summaries() (alike []sheet.Summary) {
 	return alike
 }
 
+// NewBytes is the length of the staged texts that the store did not have.
+func (in *Intake) NewBytes() (bytes int64) {
+	for _, cell := range in.Cells {
+		for _, r := range cell.replies {
+			if !r.known {
+				bytes += int64(r.length)
+			}
+		}
+	}
+	return bytes
+}
+
 // MostlyLong reports whether most texts are longer than a metaphor's sentence or two.
 func (in *Intake) MostlyLong() bool { return in.long > in.short }

@@ -1,0 +1,25 @@
+package importer
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/troposcope/troposcope/engine/study"
+)
+
+func TestALongWaitIsOfferedTheFasterEmbedder(t *testing.T) {
+	notes := offer(200*time.Second, 113*time.Second)
+	want := "about 3 minutes. With --embedder " + study.Int8Embedder + " it takes about 115 seconds"
+	if len(notes) != 1 || !strings.Contains(notes[0], want) {
+		t.Errorf("got %q", notes)
+	}
+	if offer(59*time.Second, 30*time.Second) != nil || offer(time.Hour, 2*time.Hour) != nil {
+		t.Error("it is offered for a short wait, or where it is slower")
+	}
+	for _, embedder := range []string{study.Int8Embedder, study.GivenVectors, "openai:text-embedding-3-small"} {
+		if notes := fasterEmbedder(&study.Study{Embedder: embedder}, 1e12); notes != nil {
+			t.Errorf("%s: %q", embedder, notes)
+		}
+	}
+}
