@@ -23,11 +23,12 @@ func (a *app) importCommand() *cobra.Command {
 		Short: "Add replies that were made elsewhere, or an exported folder",
 		Long: "Add replies from CSV, TSV, xlsx, Parquet, JSON or JSON Lines files, or from stdin as -, to the study that\n" +
 			"--study names (default: imported). The columns are model, concept, culture, text and, if you have\n" +
-			"them, embedding and prompt. Exports of OpenAI's batch API, promptfoo, Inspect and Qualtrics are read\n" +
-			"as they are. Either every row is imported or none is, and --undo takes the last import back.\n\n" +
+			"them, embedding and prompt. The providers' batch results, the exports of promptfoo, Inspect, Label Studio\n" +
+			"and Qualtrics, and a survey's answers are read as they are.\n" +
+			"Either every row is imported or none is, and --undo takes the last import back.\n\n" +
 			"Given a folder that `troposcope export` wrote, it restores that study.",
 		Example: "  troposcope import replies.jsonl\n  troposcope import stories/*.csv --read whole --set concept=Story\n" +
-			"  troposcope import people.xlsx --study paper --set model=people",
+			"  troposcope import people.xlsx --people interviews --set culture=Brazil",
 		Args: takes(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if undo && len(args) > 0 {
@@ -66,6 +67,7 @@ func (a *app) importCommand() *cobra.Command {
 	flags.StringVar(&options.Wide, "wide", "", "the table has a column of replies for each culture, concept or model: that `FIELD`")
 	flags.StringArrayVar(&options.Replies, "replies", nil, "the `COLUMNS` of a wide table that hold replies, with commas between them")
 	flags.StringArrayVar(&options.Renames, "rename", nil, "read a concept or culture of the files as another, with `OLD=NEW`")
+	flags.StringVar(&options.People, "people", "", "the texts are people's, from the collection of this `NAME`, to set beside the latest grid")
 	flags.StringVar(&options.Default, "default", "", "read this `CULTURE` of the files, such as baseline, as Default")
 	flags.BoolVar(&options.SameEmbedder, "same-embedder", false, "the vectors come from one embedder, even if they do not look it")
 	flags.BoolVar(&undo, "undo", false, "take back the study's last import")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,39 +21,82 @@ import (
 )
 
 func (a *app) surveyCommand() *cobra.Command {
-	var dir string
+	var output string
+	var options survey.PageOptions
 	cmd := &cobra.Command{
 		Use:   "survey [STUDY.toml]",
-		Short: "Write a form that puts a values study's questions to people",
-		Long: "Write 23 of a values study's questions as a form to paste into Google Forms, with the key that\n" +
-			"reads its responses: one pair of files for each language. It replaces no file. With no study\n" +
-			"file it takes the latest values study in the store, or else the starter questions.",
-		Args: takes(0, 1),
+		Short: "Put a study's questions to people",
+		Long: "For a grid, write one page that asks a person to finish the study's stems. It works offline and on a phone,\n" +
+			"shows no model's reply and asks for no name. `troposcope import` takes the answers back.\n\n" +
+			"For a values study, write 23 of its questions as a form to paste into Google Forms, with the key that reads\n" +
+			"its responses: one pair of files for each language. It replaces no file.\n\n" +
+			"With no study file it takes the store's latest values study, or else its latest grid, or else the starter questions.",
+		Example: "  troposcope survey --culture Brazil --in Portuguese -o brazil.html",
+		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			asksForPage := isPage(output) || slices.ContainsFunc(gridSurveyFlags, cmd.Flags().Changed)
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				s, err := a.surveyedStudy(ctx, e, args)
-				if err != nil {
+				s, err := a.surveyedStudy(ctx, e, args, asksForPage)
+				switch {
+				case err != nil:
 					return err
+				case s.Kind == gridKind:
+					return a.writeSurveyPage(cmd, s, output, options)
+				case asksForPage:
+					return badInput("a survey's page is made from a grid: name one with --study, or give its file")
 				}
 				forms, err := survey.Forms(ctx, e.Catalog, s)
 				if err != nil {
 					return err
 				}
-				return a.writeForms(cmd, dir, forms)
+				return a.writeForms(cmd, output, forms)
 			})
 		},
 	}
-	cmd.Flags().StringVarP(&dir, "output", "o", ".", "the `FOLDER` to write in")
+	flags := cmd.Flags()
+	flags.StringVarP(&output, "output", "o", ".", "the folder to write in or, for a grid, the page's `PATH`")
+	flags.StringVar(&options.Language, "in", "", "a grid's page is in this `LANGUAGE`; with -o FILE.csv, list its phrases")
+	flags.StringVar(&options.Words, "words", "", "a `FILE` with those phrases, as a speaker has filled it in")
+	flags.StringArrayVar(&options.Cultures, "culture", nil, "the people are of the culture of this `NAME`; with none or several, they are asked")
+	flags.StringArrayVar(&options.Concepts, "concept", nil, "ask only about the concept of this `NAME`; repeat it for several")
+	flags.StringVar(&options.Purpose, "purpose", "", "tell people in this `TEXT` what their answers are for")
 	return cmd
 }
 
-func (a *app) surveyedStudy(ctx context.Context, e *engine.Engine, args []string) (*study.Study, error) {
+const valuesKind, gridKind = "values", "grid"
+
+var gridSurveyFlags = []string{"in", "words", "culture", "concept", "purpose"}
+
+func isPage(path string) bool {
+	return slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
+}
+
+func (a *app) surveyedStudy(ctx context.Context, e *engine.Engine, args []string, asksForPage bool) (*study.Study, error) {
 	if len(args) > 0 {
-		return study.Load(args[0])
+		s, err := study.Load(args[0])
+		if err != nil || cmp.Or(strings.ToLower(s.Kind), gridKind) != gridKind {
+			return s, err
+		}
+		prepared, err := e.Prepare(s)
+		if err != nil {
+			return nil, err
+		}
+		return prepared.Study, nil
 	}
-	name, err := a.valuesStudy(e)
-	if err != nil || name == "" {
-		return &study.Study{Kind: valuesKind}, err
+	listings, err := e.Studies()
+	if err != nil {
+		return nil, err
+	}
+	latest := map[string]string{}
+	for _, listing := range slices.Backward(listings) {
+		latest[listing.Kind] = listing.Name
+	}
+	if asksForPage {
+		delete(latest, valuesKind)
+	}
+	name := cmp.Or(a.study, latest[valuesKind], latest[gridKind])
+	if name == "" {
+		return &study.Study{Kind: valuesKind}, nil
 	}
 	view, err := e.View(ctx, name)
 	if err != nil {
@@ -60,17 +105,31 @@ func (a *app) surveyedStudy(ctx context.Context, e *engine.Engine, args []string
 	return view.Study(), nil
 }
 
-const valuesKind = "values"
-
-// valuesStudy is the name that --study gives, or else that of the latest values study, if any.
-func (a *app) valuesStudy(e *engine.Engine) (string, error) {
-	listings, err := e.Studies()
-	for _, listing := range listings {
-		if a.study == "" && listing.Kind == valuesKind {
-			return listing.Name, err
+func (a *app) writeSurveyPage(cmd *cobra.Command, s *study.Study, path string, options survey.PageOptions) error {
+	options.WordsSheet = strings.EqualFold(filepath.Ext(path), ".csv")
+	if !isPage(path) && !options.WordsSheet {
+		if err := os.MkdirAll(path, 0o777); err != nil {
+			return badInput("%w", err)
 		}
+		path = filepath.Join(path, "survey.html")
 	}
-	return a.study, err
+	var notes []string
+	err := a.writeOutput(cmd, path, func(w io.Writer) (err error) {
+		notes, err = survey.WritePage(w, s, options)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if options.WordsSheet {
+		say(cmd.ErrOrStderr(), "Wrote %s, with the survey's phrases. When a speaker has been through it, give it as --words.", path)
+		return nil
+	}
+	say(cmd.ErrOrStderr(), "Wrote %s, with the stems of %s. When the answers come back: `troposcope import answers-*.csv`.", path, s.Name)
+	for _, note := range notes {
+		say(cmd.ErrOrStderr(), "%s", note)
+	}
+	return nil
 }
 
 func formFiles(dir, language string) (form, key string) {

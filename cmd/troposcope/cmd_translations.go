@@ -91,3 +91,14 @@ func correctTranslations(ctx context.Context, cmd *cobra.Command, view *engine.V
 	}
 	return nil
 }
+
+// valuesStudy is the name that --study gives, or else that of the latest values study, if any.
+func (a *app) valuesStudy(e *engine.Engine) (string, error) {
+	listings, err := e.Studies()
+	for _, listing := range listings {
+		if a.study == "" && listing.Kind == valuesKind {
+			return listing.Name, err
+		}
+	}
+	return a.study, err
+}

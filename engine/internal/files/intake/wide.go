@@ -36,7 +36,7 @@ type wideColumn struct {
 // These match folded headings.
 var (
 	bookkeeping = regexp.MustCompile(`^(id|index|row|sample|run|seed|date|timestamp|(response|respondent|participant)id)$`)
-	remarks     = regexp.MustCompile(`^(notes?|comments?)$`)
+	remarks     = regexp.MustCompile(`^(note|comment|remark|feedback)s?$`)
 	personal    = regexp.MustCompile(`^((your|first|last|full|user|sur)?name|gender|sex|age|consent)$|email|address|phone`)
 	unnamed     = regexp.MustCompile(`^(unnamed\d+.*)?$`)
 )

@@ -81,11 +81,6 @@ function go(at) {
   draw();
 }
 
-// The tab knows who is at work only so that a reload can go on. Whoever opens the page is asked.
-function session(use) {
-  try { return use(sessionStorage); } catch { return null; }
-}
-
 function begin(name) {
   work = recall(workName(name)) ?? { name, at: 0, labels: {}, notes: {} };
   session(tab => tab.setItem(storageKey, name));
@@ -162,7 +157,6 @@ onstorage = () => {
   }
 };
 
-const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-const atWork = reloaded && session(tab => tab.getItem(storageKey));
+const atWork = resumed();
 if (atWork && recall(workName(atWork))?.at < items.length) begin(atWork);
 else welcome();

@@ -30,6 +30,16 @@ function remember(name, value) {
   }
 }
 
+// The tab knows who is at work only so that a reload can go on. Whoever opens the page starts afresh.
+function session(use) {
+  try { return use(sessionStorage); } catch { return null; }
+}
+
+function resumed() {
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  return reloaded && session(tab => tab.getItem(storageKey));
+}
+
 // Nobody reads a new screen this quickly, so what comes sooner is the second half of a double tap.
 const settlingMs = 400;
 let shownAt = -Infinity;
