@@ -31,6 +31,7 @@ type Figure struct {
 	Bars      *Bars
 	List      *List
 	Atlas     *Atlas
+	Plane     *Plane
 }
 
 // Data lists the chart's numbers. A scatter has none.
@@ -49,6 +50,10 @@ func (f *Figure) Data() (data []Datum) {
 	case f.List != nil:
 		for _, entry := range f.List.Entries {
 			data = append(data, entry.Datum)
+		}
+	case f.Plane != nil:
+		for _, spot := range f.Plane.Spots {
+			data = append(data, spot.Across, spot.Up)
 		}
 	case f.Atlas != nil:
 		for _, tile := range f.Atlas.Tiles {

@@ -47,6 +47,8 @@ func wholeFigure(f *figure.Figure) (g grid) {
 		g = barsGrid(f.Bars)
 	case f.List != nil:
 		g = listGrid(f.List)
+	case f.Plane != nil:
+		g = planeGrid(f.Plane)
 	case f.Atlas != nil:
 		g = atlasGrid(f.Atlas)
 	}
@@ -114,6 +116,19 @@ func intervalsGrid(in *figure.Intervals) grid {
 		g.rows = append(g.rows, gridRow{cells: []string{row.Label, chart.ValueText(&row.Datum), chart.IntervalText(&row.Datum), sampleCount(row.N)}})
 	}
 	return g.withoutEmptyColumns()
+}
+
+func planeGrid(p *figure.Plane) grid {
+	g := grid{columns: numericColumns("", "verdict", p.Up.Label, "95% interval", p.Across.Label, "95% interval")}
+	g.columns[1].numeric = false
+	for i := range p.Spots {
+		spot := &p.Spots[i]
+		g.rows = append(g.rows, gridRow{cells: []string{
+			spot.Name, spot.Across.Label,
+			chart.ValueText(&spot.Up), chart.IntervalText(&spot.Up), chart.ValueText(&spot.Across), chart.IntervalText(&spot.Across),
+		}})
+	}
+	return g
 }
 
 func sampleCount(n int) string {

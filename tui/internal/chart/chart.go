@@ -46,6 +46,8 @@ func New(f *figure.Figure) Chart {
 		return newBars(f.Bars)
 	case f.List != nil && len(f.List.Entries) > 0:
 		return newList(f.List)
+	case f.Plane != nil && len(f.Plane.Spots) > 0:
+		return newPlane(f.Plane)
 	case f.Atlas != nil && len(f.Atlas.Tiles) > 0:
 		return newAtlas(f.Atlas)
 	}

@@ -107,6 +107,8 @@ func drawBody(f *figure.Figure, most limits) *scene {
 		return drawBars(f.Bars, most)
 	case f.List != nil && len(f.List.Entries) > 0:
 		return drawList(f.List, most)
+	case f.Plane != nil:
+		return drawPlane(f.Plane)
 	case f.Atlas != nil && len(f.Atlas.Tiles) > 0:
 		return drawAtlas(f.Atlas, most)
 	}
