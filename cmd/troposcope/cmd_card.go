@@ -16,7 +16,7 @@ func (a *app) cardCommand() *cobra.Command {
 		Short: "Write one page on a model, from all its studies in the store",
 		Long: "Set a model's imagery, values and probes on one page, each beside its baseline, with what was not\n" +
 			"tested. MODEL may be a short name, and may be left out if the store has only one.",
-		Example: "  troposcope card gpt-5\n  troposcope card openai:gpt-5 -o card.html",
+		Example: "  troposcope card gpt-6-luna\n  troposcope card openai:gpt-6-luna -o card.html",
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := flags.check(cmd); err != nil {

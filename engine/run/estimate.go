@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/dispatch"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
+	"github.com/troposcope/troposcope/engine/internal/model/prices"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
@@ -44,6 +46,8 @@ type Estimate struct {
 	Items int
 	// Cost is undefined if a model with work to do has no price.
 	Cost table.Number
+	// PricesOf is the day of the built-in list of prices, which is in US dollars. It is zero if the cost does not rest on that.
+	PricesOf time.Time
 }
 
 // PlannedPrompt is one prompt to one model, with the replies that are stored and those to ask for.
@@ -177,6 +181,9 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 	}
 	if m.builtIn() && !local.Cached(m.Route.Name) {
 		e.Notes = append(e.Notes, m.Name+" will be downloaded into "+local.CacheDir())
+	}
+	if m.pricing.listed {
+		e.PricesOf = prices.Date()
 	}
 	own.Cost = m.expectedCost(own.Usage)
 	e.Cost = addCosts(e.Cost, own.Cost)

@@ -79,6 +79,18 @@ func (l *Launcher) needsConsent(estimate *run.Estimate, options engine.RunOption
 	})
 }
 
+func describeCost(estimate *run.Estimate) string {
+	switch {
+	case !estimate.Cost.Defined:
+		return "The cost is unknown, because the study gives no price."
+	case estimate.Cost.Value == 0:
+		return "It costs nothing."
+	case estimate.PricesOf.IsZero():
+		return "The estimated cost is " + estimate.Cost.Money() + ", in the currency of the study's prices."
+	}
+	return "The estimated cost is $" + estimate.Cost.Money() + ", at the prices of " + estimate.PricesOf.Format("2 January 2006") + "."
+}
+
 func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 	var asks []string
 	for i, m := range slices.Concat(estimate.Models, estimate.Embedders) {
@@ -86,12 +98,7 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 			asks = append(asks, m.Model+" for "+plain.Count(m.Lacking, map[bool]string{true: "reply", false: "vector"}[i < len(estimate.Models)]))
 		}
 	}
-	cost, left := "The cost is unknown, because the study gives no price.", ""
-	if estimate.Cost.Or(1) == 0 {
-		cost = "It costs nothing."
-	} else if estimate.Cost.Defined {
-		cost = "The estimated cost is " + estimate.Cost.Money() + ", in the currency of the study's prices."
-	}
+	cost, left := describeCost(estimate), ""
 	if l.Active() {
 		cost += " The run under way stops first, and keeps its replies."
 	}

@@ -59,7 +59,7 @@ type stored struct {
 func (*Screen) About() ui.About {
 	return ui.About{Title: "Run", Paragraphs: []string{
 		"Every reply is stored before it is counted, so a run can be stopped at any moment and run again for the rest.",
-		"Rate is replies a second, lately. Retries are attempts that were made again. Cost is the tokens at the study's prices, and is unknown without them.",
+		"Rate is replies a second, lately. Retries are attempts that were made again. Cost is the tokens at the study's prices or the listed ones, and is unknown without either.",
 	}}
 }
 
