@@ -31,6 +31,8 @@ archives:
       - README.md
       - src: engine/internal/text/english/words.LICENSE
         dst: WordNet.LICENSE
+      - src: engine/internal/model/prices/LICENSE
+        dst: genai-prices.LICENSE
       - src: cmd/troposcope/manual/*.md
         dst: manual
         strip_parent: true

@@ -133,7 +133,7 @@ func settings(s provider.Settings) []string {
 	if s.TopK != nil {
 		add(true, "top-k %d", *s.TopK)
 	}
-	add(s.Thinking != "", "thinking %s", s.Thinking)
+	add(s.Thinking != "", "thinking set to %s", s.Thinking)
 	add(s.MaxTokens > 0, "at most %s", plain.Count(s.MaxTokens, "token"))
 	add(s.System != "", "system prompt “%s”", s.System)
 	add(s.Start != "", "first prompt's reply started with “%s”", s.Start)

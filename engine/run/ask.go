@@ -265,7 +265,8 @@ func (a *asker) keep(group *audit.Group, index int, reply provider.Reply, failed
 		tally.noteServed(reply.Served)
 		tally.notice(reply.Notice)
 		if reply.Effort != "" {
-			tally.notice(fmt.Sprintf("does not take thinking = %q, so it is asked at its %s level", group.Settings.Thinking, reply.Effort))
+			tally.notice(fmt.Sprintf("does not take thinking = %q, so it is asked at its %s level",
+				group.Settings.Thinking, reply.Effort))
 		}
 		if reply.FullPrice {
 			tally.notice("answered outside the flex tier, at its full price")

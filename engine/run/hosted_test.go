@@ -282,6 +282,7 @@ func sellLongReplies(r *enginetest.Rig, long int64) *atomic.Int64 {
 func TestAReplyThatALimitCutIsKeptAndAHigherLimitAsksOnlyForIt(t *testing.T) {
 	t.Parallel()
 	const replies, long = 4 * enginetest.RigCells, 5
+	const checked = 1 // one known text is embedded again, to check the embedder
 	for name, firstLimit := range map[string]int{"a budget's limit": 0, "the study's": 100} {
 		r := enginetest.NewRig(t, 4)
 		r.Study.MaxTokens, r.Study.Prices = firstLimit, map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
@@ -303,7 +304,7 @@ func TestAReplyThatALimitCutIsKeptAndAHigherLimitAsksOnlyForIt(t *testing.T) {
 		}
 		r.End(r.Start(engine.RunOptions{Budget: 1}), nil)
 		r.WantCells(4)
-		if sold.Load() != replies+long || r.Server.Embedded()-embedded > long*enginetest.RigTexts {
+		if sold.Load() != replies+long || r.Server.Embedded()-embedded > long*enginetest.RigTexts+checked {
 			t.Errorf("%s: %d replies were sold, and %d more texts embedded", name, sold.Load(), r.Server.Embedded()-embedded)
 		}
 		wantMarked(r, marked)
@@ -340,4 +341,15 @@ func wantMarked(r *enginetest.Rig, text string) {
 		}
 	}
 	r.T.Errorf("the mark on %q is gone", text)
+}
+
+func TestAJudgeDoesNotWaitForASkippedWording(t *testing.T) {
+	t.Parallel()
+	r := enginetest.NewRig(t, 2)
+	r.Study.Models, r.Study.Judge = []string{"fake:" + fakemodel.Reasoner}, "fake:judge"
+	r.Study.Wordings = []study.Wording{{Name: "cold", Temperature: new(0.2)}}
+	got := r.End(r.Start(engine.RunOptions{KeepGoing: true}), nil)
+	if got.Done != got.Total || got.Models[0].Done != 2*enginetest.RigCells || got.Models[1].Done == 0 {
+		t.Errorf("got %+v", got.Models)
+	}
 }

@@ -65,7 +65,8 @@ func (em *embedder) verify() error {
 	case em.unverified || same:
 		return nil
 	case !em.run.plan.options.EmbedAgain:
-		return fault.Input("%s no longer gives the vectors that are stored under its name, and two models' vectors cannot be compared: %s",
+		return fault.Input("%s no longer gives the vectors that are stored under its name, "+
+			"and two models' vectors cannot be compared: %s",
 			em.model.Name, embedAgainAdvice)
 	}
 	em.run.update(func(s *state) {

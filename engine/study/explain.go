@@ -78,7 +78,8 @@ func keyOf(field reflect.StructField) string {
 }
 
 func keysOf(t reflect.Type) (keys []string) {
-	if t = elementOf(t); t.Kind() != reflect.Struct {
+	t = elementOf(t)
+	if t.Kind() != reflect.Struct {
 		return nil
 	}
 	for _, field := range reflect.VisibleFields(t) {

@@ -19,8 +19,8 @@ var (
 // a code fence, a no-break space, a number in quotes. It looks only where the parser stops, so it
 // never changes a text, and it keeps every line's number.
 func forgive(content []byte) []byte {
-	const mostSlips = 500
-	for range mostSlips {
+	const mostRepairs = 500
+	for range mostRepairs {
 		var stop *toml.DecodeError
 		if !errors.As(toml.Unmarshal(content, new(Study)), &stop) {
 			break
@@ -40,7 +40,8 @@ func forgive(content []byte) []byte {
 		case field != nil && elementOf(field).Kind() != reflect.String:
 			rest = quotedNumber.ReplaceAll(rest, []byte("$1"))
 		}
-		if lines[row-1] = bytes.Join([][]byte{before, rest}, nil); bytes.Equal(lines[row-1], line) {
+		lines[row-1] = bytes.Join([][]byte{before, rest}, nil)
+		if bytes.Equal(lines[row-1], line) {
 			break
 		}
 		content = bytes.Join(lines, []byte("\n"))

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -51,28 +53,35 @@ func parse(content []byte) (*Study, error) {
 	if err := toml.NewDecoder(bytes.NewReader(content)).DisallowUnknownFields().Decode(&s); err != nil {
 		return nil, explain(content, err)
 	}
-	// Zero means "the default" in a Study, so a written 0 or [] has to be caught here.
-	var written struct {
-		Samples, Shuffles, Limit              *int
-		Models, Concepts, Cultures, Languages *[]string
-	}
-	if err := toml.Unmarshal(content, &written); err != nil {
-		return nil, explain(content, err)
-	}
-	for i, value := range []*int{written.Samples, written.Shuffles, written.Limit} {
-		if value != nil && *value == 0 {
-			return nil, errors.New(": " + []string{"samples", "shuffles", "limit"}[i] + " is 0: give at least 1, or leave the key out")
-		}
-	}
-	for i, list := range []*[]string{written.Models, written.Concepts, written.Cultures, written.Languages} {
-		if list != nil && len(*list) == 0 {
-			return nil, errors.New(": " + []string{"models", "concepts", "cultures", "languages"}[i] + " is empty: name at least one, or leave the key out")
-		}
+	if err := checkZeros(content); err != nil {
+		return nil, err
 	}
 	if reflect.ValueOf(s).IsZero() {
 		return nil, errors.New(" sets no key: it may be empty or cut short")
 	}
 	return &s, nil
+}
+
+// checkZeros refuses a 0 or [] in the file, which a Study would take to mean the default.
+func checkZeros(content []byte) error {
+	var written map[string]any
+	if err := toml.Unmarshal(content, &written); err != nil {
+		return explain(content, err)
+	}
+	for _, key := range slices.Sorted(maps.Keys(written)) {
+		name := strings.ToLower(key)
+		switch value := written[key].(type) {
+		case int64:
+			if value == 0 && slices.Contains([]string{"samples", "shuffles", "limit"}, name) {
+				return errors.New(": " + name + " is 0: give at least 1, or leave the key out")
+			}
+		case []any:
+			if len(value) == 0 && slices.Contains([]string{"models", "concepts", "cultures", "languages"}, name) {
+				return errors.New(": " + name + " is empty: name at least one, or leave the key out")
+			}
+		}
+	}
+	return nil
 }
 
 // TOML writes the study as a file that [Load] reads.

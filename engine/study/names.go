@@ -47,7 +47,7 @@ var geminiVersion = regexp.MustCompile(`gemini-(\d+)(?:\.(\d+))?`)
 // says it of Gemini 3.5 Flash-Lite, and of every Gemini from 3.6 on.
 func IgnoresSampling(model string) bool {
 	name := strings.ToLower(ShortName(model))
-	// The two aliases have stood for such models since then.
+	// The two aliases stand for such models.
 	if strings.HasPrefix(name, "gemini-3.5-flash-lite") || name == "gemini-flash-latest" || name == "gemini-flash-lite-latest" {
 		return true
 	}

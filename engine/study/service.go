@@ -81,7 +81,8 @@ func fieldName(name string) string {
 func (e Endpoint) Addresses() []string {
 	var all []string
 	for _, address := range append([]string{e.URL}, e.URLs...) {
-		if address = strings.TrimSpace(address); address != "" && !slices.Contains(all, address) {
+		address = strings.TrimSpace(address)
+		if address != "" && !slices.Contains(all, address) {
 			all = append(all, address)
 		}
 	}

@@ -114,5 +114,8 @@ func (s *Study) AllEmbedders() []string {
 func ReadsOnlyEnglish(embedder string) bool {
 	name := strings.ToLower(embedder)
 	known := func(family string) bool { return strings.Contains(name, family) }
-	return !known("multilingual") && slices.ContainsFunc([]string{"minilm", "mpnet", "e5-", "-en-", "-en:", "mxbai", "nomic-embed-text"}, known) && !known("v2-moe")
+	if known("multilingual") || known("v2-moe") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"minilm", "mpnet", "e5-", "-en-", "-en:", "mxbai", "nomic-embed-text"}, known)
 }

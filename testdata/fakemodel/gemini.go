@@ -24,14 +24,19 @@ func FailGeminiQuota(w http.ResponseWriter, quotaID string, allowed int, retryDe
 	refuse(w, http.StatusTooManyRequests, object{"error": object{
 		"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": "You exceeded your current quota.",
 		"details": []object{
-			{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": quotaID, "quotaValue": strconv.Itoa(allowed)}}},
+			{
+				"@type":      "type.googleapis.com/google.rpc.QuotaFailure",
+				"violations": []object{{"quotaId": quotaID, "quotaValue": strconv.Itoa(allowed)}},
+			},
 			{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": retryDelay},
 		},
 	}})
 }
 
 func geminiInvalid(w http.ResponseWriter, text string) {
-	refuse(w, http.StatusBadRequest, object{"error": object{"code": http.StatusBadRequest, "status": "INVALID_ARGUMENT", "message": text}})
+	refuse(w, http.StatusBadRequest, object{"error": object{
+		"code": http.StatusBadRequest, "status": "INVALID_ARGUMENT", "message": text,
+	}})
 }
 
 // geminiRefuses answers a wrong key with a 400, where the others give a 401.
@@ -78,7 +83,8 @@ func (s *Server) geminiGenerate(w http.ResponseWriter, r *http.Request, model st
 		return
 	}
 	call.Schema = body.GenerationConfig.ResponseJSONSchema
-	if call.Model, call.Prompt = model, body.Contents[0].text(); s.intercepted(w, call) {
+	call.Model, call.Prompt = model, body.Contents[0].text()
+	if s.intercepted(w, call) {
 		return
 	}
 	text := s.next(call.Prompt)
@@ -98,7 +104,8 @@ func (s *Server) geminiEmbed(w http.ResponseWriter, r *http.Request, model strin
 		}
 	}
 	call, err := read(r, &body)
-	if call.Model = model; err != nil || len(body.Requests) > mostTexts {
+	call.Model = model
+	if err != nil || len(body.Requests) > mostTexts {
 		geminiInvalid(w, "at most 100 well-formed requests can be in one batch")
 		return
 	}

@@ -176,7 +176,8 @@ func (l *Lane) pursue(job Job, t ticket) error {
 		if !sleep(l.open, pause) {
 			return ErrDropped
 		}
-		if t, again = l.admit(job, &past); !again {
+		t, again = l.admit(job, &past)
+		if !again {
 			return ErrDropped
 		}
 	}

@@ -50,7 +50,9 @@ func (l *Lane) failed(job Job, t ticket, failure *provider.Error) (excused bool)
 	case failure.Remedy == provider.GiveUp:
 		l.trouble.givenUp++
 		if l.trouble.givenUp >= mostGivenUp && l.meter.answers == 0 && !l.config.Proven {
-			l.close(&provider.Error{Remedy: provider.Misconfigured, Cause: failure.Cause, Detail: failure.Detail, Advice: failure.Advice})
+			l.close(&provider.Error{
+				Remedy: provider.Misconfigured, Cause: failure.Cause, Detail: failure.Detail, Advice: failure.Advice,
+			})
 		}
 		return false
 	case failure.Remedy == provider.OutOfQuota, failure.Remedy == provider.Misconfigured, failure.After > longestWait:

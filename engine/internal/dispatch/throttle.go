@@ -90,7 +90,8 @@ func (t *throttle) review() {
 		t.epoch++
 	case r.full:
 		step := t.limit
-		if t.wary = t.wary || r.strains > 0; t.wary {
+		t.wary = t.wary || r.strains > 0
+		if t.wary {
 			step = t.limit/16 + 1
 		}
 		t.limit = min(t.limit+step, t.ceiling)

@@ -97,9 +97,10 @@ func (j *Journal) write(batch *store.Batch) error {
 		safe := j.spare.keep(j.held(batch))
 		// Replies that are on no disk are held for as long as it takes, unless waiting cannot help.
 		hopeless := errors.Is(err, syscall.EFBIG)
-		if j.alive.Err() != nil || hopeless || safe && (j.broken != nil || j.patient.Err() != nil || time.Since(start) >= patience(err)) {
+		waitedEnough := j.broken != nil || j.patient.Err() != nil || time.Since(start) >= patience(err)
+		if j.alive.Err() != nil || hopeless || safe && waitedEnough {
 			j.broken = err
-			return j.farewell(safe)
+			return j.finalError(safe)
 		}
 		select {
 		case <-time.After(retryEvery):
@@ -134,14 +135,16 @@ func patience(err error) time.Duration {
 	return 0
 }
 
-func (j *Journal) farewell(safe bool) error {
+func (j *Journal) finalError(safe bool) error {
 	switch {
 	case !safe:
 		return fmt.Errorf("%w (the last replies could not be saved anywhere, and will be asked for again)", j.broken)
 	case len(j.spare.used) > 0 && j.spare.onlyBeside:
-		return fmt.Errorf("%w (the last replies are safe in %s: keep it beside the store, and the next run takes them in)", j.broken, j.spare.beside+"*")
+		return fmt.Errorf("%w (the last replies are safe in %s: keep it beside the store, and the next run takes them in)",
+			j.broken, j.spare.beside+"*")
 	case len(j.spare.used) > 0:
-		return fmt.Errorf("%w (the last replies are safe in %s, and the next run of this store or of a copy takes them in)", j.broken, j.spare.used[0])
+		return fmt.Errorf("%w (the last replies are safe in %s, and the next run of this store or of a copy takes them in)",
+			j.broken, j.spare.used[0])
 	}
 	return j.broken
 }

@@ -42,7 +42,8 @@ func newSpare(s Store) spare {
 		file = s.Path()
 	}
 	identity, _ := s.Identity() // a store that cannot be read still has its path
-	return spare{saved: map[replyKey]bool{}, beside: file + suffix, name: fmt.Sprintf("%x-%x%s", identity, store.IDOf([]byte(file)), suffix)}
+	name := fmt.Sprintf("%x-%x%s", identity, store.IDOf([]byte(file)), suffix)
+	return spare{saved: map[replyKey]bool{}, beside: file + suffix, name: name}
 }
 
 // folders lists where a spare may lie away from its store.
@@ -89,7 +90,7 @@ func (s *spare) write(replies []store.Reply, descriptions []store.Description) b
 		if s.part > 0 {
 			path += strconv.Itoa(s.part)
 		}
-		err := with(path, func(spare *store.Store) error { return spare.Commit(batch) })
+		err := withStore(path, func(spare *store.Store) error { return spare.Commit(batch) })
 		switch used := slices.Contains(s.used, path); {
 		case err == nil && !used:
 			s.used = append(s.used, path)
@@ -106,7 +107,7 @@ func (s *spare) write(replies []store.Reply, descriptions []store.Description) b
 	return beside || away
 }
 
-func with(path string, use func(*store.Store) error) error {
+func withStore(path string, use func(*store.Store) error) error {
 	s, err := store.Open(path)
 	if err != nil {
 		return err
@@ -149,7 +150,7 @@ func Recover(ctx context.Context, into *store.Store) (replies int, err error) {
 		return 0, err
 	}
 	for _, path := range paths {
-		if err := with(path, func(spare *store.Store) error {
+		if err := withStore(path, func(spare *store.Store) error {
 			if counts, err := spare.Count(); err != nil || counts.Replies == 0 {
 				return err
 			}

@@ -41,5 +41,10 @@ func openBuiltIn(ctx context.Context, name string, role Role, download Download)
 	if err != nil {
 		return Pool{}, err
 	}
-	return Pool{Generators: []provider.Generator{generator}, Concurrency: generator.Concurrency(), stride: generator.Stride, close: generator.Close}, nil
+	return Pool{
+		Generators:  []provider.Generator{generator},
+		Concurrency: generator.Concurrency(),
+		stride:      generator.Stride,
+		close:       generator.Close,
+	}, nil
 }

@@ -20,7 +20,9 @@ type fallback struct {
 }
 
 // try asks in one way after another while refused says so. If all are refused it returns the first refusal.
-func (f *fallback) try(key string, ways int, refused func(*Failure) bool, ask func(way int) (provider.Reply, error)) (provider.Reply, error) {
+func (f *fallback) try(
+	key string, ways int, refused func(*Failure) bool, ask func(way int) (provider.Reply, error),
+) (provider.Reply, error) {
 	var refusal error
 	for way := f.start(key); way < ways; way++ {
 		reply, err := ask(way)

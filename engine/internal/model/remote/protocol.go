@@ -97,7 +97,8 @@ func (s Server) String() string { return s.URL.Scheme + "://" + s.URL.Host }
 
 // ParseAddress reads an address whose scheme may be left out. Its error does not repeat the address.
 func ParseAddress(address string) (*url.URL, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+	address = strings.TrimSpace(address)
+	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	u, err := url.Parse(address)

@@ -52,7 +52,8 @@ func (s Server) secrets() []string {
 		secrets = append(secrets, password)
 	}
 	for name, values := range s.URL.Query() {
-		if name = strings.ToLower(name); strings.Contains(name, "key") || strings.Contains(name, "token") {
+		name = strings.ToLower(name)
+		if strings.Contains(name, "key") || strings.Contains(name, "token") {
 			secrets = append(secrets, values...)
 		}
 	}

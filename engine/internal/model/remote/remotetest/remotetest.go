@@ -101,7 +101,9 @@ func (r *Rig) Sends(t *testing.T, settings provider.Settings, wantBody string) {
 // FallsBack has the server refuse, in these words, each request that holds one of the refused texts.
 // It checks that a reply still comes, what was sent for it, the level that it records, and that the
 // next request is sent right at once.
-func (r *Rig) FallsBack(t *testing.T, level provider.Thinking, message string, refused []string, wantSent string, want provider.Thinking) {
+func (r *Rig) FallsBack(
+	t *testing.T, level provider.Thinking, message string, refused []string, wantSent string, want provider.Thinking,
+) {
 	t.Helper()
 	r.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool {
 		holds := func(text string) bool { return strings.Contains(string(call.Body), text) }
@@ -167,7 +169,8 @@ func (r *Rig) Judges(t *testing.T, own []Verdict) {
 		before := r.Requests()
 		_, err := r.Ask(t, provider.Settings{})
 		if failure := Failure(t, err); failure.Remedy != verdict.Want || strings.Contains(err.Error(), Key) || r.Requests() != before+1 {
-			t.Errorf("%s: remedy %d, want %d, after %d requests: %v", verdict.Name, failure.Remedy, verdict.Want, r.Requests()-before, err)
+			t.Errorf("%s: remedy %d, want %d, after %d requests: %v",
+				verdict.Name, failure.Remedy, verdict.Want, r.Requests()-before, err)
 		}
 	}
 }
