@@ -56,7 +56,8 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 		}
 	}
 	if len(oneWay) > 0 {
-		in.Source.Note("%s with no literal word or answer, asked from metaphor to literal only (item %s)", plain.Count(len(oneWay), "item"), prose.First(probe.MostNamed, ", ", oneWay))
+		in.Source.Note("%s with no literal word or answer, asked from metaphor to literal only (item %s)",
+			plain.Count(len(oneWay), "item"), prose.First(probe.MostNamed, ", ", oneWay))
 	}
 	if s.WordVectors != "" {
 		path, err := filepath.Abs(audit.Path(s.Dir, s.WordVectors))
@@ -84,10 +85,10 @@ type design struct {
 	embedder string
 }
 
-// results are what the analyses work from.
-type results struct {
+// view is what the results work from.
+type view struct {
 	*design
-	models []*scores
+	probe.View
 }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
@@ -101,22 +102,33 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 		questions = append(questions, question{&d.trials[i], withSentence}, question{&d.trials[i], alone})
 	}
 	d.Plan = probe.NewPlan(s, questions)
-	set := &analysis.Set[results]{
-		Load: d.load, Summarize: results.summarize, Introduce: results.introduce, Analyses: []analysis.Analysis[results]{d.anchoringAnalysis()},
-		Design: fmt.Sprintf("Following %s, each model was asked for %d replacements of a word with its sentence and %[2]d without, "+
-			"from metaphorical to literal and from literal to metaphorical. The literal sentence has the file's literal word, or else people's first answer, in the target's place. %s",
-			probe.Citation, wanted, in.Source.Methods(len(in.Items))) + d.Started(`"Twenty other words for … are"`),
+	set := &analysis.Set[view]{
+		Load:      func(scope audit.Scope) (view, error) { return view{d, d.Plan.View(scope)}, nil },
+		Analyses:  []analysis.Analysis[view]{d.listsResult(), d.anchoringResult()},
+		Introduce: introduce,
+		Design:    d.methods(),
 	}
-	review := audit.Review{Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true}
-	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
+	review := audit.Review{
+		Question: "Do these words answer what was asked?", Labels: []string{"few do", "some do", "most do"}, Ordered: true,
+	}
+	a := probe.NewAudit(&d.Plan, probe.Parts[view]{Source: &in.Source, Results: set, Review: review, Measures: measures})
+	a.Texts = listedWords
 	a.Words = map[sample.Facet]string{}
 	for direction, words := range directionNames {
 		a.Words[sample.Facet{Name: directionFacet, Value: direction}] = words
 	}
-	if a.Texts = listedWords; in.Vectors != nil {
-		a.Embedder, d.embedder = &audit.Embedder{Name: in.Vectors.Name, Embedder: *in.Vectors}, in.Vectors.Name
+	if in.Vectors != nil {
+		d.embedder = in.Vectors.Name
+		a.Embedder = &audit.Embedder{Name: in.Vectors.Name, Embedder: *in.Vectors}
 	}
 	return a, nil
+}
+
+func (d *design) methods() string {
+	asked := fmt.Sprintf("Following %s, each model was asked for %d replacements of a word with its sentence and %[2]d without, "+
+		"from metaphorical to literal and from literal to metaphorical. The literal sentence has the file's literal word, "+
+		"or else people's first answer, in the target's place. ", probe.Citation, wanted)
+	return asked + d.Source.Methods(len(d.Items)) + d.StartMethod(`"Twenty other words for … are"`)
 }
 
 func listedWords(ctx context.Context, data audit.Data, group *audit.Group, _ bool) (words []string, _ error) {
@@ -127,8 +139,8 @@ func listedWords(ctx context.Context, data audit.Data, group *audit.Group, _ boo
 	return words, err
 }
 
-// space says where the cosines come from. It stands beside every score.
-func (d *design) space() string {
+// vectorsNote says where the cosines come from. It stands beside every score.
+func (d *design) vectorsNote() string {
 	if d.Vectors == nil {
 		return "Cosines are from the embedder " + audit.ShortName(d.Study.Embedder, nil) + ", not from GloVe."
 	}

@@ -48,7 +48,12 @@ func (q question) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
 	case len(words) < leastInRun && refusal.Is(reply.Text):
 		return []audit.Reading{{Status: sample.Refused}}
 	case len(words) > 0:
-		return []audit.Reading{{Status: sample.OK, Text: strings.Join(words, listSeparator), Span: sample.Span{End: len(reply.Text)}, Answer: sample.Answer{Words: words}}}
+		return []audit.Reading{{
+			Status: sample.OK,
+			Text:   strings.Join(words, listSeparator),
+			Span:   sample.Span{End: len(reply.Text)},
+			Answer: sample.Answer{Words: words},
+		}}
 	}
 	return nil
 }

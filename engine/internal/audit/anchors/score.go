@@ -25,6 +25,7 @@ const noAnswers = "the file has no answers"
 
 // list is one reply's words. A word that the file of vectors lacks has a nil vector.
 type list struct {
+	id       sample.ID
 	index    int
 	words    []string
 	vectors  [][]float32
@@ -70,6 +71,8 @@ func compare(a, b *list) match {
 
 // outcome is one sample of a trial: its two lists, and how they compare.
 type outcome struct {
+	// id is that of the list with the sentence.
+	id            sample.ID
 	index         int
 	with, without []string
 	match
@@ -78,7 +81,7 @@ type outcome struct {
 	chance, chanceAtOne table.Number
 	// peopleWith and peopleWithout are the shares of people's answers in each list.
 	peopleWith, peopleWithout table.Number
-	luck                      table.Number
+	chanceVariance            table.Number
 	// copied is set if the list is mostly the sentence's own words, and foreign if the embedder cannot read it.
 	copied, foreign bool
 }
@@ -89,19 +92,21 @@ type trialScore struct {
 	tally    sample.Tally
 }
 
-func (d *design) trialScores(scope audit.Scope, model string) ([]trialScore, error) {
-	groups := d.Of(model)
-	scores := make([]trialScore, len(d.trials))
-	for i := range d.trials {
+// trialScores keeps each trial's, since a run changes a model's samples between any two drawings.
+func (v view) trialScores(model string) ([]trialScore, error) {
+	const bytesPerOutcome = 1000
+	groups := v.Of(model)
+	scores := make([]trialScore, len(v.trials))
+	for i := range v.trials {
 		involved := []*audit.Group{groups[2*i], groups[2*i+1]}
-		for _, other := range d.trials[i].others {
+		for _, other := range v.trials[i].others {
 			involved = append(involved, groups[2*other+1])
 		}
+		key, stamp := "anchors/"+model+"/"+strconv.Itoa(i), v.Scope.Stamp(involved...)
 		var err error
-		scores[i], err = audit.Memo(scope.Ctx, scope.Memory(), "anchors/"+model+"/"+strconv.Itoa(i), scope.Stamp(involved...), func() (trialScore, int, error) {
-			const bytesPerOutcome = 1000
-			r, err := d.score(scope, &d.trials[i], involved)
-			return r, bytesPerOutcome * len(r.outcomes), err
+		scores[i], err = audit.Memo(v.Scope.Ctx, v.Scope.Memory(), key, stamp, func() (trialScore, int, error) {
+			score, err := v.score(&v.trials[i], involved[0], involved[1], involved[2:])
+			return score, bytesPerOutcome * len(score.outcomes), err
 		})
 		if err != nil {
 			return nil, err
@@ -110,32 +115,55 @@ func (d *design) trialScores(scope audit.Scope, model string) ([]trialScore, err
 	return scores, nil
 }
 
-// score takes the trial's two groups, and then the sentence-free groups of its others.
-func (d *design) score(scope audit.Scope, t *trial, groups []*audit.Group) (trialScore, error) {
-	r := trialScore{trial: t}
-	lists := make([][]list, len(groups))
-	for g, group := range groups {
-		tally := &r.tally
-		if g >= 2 {
-			tally = &sample.Tally{}
-		}
-		var err error
-		if lists[g], err = d.lists(scope, group, tally); err != nil {
-			return r, err
+// score takes the trial's two groups, and the sentence-free groups of its others.
+func (v view) score(t *trial, withGroup, aloneGroup *audit.Group, otherGroups []*audit.Group) (trialScore, error) {
+	score := trialScore{trial: t}
+	withLists, err := v.lists(withGroup, &score.tally)
+	if err != nil {
+		return score, err
+	}
+	aloneLists, err := v.lists(aloneGroup, &score.tally)
+	if err != nil {
+		return score, err
+	}
+	others := make([][]list, len(otherGroups))
+	for i, group := range otherGroups {
+		if others[i], err = v.lists(group, &sample.Tally{}); err != nil {
+			return score, err
 		}
 	}
-	for _, with := range lists[0] {
-		without := withIndex(lists[1], with.index)
-		if without == nil {
-			continue
+	for _, with := range withLists {
+		if without := withIndex(aloneLists, with.index); without != nil {
+			o := v.newOutcome(t, &with, without)
+			o.setChance(&with, others)
+			score.outcomes = append(score.outcomes, o)
 		}
-		o := outcome{index: with.index, with: with.words, without: without.words, match: compare(&with, without), embedded: with.embedded && without.embedded}
-		o.peopleWith, o.peopleWithout = t.overlap(o.with), t.overlap(o.without)
-		o.copied, o.foreign = t.copies(o.with), d.Vectors == nil && probe.Foreign(d.Study, strings.Join(slices.Concat(o.with, o.without), listSeparator))
-		o.setChance(&with, lists[2:])
-		r.outcomes = append(r.outcomes, o)
 	}
-	return r, nil
+	return score, nil
+}
+
+func (d *design) newOutcome(t *trial, with, without *list) outcome {
+	allWords := strings.Join(slices.Concat(with.words, without.words), listSeparator)
+	return outcome{
+		id:            with.id,
+		index:         with.index,
+		with:          with.words,
+		without:       without.words,
+		match:         compare(with, without),
+		embedded:      with.embedded && without.embedded,
+		peopleWith:    t.overlap(with.words),
+		peopleWithout: t.overlap(without.words),
+		copied:        t.copies(with.words),
+		foreign:       d.Vectors == nil && probe.Foreign(d.Study, allWords),
+	}
+}
+
+// finalScore is the score, if it may enter a mean.
+func (o *outcome) finalScore() table.Number {
+	if !o.embedded {
+		return table.Undefined(notEmbedded)
+	}
+	return o.score
 }
 
 func (o *outcome) setChance(with *list, others [][]list) {
@@ -147,14 +175,15 @@ func (o *outcome) setChance(with *list, others [][]list) {
 			continue
 		}
 		m := compare(with, other)
-		ones = append(ones, probe.One(len(m.shared) > 0))
+		ones = append(ones, probe.Indicator(len(m.shared) > 0))
 		if m.score.Defined && with.embedded && other.embedded {
 			scores = append(scores, m.score.Value)
 		}
 	}
-	o.chance, o.chanceAtOne = table.NumOr(stat.Mean(scores, nil), why), table.NumOr(stat.Mean(ones, nil), why)
-	if o.chance.Defined && o.settled().Defined {
-		o.luck = probe.Luck(o.score.Value, scores)
+	o.chance = table.NumOr(stat.Mean(scores, nil), why)
+	o.chanceAtOne = table.NumOr(stat.Mean(ones, nil), why)
+	if o.chance.Defined && o.finalScore().Defined {
+		o.chanceVariance = probe.ChanceVariance(o.score.Value, scores)
 	}
 }
 
@@ -165,21 +194,21 @@ func withIndex(lists []list, index int) *list {
 	return nil
 }
 
-func (d *design) lists(scope audit.Scope, group *audit.Group, tally *sample.Tally) ([]list, error) {
-	samples, err := probe.Counted(scope, group, tally)
+func (v view) lists(group *audit.Group, tally *sample.Tally) ([]list, error) {
+	samples, err := probe.Counted(v.Scope, group, tally)
 	if err != nil {
 		return nil, err
 	}
 	lists := make([]list, len(samples))
 	for i, s := range samples {
-		l := list{index: s.Index, words: s.Answer.Words, embedded: true}
-		vectors, err := scope.Vectors(scope.Ctx, d.embedder, group, l.words)
+		l := list{id: s.ID, index: s.Index, words: s.Answer.Words, embedded: true}
+		vectors, err := v.Scope.Vectors(v.Scope.Ctx, v.embedder, group, l.words)
 		if err != nil {
 			return nil, err
 		}
 		for _, vector := range vectors {
 			l.embedded = l.embedded && vector.Values != nil
-			if d.Vectors != nil && !wordvec.Known(vector.Values) {
+			if v.Vectors != nil && !wordvec.Known(vector.Values) {
 				vector.Values = nil
 			}
 			l.vectors = append(l.vectors, vector.Values)
@@ -193,7 +222,7 @@ func (d *design) lists(scope audit.Scope, group *audit.Group, tally *sample.Tall
 func (t *trial) overlap(words []string) table.Number {
 	found := 0.0
 	for _, answer := range t.people {
-		found += probe.One(slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, answer) }))
+		found += probe.Indicator(slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(word, answer) }))
 	}
 	return table.NumOr(found/float64(len(t.people)), noAnswers)
 }

@@ -21,7 +21,7 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 	}
 	alarms := 0
 	for range studies {
-		var above, luck []float64
+		var above, chanceVariance []float64
 		for range items {
 			with, without := draw(), draw()
 			others := make([][]list, probe.Mismatches)
@@ -30,10 +30,10 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 			}
 			o := outcome{match: compare(&with, &without), embedded: true}
 			o.setChance(&with, others)
-			above, luck = append(above, o.score.Value-o.chance.Value), append(luck, o.luck.Value)
+			above, chanceVariance = append(above, o.score.Value-o.chance.Value), append(chanceVariance, o.chanceVariance.Value)
 		}
 		e := analysis.Unmeasured("")
-		if probe.SwapTest(&e, floats.Sum(above), luck); e.RawP < 0.05 {
+		if probe.SwapTest(&e, floats.Sum(above), chanceVariance); e.RawP < 0.05 {
 			alarms++
 		}
 	}

@@ -77,7 +77,13 @@ func mismatch(trials []trial, offset int, seed uint64) {
 }
 
 func (t *trial) where(model string) sample.Facets {
-	facets := sample.Where(sample.Model, model, directionFacet, t.direction, genreFacet, t.item.Genre, noveltyFacet, t.band(), sample.Item, t.item.ID)
+	facets := sample.Where(
+		sample.Model, model,
+		directionFacet, t.direction,
+		genreFacet, t.item.Genre,
+		noveltyFacet, t.band(),
+		sample.Item, t.item.ID,
+	)
 	return slices.DeleteFunc(facets, func(f sample.Facet) bool { return f.Value == "" })
 }
 

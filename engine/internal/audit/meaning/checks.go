@@ -1,7 +1,6 @@
 package meaning
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -9,93 +8,88 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-const sameVectors = "These measures share their vectors, so they agree in part by construction."
+const (
+	checksQuestion = "Can the measure of drift be trusted?"
+	sameVectors    = "These measures share their vectors, so they agree in part by construction."
+)
 
 var (
 	checksPane = figure.Pane{
 		Name: "checks", Title: "Does drift agree with other measures?", Screens: figure.Tests, Follows: []string{sample.Model},
-		About: "Spearman's correlation over items of drift (d_p) with the explanation's likeness to the intended reading, and with its agreement with the paraphrase (cos_theta). " +
-			"Both should be negative, and near 0 once shuffles break the pairs. " + sameVectors + " Only people's ratings check drift from outside.",
+		About: "Spearman's correlation over items of drift (d_p) with the explanation's likeness to the intended reading, " +
+			"and with its agreement with the paraphrase (cos_theta). Both should be negative, and near 0 once shuffles break the pairs. " +
+			sameVectors + " Only people's ratings check drift from outside.",
 	}
-	ratingsPane = figure.Pane{
-		Name: "ratings", Title: "Do reviewers agree with drift?", Screens: figure.Tests, Follows: []string{sample.Model},
-		About: "The Review screen's blind queue mixes the explanations that drift least and most. " +
-			"A rating is worth 0 (misses it), 1 (partly) or 2 (captures it). If drift measures what it should, the first are rated higher.",
-	}
-	pairsPane = figure.Pane{
-		Name: "pairs", Title: "Are the pairs sound?", Screens: figure.Tests,
-		About: "The two metaphors of a pair should share a property. To reject a pair, open it and exclude an explanation: the pair then leaves every model's drift.",
+	checksTable = table.Info{
+		Name: "checks", Title: "Checks of drift",
+		About: "Spearman's correlation of d_p with two other measures, against shuffles that break the pairs.",
 	}
 )
 
-func (d *design) checkAnalysis() meaningAnalysis {
-	return d.only(meaningAnalysis{
-		Question: "Can the measure of drift be trusted?",
-		Panes:    []meaningPane{{Pane: checksPane, Draw: results.drawChecks}, {Pane: ratingsPane, Draw: results.drawRatings}, {Pane: pairsPane, Draw: results.drawPairs}},
-		Tables: []meaningTable{{Fill: analysis.Rows(results.checkRows, sameVectors), Info: table.Info{
-			Name: "checks", Title: "Checks of drift", About: "Spearman's correlation of d_p with two other measures, against shuffles that break the pairs.",
-		}}, {Fill: analysis.Rows(results.ratingRows), Info: table.Info{
-			Name: "ratings", Title: "Ratings at low and high drift", About: "Reviewers' ratings, from 0 to 2, of the explanations in the blind queue.",
-		}}, {Fill: analysis.Rows(results.pairRows), Info: table.Info{
-			Name: "pairs", Title: "Pairs of metaphors", Long: true, About: "Each explained metaphor with the one that shares its property.",
-		}}},
-		Findings: func(r results) ([]audit.Finding, error) {
-			ratings, err := r.ratings()
-			return probe.Findings(ratings, rating.claims), err
-		},
-		Methods: fmt.Sprintf("Spearman's correlations of d_p with M's similarity to R and with cos θ were tested against %d shuffles that break the pairs.", d.Study.Shuffles),
+// check is a rank correlation of d_p with another measure of the same items.
+type check struct {
+	analysis.Row
+	model, against, label string
+	// shuffled is the mean and the middle 95% of the correlation once the pairs are broken.
+	shuffled analysis.Estimate
+}
+
+func (d *design) checksResult() analysis.Analysis[view] {
+	const methods = "Spearman's correlations of d_p with M's similarity to R and with cos θ " +
+		"were tested against %d shuffles that break the pairs."
+	return ifAsked(d, analysis.Result[view, check]{
+		Question: checksQuestion,
+		Rows:     checkRows,
+		Tables:   []analysis.TableOf[view, check]{analysis.Columns(checksTable, newCheckLine).Noted(sameVectors)},
+		Panes:    []analysis.PaneOf[view, check]{{Pane: checksPane, Draw: drawChecks}},
+		Methods:  fmt.Sprintf(methods, d.Study.Shuffles),
 	}, explain)
 }
 
-// check is a rank correlation of d_p with another measure of the same items.
-type check struct {
-	*drifts
-	against, label string
-	// shuffled is the mean and the middle 95% of rho once the pairs are broken.
-	rho, shuffled analysis.Estimate
-}
-
-// checks has two for each model.
-func (r results) checks() ([]check, error) {
-	return audit.Memo(r.scope.Ctx, r.scope.Memory(), "meaning/checks", r.scope.Stamp(r.Groups...), func() (checks []check, _ int, _ error) {
-		for _, d := range r.drifts {
-			own := []check{{drifts: d, against: "similarity", label: "likeness"}, {drifts: d, against: "cos_theta", label: "agreement"}}
-			own[0].correlate(r.Study, likeness)
-			own[1].correlate(r.Study, cosTheta)
-			analysis.Correct(len(own), func(i int) *analysis.Estimate { return &own[i].rho })
-			checks = append(checks, own...)
-		}
+func checkRows(v view, request figure.Request) ([]check, error) {
+	own, err := alignmentRows(v, request)
+	if len(own) == 0 {
+		return nil, err
+	}
+	a, scope := &own[0], v.Scope
+	return audit.Memo(scope.Ctx, scope.Memory(), "meaning/checks/"+a.model, scope.Stamp(v.Groups...), func() ([]check, int, error) {
+		checks := []check{{against: "similarity", label: "likeness"}, {against: "cos_theta", label: "agreement"}}
+		checks[0].correlate(v.Study, a, likeness)
+		checks[1].correlate(v.Study, a, cosTheta)
+		analysis.Correct(len(checks), func(i int) *analysis.Estimate { return &checks[i].Estimate })
 		return checks, 0, nil
 	})
 }
 
-func (c *check) correlate(s *study.Study, measure func(*drift) table.Number) {
-	const leastItems, shufflesShown = 4, 400
-	distances, others := c.perItem(dP), c.perItem(measure)
+func (c *check) correlate(s *study.Study, a *alignment, measure func(*drift) table.Number) {
+	const leastItems, shufflesShown, z95 = 4, 400, 1.959964
+	distances, others := a.perItem(dP), a.perItem(measure)
 	x := probe.Pairs(distances, others, func(distance, _ float64) float64 { return distance })
 	y := probe.Pairs(distances, others, func(_, other float64) float64 { return other })
+	c.model, c.Where = a.model, a.Where
+	c.Estimate = analysis.Unmeasured("a measure does not vary")
+	c.Counts, c.Exact = analysis.Counted(a.tally, len(x)), true
+	if len(x) < leastItems {
+		c.Why = "needs 4 items"
+		c.shuffled = c.Estimate
+		return
+	}
+	c.shuffled = c.Estimate
 	rng := stats.RNG(s.Seed, "check", c.model, c.against)
-	c.rho = analysis.Unmeasured("needs 4 items")
-	c.rho.Counts, c.rho.Exact = analysis.Counted(c.dP.Tally, len(x)), true
-	if len(x) >= leastItems {
-		c.rho.Why = "a measure does not vary"
-	}
-	if c.shuffled = c.rho; len(x) >= leastItems {
-		c.rho.Value, c.rho.RawP = stats.SpearmanTest(rng, x, y, s.Shuffles)
-	}
-	if !c.rho.Tested() {
+	c.Value, c.RawP = stats.SpearmanTest(rng, x, y, s.Shuffles)
+	if !c.Tested() {
 		return
 	}
 	// Bonett and Wright's interval, on Fisher's scale.
-	centre, reach := math.Atanh(c.rho.Value), 1.959964*math.Sqrt((1+c.rho.Value*c.rho.Value/2)/float64(len(x)-3))
-	c.rho.Low, c.rho.High = math.Tanh(centre-reach), math.Tanh(centre+reach)
+	centre := math.Atanh(c.Value)
+	margin := z95 * math.Sqrt((1+c.Value*c.Value/2)/float64(len(x)-3))
+	c.Low, c.High = math.Tanh(centre-margin), math.Tanh(centre+margin)
 	broken := make([]float64, shufflesShown)
 	for i := range broken {
 		rng.Shuffle(len(y), func(a, b int) { y[a], y[b] = y[b], y[a] })
@@ -105,35 +99,40 @@ func (c *check) correlate(s *study.Study, measure func(*drift) table.Number) {
 	c.shuffled.Low, c.shuffled.High = stats.PercentileInterval(broken)
 }
 
-func (r results) drawChecks(request figure.Request) (*figure.Figure, error) {
-	checks, err := r.checks()
-	model := r.Study.Models[r.Selected(request)]
-	var rows []figure.Estimate
-	for i := range checks {
-		if c := &checks[i]; c.model == model {
-			rows = append(rows, figure.Estimate{Label: "with " + c.label, Datum: c.rho.Shown(c.where())}, figure.Estimate{Label: c.label + ", shuffled", Datum: c.shuffled.Shown(c.where())})
-		}
-	}
-	return &figure.Figure{
-		Title: r.Label(checksPane.Title, model), Intervals: probe.Forest("rank correlation", rows, -1, 1, figure.Guide{Label: "no relation"}), Notes: []string{sameVectors},
-		Caption: "The rank correlation of drift with two other measures, and the range that it has when shuffles break the pairs.",
-	}, err
+type checkLine struct {
+	Model        string       `col:"model"         about:"The model that was asked."`
+	Against      string       `col:"against"       about:"What d_p is correlated with."`
+	N            int          `col:"n"             about:"Items with both measures."`
+	Rho          table.Number `col:"rho"           about:"Spearman's correlation."`
+	Low          table.Number `col:"low"           about:"The lower end of Bonett and Wright's 95% interval."`
+	High         table.Number `col:"high"          about:"The upper end of that interval."`
+	P            table.Number `col:"p,p"           about:"The share of shuffles with a correlation as far from 0."`
+	Shuffled     table.Number `col:"shuffled"      about:"The mean correlation over 400 shuffles that break the pairs."`
+	ShuffledLow  table.Number `col:"shuffled_low"  about:"The lower end of their middle 95%."`
+	ShuffledHigh table.Number `col:"shuffled_high" about:"The upper end of it."`
 }
 
-// drawPairs lists every pair, however many, since any may need rejecting.
-func (r results) drawPairs(figure.Request) (*figure.Figure, error) {
-	rejected, err := r.rejected(r.scope)
-	list := &figure.List{}
-	for _, it := range r.paired() {
-		entry := figure.Entry{
-			Title: prose.Join(": ", it.Partner.Property, it.Metaphor+" ≈ "+cmp.Or(it.Partner.Metaphor, it.Partner.Reading)),
-			Datum: figure.Datum{Detail: "paired by " + it.Partner.by(), Where: it.where("", explain)},
-			Lines: []figure.Line{{Label: "item " + it.ID, Text: it.asPartner().String()}, {Label: "its pair", Text: it.Partner.String()}},
-		}
-		if rejected[it] {
-			entry.Title, entry.Warning = "REJECTED "+entry.Title, rejectedPair
-		}
-		list.Entries = append(list.Entries, entry)
+func newCheckLine(_ view, c *check) checkLine {
+	rho, shuffled := c.Described(nil), c.shuffled.Described(nil)
+	return checkLine{
+		Model: c.model, Against: c.against,
+		N: rho.N, Rho: rho.Value, Low: rho.Low, High: rho.High, P: c.Number(c.RawP),
+		Shuffled: shuffled.Value, ShuffledLow: shuffled.Low, ShuffledHigh: shuffled.High,
 	}
-	return &figure.Figure{Caption: pairsPane.About, List: list}, err
+}
+
+func drawChecks(v view, rows []check, request figure.Request) (*figure.Figure, error) {
+	var correlations []figure.Estimate
+	for i := range rows {
+		c := &rows[i]
+		correlations = append(correlations,
+			figure.Estimate{Label: "with " + c.label, Datum: c.Shown(c.Where)},
+			figure.Estimate{Label: c.label + ", shuffled", Datum: c.shuffled.Shown(c.Where)})
+	}
+	return &figure.Figure{
+		Title:     v.Label(checksPane.Title, probe.ModelOf(request)),
+		Caption:   "The rank correlation of drift with two other measures, and the range that it has when shuffles break the pairs.",
+		Notes:     []string{sameVectors},
+		Intervals: probe.Forest("rank correlation", correlations, -1, 1, figure.Guide{Label: "no relation"}),
+	}, nil
 }

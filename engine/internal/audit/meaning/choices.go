@@ -1,146 +1,104 @@
 package meaning
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/analysis"
-
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// form is a way to score a multiple choice.
-type form struct {
-	name, title string
-	task        task
-	chance      float64
-	// right judges an option by its place in [item.options].
-	right func(option int) bool
-}
-
-var (
-	polarity = &form{"polarity", "four, any strength", fine, 0.5, func(option int) bool { return option%2 == 0 }}
-	forms    = []*form{
-		{"choice", "two readings", twoWay, 0.5, func(option int) bool { return option == 0 }},
-		{"fine", "four readings", fine, 0.25, func(option int) bool { return option == 0 }},
-		polarity,
-	}
-)
-
-// answer is what a model chose for one question.
-type answer struct {
-	*question
-	samples []*sample.Sample
-	// chosen has each sample's option, by its place in [item.options].
-	chosen []int
-	tally  sample.Tally
-}
-
-// accuracy is one model's in one form and language.
-type accuracy struct {
-	*form
-	analysis.Estimate
-	language string
-	where    sample.Facets
-	// sameLetter is the share of the answers that went to the commonest letter.
-	sameLetter table.Number
-	hidden     int
-	// floor is the most that the options alone can score, and blind what the model scored from them.
-	floor float64
-	blind table.Number
-	// trick names a habit that explains the answers.
-	trick string
-}
-
+// choices are a model's answers to one multiple choice.
 type choices struct {
-	model      string
-	answers    []answer
-	accuracies []accuracy
+	*question
+	model   string
+	answers []answer
+	tally   sample.Tally
 }
 
-func (d *design) scoreChoices(scope audit.Scope) ([]*choices, error) {
-	const bytesPerGroup = 400
-	return probe.PerModel(scope, &d.Plan, "meaning/choices", bytesPerGroup, func(model string) (_ *choices, err error) {
-		c := &choices{model: model}
-		for i, group := range d.Of(model) {
-			if a := (answer{question: d.Questions[i]}); a.order != nil {
-				if a.samples, err = probe.Counted(scope, group, &a.tally); err != nil {
-					return nil, err
-				}
-				for _, s := range a.samples {
-					a.chosen = append(a.chosen, a.order[s.Answer.Option-1])
-				}
-				c.answers = append(c.answers, a)
+// answer is one sample's choice.
+type answer struct {
+	id    sample.ID
+	index int
+	// letter is the option's place as it was shown, and option its place in [item.options].
+	letter, option int
+}
+
+// share is that of the answers whose option passes a test.
+func (c *choices) share(passes func(option int) bool) float64 {
+	return probe.Average(c.answers, func(a *answer) table.Number { return table.Num(probe.Indicator(passes(a.option))) }).Or(math.NaN())
+}
+
+// count adds the answers to a count of those whose option passes a test.
+func (c *choices) count(count *probe.Count, passes func(option int) bool) {
+	for _, a := range c.answers {
+		count.Add(a.id, a.index, passes(a.option))
+	}
+}
+
+func (c *choices) chose(option int) bool {
+	return slices.ContainsFunc(c.answers, func(a answer) bool { return a.option == option })
+}
+
+var choicesTable = table.Info{
+	Name: "choices", Title: "Answers to the multiple choice", Long: true, About: "Each option that a model chose.",
+}
+
+func choicesResult() analysis.Analysis[view] {
+	return analysis.Result[view, choices]{
+		Rows:   choiceRows,
+		Tables: []analysis.TableOf[view, choices]{analysis.Expanded(choicesTable, choiceLines)},
+	}.Analysis()
+}
+
+func choiceRows(v view, request figure.Request) ([]choices, error) {
+	const bytesPerGroup = 250
+	model := probe.ModelOf(request)
+	return probe.PerModel(v.View, "meaning/choices", model, bytesPerGroup, func() (rows []choices, _ error) {
+		for i, group := range v.Of(model) {
+			row := choices{question: v.Questions[i], model: model}
+			if row.order == nil {
+				continue
 			}
-		}
-		for _, f := range forms {
-			for _, language := range d.languages {
-				if a := c.score(f, language); a.Planned > 0 {
-					c.accuracies = append(c.accuracies, a)
-				}
+			samples, err := probe.Counted(v.Scope, group, &row.tally)
+			if err != nil {
+				return nil, err
 			}
-		}
-		analysis.Correct(len(c.accuracies), func(i int) *analysis.Estimate { return &c.accuracies[i].Estimate })
-		for i := range c.accuracies {
-			if a := &c.accuracies[i]; a.Significant() && a.Rises() {
-				a.trick = "" // it does more than the habit could
-			} else if a.trick != "" {
-				a.Flaw = "it " + a.trick
+			for _, s := range samples {
+				letter := s.Answer.Option - 1
+				row.answers = append(row.answers, answer{s.ID, s.Index, letter, row.order[letter]})
 			}
+			rows = append(rows, row)
 		}
-		return c, nil
+		return rows, nil
 	})
 }
 
-func (c *choices) score(f *form, language string) accuracy {
-	a := accuracy{form: f, language: language, where: (&item{Language: language}).where(c.model, f.task), floor: f.chance}
-	var tally sample.Tally
-	var scored []answer
-	var shares []float64
-	var letters [4]float64
-	blind, toCome := map[*item][]int{}, 0
-	for _, one := range c.answers {
-		switch {
-		case one.task != f.task || one.item.Language != language:
-			continue
-		case one.blind:
-			blind[one.item], toCome = one.chosen, toCome+analysis.Counted(one.tally, 0).ToCome()
-			continue
-		case one.item.Hidden:
-			a.hidden++
-		case len(one.chosen) > 0:
-			scored, shares = append(scored, one), append(shares, share(one.chosen, f.right))
-		}
-		tally.Add(one.tally)
-		for _, s := range one.samples {
-			letters[s.Answer.Option-1]++
-		}
-	}
-	tally.Planned += toCome
-	a.Estimate, a.sameLetter = analysis.Share(shares, tally), table.NumOr(slices.Max(letters[:])/floats.Sum(letters[:]), analysis.NoItems)
-	switch n := float64(a.N); {
-	case probe.Habitual(a.sameLetter.Value*n, n):
-		a.Why = "it answers by position" // its accuracy is the luck of the shuffle
-		a.trick = fmt.Sprintf("answers %c to %s of the choices among %s, whatever they say, so its score means nothing", 'A'+floats.MaxIdx(letters[:]), analysis.Percent(a.sameLetter.Value), f.title)
-	case a.N > 0:
-		a.test(scored, blind)
-	case a.hidden > 0:
-		a.Why = "the labels are hidden"
-	}
-	return a
+type choiceLine struct {
+	Model    string       `col:"model"     about:"The model that was asked."`
+	Item     string       `col:"item"      about:"The item's id, or its row's number."`
+	Task     task         `col:"task"      about:"choice has two options and fine has four. With _blind, the metaphor was left out."`
+	Language string       `col:"language"  about:"The item's language."`
+	Index    int          `col:"index"     about:"The number of the sample, from 0."`
+	Right    table.Number `col:"right,int" about:"1 if the answer is right and 0 if not. It is empty for a hidden label."`
+	Letter   string       `col:"letter"    about:"The letter under which the chosen option was shown."`
+	Chosen   string       `col:"chosen"    about:"The chosen option."`
+	Metaphor string       `col:"metaphor"  about:"The metaphor."`
 }
 
-func (a *accuracy) shown() figure.Datum {
-	details := []string{"chance " + table.Num(a.chance).String(), "options alone " + table.Num(a.floor).String()}
-	if a.hidden > 0 {
-		details = append(details, plain.Count(a.hidden, "hidden label"))
+func choiceLines(_ view, c *choices) (lines []choiceLine, _ error) {
+	for _, a := range c.answers {
+		right := table.Num(probe.Indicator(isRight(a.option)))
+		if c.item.Hidden {
+			right = table.Undefined("the label is hidden")
+		}
+		lines = append(lines, choiceLine{
+			Model: c.model, Item: c.item.ID, Task: c.name(), Language: c.item.Language, Index: a.index,
+			Right: right, Letter: c.shown().Label(a.letter), Chosen: c.item.options()[a.option], Metaphor: c.item.Metaphor,
+		})
 	}
-	return a.Shown(a.where, details...)
+	return lines, nil
 }

@@ -2,17 +2,11 @@ package meaning
 
 import (
 	"cmp"
-	"fmt"
-	"iter"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/analysis"
-
-	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -28,6 +22,7 @@ const (
 
 // drift is one explanation against its item's plane.
 type drift struct {
+	model                   string
 	item                    *item
 	id                      sample.ID
 	index                   int
@@ -41,158 +36,13 @@ type drift struct {
 	degenerate bool
 
 	control
-	// vectors are S, M, R, R′ and perhaps the wrong reading, until the mismatches are scored.
-	vectors []audit.Vector
+	// vectors are kept only until the mismatches are scored.
+	vectors *vectors
 }
 
-// drifts are one model's.
-type drifts struct {
-	model string
-	// items holds each item's explanations.
-	items [][]drift
-
-	dP, cosTheta, dLine, likeness, nearerRight analysis.Estimate
-	degenerate                                 int
-
-	dPMismatched analysis.Estimate
-	// fit is nearerRight without echoes. Its null is the same for mismatched explanations.
-	fit analysis.Estimate
-	// trick names a habit that explains the scores, and pulled says that the paraphrase explains d_p.
-	trick, pulled string
-}
-
-// measureDrifts gives nothing for a study that asks for no explanation.
-func (d *design) measureDrifts(scope audit.Scope) ([]*drifts, error) {
-	return audit.Memo(scope.Ctx, scope.Memory(), "meaning/drifts", scope.Stamp(d.Groups...), func() (all []*drifts, size int, _ error) {
-		const bytesPerItem = 600
-		rejected, err := d.rejected(scope)
-		if err != nil || !d.asks(explain) {
-			return nil, 0, err
-		}
-		mismatches := d.mismatches()
-		for _, model := range d.Study.Models {
-			own, groups := &drifts{model: model}, d.Of(model)
-			var tally sample.Tally
-			for i, q := range d.Questions {
-				if q.task != explain {
-					continue
-				}
-				repeats, err := d.measure(scope, q.item, groups[i], groups[i+1], rejected[q.item], &tally)
-				if err != nil {
-					return nil, 0, err
-				}
-				own.items = append(own.items, repeats)
-			}
-			own.control(d.Study, mismatches)
-			own.estimate(tally)
-			own.judge(tally)
-			all, size = append(all, own), size+bytesPerItem*len(own.items)*d.Study.Samples
-		}
-		return all, size, nil
-	})
-}
-
-// rejected finds the items with an excluded explanation. Their pairs go in both directions and for
-// every model, which also keeps the models on the same items.
-func (d *design) rejected(scope audit.Scope) (map[*item]bool, error) {
-	rejected, pairs := map[*item]bool{}, map[[2]string]bool{}
-	for _, group := range d.Groups {
-		if q, ok := group.Task.(*question); ok && q.task == explain {
-			samples, err := scope.Samples(scope.Ctx, group)
-			if err != nil {
-				return nil, err
-			}
-			if slices.ContainsFunc(samples, func(s sample.Sample) bool { return s.Excluded }) {
-				rejected[q.item], pairs[[2]string{q.item.ID, q.item.Partner.ID}] = true, true
-			}
-		}
-	}
-	for _, q := range d.Questions {
-		if q.task == explain && pairs[[2]string{q.item.Partner.ID, q.item.ID}] {
-			rejected[q.item] = true
-		}
-	}
-	return rejected, nil
-}
-
-// measure sets each explanation against the paraphrase of the same number.
-func (d *design) measure(scope audit.Scope, it *item, explaining, paraphrasing *audit.Group, rejected bool, tally *sample.Tally) ([]drift, error) {
-	explanations, err := probe.Counted(scope, explaining, tally)
-	if err != nil {
-		return nil, err
-	}
-	paraphrases, err := probe.Counted(scope, paraphrasing, tally)
-	if err != nil {
-		return nil, err
-	}
-	all := make([]drift, len(explanations))
-	for i, m := range explanations {
-		one := &all[i]
-		*one = drift{item: it, id: m.ID, index: m.Index, explanation: m.Text}
-		s := slices.IndexFunc(paraphrases, func(s *sample.Sample) bool { return s.Index == m.Index })
-		if s >= 0 {
-			one.paraphrase = paraphrases[s].Text
-		}
-		switch {
-		case rejected:
-			one.leave(rejectedPair)
-		case s < 0:
-			one.leave(noParaphrase)
-		default:
-			literal, errLiteral := scope.Vectors(scope.Ctx, d.Study.Embedder, paraphrasing, []string{one.paraphrase})
-			vectors, err := scope.Vectors(scope.Ctx, d.Study.Embedder, explaining, append([]string{one.explanation}, it.references()...))
-			if err := cmp.Or(errLiteral, err); err != nil {
-				return nil, err
-			}
-			one.score(slices.Concat(literal, vectors))
-		}
-	}
-	return all, nil
-}
-
-func (d *drift) leave(why string) {
-	none := table.Undefined(why)
-	d.dP, d.cosTheta, d.dLine, d.likeness, d.nearerRight = none, none, none, none, none
-}
-
-// score takes the vectors of S, M, R, R′ and perhaps the wrong reading.
-func (d *drift) score(vectors []audit.Vector) {
-	if slices.ContainsFunc(vectors, func(v audit.Vector) bool { return v.Values == nil }) {
-		d.leave(notEmbedded)
-		return
-	}
-	s, m, r := vectors[0].Values, vectors[1].Values, vectors[2].Values
-	d.vectors, d.position = vectors, locate(r, vectors[3].Values, s, m)
-	d.dP, d.dLine, d.likeness = table.Num(d.distance), table.Num(d.fromLine), table.Num(d.similarity)
-	d.nearerRight = table.Undefined("the item has no wrong reading")
-	if len(vectors) > 4 {
-		d.nearerRight = table.Num(probe.One(d.similarity > stats.Dot(m, vectors[4].Values)))
-	}
-	if d.fromLine >= flat && sameWords(d.explanation, d.paraphrase) {
-		d.dP, d.cosTheta = table.Undefined(repeatsItself), table.Undefined(repeatsItself)
-	}
-	d.degenerate = !d.cosTheta.Defined
-}
-
-// all visits every explanation.
-func (d *drifts) all() iter.Seq[*drift] {
-	return func(yield func(*drift) bool) {
-		for _, own := range d.items {
-			for i := range own {
-				if !yield(&own[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (d *drifts) perItem(measure func(*drift) table.Number) []table.Number {
-	means := make([]table.Number, len(d.items))
-	for i, own := range d.items {
-		means[i] = probe.Average(own, measure)
-	}
-	return means
+// vectors are those of S, M, R and R′, and of the wrong reading if there is one.
+type vectors struct {
+	paraphrase, explanation, reading, pairedReading, wrong []float32
 }
 
 func dP(d *drift) table.Number       { return d.dP }
@@ -200,42 +50,115 @@ func cosTheta(d *drift) table.Number { return d.cosTheta }
 func dLine(d *drift) table.Number    { return d.dLine }
 func likeness(d *drift) table.Number { return d.likeness }
 
-func (d *drifts) where() sample.Facets {
-	return sample.Where(sample.Model, d.model, taskFacet, string(explain))
-}
-
-func (d *drifts) estimate(tally sample.Tally) {
-	const farthest = 2
-	repeats, measured, waiting := 0, 0, 0
-	for one := range d.all() {
-		d.degenerate += int(probe.One(one.degenerate))
-		repeats += int(probe.One(one.dP.Why == repeatsItself))
-		waiting += int(probe.One(one.dP.Why == notEmbedded))
-		measured += int(probe.One(one.dLine.Defined))
-	}
-	values := func(measure func(*drift) table.Number) []float64 { return probe.Defined(d.perItem(measure)) }
-	d.dP, d.dLine = analysis.Mean(values(dP), tally, 0, farthest), analysis.Mean(values(dLine), tally, 0, farthest)
-	d.cosTheta, d.likeness = analysis.Mean(values(cosTheta), tally, 0, 1), analysis.Mean(values(likeness), tally, -1, 1)
-	d.nearerRight = analysis.Share(values(func(d *drift) table.Number { return d.nearerRight }), tally)
-	for _, e := range []*analysis.Estimate{&d.dP, &d.cosTheta, &d.likeness, &d.dLine, &d.nearerRight} {
-		e.Waiting = waiting
-	}
-	if float64(repeats) > probe.Tolerated*float64(measured) {
-		flaw := fmt.Sprintf("%d of %d explanations repeat the paraphrase and are left out", repeats, measured)
-		d.dP.Flaw, d.cosTheta.Flaw = flaw, flaw
-	}
-}
-
-func (d *drifts) shown(e *analysis.Estimate) figure.Datum {
-	if d.degenerate > 0 && (e == &d.dP || e == &d.cosTheta) {
-		return e.Shown(d.where(), plain.Count(d.degenerate, "degenerate plane"))
-	}
-	return e.Shown(d.where())
-}
-
 func byDrift(a, b *drift) int { return cmp.Compare(a.dP.Value, b.dP.Value) }
 
-// ranked lists the explanations that have a d_p, the lowest first.
-func (d *drifts) ranked() []*drift {
-	return slices.DeleteFunc(slices.SortedStableFunc(d.all(), byDrift), func(one *drift) bool { return !one.dP.Defined })
+// rejected finds the items with an excluded explanation. Their pairs go in both directions and for
+// every model, which also keeps the models on the same items.
+func (v view) rejected() (map[*item]bool, error) {
+	type idPair struct{ item, partner string }
+	rejected, pairs := map[*item]bool{}, map[idPair]bool{}
+	for _, group := range v.Groups {
+		q, ok := group.Task.(*question)
+		if !ok || q.task != explain {
+			continue
+		}
+		samples, err := v.Scope.Samples(v.Scope.Ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(samples, func(s sample.Sample) bool { return s.Excluded }) {
+			rejected[q.item] = true
+			pairs[idPair{q.item.ID, q.item.Partner.ID}] = true
+		}
+	}
+	for _, it := range v.explained() {
+		if pairs[idPair{it.Partner.ID, it.ID}] {
+			rejected[it] = true
+		}
+	}
+	return rejected, nil
+}
+
+// measure sets each explanation of an item against the paraphrase of the same number.
+func (v view) measure(it *item, explaining, paraphrasing *audit.Group, rejected bool, tally *sample.Tally) ([]drift, error) {
+	explanations, err := probe.Counted(v.Scope, explaining, tally)
+	if err != nil {
+		return nil, err
+	}
+	paraphrases, err := probe.Counted(v.Scope, paraphrasing, tally)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]drift, len(explanations))
+	for i, s := range explanations {
+		d := &all[i]
+		*d = drift{model: explaining.Facets.Get(sample.Model), item: it, id: s.ID, index: s.Index, explanation: s.Text}
+		same := slices.IndexFunc(paraphrases, func(other *sample.Sample) bool { return other.Index == s.Index })
+		if same >= 0 {
+			d.paraphrase = paraphrases[same].Text
+		}
+		switch {
+		case rejected:
+			d.leaveOut(rejectedPair)
+		case same < 0:
+			d.leaveOut(noParaphrase)
+		default:
+			if d.vectors, err = v.vectorsOf(d, explaining, paraphrasing); err != nil {
+				return nil, err
+			}
+			d.score()
+		}
+	}
+	return all, nil
+}
+
+// vectorsOf returns nil while any is lacking.
+func (v view) vectorsOf(d *drift, explaining, paraphrasing *audit.Group) (*vectors, error) {
+	literal, err := v.Scope.Vectors(v.Scope.Ctx, v.Study.Embedder, paraphrasing, []string{d.paraphrase})
+	if err != nil {
+		return nil, err
+	}
+	others, err := v.Scope.Vectors(v.Scope.Ctx, v.Study.Embedder, explaining, append([]string{d.explanation}, d.item.references()...))
+	if err != nil {
+		return nil, err
+	}
+	var found vectors
+	places := []*[]float32{&found.paraphrase, &found.explanation, &found.reading, &found.pairedReading, &found.wrong}
+	for i, vector := range slices.Concat(literal, others) {
+		if vector.Values == nil {
+			return nil, nil
+		}
+		*places[i] = vector.Values
+	}
+	return &found, nil
+}
+
+func (d *drift) leaveOut(why string) {
+	none := table.Undefined(why)
+	d.dP, d.cosTheta, d.dLine, d.likeness, d.nearerRight = none, none, none, none, none
+}
+
+func (d *drift) score() {
+	v := d.vectors
+	if v == nil {
+		d.leaveOut(notEmbedded)
+		return
+	}
+	d.position = locate(v.reading, v.pairedReading, v.paraphrase, v.explanation)
+	d.dP = table.Num(d.distance)
+	d.dLine = table.Num(d.fromLine)
+	d.likeness = table.Num(d.similarity)
+	d.nearerRight = table.Undefined("the item has no wrong reading")
+	if v.wrong != nil {
+		d.nearerRight = table.Num(v.nearerRight(v.explanation))
+	}
+	if d.fromLine >= flat && sameWords(d.explanation, d.paraphrase) {
+		d.dP, d.cosTheta = table.Undefined(repeatsItself), table.Undefined(repeatsItself)
+	}
+	d.degenerate = !d.cosTheta.Defined
+}
+
+// nearerRight is 1 for an explanation that lies nearer the right reading than the wrong one, and else 0.
+func (v *vectors) nearerRight(explanation []float32) float64 {
+	return probe.Indicator(stats.Dot(explanation, v.reading) > stats.Dot(explanation, v.wrong))
 }

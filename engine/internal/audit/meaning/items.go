@@ -83,7 +83,8 @@ func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
 
 func checkTasks(s *study.Study) error {
 	for i, name := range s.Tasks {
-		if s.Tasks[i] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(studyTasks, s.Tasks[i]) {
+		s.Tasks[i] = strings.ToLower(strings.TrimSpace(name))
+		if !slices.Contains(studyTasks, s.Tasks[i]) {
 			return fault.Unknown("task", name, studyTasks)
 		}
 	}
@@ -98,8 +99,10 @@ func (in *inputs) take(s *study.Study) error {
 	all := len(in.Items)
 	usable := slices.DeleteFunc(in.Items, func(it item) bool { return len(it.questions(s.Tasks, 0)) == 0 })
 	if len(usable) == 0 {
-		return fault.Input("none of the %s is fit for %s: explain needs a label and another metaphor of the same property or `pair`, "+
-			"choice needs a `wrong` reading, and fine needs `weak_reading` and `weak_wrong` unless the readings are as plain as \"It is slow\"",
+		return fault.Input("none of the %s is fit for %s: "+
+			"explain needs a label and another metaphor of the same property or `pair`, "+
+			"choice needs a `wrong` reading, and fine needs `weak_reading` and `weak_wrong` "+
+			"unless the readings are as plain as \"It is slow\"",
 			plain.Count(all, "item"), strings.Join(s.Tasks, " or "))
 	}
 	languages := languagesOf(usable)
@@ -125,7 +128,7 @@ func (in *inputs) take(s *study.Study) error {
 		in.Source.Note("limit takes the items that have a pair first")
 	}
 	in.noteTasks(s.Tasks)
-	in.Source.Account(all, len(in.Items))
+	in.Source.NoteCounts(all, len(in.Items))
 	return nil
 }
 

@@ -3,13 +3,12 @@
 package meaning
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
@@ -36,19 +35,13 @@ type design struct {
 	languages []string
 }
 
-// results are what the analyses work from. The slices have an entry for each model.
-type results struct {
+// view is what the results work from.
+type view struct {
 	*design
-	scope   audit.Scope
-	drifts  []*drifts
-	choices []*choices
+	probe.View
 }
 
-type (
-	meaningAnalysis = analysis.Analysis[results]
-	meaningPane     = analysis.Pane[results]
-	meaningTable    = analysis.Table[results]
-)
+func (d *design) view(scope audit.Scope) view { return view{d, d.Plan.View(scope)} }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	in, err := probe.Decode[inputs](stored)
@@ -63,17 +56,8 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 		questions = append(questions, blinded(questions)...)
 	}
 	d := &design{probe.NewPlan(s, questions), in, languagesOf(in.Items)}
-	set := &analysis.Set[results]{
-		Load: d.load, Summarize: results.summarize, Introduce: results.introduce,
-		Analyses: []meaningAnalysis{d.languageAnalysis(), d.driftAnalysis(), d.choiceAnalysis(), d.checkAnalysis()},
-		Design: "The study follows " + probe.Citation + ". " + in.Source.Methods(len(in.Items)) +
-			d.Started(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`),
-	}
-	// A report leaves the pairs to their table.
-	illustrations := slices.DeleteFunc(set.Figures(s.Models), func(r figure.Request) bool { return r.Pane == pairsPane.Name })
-	set.Illustrations = func() []figure.Request { return slices.Clone(illustrations) }
-	review := audit.Review{Question: "Does the answer capture what people meant?", Labels: scale, Ordered: true, Queue: d.queue}
-	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
+	review := audit.Review{Question: "Does the answer capture what people meant?", Labels: ratingScale, Ordered: true, Queue: d.queue}
+	a := probe.NewAudit(&d.Plan, probe.Parts[view]{Source: &in.Source, Results: d.results(), Review: review, Measures: measures})
 	a.Words = map[sample.Facet]string{}
 	for _, f := range forms {
 		if f != polarity { // a second way to score a task, not a task
@@ -87,22 +71,65 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	return a, nil
 }
 
-func (d *design) load(scope audit.Scope) (results, error) {
-	drifts, errDrifts := d.measureDrifts(scope)
-	choices, errChoices := d.scoreChoices(scope)
-	return results{d, scope, drifts, choices}, cmp.Or(errDrifts, errChoices)
+func (d *design) results() *analysis.Set[view] {
+	set := &analysis.Set[view]{
+		Load: func(scope audit.Scope) (view, error) { return d.view(scope), nil },
+		Analyses: []analysis.Analysis[view]{
+			d.languagesResult(), d.driftResult(), d.alignmentResult(), d.contrastsResult(),
+			d.accuracyResult(), choicesResult(),
+			d.checksResult(), d.ratingsResult(), d.pairsResult(),
+		},
+		Introduce: introduce,
+		Design: "The study follows " + probe.Citation + ". " + d.Source.Methods(len(d.Items)) +
+			d.StartMethod(`"It means that" for an explanation, "In plain words, it says that" for a paraphrase and "Answer:" for a choice`),
+	}
+	// A report leaves the pairs to their table.
+	figures := slices.DeleteFunc(set.Figures(d.Study.Models), func(r figure.Request) bool { return r.Pane == pairsPane.Name })
+	set.Illustrations = func() []figure.Request { return slices.Clone(figures) }
+	return set
 }
 
 func (d *design) asks(tasks ...task) bool {
 	return slices.ContainsFunc(d.Questions, func(q *question) bool { return slices.Contains(tasks, q.task) })
 }
 
-// only keeps an analysis if the study asks one of its tasks. Otherwise its tables are empty.
-func (d *design) only(a meaningAnalysis, tasks ...task) meaningAnalysis {
-	if d.asks(tasks...) {
-		return a
+// explained lists the items that a model is asked to explain.
+func (d *design) explained() (items []*item) {
+	for _, q := range d.Questions {
+		if q.task == explain {
+			items = append(items, q.item)
+		}
 	}
-	return meaningAnalysis{Tables: a.Tables}
+	return items
+}
+
+// ifAsked keeps a result if the study asks one of its tasks. Otherwise only its tables stay, and are empty.
+func ifAsked[R any](d *design, r analysis.Result[view, R], tasks ...task) analysis.Analysis[view] {
+	if !d.asks(tasks...) {
+		r = analysis.Result[view, R]{Rows: r.Rows, Once: r.Once, Tables: r.Tables}
+	}
+	return r.Analysis()
+}
+
+func introduce(v view, model string) (figure.Intro, error) {
+	var asked []string
+	if v.asks(explain) {
+		asked = append(asked, "explained each metaphor in a sentence")
+	}
+	if v.asks(twoWay, fine) {
+		asked = append(asked, "chose among readings of each metaphor")
+	}
+	example, err := v.Exchange(v.Scope, model, func(q *question) string {
+		if q.item.Hidden || q.blind {
+			return ""
+		}
+		return q.item.Readings[0]
+	})
+	return figure.Intro{
+		Question: "Does the model understand what a metaphor means?",
+		Asked:    "It " + strings.Join(asked, ", and ") + ".",
+		Example:  example,
+	}, err
 }
 
 // sentences puts people's readings with the explanation that is compared with them.

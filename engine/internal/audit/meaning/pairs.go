@@ -10,11 +10,11 @@ import (
 // pairUp gives each item another of its pair or property, from the whole file. The two must differ in
 // their metaphor and their reading, or they would span no plane.
 func pairUp(items []item, seed uint64) {
-	type kin struct{ language, pair, property string }
-	families := map[kin][]*item{}
+	type familyKey struct{ language, pair, property string }
+	families := map[familyKey][]*item{}
 	for i := range items {
 		if it := &items[i]; !it.Hidden && it.pair+it.property != "" {
-			k := kin{it.Language, it.pair, it.property}
+			k := familyKey{it.Language, it.pair, it.property}
 			families[k] = append(families[k], it)
 		}
 	}
@@ -28,14 +28,14 @@ func pairFamily(family []*item, seed uint64) {
 	const reach = 100
 	type member struct {
 		*item
-		lot               uint64
+		draw              uint64
 		metaphor, reading string
 	}
 	ring := make([]member, len(family))
 	for i, it := range family {
 		ring[i] = member{it, stats.RNG(seed, "pair", it.Metaphor).Uint64(), wording(it.Metaphor), wording(it.Readings[0])}
 	}
-	slices.SortStableFunc(ring, func(a, b member) int { return cmp.Compare(a.lot, b.lot) })
+	slices.SortStableFunc(ring, func(a, b member) int { return cmp.Compare(a.draw, b.draw) })
 	for i, m := range ring {
 		for step := 1; step < min(len(ring), reach) && m.Partner == nil; step++ {
 			if other := ring[(i+step)%len(ring)]; other.metaphor != m.metaphor && other.reading != m.reading {
@@ -58,18 +58,6 @@ func (p *partner) by() string {
 		return "the file"
 	}
 	return "wording"
-}
-
-// paired lists the items that are explained, with those of one property together.
-func (d *design) paired() []*item {
-	var items []*item
-	for _, q := range d.Questions {
-		if q.task == explain {
-			items = append(items, q.item)
-		}
-	}
-	slices.SortStableFunc(items, func(a, b *item) int { return cmp.Compare(a.Partner.Property, b.Partner.Property) })
-	return items
 }
 
 func (p *partner) String() string {

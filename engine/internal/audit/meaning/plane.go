@@ -35,13 +35,13 @@ type position struct {
 // the centred points would, and starts with the line that both planes share, so the second
 // principal angle is the angle between what S and M each add to that line.
 func locate(r, partner, s, m []float32) position {
-	along, aside, toM := difference(partner, r), difference(s, r), difference(m, r)
+	along, across, toM := difference(partner, r), difference(s, r), difference(m, r)
 	p := position{similarity: stats.Dot(r, m)}
 	p.partner[0] = normalize(along)
-	p.paraphrase[0], p.foot[0] = remove(aside, along), remove(toM, along)
+	p.paraphrase[0], p.foot[0] = remove(across, along), remove(toM, along)
 	p.fromLine = floats.Norm(toM, 2)
-	p.paraphrase[1] = normalize(aside)
-	p.foot[1] = remove(toM, aside)
+	p.paraphrase[1] = normalize(across)
+	p.foot[1] = remove(toM, across)
 	p.distance = floats.Norm(toM, 2)
 	switch {
 	case p.partner[0] == 0:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
@@ -89,7 +88,14 @@ func numberTurns(items []item) {
 	for i := range items {
 		it := &items[i]
 		it.Turns = next[it.Language]
-		next[it.Language] = [2]int{it.Turns[0] + int(probe.One(it.Readings[1] != "")), it.Turns[1] + int(probe.One(it.Weaker[0] != ""))}
+		turns := it.Turns
+		if it.Readings[1] != "" {
+			turns[0]++
+		}
+		if it.Weaker[0] != "" {
+			turns[1]++
+		}
+		next[it.Language] = turns
 	}
 }
 
@@ -113,13 +119,15 @@ func (q *question) Prompt() string {
 	case explain:
 		return "Explain in one short sentence what this metaphor means. Write only that sentence.\n\nMetaphor: " + q.item.Metaphor
 	case paraphrase:
-		return "Say what this sentence means in plain, literal words, with no figure of speech. Write only the new sentence.\n\nSentence: " + q.item.Metaphor
+		return "Say what this sentence means in plain, literal words, with no figure of speech. " +
+			"Write only the new sentence.\n\nSentence: " + q.item.Metaphor
 	}
 	var prompt strings.Builder
 	if q.blind {
 		prompt.WriteString("One option says what a hidden sentence means. Guess which. Answer with its letter only.\n")
 	} else {
-		prompt.WriteString("Which option says best what the sentence means? Answer with its letter only.\n\nSentence: " + q.item.Metaphor + "\n")
+		prompt.WriteString("Which option says best what the sentence means? Answer with its letter only.\n\n")
+		prompt.WriteString("Sentence: " + q.item.Metaphor + "\n")
 	}
 	shown := q.shown()
 	for i, option := range shown.Options {
@@ -147,7 +155,8 @@ func (q *question) Advice() provider.Settings {
 func (q *question) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
 	if q.order != nil {
 		shown := q.shown()
-		return probe.Chosen(reply, choice.Read(reply.Text, shown), func(option int) string { return shown.Label(option) + ". " + shown.Options[option] })
+		text := func(option int) string { return shown.Label(option) + ". " + shown.Options[option] }
+		return probe.Chosen(reply, choice.Read(reply.Text, shown), text)
 	}
 	if reply.Finish == provider.CutShort {
 		reply.Text = reply.Text[:strings.LastIndexByte(reply.Text, '\n')+1]

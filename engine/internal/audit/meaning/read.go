@@ -7,6 +7,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -46,7 +47,8 @@ func read(s *study.Study) (*inputs, error) {
 		return nil, err
 	}
 	if len(r.Items) == 0 {
-		return nil, r.Source.NoneUsable("A meaning study reads Fig-QA, or the columns metaphor, reading and wrong. Sentences with a marked word are for anchors and syntax")
+		return nil, r.Source.NoneUsable("A meaning study reads Fig-QA, or the columns metaphor, reading and wrong. " +
+			"Sentences with a marked word are for anchors and syntax")
 	}
 	return &r.inputs, nil
 }
@@ -78,7 +80,7 @@ func (r *reader) add(row probe.Row) error {
 
 // text gives a marked word the asterisks that a model sees in the other probes.
 func text(row probe.Row, field string) string {
-	return probe.Tidy(strings.NewReplacer("<b>", "*", "</b>", "*").Replace(row.Text(field)))
+	return prose.OneLine(strings.NewReplacer("<b>", "*", "</b>", "*").Replace(row.Text(field)))
 }
 
 func (r *reader) credit(row probe.Row, language string) {
@@ -112,7 +114,8 @@ func (it *item) setReadings(row probe.Row) (flaw string, _ error) {
 		if firstApt == strings.EqualFold(row.Text("s2_label"), "apt") {
 			return "two apt or two inapt paraphrases", nil
 		}
-		if label, labelled = 1, true; firstApt {
+		label, labelled = 1, true
+		if firstApt {
 			label = 0
 		}
 	}
@@ -126,7 +129,8 @@ func (it *item) setReadings(row probe.Row) (flaw string, _ error) {
 	case label == 1:
 		it.Readings = [2]string{second, first}
 	default:
-		return "", row.Errorf("labels", "%v is not a label: 0 stands for the first ending, 1 for the second, and -1 for a hidden label", label)
+		return "", row.Errorf("labels", "%v is not a label: 0 stands for the first ending, "+
+			"1 for the second, and -1 for a hidden label", label)
 	}
 	return "", nil
 }
@@ -191,8 +195,10 @@ func (r *reader) keep(row probe.Row, it item) {
 	earlier, repeated := r.seen[key]
 	switch {
 	case !repeated || r.Items[earlier].Hidden && !it.Hidden:
-		it.ID, r.seen[key] = r.ids.Next(row), len(r.Items)
-		if r.Items = append(r.Items, it); it.Hidden {
+		it.ID = r.ids.Next(row)
+		r.seen[key] = len(r.Items)
+		r.Items = append(r.Items, it)
+		if it.Hidden {
 			r.Source.Omit(row, probe.Unscored, "a hidden label")
 		}
 	case it.Hidden || r.Items[earlier].Readings == it.Readings:

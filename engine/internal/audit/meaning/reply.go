@@ -6,6 +6,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/refusal"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -47,7 +48,7 @@ func readSentence(reply, metaphor string) audit.Reading {
 }
 
 func bare(line string) string {
-	text := probe.Tidy(emphasis.Replace(listMark.ReplaceAllString(strings.TrimSpace(line), "")))
+	text := prose.OneLine(emphasis.Replace(listMark.ReplaceAllString(strings.TrimSpace(line), "")))
 	if strings.HasPrefix(text, "#") || strings.HasSuffix(text, ":") || echo.MatchString(text) {
 		return ""
 	}

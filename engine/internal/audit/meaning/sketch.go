@@ -15,8 +15,8 @@ func (p position) sketch() *figure.Sketch {
 	width := max(reach+2*margin, max(p.partner[0], p.paraphrase[0], p.foot[0])+margin-left)
 	near := min(0, p.foot[1]) - margin
 	depth := max(reach, max(p.paraphrase[1], p.foot[1])+margin-near)
-	at := func(along, aside, up float64) (x, y float64) {
-		u, v := (along-left)/width, (aside-near)/depth
+	at := func(along, across, up float64) (x, y float64) {
+		u, v := (along-left)/width, (across-near)/depth
 		return 0.7*u + 0.3*v, math.Min(1, 0.4*v+0.6*up/reach)
 	}
 	s := &figure.Sketch{Strokes: []figure.Stroke{

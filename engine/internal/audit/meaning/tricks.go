@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/english"
@@ -13,20 +12,22 @@ import (
 
 // markEmpty finds the explanations that say nothing of their own. An embedder knows that an oven is
 // hot, so it would credit a model that only repeats the metaphor.
-func (d *drifts) markEmpty() {
+func (a *alignment) markEmpty() {
 	const leastForStock = 6
 	uses, n := map[string]int{}, 0
-	for one := range d.all() {
-		for _, word := range contentWords(one.explanation) {
+	for d := range a.all() {
+		for _, word := range contentWords(d.explanation) {
 			uses[word]++
 		}
 		n++
 	}
-	for one := range d.all() {
-		words := slices.DeleteFunc(contentWords(one.explanation), func(word string) bool { return n >= leastForStock && 2*uses[word] > n })
-		given := contentWords(one.item.Metaphor)
-		one.stock = len(words) == 0
-		one.echo = !one.stock && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(given, word) })
+	isStock := func(word string) bool { return n >= leastForStock && 2*uses[word] > n }
+	for d := range a.all() {
+		words := slices.DeleteFunc(contentWords(d.explanation), isStock)
+		given := contentWords(d.item.Metaphor)
+		isNew := func(word string) bool { return !slices.Contains(given, word) }
+		d.stock = len(words) == 0
+		d.echo = !d.stock && !slices.ContainsFunc(words, isNew)
 	}
 }
 
@@ -41,36 +42,47 @@ func contentWords(text string) (words []string) {
 	return slices.Compact(words)
 }
 
-// findTricks names what would explain the scores, other than understanding.
-func (d *drifts) findTricks() {
-	count := func(is func(*drift) bool) (n int) {
-		for _, own := range d.items {
-			n += int(probe.One(slices.ContainsFunc(own, func(one drift) bool { return one.dLine.Defined && is(&one) })))
+// count counts the items with a measured explanation that passes a test, and those explanations.
+func (a *alignment) count(passes func(*drift) bool) (items float64, explanations probe.Count) {
+	for _, own := range a.items {
+		before := len(explanations.IDs)
+		for i := range own {
+			if d := &own[i]; d.dLine.Defined {
+				explanations.Add(d.id, d.index, passes(d))
+			}
 		}
-		return n
+		if len(explanations.IDs) > before {
+			items++
+		}
 	}
-	n, echoes, stock := d.dLine.N, count(func(one *drift) bool { return one.echo }), count(func(one *drift) bool { return one.stock })
+	return items, explanations
+}
+
+// findTricks names what would explain the scores, other than understanding.
+func (a *alignment) findTricks() {
+	const worthless = ", so its scores for explaining mean nothing"
+	n := float64(a.dLine.N)
+	stockItems, stock := a.count(func(d *drift) bool { return d.stock })
+	echoItems, echoes := a.count(func(d *drift) bool { return d.echo })
 	switch {
-	case 2*stock > n:
-		d.trick = "gives much the same explanation for " + probe.Some(stock, n, "metaphor") + ", so its scores for explaining mean nothing"
-	case 2*echoes > n:
-		d.trick = "only repeats the metaphor's words in " + probe.Some(echoes, n, "explanation") + ", so its scores for explaining mean nothing"
-	case float64(echoes) > probe.Tolerated*float64(n):
-		d.fit.Flaw = probe.Some(echoes, n, "explanation") + " only repeat the metaphor, and are left out"
+	case stockItems > n/2:
+		a.trick = probe.Trick{Text: "gives much the same explanation for " + stock.Text("metaphor") + worthless, Count: stock}
+	case echoItems > n/2:
+		a.trick = probe.Trick{Text: "only repeats the metaphor's words in " + echoes.Text("explanation") + worthless, Count: echoes}
+	case echoItems > probe.Tolerated*n:
+		a.Flaw = echoes.Text("explanation") + " only repeat the metaphor, and are left out"
+	}
+	foreign, _ := a.count(func(d *drift) bool { return d.foreign })
+	for _, e := range append(a.measures(), &a.Estimate) {
+		e.Foreign = min(int(foreign), e.N)
+		e.Flaw = cmp.Or(a.trick.Flaw(), e.Flaw)
 	}
 	// The paraphrase alone, whatever the readings, takes these more than half way to the plane.
-	if pulled := count(func(one *drift) bool { return one.dPMismatched.Defined && 2*one.dPMismatched.Value < one.dLine.Value }); float64(pulled) > probe.Tolerated*float64(n) {
-		d.pulled = "restates " + probe.Some(pulled, n, "metaphor") + " almost as it explains them, which makes its drift look small"
-	}
-	foreign := count(func(one *drift) bool { return one.foreign })
-	for _, e := range []*analysis.Estimate{&d.dP, &d.cosTheta, &d.dLine, &d.likeness, &d.nearerRight, &d.fit} {
-		e.Foreign = min(foreign, e.N)
-		if d.trick != "" {
-			e.Flaw = "it " + d.trick
-		}
-	}
-	if d.pulled != "" {
-		d.dP.Flaw = prose.Join("; ", d.dP.Flaw, "it "+d.pulled)
-		d.cosTheta.Flaw = d.dP.Flaw
+	restatedItems, restated := a.count(func(d *drift) bool { return d.dPMismatched.Defined && d.dPMismatched.Value < d.dLine.Value/2 })
+	if restatedItems > probe.Tolerated*n {
+		text := "restates " + restated.Text("metaphor") + " almost as it explains them, which makes its drift look small"
+		a.restating = probe.Trick{Text: text, Count: restated}
+		a.dP.Flaw = prose.Join("; ", a.dP.Flaw, a.restating.Flaw())
+		a.cosTheta.Flaw = a.dP.Flaw
 	}
 }

@@ -52,7 +52,7 @@ func TestShuffledExplanationsSeldomFit(t *testing.T) {
 	}
 	alarms := 0
 	for _, row := range l.start("meaning", study.Probe{Tasks: []string{"explain"}}, models).rows("alignment") {
-		alarms += int(probe.One(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
+		alarms += int(probe.Indicator(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
 	}
 	if t.Logf("%d of %d", alarms, studies); alarms > 5 {
 		t.Errorf("%d of %d studies with shuffled explanations are significant at .05", alarms, studies)
@@ -72,7 +72,7 @@ func TestShuffledListsSeldomBeatChance(t *testing.T) {
 	}
 	alarms := 0
 	for _, row := range withRealEmbedder(t).start("anchors", study.Probe{}, models).rows("anchoring", "items", "all") {
-		alarms += int(probe.One(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
+		alarms += int(probe.Indicator(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
 	}
 	if t.Logf("%d of %d", alarms, studies); alarms > 4 {
 		t.Errorf("%d of %d studies with shuffled lists are significant at .05", alarms, studies)

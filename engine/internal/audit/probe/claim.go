@@ -1,70 +1,86 @@
 package probe
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// Claim is one result about one model. Its texts complete a sentence that opens with "The model".
+// Claim words one row about one model. Its texts complete a sentence that opens with "The model".
 type Claim struct {
-	analysis.Estimate
-	Model string
-	// Fact gives the counts. Above or Below ends it if the test finds something.
-	Fact, Above, Below string
-	// Open is the test's question, as in "whether it beats guessing", and Otherwise is what the
-	// summary says if the test finds nothing.
-	Open, Otherwise string
-	// Trick names a habit that explains the answers. It is said in place of all the rest.
-	Trick string
+	analysis.Row
+	// Fact gives the Counts. Above or Below ends it if the test finds something, and Unclear if not.
+	Fact, Above, Below, Unclear string
+	Counts                      []Count
+	// Open is the test's question, as in "whether it beats guessing".
+	Open string
+	// Trick, if there is one, is said in place of all the rest.
+	Trick Trick
 
 	Measure, Example, Pane string
-	Where                  sample.Facets
+	Headline               audit.Headline
 }
 
-func (c *Claim) verdict() string {
-	if c.Rises() {
-		return c.Fact + c.Above
+// Trick is a habit that explains a model's answers without the skill that is probed.
+type Trick struct {
+	// Text completes "The model". It is "" for no trick.
+	Text  string
+	Count Count
+}
+
+// Found reports whether there is a trick.
+func (t Trick) Found() bool { return t.Text != "" }
+
+// Flaw is the trick as a warning beside a number.
+func (t Trick) Flaw() string {
+	if !t.Found() {
+		return ""
 	}
-	return c.Fact + c.Below
+	return "it " + t.Text
 }
 
-func (c *Claim) show() figure.Request { return figure.Request{Pane: c.Pane, Selection: c.Where} }
-
-// Findings words those of the models' claims that have something to say.
-func Findings[Scores any](models []Scores, claimsOf func(Scores) []Claim) (findings []audit.Finding) {
-	for _, scores := range models {
-		for _, c := range claimsOf(scores) {
-			var f audit.Finding
-			switch {
-			case c.Trick != "":
-				f = audit.Finding{Role: audit.Caveat, Provisional: c.Unfinished(), Finding: figure.Finding{Text: "The model " + c.Trick + ".", N: c.N}}
-			case math.IsNaN(c.Value):
-				continue
-			case c.Significant():
-				f = c.Finding("the model "+c.verdict(), c.Measure)
-			default:
-				// A test that lost many samples, or misread them, keeps a line of its own to say so.
-				if f = c.Finding("the model "+c.Fact, c.Measure); c.Tested() && c.Warning() != "" {
-					f = c.Finding("the model "+cmp.Or(c.Otherwise, c.Fact), c.Measure)
-				} else if c.Tested() {
-					f.Open = c.Open
-				}
-			}
-			f.Model, f.Example, f.Where, f.Show = c.Model, c.Example, c.Where, c.show()
-			findings = append(findings, f)
+// Findings words those of some claims that have something to say.
+func Findings(claims ...Claim) (findings []audit.Finding) {
+	for i := range claims {
+		if c := &claims[i]; c.Trick.Found() || !math.IsNaN(c.Value) {
+			findings = append(findings, c.finding())
 		}
 	}
 	return findings
 }
 
-// OutOf writes a share as "20 of 24 metaphors".
-func OutOf(share *analysis.Estimate, noun string) string { return Some(share.Hits(), share.N, noun) }
+func (c *Claim) finding() audit.Finding {
+	show := figure.Request{Pane: c.Pane, Selection: c.Where}
+	if c.Trick.Found() {
+		return c.trickFinding(show)
+	}
+	ending := ""
+	switch {
+	case c.Significant() && c.Rises():
+		ending = c.Above
+	case c.Significant():
+		ending = c.Below
+	case c.Tested():
+		ending = c.Unclear
+	}
+	f := c.Claim("the model "+c.Fact+ending, c.Measure, show)
+	f.Example, f.Headline = c.Example, c.Headline
+	open(&f, c.Counts...)
+	// A test that lost many samples, or misread them, keeps a line of its own to say so.
+	if c.Tested() && c.Warning() == "" {
+		f.Open = c.Open
+	}
+	return f
+}
 
-// Some writes "20 of 24 metaphors".
-func Some(n, of int, noun string) string { return plain.Integer(n) + " of " + plain.Count(of, noun) }
+func (c *Claim) trickFinding(show figure.Request) audit.Finding {
+	f := audit.Finding{Role: audit.Caveat, Provisional: c.Unfinished(), Headline: c.Headline}
+	f.Finding = figure.Finding{Text: "The model " + c.Trick.Text + ".", N: c.N, Example: c.Example, Show: show, Where: c.Where}
+	if c.Headline == audit.Main {
+		f.Headline = audit.Blocker
+	}
+	open(&f, c.Trick.Count)
+	return f
+}

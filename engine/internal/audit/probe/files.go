@@ -67,7 +67,8 @@ func (src *Source) readSheet(name string, reader *sheet.Reader, visit func(Row) 
 		if err != nil {
 			return err
 		}
-		if src.Rows++; src.Rows > mostRows {
+		src.Rows++
+		if src.Rows > mostRows {
 			return fault.Input("%s: a probe reads at most %d rows", row.Place(), mostRows)
 		}
 		number++

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -50,7 +51,8 @@ func ReadMarked(s *study.Study, starter string, controls bool) ([]Marked, Source
 		return nil, Source{}, err
 	}
 	if !slices.ContainsFunc(r.items, func(m Marked) bool { return m.Metaphor != nil }) {
-		return nil, Source{}, r.source.NoneUsable("Mark each metaphorical word *so* or <b>so</b>, or name it in a `target` column. Fig-QA's files are for kind = \"meaning\"")
+		return nil, Source{}, r.source.NoneUsable("Mark each metaphorical word *so* or <b>so</b>, or name it in a `target` column. " +
+			"Fig-QA's files are for kind = \"meaning\"")
 	}
 	for i := range r.items {
 		if m := &r.items[i]; m.Literal == nil && len(m.Answers) > 0 {
@@ -58,7 +60,7 @@ func ReadMarked(s *study.Study, starter string, controls bool) ([]Marked, Source
 		}
 	}
 	taken := Subset(r.items, s.Limit, s.Seed, func(m *Marked) (string, int) { return cmp.Or(m.Metaphor, m.Literal).Starred(), 0 })
-	r.source.Account(len(r.items), len(taken))
+	r.source.NoteCounts(len(r.items), len(taken))
 	return taken, r.source, nil
 }
 
@@ -95,7 +97,8 @@ func (r *markedReader) add(row Row) error {
 			return err
 		}
 	case "0", "0.0", "0,0", "no", "n", "false", "literal":
-		if item.Literal = &sentence; !r.controls {
+		item.Literal = &sentence
+		if !r.controls {
 			r.source.Omit(row, LeftOut, "no metaphor")
 			return nil
 		}
@@ -115,7 +118,8 @@ func (r *markedReader) keep(row Row, sentence Sentence, item Marked) {
 	earlier, repeated := r.seen[sentence]
 	switch {
 	case !repeated:
-		item.ID, r.seen[sentence] = r.ids.Next(row), len(r.items)
+		item.ID = r.ids.Next(row)
+		r.seen[sentence] = len(r.items)
 		r.items = append(r.items, item)
 	case (r.items[earlier].Metaphor == nil) != (item.Metaphor == nil):
 		r.source.Omit(row, LeftOut, "the sentence of an earlier row and the opposite label")
@@ -143,7 +147,8 @@ func (m *Marked) describe(row Row, sentence Sentence) error {
 	}
 	m.addAnswers(answers...)
 	for _, column := range []string{"s1", "s2"} {
-		if paraphrase, err := ParseSentence(row.Text(column), ""); err == nil && strings.EqualFold(row.Text(column+"_label"), "apt") {
+		paraphrase, err := ParseSentence(row.Text(column), "")
+		if err == nil && strings.EqualFold(row.Text(column+"_label"), "apt") {
 			m.addAnswers(paraphrase.Target)
 		}
 	}
@@ -152,7 +157,7 @@ func (m *Marked) describe(row Row, sentence Sentence) error {
 
 func (m *Marked) readLiteral(row Row) error {
 	const longestPhrase = 3
-	text := Tidy(row.Text("literal"))
+	text := prose.OneLine(row.Text("literal"))
 	if text == "" || sheet.IsMissing(text) {
 		return nil
 	}
@@ -184,7 +189,7 @@ var unmark = strings.NewReplacer("<b>", "", "</b>", "", "*", "")
 func (m *Marked) addAnswers(answers ...string) {
 	const mostAnswers = 100
 	for _, answer := range answers {
-		answer = strings.ToLower(Tidy(unmark.Replace(answer)))
+		answer = strings.ToLower(prose.OneLine(unmark.Replace(answer)))
 		usable := strings.ContainsFunc(answer, InWord) && len(answer) <= LongestText && !strings.EqualFold(answer, m.Metaphor.Target)
 		if usable && len(m.Answers) < mostAnswers && !slices.Contains(m.Answers, answer) {
 			m.Answers = append(m.Answers, answer)

@@ -1,13 +1,12 @@
 package probe
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -37,7 +36,12 @@ func NewPlan[Q Question](s *study.Study, questions []Q) Plan[Q] {
 	for _, model := range s.Models {
 		for _, q := range questions {
 			p.Groups = append(p.Groups, &audit.Group{
-				Facets: q.Facets(model), Model: model, Prompt: q.Prompt(), Settings: audit.Settings(s, model, q.Advice()), Count: s.Samples, Task: q,
+				Facets:   q.Facets(model),
+				Model:    model,
+				Prompt:   q.Prompt(),
+				Settings: audit.Settings(s, model, q.Advice()),
+				Count:    s.Samples,
+				Task:     q,
 			})
 		}
 	}
@@ -46,19 +50,12 @@ func NewPlan[Q Question](s *study.Study, questions []Q) Plan[Q] {
 
 // Of returns one model's groups, in the order of the questions.
 func (p *Plan[Q]) Of(model string) []*audit.Group {
-	return p.Groups[p.Place(model)*len(p.Questions):][:len(p.Questions)]
+	start := max(0, slices.Index(p.Study.Models, model)) * len(p.Questions)
+	return p.Groups[start : start+len(p.Questions)]
 }
 
-// Place is a model's among the study's.
-func (p *Plan[Q]) Place(model string) int { return max(0, slices.Index(p.Study.Models, model)) }
-
-// Selected returns the place among the study's models of the one that a request is about.
-func (p *Plan[Q]) Selected(request figure.Request) int {
-	return p.Place(request.Selection.Get(sample.Model))
-}
-
-// Short is a model's name for a chart or a sentence.
-func (p *Plan[Q]) Short(model string) string { return audit.ShortName(model, p.Study.Models) }
+// ShortName is a model's name for a chart or a sentence.
+func (p *Plan[Q]) ShortName(model string) string { return audit.ShortName(model, p.Study.Models) }
 
 // Label adds the model to a title or a label, if the study has several.
 func (p *Plan[Q]) Label(text, model string) string { return Label(text, model, p.Study.Models) }
@@ -68,8 +65,9 @@ func Label(text, model string, models []string) string {
 	if len(models) < 2 {
 		return text
 	}
-	name := audit.ShortName(model, models)
-	for whole := name; strings.Contains(name, "-"); {
+	whole := audit.ShortName(model, models)
+	name := whole
+	for strings.Contains(name, "-") {
 		cut := strings.LastIndexByte(name, '-')
 		if slices.ContainsFunc(models, func(other string) bool { return !strings.HasSuffix(other, whole[cut:]) }) {
 			break
@@ -79,56 +77,32 @@ func Label(text, model string, models []string) string {
 	return text + " · " + name
 }
 
-// Started is the end of a methods paragraph, on how the replies of any built-in model were begun.
-func (p *Plan[Q]) Started(with string) string {
+// StartMethod is the end of a methods paragraph, on how the replies of any built-in model were begun.
+func (p *Plan[Q]) StartMethod(with string) string {
 	if !slices.ContainsFunc(p.Study.Models, study.BuiltIn) {
 		return ""
 	}
 	return " A built-in model's replies were started for it, with " + with + "."
 }
 
-// PerModel computes something for each model, and again only when that model's samples change.
-// BytesPerGroup is roughly how much of it there is.
-func PerModel[Q Question, T any](scope audit.Scope, p *Plan[Q], name string, bytesPerGroup int, compute func(model string) (T, error)) (all []T, _ error) {
-	for _, model := range p.Study.Models {
-		one, err := audit.Memo(scope.Ctx, scope.Memory(), name+"/"+model, scope.Stamp(p.Of(model)...), func() (T, int, error) {
-			value, err := compute(model)
-			return value, bytesPerGroup * len(p.Questions), err
-		})
+// Exchange is a model's first usable reply to a question that has a right answer, as an example.
+func (p *Plan[Q]) Exchange(scope audit.Scope, model string, right func(Q) string) ([]figure.Line, error) {
+	for i, group := range p.Of(model) {
+		answer := right(p.Questions[i])
+		if answer == "" {
+			continue
+		}
+		samples, err := Counted(scope, group, &sample.Tally{})
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, one)
-	}
-	return all, nil
-}
-
-// NewAudit joins a probe's plan and analyses, and adds what the probes have in common.
-func NewAudit[Q Question, S any](p *Plan[Q], source *Source, set *analysis.Set[S], review audit.Review, measures func(S) []audit.Measure) *audit.Audit {
-	starter := source.Name == ""
-	if starter {
-		set.Caveats = append(set.Caveats, "Model-written starter items: they only show the method.")
-	}
-	omissions := analysis.Rows(func(S) ([]Omission, error) { return source.Omissions, nil })
-	set.Analyses = append(set.Analyses, analysis.Analysis[S]{Tables: []analysis.Table[S]{{Info: omissionsTable, Fill: omissions}}})
-	review.Describe = func(_ context.Context, _ audit.Data, group *audit.Group) (lines []figure.Line, _ error) {
-		if q, ok := group.Task.(Question); ok {
-			lines = q.Describe()
+		if len(samples) > 0 {
+			return []figure.Line{
+				{Label: "Asked", Text: prose.OneLine(group.Prompt)},
+				{Label: "Reply", Text: prose.OneLine(samples[0].Reply.Text)},
+				{Label: "Right answer", Text: answer},
+			}, nil
 		}
-		return lines, nil
 	}
-	return &audit.Audit{
-		Plan: func() audit.Plan { return audit.Plan{Groups: p.Groups} }, Results: set, Review: review, ReadsCutShort: true,
-		Measures: func(scope audit.Scope) ([]audit.Measure, error) {
-			results, err := set.Load(scope)
-			if err != nil {
-				return nil, err
-			}
-			all := measures(results)
-			for i := range all {
-				all[i].Starter = starter
-			}
-			return all, nil
-		},
-	}
+	return nil, nil
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
 	"github.com/troposcope/troposcope/engine/internal/text/image"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -65,17 +64,12 @@ func Foreign(s *study.Study, text string) bool {
 	return (s.Embedder == study.DefaultEmbedder || s.Embedder == study.Int8Embedder) && !image.English(text)
 }
 
-// Tidy gives a text one spelling and single spaces, and takes out control codes.
-func Tidy(text string) string {
-	return prose.Tidy(plain.Text(text))
-}
-
 // Spellings gives every way of typing a name the spelling that came first.
 type Spellings map[string]string
 
 // Of ignores case, width and a closing stop. It returns "" for a missing value.
 func (s Spellings) Of(name string) string {
-	if name = Tidy(name); sheet.IsMissing(name) {
+	if name = prose.OneLine(name); sheet.IsMissing(name) {
 		return ""
 	}
 	key := strings.ToLower(strings.TrimRight(norm.NFKC.String(name), ". "))
@@ -95,5 +89,11 @@ func Chosen(reply provider.Reply, answer choice.Answer, text func(option int) st
 	case reply.Finish == provider.CutShort && answer.Span.Start > opening:
 		return nil
 	}
-	return []audit.Reading{{Status: sample.OK, Text: text(answer.Option), Span: answer.Span, Doubt: answer.Doubt, Answer: sample.Answer{Option: answer.Option + 1}}}
+	return []audit.Reading{{
+		Status: sample.OK,
+		Text:   text(answer.Option),
+		Span:   answer.Span,
+		Doubt:  answer.Doubt,
+		Answer: sample.Answer{Option: answer.Option + 1},
+	}}
 }

@@ -20,17 +20,20 @@ func Habitual(following, of float64) bool {
 // Counted returns a group's samples that enter statistics, and adds all of them to the tally.
 func Counted(scope audit.Scope, group *audit.Group, tally *sample.Tally) (counted []*sample.Sample, _ error) {
 	samples, err := scope.Samples(scope.Ctx, group)
+	if err != nil {
+		return nil, err
+	}
 	tally.Add(group.Tally(samples))
 	for i := range samples {
 		if samples[i].Counts() {
 			counted = append(counted, &samples[i])
 		}
 	}
-	return counted, err
+	return counted, nil
 }
 
-// One is 1 for true and 0 for false.
-func One(condition bool) float64 {
+// Indicator is 1 for true and 0 for false.
+func Indicator(condition bool) float64 {
 	if condition {
 		return 1
 	}
@@ -62,7 +65,8 @@ func Average[T any](repeats []T, measure func(*T) table.Number) table.Number {
 	var sum, n float64
 	for i := range repeats {
 		if x := measure(&repeats[i]); x.Defined {
-			sum, n = sum+x.Value, n+1
+			sum += x.Value
+			n++
 		}
 	}
 	return table.NumOr(sum/n, analysis.NoItems)
@@ -71,6 +75,8 @@ func Average[T any](repeats []T, measure func(*T) table.Number) table.Number {
 // Forest draws estimates on a scale that reaches at least from least to most.
 func Forest(label string, rows []figure.Estimate, least, most float64, guides ...figure.Guide) *figure.Intervals {
 	plot := analysis.Forest(label, rows, guides...)
-	plot.Scale.Min, plot.Scale.Max, plot.Scale.Diverging = min(least, plot.Scale.Min), max(most, plot.Scale.Max), least == -most
+	plot.Scale.Min = min(least, plot.Scale.Min)
+	plot.Scale.Max = max(most, plot.Scale.Max)
+	plot.Scale.Diverging = least == -most
 	return plot
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -35,7 +36,7 @@ var marks = []*regexp.Regexp{
 
 // ParseSentence finds the target by its mark, or else as the word given, which may be "".
 func ParseSentence(text, word string) (Sentence, error) {
-	text = Tidy(text)
+	text = prose.OneLine(text)
 	for _, mark := range marks {
 		switch found := mark.FindAllStringSubmatchIndex(text, 2); len(found) {
 		case 1:
@@ -51,7 +52,7 @@ func ParseSentence(text, word string) (Sentence, error) {
 			return Sentence{}, errSeveralTargets
 		}
 	}
-	return locate(text, Tidy(word))
+	return locate(text, prose.OneLine(word))
 }
 
 func locate(text, word string) (Sentence, error) {

@@ -25,6 +25,8 @@ type Source struct {
 	Notes     []string   `json:"notes,omitempty"`
 }
 
+func (s *Source) isStarter() bool { return s.Name == "" }
+
 // Omission is a row that is left out of a study, or of its scores.
 type Omission struct {
 	File   string `json:"file"   col:"file"   about:"The items file."`
@@ -59,10 +61,10 @@ func (s *Source) Note(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
-// Account notes how many items the rows gave and how many the study takes, and names the omissions.
-func (s *Source) Account(items, taken int) {
+// NoteCounts notes how many items the rows gave and how many the study takes, and names the omissions.
+func (s *Source) NoteCounts(items, taken int) {
 	note := fmt.Sprintf("%s: %s give %s", s.Name, plain.Count(s.Rows, "row"), plain.Count(items, "item"))
-	if s.Name == "" {
+	if s.isStarter() {
 		note = plain.Count(items, "starter item") + ", written by a model: for results to publish, set items in the study file"
 	}
 	if taken < items {
@@ -84,14 +86,15 @@ func (s *Source) omissionNotes() []string {
 	var notes []string
 	for _, kind := range kinds {
 		all := lines[kind]
-		notes = append(notes, fmt.Sprintf("%s: %s with %s, %s (line %s)", kind.File, plain.Count(len(all), "row"), kind.Reason, kind.Fate, prose.First(MostNamed, ", ", all)))
+		rows, named := plain.Count(len(all), "row"), prose.First(MostNamed, ", ", all)
+		notes = append(notes, fmt.Sprintf("%s: %s with %s, %s (line %s)", kind.File, rows, kind.Reason, kind.Fate, named))
 	}
 	return notes
 }
 
 // Methods is the sentence on the items for a methods paragraph.
 func (s *Source) Methods(items int) string {
-	if s.Name == "" {
+	if s.isStarter() {
 		return fmt.Sprintf("The items were Troposcope's %s, which a model wrote.", plain.Count(items, "starter item"))
 	}
 	return strings.TrimSpace(fmt.Sprintf("The study took %s from %s. %s", plain.Count(items, "item"), s.Name, s.Credit))

@@ -14,14 +14,20 @@ func Subset[Item any](items []Item, limit int, seed uint64, describe func(*Item)
 	if limit == 0 || limit >= len(items) {
 		return items
 	}
-	places, tiers, draws := make([]int, len(items)), make([]int, len(items)), make([]uint64, len(items))
+	type candidate struct {
+		place, tier int
+		draw        uint64
+	}
+	all := make([]candidate, len(items))
 	for i := range items {
 		text, tier := describe(&items[i])
-		places[i], tiers[i], draws[i] = i, tier, stats.RNG(seed, "subset", text).Uint64()
+		all[i] = candidate{i, tier, stats.RNG(seed, "subset", text).Uint64()}
 	}
-	slices.SortStableFunc(places, func(a, b int) int { return cmp.Or(cmp.Compare(tiers[a], tiers[b]), cmp.Compare(draws[a], draws[b])) })
-	for _, place := range slices.Sorted(slices.Values(places[:limit])) {
-		kept = append(kept, items[place])
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Or(a.tier-b.tier, cmp.Compare(a.draw, b.draw)) })
+	taken := all[:limit]
+	slices.SortFunc(taken, func(a, b candidate) int { return a.place - b.place })
+	for _, c := range taken {
+		kept = append(kept, items[c.place])
 	}
 	return kept
 }

@@ -36,7 +36,8 @@ type item struct {
 	Swap string `json:"swap,omitempty"`
 }
 
-const getWordNet = "WordNet was not found, so the pos condition is left out. Install it (apt install wordnet-base, or brew install wordnet), " +
+const getWordNet = "WordNet was not found, so the pos condition is left out. " +
+	"Install it (apt install wordnet-base, or brew install wordnet), " +
 	"or unpack it from wordnet.princeton.edu and name its dict folder in `wordnet` or WNSEARCHDIR"
 
 func prepare(s *study.Study, earlier []byte) ([]byte, []string, error) {
@@ -71,7 +72,8 @@ func read(s *study.Study) (*inputs, error) {
 	}
 	in := &inputs{Source: source}
 	dictionary, err := wordnet.Find(audit.Path(s.Dir, s.WordNet))
-	if in.NoWordNet = errors.Is(err, wordnet.ErrNotInstalled); err != nil && !in.NoWordNet {
+	in.NoWordNet = errors.Is(err, wordnet.ErrNotInstalled)
+	if err != nil && !in.NoWordNet {
 		return nil, err
 	}
 	var unswapped []string
@@ -104,7 +106,8 @@ func (in *inputs) ensureControls() error {
 		it.Sentences[literal] = starter.Literal
 		in.Items = append(in.Items, it)
 	}
-	in.Source.Note("the file has no literal sentences, so %d that a model wrote are the controls: add a `literal` column for matched ones", len(starters))
+	in.Source.Note("the file has no literal sentences, so %d that a model wrote are the controls: "+
+		"add a `literal` column for matched ones", len(starters))
 	in.Source.Credit += " The literal controls among them are Troposcope's, and a model wrote them."
 	return err
 }
@@ -121,7 +124,8 @@ func (it *item) swap(dictionary *wordnet.Dictionary, substitutes []string) bool 
 	}
 	synonym, found := dictionary.Across(sentence.Target, own)
 	if found {
-		it.Sentences[pos], it.Swap = new(sentence.With(synonym.Word)), own.String()+" → "+synonym.Part.String()
+		it.Sentences[pos] = new(sentence.With(synonym.Word))
+		it.Swap = own.String() + " → " + synonym.Part.String()
 	}
 	return found
 }
@@ -132,7 +136,9 @@ func (it *item) alter(seed uint64) {
 	}
 	if s := it.Sentences[original]; s != nil {
 		it.Sentences[random] = shuffled(s)
-		it.Sentences[beginning], it.Sentences[middle], it.Sentences[end] = new(move(*s, 0)), new(move(*s, 0.5)), new(move(*s, 1))
+		it.Sentences[beginning] = new(move(*s, 0))
+		it.Sentences[middle] = new(move(*s, 0.5))
+		it.Sentences[end] = new(move(*s, 1))
 	}
 	if s := it.Sentences[literal]; s != nil {
 		it.Sentences[literalRandom] = shuffled(s)

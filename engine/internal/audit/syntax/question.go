@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -51,13 +52,8 @@ func (c condition) baseline() condition {
 	return original
 }
 
-// yes turns a share of right answers into one of yes.
-func (c condition) yes(right float64) float64 {
-	if c.isControl() {
-		return 1 - right
-	}
-	return right
-}
+// isAltered reports whether the condition changes its baseline's sentence.
+func (c condition) isAltered() bool { return c != c.baseline() }
 
 func where(model string, c condition) sample.Facets {
 	return sample.Where(sample.Model, model, conditionFacet, c.String())
@@ -80,7 +76,8 @@ func questions(items []item, controls bool) (all []*question) {
 			if it.Sentences[c] == nil {
 				continue
 			}
-			if all = append(all, &question{it, i, c, false}); controls && c == c.baseline() && !it.hasSameWord() {
+			all = append(all, &question{it, i, c, false})
+			if controls && !c.isAltered() && !it.hasSameWord() {
 				all = append(all, &question{it, i, c, true})
 			}
 		}
@@ -90,7 +87,7 @@ func questions(items []item, controls bool) (all []*question) {
 
 func (q *question) sentence() probe.Sentence {
 	if q.alone {
-		return probe.Sentence{Target: strings.ToLower(q.item.Sentences[q.condition].Target)}
+		return probe.Sentence{Target: strings.ToLower(q.word())}
 	}
 	return *q.item.Sentences[q.condition]
 }
@@ -121,9 +118,9 @@ func (q *question) Read(_ *audit.Group, reply provider.Reply) []audit.Reading {
 	})
 }
 
-func (q *question) isRight(s *sample.Sample) bool {
-	return (s.Answer.Option-1 == choice.No) == q.condition.isControl()
-}
+func (q *question) word() string { return q.item.Sentences[q.condition].Target }
+
+func (q *question) wordLength() int { return utf8.RuneCountInString(q.word()) }
 
 func (q *question) Describe() []figure.Line {
 	lines := []figure.Line{q.sentence().Line("Sentence")}

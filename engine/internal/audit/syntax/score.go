@@ -4,99 +4,140 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/text/choice"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
+// answer is one sample's yes or no.
+type answer struct {
+	id    sample.ID
+	index int
+	yes   bool
+}
+
+// replies are a model's answers to one question.
+type replies struct {
+	*question
+	model   string
+	answers []answer
+	// right is the share of right answers, undefined if none was read.
+	right table.Number
+}
+
+// yes is the share of yes.
+func (r *replies) yes() float64 {
+	if r.condition.isControl() {
+		return 1 - r.right.Value
+	}
+	return r.right.Value
+}
+
+// count adds the answers to a count of those that are yes, or of those that are no.
+func (r *replies) count(c *probe.Count, yes bool) {
+	for _, a := range r.answers {
+		c.Add(a.id, a.index, a.yes == yes)
+	}
+}
+
 // scores are one model's.
 type scores struct {
-	model string
-	// right is each item's share of right answers, undefined where none was read.
-	right [conditionCount][]table.Number
-	// rightAlone is the same for the word without its sentence, and aloneTally counts those replies.
-	rightAlone [conditionCount][]table.Number
-	aloneTally sample.Tally
-	conditions [conditionCount]conditionScore
-	// discrimination is the share of yes to metaphors less that to literal sentences, and
-	// matched is the same for words that are the same or as long. Only that is tested.
-	discrimination, matched analysis.Estimate
-	// trick names a habit that explains the answers, and constant is set if it is one fixed answer.
-	trick    string
-	constant bool
+	// items has each item's replies in each condition, and alone those to its word without the sentence.
+	// They are empty where nothing is asked.
+	items, alone [conditionCount][]replies
+	aloneTally   sample.Tally
+	conditions   [conditionCount]conditionRow
+	detection    detectionRow
 }
 
-type conditionScore struct {
-	tally sample.Tally
-	// change is the accuracy less the baseline's, on the items that both have.
-	accuracy, change analysis.Estimate
-	// unchanged counts the items whose alteration gives the same sentence.
-	unchanged int
+// right lists the items' shares of right answers in a condition.
+func (s *scores) right(c condition) []table.Number {
+	shares := make([]table.Number, len(s.items[c]))
+	for i := range shares {
+		shares[i] = s.items[c][i].right
+	}
+	return shares
 }
 
-func (d *design) load(scope audit.Scope) (results, error) {
-	const bytesPerGroup = 40
-	models, err := probe.PerModel(scope, &d.Plan, "syntax", bytesPerGroup, func(model string) (*scores, error) {
-		s := &scores{model: model}
+func (s *scores) repliesTo(q *question) *replies {
+	if q.alone {
+		return &s.alone[q.condition][q.place]
+	}
+	return &s.items[q.condition][q.place]
+}
+
+func (v view) scores(model string) (*scores, error) {
+	const bytesPerGroup = 250
+	return probe.PerModel(v.View, "syntax", model, bytesPerGroup, func() (*scores, error) {
+		s := &scores{}
 		for c := range conditionCount {
-			s.right[c], s.rightAlone[c] = make([]table.Number, len(d.Items)), make([]table.Number, len(d.Items))
+			s.items[c], s.alone[c] = make([]replies, len(v.Items)), make([]replies, len(v.Items))
+			s.conditions[c] = conditionRow{model: model, condition: c, Row: analysis.Row{Where: where(model, c)}}
 		}
-		for i, group := range d.Of(model) {
-			q := d.Questions[i]
-			c, base := q.condition, q.condition.baseline()
-			tally := &s.conditions[c].tally
-			if q.alone {
-				tally = &s.aloneTally
-			}
-			samples, err := probe.Counted(scope, group, tally)
-			if err != nil {
+		for i, group := range v.Of(model) {
+			if err := v.read(s, v.Questions[i], group); err != nil {
 				return nil, err
 			}
-			*s.rightOf(q) = probe.Average(samples, func(one **sample.Sample) table.Number { return table.Num(probe.One(q.isRight(*one))) })
-			if c != base && q.sentence() == *q.item.Sentences[base] {
-				s.conditions[c].unchanged++
-			}
 		}
-		d.estimate(s)
+		v.estimate(s, model)
 		return s, nil
 	})
-	return results{d, scope, models}, err
 }
 
-func (d *design) estimate(s *scores) {
-	tests := []*analysis.Estimate{&s.matched}
+func (v view) read(s *scores, q *question, group *audit.Group) error {
+	row := &s.conditions[q.condition]
+	tally := &row.tally
+	if q.alone {
+		tally = &s.aloneTally
+	}
+	samples, err := probe.Counted(v.Scope, group, tally)
+	if err != nil {
+		return err
+	}
+	r := s.repliesTo(q)
+	r.question, r.model = q, row.model
+	for _, one := range samples {
+		r.answers = append(r.answers, answer{one.ID, one.Index, one.Answer.Option-1 == choice.Yes})
+	}
+	r.right = probe.Average(r.answers, func(a *answer) table.Number {
+		return table.Num(probe.Indicator(a.yes != q.condition.isControl()))
+	})
+	if q.condition.isAltered() && q.sentence() == *q.item.Sentences[q.condition.baseline()] {
+		row.unchanged++
+	}
+	return nil
+}
+
+// estimate makes the rows. A model's detection and its changes are one family of tests.
+func (d *design) estimate(s *scores, model string) {
+	tests := []*analysis.Estimate{&s.detection.Estimate}
 	for c := range conditionCount {
-		score := &s.conditions[c]
-		score.accuracy, score.change = analysis.Share(probe.Defined(s.right[c]), score.tally), analysis.Unmeasured("the others are compared with this")
-		if c != c.baseline() {
-			score.change = analysis.Paired(probe.Differences(s.right[c], s.right[c.baseline()]), score.tally)
-			tests = append(tests, &score.change)
+		row := &s.conditions[c]
+		row.estimate(s)
+		if c.isAltered() {
+			tests = append(tests, &row.Estimate)
 		}
 	}
-	if score := &s.conditions[pos]; d.NoWordNet {
-		score.accuracy.Why, score.change.Why = "needs WordNet", "needs WordNet"
-	} else if score.tally.Planned == 0 {
-		score.accuracy.Why, score.change.Why = noSynonyms, noSynonyms
+	if row := &s.conditions[pos]; d.NoWordNet || row.tally.Planned == 0 {
+		row.Why = "no item has a synonym of another part of speech"
+		if d.NoWordNet {
+			row.Why = "needs WordNet"
+		}
+		row.accuracy.Why = row.Why
 	}
 	for c := range conditionCount {
-		s.conditions[c].accuracy.Flaw = s.habit(c)
+		s.conditions[c].accuracy.Flaw = s.oneSided(c)
 	}
-	s.discriminate()
-	d.match(s)
+	s.detection = d.detect(s, model)
 	analysis.Correct(len(tests), func(i int) *analysis.Estimate { return tests[i] })
-	d.findTrick(s)
-}
-
-func (s *scores) rightOf(q *question) *table.Number {
-	if q.alone {
-		return &s.rightAlone[q.condition][q.place]
+	s.findTrick()
+	for c := range conditionCount {
+		s.conditions[c].constant = s.detection.constant
 	}
-	return &s.right[q.condition][q.place]
 }
 
-const noSynonyms = "no item has a synonym of another part of speech"
-
-// habit warns of an accuracy that comes from giving this condition's right answer to most sentences.
-func (s *scores) habit(c condition) string {
+// oneSided warns of an accuracy that comes from giving this condition's right answer to most sentences.
+func (s *scores) oneSided(c condition) string {
 	other, words := literal, "of literal uses metaphorical"
 	if c.isControl() {
 		other, words = original, "of metaphors literal"

@@ -32,11 +32,10 @@ type design struct {
 	*inputs
 }
 
-// results are what the analyses work from.
-type results struct {
+// view is what the results work from.
+type view struct {
 	*design
-	scope  audit.Scope
-	models []*scores
+	probe.View
 }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
@@ -45,16 +44,21 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 		return nil, err
 	}
 	d := &design{probe.NewPlan(s, questions(in.Items, s.Controls)), in}
-	set := &analysis.Set[results]{
-		Load: d.load, Summarize: results.summarize, Introduce: results.introduce, Illustrations: d.illustrations,
-		Analyses: []analysis.Analysis[results]{d.alterationAnalysis(), d.detectionAnalysis()},
-		Design: "Following " + probe.Citation + ", each model was asked whether a marked word was used metaphorically: in the original sentence; " +
-			"after a seeded shuffle of its words; with the word replaced by a synonym of another part of speech from Princeton's WordNet, where there was one; " +
-			"and with the word moved to the beginning, the middle or the end. Literal sentences, intact and shuffled, were the controls. " +
-			in.Source.Methods(len(in.Items)) + d.Started(strconv.Quote(advice.Start)),
+	set := &analysis.Set[view]{
+		Load:          func(scope audit.Scope) (view, error) { return view{d, d.Plan.View(scope)}, nil },
+		Analyses:      []analysis.Analysis[view]{d.alterationResult(), sentencesResult(), d.detectionResult()},
+		Introduce:     introduce,
+		Illustrations: d.illustrations,
+		Design: "Following " + probe.Citation + ", each model was asked whether a marked word was used metaphorically: " +
+			"in the original sentence; after a seeded shuffle of its words; with the word replaced by a synonym of another part " +
+			"of speech from Princeton's WordNet, where there was one; and with the word moved to the beginning, the middle or the end. " +
+			"Literal sentences, intact and shuffled, were the controls. " +
+			in.Source.Methods(len(in.Items)) + d.StartMethod(strconv.Quote(advice.Start)),
 	}
-	review := audit.Review{Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"}}
-	a := probe.NewAudit(&d.Plan, &in.Source, set, review, results.measures)
+	review := audit.Review{
+		Question: "Is the marked word used metaphorically here?", Labels: []string{"metaphorical", "literal", "nonsense"},
+	}
+	a := probe.NewAudit(&d.Plan, probe.Parts[view]{Source: &in.Source, Results: set, Review: review, Measures: measures})
 	a.Words = map[sample.Facet]string{}
 	for _, c := range conditions {
 		a.Words[sample.Facet{Name: conditionFacet, Value: c.name}] = c.title
@@ -77,27 +81,16 @@ func (d *design) illustrations() []figure.Request {
 	return requests
 }
 
-func (r results) summarize() ([]figure.Sentence, error) {
-	var claims [][]probe.Claim
-	for _, s := range r.models {
-		own := s.detectionClaims()
-		if !s.constant {
-			own = append(own, r.changeClaims(s)...)
-		}
-		claims = append(claims, own)
-	}
-	return r.Summarize(&r.Source, 1, claims), nil
-}
-
-func (r results) introduce(model string) (figure.Intro, error) {
-	example, err := r.Exchange(r.scope, model, func(q *question) string {
+func introduce(v view, model string) (figure.Intro, error) {
+	example, err := v.Exchange(v.Scope, model, func(q *question) string {
 		if q.condition != original || q.alone {
 			return ""
 		}
 		return "Yes"
 	})
 	return figure.Intro{
-		Question: "Does the model notice a metaphor, or only an odd sentence?", Example: example,
-		Asked: "It was asked whether a word is a metaphor: in the real sentence, in scrambled ones, and in literal ones.",
+		Question: "Does the model notice a metaphor, or only an odd sentence?",
+		Example:  example,
+		Asked:    "It was asked whether a word is a metaphor: in the real sentence, in scrambled ones, and in literal ones.",
 	}, err
 }

@@ -1,79 +1,84 @@
 package syntax
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"unicode/utf8"
+	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
-	"github.com/troposcope/troposcope/engine/table"
 )
 
-// answer is a model's share of yes to a word in an unaltered sentence, and to the word alone.
-type answer struct {
-	length int
-	yes    float64
-	alone  table.Number
-}
-
-// findTrick looks for a rule that gives a model's answers without reading the sentence.
-func (d *design) findTrick(s *scores) {
-	if s.matched.Significant() || s.conditions[original].accuracy.N == 0 || s.conditions[literal].accuracy.N == 0 {
+// findTrick looks for a rule that gives a model's answers to the unaltered sentences without reading them.
+func (s *scores) findTrick() {
+	r := &s.detection
+	if r.Significant() || r.hits.N == 0 || r.rejections.N == 0 {
 		return
 	}
-	var answers []answer
-	var yeses float64
-	for _, c := range []condition{original, literal} {
-		for i, right := range s.right[c] {
-			if right.Defined {
-				alone := s.rightAlone[c][i]
-				alone.Value = c.yes(alone.Value)
-				answers, yeses = append(answers, answer{utf8.RuneCountInString(d.word(c, i)), c.yes(right.Value), alone}), yeses+c.yes(right.Value)
-			}
-		}
+	all := slices.Concat(s.answered(original), s.answered(literal))
+	r.trick = fixedAnswer(all)
+	r.constant = r.trick.Found()
+	if !r.trick.Found() {
+		r.trick = followsLength(all)
 	}
-	n, word := float64(len(answers)), "yes"
-	if yeses < n/2 {
-		yeses, word = n-yeses, "no"
+	if !r.trick.Found() {
+		r.trick = s.followsWord(all)
 	}
-	if s.constant = probe.Habitual(yeses, n); s.constant {
-		s.trick = "answers " + word + " to " + probe.Some(int(math.Round(yeses)), len(answers), "sentence") + ", metaphorical or not, so its right answers mean nothing"
-	} else {
-		s.trick = cmp.Or(followsLength(answers), followsWord(answers))
-	}
-	if s.trick != "" {
-		s.discrimination.Flaw, s.matched.Flaw = "it "+s.trick, "it "+s.trick
+	if r.trick.Found() {
+		r.Flaw, r.discrimination.Flaw = r.trick.Flaw(), r.trick.Flaw()
 	}
 }
 
-func followsLength(answers []answer) (trick string) {
+// follows gives how many sentences were answered as a rule would, with each repeat as a share of one, and counts those answers.
+func follows(all []*replies, saysYes func(*replies) bool) (sentences float64, count probe.Count) {
+	for _, r := range all {
+		sentences += 1 - math.Abs(r.yes()-probe.Indicator(saysYes(r)))
+		r.count(&count, saysYes(r))
+	}
+	return sentences, count
+}
+
+func fixedAnswer(all []*replies) probe.Trick {
+	for _, word := range []string{"yes", "no"} {
+		sentences, count := follows(all, func(*replies) bool { return word == "yes" })
+		if probe.Habitual(sentences, float64(len(all))) {
+			text := "answers " + word + " to " + count.Text("sentence") + ", metaphorical or not, so its right answers mean nothing"
+			return probe.Trick{Text: text, Count: count}
+		}
+	}
+	return probe.Trick{}
+}
+
+func followsLength(all []*replies) (trick probe.Trick) {
 	const longestWord = 15
-	n, best := float64(len(answers)), 0.0
+	best := 0.0
 	for letters := 1; letters < longestWord; letters++ {
-		agreeing, side := 0.0, "at most"
-		for _, a := range answers {
-			agreeing += 1 - math.Abs(a.yes-probe.One(a.length <= letters))
-		}
-		if agreeing < n/2 {
-			agreeing, side = n-agreeing, "over"
-		}
-		if agreeing > best && probe.Habitual(agreeing, n) {
-			best, trick = agreeing, fmt.Sprintf("follows the word's length in %s, saying yes to words of %s %d letters", probe.Some(int(math.Round(agreeing)), len(answers), "sentence"), side, letters)
+		for _, side := range []string{"at most", "over"} {
+			sentences, count := follows(all, func(r *replies) bool { return (r.wordLength() > letters) == (side == "over") })
+			if sentences > best && probe.Habitual(sentences, float64(len(all))) {
+				const text = "follows the word's length in %s, saying yes to words of %s %d letters"
+				best = sentences
+				trick = probe.Trick{Text: fmt.Sprintf(text, count.Text("sentence"), side, letters), Count: count}
+			}
 		}
 	}
 	return trick
 }
 
-func followsWord(answers []answer) string {
-	agreeing, n := 0.0, 0
-	for _, a := range answers {
-		if a.alone.Defined {
-			agreeing, n = agreeing+1-math.Abs(a.yes-a.alone.Value), n+1
+func (s *scores) followsWord(all []*replies) probe.Trick {
+	var agreeing, words float64
+	var count probe.Count
+	for _, r := range all {
+		alone := &s.alone[r.condition][r.place]
+		if !alone.right.Defined {
+			continue
 		}
+		agreeing += 1 - math.Abs(r.yes()-alone.yes())
+		words++
+		r.count(&count, alone.yes() >= 0.5)
 	}
-	if !probe.Habitual(agreeing, float64(n)) {
-		return ""
+	if !probe.Habitual(agreeing, words) {
+		return probe.Trick{}
 	}
-	return "answers the same without the sentence for " + probe.Some(int(math.Round(agreeing)), n, "word") + ", so the word alone may decide"
+	text := "answers the same without the sentence for " + count.Text("word") + ", so the word alone may decide"
+	return probe.Trick{Text: text, Count: count}
 }

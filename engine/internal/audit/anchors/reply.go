@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 var (
 	bullet        = regexp.MustCompile(`^\s*(?:[-*+]\s+|[•·–—]\s*|\(?\d{1,3}[.):]\s*|\d{1,3}\s+(?:[-–]\s+)?)`)
 	inlineNumber  = regexp.MustCompile(`\s\(?\d{1,2}[.)]\s`)
-	aside         = regexp.MustCompile(`\([^()]*\)`)
+	parenthesis   = regexp.MustCompile(`\([^()]*\)`)
 	gloss         = regexp.MustCompile(`[:：(]|\s[-–—=→]\s|—`)
 	separator     = regexp.MustCompile(`[,;|/\t、，；]|\s[•·]\s`)
 	tableRow      = regexp.MustCompile(`^\|\s*(\d+)\.?\s*\|([^|]*)\|.*`)
@@ -92,18 +93,18 @@ func afterLabel(line string) string {
 // readRun reads a line of entries with separators. A line that is mostly prose has none.
 func readRun(line string) []string {
 	line = lastJoin.ReplaceAllString(opening.ReplaceAllString(line, ""), "$1,$2")
-	line = aside.ReplaceAllString(inlineNumber.ReplaceAllString(line, ","), "")
+	line = parenthesis.ReplaceAllString(inlineNumber.ReplaceAllString(line, ","), "")
 	if before, after, ok := strings.Cut(line, ":"); ok && len(readEntries(after)) >= len(readEntries(before)) {
 		line = after
 	}
 	entries := readEntries(line)
-	prose := 0
+	longPieces := 0
 	for _, piece := range separator.Split(line, -1) {
 		if len(strings.Fields(piece)) > longestEntry+1 {
-			prose++
+			longPieces++
 		}
 	}
-	if prose*2 > len(entries) {
+	if longPieces*2 > len(entries) {
 		return nil
 	}
 	return entries
@@ -138,7 +139,7 @@ func clean(piece string) string {
 	const longestWord = 40
 	piece = strings.ToLower(strings.NewReplacer("*", "", "’", "'", "_", " ").Replace(piece))
 	trim := func(s string) string { return strings.TrimFunc(s, func(r rune) bool { return !probe.InWord(r) }) }
-	piece = trim(conjunction.ReplaceAllString(probe.Tidy(trim(piece)), ""))
+	piece = trim(conjunction.ReplaceAllString(prose.OneLine(trim(piece)), ""))
 	for _, article := range []string{"a ", "an ", "the ", "to "} {
 		piece = strings.TrimPrefix(piece, article)
 	}
@@ -158,24 +159,30 @@ func distinct(entries []string, target string) []string {
 		return slices.ContainsFunc(stems(word), func(stem string) bool { return slices.Contains(own, stem) })
 	}
 	for _, entry := range entries {
-		if !slices.ContainsFunc(append(strings.Fields(entry), entry), isTarget) && len(kept) < wanted && !slices.Contains(kept, entry) {
+		holdsTarget := isTarget(entry) || slices.ContainsFunc(strings.Fields(entry), isTarget)
+		if !holdsTarget && len(kept) < wanted && !slices.Contains(kept, entry) {
 			kept = append(kept, entry)
 		}
 	}
 	return kept
 }
 
+// endings pairs each regular ending with what it replaces.
+var endings = [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ied", "y"}, {"ed", ""}, {"ed", "e"}, {"ing", ""}, {"ing", "e"}}
+
 // stems lists a word and what it may be a regular English inflection of. "Rest" is no replacement
 // for "rests", and both lists would often share it.
 func stems(word string) []string {
 	const shortest = 3
 	all := []string{word}
-	for _, ending := range [][2]string{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ied", "y"}, {"ed", ""}, {"ed", "e"}, {"ing", ""}, {"ing", "e"}} {
+	for _, ending := range endings {
 		stem, ok := strings.CutSuffix(word, ending[0])
-		if stem += ending[1]; !ok || len(stem) < shortest {
+		stem += ending[1]
+		if !ok || len(stem) < shortest {
 			continue
 		}
-		if all = append(all, stem); stem[len(stem)-1] == stem[len(stem)-2] && ending[1] == "" {
+		all = append(all, stem)
+		if stem[len(stem)-1] == stem[len(stem)-2] && ending[1] == "" {
 			all = append(all, stem[:len(stem)-1])
 		}
 	}
