@@ -80,7 +80,8 @@ func (r Results) compare(marked []*sample.Sample, team []string) agreementRow {
 		if len(unit) < 2 {
 			continue
 		}
-		if units = append(units, unit); slices.Min(unit) == slices.Max(unit) {
+		units = append(units, unit)
+		if slices.Min(unit) == slices.Max(unit) {
 			same++
 		}
 	}
@@ -136,7 +137,7 @@ func verdicts(s *sample.Sample) string {
 	return strings.Join(each, "; ")
 }
 
-func disagreementsTable(facetNames []string, marked []*sample.Sample) *table.Table {
+func disagreementsTable(facetNames []string, disputed []*sample.Sample) *table.Table {
 	type row struct {
 		Index   int    `col:"index"  about:"The sample's index, as in the samples table."`
 		Text    string `col:"text"   about:"The sample's text."`
@@ -145,15 +146,16 @@ func disagreementsTable(facetNames []string, marked []*sample.Sample) *table.Tab
 	}
 	var rows []row
 	var facets []sample.Facets
-	for _, s := range disputed(marked) {
-		rows, facets = append(rows, row{s.Index, s.Text, verdicts(s), s.Settled().Value}), append(facets, s.Facets)
+	for _, s := range disputed {
+		rows = append(rows, row{s.Index, s.Text, verdicts(s), s.Settled().Value})
+		facets = append(facets, s.Facets)
 	}
 	return audit.WithFacets(table.Of(disagreementsInfo, rows), facetNames, facets)
 }
 
-func drawDisagreements(f *figure.Figure, marked []*sample.Sample) {
+func drawDisagreements(f *figure.Figure, disputed []*sample.Sample) {
 	list := &figure.List{}
-	for _, s := range disputed(marked) {
+	for _, s := range disputed {
 		title := prose.Join(" · ", s.Facets.Only(sample.Concept, sample.Culture).String(), verdicts(s))
 		if settled := s.Settled(); settled.Value != "" {
 			title += " · settled as " + settled.Value + " by " + settled.Reviewer

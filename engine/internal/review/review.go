@@ -29,7 +29,8 @@ var (
 	}
 	agreementInfo = table.Info{
 		Name: "agreement", Title: "Do the reviewers agree?",
-		About: "Krippendorff's alpha over the samples that two or more reviewers labelled: 1 is full agreement, and 0 is what chance gives.",
+		About: "Krippendorff's alpha over the samples that two or more reviewers labelled: " +
+			"1 is full agreement, and 0 is what chance gives.",
 	}
 	disagreementsInfo = table.Info{
 		Name: "disagreements", Title: "Where do the reviewers disagree?",
@@ -39,50 +40,88 @@ var (
 
 // marks is the samples that reviewers have marked.
 type marks struct {
+	Results
 	samples []*sample.Sample
 	facets  []string
 }
 
+// Models implements [analysis.Study].
+func (m marks) Models() []string { return m.Results.Models() }
+
+const question = "What do reviewers say?"
+
 // Set makes the reviewers' tables and panes.
 func (r Results) Set() audit.Results {
-	pane := func(info table.Info, draw func(*figure.Figure, marks, figure.Request), follows ...string) analysis.Pane[marks] {
-		return analysis.Pane[marks]{
-			Pane: figure.Pane{Name: info.Name, Title: info.Title, About: info.About, Screens: figure.Tests, Follows: follows},
-			Draw: func(m marks, request figure.Request) (*figure.Figure, error) {
-				f := &figure.Figure{Title: info.Title, Caption: info.About}
-				draw(f, m, request)
-				return f, nil
-			},
-		}
-	}
-	shares := table.Info{
-		Name: labelsInfo.Name, Title: "How were the samples labelled?",
-		About: "The share of each label among the labelled samples. A sample with several reviewers is split evenly among their labels.",
-	}
 	return &analysis.Set[marks]{
 		Load: func(scope audit.Scope) (marks, error) {
 			samples, err := r.marked(scope.Ctx, scope.Data)
-			return marks{samples, audit.FacetNames(scope.Groups())}, err
+			return marks{r, samples, audit.FacetNames(scope.Groups())}, err
 		},
-		Analyses: []analysis.Analysis[marks]{{
-			Question: "What do reviewers say?",
-			Tables: []analysis.Table[marks]{
-				{Info: labelsInfo, Fill: func(m marks, _ table.Info) (*table.Table, error) { return labelsTable(m.facets, m.samples), nil }},
-				{Info: agreementInfo, Fill: analysis.Rows(func(m marks) ([]agreementRow, error) { return r.agreement(m.samples), nil })},
-				{Info: disagreementsInfo, Fill: func(m marks, _ table.Info) (*table.Table, error) { return disagreementsTable(m.facets, m.samples), nil }},
-			},
-			Panes: []analysis.Pane[marks]{
-				pane(shares, func(f *figure.Figure, m marks, request figure.Request) {
-					if models := r.Models(); len(models) > 1 {
-						f.Title += " · " + audit.ShortName(request.Selection.Get(sample.Model), models)
-					}
-					r.drawShares(f, m.samples, request.Selection)
-				}, sample.Model),
-				pane(agreementInfo, func(f *figure.Figure, m marks, _ figure.Request) { drawAgreement(f, r.agreement(m.samples)) }),
-				pane(disagreementsInfo, func(f *figure.Figure, m marks, _ figure.Request) { drawDisagreements(f, m.samples) }),
-			},
-		}},
+		Analyses: []analysis.Analysis[marks]{labelsResult(), agreementResult(), disagreementsResult()},
 	}
+}
+
+// paneOf makes a pane whose figure opens with the title and the caption of a table.
+func paneOf[R any](info table.Info, draw func(*figure.Figure, marks, []R, figure.Request), follows ...string) []analysis.PaneOf[marks, R] {
+	return []analysis.PaneOf[marks, R]{{
+		Pane: figure.Pane{Name: info.Name, Title: info.Title, About: info.About, Screens: figure.Tests, Follows: follows},
+		Draw: func(m marks, rows []R, request figure.Request) (*figure.Figure, error) {
+			f := &figure.Figure{Title: info.Title, Caption: info.About}
+			draw(f, m, rows, request)
+			return f, nil
+		},
+	}}
+}
+
+// labelsResult has a row for each marked sample.
+func labelsResult() analysis.Analysis[marks] {
+	shares := table.Info{
+		Name: labelsInfo.Name, Title: "How were the samples labelled?",
+		About: "The share of each label among the labelled samples. " +
+			"A sample with several reviewers is split evenly among their labels.",
+	}
+	build := func(m marks, marked []*sample.Sample) (*table.Table, error) {
+		return labelsTable(m.facets, marked), nil
+	}
+	draw := func(f *figure.Figure, m marks, marked []*sample.Sample, request figure.Request) {
+		if models := m.Models(); len(models) > 1 {
+			f.Title += " · " + audit.ShortName(request.Selection.Get(sample.Model), models)
+		}
+		m.drawShares(f, marked, request.Selection)
+	}
+	return analysis.Result[marks, *sample.Sample]{
+		Question: question,
+		Rows:     func(m marks, _ figure.Request) ([]*sample.Sample, error) { return m.samples, nil },
+		Once:     true,
+		Tables:   []analysis.TableOf[marks, *sample.Sample]{analysis.Whole(labelsInfo, build)},
+		Panes:    paneOf(shares, draw, sample.Model),
+	}.Analysis()
+}
+
+func agreementResult() analysis.Analysis[marks] {
+	draw := func(f *figure.Figure, _ marks, rows []agreementRow, _ figure.Request) { drawAgreement(f, rows) }
+	return analysis.Result[marks, agreementRow]{
+		Question: question,
+		Rows:     func(m marks, _ figure.Request) ([]agreementRow, error) { return m.agreement(m.samples), nil },
+		Once:     true,
+		Tables:   []analysis.TableOf[marks, agreementRow]{analysis.Tagged[marks, agreementRow](agreementInfo)},
+		Panes:    paneOf(agreementInfo, draw),
+	}.Analysis()
+}
+
+// disagreementsResult has a row for each disputed sample.
+func disagreementsResult() analysis.Analysis[marks] {
+	build := func(m marks, rows []*sample.Sample) (*table.Table, error) {
+		return disagreementsTable(m.facets, rows), nil
+	}
+	draw := func(f *figure.Figure, _ marks, rows []*sample.Sample, _ figure.Request) { drawDisagreements(f, rows) }
+	return analysis.Result[marks, *sample.Sample]{
+		Question: question,
+		Rows:     func(m marks, _ figure.Request) ([]*sample.Sample, error) { return disputed(m.samples), nil },
+		Once:     true,
+		Tables:   []analysis.TableOf[marks, *sample.Sample]{analysis.Whole(disagreementsInfo, build)},
+		Panes:    paneOf(disagreementsInfo, draw),
+	}.Analysis()
 }
 
 // marked lists each marked sample once, though two groups may share it.
@@ -95,7 +134,8 @@ func (r Results) marked(ctx context.Context, data audit.Data) (marked []*sample.
 		}
 		for i := range samples {
 			if s := &samples[i]; len(s.Marks) > 0 && !seen[s.ID] {
-				marked, seen[s.ID] = append(marked, s), true
+				marked = append(marked, s)
+				seen[s.ID] = true
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func TestAnchorsTellsAModelThatIgnoresContext(t *testing.T) {
 		overall("stuck").is("score", 1).is("chance", 1).is("p_holm", 1).is("words_without", 3)
 	}
 	r.row("anchoring", "model", "deaf", "direction", "ML", "items", "fiction").is("n", 4)
-	r.mentions(r.findings(), "deaf: The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors: the word alone steers it")
+	r.mentions(r.findings(), "deaf offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance")
 	r.mentions(strings.Join(r.figure(figure.Request{Pane: "anchoring"}).Notes, " "), "from the embedder words")
 }
 

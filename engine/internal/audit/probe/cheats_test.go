@@ -45,7 +45,7 @@ func (l lab) catches(kind string, keys study.Probe, honest func(string) string, 
 	return r
 }
 
-var favourable = regexp.MustCompile(`better than|more than chance|stays nearer|tells them apart|perhaps by the word|steers it|closer than chance`)
+var favourable = regexp.MustCompile(`better than|more than chance|stays nearer|tells them apart|perhaps by the word|closer than chance`)
 
 var optionLine = regexp.MustCompile(`(?m)^[A-D]\. .*`)
 
@@ -164,7 +164,7 @@ func TestTheStarterControlsUseEachMetaphorsOwnWord(t *testing.T) {
 }
 
 func TestNoListerIsCreditedForWordsThatItDidNotChoose(t *testing.T) {
-	newLab(t).catches("anchors", study.Probe{}, ignoresContext, "the word alone steers it",
+	newLab(t).catches("anchors", study.Probe{}, ignoresContext, "closer than chance",
 		cheat{"stuck", "the same replacements whatever the word", always("thing, stuff, item")},
 		cheat{"echo", "copies the sentence's own words", func(prompt string) string {
 			return strings.Join(strings.Fields(cmp.Or(after(prompt, "Sentence: "), "no other word")), ", ")
@@ -181,7 +181,7 @@ func TestSummariesAndIntrosAreInPlainWords(t *testing.T) {
 		supported   bool
 	}{
 		{"meaning", "The model picks the right one of two readings for 24 of 24 metaphors, better than guessing from the options.", study.Probe{Controls: true}, interpreter(l, func(right, _ string) string { return right }), true},
-		{"anchors", "The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors: the word alone steers it.", study.Probe{}, ignoresContext, true},
+		{"anchors", "The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance.", study.Probe{}, ignoresContext, true},
 		{"syntax", "The model answers yes to 32 of 32 sentences, metaphorical or not, so its right answers mean nothing.", study.Probe{}, always("Yes"), false},
 	} {
 		r := l.run(c.kind, c.keys, fakes{"any": c.model})

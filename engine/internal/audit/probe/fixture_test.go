@@ -117,7 +117,8 @@ func (r results) drawEverything() {
 	summary, err := r.view.Summary(r.Context())
 	r.check(err)
 	for _, sentence := range summary {
-		if len(summary) > 4 || len(strings.Fields(sentence.Text)) > 25 || strings.Contains(sentence.Text, "NaN") {
+		claim, _, _ := strings.Cut(sentence.Text, " (")
+		if len(summary) > 5 || len(strings.Fields(claim)) > 25 || strings.Contains(sentence.Text, "NaN") {
 			r.Errorf("one of the summary's %d sentences is %q", len(summary), sentence.Text)
 		}
 	}

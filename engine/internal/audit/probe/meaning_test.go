@@ -65,7 +65,7 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.row("accuracy", "model", "mild", "form", "polarity").is("accuracy", 1)
 	r.row("accuracy", "model", "adrift", "form", "choice").is("accuracy", 0.5).is("same_letter", 1).lacks("p_holm")
 	r.row("accuracy", "model", "adrift", "form", "fine").is("accuracy", 0.25)
-	r.mentions(r.findings(), "adrift: The model strays further from what was meant than right does", "answers A to 100%")
+	r.mentions(r.findings(), "adrift strays further from people's readings than right does", "answers A to 100%")
 	r.mentions(r.notes(), "written by a model")
 
 	entries := r.figure(figure.Request{Pane: "drift"}).List.Entries

@@ -59,8 +59,8 @@ func TestSyntaxTellsAModelThatFlagsOddSentences(t *testing.T) {
 	score("evades", "original").lacks("accuracy").is("unscored", 12)
 	r.row("detection", "model", "sound").is("discrimination", 1)
 	r.row("detection", "model", "eager").is("discrimination", 0).is("false_alarms", 1)
-	r.mentions(r.findings(), "odd: The model says “metaphor” for 10 more of 10 metaphors when the word is given the wrong part of speech",
-		"eager: The model answers yes to 24 of 24")
+	r.mentions(r.findings(), "odd says “metaphor” for 10 of 10 metaphors when the word is given the wrong part of speech",
+		"eager answers yes to 24 of 24")
 	r.mentions(r.notes(), "2 items with no synonym of another part of speech")
 
 	heatmap := r.figure(figure.Request{Pane: "syntax"}).Heatmap

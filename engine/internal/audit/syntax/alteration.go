@@ -222,7 +222,7 @@ func (r *conditionRow) claim(headline audit.Headline) probe.Claim {
 	}
 	claim := probe.Claim{
 		Row: r.Row,
-		Fact: fmt.Sprintf("says “metaphor” for %s when %s, against %s before",
+		Fact: fmt.Sprintf("says “metaphor” for %s when %s, against %s unaltered",
 			r.yeses.Text(noun), conditions[r.condition].when, plain.Integer(len(r.baselineYeses.IDs))),
 		Counts:   []probe.Count{r.yeses},
 		Open:     "whether shuffling, swapping or moving words changes its answers",
