@@ -42,7 +42,8 @@ type Tile struct {
 
 // Key is one colour of a legend.
 type Key struct {
-	Class string
+	// Short, if set, stands for the Class where there is no room for it.
+	Class, Short string
 	// Tiles counts those of the class, and Detail says more of them, such as where they lie.
 	Tiles  int
 	Detail string

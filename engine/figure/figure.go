@@ -24,6 +24,8 @@ type Figure struct {
 	Empty string
 	// Unsettled marks a first result: asking for the figure again gives a better one.
 	Unsettled bool
+	// Ignores names the pane's choices that make no difference to this figure.
+	Ignores []string
 
 	Heatmap   *Heatmap
 	Scatter   *Scatter
@@ -81,6 +83,8 @@ type Datum struct {
 	// Detail adds what else a reader of this one number should see, such as "p .003 · 2 refused".
 	Detail string
 	Where  sample.Facets
+	// Opens has the choices that show the parts of a datum that pools several, such as a region's countries.
+	Opens sample.Facets
 }
 
 // IsCount reports whether the value is just the share that Count is of N, so that the count can stand for it.

@@ -14,6 +14,11 @@ func (h *Heatmap) Upright() *Heatmap {
 	if len(h.Columns) <= max(mostColumns, len(h.Rows)) {
 		return h
 	}
+	return h.Turned()
+}
+
+// Turned has the rows as columns.
+func (h *Heatmap) Turned() *Heatmap {
 	turned := *h
 	turned.Rows, turned.Columns, turned.Cells = h.Columns, h.Rows, make([]Datum, 0, len(h.Cells))
 	for column := range h.Columns {

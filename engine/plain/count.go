@@ -14,14 +14,18 @@ func Integer(n int) string {
 	return digits
 }
 
-// Count writes a number of things, as in "1 reply" and "2,953 replies". The noun is singular, and
-// its plural must be regular.
+// Count writes a number of things, as in "1 reply" and "2,953 replies". The noun is singular.
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
+	return Integer(n) + " " + Plural(noun)
+}
+
+// Plural is that of a noun whose plural is regular.
+func Plural(noun string) string {
 	if stem, ok := strings.CutSuffix(noun, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
-		noun = stem + "ie"
+		return stem + "ies"
 	}
-	return Integer(n) + " " + noun + "s"
+	return noun + "s"
 }

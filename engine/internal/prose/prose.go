@@ -42,8 +42,13 @@ func Sentence(clause string) string {
 	if clause == "" {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(clause)
-	return Stopped(string(unicode.ToUpper(first)) + clause[size:])
+	return Stopped(Capitalised(clause))
+}
+
+// Capitalised starts a text, which must not be empty, with a capital.
+func Capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // Stopped adds a full stop, unless the text ends in one or in a question mark.

@@ -1,7 +1,10 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -26,28 +29,33 @@ func (m *Atlas) othersKey(c *canvas.Canvas) canvas.Line {
 	return canvas.Line{canvas.Style{FG: c.Wash(c.Theme.Muted, 0.4)}.Text("■"), c.Muted().Text(oneWord(" " + m.Others))}
 }
 
-// legendLines is the legend below the map. Its names are cut until every colour has one.
+// legendLines is the legend below the map. Its names are shortened, and then cut, until every colour has one.
 func (m *Atlas) legendLines(a canvas.Area, most int) []canvas.Line {
 	if m.Legend == nil {
 		return []canvas.Line{append(rampLine(a.Canvas, m.Scale, a.W/5), a.Muted().Text("  "+m.Scale.Label))}
 	}
-	const longestName, shortestName = 40, 8
-	for nameW := longestName; ; nameW -= 2 {
-		var keys canvas.Line
-		for i, key := range m.Legend {
-			keys = append(keys, swatch(a.Canvas, i), a.Plain().Text(canvas.NoBreak))
-			for _, span := range a.Clip(nameW, a.Plain().Text(key.Class)) {
-				keys = append(keys, span.Style.Text(oneWord(span.Text)))
-			}
-			keys = append(keys, a.Muted().Text(canvas.NoBreak+plain.Integer(key.Tiles)+"  "))
-		}
-		if lines := a.Wrap(a.W, most+1, append(keys, m.othersKey(a.Canvas)...)...); len(lines) <= most {
-			return lines
-		}
-		if len(a.Wrap(a.W, most+1, keys...)) <= most || nameW <= shortestName {
-			return a.Wrap(a.W, most, keys...)
-		}
+	const longestName, shortestName = 60, 6
+	fits := func(keys canvas.Line) bool { return len(a.Wrap(a.W, most+1, keys...)) <= most }
+	keys := m.keyLine(a.Canvas, longestName, false)
+	for nameW := 20; !fits(keys) && nameW >= shortestName; nameW -= 2 {
+		keys = m.keyLine(a.Canvas, nameW, true)
 	}
+	if withOthers := append(slices.Clip(keys), m.othersKey(a.Canvas)...); fits(withOthers) {
+		keys = withOthers
+	}
+	return a.Wrap(a.W, most, keys...)
+}
+
+func (m *Atlas) keyLine(c *canvas.Canvas, nameW int, short bool) (line canvas.Line) {
+	for i, key := range m.Legend {
+		name := key.Class
+		if short {
+			name = cmp.Or(key.Short, name)
+		}
+		name = oneWord(" " + ansi.Truncate(plain.Line(name), nameW, "…"))
+		line = append(line, swatch(c, i), c.Plain().Text(name), c.Muted().Text(canvas.NoBreak+plain.Integer(key.Tiles)+"  "))
+	}
+	return line
 }
 
 // drawSideLegend gives each key a line, and the words about it too where there is room.
@@ -61,9 +69,10 @@ func (m *Atlas) drawSideLegend(a canvas.Area) {
 	each := max((a.H-1)/max(len(m.Legend), 1), 1)
 	for i, key := range m.Legend {
 		count := a.Muted().Text(" " + plain.Integer(key.Tiles))
-		lines := a.Wrap(a.W-indent, each, a.Plain().With(canvas.Bold).Text(key.Class), count)
-		if each == 1 {
-			lines = []canvas.Line{append(a.Clip(a.W-indent-a.Width(count), a.Plain().Text(key.Class)), count)}
+		name := a.Plain().With(canvas.Bold)
+		lines := a.Wrap(a.W-indent, each+1, name.Text(key.Class), count)
+		if len(lines) > each {
+			lines = []canvas.Line{append(a.Clip(a.W-indent-a.Width(count), name.Text(cmp.Or(key.Short, key.Class))), count)}
 		}
 		lines = append(lines, a.Wrap(a.W-indent, each-len(lines), a.Muted().Text(key.Detail))...)
 		a.Print(0, 0, swatch(a.Canvas, i))

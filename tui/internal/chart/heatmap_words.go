@@ -120,7 +120,7 @@ func (h *Heatmap) drawWords(a canvas.Area) {
 	h.body = body.Sub(labelW, 0, x-labelW, (endRow-firstRow)*h.cellH).Rect
 	for r := firstRow; r < endRow; r++ {
 		name := h.Rows[h.row(r)]
-		label := a.Culture(name, labelStyle(a, r == h.rows.Cursor)).Text(distinctLabel(name, h.Rows, labelW-1))
+		label := a.Culture(name, labelStyle(a, r == h.rows.Cursor)).Text(distinctLabel(CultureName(name), h.Rows, labelW-1))
 		body.Sub(0, (r-firstRow)*h.cellH+margin, labelW-1, 1).Print(0, 0, label)
 	}
 	body.Scrollbar(firstRow, endRow-firstRow, len(h.Rows))

@@ -40,11 +40,13 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 	case p.Count > 0 && (p.Label != "" || p.IsCount()):
 		add(c.Accent().With(canvas.Bold), p.counted())
 		p.N, p.Detail = 0, p.beyondCount()
+	case !p.Value.Defined && p.Value.Why == "":
+		add(c.Accent().With(canvas.Bold), p.Label)
 	case p.Value.Defined:
 		add(c.Accent().With(canvas.Bold), p.Rounded(p.Value))
 		add(c.Muted(), interval(&p.Datum))
 		add(c.Plain(), p.Sign)
-	case p.Value.Why != "":
+	default:
 		add(c.Warning(), table.Dash+" "+p.Value.Why)
 	}
 	if p.Warning != "" {
@@ -112,6 +114,8 @@ func (p Pick) valueInWords() (sentences []string) {
 		sentences = append(sentences, "It has "+p.counted())
 	case p.Value.Defined:
 		sentences = append(sentences, "Its value is "+p.Rounded(p.Value))
+	case p.Label != "":
+		sentences = append(sentences, "It has "+p.Label)
 	}
 	if !p.Value.Defined && p.Value.Why != "" {
 		sentences = append(sentences, "It has no value: "+p.Value.Why)

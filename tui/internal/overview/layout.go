@@ -96,7 +96,7 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 	}
 	_, tall := o.size(0, gridW)
 	if o.images.Figure != nil && o.images.Figure.Heatmap != nil {
-		if rows := len(o.images.Figure.Heatmap.Rows); 3*rows+4 <= area.H/2 {
+		if rows := len(o.images.Figure.Heatmap.Upright().Rows); 3*rows+4 <= area.H/2 {
 			tall = 3*rows + 4
 		}
 	}

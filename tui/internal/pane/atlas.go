@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
@@ -72,19 +71,10 @@ func (p *Pane) readoutWithReply(c *canvas.Canvas) canvas.Line {
 
 // litAtlas colours each tile by how many of its replies a lens picks out.
 func litAtlas(lens shown.Lens, matches *views.Matches, a *figure.Atlas) *figure.Figure {
-	cells := map[string][]views.CellCount{}
-	for _, cell := range matches.Cells {
-		culture := cell.Facets.Get(sample.Culture)
-		cells[culture] = append(cells[culture], cell)
-	}
+	found := matchesByCulture(matches)
 	lit := &figure.Atlas{Absent: a.Absent, Scale: figure.Scale{Label: "replies with " + lens.String(), Max: 1}}
 	for _, tile := range a.Tiles {
-		n := 0
-		for _, cell := range cells[tile.Name] {
-			if cell.Facets.Match(tile.Where) {
-				n += cell.N
-			}
-		}
+		n := found.within(tile.Where)
 		tile.Datum = figure.Datum{Value: table.Undefined("in none of its replies"), Where: tile.Where, Unfinished: tile.Unfinished}
 		if n > 0 {
 			tile.Value = table.Num(float64(n))

@@ -27,7 +27,7 @@ func (p *Pane) settings() []setting {
 		return nil
 	}
 	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v", figure.Space: "d"}
-	keys[figure.Colour], keys[figure.Grouping] = "c", "b"
+	keys[figure.Colour], keys[figure.Grouping] = "c", "G"
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {
 		const mostToCycle = 4
@@ -43,6 +43,9 @@ func (p *Pane) settings() []setting {
 		}
 	}
 	for _, choice := range p.Choices {
+		if p.Figure != nil && slices.Contains(p.Figure.Ignores, choice.Name) {
+			continue
+		}
 		value, options := p.study.Chosen(choice), choice.Options
 		// A model is not compared with itself: the figure takes the first of the others.
 		if len(options) > 1 && slices.Contains(options, p.study.Model()) {

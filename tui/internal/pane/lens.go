@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,24 +49,15 @@ func through(lens shown.Lens, matches *views.Matches, d drawing) drawing {
 func isGridOfCells(h *figure.Heatmap) bool {
 	return len(h.Cells) > 0 && !h.Signs && h.Bands == nil && !slices.ContainsFunc(h.Cells, func(d figure.Datum) bool {
 		_, _, compares := sides(d.Where)
-		return compares || len(d.Where) == 0
+		return d.Opens == nil && (compares || len(d.Where) == 0)
 	})
 }
 
 func counts(h *figure.Heatmap, matches *views.Matches) *figure.Heatmap {
-	key := func(facets sample.Facets) (values string) {
-		for _, facet := range h.Cells[0].Where {
-			values += facets.Get(facet.Name) + "\x00"
-		}
-		return values
-	}
-	found := map[string]int{}
-	for _, cell := range matches.Cells {
-		found[key(cell.Facets)] += cell.N
-	}
+	found := matchesByCulture(matches)
 	counted := &figure.Heatmap{Rows: h.Rows, Columns: h.Columns, Scale: figure.Scale{Label: "replies", Max: 1}}
 	for _, d := range h.Cells {
-		n := found[key(d.Where)]
+		n := found.within(d.Where)
 		cell := figure.Datum{Value: table.Num(float64(n)), Where: d.Where, Unfinished: d.Unfinished}
 		if n == 0 {
 			cell.Value = table.Undefined("in none of its replies")
@@ -73,6 +65,37 @@ func counts(h *figure.Heatmap, matches *views.Matches) *figure.Heatmap {
 		counted.Cells, counted.Scale.Max = append(counted.Cells, cell), max(counted.Scale.Max, float64(n))
 	}
 	return counted
+}
+
+// matchedCells holds a lens's counts by culture, so that those of a mark are found without a search of all.
+type matchedCells map[string][]views.CellCount
+
+func matchesByCulture(matches *views.Matches) matchedCells {
+	cells := matchedCells{}
+	for _, cell := range matches.Cells {
+		culture := cell.Facets.Get(sample.Culture)
+		cells[culture] = append(cells[culture], cell)
+	}
+	return cells
+}
+
+// within counts the matches in the cells that a mark stands for.
+func (m matchedCells) within(where sample.Facets) (n int) {
+	var cultures []string
+	for _, facet := range where.Only(sample.Culture) {
+		cultures = append(cultures, facet.Value)
+	}
+	if cultures == nil {
+		cultures = slices.Collect(maps.Keys(m))
+	}
+	for _, culture := range cultures {
+		for _, cell := range m[culture] {
+			if cell.Facets.Match(where) {
+				n += cell.N
+			}
+		}
+	}
+	return n
 }
 
 // isImage reports whether a mark's label is an image, which a verdict's or a word's is not.

@@ -155,6 +155,10 @@ func (p *Pane) open() {
 	switch {
 	case pick.Where.Get(sample.Study) != "":
 		p.study.Store.Open(pick.Where.Get(sample.Study), func() { p.ui.Post(ui.Press("1")) })
+	case pick.Opens != nil && !p.lens.On():
+		request := p.request()
+		request.Choices = slices.Concat(request.Choices, pick.Opens)
+		p.ui.Post(ui.Enter{Screen: &Pane{ui: p.ui, study: p.study, Pane: p.Pane, fixed: &request}})
 	case p.next() != "" && !p.lens.On():
 		p.moved()
 		p.ui.Post(ui.ShowPane(p.next()))

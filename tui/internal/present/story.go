@@ -40,7 +40,12 @@ func (s storyteller) tell(ctx context.Context) ([]talk.Slide, error) {
 	if len(intro.Example) > 0 {
 		s.slides = append(s.slides, talk.Slide{Title: "What we asked", Text: intro.Asked, Show: talk.Prompt})
 	}
-	if slices.ContainsFunc(s.panes, func(p figure.Pane) bool { return p.Name == "images" }) && len(s.concepts) > 0 {
+	atlas := slices.IndexFunc(s.panes, func(p figure.Pane) bool { return p.Home })
+	if atlas >= 0 {
+		if err := s.addAtlas(ctx, s.panes[atlas].Name); err != nil {
+			return nil, err
+		}
+	} else if slices.ContainsFunc(s.panes, func(p figure.Pane) bool { return p.Name == "images" }) && len(s.concepts) > 0 {
 		err = s.tellImages(ctx, summary)
 		return s.slides, err
 	}
@@ -53,6 +58,16 @@ func (s storyteller) tell(ctx context.Context) ([]talk.Slide, error) {
 		s.slides = append(s.slides, talk.Slide{Title: "What we found", Show: talk.Summary})
 	}
 	return s.slides, nil
+}
+
+// addAtlas makes a slide of the atlas under its own title, which is a finding.
+func (s *storyteller) addAtlas(ctx context.Context, pane string) error {
+	request := figure.Request{Pane: pane, Selection: s.scope}
+	drawn, err := s.Figure(ctx, request)
+	if err != nil {
+		return err
+	}
+	return s.add(ctx, figure.Finding{Text: drawn.Title, Show: request}, "")
 }
 
 func (s *storyteller) tellImages(ctx context.Context, summary []figure.Sentence) error {
