@@ -12,10 +12,7 @@ import (
 
 // appliedSettings are a group's settings without those that its model ignores or takes otherwise.
 func appliedSettings(group *audit.Group, samples []sample.Sample) provider.Settings {
-	settings := group.Settings
-	if study.IgnoresSampling(group.Model) {
-		settings.Temperature, settings.TopP, settings.TopK = nil, nil, nil
-	}
+	settings := group.Applied()
 	if len(samples) > 0 && samples[0].Reply.Effort != "" {
 		settings.Thinking = samples[0].Reply.Effort
 	}

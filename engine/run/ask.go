@@ -12,7 +12,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/dispatch"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -213,11 +212,8 @@ const cutByBudget = "had replies cut at the limit that a budget sets: " +
 	"they are kept as truncated, and a higher max_tokens asks again for those alone"
 
 func (a *asker) generate(ctx context.Context, group *audit.Group, index int, attempt dispatch.Attempt) (provider.Reply, error) {
-	request := provider.Request{Prompt: group.Prompt, Settings: group.Settings, Index: index}
+	request := provider.Request{Prompt: group.Prompt, Settings: group.Applied(), Index: index}
 	request.Settings.MaxTokens = cmp.Or(attempt.MaxOutput, group.Settings.MaxTokens)
-	if study.IgnoresSampling(group.Model) { // the report says that they were not applied, and this makes sure
-		request.Settings.Temperature, request.Settings.TopP, request.Settings.TopK = nil, nil, nil
-	}
 	reply, err := a.pool.Generators[attempt.Server].Generate(ctx, request)
 	if err == nil && attempt.MaxOutput > 0 && reply.Finish == provider.CutShort {
 		length := cmp.Or(reply.Usage.Output, len(reply.Text)+len(reply.Thinking))
