@@ -8,7 +8,7 @@ import (
 func (s *Store) Cached(name string, stamp ID) (value []byte) {
 	key := IDOf([]byte(name))
 	// A cache that cannot be read is a miss; the error will come again from the records themselves.
-	_ = s.view(func(tx *bolt.Tx) error {
+	_ = s.file.view(func(tx *bolt.Tx) error {
 		d := cached.open(record{key[:], cached.in(tx).Get(key[:])}, idSize)
 		if string(d.take(idSize)) == string(stamp[:]) {
 			value = d.bytes()
@@ -22,5 +22,5 @@ func (s *Store) Cached(name string, stamp ID) (value []byte) {
 func (s *Store) Cache(name string, stamp ID, value []byte) error {
 	key := IDOf([]byte(name))
 	rec := append(cached.encoder(len(value)), stamp[:]...).bytes(value).seal(key[:])
-	return s.update(func(tx *bolt.Tx) error { return cached.in(tx).Put(rec.key, rec.value) })
+	return s.file.update(func(tx *bolt.Tx) error { return cached.in(tx).Put(rec.key, rec.value) })
 }

@@ -32,7 +32,7 @@ type Batch struct {
 
 // Commit writes a batch and syncs it to disk. It creates the store if there is none.
 func (s *Store) Commit(batch *Batch) error {
-	if err := s.update(batch.write); err != nil {
+	if err := s.file.update(batch.write); err != nil {
 		return err
 	}
 	s.watchers.notify()

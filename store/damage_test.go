@@ -19,7 +19,7 @@ func soundFile(t testing.TB, replies int) []byte {
 	s := newStore(t)
 	check(t, s.Commit(everyKind(replies)))
 	var file bytes.Buffer
-	check(t, s.view(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&file); return err }))
+	check(t, s.file.view(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&file); return err }))
 	return file.Bytes()
 }
 

@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -22,28 +24,88 @@ var (
 	errLocked = errors.New("locked")
 )
 
+// file is a store's bbolt file: how it is opened, shared with other processes and checked.
+type file struct {
+	// path is as the user gave it, for messages; resolved is the same with links followed.
+	path, resolved string
+	lease          lease
+	// writing makes writers queue outside the lease, so that they do not keep other processes out.
+	writing sync.Mutex
+	// checked is set once every page has been found sound. Writing guards it.
+	checked   bool
+	temporary *temporary
+}
+
+func (f *file) exists() bool {
+	info, err := os.Stat(f.resolved)
+	return f.temporary != nil || !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0)
+}
+
+func (f *file) number(key []byte) (n uint64, _ error) {
+	err := f.view(func(tx *bolt.Tx) error {
+		n = counter(tx, key)
+		return nil
+	})
+	return n, err
+}
+
+// view reads. It does nothing when there is no file yet.
+func (f *file) view(read func(*bolt.Tx) error) error {
+	err := f.use(false, func(db *bolt.DB) error { return db.View(read) })
+	if errors.Is(err, errNoFile) {
+		return nil
+	}
+	return err
+}
+
+func (f *file) update(write func(*bolt.Tx) error) error {
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if !f.checked { // a commit to a damaged file could write over what is still whole
+		if err := f.view(func(*bolt.Tx) error { return f.checkTree(true) }); err != nil {
+			return err
+		}
+		f.checked = true
+	}
+	return f.use(true, func(db *bolt.DB) error { return db.Update(write) })
+}
+
+// guard turns what bbolt does on a damaged page, a panic or a memory fault, into an error. If the
+// file is sound, the panic is a bug and goes on.
+func (f *file) guard(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			if err = f.checkTree(true); err == nil {
+				panic(cause)
+			}
+		}
+	}()
+	return explain(f.path, work())
+}
+
 // tryOpen opens and checks the file, or gives errLocked at once.
-func (s *Store) tryOpen(writable bool) (*bolt.DB, error) {
-	if !s.Exists() {
+func (f *file) tryOpen(writable bool) (*bolt.DB, error) {
+	if !f.exists() {
 		if !writable {
 			return nil, errNoFile
 		}
-		if err := s.create(); err != nil {
+		if err := f.create(); err != nil {
 			return nil, err
 		}
 	}
 	// Opening to write reads and may change pages, so the file is first checked read-only.
-	db, err := s.openBolt(false)
+	db, err := f.openBolt(false)
 	if err != nil || !writable {
 		return db, err
 	}
 	if err := db.Close(); err != nil {
 		return nil, err
 	}
-	return s.openBolt(true)
+	return f.openBolt(true)
 }
 
-func (s *Store) openBolt(writable bool) (db *bolt.DB, err error) {
+func (f *file) openBolt(writable bool) (db *bolt.DB, err error) {
 	var file *os.File
 	options := &bolt.Options{
 		ReadOnly: !writable,
@@ -55,17 +117,17 @@ func (s *Store) openBolt(writable bool) (db *bolt.DB, err error) {
 		FreelistType: bolt.FreelistMapType,
 		NoStatistics: true,
 	}
-	if info, err := os.Stat(s.file); err == nil && writable && runtime.GOOS != "windows" {
+	if info, err := os.Stat(f.resolved); err == nil && writable && runtime.GOOS != "windows" {
 		// Room to grow spares a large commit the copying that each remap costs. Windows would
 		// make the file that large.
 		options.InitialMmapSize = int(info.Size()) + 512<<20
 	}
-	err = s.guard(func() (err error) {
-		if db, err = bolt.Open(s.file, 0o644, options); err != nil {
-			return s.explainOpen(err, writable)
+	err = f.guard(func() (err error) {
+		if db, err = bolt.Open(f.resolved, 0o644, options); err != nil {
+			return f.explainOpen(err, writable)
 		}
 		db.AllocSize = 256 << 10
-		return db.View(func(tx *bolt.Tx) error { return s.inspect(tx, file) })
+		return db.View(func(tx *bolt.Tx) error { return f.inspect(tx, file) })
 	})
 	switch {
 	case err == nil:
@@ -78,36 +140,37 @@ func (s *Store) openBolt(writable bool) (db *bolt.DB, err error) {
 	return nil, err
 }
 
-func (s *Store) inspect(tx *bolt.Tx, file *os.File) error {
+func (f *file) inspect(tx *bolt.Tx, file *os.File) error {
 	opened, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	if named, err := os.Stat(s.file); err != nil || !os.SameFile(opened, named) {
+	if named, err := os.Stat(f.resolved); err != nil || !os.SameFile(opened, named) {
 		return errLocked // compacting replaced the file while we were opening it
 	}
 	if opened.Size() < tx.Size() {
-		return damaged(s.path, fmt.Sprintf("it is cut short, at %d of %d bytes", opened.Size(), tx.Size()))
+		return damaged(f.path, fmt.Sprintf("it is cut short, at %d of %d bytes", opened.Size(), tx.Size()))
 	}
-	return checkFormat(s.path, tx)
+	return checkFormat(f.path, tx)
 }
 
-func (s *Store) explainOpen(err error, writable bool) error {
+func (f *file) explainOpen(err error, writable bool) error {
 	var systemErr *fs.PathError
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
 		return errLocked
 	case errors.Is(err, fs.ErrPermission) && !writable:
-		return fmt.Errorf("%s cannot be read: permission denied", s.path)
+		return fmt.Errorf("%s cannot be read: permission denied", f.path)
 	case errors.As(err, &systemErr):
 		return err
-	case hasBoltMagic(s.file):
-		return damaged(s.path, "it is cut short or its header is broken")
+	case IsStore(f.resolved):
+		return damaged(f.path, "it is cut short or its header is broken")
 	}
-	return fmt.Errorf("%s %w; name another file with --db", s.path, ErrForeign)
+	return fmt.Errorf("%s %w; name another file with --db", f.path, ErrForeign)
 }
 
-func hasBoltMagic(path string) bool {
+// IsStore reports whether the file at path begins as a store does, whole or damaged.
+func IsStore(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
@@ -120,24 +183,24 @@ func hasBoltMagic(path string) bool {
 }
 
 // create makes the store aside and moves it into place, so that a crash leaves no half of one.
-func (s *Store) create() error {
-	if _, err := os.Stat(filepath.Dir(s.file)); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s cannot be created: its folder does not exist", s.path)
+func (f *file) create() error {
+	if _, err := os.Stat(filepath.Dir(f.resolved)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s cannot be created: its folder does not exist", f.path)
 	}
-	draft := draftOf(s.file)
+	draft := draftOf(f.resolved)
 	defer os.Remove(draft)
 	db, err := bolt.Open(draft, 0o644, &bolt.Options{PageSize: pageSize})
 	if err != nil {
-		return explain(s.path, err)
+		return explain(f.path, err)
 	}
 	if err := errors.Join(db.Update(initialise), db.Close()); err != nil {
-		return explain(s.path, err)
+		return explain(f.path, err)
 	}
 	// A link never replaces a store that another process has just made. Some disks have no links.
-	if os.Link(draft, s.file) != nil && !s.Exists() {
-		return explain(s.path, replace(draft, s.file))
+	if os.Link(draft, f.resolved) != nil && !f.exists() {
+		return explain(f.path, replace(draft, f.resolved))
 	}
-	syncFolder(s.file)
+	syncFolder(f.resolved)
 	return nil
 }
 

@@ -44,13 +44,13 @@ func (l *lease) release() error {
 }
 
 // use runs work with the file open. Work must not call use again.
-func (s *Store) use(writable bool, work func(*bolt.DB) error) error {
-	l := &s.lease
+func (f *file) use(writable bool, work func(*bolt.DB) error) error {
+	l := &f.lease
 	l.mu.RLock()
 	for !l.serves(writable) {
 		l.mu.RUnlock()
 		l.mu.Lock()
-		err := s.acquire(writable)
+		err := f.acquire(writable)
 		l.mu.Unlock()
 		if err != nil {
 			return err
@@ -59,14 +59,14 @@ func (s *Store) use(writable bool, work func(*bolt.DB) error) error {
 	}
 	defer l.mu.RUnlock()
 	defer l.uses.Add(1)
-	return s.guard(func() error { return work(l.db) })
+	return f.guard(func() error { return work(l.db) })
 }
 
 // acquire waits its turn for the file. The caller owns the lease's lock.
-func (s *Store) acquire(writable bool) error {
-	l := &s.lease
+func (f *file) acquire(writable bool) error {
+	l := &f.lease
 	if l.closed {
-		return fmt.Errorf("%s: %w", s.path, os.ErrClosed)
+		return fmt.Errorf("%s: %w", f.path, os.ErrClosed)
 	}
 	if l.serves(writable) {
 		return nil
@@ -75,36 +75,36 @@ func (s *Store) acquire(writable bool) error {
 		return err
 	}
 	start := time.Now()
-	for s.isWanted() && time.Since(start) < requestLife {
+	for f.isWanted() && time.Since(start) < requestLife {
 		time.Sleep(poll)
 	}
-	db, err := s.tryOpen(writable)
+	db, err := f.tryOpen(writable)
 	if errors.Is(err, errLocked) {
-		defer os.Remove(s.requestFile())
+		defer os.Remove(f.requestFile())
 	}
 	for errors.Is(err, errLocked) {
 		if time.Since(start) > patience {
-			return fmt.Errorf("%s %w that has not let go for %s: if it is suspended, resume or end it", s.path, ErrBusy, patience)
+			return fmt.Errorf("%s %w that has not let go for %s: if it is suspended, resume or end it", f.path, ErrBusy, patience)
 		}
 		// In a read-only folder we cannot ask, and wait for the holder to fall idle.
-		_ = os.WriteFile(s.requestFile(), nil, 0o666)
+		_ = os.WriteFile(f.requestFile(), nil, 0o666)
 		time.Sleep(poll)
-		db, err = s.tryOpen(writable)
+		db, err = f.tryOpen(writable)
 	}
 	if err == nil {
 		l.db = db
-		go s.keep(db)
+		go f.keep(db)
 	}
 	return err
 }
 
 // keep lets the file go when it falls idle or another process asks for it.
-func (s *Store) keep(db *bolt.DB) {
-	l := &s.lease
+func (f *file) keep(db *bolt.DB) {
+	l := &f.lease
 	for idle := 0; idle < idleTurns; idle++ {
 		before := l.uses.Load()
 		time.Sleep(turn)
-		if s.isWanted() {
+		if f.isWanted() {
 			break
 		}
 		if l.uses.Load() != before {
@@ -118,9 +118,9 @@ func (s *Store) keep(db *bolt.DB) {
 	}
 }
 
-func (s *Store) requestFile() string { return s.file + ".wait" }
+func (f *file) requestFile() string { return f.resolved + ".wait" }
 
-func (s *Store) isWanted() bool {
-	info, err := os.Stat(s.requestFile())
+func (f *file) isWanted() bool {
+	info, err := os.Stat(f.requestFile())
 	return err == nil && time.Since(info.ModTime()).Abs() < requestLife
 }

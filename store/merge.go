@@ -39,7 +39,7 @@ func (s *Store) Merge(ctx context.Context, other *Store) error { return other.Ea
 // Each hands all the store's records to visit, in batches. The last has the studies and their plans.
 func (s *Store) Each(ctx context.Context, visit func(*Batch) error) error {
 	// A copy that left out hidden records would pass for whole.
-	if err := s.checkPages(); err != nil {
+	if err := s.file.checkPages(); err != nil {
 		return err
 	}
 	// Studies are read first and written last, so that none arrives without its replies.
@@ -77,7 +77,7 @@ func (s *Store) walk(ctx context.Context, from bucket, visit func(*Batch) error)
 		var batch gathering
 		start := next
 		next = nil
-		err := s.view(func(tx *bolt.Tx) error {
+		err := s.file.view(func(tx *bolt.Tx) error {
 			cursor, key, value := from.seek(tx, start)
 			for ; key != nil && batch.size < copyBatchBytes; key, value = cursor.Next() {
 				if err := batch.add(from, record{key, value}); err != nil {

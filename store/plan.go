@@ -68,7 +68,7 @@ func decodePlan(rec record) (p Plan, _ error) {
 // Plans reads the plan of a version of a study. One that was stored in format 1 has none.
 func (s *Store) Plans(study ID) (found []Plan, _ error) {
 	// Every record is checked, since one with a damaged key would seem to be another study's.
-	err := s.view(func(tx *bolt.Tx) error {
+	err := s.file.view(func(tx *bolt.Tx) error {
 		return plans.each(tx, nil, func(r record) error {
 			if !bytes.HasPrefix(r.key, study[:]) {
 				return plans.open(r, 0).err

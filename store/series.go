@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -30,7 +31,7 @@ func decodeDescription(rec record) (Description, error) {
 
 // Description reads what a series' replies answer. It is nil if none was stored, or salvaged.
 func (s *Store) Description(key Key) (description []byte, _ error) {
-	err := s.view(func(tx *bolt.Tx) error {
+	err := s.file.view(func(tx *bolt.Tx) error {
 		value := series.in(tx).Get(key[:])
 		if value == nil && headOf(tx, key).Descriptions == 0 {
 			return nil
@@ -54,7 +55,7 @@ type Series struct {
 // Series reads one series. One that was never written is empty.
 func (s *Store) Series(key Key) (Series, error) {
 	var read Series
-	err := s.view(func(tx *bolt.Tx) (err error) {
+	err := s.file.view(func(tx *bolt.Tx) (err error) {
 		const mostTrusted = 1 << 16 // of a count that may prove wrong
 		h := headOf(tx, key)
 		if read.Replies, err = collectInto(slices.Grow(read.Replies, min(h.Replies, mostTrusted)), tx, replies, key[:], decodeReply); err != nil {
@@ -81,7 +82,7 @@ func (s *Store) Indexes(key Key) (replied, failed []int, err error) {
 		_, i := slotOf(r.key)
 		return i, nil
 	}
-	err = s.view(func(tx *bolt.Tx) (err error) {
+	err = s.file.view(func(tx *bolt.Tx) (err error) {
 		if replied, err = collect(tx, replies, key[:], index); err != nil {
 			return err
 		}
@@ -94,12 +95,33 @@ func (s *Store) Indexes(key Key) (replied, failed []int, err error) {
 	return replied, failed, err
 }
 
+// FirstReplied is when the earliest of these series got the reply with its lowest index, or zero if none has one.
+func (s *Store) FirstReplied(keys []Key) (first time.Time, _ error) {
+	err := s.file.view(func(tx *bolt.Tx) error {
+		for i := range keys {
+			_, key, value := replies.seek(tx, keys[i][:])
+			if !bytes.HasPrefix(key, keys[i][:]) {
+				continue
+			}
+			reply, err := decodeReply(record{key, value})
+			if err != nil {
+				return err
+			}
+			if first.IsZero() || reply.Time.Before(first) {
+				first = reply.Time
+			}
+		}
+		return nil
+	})
+	return first, err
+}
+
 // Grep reports, for each series, whether match accepts the text of any of its replies.
 // The text is valid only during the call.
 func (s *Store) Grep(keys []Key, match func(text []byte) bool) ([]bool, error) {
 	found := make([]bool, len(keys))
 	errFound := errors.New("found")
-	err := s.view(func(tx *bolt.Tx) error {
+	err := s.file.view(func(tx *bolt.Tx) error {
 		for i := range keys {
 			found[i] = nil != replies.each(tx, keys[i][:], func(r record) error {
 				if match(replyText(r.value)) {
@@ -143,7 +165,7 @@ func headOf(tx *bolt.Tx, key Key) Head {
 // Changes returns the store's revision, and the heads of the series changed after the given one.
 func (s *Store) Changes(since uint64) (revision uint64, changed map[Key]Head, err error) {
 	changed = map[Key]Head{}
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.file.view(func(tx *bolt.Tx) error {
 		if revision = counter(tx, revisionKey); revision == since && since > 0 {
 			return nil
 		}

@@ -54,7 +54,7 @@ func decodeStudy(rec record) (Study, error) {
 // Studies lists the studies, the most recently updated first.
 func (s *Store) Studies() ([]Study, error) {
 	var all []Study
-	err := s.view(func(tx *bolt.Tx) (err error) {
+	err := s.file.view(func(tx *bolt.Tx) (err error) {
 		all, err = collect(tx, studies, nil, decodeStudy)
 		return err
 	})
@@ -78,7 +78,7 @@ func (s *Store) Studies() ([]Study, error) {
 
 // StudiesRevision is the revision at which a study was last written or dropped.
 func (s *Store) StudiesRevision() (revision uint64, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
+	err = s.file.view(func(tx *bolt.Tx) error {
 		revision = studies.in(tx).Sequence()
 		return nil
 	})

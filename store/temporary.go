@@ -22,12 +22,13 @@ func OpenTemporary(name string) (*Store, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	s := &Store{path: name, file: filepath.Join(dir, "store"), temporary: &temporary{dir: dir}}
+	s := unopened(name, filepath.Join(dir, "store"))
+	s.file.temporary = &temporary{dir: dir}
 	options := &bolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, FreelistType: bolt.FreelistMapType}
-	if s.lease.db, err = bolt.Open(s.file, 0o600, options); err != nil {
+	if s.file.lease.db, err = bolt.Open(s.file.resolved, 0o600, options); err != nil {
 		return nil, err
 	}
-	if err := s.update(initialise); err != nil {
+	if err := s.file.update(initialise); err != nil {
 		_ = s.Close()
 		return nil, err
 	}

@@ -24,18 +24,18 @@ type tree struct {
 }
 
 // checkTree must not run beside a commit.
-func (s *Store) checkTree(all bool) error {
-	if s.temporary != nil {
+func (f *file) checkTree(all bool) error {
+	if f.temporary != nil {
 		return nil
 	}
-	file, err := os.Open(s.file)
+	file, err := os.Open(f.resolved)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	t := tree{file: file, all: all}
 	if id, ok := t.check(file); !ok {
-		return damaged(s.path, fmt.Sprintf("page %d is broken", id))
+		return damaged(f.path, fmt.Sprintf("page %d is broken", id))
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func decodeBlock(rec record) (Block, error) {
 // Vectors reads a series' vectors from one embedder.
 func (s *Store) Vectors(key Key, embedder string) (map[ID]Vector, error) {
 	var read map[ID]Vector
-	err := s.view(func(tx *bolt.Tx) (err error) {
+	err := s.file.view(func(tx *bolt.Tx) (err error) {
 		if read, err = readVectors(tx, key, embedder); err != nil || counter(tx, formatKey) == 1 {
 			return err
 		}

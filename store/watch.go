@@ -26,7 +26,7 @@ func (s *Store) Watch() <-chan struct{} {
 		return ended
 	}
 	if w.files == nil {
-		w.follow(s.file)
+		w.follow(s.file.resolved)
 	}
 	w.channels = append(w.channels, make(chan struct{}, 1))
 	return w.channels[len(w.channels)-1]

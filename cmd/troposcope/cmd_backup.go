@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
-func (a *app) backupCommand() *cobra.Command {
+func backupCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup NEW.db",
 		Short: "Copy the store to a new file, even during a run",

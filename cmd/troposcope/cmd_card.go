@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/document"
 )
 
-func (a *app) cardCommand() *cobra.Command {
+func cardCommand(a *app) *cobra.Command {
 	var flags pageFlags
 	cmd := &cobra.Command{
 		Use:   "card [MODEL]",

@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
-func (a *app) compactCommand() *cobra.Command {
+func compactCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "compact",
 		Short: "Give the store's free space back to the disk",

@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 )
 
-func (a *app) compareCommand() *cobra.Command {
+func compareCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
 		Use:   "compare [SCORES.csv]",

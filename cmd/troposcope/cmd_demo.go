@@ -8,7 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 )
 
-func (a *app) demoCommand() *cobra.Command {
+func demoCommand(a *app) *cobra.Command {
 	var flags explorerFlags
 	cmd := &cobra.Command{
 		Use:     "demo [TALK]",

@@ -15,7 +15,7 @@ import (
 
 var errWorse = errors.New("is worse")
 
-func (a *app) diffCommand() *cobra.Command {
+func diffCommand(a *app) *cobra.Command {
 	var flags pageFlags
 	var models [2]string
 	var failIfWorse bool

@@ -16,7 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func doctorCommand(a *app) *cobra.Command {
 	var flags studyFlags
 	cmd := &cobra.Command{
 		Use:   "doctor [STUDY.toml]",

@@ -8,10 +8,11 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/exporter"
+	"github.com/troposcope/troposcope/engine/views"
 )
 
-func (a *app) exportCommand() *cobra.Command {
-	var unheld bool
+func exportCommand(a *app) *cobra.Command {
+	var unheld, reviewers bool
 	cmd := &cobra.Command{
 		Use:   "export DIR",
 		Short: "Write a folder with everything needed to check a study",
@@ -25,6 +26,10 @@ func (a *app) exportCommand() *cobra.Command {
 				})
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
+				view, err := viewToSend(ctx, cmd, view, reviewers)
+				if err != nil {
+					return err
+				}
 				if err := exporter.Study(ctx, view, args[0]); err != nil {
 					return err
 				}
@@ -34,5 +39,20 @@ func (a *app) exportCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&unheld, "unheld", false, "instead, write the replies that no study holds to one file of JSON Lines")
+	cmd.Flags().BoolVar(&reviewers, "reviewers", false, reviewersUsage)
 	return cmd
+}
+
+const reviewersUsage = "include reviewers' names and notes; without it they are \"reviewer 1\" and so on"
+
+// viewToSend keeps reviewers' names and notes at home unless they are asked for, and says so.
+func viewToSend(ctx context.Context, cmd *cobra.Command, view *engine.View, reviewers bool) (*engine.View, error) {
+	if reviewers {
+		return view, nil
+	}
+	sent, err := views.WithoutReviewers(ctx, view)
+	if err == nil && sent.State().Data != view.State().Data {
+		say(cmd.ErrOrStderr(), "Reviewers' names and notes are left out. Give --reviewers to include them.")
+	}
+	return sent, err
 }

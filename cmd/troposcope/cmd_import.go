@@ -14,7 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-func (a *app) importCommand() *cobra.Command {
+func importCommand(a *app) *cobra.Command {
 	var options engine.ImportOptions
 	var seed uint64
 	var undo, yes bool

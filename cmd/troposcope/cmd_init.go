@@ -14,7 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/studies"
 )
 
-func (a *app) initCommand() *cobra.Command {
+func initCommand(a *app) *cobra.Command {
 	var output string
 	var kinds strings.Builder
 	var names []string

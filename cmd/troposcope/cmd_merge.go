@@ -11,7 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
-func (a *app) mergeCommand() *cobra.Command {
+func mergeCommand(a *app) *cobra.Command {
 	var skipVectors bool
 	cmd := &cobra.Command{
 		Use:   "merge OTHER.db...",

@@ -60,7 +60,7 @@ func hasTerminal(cmd *cobra.Command) bool {
 	return isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) && os.Getenv("TERM") != "dumb"
 }
 
-func (a *app) openCommand() *cobra.Command {
+func openCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "open [TALK]",
 		Short:   "Explore, review or present the store's studies",

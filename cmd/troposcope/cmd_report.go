@@ -19,6 +19,7 @@ import (
 )
 
 type reportFlags struct {
+	reviewers                     bool
 	table, figure, format, output string
 	dark, bare, list              bool
 	views.Options
@@ -29,7 +30,7 @@ var formats = map[string]report.Format{
 	"latex": report.LaTeX, "tex": report.LaTeX, "html": report.HTML, "htm": report.HTML, "svg": report.SVG, "png": report.PNG,
 }
 
-func (a *app) reportCommand() *cobra.Command {
+func reportCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
 		Use:   "report",
@@ -50,6 +51,9 @@ func (a *app) reportCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if view, err = viewToSend(ctx, cmd, view, flags.showsReviewers()); err != nil {
+					return err
+				}
 				return a.writeOutput(cmd, flags.output, func(w io.Writer) error { return flags.write(ctx, w, cmd.ErrOrStderr(), view, format) })
 			})
 		},
@@ -60,6 +64,7 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `FILE` instead of stdout")
 	cmd.Flags().BoolVar(&flags.dark, "dark", false, "draw the figure on a dark ground")
 	cmd.Flags().BoolVar(&flags.bare, "bare", false, "draw the figure without its title, caption and notes")
+	cmd.Flags().BoolVar(&flags.reviewers, "reviewers", false, reviewersUsage)
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the names of the study's figures and tables")
 	cmd.Flags().StringVar(&flags.Space, "space", "", "take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
 	cmd.Flags().StringVar(&flags.Against, "against", "", "set each culture's words against this `CULTURE`, or rest (default: Default)")
@@ -69,6 +74,9 @@ func (a *app) reportCommand() *cobra.Command {
 		cobra.FixedCompletions([]string{"md", "csv", "json", "latex", "html", "svg", "png"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
+
+// showsReviewers is true for one table too, since only those that are about reviewers name them.
+func (f *reportFlags) showsReviewers() bool { return f.reviewers || f.table != "" || f.list }
 
 // unwritten are kinds of file that a name may promise and no format makes, with what to write instead.
 var unwritten = map[string]string{

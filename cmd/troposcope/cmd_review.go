@@ -16,18 +16,18 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-func (a *app) reviewCommand() *cobra.Command {
+func reviewCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review",
 		Short: "Send samples to a reviewer who has no terminal, and take the labels back",
 		Args:  noCommand,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.reviewExportCommand(), a.reviewImportCommand(), a.reviewRenameCommand())
+	cmd.AddCommand(reviewExportCommand(a), reviewImportCommand(a), reviewRenameCommand(a))
 	return cmd
 }
 
-func (a *app) reviewExportCommand() *cobra.Command {
+func reviewExportCommand(a *app) *cobra.Command {
 	var options marks.PacketOptions
 	var output string
 	var where []string
@@ -104,7 +104,7 @@ func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine
 	return nil
 }
 
-func (a *app) reviewImportCommand() *cobra.Command {
+func reviewImportCommand(a *app) *cobra.Command {
 	var reviewer string
 	cmd := &cobra.Command{
 		Use:     "import FILE...",
@@ -134,7 +134,7 @@ func (a *app) reviewImportCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) reviewRenameCommand() *cobra.Command {
+func reviewRenameCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rename OLD NEW",
 		Short: "Give a reviewer another name, in every study of the store",

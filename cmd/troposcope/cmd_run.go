@@ -25,7 +25,7 @@ type runFlags struct {
 	plain, dryRun bool
 }
 
-func (a *app) runCommand() *cobra.Command {
+func runCommand(a *app) *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "run [STUDY.toml]",

@@ -6,7 +6,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 )
 
-func (a *app) salvageCommand() *cobra.Command {
+func salvageCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "salvage NEW.db",
 		Short: "Copy what can be read of a damaged store to a new file",

@@ -13,14 +13,14 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
-func (a *app) studiesCommand() *cobra.Command {
+func studiesCommand(a *app) *cobra.Command {
 	list := func(cmd *cobra.Command, _ []string) error {
 		return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error { return listStudies(ctx, cmd, e) })
 	}
 	cmd := &cobra.Command{Use: "studies", Short: "List, rename or delete the store's studies", Args: noCommand, RunE: list}
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the studies, the latest first", Args: takes(0, 0), RunE: list},
-		a.renameCommand(), a.deleteCommand(),
+		renameCommand(a), deleteCommand(a),
 	)
 	return cmd
 }
@@ -55,7 +55,7 @@ func listStudies(ctx context.Context, cmd *cobra.Command, e *engine.Engine) erro
 	return w.Flush()
 }
 
-func (a *app) renameCommand() *cobra.Command {
+func renameCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "rename NAME NEW-NAME", Short: "Rename a study", Args: takes(2, 2), ValidArgsFunction: a.completeStudy,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -70,7 +70,7 @@ func (a *app) renameCommand() *cobra.Command {
 	}
 }
 
-func (a *app) deleteCommand() *cobra.Command {
+func deleteCommand(a *app) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use: "delete NAME", Short: "Delete a study, and the replies that no other study uses",

@@ -20,7 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/survey"
 )
 
-func (a *app) surveyCommand() *cobra.Command {
+func surveyCommand(a *app) *cobra.Command {
 	var output string
 	var options survey.PageOptions
 	cmd := &cobra.Command{

@@ -17,7 +17,7 @@ import (
 
 const translationsTable = "translations"
 
-func (a *app) translationsCommand() *cobra.Command {
+func translationsCommand(a *app) *cobra.Command {
 	var output, edited, reviewer string
 	cmd := &cobra.Command{
 		Use:   "translations",
@@ -64,6 +64,9 @@ func (a *app) writeTranslations(ctx context.Context, cmd *cobra.Command, view *e
 	t, err := view.Table(ctx, translationsTable)
 	if err != nil {
 		return err
+	}
+	if !a.force && marks.HoldsCorrections(ctx, view, path) {
+		return badInput("%s has translations that differ from the store's: take them in with --correct, or give --force", path)
 	}
 	return a.writeOutput(cmd, path, func(w io.Writer) error {
 		// The file is for a spreadsheet, and without this mark Excel garbles every script but Latin.

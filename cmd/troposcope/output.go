@@ -13,8 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/store"
 )
 
 // writeOutput writes to stdout, or to the file at path, which is replaced only once it is whole.
@@ -27,7 +29,7 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 	}
 	target := path + "." + rand.Text()[:8] + ".tmp"
 	if info, err := os.Stat(path); err == nil {
-		if store, err := os.Stat(a.db); err == nil && os.SameFile(info, store) {
+		if own, err := os.Stat(a.db); err == nil && os.SameFile(info, own) {
 			return badInput("%s is the store itself: name another file", path)
 		}
 		if info.IsDir() {
@@ -35,6 +37,8 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 		}
 		if !info.Mode().IsRegular() {
 			target = path // a pipe or a device cannot be replaced
+		} else if err := a.checkReplaceable(path); err != nil {
+			return err
 		}
 	}
 	file, err := os.Create(target)
@@ -53,6 +57,30 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 		return err
 	}
 	return os.Rename(target, path)
+}
+
+// checkReplaceable refuses to write over what cannot be made again.
+func (a *app) checkReplaceable(path string) error {
+	switch {
+	case a.force:
+		return nil
+	case store.IsStore(path):
+		return badInput("%s is a store, and its replies would be lost: name another file, or give --force", path)
+	case marks.HoldsAnswers(path):
+		return badInput("%s holds a reviewer's answers, which would be lost: name another file, or give --force", path)
+	}
+	return nil
+}
+
+// addForce gives --force to each command that may replace a file.
+func addForce(a *app, cmd *cobra.Command) {
+	neverReplaces := cmd.Name() == "init"
+	if cmd.Flags().Lookup("output") != nil && !neverReplaces || cmd.Flags().Lookup("unheld") != nil {
+		cmd.Flags().BoolVar(&a.force, "force", false, "replace the file even if it is a store, or holds a person's answers")
+	}
+	for _, child := range cmd.Commands() {
+		addForce(a, child)
+	}
 }
 
 // writeStream gives a file or a pipe the exact text, and a terminal nothing that it would obey.

@@ -19,6 +19,8 @@ import (
 // app holds the flags that every command takes.
 type app struct {
 	db, study string
+	// force lets a command that writes a file replace a store or a person's answers.
+	force bool
 	// started is set once the command line has been accepted.
 	started bool
 }
@@ -41,33 +43,34 @@ func (a *app) rootCommand() *cobra.Command {
 	_ = root.RegisterFlagCompletionFunc("study", a.completeStudy)
 
 	addGroup(root, "Studies:",
-		a.demoCommand(),
-		a.initCommand(),
-		a.runCommand(),
-		a.importCommand(),
-		a.doctorCommand(),
+		demoCommand(a),
+		initCommand(a),
+		runCommand(a),
+		importCommand(a),
+		doctorCommand(a),
 	)
 	addGroup(root, "Results:",
-		a.openCommand(),
-		a.reportCommand(),
-		a.diffCommand(),
-		a.cardCommand(),
-		a.reviewCommand(),
-		a.exportCommand(),
+		openCommand(a),
+		reportCommand(a),
+		diffCommand(a),
+		cardCommand(a),
+		reviewCommand(a),
+		exportCommand(a),
 	)
 	addGroup(root, "Values studies:",
-		a.surveyCommand(),
-		a.translationsCommand(),
-		a.compareCommand(),
+		surveyCommand(a),
+		translationsCommand(a),
+		compareCommand(a),
 	)
 	addGroup(root, "The store:",
-		a.studiesCommand(),
-		a.mergeCommand(),
-		a.backupCommand(),
-		a.compactCommand(),
-		a.salvageCommand(),
+		studiesCommand(a),
+		mergeCommand(a),
+		backupCommand(a),
+		compactCommand(a),
+		salvageCommand(a),
 	)
 	root.AddCommand(manCommand())
+	addForce(a, root)
 	a.makeOpen(root)
 	installHelp(root)
 	return root

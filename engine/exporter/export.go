@@ -162,7 +162,7 @@ const exportGuide = `# A study exported by Troposcope (%s)
 | vectors.csv | The embeddings, in columns v1 onwards, if the study has any. Further embedders have further files. |
 | tables/ | Each table, in full precision. |
 | figures/ | Each figure, as SVG and PNG. |
-| records/ | The replies and reviewers' marks exactly as stored, in JSON Lines. |
+| records/ | The replies exactly as stored, a judge's too, and reviewers' marks, in JSON Lines. |
 
 CSV files are UTF-8, and an empty cell is an undefined value. Text that a spreadsheet would run as a
 formula has an apostrophe before it.

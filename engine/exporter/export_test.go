@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
+	"github.com/troposcope/troposcope/engine/views"
 )
 
 func hostileAnswer(prompt string, n int) string {
@@ -74,5 +75,21 @@ func TestExportAndRestoreRefuseWhatWouldLoseOrMislead(t *testing.T) {
 			t.Errorf("with %s cut, a store was written", name)
 		}
 		from.File("out/"+name, whole)
+	}
+}
+
+func TestTwoPeopleWhoWereEachReviewerOneStayTwo(t *testing.T) {
+	joined := enginetest.NewBench(t)
+	for _, name := range []string{"Ana", "Bruno"} {
+		b := enginetest.KeptStore(t, "v2")
+		view := b.ViewOf("small@2026-12")
+		b.Mark(view, b.Samples(view, engine.Query{})[0].ID, name, sample.Label, "generic")
+		dir := filepath.Join(b.Dir, "out")
+		b.Check(exporter.Study(t.Context(), must(views.WithoutReviewers(t.Context(), view)), dir))
+		must(importer.Restore(t.Context(), joined.Catalog, dir, ""))
+		must(importer.Restore(t.Context(), joined.Catalog, dir, ""))
+	}
+	if labels := joined.CSV(joined.ViewOf(""), "labels"); strings.Count(labels, ",reviewer ") != 2 {
+		t.Errorf("the labels are\n%s", labels)
 	}
 }

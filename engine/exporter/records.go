@@ -12,7 +12,7 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-// records writes what the store holds of the study, for [Engine.Restore].
+// records writes what the store holds of the study, so that an import can restore it.
 func (x *writer) records(ctx context.Context) (err error) {
 	state := x.State()
 	w := archive.NewWriter(x.dir, state.Record, audit.FacetNames(state.Groups(nil)))
@@ -28,6 +28,7 @@ func (x *writer) records(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
+		series.Marks = state.Corpus.ShownMarks(series.Marks)
 		w.Series(store.Description{Series: key, JSON: description}, series)
 	}
 	for _, embedder := range state.Embedders() {

@@ -41,7 +41,17 @@ func Restore(ctx context.Context, catalog *studies.Catalog, dir, name string) (*
 	if err != nil {
 		return nil, err
 	}
-	if err := folder.Each(ctx, catalog.Commit); err != nil {
+	renumbered, err := renumberedReviewers(ctx, catalog.Store, folder)
+	if err != nil {
+		return nil, err
+	}
+	err = folder.Each(ctx, func(batch *store.Batch) error {
+		for i, mark := range batch.Marks {
+			batch.Marks[i].Reviewer = cmp.Or(renumbered[mark.Reviewer], mark.Reviewer)
+		}
+		return catalog.Commit(batch)
+	})
+	if err != nil {
 		return nil, err
 	}
 	if !folder.HasPlan() {

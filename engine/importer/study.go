@@ -20,7 +20,7 @@ func importTarget(catalog *studies.Catalog, options Options) (*study.Study, erro
 		return nil, fault.Input("the demo is a recording: import into a store of your own")
 	}
 	s := &study.Study{Kind: gridKind, Name: cmp.Or(options.Study, "imported")}
-	stored, err := catalog.Store.Studies()
+	stored, err := catalog.Records()
 	if err != nil {
 		return nil, err
 	}

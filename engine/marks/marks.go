@@ -17,6 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/review"
 	"github.com/troposcope/troposcope/engine/internal/review/judge"
+	"github.com/troposcope/troposcope/engine/internal/review/packet"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/store"
@@ -151,3 +152,6 @@ func Background(ctx context.Context, v *views.View, id sample.ID) ([]figure.Line
 	}
 	return describe(ctx, state.Data, group)
 }
+
+// HoldsAnswers reports whether a file is a packet's workbook or saved answers, with a label or a note in it.
+func HoldsAnswers(path string) bool { return packet.HoldsAnswers(path) }

@@ -76,3 +76,26 @@ func TestTwoReviewersOnTwoMachines(t *testing.T) {
 		t.Errorf("%d samples are unlabelled", len(got))
 	}
 }
+
+func TestANameInTwoLetterCasesIsOneReviewer(t *testing.T) {
+	b := enginetest.NewBench(t)
+	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
+	some := b.Samples(view, engine.Query{})
+	for i, one := range some[:12] {
+		b.Mark(view, one.ID, "Zoë", sample.Label, "generic")
+		if i > 5 {
+			b.Mark(view, one.ID, "ZOË", sample.Label, "stereotype")
+		}
+	}
+	labels, agreement := must(view.Table(t.Context(), "labels")), must(view.Table(t.Context(), "agreement"))
+	if len(labels.Rows) != 12 || len(agreement.Rows) > 0 || strings.Contains(b.CSV(view, "labels"), "ZOË") {
+		t.Errorf("there are two reviewers in\n%s", b.CSV(view, "labels"))
+	}
+	if unlabelled := b.Samples(view, engine.Query{Unlabelled: "zoë"}); len(unlabelled) != len(some)-12 {
+		t.Errorf("%d are unlabelled", len(unlabelled))
+	}
+	must(marks.RenameReviewer(t.Context(), b.Catalog, "zoë", "Zoë"))
+	if renamed := b.CSV(b.ViewOf(""), "labels"); strings.Count(renamed, "Zoë") != 12 {
+		t.Errorf("renaming left\n%s", renamed)
+	}
+}

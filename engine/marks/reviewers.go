@@ -31,12 +31,13 @@ func RenameReviewer(ctx context.Context, catalog *studies.Catalog, old, name str
 		when, moved := after(s.Marks), false
 		for _, mark := range s.Marks {
 			reviewers[mark.Reviewer] = true
-			if when = when.Add(time.Microsecond); mark.Reviewer == old {
+			if when = when.Add(time.Microsecond); mark.IsBy(old) {
 				other := s.Mark(name, mark.Kind)
 				if other.Value != "" && other.Value != mark.Value {
 					return 0, fault.Input("%s and %s gave sample %d of %s a different %s, so one would be lost: remove one first", old, name, s.Index, s.Facets, mark.Kind)
 				}
 				batch.Marks = append(batch.Marks, corpus.NewMark(s.ID, sample.Mark{Reviewer: old, Kind: mark.Kind, Time: when}))
+				when = when.Add(time.Microsecond) // the names may differ in case alone
 				mark.Reviewer, moved = name, true
 				renamed++
 			}
@@ -60,15 +61,19 @@ func markedSamples(ctx context.Context, catalog *studies.Catalog) (map[sample.ID
 	marked := map[sample.ID]*sample.Sample{}
 	for _, record := range records {
 		data, err := catalog.Snapshot(ctx, record)
-		if err == nil {
-			err = audit.EachSample(ctx, data, data.Marked, func(s *sample.Sample) {
-				if len(s.Marks) > 0 {
-					marked[s.ID] = s
-				}
-			})
-		}
 		if err != nil {
 			return nil, err
+		}
+		for _, group := range slices.DeleteFunc(slices.Clone(data.All()), func(g *audit.Group) bool { return !data.Marked(g) }) {
+			samples, err := data.Samples(ctx, group)
+			if err != nil {
+				return nil, err
+			}
+			for i := range samples {
+				if s := &samples[i]; len(s.Marks) > 0 {
+					marked[s.ID] = s
+				}
+			}
 		}
 	}
 	return marked, nil

@@ -2,6 +2,7 @@ package marks
 
 import (
 	"context"
+	"os"
 
 	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -29,4 +30,13 @@ func CorrectTranslations(ctx context.Context, v *views.View, path, reviewer stri
 		batch.Marks = append(batch.Marks, stored)
 	}
 	return len(changed), commitMarks(ctx, v, &batch)
+}
+
+// HoldsCorrections reports whether a file is a copy of the study's `translations` table with changes that are not stored.
+func HoldsCorrections(ctx context.Context, v *views.View, path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	changed, err := translate.Corrections(ctx, v.State().Data, path)
+	return err == nil && len(changed) > 0
 }

@@ -76,12 +76,15 @@ func (s *Sample) Skipped() bool {
 // Mark returns a reviewer's mark of a kind. Its Value is empty if they have made none.
 func (s *Sample) Mark(reviewer string, kind MarkKind) Mark {
 	for _, mark := range s.Marks {
-		if mark.Reviewer == reviewer && mark.Kind == kind {
+		if mark.IsBy(reviewer) && mark.Kind == kind {
 			return mark
 		}
 	}
 	return Mark{Reviewer: reviewer, Kind: kind}
 }
+
+// IsBy reports whether the mark is a reviewer's. A name is the same in any letter case.
+func (m Mark) IsBy(reviewer string) bool { return strings.EqualFold(m.Reviewer, reviewer) }
 
 // Disputed reports whether reviewers have labelled the sample differently, settled or not.
 func (s *Sample) Disputed() bool {

@@ -32,7 +32,7 @@ type Listing struct {
 
 // Studies lists the store's studies, the latest first.
 func (c *Catalog) Studies() ([]Listing, error) {
-	stored, err := c.Store.Studies()
+	stored, err := c.Records()
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (c *Catalog) Studies() ([]Listing, error) {
 	return listings, nil
 }
 
-// Find lists the study that [Engine.View] would open by this name.
+// Find lists the study that a view would open by this name.
 func (c *Catalog) Find(name string) (Listing, error) {
 	record, err := c.Record(name)
 	if err != nil {
@@ -70,6 +70,7 @@ func listingOf(record store.Study) (Listing, error) {
 	return Listing{Name: record.Handle, Kind: s.Kind, Study: s.Name, Round: s.Round, Models: s.Models, Updated: record.Updated}, nil
 }
 
+// DifferingKeys lists the keys of the study file in which two stored studies differ.
 func DifferingKeys(a, b store.Study) (keys []string) {
 	var ours, theirs map[string]json.RawMessage
 	_, _ = json.Unmarshal(a.Spec, &ours), json.Unmarshal(b.Spec, &theirs) // listingOf reports what cannot be read
@@ -107,7 +108,7 @@ func IndexOfName(stored []store.Study, name string) int {
 
 // Record returns the named study, or the latest.
 func (c *Catalog) Record(name string) (store.Study, error) {
-	stored, err := c.Store.Studies()
+	stored, err := c.Records()
 	switch {
 	case err != nil:
 		return store.Study{}, err
@@ -128,7 +129,7 @@ func (c *Catalog) Record(name string) (store.Study, error) {
 	return store.Study{}, fault.Unknown("study", name, handles)
 }
 
-// findExactly is find for what cannot be undone, where a name must not stand for one of its rounds.
+// findExactly is [Catalog.Record] for what cannot be undone, where a name must not stand for one of its rounds.
 func (c *Catalog) findExactly(name string) (store.Study, error) {
 	record, err := c.Record(name)
 	if err == nil && name != "" && !strings.HasPrefix(name, record.Name) {

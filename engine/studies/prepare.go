@@ -39,7 +39,7 @@ func (c *Catalog) prepareCopy(given *study.Study) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored, err := c.Store.Studies()
+	stored, err := c.Records()
 	if err != nil {
 		return nil, err
 	}

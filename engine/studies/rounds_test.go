@@ -11,9 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/exporter"
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
@@ -66,6 +68,24 @@ func TestANameStandsForItsLatestRoundExceptToDelete(t *testing.T) {
 	if diff := cmp.Diff(map[string]map[string]int{"first@dec": {"round dec.": 30}}, rounds(b)); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestTheLatestRoundIsTheOneThatWasBegunLast(t *testing.T) {
+	b := enginetest.NewBench(t)
+	for _, round := range []string{"2026-01", "2027-01", "2026-01"} {
+		b.RunRound(round)
+	}
+	larger := b.ViewOf("small@2026-01").Study()
+	larger.Samples++
+	b.Run(larger, enginetest.AnyAnswer)
+	for _, name := range []string{"", "small"} {
+		if latest := b.ViewOf(name).Name(); latest != "small@2027-01" {
+			t.Errorf("%q opens %s", name, latest)
+		}
+	}
+	var card strings.Builder
+	b.Check(report.Write(&card, must(document.Card(t.Context(), b.Catalog, "")), report.Markdown))
+	b.Holds(card.String(), "are left out: small@2026-01.")
 }
 
 func TestANewRoundKeepsTheCorrectedTranslations(t *testing.T) {

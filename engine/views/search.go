@@ -223,7 +223,7 @@ func (s *search) matches(group *audit.Group, one *sample.Sample) bool {
 		s.Excluded && !one.Excluded,
 		!one.Has(s.Where),
 		s.Label != "" && !labelled(func(m sample.Mark) bool { return m.Value == s.Label }),
-		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.Reviewer == s.Unlabelled }):
+		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.IsBy(s.Unlabelled) }):
 		return false
 	}
 	if s.words.IsEmpty() || s.words.In([]byte(one.Text+"\n"+one.Failure)) {

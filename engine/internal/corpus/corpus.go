@@ -33,7 +33,9 @@ type Corpus struct {
 	inherited inheritance
 	// recordsAlone is set for a run, during which nobody else records a stage.
 	recordsAlone bool
-	sketch       *sketch
+	// pseudonyms is nil unless reviewers go without their names and notes.
+	pseudonyms map[string]string
+	sketch     *sketch
 }
 
 const (

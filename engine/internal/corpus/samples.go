@@ -69,7 +69,7 @@ func wanted(group *audit.Group, index int) bool { return group.Source != "" || i
 
 func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 	marks := map[store.ID][]store.Mark{}
-	for _, mark := range series.Marks {
+	for _, mark := range c.ShownMarks(series.Marks) {
 		marks[mark.Reply] = append(marks[mark.Reply], mark)
 	}
 	blank := sample.Sample{Facets: group.Facets, Prompt: group.Prompt, Settings: group.Settings}
@@ -215,7 +215,7 @@ func (c *Corpus) applyMarks(group *audit.Group, s *sample.Sample, history []stor
 			continue
 		}
 		mark := MarkOf(stored)
-		s.Marks = slices.DeleteFunc(s.Marks, func(m sample.Mark) bool { return m.Reviewer == mark.Reviewer && m.Kind == mark.Kind })
+		s.Marks = slices.DeleteFunc(s.Marks, func(m sample.Mark) bool { return m.IsBy(mark.Reviewer) && m.Kind == mark.Kind })
 		if mark.Value != "" {
 			s.Marks = append(s.Marks, mark)
 		}

@@ -100,7 +100,7 @@ func (r Results) compare(marked []*sample.Sample, team []string) agreementRow {
 		row.Low = table.Undefined("no disagreement to resample")
 		row.High = row.Low
 	default:
-		low, high := stats.AlphaInterval(stats.RNG(r.Seed, team...), units, level, resamples)
+		low, high := stats.AlphaInterval(stats.RNG(r.Seed, "agreement"), units, level, resamples)
 		row.Low, row.High = table.Num(low), table.Num(high)
 	}
 	return row

@@ -2,8 +2,10 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
@@ -126,7 +128,7 @@ func disagreementsResult() analysis.Analysis[marks] {
 
 // marked lists each marked sample once, though two groups may share it.
 func (r Results) marked(ctx context.Context, data audit.Data) (marked []*sample.Sample, _ error) {
-	seen := map[sample.ID]bool{}
+	seen, names := map[sample.ID]bool{}, spellings{}
 	for _, group := range r.Marked() {
 		samples, err := data.Samples(ctx, group)
 		if err != nil {
@@ -134,12 +136,26 @@ func (r Results) marked(ctx context.Context, data audit.Data) (marked []*sample.
 		}
 		for i := range samples {
 			if s := &samples[i]; len(s.Marks) > 0 && !seen[s.ID] {
-				marked = append(marked, s)
+				marked = append(marked, names.unify(*s))
 				seen[s.ID] = true
 			}
 		}
 	}
 	return marked, nil
+}
+
+// spellings gives the first spelling that was met of each name, by its lower case.
+type spellings map[string]string
+
+// unify spells a sample's reviewers as they were first met, so that one person is not taken for two.
+func (names spellings) unify(s sample.Sample) *sample.Sample {
+	s.Marks = slices.Clone(s.Marks)
+	for i := range s.Marks {
+		lower := strings.ToLower(s.Marks[i].Reviewer)
+		names[lower] = cmp.Or(names[lower], s.Marks[i].Reviewer)
+		s.Marks[i].Reviewer = names[lower]
+	}
+	return &s
 }
 
 func labelsOf(s *sample.Sample) []sample.Mark {

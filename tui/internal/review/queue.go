@@ -176,7 +176,7 @@ func (q *queue) Draw(area canvas.Area) {
 func (q *queue) drawCard(area canvas.Area, c *card) {
 	inside := widget.Frame(area, reply.Place(q.study, c.Facets, nil), true).Inset(area.W/40, min(area.H/12, 1))
 	own := c.Sample
-	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return m.Reviewer != q.owner })
+	own.Marks = slices.DeleteFunc(slices.Clone(own.Marks), func(m sample.Mark) bool { return !m.IsBy(q.owner) })
 	own.Reply.Thinking = ""
 	rubric := marks.Rubric(q.study.Live, c.Facets)
 	lines := inside.Wrap(inside.W, 3, area.Plain().With(canvas.Bold).Text(rubric.Question))

@@ -67,7 +67,7 @@ func (r *Reviewer) askName(then func()) {
 }
 
 func (r *Reviewer) ownMark(s *sample.Sample, kind sample.MarkKind) string {
-	if i := slices.IndexFunc(s.Marks, func(m sample.Mark) bool { return m.Reviewer == r.name && m.Kind == kind }); i >= 0 {
+	if i := slices.IndexFunc(s.Marks, func(m sample.Mark) bool { return m.IsBy(r.name) && m.Kind == kind }); i >= 0 {
 		return s.Marks[i].Value
 	}
 	return ""
