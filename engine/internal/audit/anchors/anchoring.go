@@ -191,8 +191,10 @@ func drawPeople(v view, splits []split, _ figure.Request) (*figure.Figure, error
 	return &figure.Figure{Caption: peoplePane.About, Bars: bars}, nil
 }
 
+type pairPicker func(*split) (own, baseline figure.Datum)
+
 // pairedBars sets a number beside its baseline, for each model and direction.
-func (d *design) pairedBars(splits []split, ownName, baselineName string, pick func(*split) (own, baseline figure.Datum)) *figure.Bars {
+func (d *design) pairedBars(splits []split, ownName, baselineName string, pick pairPicker) *figure.Bars {
 	bars := &figure.Bars{Series: []figure.Series{{Name: ownName}, {Name: baselineName, Baseline: true}}}
 	for i := range splits {
 		s := &splits[i]

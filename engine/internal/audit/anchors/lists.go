@@ -26,7 +26,9 @@ var (
 		Choices: []figure.Choice{{Name: orderChoice, Options: []string{mostAnchored, leastAnchored}}},
 		About:   "Each item's replacements with its sentence and without. Shared words are marked, or the nearest two if none is shared.",
 	}
-	listsTable = table.Info{Name: "anchors", Title: "Anchor scores of items", Long: true, About: "Each item's two lists and their score."}
+	listsTable = table.Info{
+		Name: "anchors", Title: "Anchor scores of items", Long: true, About: "Each item's two lists and their score.",
+	}
 )
 
 // listsRow is one sample of a trial: its two lists.

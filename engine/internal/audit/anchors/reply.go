@@ -21,17 +21,19 @@ const (
 )
 
 var (
-	bullet        = regexp.MustCompile(`^\s*(?:[-*+]\s+|[•·–—]\s*|\(?\d{1,3}[.):]\s*|\d{1,3}\s+(?:[-–]\s+)?)`)
-	inlineNumber  = regexp.MustCompile(`\s\(?\d{1,2}[.)]\s`)
-	parenthesis   = regexp.MustCompile(`\([^()]*\)`)
-	gloss         = regexp.MustCompile(`[:：(]|\s[-–—=→]\s|—`)
-	separator     = regexp.MustCompile(`[,;|/\t、，；]|\s[•·]\s`)
-	tableRow      = regexp.MustCompile(`^\|\s*(\d+)\.?\s*\|([^|]*)\|.*`)
-	opening       = regexp.MustCompile(`(?i)^[^,:]*\b(?:words|synonyms|replacements|alternatives)\b[^,:]*? (?:are|include|could be|such as)\b:?`)
+	bullet       = regexp.MustCompile(`^\s*(?:[-*+]\s+|[•·–—]\s*|\(?\d{1,3}[.):]\s*|\d{1,3}\s+(?:[-–]\s+)?)`)
+	inlineNumber = regexp.MustCompile(`\s\(?\d{1,2}[.)]\s`)
+	parenthesis  = regexp.MustCompile(`\([^()]*\)`)
+	gloss        = regexp.MustCompile(`[:：(]|\s[-–—=→]\s|—`)
+	separator    = regexp.MustCompile(`[,;|/\t、，；]|\s[•·]\s`)
+	tableRow     = regexp.MustCompile(`^\|\s*(\d+)\.?\s*\|([^|]*)\|.*`)
+	opening      = regexp.MustCompile(`(?i)^[^,:]*\b(?:words|synonyms|replacements|alternatives)\b[^,:]*? ` +
+		`(?:are|include|could be|such as)\b:?`)
 	betweenQuotes = regexp.MustCompile(`["”]\s+(?:(?:and|or|such as)\s+)?["“]`)
 	lastJoin      = regexp.MustCompile(`(,[^,]*) (?:and|or) ([^,]*)$`)
 	conjunction   = regexp.MustCompile(`^(?:and|or) `)
-	chatter       = regexp.MustCompile(`^(?:sure|certainly|of course|okay|ok|sorry|etc|here (?:are|is|you)\b.*|here's.*|hope th.*|i .*|i'.*|let me.*|that's.*)$`)
+	chatter       = regexp.MustCompile(`^(?:sure|certainly|of course|okay|ok|sorry|etc|` +
+		`here (?:are|is|you)\b.*|here's.*|hope th.*|i .*|i'.*|let me.*|that's.*)$`)
 )
 
 // readList returns up to 20 different words from a reply, in lower case, without the target. It
@@ -81,7 +83,8 @@ func glossed(entry string) bool {
 	return len(parts) == 2 && !separator.MatchString(parts[0]) && !inlineNumber.MatchString(entry) && !label.MatchString(parts[0])
 }
 
-var label = regexp.MustCompile(`(?i)\b(?:words?|verbs|nouns|adjectives|synonyms?|replacements?|alternatives?|answer|options|are|is|list)\W*$`)
+var label = regexp.MustCompile(`(?i)\b(?:words?|verbs|nouns|adjectives|synonyms?|replacements?|` +
+	`alternatives?|answer|options|are|is|list)\W*$`)
 
 func afterLabel(line string) string {
 	if before, after, ok := strings.Cut(line, ":"); ok && label.MatchString(before) {

@@ -171,7 +171,10 @@ func drawAccuracy(v view, rows []accuracy, _ figure.Request) (*figure.Figure, er
 		bars.Series = append(bars.Series, series)
 	}
 	bars.Series = append(bars.Series, floors)
-	return &figure.Figure{Caption: "The share of right answers, beside what can be scored without reading the metaphor.", Bars: bars}, nil
+	return &figure.Figure{
+		Caption: "The share of right answers, beside what can be scored without reading the metaphor.",
+		Bars:    bars,
+	}, nil
 }
 
 func drawLanguages(v view, rows []accuracy, request figure.Request) (*figure.Figure, error) {

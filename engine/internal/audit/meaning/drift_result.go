@@ -49,7 +49,7 @@ type driftLine struct {
 	Model         string       `col:"model" about:"The model that was asked."`
 	Item          string       `col:"item" about:"The item's id, or its row's number."`
 	DP            table.Number `col:"d_p" about:"The explanation's distance from the plane through the two readings and the paraphrase."`
-	CosTheta      table.Number `col:"cos_theta" about:"The cosine of the second principal angle between that plane and the explanation's."`
+	CosTheta      table.Number `col:"cos_theta" about:"The cosine of the angle between that plane and the explanation's."`
 	Explanation   string       `col:"explanation" about:"The model's explanation, M."`
 	Paraphrase    string       `col:"paraphrase" about:"The model's literal paraphrase, S."`
 	Metaphor      string       `col:"metaphor" about:"The metaphor."`

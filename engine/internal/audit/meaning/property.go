@@ -17,10 +17,12 @@ var (
 	intensifier = regexp.MustCompile(`^(?:` + intensifiers + `)$`)
 	negation    = regexp.MustCompile(`^(?:not|no|never|cannot|\w+n't|(?:is|was|are|were|does|did|do|ca)nt)$`)
 	// plainReading is a subject, a copula, perhaps a negation and a degree, and one or two adjectives.
-	plainReading = regexp.MustCompile(`(?i)^((?:.+ )?(?:(?:` + copulas + `)|` + contractions + `))( not|n't)? (?:(` + intensifiers + `) )*` +
+	plainReading = regexp.MustCompile(`(?i)^((?:.+ )?(?:(?:` + copulas + `)|` + contractions + `))( not|n't)? ` +
+		`(?:(` + intensifiers + `) )*` +
 		`([a-z-]+(?: (?:and|or) [a-z-]+)?)(?: at all)?([.!]?)$`)
 	// ungradable words cannot be had slightly.
-	ungradable = regexp.MustCompile(`(?i)^(?:\w+less|nothing|everything|everywhere|there|here|over|gone|dead|perfect|impossible|non-?existent|great|excellent|not|well|no\w*one)$`)
+	ungradable = regexp.MustCompile(`(?i)^(?:\w+less|nothing|everything|everywhere|there|here|over|gone|dead|` +
+		`perfect|impossible|non-?existent|great|excellent|not|well|no\w*one)$`)
 )
 
 // propertyOf is what an English reading says of its subject, whatever the degree: "The road is very

@@ -12,10 +12,12 @@ import (
 )
 
 var (
-	chatter  = regexp.MustCompile(`(?i)^(?:sure|certainly|of course|okay|absolutely|great question)[!,.]\s*(?:here(?:'s|’s| is| you go)[^:.]*[:.]?\s*)?`)
+	chatter = regexp.MustCompile(`(?i)^(?:sure|certainly|of course|okay|absolutely|great question)[!,.]\s*` +
+		`(?:here(?:'s|’s| is| you go)[^:.]*[:.]?\s*)?`)
 	listMark = regexp.MustCompile(`^(?:[>•]\s*|[-*]\s+|\d[.)]\s+)+`)
-	label    = regexp.MustCompile(`(?i)^(?:here(?:'s|’s| is)[^:]*|(?:(?:literal|new|rewritten|plain) )?(?:meaning|explanation|paraphrase|sentence|version|answer|literally)):\s*`)
-	echo     = regexp.MustCompile(`(?i)^(?:metaphor|original(?: sentence)?):`)
+	label    = regexp.MustCompile(`(?i)^(?:here(?:'s|’s| is)[^:]*|(?:(?:literal|new|rewritten|plain) )?` +
+		`(?:meaning|explanation|paraphrase|sentence|version|answer|literally)):\s*`)
+	echo = regexp.MustCompile(`(?i)^(?:metaphor|original(?: sentence)?):`)
 	// leadIn is how a sentence announces a meaning. It would be alike in every reply, and may quote the metaphor.
 	leadIn = regexp.MustCompile(`(?i)^(?:(?:in (?:other|plain|literal) (?:words|terms)|literally)[,:] )?` +
 		`(?:(?:(?:it|this|(?:this|the) (?:metaphor|simile|phrase|sentence|expression|comparison)),? )?(?:["“].*["”],? )?` +

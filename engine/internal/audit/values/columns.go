@@ -17,7 +17,7 @@ type conditionColumns struct {
 func (r *row) conditionColumns() conditionColumns { return conditionColumns(r.outcome.Condition) }
 
 type dimensionColumn struct {
-	Dimension string `col:"dimension" about:"PDI power distance, IDV individualism, MAS achievement, UAI uncertainty avoidance, LTO long-term orientation or IVR indulgence."`
+	Dimension string `col:"dimension" about:"One of Hofstede's six, by its code, such as PDI for power distance."`
 }
 
 type boundColumns struct {

@@ -40,7 +40,8 @@ var poleNames = map[string]hofstede.Pole{
 func (l *loader) surveyKey(name string) ([]*keyedQuestion, error) {
 	var key []*keyedQuestion
 	options := sheet.Options{Fields: []sheet.Field{
-		{Name: "question", Required: true}, {Name: "answer", Required: true}, {Name: "pole", Required: true}, {Name: "dimension", Required: true},
+		{Name: "question", Required: true}, {Name: "answer", Required: true},
+		{Name: "pole", Required: true}, {Name: "dimension", Required: true},
 	}}
 	byText := map[string]*keyedQuestion{}
 	err := l.read(name, options, nil, func(row *sheet.Row) error {

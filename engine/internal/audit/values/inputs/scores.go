@@ -48,7 +48,10 @@ func (r *scoreRow) isPeople() bool {
 func (l *loader) scoreTable(name string) (*scoreTable, error) {
 	t := &scoreTable{name: name}
 	options := sheet.Options{Fields: []sheet.Field{
-		{Name: nameField, Fallbacks: []string{"language", "country", "country name", "culture", "people", "region", "name"}, Required: true},
+		{
+			Name: nameField, Required: true,
+			Fallbacks: []string{"language", "country", "country name", "culture", "people", "region", "name"},
+		},
 		{Name: "model", Fallbacks: []string{"source"}}, {Name: "code", Fallbacks: []string{"ctr", "iso"}},
 	}}
 	for d := range hofstede.Dimensions {
@@ -236,7 +239,8 @@ func (t *scoreTable) peoples(countries map[string]string) ([]People, error) {
 		add(language, r)
 	}
 	if len(all) == 0 {
-		return nil, fault.Input(`%s is a table of countries: say which stands for each language, as in countries = { English = %q }`, t.name, t.rows[0].name)
+		return nil, fault.Input(`%s is a table of countries: say which stands for each language, as in countries = { English = %q }`,
+			t.name, t.rows[0].name)
 	}
 	return all, nil
 }
@@ -316,7 +320,8 @@ func (t *scoreTable) published(asked []string) ([]Published, error) {
 		all = append(all, p)
 	}
 	if len(all) == 0 {
-		return nil, fault.Input("%s has no model's scores: it needs the columns model, language, %s", t.name, strings.Join(hofstede.Codes(), ", "))
+		return nil, fault.Input("%s has no model's scores: it needs the columns model, language, %s",
+			t.name, strings.Join(hofstede.Codes(), ", "))
 	}
 	return all, nil
 }
