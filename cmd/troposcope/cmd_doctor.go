@@ -81,7 +81,7 @@ func openLatest(path string) (_ *engine.Engine, latest string, _ error) {
 }
 
 func writeChecks(w io.Writer, checks []doctor.Check) error {
-	signs := map[doctor.Health]string{doctor.Sound: "ok", doctor.Noted: "note", doctor.Broken: "FAIL"}
+	signs := map[doctor.Health]string{doctor.Sound: "ok", doctor.Noted: "note", doctor.Expiring: "WARN", doctor.Broken: "FAIL"}
 	var topic doctor.Topic
 	broken := 0
 	for _, check := range checks {

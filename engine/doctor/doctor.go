@@ -43,6 +43,8 @@ type Health uint8
 const (
 	Sound Health = iota
 	Noted
+	// Expiring is for what works today and has a last day.
+	Expiring
 	Broken
 )
 

@@ -70,7 +70,7 @@ func TestDoctorWarnsOfAModelThatIsAboutToBeRetired(t *testing.T) {
 		r.Limit(study.Endpoint{Protocol: protocol})
 		checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study)
 		warns := func(c doctor.Check) bool {
-			return c.Health == doctor.Noted && strings.HasSuffix(c.Remedy, "fake:mini-6-b") &&
+			return c.Health == doctor.Expiring && strings.HasSuffix(c.Remedy, "fake:mini-6-b") &&
 				c.Finding == "is to be retired on "+lastDay.Format("2 January 2006")+", in 12 days"
 		}
 		if !slices.ContainsFunc(checks, warns) {

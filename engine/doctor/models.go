@@ -92,13 +92,13 @@ func checkServer(ctx context.Context, route *connect.Route, server remote.Server
 		nearest = "; the nearest that it lists is " + route.Endpoint + ":" + server.Excerpt(name)
 	}
 	if found {
-		return Noted, describeRetirement(listed, time.Now()), "finish the study while the server has it" + nearest
+		return Expiring, describeRetirement(listed, time.Now()), "finish the study while the server has it" + nearest
 	}
 	notListed := "is not listed at " + server.String()
 	if i := slices.IndexFunc(listing, func(l remote.Listed) bool { return study.ServedAsAsked(route.Model, l.Name) }); i >= 0 {
 		finding = notListed + ", but may be an alias of " + server.Excerpt(listing[i].Name)
 		if listing[i].Deprecated {
-			finding += ", which " + describeRetirement(listing[i], time.Now())
+			return Expiring, finding + ", which " + describeRetirement(listing[i], time.Now()), "finish the study while the server has it"
 		}
 		return Noted, finding, "try it with --samples 1"
 	}

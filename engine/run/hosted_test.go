@@ -336,7 +336,7 @@ func markOne(r *enginetest.Rig) string {
 
 func wantMarked(r *enginetest.Rig, text string) {
 	for _, hit := range must(r.View().Search(r.T.Context(), engine.Query{Text: text})).Page {
-		if len(hit.Sample.Marks) == 1 {
+		if len(hit.Marks) == 1 {
 			return
 		}
 	}

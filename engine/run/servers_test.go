@@ -1,6 +1,7 @@
 package run_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -78,6 +79,19 @@ func embed(r *enginetest.Rig, model string, texts ...string) []provider.Embeddin
 	return embeddings
 }
 
+// wantForm checks that the server holds a reply to a form, which this prompt and model would never give alone.
+func wantForm(r *enginetest.Rig) {
+	route := must(connect.Find(r.Study.Service, r.Study.Models[0], connect.Replies))
+	pool := must(route.Open(r.T.Context(), connect.Replies, nil))
+	form := provider.Form{{Name: "fits", Kind: provider.ChoiceField, Options: []string{"yes", "no"}}}
+	request := provider.Request{Prompt: "Name a river.", Settings: provider.Settings{Form: form, MaxTokens: 60}}
+	reply := must(pool.Generators[0].Generate(r.T.Context(), request))
+	var got struct{ Fits string }
+	if err := json.Unmarshal([]byte(reply.Text), &got); err != nil || !slices.Contains(form[0].Options, got.Fits) {
+		r.T.Errorf("the form was answered with %q", reply.Text)
+	}
+}
+
 // studyOnServer runs a small grid on the models talk:smol and embed:minilm.
 func studyOnServer(r *enginetest.Rig) {
 	t := r.T
@@ -98,6 +112,8 @@ func studyOnServer(r *enginetest.Rig) {
 	if again := r.Run(nil); again.New != 0 || len(again.Embedders) > 0 {
 		t.Errorf("a second run had work to do: %+v", again)
 	}
+
+	wantForm(r)
 
 	texts := []string{"Time is like a river.", "Death is like the last train from Kyoto, never late.", strings.Repeat("A kite rises. ", 150)}
 	theirs, ours := embed(r, r.Study.Embedder, texts...), embed(r, study.DefaultEmbedder, texts[:2]...)
