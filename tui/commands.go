@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/atlasview"
+	"github.com/troposcope/troposcope/tui/internal/codebook"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
 	"github.com/troposcope/troposcope/tui/internal/mapview"
 	"github.com/troposcope/troposcope/tui/internal/present"
@@ -56,6 +57,7 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("N", "start a new study", a.launcher.NewStudy),
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
 		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer, s.Lens.Narrow(engine.Query{})) }),
+		ui.Bind("K", "join and rename images in the codebook", func() { codebook.Open(s) }).When(s.HasImages() && s.Replay == nil),
 		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
 	}
 }

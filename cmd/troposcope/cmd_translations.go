@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"os/user"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -68,15 +66,7 @@ func (a *app) writeTranslations(ctx context.Context, cmd *cobra.Command, view *e
 	if !a.force && marks.HoldsCorrections(ctx, view, path) {
 		return badInput("%s has translations that differ from the store's: take them in with --correct, or give --force", path)
 	}
-	return a.writeOutput(cmd, path, func(w io.Writer) error {
-		// The file is for a spreadsheet, and without this mark Excel garbles every script but Latin.
-		if path != "" && path != "-" {
-			if _, err := io.WriteString(w, "\ufeff"); err != nil {
-				return err
-			}
-		}
-		return report.WriteTable(w, t, report.CSV)
-	})
+	return a.writeSpreadsheet(cmd, path, t)
 }
 
 func correctTranslations(ctx context.Context, cmd *cobra.Command, view *engine.View, path, reviewer string) error {

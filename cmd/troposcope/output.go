@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -81,6 +82,19 @@ func addForce(a *app, cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		addForce(a, child)
 	}
+}
+
+// writeSpreadsheet writes a table as CSV that people will edit.
+func (a *app) writeSpreadsheet(cmd *cobra.Command, path string, t *table.Table) error {
+	return a.writeOutput(cmd, path, func(w io.Writer) error {
+		// Without this mark, Excel garbles every script but Latin.
+		if path != "" && path != "-" {
+			if _, err := io.WriteString(w, "\ufeff"); err != nil {
+				return err
+			}
+		}
+		return report.WriteTable(w, t, report.CSV)
+	})
 }
 
 // writeStream gives a file or a pipe the exact text, and a terminal nothing that it would obey.

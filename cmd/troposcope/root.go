@@ -55,6 +55,7 @@ func (a *app) rootCommand() *cobra.Command {
 		diffCommand(a),
 		cardCommand(a),
 		reviewCommand(a),
+		codebookCommand(a),
 		exportCommand(a),
 	)
 	addGroup(root, "Values studies:",

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/coding"
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/version"
@@ -39,7 +40,7 @@ func Study(ctx context.Context, v *views.View, dir string) error {
 	}
 	defer os.RemoveAll(draft)
 	x := writer{View: v.Pinned(), dir: draft}
-	for _, step := range []func(context.Context) error{x.records, x.tables, x.documents} {
+	for _, step := range []func(context.Context) error{x.records, x.tables, x.codebook, x.documents} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -88,6 +89,20 @@ func (x *writer) tables(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// codebook shows readers how images and lessons were joined. An import takes it from the records.
+func (x *writer) codebook(ctx context.Context) error {
+	if x.State().Data.Codebook().IsEmpty() || x.State().Audit.Read == nil {
+		return nil
+	}
+	sheet, err := coding.Read(ctx, x.View)
+	if err != nil {
+		return err
+	}
+	t := sheet.Table()
+	x.describe("codebook.csv", t)
+	return x.file("codebook.csv", func(w io.Writer) error { return report.WriteTable(w, t, report.CSV) })
 }
 
 // samples writes the table a part at a time, since it may not fit in memory.

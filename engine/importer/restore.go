@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/archive"
@@ -49,6 +50,7 @@ func Restore(ctx context.Context, catalog *studies.Catalog, dir, name string) (*
 		for i, mark := range batch.Marks {
 			batch.Marks[i].Reviewer = cmp.Or(renumbered[mark.Reviewer], mark.Reviewer)
 		}
+		codebook.Move(batch.Marks, folder.Study().Name, record.Name)
 		return catalog.Commit(batch)
 	})
 	if err != nil {

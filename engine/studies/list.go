@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
@@ -175,7 +176,27 @@ func (c *Catalog) Rename(name, newName string) error {
 		return err
 	}
 	defer unlock()
-	return c.Commit(&store.Batch{DropStudies: []store.Study{record}, Studies: []store.Study{renamed}})
+	batch := store.Batch{DropStudies: []store.Study{record}, Studies: []store.Study{renamed}}
+	if err := c.moveCodebook(&batch, record, renamed.Name); err != nil {
+		return err
+	}
+	return c.Commit(&batch)
+}
+
+// moveCodebook gives a study's codebook to its new name. The old name keeps it only for another round or version.
+func (c *Catalog) moveCodebook(batch *store.Batch, record store.Study, newName string) error {
+	stored, err := c.Store.Studies()
+	if err != nil {
+		return err
+	}
+	series := codebook.SeriesOf(record.Name)
+	shares := func(other store.Study) bool {
+		return other.Handle != record.Handle && codebook.SeriesOf(other.Name) == series
+	}
+	if batch.Marks, err = codebook.Copy(c.Store, record.Name, newName); len(batch.Marks) > 0 && !slices.ContainsFunc(stored, shares) {
+		batch.DropSeries = []store.Key{series}
+	}
+	return err
 }
 
 // Delete removes a study, with the replies and marks that no other study uses. It first calls

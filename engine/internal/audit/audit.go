@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -58,6 +59,8 @@ type Audit struct {
 	// Readings names what can be read from the samples, and Read fills that in on a copy of a group's.
 	Readings []string
 	Read     func(ctx context.Context, data Data, group *Group, samples []sample.Sample) error
+	// Teaches finds what a reply says that its own words mean, for [Data.Glosses]. It is pure and quick.
+	Teaches func(reply string) []codebook.Entry
 	// Compare fills in what sets a comparison's two sides apart.
 	Compare func(scope Scope, c *figure.Comparison) error
 

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -15,6 +16,10 @@ type Data interface {
 	Samples(ctx context.Context, group *Group) ([]sample.Sample, error)
 	// Read is Samples with their Readings, which take longer to find than all the rest.
 	Read(ctx context.Context, group *Group) ([]sample.Sample, error)
+	// Codebook is what people have said of the study's readings, which Read has applied. Glosses is what its
+	// replies teach: see [Audit.Teaches]. Neither does I/O, and every Stamp changes when they do.
+	Codebook() *codebook.Book
+	Glosses() *codebook.Book
 	// Vectors returns the stored vector of each text, which the audit has listed for this group in
 	// Texts. One that is not embedded yet has nil Values.
 	Vectors(ctx context.Context, embedder string, group *Group, texts []string) ([]Vector, error)

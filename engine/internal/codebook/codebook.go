@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // Code is one value of a reading, such as the image "clay pot".
@@ -18,6 +20,15 @@ type Code struct {
 	// Concept is set for a reading whose values belong to one concept, as lessons do.
 	Concept string `json:"concept,omitempty"`
 	Name    string `json:"name"`
+}
+
+// CodeOf is the code of a value that was read at a place in a study.
+func CodeOf(place sample.Facets, reading *sample.Reading) Code {
+	code := Code{Reading: reading.Name, Name: reading.Value}
+	if reading.Name == sample.Lesson {
+		code.Concept = place.Get(sample.Concept)
+	}
+	return code
 }
 
 // Key is the same for codes that differ only in letter case, spacing or the encoding of accents.
@@ -53,6 +64,29 @@ type Book struct {
 // With returns the book after some entries, of which a later one replaces an earlier.
 // Two books that were merged may rename in a circle: the latest rename then stands.
 func (b *Book) With(entries ...Entry) *Book {
+	next := b.withCircles(entries)
+	for _, entry := range slices.Backward(entries) {
+		if circle := next.circleFrom(entry.Code); circle != nil {
+			older := circle[1]
+			older.Rename = ""
+			next.entries[older.Key()] = older
+		}
+	}
+	return next
+}
+
+// Circle returns the renames that would lead back to where they began if these entries were added, or nil.
+func (b *Book) Circle(entries ...Entry) []Entry {
+	next := b.withCircles(entries)
+	for _, entry := range entries {
+		if circle := next.circleFrom(entry.Code); circle != nil {
+			return circle
+		}
+	}
+	return nil
+}
+
+func (b *Book) withCircles(entries []Entry) *Book {
 	next := &Book{entries: map[Code]Entry{}}
 	if b != nil {
 		maps.Copy(next.entries, b.entries)
@@ -60,13 +94,8 @@ func (b *Book) With(entries ...Entry) *Book {
 	for _, entry := range entries {
 		if entry.IsBlank() {
 			delete(next.entries, entry.Key())
-			continue
-		}
-		next.entries[entry.Key()] = entry
-		if circle := next.circleFrom(entry.Code); circle != nil {
-			older := circle[1]
-			older.Rename = ""
-			next.entries[older.Key()] = older
+		} else {
+			next.entries[entry.Key()] = entry
 		}
 	}
 	return next
@@ -105,7 +134,7 @@ func (b *Book) Entry(code Code) Entry {
 func (b *Book) Resolve(code Code) Entry {
 	for {
 		entry := b.Entry(code)
-		code.Name = cmp.Or(entry.Rename, code.Name)
+		code.Name = cmp.Or(entry.Rename, entry.Name)
 		if _, renamed := entry.target(); !renamed {
 			entry.Code, entry.Rename = code, ""
 			return entry
@@ -113,18 +142,46 @@ func (b *Book) Resolve(code Code) Entry {
 	}
 }
 
-// Entries lists what the book says of a reading, in order of concept and name.
+// Entries lists what the book says of a reading, or with "" of all, in order of reading, concept and name.
 func (b *Book) Entries(reading string) (entries []Entry) {
 	if b == nil {
 		return nil
 	}
 	for key, entry := range b.entries {
-		if key.Reading == reading && !entry.IsBlank() {
+		if (reading == "" || key.Reading == reading) && !entry.IsBlank() {
 			entries = append(entries, entry)
 		}
 	}
 	slices.SortFunc(entries, func(x, y Entry) int {
-		return cmp.Or(cmp.Compare(x.Concept, y.Concept), cmp.Compare(x.Name, y.Name))
+		return cmp.Or(cmp.Compare(x.Reading, y.Reading), cmp.Compare(x.Concept, y.Concept), cmp.Compare(x.Name, y.Name))
 	})
 	return entries
+}
+
+// None is the name that says that an image is none.
+const None = "none"
+
+// Apply gives samples' readings the names and domains that the book says. It leaves the readings that they had unchanged.
+func (b *Book) Apply(samples []sample.Sample) {
+	resolved := map[Code]Entry{}
+	for i := range samples {
+		s := &samples[i]
+		readings := make([]sample.Reading, 0, len(s.Readings))
+		for _, reading := range s.Readings {
+			code := CodeOf(s.Facets, &reading)
+			final, known := resolved[code]
+			if !known {
+				final = b.Resolve(code)
+				resolved[code] = final
+			}
+			if final.Name != reading.Value {
+				reading.Words = cmp.Or(reading.Words, reading.Value)
+			}
+			reading.Value, reading.Class = final.Name, cmp.Or(final.Domain, reading.Class)
+			if reading.Name != sample.Image || !strings.EqualFold(reading.Value, None) {
+				readings = append(readings, reading)
+			}
+		}
+		s.Readings = readings
+	}
 }

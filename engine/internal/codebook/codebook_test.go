@@ -37,3 +37,10 @@ func TestTheLatestRenameStandsInAnyMerge(t *testing.T) {
 		}
 	})
 }
+
+func TestTheCommonestGlossStands(t *testing.T) {
+	book := Agreed([]Entry{renamed("ger", "yurt"), renamed("ger", "tent"), renamed("ger", "yurt"), renamed("vav", "well"), renamed("vav", "stair")})
+	if ger, vav := book.Entry(image("ger")), book.Entry(image("vav")); ger.Rename != "yurt" || vav.Rename != "stair" {
+		t.Errorf("got %+v and %+v", ger, vav)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -36,6 +37,10 @@ type Corpus struct {
 	// pseudonyms is nil unless reviewers go without their names and notes.
 	pseudonyms map[string]string
 	sketch     *sketch
+	// taught holds what each group teaches, and glosses what they agree on.
+	taught       map[store.Key]taught
+	glosses      *codebook.Book
+	glossesStamp uint64
 }
 
 const (

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/corpus/format1"
 	"github.com/troposcope/troposcope/store"
 )
@@ -136,7 +137,7 @@ func (s *Snapshot) newPlan(b *bases, after []*audit.Group) store.Plan {
 // Held gives the series that the study holds, with how many replies of each (0 for all). They
 // include those that are superseded.
 func (s *Snapshot) Held() map[store.Key]int {
-	held := map[store.Key]int{}
+	held := map[store.Key]int{codebook.SeriesOf(s.corpus.study.Name): 0}
 	for _, g := range s.Groups() {
 		held[g.Key()] = max(held[g.Key()], g.Count)
 	}

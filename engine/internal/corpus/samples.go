@@ -38,24 +38,6 @@ func (s *Snapshot) Samples(ctx context.Context, group *audit.Group) ([]sample.Sa
 	return s.replay.filter(key, all), nil
 }
 
-// Read is [Snapshot.Samples] with their readings, for a kind of study that has any.
-func (s *Snapshot) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
-	find, group := s.corpus.audit.Read, s.placed(group)
-	if find == nil || group.Task == nil || group.Auxiliary || group.Superseded {
-		return s.Samples(ctx, group)
-	}
-	key := group.Key()
-	return audit.Memo(ctx, s.corpus.records, "read "+string(key[:])+group.Facets.String(), s.Stamp(group), func() ([]sample.Sample, int, error) {
-		samples, err := s.Samples(ctx, group)
-		if err != nil {
-			return nil, 0, err
-		}
-		samples = slices.Clone(samples)
-		err = find(ctx, s, group, samples)
-		return samples, sizeOf(samples), err
-	})
-}
-
 func sizeOf(samples []sample.Sample) int {
 	size := len(samples) * int(unsafe.Sizeof(sample.Sample{}))
 	for i := range samples {

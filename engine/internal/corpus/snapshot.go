@@ -15,6 +15,7 @@ type Snapshot struct {
 	revision uint64
 	heads    map[store.Key]store.Head
 	replies  int
+	names    names
 	// replay hides the samples that came after some moment.
 	replay *moment
 }
@@ -40,7 +41,7 @@ func (s *Snapshot) IsCurrent() bool {
 	return err == nil && len(changed) == 0
 }
 
-// Stamp changes whenever the samples, marks or vectors of these groups or their readers do.
+// Stamp changes whenever the samples, marks or vectors of these groups or their readers do, or the names of readings.
 func (s *Snapshot) Stamp(groups ...*audit.Group) audit.Stamp {
 	stamp := s.ownStamp(groups...) + s.ownStamp(s.readers[nil]...)
 	for i := 0; i < len(groups) && len(s.readers) > 0; i++ {
@@ -55,6 +56,8 @@ func (s *Snapshot) ownStamp(groups ...*audit.Group) audit.Stamp {
 		stamp = (stamp ^ word) * 0x9e3779b97f4a7c15
 		stamp ^= stamp >> 29
 	}
+	mix(s.names.codebookStamp)
+	mix(s.names.glossesStamp)
 	for _, group := range groups {
 		key := s.placed(group).Key()
 		mix(binary.LittleEndian.Uint64(key[:]))

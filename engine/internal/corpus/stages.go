@@ -50,6 +50,11 @@ func newStagedPlan(ctx context.Context, plan audit.Plan, stage audit.Stage, p *p
 
 // replan gives a snapshot a new layout if it has none, or if a stage had to be planned again.
 func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
+	if c.plan != nil {
+		if err := c.updateNames(s, c.plan.groups); err != nil {
+			return err
+		}
+	}
 	if s.layout != nil && c.plan != nil && c.plan.isCurrent(s) {
 		return nil
 	}
@@ -65,6 +70,9 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 	c.plan = nil // after an error its stamps would be ahead of the last layout
 	if plan == nil {
 		if plan, err = newStagedPlan(ctx, c.audit.Plan(), audit.Stage{}, p); err != nil {
+			return err
+		}
+		if err := c.updateNames(s, plan.groups); err != nil {
 			return err
 		}
 	}

@@ -65,12 +65,12 @@ func (t task) group(e *entry, text string) *audit.Group {
 	}
 	translator := t.book.study.Translator
 	group := &audit.Group{
-		Facets: append(sample.Where(sample.Model, translator), e.where().With(stepFacet, t.step)...),
-		Model:  translator,
-		Count:  1,
-		Auxiliary:  true,
-		Task:   t,
-		After:  []*audit.Group{},
+		Facets:    append(sample.Where(sample.Model, translator), e.where().With(stepFacet, t.step)...),
+		Model:     translator,
+		Count:     1,
+		Auxiliary: true,
+		Task:      t,
+		After:     []*audit.Group{},
 	}
 	if e.forward != nil {
 		group.After = append(group.After, e.forward)

@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -186,6 +187,8 @@ func (f *fixture) ranked() []figure.Finding {
 
 func (*fixture) Marked(*audit.Group) bool { return false }
 
+func (*fixture) Codebook() *codebook.Book            { return nil }
+func (*fixture) Glosses() *codebook.Book             { return nil }
 func (*fixture) Readers(*audit.Group) []*audit.Group { return nil }
 
 func (f *fixture) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {

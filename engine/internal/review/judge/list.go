@@ -182,7 +182,7 @@ func (w *conceptWork) afterProposal(ctx context.Context, data audit.Data, propos
 
 // choose plans the last stage, with what people have made of the list.
 func (w *conceptWork) choose(data audit.Data, lessons []Lesson) (plan audit.Plan) {
-	if lessons = edited(codebookOf(data), w.concept, lessons); len(lessons) == 0 {
+	if lessons = edited(data.Codebook(), w.concept, lessons); len(lessons) == 0 {
 		return plan
 	}
 	for _, restatements := range w.restatements {
@@ -262,11 +262,4 @@ func Proposed(ctx context.Context, data audit.Data) (entries []codebook.Entry, _
 		}
 	}
 	return entries, nil
-}
-
-func codebookOf(data audit.Data) *codebook.Book {
-	if holder, ok := data.(interface{ Codebook() *codebook.Book }); ok {
-		return holder.Codebook()
-	}
-	return nil
 }

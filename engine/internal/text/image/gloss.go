@@ -29,9 +29,9 @@ func (p phrase) glossed(t term, next, depth int) term {
 		return t
 	}
 	// "Ajiaco, a soup that…" only says what sort of thing it is. "Ghatakasha, the breaking of a pot" says what is pictured.
-	if !n.head.participle {
+	if n.head.isPlain() {
 		t.Domain = cmp.Or(t.Domain, n.head.Domain)
-	} else if gloss, ok := p.imageAt(next+1, depth+1); ok && gloss.isPlain() {
+	} else if gloss, ok := p.imageAt(next+1, depth+1); ok && n.head.participle && gloss.isPlain() {
 		t.Name, t.Domain = gloss.Name, gloss.Domain
 	}
 	return t

@@ -1,6 +1,7 @@
 package image
 
 import (
+	"cmp"
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
@@ -159,9 +160,10 @@ func (p phrase) imageOf(n *nounPhrase) term {
 		return n.star
 	case (pots[head.Name] || head.Domain == "vessel" && head.foreign) && p.holds(n.first, head.first, earthen):
 		head.Name = "clay pot"
-	case before.foreign && before.class == noun && !before.capital && !owns && (kinds[head.Name] || classifiers[head.Name]):
-		before.Domain = head.Domain
+	case p.isLoanword(before) && !owns && (kinds[head.Name] || classifiers[head.Name]):
+		before.Domain = cmp.Or(before.Domain, head.Domain)
 		return before
+	case head.participle && !head.listed && p.key(head.next) == "of":
 	case !before.isThing() || before.class < noun || before.capital && !before.listed:
 	case before.foreign && (owns || head.isThing()):
 	case !head.isThing() && head.Domain == "", aspects[head.Name], shapes[head.Name] && !owns:
@@ -172,6 +174,11 @@ func (p phrase) imageOf(n *nounPhrase) term {
 		head.Name, head.Start = before.Name+" "+head.Name, before.Start
 	}
 	return head
+}
+
+// isLoanword reports whether a term is a word of another language, and no name.
+func (p phrase) isLoanword(t term) bool {
+	return t.class == noun && !t.capital && (t.foreign || t.listed && t.next == t.first+1 && !english.IsNative(p[t.first].key))
 }
 
 // spelling is a name's one word with its capital.

@@ -157,7 +157,10 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 	abstract := (!head.isThing() || action) && !head.listed || aspects[head.Name]
 	partial := parts[head.Name] || head.Domain == "sound" || head.Domain == "body" || head.Domain == "vessel" ||
 		head.Domain == "plant" && !head.listed
-	at := n.next
+	at := p.afterBracket(n.next)
+	if head.foreign {
+		return 0 // a loanword is what the sentence was written for
+	}
 	if !abstract && !partial {
 		if p.key(at) == "of" && p.key(n.first) == "the" && p.isWholeAt(at+1, head) {
 			return at + 1
@@ -204,6 +207,14 @@ func (p phrase) isWholeAt(at int, head term) bool {
 	}
 	stands := head.Domain == "people" || head.Domain == "animal" || head.Domain == "sky and weather"
 	return n.indefinite && !stands || !head.listed && head.mayBeVerb
+}
+
+// afterBracket skips a short aside, such as "(yoin)" in "the resonance (yoin) of a bell".
+func (p phrase) afterBracket(at int) int {
+	if end := p.clauseEnd(at + 1); p.sign(at) == '(' && p.sign(end) == ')' {
+		return end + 1
+	}
+	return at
 }
 
 // clauseEnd returns the next mark after a place.

@@ -88,7 +88,9 @@ func (j *Judge) fill(field provider.Field, texts []string) map[string]any {
 	return map[string]any{"lesson": "It " + r.Lesson + "."}
 }
 
-func lessonIn(restated string) string { return strings.TrimSuffix(strings.TrimPrefix(restated, "It "), ".") }
+func lessonIn(restated string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(restated, "It "), ".")
+}
 
 func (j *Judge) reading(text string) Reading {
 	var r Reading
