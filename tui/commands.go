@@ -57,7 +57,7 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("N", "start a new study", a.launcher.NewStudy),
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
 		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer, s.Lens.Narrow(engine.Query{})) }),
-		ui.Bind("K", "join and rename images in the codebook", func() { codebook.Open(s) }).When(s.HasImages() && s.Replay == nil),
+		ui.Bind("D", "join and rename images in the codebook", func() { codebook.Open(s) }).When(s.HasImages() && s.Replay == nil),
 		ui.Bind("R", "replay the study as if live", s.StartReplay).Hinted("replay").When(s.Replay == nil),
 	}
 }

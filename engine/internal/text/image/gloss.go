@@ -29,9 +29,9 @@ func (p phrase) glossed(t term, next, depth int) term {
 		return t
 	}
 	// "Ajiaco, a soup that…" only says what sort of thing it is. "Ghatakasha, the breaking of a pot" says what is pictured.
-	if n.head.isPlain() {
+	if n.head.isPlain() && !n.head.isAction() {
 		t.Domain = cmp.Or(t.Domain, n.head.Domain)
-	} else if gloss, ok := p.imageAt(next+1, depth+1); ok && n.head.participle && gloss.isPlain() {
+	} else if gloss, ok := p.imageAt(next+1, depth+1); ok && n.head.isAction() && gloss.isPlain() {
 		t.Name, t.Domain = gloss.Name, gloss.Domain
 	}
 	return t

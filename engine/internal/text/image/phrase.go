@@ -163,7 +163,7 @@ func (p phrase) imageOf(n *nounPhrase) term {
 	case p.isLoanword(before) && !owns && (kinds[head.Name] || classifiers[head.Name]):
 		before.Domain = cmp.Or(before.Domain, head.Domain)
 		return before
-	case head.participle && !head.listed && p.key(head.next) == "of":
+	case head.isAction() && p.key(head.next) == "of":
 	case !before.isThing() || before.class < noun || before.capital && !before.listed:
 	case before.foreign && (owns || head.isThing()):
 	case !head.isThing() && head.Domain == "", aspects[head.Name], shapes[head.Name] && !owns:

@@ -58,6 +58,11 @@ func (t *term) isThing() bool {
 	return t.foreign || t.concrete || t.Domain != ""
 }
 
+// isAction reports whether a term is a verb's form in -ing, as in "the breaking of a pot". "A painting" is listed, and is none.
+func (t *term) isAction() bool {
+	return !t.listed && strings.HasSuffix(t.Name, "ing") && (t.participle || english.Lookup(t.Name).Participle)
+}
+
 // termAt reads the longest name at a place.
 func (p phrase) termAt(i int) term {
 	const longest = 4

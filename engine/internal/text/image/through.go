@@ -125,7 +125,7 @@ func (p phrase) wholeOf(n *nounPhrase, head term, depth int) (term, bool) {
 		return term{}, false // "a sip on a summer evening" only says when
 	case ok && isPartOf(head, whole):
 		return whole, true
-	case empties[head.Name] || head.participle && !head.listed:
+	case empties[head.Name] || head.isAction():
 		if later, found := p.firstThing(at, p.clauseEnd(at), depth+1, isLight); found {
 			return later, true
 		}
@@ -137,7 +137,7 @@ func isPartOf(part, whole term) bool {
 	switch {
 	case !whole.isThing():
 		return false
-	case !part.isThing(), !part.listed && strings.HasSuffix(part.Name, "ing"):
+	case !part.isThing(), part.isAction():
 		return true
 	case whole.capital && !whole.listed && whole.Domain != "water" && whole.Domain != "land":
 		return false // "the dance of the Maasai" is a dance
@@ -153,12 +153,11 @@ func isPartOf(part, whole term) bool {
 
 // wholeAt returns where the words start that say what a head belongs to, or 0.
 func (p phrase) wholeAt(n *nounPhrase, head term) int {
-	action := strings.HasSuffix(head.Name, "ing") && p.key(n.next) == "of"
-	abstract := (!head.isThing() || action) && !head.listed || aspects[head.Name]
+	abstract := !head.isThing() && !head.listed || aspects[head.Name] || head.isAction() && p.key(n.next) == "of"
 	partial := parts[head.Name] || head.Domain == "sound" || head.Domain == "body" || head.Domain == "vessel" ||
 		head.Domain == "plant" && !head.listed
 	at := p.afterBracket(n.next)
-	if head.foreign {
+	if head.foreign && !head.isAction() {
 		return 0 // a loanword is what the sentence was written for
 	}
 	if !abstract && !partial {
