@@ -10,6 +10,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/coding"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/exporter"
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
@@ -152,6 +153,8 @@ func TestACodebookTravelsWithItsStudy(t *testing.T) {
 	const joined = "jar 3 (vessel), kite 2 (game and sport)"
 	here.want("pots", joined)
 	here.Check(here.Store.Check(t.Context()))
+
+	here.Holds(strings.Join(must(document.Provenance(t.Context(), here.ViewOf("pots"))).Notes, " "), "follow a codebook")
 
 	dir, elsewhere := filepath.Join(here.Dir, "export"), bench{enginetest.NewBench(t)}
 	here.Check(exporter.Study(t.Context(), here.ViewOf("pots"), dir))

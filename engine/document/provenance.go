@@ -51,13 +51,22 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	if embeds {
 		p.Embedders = embedders
 	}
-	p.Notes = slices.Concat(caveats(p.Models, state.LaterSamples()), settingNotes, wordingNotes(state.Data))
+	p.Notes = slices.Concat(caveats(p.Models, state.LaterSamples()), settingNotes, wordingNotes(state.Data), codebookNotes(state.Data))
 	if len(state.Study.Imported) > 0 {
 		p.Imports = state.Record.Notes
 	} else {
 		p.Notes = append(p.Notes, state.Record.Notes...)
 	}
 	return p, nil
+}
+
+// codebookNotes say that an analyst has had a hand in what is counted.
+func codebookNotes(data *corpus.Snapshot) []string {
+	entries := data.Codebook().Entries("")
+	if len(entries) == 0 {
+		return nil
+	}
+	return []string{"The counts follow a codebook, which renames, joins or describes " + plain.Count(len(entries), "name") + "."}
 }
 
 // wordingNotes say where the study's replies answer prompts that it would not send now.
