@@ -65,7 +65,8 @@ def read_arguments():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("rows", nargs="*", metavar="ROW", help="any of " + ", ".join(names))
     parser.add_argument("--without", action="append", default=[], choices=names, metavar="ROW", help="leave a row out")
-    parser.add_argument("--largest-peer", action="append", choices=list(layouts.PEERS), help="a t-SNE peer for 120,000 points (default: openTSNE, whose method is made for that size)")
+    parser.add_argument("--largest-peer", action="append", choices=list(layouts.PEERS),
+                        help="a t-SNE peer for 120,000 points (default: openTSNE, whose method is made for that size)")
     parser.add_argument("--quick", action="store_true", help="do a fifth to a tenth of the large rows' work, and leave out tsne-120000")
     parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
     parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories rows")
@@ -73,8 +74,10 @@ def read_arguments():
     parser.add_argument("--one-core", action="store_true",
                         help="for a busy machine: give each side of the model rows one thread, and compare processor time")
     parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
-    parser.add_argument("--samples", type=int, help="samples a cell in generate-exact and generate-differences (default: 20, or 4 with --quick)")
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this folder, and keep the converted weights there for the next time")
+    parser.add_argument("--samples", type=int,
+                        help="samples a cell in generate-exact and generate-differences (default: 20, or 4 with --quick)")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER",
+                        help="work in this folder, and keep the converted weights there for the next time")
     arguments = parser.parse_args()
     for name in set(arguments.rows) - set(names):
         parser.error(f"there is no row {name}")

@@ -109,13 +109,14 @@ def exact_rows(bench):
     written = sum(sample["output_tokens"] for sample in samples)
     note = (f"{written / bench.seconds(ours):.0f} tokens/s, counting only those written; the limit is {limit / 1e9:.0f} Gop/s; "
             f"processor time {ours.cpu:.0f} s; {ours.memory / 1e9:.1f} GB")
-    yield Row(f"The {len(samples)}-sample grid, exact", "bare float32 multiply-adds", 2 * WEIGHTS * written / limit, bench.seconds(ours), 0.7, note)
+    least = 2 * WEIGHTS * written / limit
+    yield Row(f"The {len(samples)}-sample grid, exact", "bare float32 multiply-adds", least, bench.seconds(ours), 0.7, note)
 
 
 def concept_rows(bench):
     metrics = bench.measure(LOCAL, "BenchmarkNewConcept", "-model", MODEL + ":int8", "-test.benchtime=5x", runs=1)
-    yield Check("A new concept: a metaphor in each of 6 cultures", "", "", f"{metrics['longest-s']:.1f} s", "5 s", metrics["longest-s"] <= 5,
-                f"the longest wait of five concepts, with the model loaded; the mean is {metrics['seconds']:.1f} s")
+    yield Check("A new concept: a metaphor in each of 6 cultures", "", "", f"{metrics['longest-s']:.1f} s", "5 s",
+                metrics["longest-s"] <= 5, f"the longest wait of five concepts, with the model loaded; the mean is {metrics['seconds']:.1f} s")
 
 
 def by_cell(samples):
@@ -177,6 +178,7 @@ def difference_rows(bench):
     grids = [by_cell(grid(bench, model, False)[0]) for model in (MODEL, MODEL + ":int8")]
     exact, int8 = (differing_cells(bench, cells, recorded(), bench.samples) for cells in grids)
     count = lambda ps, level=0.05 / len(exact): int((ps < level).sum())
-    yield Check(f"Cells of {len(exact)} that differ from the exact grid's", "the exact model with another seed", str(count(exact)), str(count(int8)),
-                "no more", count(int8) <= count(exact),
-                f"Bonferroni at .05, {bench.samples} new samples a cell; uncorrected {count(exact, 0.05)} and {count(int8, 0.05)}, where chance gives {len(exact) * 0.05:g}")
+    yield Check(f"Cells of {len(exact)} that differ from the exact grid's", "the exact model with another seed",
+                str(count(exact)), str(count(int8)), "no more", count(int8) <= count(exact),
+                f"Bonferroni at .05, {bench.samples} new samples a cell; "
+                f"uncorrected {count(exact, 0.05)} and {count(int8, 0.05)}, where chance gives {len(exact) * 0.05:g}")

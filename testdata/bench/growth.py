@@ -34,15 +34,17 @@ def report_seconds(bench, model_count, samples):
 
 
 def report_rows(bench):
-    for work, small, large in [("2 and 20 models", (2, 20), (20, 20)), ("20 and 200 samples a cell", (1, 20), (1, 200)), ("100 and 1,000 samples a cell", (1, 100), (1, 1000))]:
+    for work, small, large in [("2 and 20 models", (2, 20), (20, 20)), ("20 and 200 samples a cell", (1, 20), (1, 200)),
+                               ("100 and 1,000 samples a cell", (1, 100), (1, 1000))]:
         few, many = report_seconds(bench, *small), report_seconds(bench, *large)
-        yield Check(f"A report, for {work}", "", "", f"{many / few:.1f}×", "at most 12×", many <= 12 * few, f"{few:.2f} s and {many:.2f} s")
+        yield Check(f"A report, for {work}", "", "", f"{many / few:.1f}×", "at most 12×", many <= 12 * few,
+                    f"{few:.2f} s and {many:.2f} s")
 
 
 def million_rows(bench):
     metrics = bench.measure("./engine", "BenchmarkImport/" + ("120000" if bench.quick else "1000000"), runs=1)
-    yield Check("Importing a million rows with vectors" + " (120,000 here)" * bench.quick, "", "", f"{metrics['heap-MB']:.0f} MB", "under 500 MB",
-                metrics["heap-MB"] < 500, f"the largest heap; {metrics['seconds']:.0f} s")
+    yield Check("Importing a million rows with vectors" + " (120,000 here)" * bench.quick, "", "", f"{metrics['heap-MB']:.0f} MB",
+                "under 500 MB", metrics["heap-MB"] < 500, f"the largest heap; {metrics['seconds']:.0f} s")
 
 
 def story_rows(bench):
@@ -51,7 +53,8 @@ def story_rows(bench):
     program, store = bench.build("./cmd/troposcope", False), bench.folder / "stories.db"
     store.unlink(missing_ok=True)
     began = time.perf_counter()
-    with subprocess.Popen([program, "import", *bench.stories, "--set", "concept=Story", "--read", "whole", "--db", store], stderr=subprocess.PIPE, text=True) as run:
+    command = [program, "import", *bench.stories, "--set", "concept=Story", "--read", "whole", "--db", store]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
         told = [time.perf_counter() - began for line in run.stderr if " likens " in line or "“" in line]
     spend([program, "report", "--db", store])
     ours = time.perf_counter() - began

@@ -61,8 +61,8 @@ def requests_of(export, model):
         asked, own = series["request"], replies[series["series"]]
         if asked.get("model") == "local:" + model and own:
             settings, written = asked.get("settings", {}), sum(reply["output_tokens"] for reply in own)
-            requests.append(Request(settings.get("system", ""), asked["prompt"], settings.get("start", ""), settings.get("temperature") == 0,
-                                    len(own), own[0]["input_tokens"], round(written / len(own))))
+            requests.append(Request(settings.get("system", ""), asked["prompt"], settings.get("start", ""),
+                                    settings.get("temperature") == 0, len(own), own[0]["input_tokens"], round(written / len(own))))
     return sorted(requests, key=lambda request: (request.system, request.prompt))
 
 
@@ -103,7 +103,8 @@ class Client:
 
     def text(self, request):
         messages = [{"role": role, "content": text} for role, text in [("system", request.system), ("user", request.prompt)] if text]
-        return self.post("/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False})["prompt"] + request.start
+        rendered = self.post("/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False})
+        return rendered["prompt"] + request.start
 
     def complete(self, text, samples, tokens, greedy):
         """Returns how many tokens the server computed."""

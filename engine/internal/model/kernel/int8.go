@@ -192,7 +192,8 @@ func (w *Weights) multiplyInt8(dst Matrix, a *Int8Rows, first int) {
 		t.a, t.rowScales = unsafe.Pointer(&a.words[block*a.rows*blockWords]), unsafe.Pointer(&a.scales[block*a.rows])
 		t.b, t.colScales = unsafe.Pointer(&panel[block*blockSize+headerWords]), unsafe.Pointer(&panel[block*blockSize])
 		t.c, t.steps, t.ahead = unsafe.Pointer(&dst.Data[0]), min(left, blockWords), uintptr(t.colScales)+2*4*blockSize
-		if t.start, t.startStride = t.c, t.cStride; block == 0 {
+		t.start, t.startStride = t.c, t.cStride
+		if block == 0 {
 			t.start, t.startStride = unsafe.Pointer(&w.Bias[first]), 0
 		}
 		t.sweepInt8(dst.Rows)
@@ -202,7 +203,8 @@ func (w *Weights) multiplyInt8(dst Matrix, a *Int8Rows, first int) {
 // butterflies writes the sums of x's neighbours to y and then their differences, and goes on from y
 // to x and back for so many passes. The length is a multiple of 32.
 func butterflies(x, y []float32, passes int) {
-	if y = y[:len(x)]; active != plainGo {
+	y = y[:len(x)]
+	if active != plainGo {
 		(&vectorJob{x: &x[0], y: &y[0], n: len(x), passes: passes}).run(opButterflies)
 		return
 	}

@@ -86,14 +86,14 @@ func TestInt8ProductsPassOnWhatIsNotANumber(t *testing.T) {
 func BenchmarkLayer(b *testing.B) {
 	const size = 192 << 20
 	defer func(before instructions) { active = before }(active)
-	for _, f := range []format{bfloat16s, int8s} {
+	for f, formatName := range map[format]string{bfloat16s: "bfloat16", int8s: "int8"} {
 		for _, inputs := range []int{2048, 8192} {
 			var arena Arena
 			w := newWeights(&arena, size/inputs/2, inputs, f)
 			clear(w.words)
 			for _, active = range supported()[:len(supported())-1] {
 				for _, rows := range []int{6, 16, 40, 72, 192} {
-					b.Run(fmt.Sprintf("%s/%s/%dx%d", Name(), map[format]string{bfloat16s: "bfloat16", int8s: "int8"}[f], rows, inputs), func(b *testing.B) {
+					b.Run(fmt.Sprintf("%s/%s/%dx%d", Name(), formatName, rows, inputs), func(b *testing.B) {
 						streamLayer(b, w, rows)
 						b.ReportMetric(float64(size*rows*b.N)/float64(b.Elapsed().Nanoseconds()), "Gop/s")
 					})

@@ -22,7 +22,10 @@ var active = supported()[0]
 
 // Name says which instructions the kernels use on this processor.
 func Name() string {
-	return [...]string{plainGo: "plain Go", neon: "NEON", neonDot: "NEON with dot products", avx2: "AVX2", avx512: "AVX-512", vnni: "AVX-512 with VNNI"}[active]
+	return [...]string{
+		plainGo: "plain Go", neon: "NEON", neonDot: "NEON with dot products",
+		avx2: "AVX2", avx512: "AVX-512", vnni: "AVX-512 with VNNI",
+	}[active]
 }
 
 // Matrix is a view of float32 values, a row after another. Rows start Stride values apart.

@@ -50,7 +50,8 @@ func (t *tile) sweep(rows int) {
 	for {
 		t.rows = tileHeight(rows)
 		t.run()
-		if rows -= t.rows; rows == 0 {
+		rows -= t.rows
+		if rows == 0 {
 			return
 		}
 		t.a = unsafe.Add(t.a, t.rows*t.aStride)

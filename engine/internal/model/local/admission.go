@@ -55,13 +55,17 @@ func (s *scheduler) admit() bool {
 		l.add(running, running.sequence.Len())
 	}
 	hurried := l.hurried && s.firsts <= mostHurried
-	if hurried && !b.tasks[0].urgent && l.walkers >= hurriedWalkers || l.walkers > 0 && l.walkers+len(b.tasks) > batchWalkers {
+	if hurried && !b.tasks[0].urgent && l.walkers >= hurriedWalkers {
+		return false
+	}
+	if l.walkers > 0 && l.walkers+len(b.tasks) > batchWalkers {
 		return false
 	}
 	// Holding the known tokens keeps them while room is made.
 	b.sequence = s.prefixes.resume(b.tokens)
 	others := l.walkers
-	if l.add(b, b.sequence.Len()); !s.free(l.promised, others < fairWalkers) && others > 0 {
+	l.add(b, b.sequence.Len())
+	if !s.free(l.promised, others < fairWalkers) && others > 0 {
 		s.decoder.Release(b.sequence)
 		return false
 	}

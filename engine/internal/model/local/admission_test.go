@@ -36,7 +36,8 @@ type counted struct {
 }
 
 func (c *counted) step(*prediction) ([]int32, bool) {
-	if c.left--; c.left == 0 {
+	c.left--
+	if c.left == 0 {
 		c.end()
 	}
 	return []int32{c.token}, c.left > 0
@@ -44,7 +45,8 @@ func (c *counted) step(*prediction) ([]int32, bool) {
 
 func TestEveryPromptIsAnsweredOnceBeforeAnyGetsFarAhead(t *testing.T) {
 	order := finishingOrder(t, generator(t, tinyModel(t, "llama")), 6, 40, 5)
-	if first := order[:hurriedWalkers+togetherIndexes]; len(slices.DeleteFunc(slices.Clone(first), func(index int) bool { return index > 0 })) != 6 {
+	first := order[:hurriedWalkers+togetherIndexes]
+	if len(slices.DeleteFunc(slices.Clone(first), func(index int) bool { return index > 0 })) != 6 {
 		t.Errorf("the first to end were %v", first)
 	}
 	for place, index := range order {
@@ -62,7 +64,8 @@ func TestALaterSampleTakesKnownStepsForNothing(t *testing.T) {
 		reply, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i, Settings: provider.Settings{MaxTokens: 1}})
 		must(t, err)
 	}
-	if g.scheduler.close(); g.scheduler.computed != reply.Usage.Input {
+	g.scheduler.close()
+	if g.scheduler.computed != reply.Usage.Input {
 		t.Errorf("%d tokens were computed for a prompt of %d", g.scheduler.computed, reply.Usage.Input)
 	}
 }
@@ -86,7 +89,8 @@ func TestRepliesThatOutgrowMemoryWaitTheirTurnAndComeOutTheSame(t *testing.T) {
 	folder := tinyModel(t, "llama")
 	requests, order := make([]provider.Request, 12), make([]int, 12)
 	for i := range requests {
-		order[i], requests[i] = i, provider.Request{Prompt: fmt.Sprint("Time ", i%2), Index: 1 + i, Settings: provider.Settings{MaxTokens: 100}}
+		order[i] = i
+		requests[i] = provider.Request{Prompt: fmt.Sprint("Time ", i%2), Index: 1 + i, Settings: provider.Settings{MaxTokens: 100}}
 	}
 	roomy, tight := generator(t, folder), generator(t, folder)
 	roomy.defaults.Stops, tight.defaults.Stops = nil, nil

@@ -93,9 +93,10 @@ func askCells(b *testing.B, g *Generator, concepts []string, samples int, answer
 
 // BenchmarkGrid writes the paper's grid, with the model loaded.
 func BenchmarkGrid(b *testing.B) {
+	concepts := []string{"Time", "Death", "Success", "Family", "Freedom"}
 	g, tokens := generator(b, *modelName), 0
 	for b.Loop() {
-		askCells(b, g, []string{"Time", "Death", "Success", "Family", "Freedom"}, *samples, func(_ provider.Request, reply provider.Reply) bool {
+		askCells(b, g, concepts, *samples, func(_ provider.Request, reply provider.Reply) bool {
 			tokens += reply.Usage.Output
 			return true
 		})

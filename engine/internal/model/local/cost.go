@@ -57,8 +57,8 @@ func Estimate(name string, replies int) (Cost, bool) {
 	if err != nil {
 		return Cost{}, false
 	}
-	config, known := knownShapes[model.Name]
-	if !known && (!model.Has("config.json") || files{model}.readJSON(context.Background(), "config.json", &config) != nil || config.CheckDecoder() != nil) {
+	config, known := shapeOf(model)
+	if !known {
 		return Cost{}, false
 	}
 	quantized := strings.HasSuffix(name, Int8Suffix)
@@ -77,6 +77,17 @@ func Estimate(name string, replies int) (Cost, bool) {
 	c.Wait = time.Duration(float64(rows) * float64(weights) / (efficiency * kernel.Speed(quantized)) * float64(time.Second))
 	c.Warning = c.shortage(freeMemory(), freeDisk(CacheDir()))
 	return c, true
+}
+
+func shapeOf(model *hub.Model) (config transformer.Config, known bool) {
+	if config, known := knownShapes[model.Name]; known {
+		return config, true
+	}
+	if !model.Has("config.json") {
+		return config, false
+	}
+	err := files{model}.readJSON(context.Background(), "config.json", &config)
+	return config, err == nil && config.CheckDecoder() == nil
 }
 
 // EmbeddingWaits tells roughly how long the default embedder takes for so many bytes of English, as it is and in 8 bits.

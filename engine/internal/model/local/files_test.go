@@ -27,7 +27,8 @@ func use(t *testing.T, folder string) error {
 	if err != nil {
 		return err
 	}
-	_, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: provider.Settings{MaxTokens: 2, Options: []string{"A"}}})
+	settings := provider.Settings{MaxTokens: 2, Options: []string{"A"}}
+	_, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings})
 	return errors.Join(err, g.Close())
 }
 
@@ -40,7 +41,8 @@ func wantInputError(t *testing.T, err error, words string) {
 
 func TestAModelThatCannotRunIsRefusedByName(t *testing.T) {
 	for _, c := range []struct{ model, file, old, replacement, words string }{
-		{"llama", "config.json", `"model_type":"llama"`, `"model_type":"mamba"`, `"mamba", and the built-in generator runs Llama, Qwen2, Qwen3 and SmolLM3 only; serve it with Ollama`},
+		{"llama", "config.json", `"model_type":"llama"`, `"model_type":"mamba"`,
+			`"mamba", and the built-in generator runs Llama, Qwen2, Qwen3 and SmolLM3 only; serve it with Ollama`},
 		{"llama", "config.json", `"llama3"`, `"yarn"`, `"yarn"`},
 		{"llama", "config.json", `{`, `{"quantization_config":{"bits":4},`, "quantised"},
 		{"llama", "config.json", `"hidden_size":64`, `"hidden_size":96`, "config.json implies"},

@@ -70,7 +70,8 @@ func TestAFormAndTheStartOfItsReply(t *testing.T) {
 		return g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings})
 	}
 	reply, err := ask(`{"fits": "non`, "e")
-	if must(t, err); reply.Text != `{"fits": "none"}` || !(reply.Probabilities[0] > 0) {
+	must(t, err)
+	if reply.Text != `{"fits": "none"}` || !(reply.Probabilities[0] > 0) {
 		t.Errorf("got %+v", reply)
 	}
 	var refusal *provider.Error

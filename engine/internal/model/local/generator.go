@@ -62,7 +62,8 @@ func OpenGenerator(ctx context.Context, name string, progress func(Download)) (*
 	if err != nil {
 		return nil, errors.Join(f.damaged(ctx, err), g.tensors.Close())
 	}
-	g.window, g.scheduler = config.Positions, startScheduler(decoder, memoryValues/config.ValuesPerToken()/transformer.PageTokens)
+	g.window = config.Positions
+	g.scheduler = startScheduler(decoder, memoryValues/config.ValuesPerToken()/transformer.PageTokens)
 	return g, nil
 }
 
@@ -187,7 +188,8 @@ func (g *Generator) encode(conversation, opening string) ([]int32, error) {
 }
 
 func (g *Generator) tooLong() error {
-	return &provider.Error{Remedy: provider.GiveUp, Cause: "prompt too long", Detail: fmt.Sprintf("the model reads %d tokens", g.window)}
+	detail := fmt.Sprintf("the model reads %d tokens", g.window)
+	return &provider.Error{Remedy: provider.GiveUp, Cause: "prompt too long", Detail: detail}
 }
 
 // newScorers encodes each option with all that precedes it, since a token may span the join,
@@ -196,7 +198,8 @@ func (g *Generator) newScorers(conversation string, prompt []int32, settings pro
 	stem = prompt
 	for _, option := range settings.Options {
 		whole := g.chat.tokens(conversation, settings.Start+option)
-		scorers, stem = append(scorers, &scorer{rest: whole, probability: 1}), stem[:commonPrefix(stem, whole)]
+		scorers = append(scorers, &scorer{rest: whole, probability: 1})
+		stem = stem[:commonPrefix(stem, whole)]
 	}
 	for _, s := range scorers {
 		s.rest = slices.Clone(s.rest[len(stem):])

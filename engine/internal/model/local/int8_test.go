@@ -32,7 +32,8 @@ func keptFile(t *testing.T) string {
 	caches, err := os.UserCacheDir()
 	must(t, err)
 	found, err := filepath.Glob(filepath.Join(caches, "troposcope", "models", "*", "*"))
-	if must(t, err); len(found) != 1 {
+	must(t, err)
+	if len(found) != 1 {
 		t.Fatalf("the kept files are %q", found)
 	}
 	return found[0]
@@ -59,7 +60,8 @@ func checkInt8(t *testing.T, name string, want expected, limit float64) {
 	var requests []provider.Request
 	var replies []string
 	for _, chat := range want.Chats {
-		requests, replies = append(requests, chat.request()), append(replies, chat.Start+strings.ToValidUTF8(chat.Greedy, "")+" and so on")
+		requests = append(requests, chat.request())
+		replies = append(replies, chat.Start+strings.ToValidUTF8(chat.Greedy, "")+" and so on")
 	}
 	plain, quantized := generator(t, name), generator(t, name+Int8Suffix)
 	_, exact := follow(t, plain, requests, replies)
@@ -72,7 +74,8 @@ func checkInt8(t *testing.T, name string, want expected, limit float64) {
 		}
 	}
 	mean := sum / float64(tokens)
-	if t.Logf("the mean divergence over %d tokens is %.4f", tokens, mean); !(mean > 0 && mean < limit) {
+	t.Logf("the mean divergence over %d tokens is %.4f", tokens, mean)
+	if !(mean > 0 && mean < limit) {
 		t.Fail()
 	}
 	if quantized.served != plain.served+Int8Suffix {
@@ -100,7 +103,8 @@ func TestTheModelIsTheSameWhateverBecameOfItsKeptWeights(t *testing.T) {
 	flipped := slices.Clone(sound)
 	flipped[300] ^= 1
 	for fate, content := range map[string][]byte{
-		"sound": sound, "emptied": nil, "cut short": sound[:len(sound)/2+100], "one bit flipped": flipped, "zeroed": make([]byte, len(sound)),
+		"sound": sound, "emptied": nil, "cut short": sound[:len(sound)/2+100],
+		"one bit flipped": flipped, "zeroed": make([]byte, len(sound)),
 	} {
 		must(t, os.WriteFile(file, content, 0o644))
 		if !slices.Equal(someLogits(t, name), want) || !bytes.Equal(readFile(t, file), sound) {
@@ -124,7 +128,8 @@ func TestSeveralFirstUsesMayRace(t *testing.T) {
 	ownCaches(t, t.TempDir())
 	want := someLogits(t, name)
 	for i, g := range generators {
-		if must(t, errs[i]); !slices.Equal(logitsAfter(t, g, []int32{5, 300, 41, 7}), want) {
+		must(t, errs[i])
+		if !slices.Equal(logitsAfter(t, g, []int32{5, 300, 41, 7}), want) {
 			t.Error("the logits differ")
 		}
 		must(t, g.Close())

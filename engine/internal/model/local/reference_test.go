@@ -59,7 +59,8 @@ func TestSmolLM3MatchesTransformers(t *testing.T) {
 }
 
 func TestRealEmbeddersMatchSentenceTransformers(t *testing.T) {
-	for _, name := range []string{"sentence-transformers/all-MiniLM-L6-v2", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"} {
+	for _, name := range []string{"all-MiniLM-L6-v2", "paraphrase-multilingual-MiniLM-L12-v2"} {
+		name = "sentence-transformers/" + name
 		t.Run(path.Base(name), func(t *testing.T) { checkEmbedder(t, name, published(t, name)) })
 	}
 }
@@ -114,7 +115,8 @@ func checkGenerator(t *testing.T, g *Generator, want expected) {
 		must(t, err)
 		checkReply(t, reply, chat)
 	}
-	if t.Logf("logits differ by up to %.1e", worst); !(worst <= logitTolerance) {
+	t.Logf("logits differ by up to %.1e", worst)
+	if !(worst <= logitTolerance) {
 		t.Fail()
 	}
 }

@@ -170,7 +170,8 @@ func likeliest(logits []float32, k int, allows func(int32) bool) []choice {
 			if logit < bar || allows != nil && !allows(int32(first+i)) {
 				continue
 			}
-			if kept = append(kept, choice{token: int32(first + i), logit: logit}); len(kept) == 2*k {
+			kept = append(kept, choice{token: int32(first + i), logit: logit})
+			if len(kept) == 2*k {
 				trim()
 				bar = kept[k-1].logit
 			}

@@ -72,7 +72,8 @@ func (s *scheduler) run(ctx context.Context, tasks []task) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.calls--
-		if s.fresh = s.calls == 0; s.fresh {
+		s.fresh = s.calls == 0
+		if s.fresh {
 			s.firsts = 0
 		}
 	}()
@@ -118,14 +119,17 @@ func (s *scheduler) step(ctx context.Context) bool {
 		pending := b.tokens[b.sequence.Len():]
 		n := min(len(pending), max(1, batchRows-rows))
 		s.decoder.Add(b.sequence, pending[:n], n == len(pending))
-		if rows += n; n < len(pending) {
+		rows += n
+		if n < len(pending) {
 			reading = append(reading, b)
 			continue
 		}
-		predicting, kept = append(predicting, b), append(kept, nil)
+		var entry *prefix
 		if b.chance > 0 {
-			kept[len(kept)-1] = s.prefixes.add(b)
+			entry = s.prefixes.add(b)
 		}
+		predicting = append(predicting, b)
+		kept = append(kept, entry)
 	}
 	if rows == 0 {
 		return false
@@ -138,7 +142,8 @@ func (s *scheduler) step(ctx context.Context) bool {
 	}
 	predictions := make([]*prediction, len(predicting))
 	for i, b := range predicting {
-		if predictions[i] = (&prediction{logits: logits.Row(i), history: b.tokens}); kept[i] != nil {
+		predictions[i] = &prediction{logits: logits.Row(i), history: b.tokens}
+		if kept[i] != nil {
 			kept[i].next = &prediction{logits: slices.Clone(logits.Row(i)), history: b.tokens}
 		}
 	}
@@ -158,7 +163,8 @@ func (s *scheduler) reach(i, rows int) bool {
 
 func (s *scheduler) dropCancelled() {
 	emptied := func(b *branch) bool {
-		if b.tasks = slices.DeleteFunc(b.tasks, cancelled); len(b.tasks) == 0 {
+		b.tasks = slices.DeleteFunc(b.tasks, cancelled)
+		if len(b.tasks) == 0 {
 			s.decoder.Release(b.sequence)
 		}
 		return len(b.tasks) == 0

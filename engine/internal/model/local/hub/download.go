@@ -74,7 +74,8 @@ func (m *Model) download(ctx context.Context, file string, b blob, stored string
 		if size <= reached {
 			fruitless++
 		}
-		if reached = max(reached, size); fruitless == 3 || ctx.Err() != nil {
+		reached = max(reached, size)
+		if fruitless == 3 || ctx.Err() != nil {
 			return fmt.Errorf("%w: run again to resume", err)
 		}
 	}

@@ -46,13 +46,15 @@ func Find(name string, progress func(Download)) (*Model, error) {
 		case err != nil:
 			return nil, fault.Input("model %q: there is no such folder", name)
 		case !info.IsDir():
-			return nil, fault.Input("model %q is a file: name the folder that holds config.json, or serve a GGUF file with Ollama or llama.cpp", name)
+			return nil, fault.Input("model %q is a file: name the folder that holds config.json, "+
+				"or serve a GGUF file with Ollama or llama.cpp", name)
 		}
 		return &Model{Name: name, folder: folder}, nil
 	}
 	parts := regexp.MustCompile(`^(\w[\w.-]{0,95}/\w[\w.-]{0,95})(?:@(\w[\w.-]{0,95}))?$`).FindStringSubmatch(name)
 	if parts == nil || strings.Contains(name, "..") || strings.Contains(name, "--") {
-		return nil, fault.Input("model %q is neither OWNER/NAME on the Hugging Face hub nor a folder: write it as in local:HuggingFaceTB/SmolLM2-360M-Instruct", name)
+		return nil, fault.Input("model %q is neither OWNER/NAME on the Hugging Face hub nor a folder: "+
+			"write it as in local:HuggingFaceTB/SmolLM2-360M-Instruct", name)
 	}
 	m := &Model{Name: parts[1], revision: parts[2], progress: progress}
 	if m.revision == "" {

@@ -140,7 +140,9 @@ func TestADownloadFillsTheStandardCacheAndIsThenFoundOffline(t *testing.T) {
 	wantError(t, err, fs.ErrNotExist, "has no absent.json")
 
 	root := filepath.Join(os.Getenv("HF_HOME"), "hub", "models--acme--tiny")
-	for file, want := range map[string]string{"refs/main": commit, "snapshots/" + commit + "/config.json": config, ".no_exist/" + commit + "/absent.json": ""} {
+	for file, want := range map[string]string{
+		"refs/main": commit, "snapshots/" + commit + "/config.json": config, ".no_exist/" + commit + "/absent.json": "",
+	} {
 		if got, err := os.ReadFile(filepath.Join(root, file)); err != nil || string(got) != want {
 			t.Errorf("%s holds %q, %v", file, got, err)
 		}
@@ -184,10 +186,12 @@ func TestTheNextRunTakesUpWhatIsOnDisk(t *testing.T) {
 			if c.ignoresRange {
 				h.serveWeights = func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(weights) }
 			}
-			if err := writeFile(filepath.Join(CacheDir(), "models--acme--tiny", "blobs", weightsHash+".incomplete"), string(c.onDisk)); err != nil {
+			partial := filepath.Join(CacheDir(), "models--acme--tiny", "blobs", weightsHash+".incomplete")
+			if err := writeFile(partial, string(c.onDisk)); err != nil {
 				t.Fatal(err)
 			}
-			if wantWeights(t, nil); !slices.Equal(h.ranges, c.ranges) {
+			wantWeights(t, nil)
+			if !slices.Equal(h.ranges, c.ranges) {
 				t.Errorf("asked for %q, want %q", h.ranges, c.ranges)
 			}
 		})
@@ -219,7 +223,8 @@ func TestRunsAtOnceDownloadOnce(t *testing.T) {
 	for range 4 {
 		runs.Go(func() { wantWeights(t, nil) })
 	}
-	if runs.Wait(); len(h.ranges) != 1 {
+	runs.Wait()
+	if len(h.ranges) != 1 {
 		t.Errorf("%d downloads", len(h.ranges))
 	}
 }
@@ -227,7 +232,8 @@ func TestRunsAtOnceDownloadOnce(t *testing.T) {
 func TestTheTokenGoesToTheHubAlone(t *testing.T) {
 	h := startHub(t)
 	t.Setenv("HF_TOKEN", "hf_example\n")
-	if wantWeights(t, nil); h.token != "Bearer hf_example" || !slices.Equal(h.tokensAtStore, []string{""}) {
+	wantWeights(t, nil)
+	if h.token != "Bearer hf_example" || !slices.Equal(h.tokensAtStore, []string{""}) {
 		t.Errorf("the hub got %q and the file store %q", h.token, h.tokensAtStore)
 	}
 }
@@ -236,7 +242,8 @@ func TestAWrongNameIsBadInput(t *testing.T) {
 	startHub(t)
 	for name, words := range map[string]string{
 		"tiny": "neither OWNER/NAME", "acme/tiny/more": "neither", "acme/ti..ny": "neither", "": "neither",
-		"./nowhere": "no such folder", "./hub.go": "is a file", "acme/tinny": "check the name", "acme/gated": "accept its terms", "acme/tiny@v2": `no revision "v2"`,
+		"./nowhere": "no such folder", "./hub.go": "is a file", "acme/tinny": "check the name",
+		"acme/gated": "accept its terms", "acme/tiny@v2": `no revision "v2"`,
 	} {
 		_, err := get(t.Context(), name, "config.json", nil)
 		wantError(t, err, fault.ErrInput, words)
@@ -249,7 +256,8 @@ func TestOfflineWithNoModelSaysWhatToDo(t *testing.T) {
 	h := startHub(t)
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	_, err := get(t.Context(), "acme/tiny", "config.json", nil)
-	if wantError(t, err, ErrOffline, "HF_HUB_OFFLINE is set"); h.requests > 0 {
+	wantError(t, err, ErrOffline, "HF_HUB_OFFLINE is set")
+	if h.requests > 0 {
 		t.Error("the hub was asked")
 	}
 	t.Setenv("HF_HUB_OFFLINE", "0")
@@ -271,7 +279,8 @@ func TestWhereTheCacheIs(t *testing.T) {
 	startHub(t)
 	t.Setenv("HF_HOME", "")
 	for _, c := range [][3]string{{"XDG_CACHE_HOME", "x", "x/huggingface/hub"}, {"HF_HOME", "h", "h/hub"}, {"HF_HUB_CACHE", "c", "c"}} {
-		if t.Setenv(c[0], c[1]); CacheDir() != filepath.FromSlash(c[2]) {
+		t.Setenv(c[0], c[1])
+		if CacheDir() != filepath.FromSlash(c[2]) {
 			t.Errorf("with %s it is %s", c[0], CacheDir())
 		}
 	}

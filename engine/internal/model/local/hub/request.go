@@ -129,7 +129,8 @@ func (m *Model) refusal(response *http.Response, file string) error {
 	case status == http.StatusNotFound && code != "RepoNotFound" && m.commit != "":
 		return m.lacks(file)
 	case status == http.StatusNotFound || status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fault.Input("the Hugging Face hub does not offer a model %s (%d): check the name, or set HF_TOKEN if it is private", m.Name, status)
+		return fault.Input("the Hugging Face hub does not offer a model %s (%d): "+
+			"check the name, or set HF_TOKEN if it is private", m.Name, status)
 	}
 	return fmt.Errorf("the hub answered %s for %s of %s: try again later", response.Status, file, m.Name)
 }

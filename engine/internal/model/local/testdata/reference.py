@@ -64,7 +64,8 @@ TEMPLATE = ("{% for m in messages %}{{ '<|im_start|>' + m['role'] + '\n' + m['co
 # This has what the templates of SmolLM3 and Qwen3 need: the date, a generation block and a switch for thinking.
 THINKING_TEMPLATE = (
     "{{ strftime_now('%d %B %Y') ~ (' quick\n' if enable_thinking is defined and enable_thinking is false else ' slow\n') }}"
-    "{% for m in messages[::-1] %}{% if m.role == 'assistant' %}{% generation %}{{ m.content }}{% endgeneration %}{% endif %}{% endfor %}"
+    "{% for m in messages[::-1] %}{% if m.role == 'assistant' %}"
+    "{% generation %}{{ m.content }}{% endgeneration %}{% endif %}{% endfor %}"
     + TEMPLATE + "{% if enable_thinking is defined and enable_thinking is false %}{{ '<think>\n\n</think>\n\n' }}{% endif %}")
 SIZES = {"vocab_size": 420, "hidden_size": 64, "intermediate_size": 80, "num_hidden_layers": 2}
 
@@ -126,7 +127,8 @@ def tiny_decoder(name, config, kind, splitting, normalizer=None, thinks=False, *
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.Split(Regex(splitting), "isolated"), pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)])
     tokenizer.train_from_iterator(HARD + [chat["prompt"] for chat in CHATS] * 3, trainers.BpeTrainer(
-        vocab_size=410, special_tokens=["<|im_start|>", "<|im_end|>"], initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False))
+        vocab_size=410, special_tokens=["<|im_start|>", "<|im_end|>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), show_progress=False))
     tokenizer.add_tokens(["<tool_call>", "<think>", "</think>"] if thinks else ["<tool_call>"])
     folder = HERE / "tiny" / name
     settings = {"chat_template": THINKING_TEMPLATE if thinks else TEMPLATE, "eos_token": "<|im_end|>"}
@@ -150,7 +152,8 @@ def tiny_encoder(name, tokenizer, trainer, first, last, pooling):
     write(folder / "config.json", config.to_dict())
     write(folder / "tokenizer.json", json.loads(tokenizer.to_str()))
     write(folder / "sentence_bert_config.json", {"max_seq_length": 64})
-    write(folder / "modules.json", [{"path": path, "type": "sentence_transformers.models." + kind} for path, kind in [("", "Transformer"), ("1_Pooling", "Pooling")]])
+    write(folder / "modules.json", [{"path": path, "type": "sentence_transformers.models." + kind}
+                                    for path, kind in [("", "Transformer"), ("1_Pooling", "Pooling")]])
     write(folder / "1_Pooling/config.json", {"pooling_mode_" + pooling: True})
     vectors = []
     for text in SENTENCES:

@@ -36,7 +36,8 @@ func (m *merge) UnmarshalJSON(data []byte) error {
 func alphabet() (chars [256]rune) {
 	spare := rune(256)
 	for b := range rune(256) {
-		if chars[b] = b; b <= ' ' || 0x7f <= b && b <= 0xa0 || b == 0xad {
+		chars[b] = b
+		if b <= ' ' || 0x7f <= b && b <= 0xa0 || b == 0xad {
 			chars[b] = spare
 			spare++
 		}
@@ -63,7 +64,8 @@ func newBPE(spec modelSpec) (*bpe, map[int32]string, error) {
 		for _, char := range token {
 			text = append(text, byteOf[char])
 		}
-		if texts[id] = string(text); spec.IgnoreMerges {
+		texts[id] = string(text)
+		if spec.IgnoreMerges {
 			b.whole[texts[id]] = id
 		}
 	}

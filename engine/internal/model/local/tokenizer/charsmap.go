@@ -41,7 +41,8 @@ func (c *charsmap) lookup(text string) (string, bool) {
 		if b == 0 || unit&(isLeaf|0xff) != uint32(b) {
 			break
 		}
-		if at ^= offset(unit); unit&hasLeaf != 0 {
+		at ^= offset(unit)
+		if unit&hasLeaf != 0 {
 			start := min(int(c.unit(at)&^isLeaf), len(c.replacements))
 			replacement, _, _ := strings.Cut(c.replacements[start:], "\x00")
 			return strings.ToValidUTF8(replacement, ""), true

@@ -49,10 +49,14 @@ func FuzzEncode(f *testing.F) {
 func FuzzParse(f *testing.F) {
 	f.Add(`{"pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": false},
 		"model": {"type": "BPE", "vocab": {"a": 0, "b": 1, "ab": 2}, "merges": ["a b"]}}`, "abab c")
-	f.Add(`{"normalizer": {"type": "BertNormalizer", "lowercase": true}, "pre_tokenizer": {"type": "BertPreTokenizer"}, "model": {"type": "WordPiece",
-		"vocab": {"?": 0, "a": 1, "#b": 2}, "unk_token": "?", "continuing_subword_prefix": "#", "max_input_chars_per_word": 9}}`, "Áb, c")
-	f.Add(`{"normalizer": {"type": "Precompiled", "precompiled_charsmap": "CAAAAACAAQBhAQAAYgA="}, "pre_tokenizer": {"type": "Metaspace", "replacement": "_"},
-		"added_tokens": [{"id": 0, "content": "<s>", "special": true}], "model": {"type": "Unigram", "vocab": [["<s>", 0], ["_a", -1.5]]}}`, "a é<s>")
+	f.Add(`{"normalizer": {"type": "BertNormalizer", "lowercase": true}, "pre_tokenizer": {"type": "BertPreTokenizer"},
+		"model": {"type": "WordPiece",
+		"vocab": {"?": 0, "a": 1, "#b": 2}, "unk_token": "?", "continuing_subword_prefix": "#",
+		"max_input_chars_per_word": 9}}`, "Áb, c")
+	f.Add(`{"normalizer": {"type": "Precompiled", "precompiled_charsmap": "CAAAAACAAQBhAQAAYgA="},
+		"pre_tokenizer": {"type": "Metaspace", "replacement": "_"},
+		"added_tokens": [{"id": 0, "content": "<s>", "special": true}],
+		"model": {"type": "Unigram", "vocab": [["<s>", 0], ["_a", -1.5]]}}`, "a é<s>")
 	f.Fuzz(func(t *testing.T, file, text string) {
 		tokenizer, err := Parse([]byte(file))
 		if err == nil && !slices.Equal(tokenizer.EncodeTemplate(text), tokenizer.EncodeTemplate(text)) {

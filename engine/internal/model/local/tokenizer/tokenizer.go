@@ -64,10 +64,14 @@ func Parse(data []byte) (*Tokenizer, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, err := range []error{t.addNormalizers(file.Normalizer), t.addSplitters(file.PreTokenizer), t.setWrapping(file.PostProcessor)} {
-		if err != nil {
-			return nil, err
-		}
+	if err := t.addNormalizers(file.Normalizer); err != nil {
+		return nil, err
+	}
+	if err := t.addSplitters(file.PreTokenizer); err != nil {
+		return nil, err
+	}
+	if err := t.setWrapping(file.PostProcessor); err != nil {
+		return nil, err
 	}
 	slices.SortStableFunc(file.Added, func(a, b addedToken) int { return len(b.Content) - len(a.Content) })
 	for _, token := range file.Added {

@@ -54,7 +54,8 @@ func (u *unigram) encode(ids []int32, word string) []int32 {
 	}
 	best := make([]path, len(word)+1)
 	extend := func(from, to int, p piece) {
-		if p.score += best[from].score; best[to].length == 0 || p.score > best[to].score {
+		p.score += best[from].score
+		if best[to].length == 0 || p.score > best[to].score {
 			best[to] = path{p, to - from}
 		}
 	}

@@ -28,7 +28,8 @@ func newWordPiece(spec modelSpec) (*wordPiece, error) {
 		}
 	}
 	var ok bool
-	if w.unknown, ok = w.opening[spec.UnknownToken]; !ok {
+	w.unknown, ok = w.opening[spec.UnknownToken]
+	if !ok {
 		return nil, errors.New("the vocabulary lacks its token for unknown words")
 	}
 	return w, nil

@@ -99,7 +99,8 @@ func newDecoder(ctx context.Context, c Config, tensors *safetensors.Set, kept *i
 	if c.Tied {
 		output = "model.embed_tokens"
 	}
-	if d.output = l.linear(output, c.Vocabulary, c.Width); l.err != nil {
+	d.output = l.linear(output, c.Vocabulary, c.Width)
+	if l.err != nil {
 		d.Close()
 		return nil, l.err
 	}

@@ -116,7 +116,8 @@ func (f *int8File) keep(ctx context.Context, t safetensors.Tensor) ([]byte, erro
 	var mended atomic.Bool
 	err = parallel.For(ctx, count, func(panel int) error {
 		at, stored := start+int64(panel*size), checksums[panel*checksumBytes:]
-		if sum := binary.LittleEndian.Uint32(stored); sum != 0 && sum == crc32.Update(uint32(at), castagnoli, memory[panel*size:][:size]) {
+		sum := binary.LittleEndian.Uint32(stored)
+		if sum != 0 && sum == crc32.Update(uint32(at), castagnoli, memory[panel*size:][:size]) {
 			return nil
 		}
 		buffer := spareBuffers.Get().(*panelBuffer)

@@ -84,7 +84,10 @@ func (l *loader) linear(name string, outputs, inputs int) *kernel.Weights {
 	return w
 }
 
-func (l *loader) fill(w *kernel.Weights, t safetensors.Tensor, fillPanel func(*kernel.Weights, safetensors.Tensor, int, *panelBuffer) error) *kernel.Weights {
+// panelFiller copies the outputs of t from first on into a panel of w.
+type panelFiller func(w *kernel.Weights, t safetensors.Tensor, first int, buffer *panelBuffer) error
+
+func (l *loader) fill(w *kernel.Weights, t safetensors.Tensor, fillPanel panelFiller) *kernel.Weights {
 	l.err = parallel.For(l.ctx, panels(w.Outputs), func(panel int) error {
 		buffer := spareBuffers.Get().(*panelBuffer)
 		defer spareBuffers.Put(buffer)

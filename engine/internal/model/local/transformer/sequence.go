@@ -37,7 +37,8 @@ func (s *Sequence) HoldsAlone() bool {
 func (s *Sequence) Fork(n int) *Sequence {
 	fork := new(Sequence)
 	for _, part := range s.spans {
-		if part.n = min(part.n, n-fork.length); part.n == 0 {
+		part.n = min(part.n, n-fork.length)
+		if part.n == 0 {
 			break
 		}
 		part.page.holders++
@@ -49,7 +50,8 @@ func (s *Sequence) Fork(n int) *Sequence {
 // Release empties a sequence, and frees the pages that no other holds.
 func (d *Decoder) Release(s *Sequence) {
 	for _, part := range s.spans {
-		if part.page.holders--; part.page.holders == 0 {
+		part.page.holders--
+		if part.page.holders == 0 {
 			d.freePages = append(d.freePages, part.page)
 			d.pagesInUse--
 		}
