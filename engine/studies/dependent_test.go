@@ -114,6 +114,11 @@ func TestALargerStudyTopsUpAvoidAndOtherSettingsAskAfresh(t *testing.T) {
 	if bought, listed := model.avoided.Load(), must(b.Studies()); bought != 42 || len(listed) != 1 {
 		t.Errorf("%d replies were bought, for %d versions", bought, len(listed))
 	}
+	s.MaxTokens = 500
+	b.Check(ask(b, s, model))
+	if b.Holds(avoiding(b), "map[ok carnival.:42]"); model.avoided.Load() != 42 {
+		t.Errorf("a new limit bought %d more", model.avoided.Load()-42)
+	}
 	s.Temperature = new(0.5)
 	b.Check(ask(b, s, model))
 	b.Holds(avoiding(b), "map[ok carnival or jaguar.:42]")

@@ -18,10 +18,8 @@ type inheritance struct {
 
 // summary is an answered group whose prompt sums up the replies of other groups.
 type summary struct {
-	series store.Key
-	// settings names its model and settings as the audit made them.
-	settings store.Key
-	// sources gives the series of each group that it sums up, by place.
+	group *audit.Group
+	// sources gives the request of each group that it sums up, by place.
 	sources map[string]store.Key
 }
 
@@ -36,35 +34,42 @@ func (h *inheritance) add(then *Snapshot) {
 			sources = sourcesOf(part.stage)
 		}
 		for _, g := range part.groups {
-			planned := cmp.Or(g.Planned, g)
-			if planned != g && planned.Prompt != "" {
+			if planned := g.Planned; planned != nil && planned.Prompt != "" {
 				h.reworded[planned.Key()] = cmp.Or(h.reworded[planned.Key()], g.Key())
 			}
 			if part.stage.SumsUp && then.Head(g).Replies > 0 {
 				place := placeOf(recordOf(g))
-				h.summaries[place] = append(h.summaries[place], summary{g.Key(), settingsOf(planned), sources})
+				h.summaries[place] = append(h.summaries[place], summary{g, sources})
 			}
 		}
 	}
 }
 
-// seriesOf is the series that a group inherits, or else its own.
-func (h *inheritance) seriesOf(g *audit.Group, stage audit.Stage) store.Key {
-	if stage.SumsUp {
-		for _, earlier := range h.summaries[placeOf(recordOf(g))] {
-			if earlier.settings == settingsOf(g) && earlier.goesOnIn(stage) {
-				return earlier.series
-			}
-		}
+// summaryFor returns a copy of the group with the prompt that another version has paid for, or nil.
+func (h *inheritance) summaryFor(g *audit.Group, stage audit.Stage) *audit.Group {
+	if !stage.SumsUp {
+		return nil
 	}
-	return cmp.Or(h.reworded[g.Key()], g.Key())
+	for _, earlier := range h.summaries[placeOf(recordOf(g))] {
+		then := asPlanned(earlier.group)
+		if requestOf(then, "") != requestOf(g, "") || !earlier.goesOnIn(stage) {
+			continue
+		}
+		sent := &audit.Group{Model: earlier.group.Model, Prompt: earlier.group.Prompt, Settings: earlier.group.Settings}
+		if then.Settings.MaxTokens == g.Settings.MaxTokens {
+			return g.Answered(earlier.group.Key(), sent.Description())
+		}
+		sent.Settings.MaxTokens = g.Settings.MaxTokens
+		return g.Answered(sent.Key(), sent.Description())
+	}
+	return nil
 }
 
-// goesOnIn reports whether a stage sums up the same series, but for some that were added or taken away.
+// goesOnIn reports whether a stage sums up the same requests, but for some that were added or taken away.
 func (s summary) goesOnIn(stage audit.Stage) (shared bool) {
 	for _, g := range stage.After {
-		series, known := s.sources[placeOf(recordOf(g))]
-		if known && series != cmp.Or(g.Planned, g).Key() {
+		request, known := s.sources[placeOf(recordOf(g))]
+		if known && request != requestOf(g, asPlanned(g).Prompt) {
 			return false
 		}
 		shared = shared || known
@@ -75,11 +80,17 @@ func (s summary) goesOnIn(stage audit.Stage) (shared bool) {
 func sourcesOf(stage audit.Stage) map[string]store.Key {
 	sources := make(map[string]store.Key, len(stage.After))
 	for _, g := range stage.After {
-		sources[placeOf(recordOf(g))] = cmp.Or(g.Planned, g).Key()
+		sources[placeOf(recordOf(g))] = requestOf(g, asPlanned(g).Prompt)
 	}
 	return sources
 }
 
-func settingsOf(g *audit.Group) store.Key {
-	return (&audit.Group{Model: g.Model, Settings: g.Settings}).Key()
+func asPlanned(g *audit.Group) *audit.Group { return cmp.Or(g.Planned, g) }
+
+// requestOf names a prompt under the model and settings that the audit gave a group. It leaves out the
+// token limit, since a run carries over the replies that a limit did not cut.
+func requestOf(g *audit.Group, prompt string) store.Key {
+	request := &audit.Group{Model: asPlanned(g).Model, Prompt: prompt, Settings: asPlanned(g).Settings}
+	request.Settings.MaxTokens = 0
+	return request.Key()
 }

@@ -17,8 +17,8 @@ type placer struct {
 	*bases
 	heads     map[store.Key]store.Head
 	inherited inheritance
-	// answered lists the recorded groups that have replies, and the maps index them.
-	answered []entry
+	// entries lists the recorded groups that have replies, and the maps index them.
+	entries  []entry
 	byPlace  map[string][]entry
 	bySeries map[store.Key][]entry
 	claims   map[*store.Plan]claim
@@ -57,7 +57,7 @@ func (c *Corpus) newPlacer(heads map[store.Key]store.Head) *placer {
 				continue
 			}
 			place := placeOf(*e.Group)
-			p.answered = append(p.answered, e)
+			p.entries = append(p.entries, e)
 			p.byPlace[place] = append(p.byPlace[place], e)
 			p.bySeries[e.Series] = append(p.bySeries[e.Series], e)
 		}
@@ -126,30 +126,38 @@ func (p *placer) place(g *audit.Group, stage audit.Stage) *audit.Group {
 	if moved := p.moved[g]; moved != nil || g.Planned != nil {
 		return cmp.Or(moved, g)
 	}
-	series := p.seriesOf(g, stage)
-	if series == g.Key() {
+	placed := p.answered(g, stage)
+	if placed == nil || placed.Key() == g.Key() {
 		return g
 	}
-	description := p.describe(series)
-	if description == nil { // the series was salvaged without its prompt, so no more of it can be asked for
-		return g
-	}
-	p.moved[g] = g.Answered(series, description)
-	return p.moved[g]
+	p.moved[g] = placed
+	return placed
 }
 
-func (p *placer) seriesOf(g *audit.Group, stage audit.Stage) store.Key {
+// answered finds the replies that were paid for in a group's place, or returns nil.
+func (p *placer) answered(g *audit.Group, stage audit.Stage) *audit.Group {
 	var recorded []entry
 	if len(p.byPlace) > 0 {
 		recorded = p.byPlace[placeOf(recordOf(g))]
 	}
 	if len(recorded) == 1 && recorded[0].Series == g.Key() {
-		return g.Key()
+		return g
 	}
-	if series := p.winner(recorded, g.Key()); series != (store.Key{}) {
-		return series
+	series := p.winner(recorded, g.Key())
+	if series == (store.Key{}) {
+		if summary := p.inherited.summaryFor(g, stage); summary != nil {
+			return summary
+		}
+		series = p.inherited.reworded[g.Key()]
 	}
-	return p.inherited.seriesOf(g, stage)
+	if series == (store.Key{}) || series == g.Key() {
+		return nil
+	}
+	description := p.describe(series)
+	if description == nil { // the series was salvaged without its prompt, so no more of it can be asked for
+		return nil
+	}
+	return g.Answered(series, description)
 }
 
 func (p *placer) describe(series store.Key) []byte {
@@ -161,14 +169,14 @@ func (p *placer) describe(series store.Key) []byte {
 // superseded makes a group for each recorded series that has replies and no place in the plan.
 // A judge's are left out: the study only holds them.
 func (p *placer) superseded(planned []*audit.Group) (groups []*audit.Group) {
-	shown := make(map[store.Key]bool, len(p.answered))
+	shown := make(map[store.Key]bool, len(p.entries))
 	for _, g := range planned {
 		if len(p.bySeries[g.Key()]) > 0 {
 			shown[g.Key()] = true
 		}
 	}
 	var tasks map[string]*audit.Group
-	for _, e := range p.answered {
+	for _, e := range p.entries {
 		if shown[e.Series] {
 			continue
 		}
