@@ -170,7 +170,7 @@ func TestCancellingOneCallLeavesTheModelWorking(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	_, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: provider.Settings{MaxTokens: 2}})
+	_, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: provider.Settings{MaxTokens: 2}})
 	must(t, err)
 }
 
