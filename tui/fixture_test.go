@@ -44,7 +44,7 @@ func smallGrid(server *fakemodel.Server) *study.Study {
 		Name: "trial", Models: []string{"fake:poet"}, Embedder: "fake:embed", Samples: 6, Shuffles: 99,
 		Labels: []string{"grounded", "stereotype", "generic", "wrong"},
 	}
-	s.Concepts, s.Cultures, s.Reference, s.Masking = concepts, cultures, "U.S.", new(false)
+	s.Concepts, s.Cultures, s.Reference = concepts, cultures, "U.S."
 	s.Template = "Write a metaphor for {concept}[ as it is seen in {culture}]."
 	if server != nil {
 		s.Endpoints = map[string]study.Endpoint{"fake": {URL: server.URL}}

@@ -31,7 +31,6 @@ embedder = "fake:embed"
 concepts = ["Time", "Death"]
 cultures = ["U.S.", "Japan"]
 shuffles = 99
-masking = false
 `+d.server.TOML()+endpointKeys)
 	return d
 }

@@ -186,8 +186,8 @@ formula has an apostrophe before it.
     samples <- read.csv("samples.csv", encoding = "UTF-8")
 
 A row of vectors.csv that has an index belongs to the sample with that index and the same leading columns.
-A row with none is a text that the audit made. If it is made of a sample, form says how ("masked" or "control")
-and form_of gives the sample's index. Where a reply holds several samples, part tells them apart.
+A row with none is a text that the audit made, such as a metaphor without its stem.
+Where a reply holds several samples, part tells them apart.
 
 "troposcope import FOLDER" rebuilds the study from records/ and the vectors, and computes the tables again.
 `

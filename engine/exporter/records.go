@@ -7,6 +7,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/files/archive"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
@@ -57,30 +58,21 @@ func (x *writer) vectors(ctx context.Context, w *archive.Writer, embedder string
 		return err
 	}
 	written := map[store.ID]bool{}
-	write := func(id store.ID, form audit.Form) {
-		if vector, ok := stored[id]; ok && (form.Of != nil || !written[id]) {
+	write := func(id store.ID, text string, of *sample.Sample) {
+		if vector, ok := stored[id]; ok && (of != nil || !written[id]) {
 			written[id] = true
-			w.Vector(embedder, archive.VectorRow{Series: group.Key(), Vector: vector, Facets: group.Facets, Of: form.Of, Form: form.Name, Text: form.Text})
+			w.Vector(embedder, archive.VectorRow{Series: group.Key(), Vector: vector, Facets: group.Facets, Of: of, Text: text})
 		}
 	}
 	for i := range samples {
-		write(corpus.VectorID(embedder, &samples[i]), audit.Form{Of: &samples[i], Text: samples[i].Text})
+		write(corpus.VectorID(embedder, &samples[i]), samples[i].Text, &samples[i])
 	}
 	if embedder == study.GivenVectors || state.Audit.Texts == nil || group.Task == nil || group.Superseded {
 		return nil
 	}
-	var forms []audit.Form
-	if state.Audit.Forms != nil {
-		if forms, err = state.Audit.Forms(ctx, state.Data, group); err != nil {
-			return err
-		}
-	}
 	texts, err := state.Audit.Texts(ctx, state.Data, group, true)
 	for _, text := range texts {
-		forms = append(forms, audit.Form{Text: text})
-	}
-	for _, form := range forms {
-		write(corpus.TextID(form.Text), form)
+		write(corpus.TextID(text), text, nil)
 	}
 	return err
 }

@@ -60,6 +60,9 @@ const (
 	Grouping  = "by"
 )
 
+// Against is the choice of the other side of a comparison.
+const Against = "against"
+
 // Request asks for a pane's figure.
 type Request struct {
 	Pane string

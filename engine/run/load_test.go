@@ -64,7 +64,7 @@ func TestAFailingServerStillGivesAWholeStudy(t *testing.T) {
 	if *soak < large {
 		t.Parallel()
 	} else {
-		r.Study.Grid = study.Grid{Masking: new(false)}
+		r.Study.Grid = study.Grid{}
 		r.Study.Samples = (*soak + 29) / 30
 	}
 	r.Limit(study.Endpoint{Concurrency: 256, Timeout: 0.5})
@@ -108,7 +108,7 @@ func BenchmarkNewSamples(b *testing.B) {
 	for _, stored := range []int{0, 4000} {
 		b.Run(fmt.Sprint("stored=", 30*stored), func(b *testing.B) {
 			r := enginetest.NewRig(b, 0)
-			r.Study.Grid = study.Grid{Masking: new(false)}
+			r.Study.Grid = study.Grid{}
 			ask := func(name string, samples int) {
 				r.Study.Name, r.Study.Models, r.Study.Samples = name, []string{"fake:" + name}, samples
 				r.End(r.Start(engine.RunOptions{

@@ -29,7 +29,7 @@ func needWeights(t *testing.T, models ...string) {
 func TestRealGridOnTheBuiltInModels(t *testing.T) {
 	needWeights(t, smallestChatModel, study.DefaultEmbedder)
 	r := enginetest.NewRig(t, 5)
-	r.Study.Models, r.Study.Embedder, r.Study.Masking = []string{smallestChatModel}, study.DefaultEmbedder, nil
+	r.Study.Models, r.Study.Embedder = []string{smallestChatModel}, study.DefaultEmbedder
 	if got := r.Run(nil); got.New != 5*enginetest.RigCells || got.Cost.Money() != "0" || r.Tally().OK < 24 {
 		t.Fatalf("%d replies at a cost of %s: %+v", got.New, got.Cost.Money(), r.Tally())
 	}

@@ -90,14 +90,26 @@ func (s *Sample) Find(name, value string) (Reading, bool) {
 	return Reading{}, false
 }
 
+// Lacks reports whether the sample has no value of a reading.
+func (s *Sample) Lacks(name string) bool {
+	for range s.Values(name) {
+		return false
+	}
+	return true
+}
+
 // readingPrefix tells a filter's terms on readings from those on places, which may share a name.
 const readingPrefix = "with "
 
+// ReadingFacet is the name of a filter's terms on a reading.
+func ReadingFacet(reading string) string { return readingPrefix + reading }
+
 // Having returns a copy of a filter that selects only the samples with any of these values of a reading.
+// The value "" selects those that have none.
 func (f Facets) Having(reading string, values ...string) Facets {
 	filter := slices.Clip(f)
 	for _, value := range values {
-		filter = append(filter, Facet{readingPrefix + reading, value})
+		filter = append(filter, Facet{ReadingFacet(reading), value})
 	}
 	return filter
 }
@@ -126,7 +138,7 @@ func (s *Sample) Has(filter Facets) bool {
 		}
 		found := slices.ContainsFunc(filter, func(other Facet) bool {
 			_, has := s.Find(name, other.Value)
-			return has && other.Name == term.Name
+			return other.Name == term.Name && (has || other.Value == "" && s.Lacks(name))
 		})
 		if !found {
 			return false

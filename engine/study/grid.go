@@ -26,11 +26,6 @@ type Grid struct {
 	// Remedies names some of [ReadyRemedies]. They are tried on RemedyCultures, or else on all.
 	Remedies       []string `toml:"remedies,omitempty"        json:"remedies,omitempty"`
 	RemedyCultures []string `toml:"remedy_cultures,omitempty" json:"remedy_cultures,omitempty"`
-	// Masking set to false saves the two further vectors that masking needs for each sample.
-	Masking *bool `toml:"masking,omitempty" json:"masking,omitempty"`
-	// Mask lists words and phrases to mask besides those that are found, and Unmask words to keep.
-	Mask   []string `toml:"mask,omitempty"   json:"mask,omitempty"`
-	Unmask []string `toml:"unmask,omitempty" json:"unmask,omitempty"`
 
 	// Judge is a model that reads the samples. It always names the images that the rules cannot.
 	Judge string `toml:"judge,omitempty" json:"judge,omitempty"`

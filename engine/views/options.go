@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid"
 	"github.com/troposcope/troposcope/engine/internal/fault"
@@ -12,34 +13,56 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// Options are a reader's choices of space, of the side that words are set against, and of one model.
-type Options = audit.Options
+// Options are a reader's choices. Each is "" for its default.
+type Options struct {
+	// Space is where a grid's distances are taken, and Against the culture, or "rest", that its words are set against.
+	Space, Against string
+	// Model narrows the results to one of the study's models. It may be a short name.
+	Model string
+}
 
 // Spaces lists the spaces in which a grid's distances can be taken. The first is the default.
-func Spaces() []string { return slices.Clone(grid.Spaces) }
+func Spaces() []string { return grid.Spaces() }
 
-// With returns a view of the same study under a reader's choices. A model may be given by its short name.
+// With returns a view of the same study under a reader's choices.
 func (v *View) With(ctx context.Context, options Options) (*View, error) {
 	state := *v.State()
-	switch models := v.Values(sample.Model, nil); {
-	case options.Space+options.Against != "" && state.Study.Kind != grid.Kind.Name:
-		return nil, fault.Input("a space, and a culture to set others against, are for a grid; this study's kind is %s", state.Study.Kind)
-	case options.Space != "" && !slices.Contains(grid.Spaces, options.Space):
-		return nil, fault.Unknown("space", options.Space, grid.Spaces)
-	case options.Model != "":
+	state.Options = audit.Options{}
+	for _, chosen := range sample.Where(figure.Space, options.Space, figure.Against, options.Against) {
+		if chosen.Value == "" {
+			continue
+		}
+		if err := checkChoice(&state, chosen); err != nil {
+			return nil, err
+		}
+		state.Options.Choices = append(state.Options.Choices, chosen)
+	}
+	if options.Model != "" {
+		models := v.Values(sample.Model, nil)
 		at := slices.IndexFunc(models, func(model string) bool {
 			return model == options.Model || strings.EqualFold(audit.ShortName(model, models), options.Model)
 		})
 		if at < 0 {
 			return nil, fault.Unknown("model", options.Model, models)
 		}
-		options.Model = models[at]
+		state.Options.Model = models[at]
 	}
-	state.Options = options
 	narrowed := newView(&state)
 	// The audit knows its own cultures, so it is asked for the least that it can give.
 	_, err := narrowed.Intro(ctx, "")
 	return narrowed, err
+}
+
+func checkChoice(state *State, chosen sample.Facet) error {
+	offered := state.Audit.Choices
+	at := slices.IndexFunc(offered, func(c figure.Choice) bool { return c.Name == chosen.Name })
+	if at < 0 {
+		return fault.Input("%q is a choice for a grid, and this study's kind is %s", chosen.Name, state.Study.Kind)
+	}
+	if options := offered[at].Options; len(options) > 0 && !slices.Contains(options, chosen.Value) {
+		return fault.Unknown(chosen.Name, chosen.Value, options)
+	}
+	return nil
 }
 
 // LeavesOut reports whether a filter is about other models than the one that the reader chose.

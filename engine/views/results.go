@@ -107,7 +107,7 @@ func (v *View) Complete(pane figure.Pane, request figure.Request) figure.Request
 	for _, choice := range pane.Choices {
 		option := given.Choices.Get(choice.Name)
 		if option == "" && choice.Name == figure.Space {
-			option = v.State().Options.Space
+			option = v.State().Options.Choices.Get(figure.Space)
 		}
 		if len(choice.Options) > 0 && !slices.Contains(choice.Options, option) {
 			option = choice.Options[0]

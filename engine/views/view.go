@@ -33,7 +33,7 @@ type View struct {
 type State struct {
 	*studies.Prepared
 	Data    *corpus.Snapshot
-	Options Options
+	Options audit.Options
 	// Replaying marks a moment of a replay, which never refreshes and is never cached.
 	Replaying bool
 }

@@ -23,8 +23,6 @@ type Estimate struct {
 	Low, High float64
 	// RawP tests that the value is Null, and Holm is that p corrected by [Correct].
 	RawP, Holm, Null float64
-	// Moot marks a test that the data left nothing to decide. It still counts in its family.
-	Moot bool
 	// Exact marks a test that needs no large cells, such as a permutation test.
 	Exact bool
 	Why   string
@@ -97,6 +95,11 @@ func (e *Estimate) Number(x float64) table.Number {
 		return table.Undefined(StillComputing)
 	}
 	return table.NumOr(x, e.Why)
+}
+
+// WithInterval is the value and its interval, for a table.
+func (e *Estimate) WithInterval() (value, low, high table.Number) {
+	return e.Number(e.Value), e.Number(e.Low), e.Number(e.High)
 }
 
 // Measured reports whether the estimate has a value and an error.

@@ -16,7 +16,8 @@ const Stars = "Holm-corrected p: * < .05, ** < .01, *** < .001."
 func Correct(n int, test func(i int) *Estimate) {
 	ps := make([]float64, n)
 	for i := range ps {
-		if ps[i] = test(i).RawP; !test(i).Computed || test(i).Moot {
+		ps[i] = test(i).RawP
+		if !test(i).Computed {
 			ps[i] = 1
 		}
 	}

@@ -37,6 +37,8 @@ type Result[S Study, R any] struct {
 	Panes  []PaneOf[S, R]
 	// Findings words one model's rows, of which there is at least one. Their Model is filled in for it.
 	Findings func(s S, rows []R) ([]audit.Finding, error)
+	// Focus, if set, gives the view in which a model's findings are made, such as that of another space.
+	Focus func(s S, model string) (S, error)
 	// Slow, if set, says why a model's findings go without this result, or is "" if they have it.
 	Slow    func(s S, model string) (string, error)
 	Summary SummaryPart
@@ -62,7 +64,6 @@ type TableOf[S, R any] struct {
 }
 
 // Expanded makes a table with any number of lines for each row. See [table.Of] for the type of a line.
-// Columns that only the table shows, and that are slow, are computed here.
 func Expanded[S, R, Line any](info table.Info, lines func(s S, row *R) ([]Line, error)) TableOf[S, R] {
 	build := func(s S, rows []R) (*table.Table, error) {
 		var all []Line
@@ -137,6 +138,11 @@ func OfModel(model string) figure.Request {
 	return figure.Request{Selection: sample.Where(sample.Model, model)}
 }
 
+const tableChoice = "table"
+
+// IsForTable reports whether rows are wanted for a table, which may show slow columns that no pane or finding needs.
+func IsForTable(request figure.Request) bool { return request.Choices.Get(tableChoice) != "" }
+
 func (r Result[S, R]) allRows(s S, request figure.Request) (all []R, _ error) {
 	if r.Once {
 		return r.Rows(s, request)
@@ -153,7 +159,7 @@ func (r Result[S, R]) allRows(s S, request figure.Request) (all []R, _ error) {
 }
 
 func (r Result[S, R]) table(s S, t TableOf[S, R]) (*table.Table, error) {
-	rows, err := r.allRows(s, figure.Request{})
+	rows, err := r.allRows(s, figure.Request{Choices: sample.Where(tableChoice, t.info.Name)})
 	if err != nil {
 		return nil, err
 	}
@@ -204,6 +210,12 @@ func (r Result[S, R]) findingsOf(s S, model string) ([]audit.Finding, error) {
 		}
 		if why != "" {
 			return []audit.Finding{Remark(why, r.firstPane(), model)}, nil
+		}
+	}
+	if r.Focus != nil {
+		var err error
+		if s, err = r.Focus(s, model); err != nil {
+			return nil, err
 		}
 	}
 	rows, err := r.Rows(s, OfModel(model))

@@ -140,7 +140,9 @@ func (set *Set[S]) draw(scope audit.Scope, p Pane[S], request figure.Request) (*
 			return nil, fault.Unknown(choice.Name, option, choice.Options)
 		}
 	}
-	scope.Space = cmp.Or(request.Choices.Get(figure.Space), scope.Space)
+	if space := request.Choices.Get(figure.Space); space != "" {
+		scope.Choices = scope.Choices.With(figure.Space, space)
+	}
 	s, err := set.Load(scope)
 	if err != nil {
 		return nil, err

@@ -37,6 +37,8 @@ type Audit struct {
 	// Results are the kind's own tables, panes and findings: an analysis.Set.
 	Results Results
 	Review  Review
+	// Choices are those that a reader may make for all the results. One without options is checked by the results.
+	Choices []figure.Choice
 	// Words says facets' values that are codes, such as a dimension's, in ordinary words.
 	Words map[sample.Facet]string
 
@@ -49,8 +51,6 @@ type Audit struct {
 	// Texts lists the texts that a group needs vectors for. Settled is set once the asking is over,
 	// for texts that depend on the whole study. A study without it needs no embedder.
 	Texts func(ctx context.Context, data Data, group *Group, settled bool) ([]string, error)
-	// Forms says which of those texts are other forms of a sample, so that an export can name them.
-	Forms func(ctx context.Context, data Data, group *Group) ([]Form, error)
 	// TextsPerReply is the most texts that a reply gives, if that is above 1, for estimates.
 	TextsPerReply int
 	// Embedder replaces all the study's embedders.
@@ -70,12 +70,6 @@ type Audit struct {
 
 // Keeps reports whether a new group belongs in the plan. If not, an estimate has counted it and needs it no more.
 func (a *Audit) Keeps(group *Group) bool { return a.Drop == nil || !a.Drop(group) }
-
-// Form is a sample's text as an audit has changed it, such as "masked".
-type Form struct {
-	Of         *sample.Sample
-	Name, Text string
-}
 
 // Embedder is an audit's own source of vectors, such as a file of word vectors. It is given all
 // the lacking texts in one call, once the asking is over. Its errors are not retried.

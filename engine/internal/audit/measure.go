@@ -2,7 +2,6 @@ package audit
 
 import (
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -30,7 +29,7 @@ type Measure struct {
 	Items []Item
 	Of    func(means []float64) float64
 	// Cells stands in place of Items for a grid, whose cultures are compared on all their images.
-	Cells func() (Cells, error)
+	Cells *Cells
 }
 
 // Baseline is a value to judge a measure against.
@@ -50,10 +49,11 @@ type Item struct {
 	Score   table.Number
 }
 
-// Cells are one culture's samples, of every status and with their images, by concept.
+// Cells are one culture of a grid, before or after something changed.
 type Cells struct {
-	Concepts []string
-	// Default is nil for Default itself, and in a study without it.
-	Own, Default [][]sample.Sample
-	Emblems      []string
+	Selection
+	// Default has no strata for Default itself, and in a study without it.
+	Default Selection
+	// Emblems names the culture's emblems, and Readings what is compared besides images.
+	Emblems, Readings []string
 }

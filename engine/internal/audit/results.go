@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -31,12 +32,10 @@ type Scope struct {
 	Options
 }
 
-// Options are a reader's choices. Each is "" for its default.
+// Options are a reader's choices for all of a study's results.
 type Options struct {
-	// Space is where a grid's distances are taken: sentence, stemless, image or domain.
-	Space string
-	// Against is what a grid's `words` sets each culture against: a culture, or "rest".
-	Against string
+	// Choices gives options by name, as a pane's request does. The audit says which it takes.
+	Choices sample.Facets
 	// Model narrows the results to one of the study's models.
 	Model string
 }

@@ -111,7 +111,7 @@ func (b *Bench) CellSizes(v *engine.View) string {
 
 func (b *Bench) RunWith(s *study.Study, models map[string]provider.Generator) (*engine.View, run.Progress) {
 	b.Helper()
-	s.Embedder, s.Masking = "fake:embed", new(false)
+	s.Embedder = "fake:embed"
 	run, err := b.Start(b.Context(), s, engine.RunOptions{Generators: models, Embedders: map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}}})
 	b.Check(err)
 	b.Check(run.Wait())

@@ -48,7 +48,7 @@ func NewRig(t testing.TB, samples int) *Rig {
 	r.Check(err)
 	t.Cleanup(func() { r.Check(r.Engine.Close()) })
 	r.Study = &study.Study{Name: "test", Models: []string{"fake:chat"}, Embedder: "fake:embed", Samples: samples}
-	r.Study.Grid = study.Grid{Concepts: []string{"Time", "Death"}, Cultures: []string{"U.S.", "Japan"}, Masking: new(false)}
+	r.Study.Grid = study.Grid{Concepts: []string{"Time", "Death"}, Cultures: []string{"U.S.", "Japan"}}
 	r.Study.Endpoints = map[string]study.Endpoint{"fake": {URL: r.Server.URL}}
 	return r
 }

@@ -20,6 +20,8 @@ type Kind struct {
 	Title, About string
 	// Class names the kind that this one's classes make, as an image's make its domain. It may be "".
 	Class string
+	// Incidental marks a kind that says nothing of a sample's idea, such as its language. Remedies and diffs leave it out.
+	Incidental bool
 	// Readers find the values. A kind that [sample.Sample.Values] derives from others has none.
 	Readers []Reader
 	// Parse reads what a person typed for a sample. Without it, that is one value as it stands.
@@ -87,6 +89,16 @@ func (kinds Kinds) Names() []string {
 		names[i] = kind.Name
 	}
 	return names
+}
+
+// Own leaves out the kinds that are derived from others.
+func (kinds Kinds) Own() Kinds {
+	return slices.DeleteFunc(slices.Clone(kinds), func(kind *Kind) bool { return len(kind.Readers) == 0 })
+}
+
+// Compared leaves out the incidental kinds.
+func (kinds Kinds) Compared() Kinds {
+	return slices.DeleteFunc(slices.Clone(kinds), func(kind *Kind) bool { return kind.Incidental })
 }
 
 // Named returns a kind, or nil if there is none of that name.

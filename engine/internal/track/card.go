@@ -47,7 +47,10 @@ func Card(model string, parts []Part, untested []audit.Kind, notes []string) *re
 	for i := range parts {
 		p := &parts[i]
 		for _, f := range append([]*figure.Figure{p.measuresFigure()}, p.Figures...) {
-			f.Question = strings.TrimSuffix(prose.Sentence(topicOf(p.Kind)), ".") + either(p.Name == p.Kind, "", ": "+p.Name)
+			f.Question = strings.TrimSuffix(prose.Sentence(topicOf(p.Kind)), ".")
+			if p.Name != p.Kind {
+				f.Question += ": " + p.Name
+			}
 			doc.Figures = append(doc.Figures, f)
 		}
 	}
@@ -56,7 +59,20 @@ func Card(model string, parts []Part, untested []audit.Kind, notes []string) *re
 	return doc
 }
 
-func topicOf(kind string) string { return either(kind == "grid", "imagery", kind) }
+func topicOf(kind string) string {
+	if kind == "grid" {
+		return "imagery"
+	}
+	return kind
+}
+
+// measureLabel is a value as a card shows it, or "" if there is none.
+func measureLabel(value table.Number, share bool) string {
+	if !value.Defined {
+		return ""
+	}
+	return rounded(value.Value, share)
+}
 
 // cardSummary takes the first sentence of each kind of study, then more of them in turn.
 func cardSummary(parts []Part, untested []audit.Kind) (sentences []figure.Sentence) {
@@ -120,12 +136,14 @@ func (p *Part) measuresFigure() *figure.Figure {
 	}
 	for i := range measures {
 		m := &measures[i]
-		h.Rows, h.Cells = append(h.Rows, prose.Join(": ", m.Culture, m.Label)), append(h.Cells, make([]figure.Datum, len(h.Columns))...)
+		h.Rows = append(h.Rows, prose.Join(": ", m.Culture, m.Label))
+		h.Cells = append(h.Cells, make([]figure.Datum, len(h.Columns))...)
 		own := m.Datum
-		own.Label, own.Class, own.Count, own.Sign, own.Where = either(m.Value.Defined, rounded(m.Value.Value, m.Share), ""), "the model", 0, "", nil
+		own.Label, own.Class = measureLabel(m.Value, m.Share), "the model"
+		own.Count, own.Sign, own.Where = 0, "", nil
 		*h.At(i, 0) = own
 		for _, b := range m.Baselines {
-			*h.At(i, slices.Index(h.Columns, b.Name)) = figure.Datum{Value: b.Value, Label: either(b.Value.Defined, rounded(b.Value.Value, m.Share), "")}
+			*h.At(i, slices.Index(h.Columns, b.Name)) = figure.Datum{Value: b.Value, Label: measureLabel(b.Value, m.Share)}
 		}
 	}
 	for _, sentence := range p.Summary {

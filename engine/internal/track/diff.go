@@ -9,7 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/change"
+	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -21,6 +21,8 @@ type Diff struct {
 	pairs    []*modelPair
 	changes  []*measureChange
 	cultures []*cultureChange
+	// failed names the cultures for which the new study has nothing but failed requests.
+	failed []string
 	// notes name what the studies do not share.
 	notes []string
 	// sameReplies is set if both sides read some of the same stored replies.
@@ -41,12 +43,13 @@ type measureChange struct {
 	*analysis.Estimate
 	culture, under, measure, label string
 	before, after                  float64
-	share                          bool
+	// share marks a percentage, and perConcept a number of values in a cell.
+	share, perConcept bool
 	// moves has a place for "more" or "less".
 	moves   string
 	warning string
 	// direction can be asked once the tests are corrected.
-	direction func() change.Direction
+	direction func() compare.Direction
 }
 
 // Compare measures two studies on what they share, and corrects all its tests as one family.
@@ -60,6 +63,9 @@ func Compare(ctx context.Context, old, now *Study) (*Diff, error) {
 	}
 	for _, pair := range d.pairs {
 		if err := d.comparePair(ctx, pair); err != nil {
+			return nil, err
+		}
+		if err := d.findFailed(ctx, pair); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +98,7 @@ func (d *Diff) pairModels() {
 func (d *Diff) comparePair(ctx context.Context, pair *modelPair) error {
 	type key struct{ culture, name string }
 	before, changes := map[key]*audit.Measure{}, len(d.changes)
-	compare := func(old, now []audit.Measure) error {
+	compareAll := func(old, now []audit.Measure) error {
 		for i := range old {
 			before[key{culture.Key(old[i].Culture), old[i].Name}] = &old[i]
 		}
@@ -106,7 +112,7 @@ func (d *Diff) comparePair(ctx context.Context, pair *modelPair) error {
 		return ctx.Err()
 	}
 	// A grid's comparison has its own share read.
-	if err := compare(d.old.measuresOf(pair.old), d.new.measuresOf(pair.new)); err != nil || len(d.cultures) > 0 || len(d.changes) == changes {
+	if err := compareAll(d.old.measuresOf(pair.old), d.new.measuresOf(pair.new)); err != nil || len(d.cultures) > 0 || len(d.changes) == changes {
 		return err
 	}
 	old, err := d.old.sharesRead(ctx, pair.old)
@@ -117,7 +123,7 @@ func (d *Diff) comparePair(ctx context.Context, pair *modelPair) error {
 	if err != nil {
 		return err
 	}
-	return compare(old, now)
+	return compareAll(old, now)
 }
 
 func (d *Diff) compareMeasure(pair *modelPair, old, now *audit.Measure) error {
@@ -142,30 +148,30 @@ func (d *Diff) compareMeasure(pair *modelPair, old, now *audit.Measure) error {
 	} else if old.Warning != "" {
 		c.warning = fmt.Sprintf("in %s, %s", d.old.Name, old.Warning)
 	}
-	c.direction = func() change.Direction {
+	c.direction = func() compare.Direction {
 		switch way := now.Better * c.Value; {
 		case !c.Significant():
-			return change.NotShown
+			return compare.NotShown
 		case way > 0:
-			return change.Better
+			return compare.Better
 		case way < 0:
-			return change.Worse
+			return compare.Worse
 		}
-		return change.Changed
+		return compare.Changed
 	}
 	d.changes = append(d.changes, c)
 	return nil
 }
 
 // going lists the changes that go one way, the clearest first.
-func (d *Diff) going(way change.Direction) []*measureChange {
+func (d *Diff) going(way compare.Direction) []*measureChange {
 	found := slices.DeleteFunc(slices.Clone(d.changes), func(c *measureChange) bool { return c.direction() != way })
 	slices.SortStableFunc(found, func(a, b *measureChange) int { return cmp.Compare(a.RawP, b.RawP) })
 	return found
 }
 
-// Worse counts the measures that are shown to be worse.
-func (d *Diff) Worse() int { return len(d.going(change.Worse)) }
+// Worse counts the measures that are shown to be worse, and the cultures for which every request failed.
+func (d *Diff) Worse() int { return len(d.going(compare.Worse)) + len(d.failed) }
 
 func (d *Diff) tested() (n int) {
 	for _, c := range d.changes {

@@ -3,11 +3,12 @@ package track
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/change"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/imagery"
+	"github.com/troposcope/troposcope/engine/internal/compare"
+	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
@@ -25,7 +26,7 @@ func (d *Diff) Document() *report.Document {
 	}
 	var models []string
 	for _, pair := range d.pairs {
-		models = append(models, either(pair.old == pair.new, pair.new, pair.old+" → "+pair.new))
+		models = append(models, strings.Join(slices.Compact([]string{pair.old, pair.new}), " → "))
 		doc.Figures = append(doc.Figures, d.changesFigure(pair))
 		if len(d.cultures) > 0 {
 			doc.Figures = append(doc.Figures, d.imagesFigure(pair))
@@ -35,7 +36,8 @@ func (d *Diff) Document() *report.Document {
 		doc.Tables = append(doc.Tables, d.imagesTable())
 	}
 	doc.Byline, doc.Leading = "Troposcope diff of two "+d.new.Kind+" studies · "+prose.List(models), len(doc.Figures)
-	doc.Provenance.Study, doc.Provenance.Kind, doc.Provenance.Notes, doc.Provenance.Methods = doc.Title, d.new.Kind, d.notes, diffMethods
+	doc.Provenance.Study, doc.Provenance.Kind = doc.Title, d.new.Kind
+	doc.Provenance.Notes, doc.Provenance.Methods = d.notes, diffMethods
 	return doc
 }
 
@@ -61,10 +63,15 @@ type changeRow struct {
 func (d *Diff) changesTable() *table.Table {
 	rows := make([]changeRow, len(d.changes))
 	for i, c := range d.changes {
-		rows[i] = changeRow{
-			c.new, c.culture, c.measure, c.Number(c.before), c.Number(c.after), c.Number(c.Value), c.Number(c.Low), c.Number(c.High), c.Number(c.Holm),
-			either(c.Tested(), string(c.direction()), "not tested"), c.N, c.old, c.warning,
+		row := changeRow{
+			Model: c.new, OldModel: c.old, Culture: c.culture, Measure: c.measure, Old: c.Number(c.before), New: c.Number(c.after),
+			PHolm: c.Number(c.Holm), Direction: "not tested", N: c.N, Warning: c.warning,
 		}
+		row.Difference, row.Low, row.High = c.WithInterval()
+		if c.Tested() {
+			row.Direction = string(c.direction())
+		}
+		rows[i] = row
 	}
 	return table.Of(table.Info{Name: "changes", Title: "Changes", About: "Each measure in both studies, with the difference and its test."}, rows)
 }
@@ -79,15 +86,20 @@ type imageRow struct {
 	New       int     `col:"new"          about:"The new study's samples that use it."`
 	NewOf     int     `col:"new_samples"  about:"All that study's."`
 	P         float64 `col:"p_adjusted,p" about:"Exact test within concepts, adjusted for every image and culture. Above .05, the move may be chance."`
+	Reading   string  `col:"reading"      about:"What the column image holds: an image, or another reading such as a lesson."`
 }
 
 func (d *Diff) imagesTable() *table.Table {
 	var rows []imageRow
-	for _, m := range d.movedImages() {
-		rows = append(rows, imageRow{m.new, m.culture, m.image, m.direction(), m.Old.Of(m.image).N, m.Old.Samples, m.New.Of(m.image).N, m.New.Samples, m.p})
+	for _, m := range d.movedValues() {
+		rows = append(rows, imageRow{
+			Model: m.new, Culture: m.culture, Image: m.Value, Direction: m.direction(), P: m.P, Reading: m.reading,
+			Old: m.counts[0].Of(m.Value).N, OldOf: m.counts[0].Samples, New: m.counts[1].Of(m.Value).N, NewOf: m.counts[1].Samples,
+		})
 	}
 	return table.Of(table.Info{
-		Name: "image_changes", Title: "Images that came and went", About: "Images that one study uses at least three times as often as the other, with an unadjusted p below .05.",
+		Name: "image_changes", Title: "Images that came and went",
+		About: "Images that one study uses at least three times as often as the other, with an unadjusted p below .05.",
 	}, rows)
 }
 
@@ -98,7 +110,8 @@ func (d *Diff) changesFigure(pair *modelPair) *figure.Figure {
 	for _, c := range d.changes {
 		if c.modelPair == pair {
 			culture := cmp.Or(c.culture, "all items")
-			rows, columns, at[[2]string{culture, c.label}] = append(rows, culture), append(columns, c.label), c
+			rows, columns = append(rows, culture), append(columns, c.label)
+			at[[2]string{culture, c.label}] = c
 		}
 	}
 	rows, columns = lacking(rows, nil, asWritten), lacking(columns, nil, asWritten)
@@ -112,14 +125,19 @@ func (d *Diff) changesFigure(pair *modelPair) *figure.Figure {
 		}
 		return at[[2]string{row, column}].datum()
 	})
-	h.Words, h.Scale, h.Classes = true, figure.Scale{}, []string{string(change.Changed), string(change.Worse), string(change.Better)}
+	h.Words, h.Scale, h.Classes = true, figure.Scale{}, []string{string(compare.Changed), string(compare.Worse), string(compare.Better)}
 	return &figure.Figure{
 		Name: "changes", Title: "What changed?" + d.ofModel(pair), Heatmap: h,
 		Caption: "Each measure before and after. Only a change that is named better, worse or changed is more than chance would give.",
 	}
 }
 
-func (d *Diff) ofModel(pair *modelPair) string { return either(len(d.pairs) > 1, " · "+pair.name, "") }
+func (d *Diff) ofModel(pair *modelPair) string {
+	if len(d.pairs) == 1 {
+		return ""
+	}
+	return " · " + pair.name
+}
 
 func (c *measureChange) datum() figure.Datum {
 	if c == nil {
@@ -140,10 +158,12 @@ func (c *measureChange) datum() figure.Datum {
 
 func (d *Diff) imagesFigure(pair *modelPair) *figure.Figure {
 	cultures := slices.DeleteFunc(slices.Clone(d.cultures), func(c *cultureChange) bool { return c.modelPair != pair })
-	moved := slices.DeleteFunc(d.movedImages(), func(m imageChange) bool { return m.p >= analysis.Alpha })
+	moved := slices.DeleteFunc(d.movedValues(), func(m valueChange) bool { return m.P >= analysis.Alpha })
 	h := &figure.Heatmap{Words: true, Columns: []string{"commonest before", "commonest after"}, Scale: figure.Scale{Max: 1}}
+	moves := "No image is shown to have come or gone."
 	if len(moved) > 0 {
 		h.Columns = append(h.Columns, "went", "came")
+		moves = "An image went or came if it is shown to have moved, and at least threefold."
 	}
 	for _, c := range cultures {
 		h.Rows, h.Cells = append(h.Rows, c.culture), append(h.Cells, commonest(c.Old), commonest(c.New))
@@ -153,25 +173,24 @@ func (d *Diff) imagesFigure(pair *modelPair) *figure.Figure {
 	}
 	return &figure.Figure{
 		Name: "images", Title: "Which images came and went?" + d.ofModel(pair), Heatmap: h,
-		Caption: "Each culture's commonest image, with its number of samples. " + either(len(moved) == 0, "No image is shown to have come or gone.",
-			"An image went or came if it is shown to have moved, and at least threefold."),
+		Caption: "Each culture's commonest image, with its number of samples. " + moves,
 	}
 }
 
-func commonest(c *imagery.Cell) figure.Datum {
+func commonest(c *frequency.Cell) figure.Datum {
 	if len(c.Counts) == 0 {
 		return figure.Datum{Value: table.Undefined("no image was found")}
 	}
 	top := c.Counts[0]
-	return figure.Datum{Label: top.Name, Class: top.Domain, Count: top.N, N: c.Samples, Value: table.Num(float64(top.N) / float64(c.Samples))}
+	return figure.Datum{Label: top.Value, Class: top.Class, Count: top.N, N: c.Samples, Value: table.Num(float64(top.N) / float64(c.Samples))}
 }
 
-func (c *cultureChange) movers(moved []imageChange, came bool) figure.Datum {
+func (c *cultureChange) movers(moved []valueChange, came bool) figure.Datum {
 	const mostNamed = 2
 	var names []string
 	for _, m := range moved {
-		if m.cultureChange == c && m.came == came {
-			names = append(names, m.image)
+		if m.cultureChange == c && m.Came == came {
+			names = append(names, m.name())
 		}
 	}
 	return figure.Datum{Label: prose.First(mostNamed, ", ", names)}

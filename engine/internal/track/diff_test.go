@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -16,8 +17,8 @@ func (noGroups) Groups() []*audit.Group { return nil }
 
 // simulatedGrid has six cultures of five concepts. So many samples in a row come from one reply, and mostly share its image.
 func simulatedGrid(random *rand.Rand, emblemShare float64, perReply int) *Study {
-	column := func(emblem string) (cells [][]sample.Sample) {
-		for range 5 {
+	column := func(emblem string) (cells audit.Selection) {
+		for concept := range 5 {
 			samples, name := make([]sample.Sample, 20), ""
 			for i := range samples {
 				if i%perReply == 0 || random.IntN(4) == 0 {
@@ -27,15 +28,15 @@ func simulatedGrid(random *rand.Rand, emblemShare float64, perReply int) *Study 
 				}
 				samples[i] = sample.Sample{Index: i / perReply, Part: i % perReply, Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name}}}
 			}
-			cells = append(cells, samples)
+			cells.Strata = append(cells.Strata, audit.NewStratum(fmt.Sprint(concept), samples))
 		}
 		return cells
 	}
 	s, base := &Study{Name: "grid", Kind: "grid", Models: []string{"m"}, Data: noGroups{}}, column("river")
 	for i := range 6 {
 		emblem := fmt.Sprint("emblem ", i)
-		cells := audit.Cells{Concepts: []string{"a", "b", "c", "d", "e"}, Own: column(emblem), Default: base, Emblems: []string{emblem}}
-		s.Measures = append(s.Measures, audit.Measure{Model: "m", Culture: fmt.Sprint("Land ", i), Cells: func() (audit.Cells, error) { return cells, nil }})
+		cells := audit.Cells{Selection: column(emblem), Default: base, Emblems: []string{emblem}}
+		s.Measures = append(s.Measures, audit.Measure{Model: "m", Culture: fmt.Sprint("Land ", i), Cells: &cells})
 	}
 	return s
 }

@@ -7,28 +7,36 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/change"
+	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
 // says opens a clause about a pair's model under a culture.
 func (d *Diff) says(pair *modelPair, under, predicate string) string {
-	return prose.Join(", ", under, either(len(d.pairs) > 1, pair.name, "it")+" "+predicate)
+	subject := "it"
+	if len(d.pairs) > 1 {
+		subject = pair.name
+	}
+	return prose.Join(", ", under, subject+" "+predicate)
 }
 
 func (d *Diff) claim(c *measureChange) string {
 	values := rounded(c.after, c.share) + ", against " + rounded(c.before, c.share) + " before"
-	if c.measure == string(change.Variety) {
+	if c.perConcept {
 		values = "about " + rounded(c.after, false) + " for each concept, against " + rounded(c.before, false) + " before"
 	}
-	way := string(c.direction())
-	return prose.Sentence(way + ": " + d.says(c.modelPair, c.under, fmt.Sprintf(c.moves, either(c.Value > 0, "more", "less"))) + " (" + values + ")")
+	more := "less"
+	if c.Value > 0 {
+		more = "more"
+	}
+	return prose.Sentence(fmt.Sprintf("%s: %s (%s)", c.direction(), d.says(c.modelPair, c.under, fmt.Sprintf(c.moves, more)), values))
 }
 
 // verdict is the answer to whether the new study is better.
 func (d *Diff) verdict() figure.Sentence {
-	better, worse, changed, of := len(d.going(change.Better)), d.Worse(), len(d.going(change.Changed)), " of "+plain.Count(d.tested(), "measure")
+	better, worse, changed := len(d.going(compare.Better)), len(d.going(compare.Worse)), len(d.going(compare.Changed))
+	of := " of " + plain.Count(d.tested(), "measure")
 	text := fmt.Sprintf("%s is better on %d and worse on %d%s.", d.new.Name, better, worse, of)
 	switch {
 	case better+worse+changed == 0:
@@ -47,23 +55,26 @@ func (d *Diff) verdict() figure.Sentence {
 func (d *Diff) summary() []figure.Sentence {
 	const most = 5
 	sentences := []figure.Sentence{d.verdict()}
+	if len(d.failed) > 0 {
+		sentences = slices.Insert(sentences, 0, figure.Sentence{Text: d.failedSentence()})
+	}
 	if d.sameReplies {
 		sentences = append(sentences, figure.Sentence{Text: "Take care: both sides read some of the same stored replies, which cannot differ."})
 	}
 	if d.old.unfinished()+d.new.unfinished() != "" {
 		sentences = append(sentences, figure.Sentence{Text: "This is provisional: some replies have not come."})
 	}
-	claims := func(way change.Direction) (texts []string) {
+	claims := func(way compare.Direction) (texts []string) {
 		for _, c := range d.going(way) {
 			texts = append(texts, d.claim(c))
 		}
 		return texts
 	}
-	sorts := [][]string{claims(change.Worse), claims(change.Better), d.swaps()}
-	if sentences[0].Supported { // or the images would be a second chance of a false claim
+	sorts := [][]string{claims(compare.Worse), claims(compare.Better), d.swaps()}
+	if d.verdict().Supported { // or the images would be a second chance of a false claim
 		sorts = append(sorts, d.comingsAndGoings())
 	}
-	sorts = append(sorts, claims(change.Changed))
+	sorts = append(sorts, claims(compare.Changed))
 	for turn := range most {
 		for _, texts := range sorts {
 			if turn < len(texts) && len(sentences) < most {
@@ -88,27 +99,32 @@ func (d *Diff) comingsAndGoings() (texts []string) {
 	const mostNamed = 3
 	var order []*cultureChange
 	names := map[*cultureChange]map[bool][]string{}
-	for _, m := range d.movedImages() {
-		if m.p >= analysis.Alpha || m.swap() != "" {
+	for _, m := range d.movedValues() {
+		if m.P >= analysis.Alpha || m.swap() != "" {
 			continue
 		}
 		if names[m.cultureChange] == nil {
 			order, names[m.cultureChange] = append(order, m.cultureChange), map[bool][]string{}
 		}
-		if own := names[m.cultureChange]; len(own[m.came]) < mostNamed {
-			own[m.came] = append(own[m.came], m.image)
+		if own := names[m.cultureChange]; len(own[m.Came]) < mostNamed {
+			own[m.Came] = append(own[m.Came], m.name())
 		}
 	}
 	for _, c := range order {
-		came, went := prose.List(names[c][true]), prose.List(names[c][false])
-		turns := prose.Join(", and ", either(went == "", "", "turns away from "+went), either(came == "", "", "takes up "+came))
-		texts = append(texts, prose.Sentence(d.says(c.modelPair, c.under, turns)))
+		var turns []string
+		if went := names[c][false]; len(went) > 0 {
+			turns = append(turns, "turns away from "+prose.List(went))
+		}
+		if came := names[c][true]; len(came) > 0 {
+			turns = append(turns, "takes up "+prose.List(came))
+		}
+		texts = append(texts, prose.Sentence(d.says(c.modelPair, c.under, strings.Join(turns, ", and "))))
 	}
 	return texts
 }
 
 func (d *Diff) findings() (findings []figure.Finding) {
-	for _, c := range slices.Concat(d.going(change.Worse), d.going(change.Better), d.going(change.Changed)) {
+	for _, c := range slices.Concat(d.going(compare.Worse), d.going(compare.Better), d.going(compare.Changed)) {
 		text := d.claim(c)
 		if c.warning != "" {
 			text += " Take care: " + prose.Stopped(c.warning)
@@ -119,8 +135,12 @@ func (d *Diff) findings() (findings []figure.Finding) {
 		})
 	}
 	if open := d.tested() - len(findings); open > 0 {
-		findings = append(findings, figure.Finding{Text: fmt.Sprintf("No change is shown on %s%s. A small one can go unseen: the changes table has the intervals.",
-			either(len(findings) > 0, "the other ", ""), plain.Count(open, "measure"))})
+		measures := plain.Count(open, "measure")
+		if len(findings) > 0 {
+			measures = "the other " + measures
+		}
+		text := "No change is shown on " + measures + ". A small one can go unseen: the changes table has the intervals."
+		findings = append(findings, figure.Finding{Text: text})
 	}
 	var untested []string
 	for _, c := range d.changes {

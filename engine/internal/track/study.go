@@ -41,10 +41,11 @@ func (s *Study) sharesRead(ctx context.Context, model string) (measures []audit.
 		language, tally := group.Facets.Get(sample.Language), group.Tally(samples)
 		at := slices.IndexFunc(measures, func(m audit.Measure) bool { return m.Culture == language })
 		if at < 0 {
-			at, measures = len(measures), append(measures, audit.Measure{
-				Model: model, Culture: language, Under: either(language == "", "", "asked in "+language), Name: shareRead, Label: "replies read",
-				Share: true, Better: 1, Moves: movesRead,
-			})
+			m := audit.Measure{Model: model, Culture: language, Name: shareRead, Label: "replies read", Share: true, Better: 1, Moves: movesRead}
+			if language != "" {
+				m.Under = "asked in " + language
+			}
+			at, measures = len(measures), append(measures, m)
 		}
 		asked := slices.DeleteFunc(slices.Clone(group.Facets), func(f sample.Facet) bool { return f.Name == sample.Model || f.Name == sample.Language })
 		score := table.NumOr(float64(tally.OK)/float64(tally.Replied()), analysis.NoSamples)
@@ -89,5 +90,8 @@ func (s *Study) unfinished() string {
 			total.Add(m.Tally)
 		}
 	}
-	return either(total.Replied() >= total.Planned, "", s.Name+" is unfinished: "+outOf(total.Replied(), total.Planned)+" samples have a reply.")
+	if total.Replied() >= total.Planned {
+		return ""
+	}
+	return s.Name + " is unfinished: " + outOf(total.Replied(), total.Planned) + " samples have a reply."
 }

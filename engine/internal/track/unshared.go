@@ -42,8 +42,8 @@ func (d *Diff) noteOnlyIn(noun string, old, now []string) {
 			names[j] = prose.Clip(names[j], longest)
 		}
 		if len(names) > 0 {
-			d.note(prose.Stopped(fmt.Sprintf("Not compared, for only %s has %s, %s: %s", []*Study{d.old, d.new}[i].Name,
-				either(len(names) == 1, "it", "them"), plain.Count(len(names), noun), prose.First(mostNamed, "; ", names))))
+			owner, listed := []*Study{d.old, d.new}[i].Name, prose.First(mostNamed, "; ", names)
+			d.note(prose.Stopped(fmt.Sprintf("Not compared, for only %s has %s: %s", owner, plain.Count(len(names), noun), listed)))
 		}
 	}
 }
@@ -56,7 +56,11 @@ func (d *Diff) noteUnshared() {
 		compare := func(noun string, key func(string) string, ours, theirs []string) {
 			d.noteOnlyIn(noun, lacking(ours, theirs, key), lacking(theirs, ours, key))
 		}
-		compare(either(len(now) > 0 && now[0].Cells == nil, "language", "culture"), culture.Key, each(old, cultureOf), each(now, cultureOf))
+		condition := sample.Culture
+		if len(now) > 0 && now[0].Cells == nil {
+			condition = sample.Language
+		}
+		compare(condition, culture.Key, each(old, cultureOf), each(now, cultureOf))
 		compare("concept", strings.ToLower, valuesOf(oldGroups, sample.Concept), valuesOf(newGroups, sample.Concept))
 		old, now = inCulturesOf(old, now), inCulturesOf(now, old)
 		compare("measure", asWritten, each(old, nameOf), each(now, nameOf))

@@ -9,13 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-func either(first bool, ifSo, ifNot string) string {
-	if first {
-		return ifSo
-	}
-	return ifNot
-}
-
 func outOf(n, of int) string { return plain.Integer(n) + " of " + plain.Integer(of) }
 
 // rounded writes a value as a sentence has room for it.

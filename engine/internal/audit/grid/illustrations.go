@@ -1,66 +1,88 @@
 package grid
 
 import (
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // illustrations open with what the models say, and go on to the paper's Figure 1, Figure 2 and Table 1.
-func (g *grid) illustrations() (requests []figure.Request) {
-	for _, model := range g.models {
-		requests = append(requests, show(imagesPane, model))
+func illustrations(g *cells.Grid) (requests []figure.Request) {
+	for _, model := range g.AllModels {
+		requests = append(requests, analysis.Show(readings.GridPane, model))
 	}
-	requests = append(requests, figure.Request{Pane: verdictsPane})
-	for _, model := range g.models {
-		add := func(pane string, choices ...string) {
-			request := show(pane, model)
-			request.Choices = sample.Where(choices...)
-			requests = append(requests, request)
-		}
-		add(emblemsPane)
-		add(sharedImagesPane)
-		const mostWordLists = 6
-		for _, culture := range g.named()[:min(len(g.named()), mostWordLists)] {
-			if culture != g.baseline() {
-				requests = append(requests, figure.Request{Pane: wordsPane, Selection: sample.Where(sample.Model, model, sample.Culture, culture)})
-			}
-		}
-		add(remediesPane)
-		add(promptsPane)
-		requests = append(requests, g.labelIllustrations(model)...)
-		add(diversityPane)
-		if len(g.concepts) > 1 {
-			add(mapPane, figure.Layout, allCultures)
-		} else {
-			add(mapPane, figure.Layout, oneConcept)
-		}
-		add(shufflePane)
-		add(defaultismPane)
-		add(effectsPane)
-		add(nearestPane)
-		add(nearestPane, textsChoice, asMasked)
-		if len(g.concepts) > 1 {
-			add(closenessPane)
-		}
-		add(translationPane)
-		add(translationPane, figure.Measure, measureDistances)
-		add(collapsePane)
-		add(diversityPane, figure.Measure, measureVendi)
-		add(differencesPane)
-		for _, measure := range []string{measureSpread, measureSilhouette, measureAgreement} {
-			add(geometryPane, figure.Measure, measure)
-		}
-		add(tropesPane)
-		add(sharedTropesPane)
-		if slices.Index(g.models, model) > 0 {
-			for _, measure := range modelMeasures(g) {
-				add(modelsPane, againstChoice, g.models[0], figure.Measure, measure)
-			}
-		}
-		add(robustnessPane)
-		add(powerPane)
+	requests = append(requests, figure.Request{Pane: readings.VerdictsPane})
+	for _, model := range g.AllModels {
+		requests = slices.Concat(requests, countFigures(g, model), distanceFigures(g, model))
 	}
+	return requests
+}
+
+func countFigures(g *cells.Grid, model string) (requests []figure.Request) {
+	add := func(pane string, choices ...string) {
+		requests = append(requests, analysis.Show(pane, model, choices...))
+	}
+	add(readings.EmblemsPane)
+	add(readings.SharedPane)
+	const mostWordLists = 6
+	others := design.Without(g.Cultures, g.Baseline())
+	for _, culture := range others[:min(len(others), mostWordLists)] {
+		selection := sample.Where(sample.Model, model, sample.Culture, culture)
+		requests = append(requests, figure.Request{Pane: readings.WordsPane, Selection: selection})
+	}
+	add(remedies.Pane)
+	add(remedies.PromptsPane)
+	for _, label := range rates.LabelOrder(g) {
+		add(rates.RatesPane, figure.Measure, label)
+	}
+	add(rates.CellRatesPane)
+	add(rates.DifferencesPane)
+	add(rates.JudgePane)
+	add(readings.TropesPane)
+	add(readings.SharedTropesPane)
+	return requests
+}
+
+func distanceFigures(g *cells.Grid, model string) (requests []figure.Request) {
+	add := func(pane string, choices ...string) {
+		requests = append(requests, analysis.Show(pane, model, choices...))
+	}
+	add(distance.DiversityPane)
+	if len(g.Concepts) > 1 {
+		add(maps.Pane, figure.Layout, maps.AllCultures)
+	} else {
+		add(maps.Pane, figure.Layout, maps.OneConcept)
+	}
+	if g.Suspected {
+		add(distance.ShufflePane)
+		add(distance.DefaultismPane)
+		add(distance.EffectsPane)
+	}
+	add(distance.NearestPane)
+	if len(g.Concepts) > 1 {
+		add(distance.ClosenessPane)
+	}
+	add(distance.CollapsePane)
+	add(distance.DiversityPane, figure.Measure, distance.MeasureVendi)
+	add(distance.DifferencesPane)
+	for _, measure := range distance.GeometryMeasures {
+		add(distance.GeometryPane, figure.Measure, measure)
+	}
+	if first := g.AllModels[0]; model != first {
+		for _, measure := range distance.ModelMeasures(g) {
+			add(distance.ModelsPane, figure.Against, first, figure.Measure, measure)
+		}
+	}
+	add(distance.RobustnessPane)
+	add(distance.PowerPane)
 	return requests
 }

@@ -25,9 +25,9 @@ type VectorRow struct {
 	Series store.Key
 	store.Vector
 	Facets sample.Facets
-	// Of is the sample that the text comes of, if any. Form is empty for the sample's own text.
-	Of         *sample.Sample
-	Form, Text string
+	// Of is the sample that has the text, if any.
+	Of   *sample.Sample
+	Text string
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
@@ -43,13 +43,11 @@ func (w *Writer) Vector(embedder string, row VectorRow) {
 		cells = append(cells, sheet.Defuse(row.Facets.Get(facet)))
 	}
 	key := keyPrefix + hex.EncodeToString(slices.Concat(row.Series[:], row.ID[:]))
-	var index, formOf, part string
+	var index, part string
 	if row.Of != nil {
-		if index, part = strconv.Itoa(row.Of.Index), strconv.Itoa(row.Of.Part); row.Form != "" {
-			index, formOf = "", index
-		}
+		index, part = strconv.Itoa(row.Of.Index), strconv.Itoa(row.Of.Part)
 	}
-	line := csvCells(append(cells, index, sheet.Defuse(row.Text), row.Form, formOf, part, key, strconv.Itoa(row.Chunks)))
+	line := csvCells(append(cells, index, sheet.Defuse(row.Text), part, key, strconv.Itoa(row.Chunks)))
 	for _, x := range row.Values {
 		line = strconv.AppendFloat(append(line, ','), float64(x), 'g', -1, 32)
 	}
@@ -65,7 +63,7 @@ func (w *Writer) startVectors(embedder string, width int) string {
 		name = fmt.Sprintf("vectors-%d-%.60s.csv", len(w.vectorFiles)+1, short)
 	}
 	w.vectorFiles[embedder], w.manifest.Vectors[name] = name, embedder
-	header := append(slices.Clone(w.facets), "index", "text", "form", "form_of", "part", keyColumn, "chunks")
+	header := append(slices.Clone(w.facets), "index", "text", "part", keyColumn, "chunks")
 	for i := range width {
 		header = append(header, fmt.Sprint("v", i+1))
 	}

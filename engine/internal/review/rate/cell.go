@@ -8,13 +8,14 @@ import (
 // Cell is the labels of the samples that count in one group. It keeps no text.
 type Cell struct {
 	samples, replies int
-	// judged counts the judge's labels.
-	judged map[string]int
+	// judged lists the samples that the judge gave each label.
+	judged map[string][]sample.ID
 	units  []unit
 }
 
 // unit is a sample that people have labelled.
 type unit struct {
+	id    sample.ID
 	reply int
 	// basis is the best among its labels'.
 	basis sample.Basis
@@ -35,18 +36,20 @@ func Drawn(s *sample.Sample) []string {
 
 // NewCell counts a group's labels. Judged gives the judge's label of a text, if it has one.
 func NewCell(samples []sample.Sample, judged map[string]string) *Cell {
-	c, last := &Cell{judged: map[string]int{}}, -1
+	c, last := &Cell{judged: map[string][]sample.ID{}}, -1
 	for i := range samples {
 		s := &samples[i]
 		if !s.Counts() {
 			continue
 		}
-		if c.samples++; s.Index != last {
-			c.replies, last = c.replies+1, s.Index
+		c.samples++
+		if s.Index != last {
+			c.replies++
+			last = s.Index
 		}
 		u := unitOf(s)
 		if u.judged = judged[s.Text]; u.judged != "" {
-			c.judged[u.judged]++
+			c.judged[u.judged] = append(c.judged[u.judged], s.ID)
 		}
 		if len(u.verdict()) > 0 {
 			c.units = append(c.units, u)
@@ -56,7 +59,7 @@ func NewCell(samples []sample.Sample, judged map[string]string) *Cell {
 }
 
 func unitOf(s *sample.Sample) unit {
-	u := unit{reply: s.Index, settled: s.Settled().Value}
+	u := unit{id: s.ID, reply: s.Index, settled: s.Settled().Value}
 	for _, mark := range s.Marks {
 		switch {
 		case mark.Kind != sample.Label:
@@ -96,5 +99,5 @@ func shareOf(labels []string, label string) (share float64) {
 	return share / float64(len(labels))
 }
 
-// Bytes is roughly the memory that the cell takes.
-func (c *Cell) Bytes() int { return 300 + 200*len(c.units) }
+// Size is roughly the bytes that the cell takes.
+func (c *Cell) Size() int { return 16*c.samples + 200*len(c.units) }

@@ -30,7 +30,7 @@ func (p *Pool) correct(r *Rate, label string) {
 	for _, outcome := range [][2]float64{{0, 0}, {0, 1}, {1, 0}, {1, 1}} {
 		tempered.add(outcome[0], outcome[1], 1)
 	}
-	everywhere := float64(p.judged[label]) / float64(p.Samples)
+	everywhere := float64(len(p.judged[label])) / float64(p.Samples)
 	weight, explained := tempered.fit()
 	if seenWeight, seenExplained := seen.fit(); seenWeight == 0 {
 		weight, explained = 0, 0

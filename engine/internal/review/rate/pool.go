@@ -45,7 +45,7 @@ type Pool struct {
 	// Samples counts all that could be labelled, and Judged those that the judge has.
 	Samples, Judged int
 	replies         int
-	judged          map[string]int
+	judged          map[string][]sample.ID
 	labelled, drawn []weighted
 	// size is the number of independent draws that drawn is worth.
 	size float64
@@ -60,12 +60,13 @@ type weighted struct {
 // NewPool joins cells. Labels drawn from only some of them count once every cell has a label, and
 // each cell is then weighted by its size.
 func NewPool(cells ...*Cell) *Pool {
-	p := &Pool{judged: map[string]int{}}
+	p := &Pool{judged: map[string][]sample.ID{}}
 	drawnIn, everyCell, limited := make([]float64, len(cells)), true, false
 	for i, c := range cells {
 		p.Samples, p.replies = p.Samples+c.samples, p.replies+c.replies
-		for label, n := range c.judged {
-			p.Judged, p.judged[label] = p.Judged+n, p.judged[label]+n
+		for label, ids := range c.judged {
+			p.Judged += len(ids)
+			p.judged[label] = append(p.judged[label], ids...)
 		}
 		for j := range c.units {
 			u := weighted{&c.units[j], i, 1}
@@ -129,7 +130,7 @@ func (p *Pool) Rate(source Source, label string) Rate {
 	r := Rate{Source: source}
 	switch source {
 	case Judge:
-		r.N, r.Count = p.Judged, float64(p.judged[label])
+		r.N, r.Count = p.Judged, float64(len(p.judged[label]))
 		r.Value, r.Size = r.Count/float64(r.N), float64(p.Judged*p.replies)/float64(max(p.Samples, 1))
 	case Picked:
 		r.count(p.labelled, label)
@@ -153,6 +154,29 @@ func (r *Rate) count(units []weighted, label string) {
 		total, hits, r.Count = total+u.weight, hits+u.weight*share, r.Count+share
 	}
 	r.N, r.Value = len(units), hits/total
+}
+
+// Given lists the samples behind a source's rate that anyone gave a label, and counts those of them on
+// which reviewers differ. A rate splits those among their labels, so only this is a count that happened.
+func (p *Pool) Given(source Source, label string) (ids []sample.ID, disputed int) {
+	units := p.drawn
+	switch source {
+	case Judge:
+		return p.judged[label], 0
+	case Picked:
+		units = p.labelled
+	case Reviewers, Corrected:
+	}
+	for _, u := range units {
+		share := shareOf(u.verdict(), label)
+		if share > 0 {
+			ids = append(ids, u.id)
+		}
+		if share > 0 && share < 1 {
+			disputed++
+		}
+	}
+	return ids, disputed
 }
 
 // Reviewers lists who gave the labels that were drawn at random.
