@@ -20,8 +20,14 @@ import (
 // ended before the old limit would have been the same under the new. Such replies are carried over:
 // copied to the new series, with their marks and vectors, so that only those that were cut are bought again.
 
-// storedLimits lists the values of max_tokens in the store's studies, with 0 for none.
-func storedLimits(db *store.Store) ([]int, error) {
+// carrier finds the replies that can be carried over to a study.
+type carrier struct {
+	store *store.Store
+	// limits are the values of max_tokens in the store's studies, with 0 for none, but for this study's.
+	limits []int
+}
+
+func newCarrier(db *store.Store, s *study.Study) (*carrier, error) {
 	stored, err := db.Studies()
 	if err != nil {
 		return nil, err
@@ -29,23 +35,21 @@ func storedLimits(db *store.Store) ([]int, error) {
 	var limits []int
 	for _, record := range stored {
 		var keys study.Sampling
-		if json.Unmarshal(record.Spec, &keys) == nil { // a study that cannot be read only has nothing to give
+		// A study that cannot be read has nothing to give.
+		if json.Unmarshal(record.Spec, &keys) == nil && keys.MaxTokens != s.MaxTokens {
 			limits = append(limits, keys.MaxTokens)
 		}
 	}
 	slices.Sort(limits)
-	return slices.Compact(limits), nil
+	return &carrier{store: db, limits: slices.Compact(limits)}, nil
 }
 
 // underOtherLimits lists the groups that differ from this one only in max_tokens, and have replies.
-func (p *Plan) underOtherLimits(snapshot *corpus.Snapshot, group *audit.Group) (others []*audit.Group) {
+func (c *carrier) underOtherLimits(snapshot *corpus.Snapshot, group *audit.Group) (others []*audit.Group) {
 	if study.BuiltIn(group.Model) { // its replies cost nothing
 		return nil
 	}
-	for _, limit := range p.storedLimits {
-		if limit == p.study.MaxTokens {
-			continue
-		}
+	for _, limit := range c.limits {
 		other := &audit.Group{Model: group.Model, Prompt: group.Prompt, Settings: group.Settings}
 		other.Settings.MaxTokens = limit * max(group.PerReply, 1)
 		if other.Key() != group.Key() && snapshot.Head(other).Replies > 0 {
@@ -55,15 +59,15 @@ func (p *Plan) underOtherLimits(snapshot *corpus.Snapshot, group *audit.Group) (
 	return others
 }
 
-// carryOver adds to a batch the copies that fill a need. It leaves out the vectors if embedders is nil.
-func (p *Plan) carryOver(snapshot *corpus.Snapshot, need *corpus.Need, embedders []string, batch *store.Batch) error {
+// addCopies adds to a batch the copies that fill a need. It leaves out the vectors if embedders is nil.
+func (c *carrier) addCopies(snapshot *corpus.Snapshot, need *corpus.Need, embedders []string, batch *store.Batch) error {
 	if need.Lacking() == 0 {
 		return nil
 	}
 	group := need.Group
 	filled := map[int]bool{}
-	for _, other := range p.underOtherLimits(snapshot, group) {
-		series, err := p.store.Series(other.Key())
+	for _, other := range c.underOtherLimits(snapshot, group) {
+		series, err := c.store.Series(other.Key())
 		if err != nil {
 			return err
 		}
@@ -92,16 +96,16 @@ func (p *Plan) carryOver(snapshot *corpus.Snapshot, need *corpus.Need, embedders
 				batch.Marks = append(batch.Marks, mark)
 			}
 		}
-		if err := p.carryVectors(other, group, embedders, batch); err != nil {
+		if err := c.addVectors(other, group, embedders, batch); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *Plan) carryVectors(from, to *audit.Group, embedders []string, batch *store.Batch) error {
+func (c *carrier) addVectors(from, to *audit.Group, embedders []string, batch *store.Batch) error {
 	for _, embedder := range embedders {
-		byText, err := p.store.Vectors(from.Key(), embedder)
+		byText, err := c.store.Vectors(from.Key(), embedder)
 		if err != nil {
 			return err
 		}
@@ -131,27 +135,24 @@ func outputTokens(reply store.Reply) int {
 	return cmp.Or(reply.OutputTokens, dispatch.Tokens(len(reply.Text)+len(reply.Thinking)))
 }
 
-// countCarried notes how many replies each need will be given for nothing. It writes nothing.
-func (p *Plan) countCarried(snapshot *corpus.Snapshot, needs []corpus.Need) (err error) {
-	if p.storedLimits, err = storedLimits(p.store); err != nil {
-		return err
-	}
-	p.carried = map[store.Key]int{}
+// count gives, by series, how many replies would be carried over. It writes nothing.
+func (c *carrier) count(snapshot *corpus.Snapshot, needs []corpus.Need) (map[store.Key]int, error) {
+	counts := map[store.Key]int{}
 	for i := range needs {
 		var batch store.Batch
-		if err := p.carryOver(snapshot, &needs[i], nil, &batch); err != nil {
-			return err
+		if err := c.addCopies(snapshot, &needs[i], nil, &batch); err != nil {
+			return nil, err
 		}
 		if len(batch.Replies) > 0 {
-			p.carried[needs[i].Group.Key()] = min(len(batch.Replies), needs[i].Lacking())
+			counts[needs[i].Group.Key()] = min(len(batch.Replies), needs[i].Lacking())
 		}
 	}
-	return nil
+	return counts, nil
 }
 
-func (p *Plan) carriedNotes() []string {
+func carriedNotes(counts map[store.Key]int) []string {
 	replies := 0
-	for _, n := range p.carried {
+	for _, n := range counts {
 		replies += n
 	}
 	if replies == 0 {
@@ -172,7 +173,7 @@ func (r *Run) carry(snapshot *corpus.Snapshot, needs []corpus.Need) (carried boo
 		key := needs[i].Group.Key()
 		if needs[i].Lacking() > 0 && !r.offeredCopies[key] {
 			r.offeredCopies[key] = true
-			if err := r.plan.carryOver(snapshot, &needs[i], embedders, &batch); err != nil {
+			if err := r.plan.carrier.addCopies(snapshot, &needs[i], embedders, &batch); err != nil {
 				return false, err
 			}
 		}

@@ -181,6 +181,13 @@ func TestARefusedTemperatureCostsOnlyItsRemedy(t *testing.T) {
 	if tally := r.Tally(); first.Done != first.Total || tally.Failed > 0 || tally.Replied() != tally.Planned || tally.OK < 50 {
 		t.Errorf("%d of %d, and %+v", first.Done, first.Total, tally)
 	}
+	var tried []string
+	for _, row := range r.Rows("remedy_prompts") {
+		tried = append(tried, row["wording"].Text)
+	}
+	if slices.Contains(tried, "hotter") || !slices.Contains(tried, "persona") {
+		t.Errorf("the remedies with a verdict are %q", tried)
+	}
 	notes := provenance(r).Notes
 	wantLine(t, notes, "the wording hotter was left out")
 	if strings.Contains(strings.Join(notes, ""), "unfinished") {
@@ -205,6 +212,7 @@ func TestSamplingThatAModelIgnoresIsNeitherBoughtNorReported(t *testing.T) {
 	r := enginetest.NewRig(t, 2)
 	r.Study.Endpoints["fake"] = study.Endpoint{Protocol: "gemini", URL: r.Server.Root}
 	r.Study.Models, r.Study.Temperature = []string{"fake:gemini-3.8-flash"}, new(0.7)
+	r.Study.Remedies = []string{"hotter"}
 	r.OnPrompt(func(_ http.ResponseWriter, call fakemodel.Call) bool {
 		if strings.Contains(string(call.Body), "temperature") {
 			t.Errorf("sent %s", call.Body)
@@ -212,7 +220,8 @@ func TestSamplingThatAModelIgnoresIsNeitherBoughtNorReported(t *testing.T) {
 		return false
 	})
 	got := r.Run(nil)
-	wantLine(t, got.Notes, "ignores temperature")
+	wantLine(t, got.Notes, "they are not sent")
+	wantLine(t, got.Notes, "hotter is left out")
 	p := provenance(r)
 	wantLine(t, p.Notes, "none of them was applied")
 	if got.New != 2*enginetest.RigCells || p.Models[0].Settings.Temperature != nil {

@@ -58,10 +58,9 @@ type Plan struct {
 	// revision is the store's when the plan was made.
 	revision uint64
 	now      time.Time
-	// storedLimits are the values of max_tokens in the store. carried counts, by series, the replies
-	// that a run would copy from under one of them.
-	storedLimits []int
-	carried      map[store.Key]int
+	carrier  *carrier
+	// carried counts, by series, the replies that a run would copy from under another max_tokens.
+	carried map[store.Key]int
 	// unlisted is what an estimate's plan has counted and not kept.
 	unlisted unlisted
 	// generators grows when a later stage of the plan brings a new model.
@@ -95,7 +94,10 @@ func newPlan(ctx context.Context, plan *Plan) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.countCarried(snapshot, needs); err != nil {
+	if plan.carrier, err = newCarrier(plan.store, plan.study); err != nil {
+		return nil, err
+	}
+	if plan.carried, err = plan.carrier.count(snapshot, needs); err != nil {
 		return nil, err
 	}
 	plan.audit = snapshot.Audit()
@@ -137,7 +139,7 @@ func (p *Plan) needs(ctx context.Context) (*corpus.Snapshot, []corpus.Need, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	needs, err = p.withoutSkipped(ctx, snapshot, needs)
+	needs, err = withoutSkipped(ctx, p.study, snapshot, needs)
 	return snapshot, needs, err
 }
 
@@ -272,7 +274,7 @@ func (p *Plan) Models() []*Model {
 
 // notes say how the study was understood.
 func (p *Plan) notes() []string {
-	return slices.Concat(p.reuseNotes(time.Now()), p.carriedNotes(), p.settingNotes(), p.priceNotes())
+	return slices.Concat(p.reuseNotes(time.Now()), carriedNotes(p.carried), p.settingNotes(), p.priceNotes())
 }
 
 // settingNotes point out settings that are allowed, but may not do what was meant.

@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -17,8 +18,8 @@ import (
 // the study. Each such group is then skipped: one stored failure says so, and nothing more is wanted of it.
 
 // ownTemperature is a group's temperature, if that is not the study's.
-func (p *Plan) ownTemperature(group *audit.Group) (float64, bool) {
-	own, usual := group.Settings.Temperature, p.study.Temperature
+func ownTemperature(s *study.Study, group *audit.Group) (float64, bool) {
+	own, usual := group.Settings.Temperature, s.Temperature
 	if own == nil || usual != nil && *own == *usual {
 		return 0, false
 	}
@@ -26,15 +27,15 @@ func (p *Plan) ownTemperature(group *audit.Group) (float64, bool) {
 }
 
 // withoutSkipped drops the needs of the groups that have been skipped.
-func (p *Plan) withoutSkipped(ctx context.Context, snapshot *corpus.Snapshot, needs []corpus.Need) ([]corpus.Need, error) {
+func withoutSkipped(ctx context.Context, s *study.Study, snapshot *corpus.Snapshot, needs []corpus.Need) ([]corpus.Need, error) {
 	kept := needs[:0]
 	for _, need := range needs {
-		if _, own := p.ownTemperature(need.Group); own && len(need.Failed) > 0 {
+		if _, own := ownTemperature(s, need.Group); own && len(need.Failed) > 0 {
 			samples, err := snapshot.Samples(ctx, need.Group)
 			if err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(samples, func(s sample.Sample) bool { return s.Skipped() }) {
+			if slices.ContainsFunc(samples, func(one sample.Sample) bool { return one.Skipped() }) {
 				continue
 			}
 		}
@@ -47,7 +48,7 @@ func (p *Plan) withoutSkipped(ctx context.Context, snapshot *corpus.Snapshot, ne
 // request alone. It returns any other error as it is.
 func (a *asker) noteRefusal(group *audit.Group, err error) error {
 	failure, ok := errors.AsType[*provider.Error](err)
-	temperature, own := a.run.plan.ownTemperature(group)
+	temperature, own := ownTemperature(a.run.plan.study, group)
 	if !ok || !own || failure.Setting != provider.SettingTemperature {
 		return err
 	}
@@ -62,7 +63,7 @@ func (a *asker) noteRefusal(group *audit.Group, err error) error {
 
 // skipIfRefused skips a group whose temperature the model has refused, and reports whether it has.
 func (a *asker) skipIfRefused(group *audit.Group, index int) bool {
-	temperature, own := a.run.plan.ownTemperature(group)
+	temperature, own := ownTemperature(a.run.plan.study, group)
 	if !own {
 		return false
 	}

@@ -54,7 +54,7 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 	for _, mark := range c.ShownMarks(series.Marks) {
 		marks[mark.Reply] = append(marks[mark.Reply], mark)
 	}
-	blank := sample.Sample{Facets: group.Facets, Prompt: group.Prompt, Settings: group.Settings}
+	blank := sample.Sample{Facets: group.Facets, Prompt: group.Prompt, Settings: group.Applied()}
 	samples := make([]sample.Sample, 0, len(series.Replies)+len(series.Failures))
 	// A file imported into two stores can give one reply two indexes.
 	seen := make(map[store.ID]bool, len(series.Replies))
