@@ -50,7 +50,7 @@ func TestThePapersStudyIsOneModelAway(t *testing.T) {
 	r := enginetest.NewRig(t, 0)
 	r.Study = &study.Study{Models: []string{"gemini:gemini-3-flash-preview"}}
 	got := estimate(r)
-	if got.Requests != 600 || got.Embedders[0].Lacking != 4*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" || !strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
+	if got.Requests != 600 || got.Embedders[0].Lacking != 2*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" || !strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
 		t.Errorf("%d requests, embedded by %+v, with warnings %q", got.Requests, got.Embedders, got.Warnings)
 	}
 }
