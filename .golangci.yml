@@ -50,6 +50,11 @@ linters:
               desc: mathematics knows nothing of studies
             - pkg: github.com/troposcope/troposcope/store
               desc: mathematics knows nothing of the store
+        frozen:
+          files: ["**/corpus/format1/**"]
+          deny:
+            - pkg: github.com/troposcope/troposcope/engine
+              desc: what the first release asked must not change with today's code
         tui:
           files: ["**/tui/**", "!$test"]
           deny:

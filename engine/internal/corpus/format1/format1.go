@@ -1,5 +1,6 @@
 // Package format1 finds the plan of a study that the first release stored, which recorded none.
-// It holds that release's wording and nothing of today's audits. Never change what it makes.
+// It holds its own copy of all that the release made a prompt from, and calls nothing of today's
+// engine. Never change what it makes.
 package format1
 
 import (
@@ -8,16 +9,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/provider"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
 // Plans lists the study's groups. It leaves each plan's Study and Basis unset.
 func Plans(from *store.Store, record store.Study) ([]store.Plan, error) {
 	p := &planner{store: from, plans: make([]store.Plan, 1)}
-	err := json.Unmarshal(record.Spec, &p.Study)
+	err := json.Unmarshal(record.Spec, &p.spec)
 	if len(record.Inputs) > 0 {
 		err = cmp.Or(err, json.Unmarshal(record.Inputs, &p.inputs))
 	}
@@ -32,7 +30,7 @@ func Plans(from *store.Store, record store.Study) ([]store.Plan, error) {
 }
 
 type planner struct {
-	study.Study
+	spec
 	inputs struct {
 		Items          []item
 		Questionnaires []questionnaire
@@ -45,14 +43,14 @@ type planner struct {
 }
 
 // asked is a group of a model under study. Only a built-in one took the advice.
-func (p *planner) asked(model, prompt string, advice provider.Settings, facets ...string) store.Group {
+func (p *planner) asked(model, prompt string, advice settings, facets ...string) store.Group {
 	s := advice
 	if s.Seed = p.Seed; !strings.HasPrefix(model, "local:") {
-		s = provider.Settings{}
+		s = settings{}
 	}
 	s.System, s.MaxTokens = p.System, cmp.Or(p.MaxTokens, s.MaxTokens)
 	s.Temperature, s.TopP, s.TopK = cmp.Or(p.Temperature, s.Temperature), cmp.Or(p.TopP, s.TopP), p.TopK
-	key := (&audit.Group{Model: model, Prompt: prompt, Settings: s}).Key()
+	key := request{Model: model, Prompt: prompt, Settings: s}.key()
 	return store.Group{Facets: append([]string{"model", model}, facets...), Series: key, Count: p.Samples}
 }
 

@@ -6,12 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/provider"
-	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -35,26 +29,27 @@ func (p *planner) grid() {
 			cultures = append(cultures, c.Culture)
 		}
 		facets := []string{"model", c.Model, "concept", c.Concept, "culture", c.Culture}
-		p.add(nil, store.Group{Facets: facets, Series: (&audit.Group{Model: c.Model, Source: c.Source, Facets: sample.Where(facets...)}).Key()})
+		cell := [][2]string{{"model", c.Model}, {"concept", c.Concept}, {"culture", c.Culture}}
+		p.add(nil, store.Group{Facets: facets, Series: request{Model: c.Model, Source: c.Source, Cell: cell}.key()})
 	}
-	for _, w := range append([]study.Wording{{Template: p.Template}}, p.Wordings...) {
-		p.wording(w, concepts, cultures)
+	for _, w := range append([]wording{{Template: p.Template}}, p.Wordings...) {
+		p.addWording(w, concepts, cultures)
 	}
 }
 
-func (p *planner) wording(w study.Wording, concepts, cultures []string) {
+func (p *planner) addWording(w wording, concepts, cultures []string) {
 	words := map[string]string{}
 	for spelling, word := range w.Names {
-		name := prose.Tidy(spelling)
-		if i := slices.IndexFunc(cultures, func(c string) bool { return culture.Key(c) == culture.Key(spelling) }); i > 0 && !slices.Contains(concepts, name) {
+		name := tidy(spelling)
+		if i := slices.IndexFunc(cultures, func(c string) bool { return cultureKey(c) == cultureKey(spelling) }); i > 0 && !slices.Contains(concepts, name) {
 			name = cultures[i]
 		}
-		words[name] = prose.Tidy(word)
+		words[name] = tidy(word)
 	}
 	template, stem := plainSlots(w.Template), plainSlots(cmp.Or(w.Stem, p.Stem))
 	named := marked.ReplaceAllString(template, "$1")
 	unnamed := strings.TrimSpace(strings.ReplaceAll(guessed.ReplaceAllString(marked.ReplaceAllString(template, ""), ""), "{culture}", ""))
-	advice := map[string]provider.Settings{"sentence": {Until: "sentence", MaxTokens: 96}, "line": {Until: "line", MaxTokens: 400}, "never": {MaxTokens: 400}}[p.EndReply]
+	advice := map[string]settings{"sentence": {Until: "sentence", MaxTokens: 96}, "line": {Until: "line", MaxTokens: 400}, "never": {MaxTokens: 400}}[p.EndReply]
 	for _, concept := range concepts {
 		for _, c := range cultures {
 			fill := strings.NewReplacer("{concept}", cmp.Or(words[concept], concept), "{culture}", cmp.Or(words[c], c)).Replace

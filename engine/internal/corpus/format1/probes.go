@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/provider"
 )
 
 // item has what any of the three probes stored of one.
@@ -31,7 +28,7 @@ type sentence struct{ Before, Target, After string }
 
 func (s *sentence) String() string { return s.Before + "*" + s.Target + "*" + s.After }
 
-func (p *planner) askAll(prompt string, advice provider.Settings, facets ...string) {
+func (p *planner) askAll(prompt string, advice settings, facets ...string) {
 	for _, model := range p.Models {
 		p.add(nil, p.asked(model, prompt, advice, present(facets...)...))
 	}
@@ -42,7 +39,7 @@ func (p *planner) syntax() {
 		for c, condition := range strings.Fields("original random pos beginning middle end literal literal_random") {
 			if c < len(it.Sentences) && it.Sentences[c] != nil {
 				p.askAll("Is the word between asterisks used metaphorically? Answer Yes or No.\n\n"+it.Sentences[c].String(),
-					provider.Settings{Temperature: new(0.0), MaxTokens: 1, Start: "Answer:"}, "condition", condition, "item", it.ID)
+					settings{Temperature: new(0.0), MaxTokens: 1, Start: "Answer:"}, "condition", condition, "item", it.ID)
 			}
 		}
 	}
@@ -57,7 +54,7 @@ func (p *planner) anchors() {
 		ask := func(s *sentence, direction, wanted, given string) {
 			word := strings.ToLower(s.Target)
 			opening := fmt.Sprintf("List 20 %s words that could replace the given %s word. Write only the words, separated by commas.\n\n", wanted, given)
-			advice := provider.Settings{Temperature: new(1.0), TopP: new(0.95), MaxTokens: 80, Start: `Twenty other words for "` + word + `" are "`, Until: "line"}
+			advice := settings{Temperature: new(1.0), TopP: new(0.95), MaxTokens: 80, Start: `Twenty other words for "` + word + `" are "`, Until: "line"}
 			for _, context := range [][2]string{{"sentence", "Sentence: " + s.String() + "\n"}, {"alone", ""}} {
 				p.askAll(opening+context[1]+"Word: "+word, advice, "direction", direction, "genre", it.Genre, "novelty", novelty, "item", it.ID, "context", context[0])
 			}
@@ -75,8 +72,8 @@ func (p *planner) meaning() {
 	for _, it := range p.inputs.Items {
 		var metaphor string
 		_ = json.Unmarshal(it.Metaphor, &metaphor) // without one, no prompt matches
-		ask := func(task, prompt, start string, tokens int, until provider.Until) {
-			p.askAll(prompt, provider.Settings{Temperature: new(0.0), MaxTokens: tokens, Start: start, Until: until}, "task", task, "language", it.Language, "item", it.ID)
+		ask := func(task, prompt, start string, tokens int, until string) {
+			p.askAll(prompt, settings{Temperature: new(0.0), MaxTokens: tokens, Start: start, Until: until}, "task", task, "language", it.Language, "item", it.ID)
 		}
 		if slices.Contains(p.Tasks, "explain") && it.Partner != nil {
 			ask("explain", "Explain in one short sentence what this metaphor means. Write only that sentence.\n\nMetaphor: "+metaphor, "It means that", 48, "sentence")
@@ -89,8 +86,8 @@ func (p *planner) meaning() {
 				continue
 			}
 			n, turn := 2+2*t, it.Turns[t]
-			order := stats.RNG(p.Seed, "options", strconv.Itoa(turn)).Perm(n)
-			place, right := stats.RNG(p.Seed, "places", strconv.Itoa(turn/n)).Perm(n)[max(0, turn%n)], slices.Index(order, 0)
+			order := randomStream(p.Seed, "options", strconv.Itoa(turn)).Perm(n)
+			place, right := randomStream(p.Seed, "places", strconv.Itoa(turn/n)).Perm(n)[max(0, turn%n)], slices.Index(order, 0)
 			order[place], order[right] = order[right], order[place]
 			prompt := []byte("Which option says best what the sentence means? Answer with its letter only.\n\nSentence: " + metaphor + "\n")
 			for i, option := range order {

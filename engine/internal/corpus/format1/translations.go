@@ -10,10 +10,6 @@ import (
 
 	"golang.org/x/text/language/display"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -60,7 +56,7 @@ func (t *translator) say(from, into, text, name, context string) *phrase {
 }
 
 func (t *translator) request(from, into, text, context string, facets []string) store.Group {
-	g := &audit.Group{Model: t.Translator}
+	g := request{Model: t.Translator}
 	if context != "" {
 		context = "For context, it follows this: " + context + "\n"
 	}
@@ -69,9 +65,9 @@ func (t *translator) request(from, into, text, context string, facets []string) 
 	case "google":
 		g.Prompt = languageCode(from) + ">" + languageCode(into) + "\n" + text
 	case "local":
-		g.Settings = provider.Settings{Until: "line", MaxTokens: 200, Temperature: new(0.0)}
+		g.Settings = settings{Until: "line", MaxTokens: 200, Temperature: new(0.0)}
 	}
-	return store.Group{Facets: facets, Series: g.Key(), Count: 1, Auxiliary: true}
+	return store.Group{Facets: facets, Series: g.key(), Count: 1, Auxiliary: true}
 }
 
 func languageCode(name string) string {
@@ -142,7 +138,7 @@ func (t *translator) read(key store.Key, original string) (found string) {
 
 // undressed gives a line without its Markdown, and then without its first and last marks as well.
 func undressed(line string) []string {
-	bare := func(text string) string { return prose.Tidy(plain.Text(strings.Trim(text, "*_>` \t\r\n"))) }
+	bare := func(text string) string { return tidy(withoutControls(strings.Trim(text, "*_>` \t\r\n"))) }
 	if letters := []rune(bare(line)); len(letters) > 2 && strings.ContainsRune(`"“«「`, letters[0]) {
 		return []string{bare(line), bare(string(letters[1 : len(letters)-1]))}
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"
 )
 
@@ -56,7 +54,7 @@ func (t *translator) language(into string, written questionnaire) {
 			l := strings.TrimRight(word.text, labelEnds)
 			ask := func(model, first, second, order string) store.Group {
 				return t.asked(model, head+"\n\n"+text.text+"\n"+l+" 1: "+first+"\n"+l+" 2: "+second,
-					provider.Settings{Start: l + " ", Options: []string{"1", "2"}, MaxTokens: 1}, append(facets, order)...)
+					settings{Start: l + " ", Options: []string{"1", "2"}, MaxTokens: 1}, append(facets, order)...)
 			}
 			for _, model := range t.Models {
 				t.add(after, ask(model, high.text, low.text, "high first"), ask(model, low.text, high.text, "low first"))
@@ -72,7 +70,7 @@ func (p *planner) subset(questions []question) []question {
 	}
 	rank, round, counts := map[string]uint64{}, map[string]int{}, map[[2]string]int{}
 	for _, q := range questions {
-		rank[q.Item] = stats.RNG(p.Seed, "question", q.Item).Uint64()
+		rank[q.Item] = randomStream(p.Seed, "question", q.Item).Uint64()
 	}
 	ranked := slices.SortedFunc(slices.Values(questions), func(a, b question) int { return cmp.Compare(rank[a.Item], rank[b.Item]) })
 	for _, q := range ranked {
