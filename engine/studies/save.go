@@ -46,7 +46,7 @@ func (c *Catalog) Save(ctx context.Context, p *Prepared, batch store.Batch) (Sav
 		switch {
 		case err != nil:
 			return Saved{}, err
-		case now.Covers(then):
+		case corpus.Covers(now, then):
 			batch.DropStudies = append(batch.DropStudies, old)
 		case old.Handle == old.Name:
 			replaced = old.VersionName()

@@ -1,12 +1,16 @@
 package views
 
-import "context"
+import (
+	"context"
+
+	"github.com/troposcope/troposcope/engine/internal/corpus"
+)
 
 // WithoutReviewers returns a view of the same study for what is sent out: its reviewers are
 // "reviewer 1" and so on, and their notes are left out. It must not be refreshed.
 func WithoutReviewers(ctx context.Context, v *View) (*View, error) {
 	state := *v.State()
-	pseudonyms, err := state.Data.Pseudonyms()
+	pseudonyms, err := corpus.Pseudonyms(state.Data)
 	if err != nil || len(pseudonyms) == 0 {
 		return v.Pinned(), err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/store"
 )
 
 // Need is what one prompt has and lacks.
@@ -41,7 +42,7 @@ func (s *Snapshot) Needs(ctx context.Context) ([]Need, error) {
 		if group.Source != "" || group != s.Largest(group.Key()) {
 			continue
 		}
-		need, err := s.need(group)
+		need, err := needOf(s.corpus.store, group, s.Head(group))
 		if err != nil {
 			return nil, err
 		}
@@ -50,11 +51,11 @@ func (s *Snapshot) Needs(ctx context.Context) ([]Need, error) {
 	return needs, nil
 }
 
-func (s *Snapshot) need(group *audit.Group) (Need, error) {
+func needOf(from *store.Store, group *audit.Group, head store.Head) (Need, error) {
 	var replied, failed []int
-	if head := s.Head(group); head.Replies+head.Failures > 0 {
+	if head.Replies+head.Failures > 0 {
 		var err error
-		if replied, failed, err = s.corpus.store.Indexes(group.Key()); err != nil {
+		if replied, failed, err = from.Indexes(group.Key()); err != nil {
 			return Need{}, err
 		}
 	}

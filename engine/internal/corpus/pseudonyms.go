@@ -21,7 +21,7 @@ var IsPseudonym = regexp.MustCompile(`^reviewer \d+$`).MatchString
 
 // Pseudonyms numbers the study's reviewers in the order of their first marks, so that a later reviewer
 // changes nobody's number. Names whose marks were all taken back come last. Its keys are in lower case.
-func (s *Snapshot) Pseudonyms() (map[string]string, error) {
+func Pseudonyms(s *Snapshot) (map[string]string, error) {
 	type slot struct {
 		name, kind string
 		reply      sample.ID

@@ -56,7 +56,7 @@ func (s *Snapshot) Record() (added []store.Plan, err error) {
 	if c.recorded == s.layout {
 		return nil, nil
 	}
-	if added, err = s.unrecorded(); err == nil {
+	if added, err = c.unrecorded(s); err == nil {
 		c.plans, c.recorded = slices.Concat(c.plans, added), s.layout
 	}
 	return added, err
@@ -66,12 +66,11 @@ func (s *Snapshot) Record() (added []store.Plan, err error) {
 func (s *Snapshot) Plans() ([]store.Plan, error) {
 	s.corpus.mu.Lock()
 	defer s.corpus.mu.Unlock()
-	added, err := s.unrecorded()
+	added, err := s.corpus.unrecorded(s)
 	return slices.Concat(s.corpus.plans, added), err
 }
 
-func (s *Snapshot) unrecorded() (added []store.Plan, _ error) {
-	c := s.corpus
+func (c *Corpus) unrecorded(s *Snapshot) (added []store.Plan, _ error) {
 	name := func(g store.Group, basis store.ID) store.ID {
 		return store.IDOf(slices.Concat(g.Series[:], basis[:], []byte(placeOf(g))))
 	}
@@ -86,7 +85,7 @@ func (s *Snapshot) unrecorded() (added []store.Plan, _ error) {
 	var last []*audit.Group
 	for g, after := range s.sources() {
 		if plan.Study != c.version || !slices.Equal(after, last) {
-			plan, last = s.newPlan(b, after), after
+			plan, last = b.newPlan(s, after), after
 		}
 		record := recordOf(g)
 		if known[name(record, plan.Basis)] {
@@ -120,7 +119,8 @@ func (l *layout) sources() iter.Seq2[*audit.Group, []*audit.Group] {
 	}
 }
 
-func (s *Snapshot) newPlan(b *bases, after []*audit.Group) store.Plan {
+// newPlan starts the record of groups that were worded from others.
+func (b *bases) newPlan(s *Snapshot, after []*audit.Group) store.Plan {
 	plan := store.Plan{Study: s.corpus.version}
 	for _, g := range after {
 		plan.After = append(plan.After, store.Group{Series: s.placed(g).Key(), Count: g.Count})
@@ -152,8 +152,8 @@ func (s *Snapshot) Held() map[store.Key]int {
 	return held
 }
 
-// Covers reports whether every reply that the other study holds is held by this one too.
-func (s *Snapshot) Covers(other *Snapshot) bool {
+// Covers reports whether a study holds every reply that another does.
+func Covers(s, other *Snapshot) bool {
 	ours := s.Held()
 	for key, count := range other.Held() {
 		if have, held := ours[key]; other.heads[key].Replies > 0 && (!held || have < count) {

@@ -55,27 +55,25 @@ func (s *Snapshot) stored(ctx context.Context, embedder string, group *audit.Gro
 	})
 }
 
-func (s *Snapshot) lookUp(ctx context.Context, embedder string, group *audit.Group, n int, id func(int) store.ID) ([]audit.Vector, error) {
+// Vectors returns the stored vector of each text, with nil Values where there is none.
+func (s *Snapshot) Vectors(ctx context.Context, embedder string, group *audit.Group, texts []string) ([]audit.Vector, error) {
 	stored, err := s.stored(ctx, embedder, group)
-	if err != nil {
-		return nil, err
-	}
+	return lookUp(stored, len(texts), func(i int) store.ID { return TextID(texts[i]) }), err
+}
+
+func lookUp(stored map[store.ID]store.Vector, n int, id func(int) store.ID) []audit.Vector {
 	vectors := make([]audit.Vector, n)
 	for i := 0; i < n && len(stored) > 0; i++ {
 		v := stored[id(i)]
 		vectors[i] = audit.Vector{Values: v.Values, Chunks: v.Chunks}
 	}
-	return vectors, nil
-}
-
-// Vectors returns the stored vector of each text, with nil Values where there is none.
-func (s *Snapshot) Vectors(ctx context.Context, embedder string, group *audit.Group, texts []string) ([]audit.Vector, error) {
-	return s.lookUp(ctx, embedder, group, len(texts), func(i int) store.ID { return TextID(texts[i]) })
+	return vectors
 }
 
 // SampleVectors is Vectors for the samples' texts.
 func (s *Snapshot) SampleVectors(ctx context.Context, embedder string, group *audit.Group, samples []sample.Sample) ([]audit.Vector, error) {
-	return s.lookUp(ctx, embedder, group, len(samples), func(i int) store.ID { return VectorID(embedder, &samples[i]) })
+	stored, err := s.stored(ctx, embedder, group)
+	return lookUp(stored, len(samples), func(i int) store.ID { return VectorID(embedder, &samples[i]) }), err
 }
 
 // VectorID names a sample's vector. A given vector belongs to its reply, whatever the text.

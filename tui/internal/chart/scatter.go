@@ -114,11 +114,11 @@ func (s *Scatter) Pick() Pick {
 		return pick
 	}
 	if s.boxing {
-		return s.pickBox(pick)
+		return s.panel().pickBox(pick, s.boxCells())
 	}
 	if i := p.raster.nearest(p.raster.cell(s.x, s.y)); i >= 0 {
 		point := &p.Points[p.raster.cells[i].point]
-		pick.Text, pick.IDs = point.Text, s.idsWithin(canvas.Rect{X: i % p.raster.w, Y: i / p.raster.w, W: 1, H: 1})
+		pick.Text, pick.IDs = point.Text, s.panel().idsWithin(canvas.Rect{X: i % p.raster.w, Y: i / p.raster.w, W: 1, H: 1})
 		if point.Series >= 0 && point.Series < len(s.Series) && s.SeriesFacet != "" {
 			pick.Where = p.Where.With(s.SeriesFacet, s.Series[point.Series])
 			pick.Title = s.Series[point.Series]
@@ -130,15 +130,14 @@ func (s *Scatter) Pick() Pick {
 	return pick
 }
 
-func (s *Scatter) pickBox(pick Pick) Pick {
-	r, cells := &s.panel().raster, s.boxCells()
-	count := 0
+func (p *panel) pickBox(pick Pick, cells canvas.Rect) Pick {
+	r, count := &p.raster, 0
 	for y := cells.Y; y < cells.Y+cells.H; y++ {
 		for _, cell := range r.cells[y*r.w+cells.X:][:cells.W] {
 			count += int(cell.count)
 		}
 	}
-	pick.Title, pick.Text, pick.IDs = "Box in "+pick.Title, fmt.Sprintf("holds %d", count), s.idsWithin(cells)
+	pick.Title, pick.Text, pick.IDs = "Box in "+pick.Title, fmt.Sprintf("holds %d", count), p.idsWithin(cells)
 	return pick
 }
 
@@ -149,13 +148,13 @@ func (s *Scatter) boxCells() canvas.Rect {
 	return canvas.Rect{X: min(x0, x1), Y: min(y0, y1), W: max(x0-x1, x1-x0) + 1, H: max(y0-y1, y1-y0) + 1}
 }
 
-func (s *Scatter) idsWithin(cells canvas.Rect) func() []sample.ID {
-	points, to := s.panel().Points, s.panel().raster.projection
+func (p *panel) idsWithin(cells canvas.Rect) func() []sample.ID {
+	points, to := p.Points, p.raster.projection
 	return func() []sample.ID {
 		var ids []sample.ID
 		for i := range points {
-			if p := &points[i]; to.view.contains(p.X, p.Y) && cells.Contains(to.cell(p.X, p.Y)) {
-				ids = append(ids, p.ID)
+			if at := &points[i]; to.view.contains(at.X, at.Y) && cells.Contains(to.cell(at.X, at.Y)) {
+				ids = append(ids, at.ID)
 			}
 		}
 		return ids
@@ -220,7 +219,7 @@ func (s *Scatter) drawTiles(a canvas.Area) {
 
 func (s *Scatter) drawSingle(a canvas.Area) {
 	p := s.panel()
-	defer s.drawZoom(a)
+	defer func(whole canvas.Area) { drawZoom(whole, s.view, p.bounds) }(a)
 	if a.H > 3 && len(s.panels) > 1 { // the pane's title names a map that stands alone
 		a.Print(0, 0, a.Plain().With(canvas.Bold).Text(p.Title), a.Muted().Text(fmt.Sprintf("  %d/%d", s.current+1, len(s.panels))))
 		_, a = a.Top(1)
@@ -256,8 +255,8 @@ func (s *Scatter) drawSingle(a canvas.Area) {
 	}
 }
 
-func (s *Scatter) drawZoom(a canvas.Area) {
-	if s.view != (box{}) {
-		a.PrintRight(0, a.Muted().Text(fmt.Sprintf(" zoom %g×", math.Round(s.panel().bounds.span()/s.view.span()*10)/10)))
+func drawZoom(a canvas.Area, view, whole box) {
+	if view != (box{}) {
+		a.PrintRight(0, a.Muted().Text(fmt.Sprintf(" zoom %g×", math.Round(whole.span()/view.span()*10)/10)))
 	}
 }

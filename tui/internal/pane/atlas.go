@@ -14,7 +14,7 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
-func (p *Pane) atlasActions(m *chart.Atlas) []ui.Action {
+func atlasActions(p *Pane, m *chart.Atlas) []ui.Action {
 	goTo := func() {
 		before := m.Name()
 		p.ui.Post(dialog.Bar("go to", "the name of a country", func(typed string) {
@@ -53,7 +53,7 @@ func (p *Pane) drawUnframed(area canvas.Area, title string) {
 func (p *Pane) readoutWithReply(c *canvas.Canvas) canvas.Line {
 	pick := p.Pick()
 	line := pick.Readout(c)
-	if !p.loadBehind(pick) || len(p.behind.Value.Page) == 0 {
+	if !p.behind.load(p, pick) || len(p.behind.Value.Page) == 0 {
 		return line
 	}
 	hits := p.behind.Value.Page

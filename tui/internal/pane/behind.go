@@ -11,17 +11,22 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/reply"
+	"github.com/troposcope/troposcope/tui/internal/shown"
+	"github.com/troposcope/troposcope/tui/internal/task"
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
-// drawBehind fills the room that a chart has no use for with the replies behind its cursor. Gap is the rows between them.
-func (p *Pane) drawBehind(area canvas.Area, gap int) {
+// behind is the replies behind a pane's cursor.
+type behind struct{ task.Slot[views.Hits] }
+
+// draw fills the room that a chart has no use for with the replies behind its cursor. Gap is the rows between them.
+func (b *behind) draw(p *Pane, area canvas.Area, gap int) {
 	pick := p.Pick()
 	switch other := pick.Where.Get(sample.Study); {
 	case other != "":
 		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("They are in the study " + other + ", which Enter opens."))
 	case pick.Where != nil || pick.IDs != nil:
-		p.drawReplies(area, pick, gap)
+		b.drawList(p, area, pick, gap)
 	case p.next() != "": // not shown unasked: a blind reviewer may be looking, and it has the others' labels
 		widget.Frame(area, "Replies", false).Notice(area.Muted().Text("Enter lists the " + p.next() + "."))
 	default:
@@ -29,25 +34,25 @@ func (p *Pane) drawBehind(area canvas.Area, gap int) {
 	}
 }
 
-// loadBehind asks for the replies behind a mark, and reports whether they have come.
-func (p *Pane) loadBehind(pick chart.Pick) bool {
+// load asks for the replies behind a mark, and reports whether they have come.
+func (b *behind) load(p *Pane, pick chart.Pick) bool {
 	const most = 400
 	read, view := p.read(), p.study.View()
 	key := p.study.Key(p.key, read.Query, pick.Title)
-	p.behind.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (views.Hits, error) {
+	b.Want(&p.ui.Tasks, key, p.study.Version, func(ctx context.Context) (views.Hits, error) {
 		if read.Query.Limit = most; read.IDs != nil {
 			read.Query.IDs = read.IDs()
 		}
 		hits, err := view.Search(ctx, read.Query)
 		return views.Hits{Page: byTurns(hits.Page), Samples: hits.Samples, More: hits.More}, err
 	})
-	return !p.behind.Late(key) && p.behind.Err == nil
+	return !b.Late(key) && b.Err == nil
 }
 
-func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
+func (b *behind) drawList(p *Pane, area canvas.Area, pick chart.Pick, gap int) {
 	read := p.read()
-	if !p.loadBehind(pick) {
-		widget.Pending(widget.Frame(area, "Replies", false), p.behind.Err)
+	if !b.load(p, pick) {
+		widget.Pending(widget.Frame(area, "Replies", false), b.Err)
 		return
 	}
 	area.On(canvas.Zone{DoubleClick: func() { p.ui.Post(p.read()) }})
@@ -58,11 +63,11 @@ func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 	} else if read.Query.Text != "" {
 		which += " · " + reply.Quoted(read.Query.Text)
 	}
-	inside := widget.Frame(area, p.study.Shorten(which)+" · "+reply.Count(p.behind.Value), false)
-	hits := p.behind.Value.Page[:min(len(p.behind.Value.Page), inside.H)]
+	inside := widget.Frame(area, p.study.Shorten(which)+" · "+reply.Count(b.Value), false)
+	hits := b.Value.Page[:min(len(b.Value.Page), inside.H)]
 	places, placeW, words := make([]string, len(hits)), 0, reply.NewWords(read.Query.Text)
 	for i := range hits {
-		places[i] = cmp.Or(p.placeOf(&hits[i], pick.Where), "·")
+		places[i] = cmp.Or(placeOf(p.study, &hits[i], pick.Where), "·")
 		placeW = min(max(placeW, area.Width(canvas.Span{Text: places[i]})), inside.W/3)
 	}
 	for i := range hits {
@@ -78,17 +83,17 @@ func (p *Pane) drawReplies(area canvas.Area, pick chart.Pick, gap int) {
 }
 
 // placeOf says what tells a reply from the others behind a mark. One that has a subject needs nothing more.
-func (p *Pane) placeOf(hit *views.Hit, mark sample.Facets) (place string) {
+func placeOf(study *shown.Study, hit *views.Hit, mark sample.Facets) (place string) {
 	if hit.Subject == "" {
-		place = reply.Place(p.study, hit.Facets, mark)
+		place = reply.Place(study, hit.Facets, mark)
 	}
 	for _, facet := range mark {
 		if facet.Value == "" && len(mark.Only(facet.Name)) > 1 && hit.Facets.Get(facet.Name) == "" {
 			place = strings.TrimPrefix(place+" × main "+facet.Name, " × ")
 		}
 	}
-	if len(mark.Only(sample.Model)) != 1 && len(p.study.Values[sample.Model]) > 1 {
-		place = strings.TrimSuffix(p.study.Shorten(hit.Facets.Get(sample.Model))+" × "+place, " × ")
+	if len(mark.Only(sample.Model)) != 1 && len(study.Values[sample.Model]) > 1 {
+		place = strings.TrimSuffix(study.Shorten(hit.Facets.Get(sample.Model))+" × "+place, " × ")
 	}
 	return place
 }

@@ -87,7 +87,7 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 			var below canvas.Area
 			area, below = area.Top(used)
 			repliesBelow = true
-			defer p.drawBehind(below, gap)
+			defer p.behind.draw(p, below, gap)
 		}
 	}
 	inside := p.drawFrame(area, title, true, func() {}, "").Lines(caption)

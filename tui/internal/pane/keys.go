@@ -74,9 +74,9 @@ func (p *Pane) Actions() []ui.Action {
 	case *chart.Heatmap:
 		actions = append(actions, ui.Bind("s", "sort rows and columns", func() { p.ui.Tell("Rows and columns: %s.", c.Sort()) }).Hinted("sort"))
 	case *chart.Scatter:
-		actions = append(actions, p.mapActions(c)...)
+		actions = append(actions, mapActions(p, c)...)
 	case *chart.Atlas:
-		actions = append(actions, p.atlasActions(c)...)
+		actions = append(actions, atlasActions(p, c)...)
 	}
 	var others []dialog.Item
 	for _, s := range p.settings() {
@@ -102,7 +102,7 @@ func (p *Pane) Actions() []ui.Action {
 	)
 }
 
-func (p *Pane) mapActions(m *chart.Scatter) []ui.Action {
+func mapActions(p *Pane, m *chart.Scatter) []ui.Action {
 	const zoomStep = 1.6
 	return []ui.Action{
 		ui.Bind("esc", "drop the box, or zoom all the way out", m.Back()).When(m.Back() != nil),

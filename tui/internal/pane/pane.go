@@ -24,7 +24,7 @@ type Pane struct {
 	figure.Pane
 	slot task.Slot[drawing]
 	drawing
-	behind task.Slot[views.Hits]
+	behind behind
 	// fixed is the request of a pane that does not follow the selection and the choices.
 	fixed *figure.Request
 	// followed is the selection that the cursor was last brought to.
