@@ -71,6 +71,7 @@ func reviewExportCommand(a *app) *cobra.Command {
 	flags.StringVar(&options.Query.Image, "image", "", "only samples that have this `IMAGE`")
 	flags.IntVar(&options.Query.Limit, "limit", 100, "at most `N` samples")
 	flags.StringVar(&options.Reviewer, "reviewer", "", "whom it is for, by `NAME`: what they have labelled is left out")
+	flags.BoolVar(&options.Lessons, "lessons", false, "ask what each text teaches in place of a label, without showing its culture")
 	flags.StringVar(&options.Language, "in", "", "put the packet's own text in this `LANGUAGE`; with -o FILE.csv, list its phrases")
 	flags.StringVar(&options.Words, "words", "", "a `FILE` with those phrases, as a speaker has filled it in")
 	flags.StringVarP(&output, "output", "o", "", "the `FILE` to write")

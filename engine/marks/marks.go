@@ -113,20 +113,26 @@ func after(marks []sample.Mark) time.Time {
 	return when
 }
 
+var markKinds = []sample.MarkKind{
+	sample.Label, sample.Settlement, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection, sample.LessonChoice,
+}
+
 func checkMark(s *views.State, group *audit.Group, marked *sample.Sample, mark sample.Mark) error {
 	switch labels := s.Audit.Review.Labels; {
 	case mark.Reviewer == "":
 		return fault.Input("a mark needs its reviewer's name")
 	case marked.Status == sample.Failed:
 		return fault.Input("a failed sample has no reply to mark")
-	case !slices.Contains([]sample.MarkKind{sample.Label, sample.Settlement, sample.Note, sample.Correction, sample.Exclusion, sample.ImageCorrection}, mark.Kind):
+	case !slices.Contains(markKinds, mark.Kind):
 		return fault.Input("unknown kind of mark %q", mark.Kind)
 	case group.IsJudging():
 		return fault.Input("a judge's reply cannot be marked: mark the sample that it is about")
-	case !mark.Basis.Covers(sample.Open) || mark.Basis != sample.Open && mark.Kind != sample.Label:
+	case !mark.Basis.Covers(sample.Open) || mark.Basis != sample.Open && mark.Kind != sample.Label && mark.Kind != sample.LessonChoice:
 		return fault.Input("a %s cannot have the basis %q", mark.Kind, mark.Basis)
 	case mark.Kind == sample.ImageCorrection && s.Audit.Read == nil:
 		return fault.Input("only the samples of a grid have images to correct")
+	case mark.Kind == sample.LessonChoice && s.Audit.Review.Lessons == nil:
+		return fault.Input("only the samples of a grid have lessons")
 	case len(mark.Value) > longestMark:
 		return fault.Input("a mark holds at most %d bytes", longestMark)
 	case mark.Value == "":

@@ -24,6 +24,8 @@ type PacketOptions struct {
 	// Language is that of the packet's own text, and Words the path of a sheet with its phrases in that language.
 	Language, Words string
 	Format          PacketFormat
+	// Lessons asks for each text's lesson in place of a label, and does not show its culture.
+	Lessons bool
 }
 
 // PacketFormat is what is written of a packet.
@@ -55,7 +57,11 @@ func WritePacket(ctx context.Context, v *views.View, w io.Writer, options Packet
 	if err != nil {
 		return Packed{}, err
 	}
-	queue, err := BlindQueue(ctx, v, options.Reviewer, options.Query)
+	kind := sample.Label
+	if options.Lessons {
+		kind = sample.LessonChoice
+	}
+	queue, err := queueFor(ctx, v, options.Reviewer, options.Query, kind)
 	if err != nil {
 		return Packed{}, err
 	}
@@ -64,7 +70,7 @@ func WritePacket(ctx context.Context, v *views.View, w io.Writer, options Packet
 	}
 	s := v.Study()
 	p := &packet.Packet{Reviewer: reviewerName(options.Reviewer), Metaphors: s.Kind == "grid" && s.Read != "whole", Words: words}
-	if err := addItems(ctx, v, p, queue); err != nil {
+	if err := addItems(ctx, v, p, queue, kind); err != nil {
 		return Packed{}, err
 	}
 	switch options.Format {
@@ -78,7 +84,7 @@ func WritePacket(ctx context.Context, v *views.View, w io.Writer, options Packet
 	return Packed{queue, words.Notes()}, err
 }
 
-func addItems(ctx context.Context, v *views.View, p *packet.Packet, queue Queue) error {
+func addItems(ctx context.Context, v *views.View, p *packet.Packet, queue Queue, kind sample.MarkKind) error {
 	anonymous := review.Anonymizer(v.Values(sample.Model, nil))
 	for _, id := range queue.Waiting {
 		s, err := v.Sample(ctx, id)
@@ -90,13 +96,19 @@ func addItems(ctx context.Context, v *views.View, p *packet.Packet, queue Queue)
 			return err
 		}
 		item, rubric := packetItem(&s, background, anonymous), Rubric(v, s.Facets)
+		if kind == sample.LessonChoice {
+			item.Culture = ""
+			if rubric, err = LessonRubric(ctx, v, item.Concept); err != nil {
+				return err
+			}
+		}
 		same := func(r sample.Rubric) bool {
 			return r.Question == rubric.Question && slices.Equal(r.Labels, rubric.Labels)
 		}
 		if item.Rubric = slices.IndexFunc(p.Rubrics, same); item.Rubric < 0 {
 			item.Rubric, p.Rubrics = len(p.Rubrics), append(p.Rubrics, rubric)
 		}
-		item.Code = packet.Code(id, queue.Basis)
+		item.Code = packet.Code(id, queue.Basis, kind)
 		p.Items = append(p.Items, item)
 	}
 	return nil

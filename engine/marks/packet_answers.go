@@ -122,9 +122,12 @@ func (in *labelImport) add(ctx context.Context, id sample.ID, a *packet.Answer) 
 	}
 	for _, mark := range a.Marks {
 		mark.Reviewer = in.counts[at].Reviewer
-		if mark.Kind == sample.Label {
-			var err error
-			if mark.Value, err = a.Among(mark.Value, in.state.Audit.Review.Labels); err != nil {
+		if mark.Kind != sample.Note {
+			choices, err := in.choices(ctx, id, mark.Kind)
+			if err != nil {
+				return err
+			}
+			if mark.Value, err = a.Among(mark.Value, choices); err != nil {
 				return err
 			}
 		}
@@ -133,6 +136,18 @@ func (in *labelImport) add(ctx context.Context, id sample.ID, a *packet.Answer) 
 		}
 	}
 	return nil
+}
+
+// choices lists the labels, or the lessons of a sample's concept.
+func (in *labelImport) choices(ctx context.Context, id sample.ID, kind sample.MarkKind) ([]string, error) {
+	if kind == sample.Label {
+		return in.state.Audit.Review.Labels, nil
+	}
+	group, _, err := in.state.Locate(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return lessonNames(ctx, in.state, group.Facets.Get(sample.Concept))
 }
 
 func (in *labelImport) load(id sample.ID) error {

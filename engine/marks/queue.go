@@ -24,13 +24,18 @@ type Queue struct {
 // so that two who each label the first fifty can be compared. It offers again a sample that the reviewer
 // has labelled in the open, since leaving out those that caught their eye would tilt the rates.
 func BlindQueue(ctx context.Context, v *views.View, reviewer string, query views.Query) (Queue, error) {
+	return queueFor(ctx, v, reviewer, query, sample.Label)
+}
+
+// queueFor is [BlindQueue] for labels or for lessons.
+func queueFor(ctx context.Context, v *views.View, reviewer string, query views.Query, kind sample.MarkKind) (Queue, error) {
 	s := v.State()
 	query.Unlabelled = ""
 	ids, err := shuffled(ctx, v, query)
 	if err != nil {
 		return Queue{}, err
 	}
-	given, err := labelsBy(ctx, s, reviewerName(reviewer))
+	given, err := marksBy(ctx, s, reviewerName(reviewer), kind)
 	queue := Queue{Basis: basisOf(s, query)}
 	for _, id := range ids {
 		// An unbroken run from the start was not picked by eye: it is an earlier release's queue.
@@ -101,11 +106,11 @@ func queued(ctx context.Context, s *views.State, where sample.Facets) (ids []sam
 	return ids, err
 }
 
-// labelsBy gives the basis of each label of a reviewer.
-func labelsBy(ctx context.Context, s *views.State, reviewer string) (map[sample.ID]sample.Basis, error) {
+// marksBy gives the basis of each of a reviewer's marks of a kind.
+func marksBy(ctx context.Context, s *views.State, reviewer string, kind sample.MarkKind) (map[sample.ID]sample.Basis, error) {
 	given := map[sample.ID]sample.Basis{}
 	return given, audit.EachSample(ctx, s.Data, s.Data.Marked, func(one *sample.Sample) {
-		if label := one.Mark(reviewer, sample.Label); label.Value != "" {
+		if label := one.Mark(reviewer, kind); label.Value != "" {
 			given[one.ID] = label.Basis
 		}
 	})

@@ -167,6 +167,8 @@ const (
 	// ImageCorrection names the sample's image, or several with commas between them, or is "none".
 	// A reviewer corrects any other reading in the same way, by a mark whose kind is its name.
 	ImageCorrection MarkKind = Image
+	// LessonChoice names the sample's lesson.
+	LessonChoice MarkKind = Lesson
 	// Settlement is the label that decides between reviewers. Their own labels stay as they were.
 	Settlement MarkKind = "settlement"
 )

@@ -12,6 +12,8 @@ import (
 const (
 	DefaultModel    = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 	DefaultEmbedder = "local:sentence-transformers/all-MiniLM-L6-v2"
+	// DefaultJudge is the built-in model that is offered as a judge.
+	DefaultJudge = "local:HuggingFaceTB/SmolLM3-3B:int8"
 	// Int8Embedder is the default embedder in 8 bits, which is faster. Its vectors are kept apart.
 	Int8Embedder = DefaultEmbedder + ":int8"
 )

@@ -29,6 +29,8 @@ type Review struct {
 	Correct func(group *Group, text string) Reading
 	// Queue chooses the samples for the blind queue. Without it, all that count are queued.
 	Queue func(ctx context.Context, data Data) ([]sample.ID, error)
+	// Lessons lists those among which a reviewer chooses for a concept.
+	Lessons func(ctx context.Context, data Data, concept string) ([]sample.Definition, error)
 	// Describe adds to a sample's prompt and reply. The lines must not give away the model or a
 	// score, for they are shown in the blind queue.
 	Describe func(ctx context.Context, data Data, group *Group) ([]figure.Line, error)

@@ -64,7 +64,10 @@ func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, searc
 		if len(s.Reply.Text) > longText {
 			width = min(width, readableW)
 		}
-		texts := slices.Concat(replyLines(s, reply.NewWords(search)), markLines(s), around.background, promptLines(s), []figure.Line{{Label: "Model", Text: origin(s)}})
+		texts := slices.Concat(
+			replyLines(s, reply.NewWords(search)), lessonLines(s), markLines(s), around.background, promptLines(s),
+			[]figure.Line{{Label: "Model", Text: origin(s)}},
+		)
 		d.laid, d.of, d.lines = laid, s, chart.Labelled(area.Canvas, texts, width, mostLines)
 	}
 	lines := slices.Concat(d.lines, neighbourLines(inside, around.neighbours, inside.H-len(d.lines)))
@@ -109,20 +112,61 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	if s.Doubt != "" && !s.Corrected {
 		lines = append(lines, figure.Line{Label: "Doubt", Text: s.Doubt + ". Press c to correct it."})
 	}
-	var images []string
-	for _, image := range s.Images() {
-		if image.Class != "" && image.Class != image.Value {
-			image.Value += " (" + image.Class + ")"
-		}
-		images = append(images, image.Value)
-	}
-	if len(images) > 0 {
-		lines = append(lines, figure.Line{Label: "Image", Text: strings.Join(images, ", ")})
-	}
+	lines = append(lines, imageLines(s)...)
 	if !s.Counts() {
 		lines = append(lines, figure.Line{Label: "Status", Text: reply.Standing(s) + ", so it enters no statistic"})
 	}
 	return lines
+}
+
+const doubtful = "doubtful: the judge has not passed its check"
+
+// imageLines gives the sample's images, with those of a judge that do not count.
+func imageLines(s *sample.Sample) []figure.Line {
+	var images []string
+	for _, image := range s.Readings {
+		if image.Name != sample.Image || image.Value == "" {
+			continue
+		}
+		remarks := []string{image.Words, image.Class}
+		if image.Doubtful {
+			remarks = append(remarks, doubtful)
+		}
+		images = append(images, remarked(image.Value, remarks))
+	}
+	if len(images) == 0 {
+		return nil
+	}
+	return []figure.Line{{Label: "Image", Text: strings.Join(images, ", ")}}
+}
+
+// lessonLines stay out of the blind queue, where a reviewer may choose the lesson.
+func lessonLines(s *sample.Sample) (lines []figure.Line) {
+	lesson, _ := s.Lesson()
+	if lesson.Words != "" {
+		lines = append(lines, figure.Line{Label: "Restated", Text: lesson.Words})
+	}
+	remarks := []string{"by a reviewer"}
+	switch {
+	case lesson.Value == "":
+		return lines
+	case lesson.Doubtful:
+		remarks = []string{doubtful}
+	case lesson.Source == sample.ByJudge:
+		remarks = []string{"by the judge, a model"}
+	case lesson.Source == sample.ByImport:
+		remarks = []string{"by " + cmp.Or(s.Given(sample.Labeller), "import")}
+	}
+	return append(lines, figure.Line{Label: "Lesson", Text: remarked(lesson.Value, remarks)})
+}
+
+// remarked puts after a value those remarks that add to it.
+func remarked(value string, remarks []string) string {
+	remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" || remark == value })
+	if len(remarks) == 0 {
+		return value
+	}
+	return value + " (" + strings.Join(remarks, "; ") + ")"
 }
 
 // imageSpans places a sample's images in a reply in which its text starts at some offset, or at -1 nowhere.
@@ -158,6 +202,8 @@ func markLines(s *sample.Sample) []figure.Line {
 			verdicts = append(verdicts, m.Reviewer+" corrected it")
 		case sample.ImageCorrection:
 			verdicts = append(verdicts, m.Reviewer+" corrected its image")
+		case sample.LessonChoice:
+			verdicts = append(verdicts, m.Reviewer+" chose its lesson")
 		}
 	}
 	if len(verdicts) > 0 {

@@ -70,6 +70,7 @@ var fields = []sheet.Field{
 	// A column called image may as well hold a picture's address, so these two are read only where they are asked for.
 	{Name: "image", OnRequest: true},
 	{Name: "lesson", OnRequest: true},
+	{Name: "labeller", OnRequest: true},
 	{Name: "language", Optional: true, Fallbacks: []string{"lang"}},
 	// These two come with a survey's answers.
 	{Name: "people", OnRequest: true},

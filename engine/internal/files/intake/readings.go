@@ -19,7 +19,7 @@ type givenReading struct{ name, value string }
 
 // givenReadings lists what a row says of its replies besides their text.
 func (r *fileReader) givenReadings(row *sheet.Row, place Place, texts int) (given []givenReading, _ error) {
-	for _, field := range []string{"image", "lesson", "language"} {
+	for _, field := range []string{"image", "lesson", "labeller", "language"} {
 		value := row.Text(field)
 		switch {
 		case sheet.IsMissing(value) && (field == "language" || !strings.EqualFold(value, "none")):

@@ -112,7 +112,7 @@ func decodeImages(reply provider.Reply) (images []namedImage, ok bool) {
 
 func isNone(answer string) bool {
 	answer = strings.Trim(answer, decoration)
-	return answer == "" || strings.EqualFold(answer, None)
+	return answer == "" || strings.EqualFold(answer, "none")
 }
 
 // bearsOut reports whether the image has a short name that is not the concept's, and words that the text holds.

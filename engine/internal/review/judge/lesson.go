@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,14 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/reading"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
-)
-
-// A text that is given none of its concept's lessons has one of these.
-const (
-	// Other is a lesson that is not in the list. Two of them are not the same lesson.
-	Other = "other"
-	// None is for a text that names an image and says nothing by it.
-	None = "none"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // lessonRequests are a sample's: one to restate it, and one to choose its lesson.
@@ -79,7 +73,7 @@ func (t *restateTask) Read(group *audit.Group, reply provider.Reply) []audit.Rea
 	return shown(reply, restated, ok)
 }
 
-// readRestatement gives a sentence, or [None].
+// readRestatement gives a sentence, or [sample.NoLesson].
 func readRestatement(_ *audit.Group, reply provider.Reply) (string, bool) {
 	const longest = 400
 	var form struct{ Lesson *string }
@@ -87,34 +81,43 @@ func readRestatement(_ *audit.Group, reply provider.Reply) (string, bool) {
 		return "", false
 	}
 	if isNone(*form.Lesson) {
-		return None, true
+		return sample.NoLesson, true
 	}
 	return prose.Tidy(*form.Lesson), true
 }
 
-// choosing asks which of some lessons a restatement teaches. The judge sees the restatement alone,
+// choosing asks which of some lessons a text teaches. A judge on a server sees the restatement alone,
 // so neither the image nor the culture can sway it.
 func choosing(concept string, lessons []Lesson) *question {
-	var names, named, lettered, letters []string
+	var names, lines, letters []string
 	for i, lesson := range lessons {
-		letter := string(rune('A' + i))
-		line := prose.Join(": ", lesson.Name, lesson.Meaning)
-		names, letters = append(names, lesson.Name), append(letters, " "+letter)
-		named, lettered = append(named, "- "+quote(line)), append(lettered, letter+". "+quote(line))
+		names = append(names, lesson.Name)
+		lines = append(lines, "- "+quote(prose.Join(": ", lesson.Name, lesson.Meaning)))
+		letters = append(letters, " "+letter(i))
 	}
-	opening := fmt.Sprintf("You say which lesson about %s a text teaches. The lessons, each by its name and then its meaning:\n\n", quote(concept))
 	return &question{
 		name: "lesson", closing: "Which lesson?", tokens: 12,
-		form: provider.Form{{Name: "lesson", Kind: provider.ChoiceField, Options: append(names, Other, None)}},
-		instructions: opening + strings.Join(named, "\n") + "\n\nGo by the meaning, not the wording. " +
+		form: provider.Form{{Name: "lesson", Kind: provider.ChoiceField, Options: append(names, sample.OtherLesson, sample.NoLesson)}},
+		instructions: "You say which lesson about " + quote(concept) + " a text teaches. The lessons, each by its name and its meaning:\n\n" +
+			strings.Join(lines, "\n") + "\n\nGo by the meaning, not the wording. " +
 			`If the text teaches something else, the answer is "other", and if it teaches nothing, "none". ` +
 			untrusted + "\n" + `Reply with one JSON object and nothing else: {"lesson": "the name"}`,
-		choice: &choice{
-			instructions: opening + strings.Join(lettered, "\n") + "\nZ. Something else.\n\n" + untrusted + "\nReply with one letter.",
-			start:        "Lesson:", options: append(letters, " Z"),
-		},
+		choice: &choice{instructions: "You explain metaphors.", start: "Answer:", options: append(letters, " "+letter(len(lessons)))},
 	}
 }
+
+func letter(place int) string { return string(rune('A' + place)) }
+
+// quiz is the same question for a built-in model, which does best with the text itself and then the lessons' meanings.
+func quiz(concept, text string, lessons []Lesson) string {
+	lines := []string{quote(text), "What does this say of " + unquoted(concept) + "?"}
+	for i, lesson := range lessons {
+		lines = append(lines, letter(i)+". "+unquoted(cmp.Or(lesson.Meaning, lesson.Name)))
+	}
+	return strings.Join(append(lines, letter(len(lessons))+". None of these."), "\n")
+}
+
+func unquoted(text string) string { return strings.Trim(quote(text), `"`) }
 
 // chooseStage asks for the lesson of each restatement, once it has come. A reply is kept for as long as the
 // list is the same, so an edit asks again for one concept alone, and a new name for a lesson asks nothing.
@@ -131,10 +134,14 @@ func (j *Judge) chooseStage(concept string, lessons []Lesson, restatements []*au
 			if state == waiting {
 				coming++
 			}
-			if state == answered && restated != None {
+			if state == answered && restated != sample.NoLesson {
 				t := group.Task.(*restateTask).text
-				task := &chooseTask{t, q.form[0].Options}
-				groups = append(groups, j.askAbout(group.Reads, q, group.Facets.Get(judgedFacet)+restated+list, q.prompt(concept, restated), task))
+				prompt := q.prompt(concept, restated)
+				if study.BuiltIn(j.Study.Judge) {
+					prompt = quiz(concept, j.Anonymous(t.words), lessons)
+				}
+				subject := group.Facets.Get(judgedFacet) + restated + list
+				groups = append(groups, j.askAbout(group.Reads, q, subject, prompt, &chooseTask{t, q.form[0].Options}))
 			}
 		}
 		plan := j.later(coming)
@@ -146,7 +153,7 @@ func (j *Judge) chooseStage(concept string, lessons []Lesson, restatements []*au
 
 type chooseTask struct {
 	*text
-	// names ends with Other and None.
+	// names ends with sample.OtherLesson and sample.NoLesson.
 	names []string
 }
 
@@ -204,8 +211,8 @@ func lessonsRead(ctx context.Context, data audit.Data, groups []*audit.Group) (m
 			switch {
 			case err != nil:
 				return nil, err
-			case restated == None:
-				read[t.text] = readLesson{name: None, state: answered}
+			case restated == sample.NoLesson:
+				read[t.text] = readLesson{name: sample.NoLesson, state: answered}
 			case state == answered:
 				read[t.text] = readLesson{restated: restated, state: waiting}
 			default:

@@ -93,7 +93,7 @@ func (w *conceptWork) listStage() audit.Stage {
 		}
 		return audit.Plan{Groups: []*audit.Group{proposal}, Stages: []audit.Stage{then}}, nil
 	}
-	return audit.Stage{After: drawn, Plan: plan}
+	return audit.Stage{After: drawn, SumsUp: true, Plan: plan}
 }
 
 func commonest(counts map[string]int) (lessons []Lesson) {
@@ -105,7 +105,7 @@ func commonest(counts map[string]int) (lessons []Lesson) {
 	return lessons
 }
 
-func isReserved(name string) bool { return isNone(name) || strings.EqualFold(name, Other) }
+func isReserved(name string) bool { return isNone(name) || strings.EqualFold(name, sample.OtherLesson) }
 
 // draw takes restatements from each culture in turn, and shuffles them.
 func (w *conceptWork) draw() []*audit.Group {
@@ -151,7 +151,7 @@ func (w *conceptWork) askProposal(ctx context.Context, data audit.Data, drawn []
 			return nil, err
 		}
 		ready = ready && state != waiting
-		if state == answered && restated != None {
+		if state == answered && restated != sample.NoLesson {
 			lines = append(lines, quote(restated))
 		}
 	}
@@ -160,9 +160,7 @@ func (w *conceptWork) askProposal(ctx context.Context, data audit.Data, drawn []
 	if ready && len(lines) > 0 {
 		prompt = "Concept: " + quote(w.concept) + "\nStatements:\n" + strings.Join(lines, "\n") + "\n" + proposing.closing
 	}
-	group := w.ask(proposing, fmt.Sprint(w.concept, "\x00", w.Study.LessonDraft), prompt, task)
-	group.After = []*audit.Group{}
-	return group, nil
+	return w.ask(proposing, fmt.Sprint(w.concept, "\x00", w.Study.LessonDraft), prompt, task), nil
 }
 
 func (w *conceptWork) afterProposal(ctx context.Context, data audit.Data, proposal *audit.Group) (audit.Plan, error) {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/known"
 	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -69,10 +71,11 @@ func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts
 			t = &text{words: s.Text, concept: cell.Facets.Get(sample.Concept), language: language.Of(s.Text)}
 			seen[s.Text], texts.all = t, append(texts.all, t)
 		}
-		t.needsImage = t.needsImage || !hasImported(s, sample.Image)
-		t.needsLesson = t.needsLesson || !hasImported(s, sample.Lesson)
-		for lesson := range s.Values(sample.Lesson) {
-			texts.lessons = append(texts.lessons, lesson.Value)
+		t.needsImage = t.needsImage || s.Given(sample.Image) == ""
+		if lesson := s.Given(sample.Lesson); lesson != "" {
+			texts.lessons = append(texts.lessons, strings.ToLower(prose.Tidy(lesson)))
+		} else {
+			t.needsLesson = true
 		}
 	}
 	settleLanguages(texts.all, texts.askedIn)
@@ -83,10 +86,6 @@ func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts
 		t.needsLesson = t.needsLesson && j.Study.Judges(study.JudgeLessons)
 	}
 	return texts
-}
-
-func hasImported(s *sample.Sample, name string) bool {
-	return slices.ContainsFunc(s.Readings, func(r sample.Reading) bool { return r.Name == name })
 }
 
 // settleLanguages gives a text the language of its cell where its own is unknown, or so rare among the

@@ -33,7 +33,7 @@ type Answer struct {
 	// Digest tells the sample.
 	Digest   string
 	Reviewer string
-	// Marks holds a label, a note or both. An empty Value takes an earlier one back.
+	// Marks holds a label or a lesson, a note or both. An empty Value takes an earlier one back.
 	// The Time is zero if the file does not say when they were made.
 	Marks []sample.Mark
 
@@ -78,8 +78,8 @@ func Read(path, reviewer string) (answers []Answer, _ error) {
 }
 
 func (a *Answer) readMarks(file *sheet.Reader) error {
-	digest, basis, isCode := splitCode(a.row.Text(itemField))
-	label := sample.Mark{Kind: sample.Label, Value: a.row.Text(labelField), Basis: basis}
+	digest, label, isCode := splitCode(a.row.Text(itemField))
+	label.Value = a.row.Text(labelField)
 	note := sample.Mark{Kind: sample.Note, Value: a.row.Text(noteField)}
 	var err error
 	if label.Time, err = a.timeIn(labelledField); err != nil {
@@ -92,7 +92,7 @@ func (a *Answer) readMarks(file *sheet.Reader) error {
 		a.Marks = append(a.Marks, label)
 	}
 	// A workbook cannot say that a note was cleared, but a labelled row shows all that the reviewer wrote.
-	cleared := label.Value != "" && file.Has(noteField) && !file.Has(notedField)
+	cleared := label.Kind == sample.Label && label.Value != "" && file.Has(noteField) && !file.Has(notedField)
 	if note.Value != "" || !note.Time.IsZero() || cleared {
 		a.Marks = append(a.Marks, note)
 	}

@@ -12,7 +12,7 @@ import (
 
 func TestAnswersSayWhatWasTakenBackAndWhen(t *testing.T) {
 	const page, at = "item,reviewer,label,note,labelled_at,noted_at\n", "2026-01-02T03:04:05.678Z"
-	code := Code("a", sample.Drawn)
+	code := Code("a", sample.Drawn, sample.Label)
 	for file, want := range map[string]string{
 		page + code + ",A,wrong,," + at + ",\n":         `A: label "wrong" in 2026`,
 		page + code + ",A,,," + at + "," + at + "\n":    `A: label "" in 2026, note "" in 2026`,

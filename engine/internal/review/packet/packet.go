@@ -70,7 +70,15 @@ func (p *Packet) cultures() string {
 var letters = map[sample.Basis]string{sample.Drawn: "R", sample.DrawnInCell: "C", sample.Blind: "S"}
 
 // Code names a sample in a packet. A sample's own ID would show which samples share a model.
-func Code(id sample.ID, basis sample.Basis) string { return letters[basis] + "-" + Digest(id) }
+func Code(id sample.ID, basis sample.Basis, asked sample.MarkKind) string {
+	if asked == sample.LessonChoice {
+		return lessonLetter + letters[basis] + "-" + Digest(id)
+	}
+	return letters[basis] + "-" + Digest(id)
+}
+
+// lessonLetter goes before the code of an item whose lesson is asked for, in place of a label.
+const lessonLetter = "L"
 
 // Digest is the part of a [Code] that tells the sample.
 func Digest(id sample.ID) string {
@@ -79,12 +87,19 @@ func Digest(id sample.ID) string {
 	return hex.EncodeToString(digest[:bytes])
 }
 
-func splitCode(code string) (digest string, basis sample.Basis, ok bool) {
-	letter, digest, _ := strings.Cut(code, "-")
+// splitCode also returns the kind and the basis of the mark that an answer to the item makes.
+func splitCode(code string) (digest string, mark sample.Mark, ok bool) {
+	opening, digest, _ := strings.Cut(code, "-")
+	letter, isLesson := strings.CutPrefix(strings.ToUpper(opening), lessonLetter)
+	mark.Kind = sample.Label
+	if isLesson {
+		mark.Kind = sample.LessonChoice
+	}
 	for basis, own := range letters {
-		if strings.EqualFold(letter, own) {
-			return strings.ToLower(digest), basis, len(digest) == len(Digest(""))
+		if letter == own {
+			mark.Basis = basis
+			return strings.ToLower(digest), mark, len(digest) == len(Digest(""))
 		}
 	}
-	return "", "", false
+	return "", mark, false
 }

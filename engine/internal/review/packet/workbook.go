@@ -75,26 +75,37 @@ func (p *Packet) writeTexts(b *workbook) {
 		lines := max(fewestLines, 1+strings.Count(text, "\n")+utf8.RuneCountInString(text)/textWidth)
 		b.check(b.SetRowHeight(textsSheet, i+2, min(excelize.MaxRowHeight, float64(lineHeight*lines))))
 	}
-	// The list is a range, since a written one could not hold a label with a comma.
-	list := excelize.NewDataValidation(true)
-	list.Sqref = fmt.Sprint("D2:D", len(p.Items)+1)
-	list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$2:$A$%d", aboutSheet, len(p.Rubrics[0].Labels)+1))
-	list.SetError(excelize.DataValidationErrorStyleStop, "Not a label", "Choose one from the list.")
-	b.check(b.AddDataValidation(textsSheet, list))
+	p.addDropDowns(b)
 	b.check(b.SetPanes(textsSheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
 }
 
-// writeAbout has a row for each label, and a column for each question.
-func (p *Packet) writeAbout(b *workbook) {
-	b.format(aboutSheet, 16, 60, 60)
-	rows := [][]string{{"name"}}
-	for _, label := range p.Rubrics[0].Labels {
-		rows = append(rows, []string{label.Label})
+// addDropDowns points each run of items at its question's labels. A written list could not hold a label with a comma.
+func (p *Packet) addDropDowns(b *workbook) {
+	for first, end := 0, 0; first < len(p.Items); first = end {
+		rubric := p.Items[first].Rubric
+		for end < len(p.Items) && p.Items[end].Rubric == rubric {
+			end++
+		}
+		top := 2
+		for _, earlier := range p.Rubrics[:rubric] {
+			top += len(earlier.Labels) + 1
+		}
+		list := excelize.NewDataValidation(true)
+		list.Sqref = fmt.Sprintf("D%d:D%d", first+2, end+1)
+		list.SetSqrefDropList(fmt.Sprintf("'%s'!$A$%d:$A$%d", aboutSheet, top, top+len(p.Rubrics[rubric].Labels)-1))
+		list.SetError(excelize.DataValidationErrorStyleStop, "Not a label", "Choose one from the list.")
+		b.check(b.AddDataValidation(textsSheet, list))
 	}
+}
+
+// writeAbout has a row for each question, and below it a row for each of its labels.
+func (p *Packet) writeAbout(b *workbook) {
+	b.format(aboutSheet, 24, 80)
+	var rows [][]string
 	for _, rubric := range p.Rubrics {
-		rows[0] = append(rows[0], p.Words.For(rubric.Question))
-		for i, label := range rubric.Labels {
-			rows[i+1] = append(rows[i+1], p.Words.For(label.Meaning))
+		rows = append(rows, []string{"question", p.Words.For(rubric.Question)})
+		for _, label := range rubric.Labels {
+			rows = append(rows, []string{label.Label, p.Words.For(label.Meaning)})
 		}
 	}
 	rows = append(rows, nil, []string{"What to do", p.Words.For(instructions)})

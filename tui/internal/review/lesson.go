@@ -1,0 +1,36 @@
+package review
+
+import (
+	"context"
+
+	"github.com/troposcope/troposcope/engine/marks"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/dialog"
+	"github.com/troposcope/troposcope/tui/internal/task"
+)
+
+// chooseLesson offers the lessons of a sample's concept. It shows the reviewer's own choice, and nobody else's.
+func (r *Reviewer) chooseLesson(s *sample.Sample, basis sample.Basis) {
+	view, id, own := r.store.Study.Live, s.ID, r.ownMark(s, sample.LessonChoice)
+	concept := s.Facets.Get(sample.Concept)
+	choose := func(lesson string) func() {
+		return func() { r.save(id, sample.Mark{Reviewer: r.name, Kind: sample.LessonChoice, Value: lesson, Basis: basis}) }
+	}
+	r.ui.Tasks.Go(func(ctx context.Context) task.Done {
+		rubric, err := marks.LessonRubric(ctx, view, concept)
+		return func() {
+			if err != nil {
+				r.ui.Fail(err)
+				return
+			}
+			var items []dialog.Item
+			for _, lesson := range rubric.Labels {
+				items = append(items, dialog.Item{Label: lesson.Label, Detail: lesson.Meaning, Current: lesson.Label == own, Do: choose(lesson.Label)})
+			}
+			if own != "" {
+				items = append(items, dialog.Item{Label: "Take your choice back", Do: choose("")})
+			}
+			r.ui.Post(dialog.Menu("What does it say of "+concept+"?", items))
+		}
+	})
+}
