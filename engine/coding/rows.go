@@ -128,7 +128,7 @@ func sheetOf(samples []sample.Sample) Sheet {
 
 // isCoded leaves out what the codebook has no say in: a text's language, and the judge's words for no lesson on its list.
 func isCoded(r *sample.Reading) bool {
-	reserved := r.Name == sample.Lesson && (r.Value == judge.None || r.Value == judge.Other)
+	reserved := r.Name == sample.Lesson && (r.Value == sample.NoLesson || r.Value == sample.OtherLesson)
 	return r.Value != "" && !r.Doubtful && r.Name != sample.Language && !reserved
 }
 
