@@ -33,7 +33,7 @@ func (c *Catalog) Recorded() bool { return c.recorded }
 // CheckKept refuses to pay for replies or vectors that the demo would throw away.
 func (c *Catalog) CheckKept(s *study.Study) error {
 	isPaid := func(model string) bool { return model != "" && !study.BuiltIn(model) }
-	if c.recorded && slices.ContainsFunc(slices.Concat(s.Models, s.AllEmbedders()), isPaid) {
+	if c.recorded && slices.ContainsFunc(slices.Concat(s.Models, s.AllEmbedders(), []string{s.Judge, s.Translator}), isPaid) {
 		return fault.Input("the demo keeps nothing, so it asks only the built-in models: use `troposcope run` for others")
 	}
 	return nil

@@ -26,13 +26,7 @@ func FirstModels(replies int) []ModelOffer {
 		{Model: study.DefaultModel, About: "Smaller, and it mostly ignores the culture."},
 	}
 	for i := range offers {
-		cost, _ := local.Estimate(strings.TrimPrefix(offers[i].Model, "local:"), replies) // both are in its list
-		download := fmt.Sprintf("%.1f GB to download", float64(cost.Download)/1e9)
-		if cost.Download == 0 {
-			download = fmt.Sprintf("%.1f GB, downloaded already", float64(cost.Size)/1e9)
-		}
-		offers[i].Cost = fmt.Sprintf("%s; about %s on this processor.", download, plain.Count(max(1, int(cost.Wait.Minutes()+0.5)), "minute"))
-		offers[i].Warning = cost.Warning
+		offers[i].Cost, offers[i].Warning = builtInCost(offers[i].Model, replies)
 	}
 	for _, p := range connect.Protocols() {
 		keyVar, model := connect.KeyVar(p.KeyVars), connect.Starter(p.Name)
@@ -45,4 +39,18 @@ func FirstModels(replies int) []ModelOffer {
 		}
 	}
 	return offers
+}
+
+// builtInCost words a built-in model's download, and its wait for so many one-sentence replies.
+func builtInCost(model string, replies int) (text, warning string) {
+	cost, known := local.Estimate(strings.TrimPrefix(model, "local:"), replies)
+	if !known {
+		return "", ""
+	}
+	download := fmt.Sprintf("%.1f GB to download", float64(cost.Download)/1e9)
+	if cost.Download == 0 {
+		download = fmt.Sprintf("%.1f GB, downloaded already", float64(cost.Size)/1e9)
+	}
+	minutes := max(1, int(cost.Wait.Minutes()+0.5))
+	return fmt.Sprintf("%s; about %s on this processor.", download, plain.Count(minutes, "minute")), cost.Warning
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/run"
+	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
@@ -30,6 +31,9 @@ type Request struct {
 	Question string
 	// Then is called once the study is on screen, unless it is nil.
 	Then func()
+
+	// waits says how long its built-in models take.
+	waits string
 }
 
 // Propose starts a run that costs nothing, and asks first about any other.
@@ -46,6 +50,9 @@ func (l *Launcher) Propose(r Request) {
 		}
 		if err == nil && len(estimate.Warnings) > 0 {
 			err = errors.New(estimate.Warnings[0])
+		}
+		if err == nil && r.Question != "" {
+			r.waits = describeWaits(s, estimate)
 		}
 		return func() {
 			switch {
@@ -79,6 +86,19 @@ func (l *Launcher) needsConsent(estimate *run.Estimate, options engine.RunOption
 	})
 }
 
+// describeWaits times the processor, so it is called in the background.
+func describeWaits(s *study.Study, estimate *run.Estimate) (text string) {
+	for _, m := range estimate.Models {
+		if m.Lacking == 0 || !study.BuiltIn(m.Model) {
+			continue
+		}
+		if wait := studies.DescribeWait(s, m.Model, m.Lacking); wait != "" {
+			text += " " + study.ShortName(m.Model) + ": " + wait
+		}
+	}
+	return text
+}
+
 func describeCost(estimate *run.Estimate) string {
 	switch {
 	case !estimate.Cost.Defined:
@@ -98,7 +118,7 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 			asks = append(asks, m.Model+" for "+plain.Count(m.Lacking, map[bool]string{true: "reply", false: "vector"}[i < len(estimate.Models)]))
 		}
 	}
-	cost, left := describeCost(estimate), ""
+	cost, left := describeCost(estimate)+r.waits, ""
 	if l.Active() {
 		cost += " The run under way stops first, and keeps its replies."
 	}

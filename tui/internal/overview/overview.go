@@ -52,9 +52,15 @@ func (o *overview) choosePanes(wide bool) {
 		numbers[last].Load()
 		numbers = numbers[:last]
 	}
+	lessons := o.lessonsPane()
+	if !o.numbers && lessons != nil && lessons.Chart != nil && len(numbers) > 1 {
+		numbers[0] = lessons
+	}
 	switch {
 	case o.numbers:
 		o.panes = numbers
+	case lessons != nil && ShowsLessons(o.all):
+		o.panes = []*pane.Pane{o.images, lessons}
 	case o.images == nil:
 		o.panes = numbers[:min(len(numbers), 1)]
 	case wide && !o.study.Lens.On(): // through a lens the heatmap would repeat the counts that stand in for the images
@@ -111,10 +117,10 @@ func (o *overview) Draw(area canvas.Area) {
 	o.choosePanes(area.W >= wideW && area.H >= wideH)
 	o.load()
 	const headRows = 4
-	arriving, rows := o.arriving() && o.images != nil && !o.numbers, 3*len(o.study.Values[sample.Culture])+2
+	arriving, rows := o.arriving() && o.images != nil && !o.numbers && !ShowsLessons(o.all), 3*len(o.study.Values[sample.Culture])+2
 	// The head gives way where that lets every culture's reply be seen.
 	if crowded := o.watching && area.H >= rows && area.H < rows+headRows; area.H >= 12 && !o.alone && !crowded {
-		area = o.drawHead(area)
+		area = o.drawOnlyImages(o.drawHead(area))
 	}
 	_, tall := o.size(0, area.W)
 	// The grid's size is not known when a run starts, so the room for both goes by its least.
@@ -205,11 +211,12 @@ func (o *overview) drawBoard(area canvas.Area) {
 	o.board.Draw(widget.Frame(area, title, o.watching), true)
 }
 
+const headLabelW = 7
+
 // drawHead says what was asked and what was found.
 func (o *overview) drawHead(area canvas.Area) canvas.Area {
-	const labelW = 7
 	intro, summary, text := o.study.Intro(), o.study.Summary(), area.Inset(1, 0)
-	labels, text := text.Left(labelW)
+	labels, text := text.Left(headLabelW)
 	asked, found, word := area.Plain().Text(intro.Asked), area.Muted().Text("working…"), area.Muted()
 	switch {
 	case summary.Err != nil:

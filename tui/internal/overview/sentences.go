@@ -151,7 +151,11 @@ func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, 
 			widget.Meter(c, min(max(width-nameW-countW, 1), 30), float64(entry.Count)/float64(entry.N), ink),
 			canvas.Line{c.Plain().With(canvas.Bold).Text(" " + plain.Integer(entry.Count)), c.Muted().Text(" of " + plain.Integer(entry.N))})
 	}
-	return append([]canvas.Line{head}, quotation(c, entry, width, limit)...)
+	lines := []canvas.Line{head}
+	for _, line := range entry.Lines[min(len(entry.Lines), 1):] {
+		lines = append(lines, c.Clip(width, c.Muted().Text(line.Label+": "), c.Plain().Text(line.Text)))
+	}
+	return append(lines, quotation(c, entry, width, limit)...)
 }
 
 func quotation(c *canvas.Canvas, entry *figure.Entry, width, limit int) []canvas.Line {

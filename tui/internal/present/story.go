@@ -79,6 +79,7 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Sentence)
 		{"emblems", "Some images come back whatever the concept"},
 		{"map", "Replies about " + concept + " that say much the same lie close together"},
 		{"verdicts", "New images, or the same ones in other clothes?"},
+		{"translation", "Does it think within a culture, or only translate?"},
 		{"remedies", "Does another prompt help?"},
 	} {
 		f := figure.Finding{Show: figure.Request{Pane: step.pane}, Where: where}

@@ -1,0 +1,62 @@
+package overview
+
+import (
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/pane"
+	"github.com/troposcope/troposcope/tui/internal/ui"
+)
+
+// LessonsPane places each culture by how far its images and its lessons move.
+const LessonsPane = "translation"
+
+// readingChoice is the main grid's choice of what it counts.
+func readingChoice(all *pane.Set) (figure.Choice, bool) {
+	if grid := all.Named("images"); grid != nil {
+		if i := slices.IndexFunc(grid.Choices, func(c figure.Choice) bool { return c.Name == figure.Space }); i >= 0 {
+			return grid.Choices[i], true
+		}
+	}
+	return figure.Choice{}, false
+}
+
+// ShowsLessons reports whether the main grid counts lessons.
+func ShowsLessons(all *pane.Set) bool {
+	choice, ok := readingChoice(all)
+	return ok && all.Study.Chosen(choice) == sample.Lesson
+}
+
+// ShowLessons has the main grid count lessons, or else images.
+func ShowLessons(all *pane.Set, lessons bool) {
+	choice, _ := readingChoice(all)
+	if lessons {
+		all.Study.Choose(choice, sample.Lesson)
+	} else {
+		all.Study.Choose(choice, sample.Image)
+	}
+}
+
+// lessonsPane returns the picture of images and lessons, once the grid itself has come. It is nil for a study that is no grid.
+func (o *overview) lessonsPane() *pane.Pane {
+	p := o.all.Named(LessonsPane)
+	if p != nil && o.images != nil && o.images.Figure != nil {
+		p.Load()
+	}
+	return p
+}
+
+// drawOnlyImages takes a line to say that no lesson has been read, if none has.
+func (o *overview) drawOnlyImages(area canvas.Area) canvas.Area {
+	p := o.lessonsPane()
+	if p == nil || !p.IsEmpty() || o.numbers || o.arriving() || o.study.Replay != nil || len(o.study.Values[sample.Culture]) < 2 {
+		return area
+	}
+	line, rest := area.Top(1)
+	line.OnClick(func() { o.study.UI.Post(ui.Press("L")) })
+	line.Sub(headLabelW+1, 0, line.W, 1).Print(0, 0,
+		area.Muted().Text("Only images have been compared. "), area.Accent().Text("L"), area.Muted().Text(" reads what they teach."))
+	return rest
+}
