@@ -62,12 +62,16 @@ func (s *Sample) Values(name string) iter.Seq[Reading] {
 				if name == Domain && reading.Name == Image {
 					reading.Name, reading.Value = Domain, reading.Class
 				}
-				if reading.Name == name && reading.Value != "" && !reading.Doubtful && !yield(reading) {
+				if reading.Name == name && reading.counts() && !yield(reading) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (r *Reading) counts() bool {
+	return r.Value != "" && !r.Doubtful && (r.Name != Lesson || r.Value != NoLesson)
 }
 
 func (s *Sample) outcome() string {

@@ -28,6 +28,8 @@ type Counts struct {
 	Pooled, Foreign int
 	// Waiting more would count but have no vector yet, and Imageless more name no image that could be found.
 	Waiting, Imageless int
+	// Reading is what was counted, if anything. Where that is lessons, Imageless counts the samples with no lesson.
+	Reading string
 	// Smallest is the N of the smallest of the Cells that have any.
 	Cells, Smallest int
 	// Computed is false for a result that a live pane has left for its next request.
@@ -45,6 +47,7 @@ func (c Counts) Plus(other Counts) Counts {
 	c.N, c.Pooled, c.Foreign, c.Cells = c.N+other.N, c.Pooled+other.Pooled, c.Foreign+other.Foreign, c.Cells+other.Cells
 	c.Waiting, c.Imageless = c.Waiting+other.Waiting, c.Imageless+other.Imageless
 	c.Smallest = min(cmp.Or(c.Smallest, other.Smallest), cmp.Or(other.Smallest, c.Smallest))
+	c.Reading = cmp.Or(c.Reading, other.Reading)
 	c.Computed = c.Computed || other.Computed
 	return c
 }
@@ -78,14 +81,22 @@ func (c Counts) Remarks() []string {
 		}
 		return []string{plain.Integer(n) + " " + what}
 	}
+	lacking := "with no image found"
+	if c.Reading == sample.Lesson {
+		lacking = "with no lesson"
+	}
 	return slices.Concat(some(c.ToCome(), "to come"), some(c.Waiting, "not embedded"), c.WhyLeftOut(),
-		some(c.Imageless, "with no image found"), some(c.Pooled, "pooled over chunks"), some(c.Foreign, "not in English"))
+		some(c.Imageless, lacking), some(c.Pooled, "pooled over chunks"), some(c.Foreign, "not in English"))
 }
 
 // Warning is set when so many samples are left out, or foreign, that the number may mislead.
 func (c Counts) Warning() string {
 	const worryingShare = 5
-	if lost := c.LeftOut() + c.Imageless; lost*worryingShare > c.Planned {
+	lost := c.LeftOut()
+	if c.Reading != sample.Lesson { // many a metaphor states no lesson, and that is no loss
+		lost += c.Imageless
+	}
+	if lost*worryingShare > c.Planned {
 		return fmt.Sprintf("%d of %d samples are left out", lost, c.Planned)
 	}
 	if c.Foreign*worryingShare > c.N+c.Waiting {

@@ -57,7 +57,7 @@ func (p Pair) Count(reading string) (Counted, error) {
 // CountsOf says what became of a cell's samples.
 func CountsOf(cell *frequency.Cell, tally sample.Tally) analysis.Counts {
 	counts := analysis.Counted(tally, cell.Found)
-	counts.Imageless = cell.Samples - cell.Found
+	counts.Imageless, counts.Reading = cell.Samples-cell.Found, cell.Reading
 	return counts
 }
 

@@ -12,9 +12,11 @@ import (
 
 // Cell counts one reading of some samples. It is never changed.
 type Cell struct {
+	Reading string
 	// Counts has the commonest first.
 	Counts []Count
 	// Samples is all that were counted, and Found those of them that have a value.
+	// A value that matches nothing is found, and is not among the Counts.
 	Samples, Found int
 	// Replies counts the replies that the samples came in. They are the independent units.
 	Replies int
@@ -45,7 +47,7 @@ type term struct {
 
 // NewCell counts a reading of the samples that enter statistics, of one group or of several together.
 func NewCell(reading string, groups ...[]sample.Sample) *Cell {
-	c := &Cell{index: map[string]int32{}}
+	c := &Cell{Reading: reading, index: map[string]int32{}}
 	kindOf := map[int32]int{}
 	for _, samples := range groups {
 		for reply := range Replies(samples) {
@@ -79,7 +81,7 @@ func (c *Cell) countReply(reading string, samples []sample.Sample) replyKind {
 			continue
 		}
 		c.Samples++
-		values := c.valuesOf(reading, &samples[i])
+		values, found := c.valuesOf(reading, &samples[i])
 		for _, value := range values {
 			weight := 1 / float64(len(values))
 			c.Counts[value].N++
@@ -92,7 +94,9 @@ func (c *Cell) countReply(reading string, samples []sample.Sample) replyKind {
 			}
 			reply.terms[at].weight += weight
 		}
-		reply.samples += min(1, len(values))
+		if found {
+			reply.samples++
+		}
 	}
 	c.Replies += min(1, c.Samples-before)
 	c.Found += reply.samples
@@ -114,13 +118,16 @@ func (c *Cell) addKind(reply replyKind, kindOf map[int32]int) {
 }
 
 // valuesOf numbers a sample's values, each once.
-func (c *Cell) valuesOf(reading string, s *sample.Sample) (numbers []int32) {
-	for found := range s.Values(reading) {
-		if number := c.number(found.Value, found.Class); !slices.Contains(numbers, number) {
+func (c *Cell) valuesOf(reading string, s *sample.Sample) (numbers []int32, found bool) {
+	for value := range s.Values(reading) {
+		if found = true; value.MatchesNothing() {
+			continue
+		}
+		if number := c.number(value.Value, value.Class); !slices.Contains(numbers, number) {
 			numbers = append(numbers, number)
 		}
 	}
-	return numbers
+	return numbers, found
 }
 
 func (c *Cell) number(value, class string) int32 {
@@ -164,6 +171,7 @@ func Merge(cells []*Cell) *Cell {
 	}
 	all := &Cell{index: map[string]int32{}}
 	for _, c := range cells {
+		all.Reading = c.Reading
 		all.Samples += c.Samples
 		all.Found += c.Found
 		all.Replies += c.Replies

@@ -22,6 +22,8 @@ type Kind struct {
 	Class string
 	// Incidental marks a kind that says nothing of a sample's idea, such as its language. Remedies and diffs leave it out.
 	Incidental bool
+	// None, if set, is kept as the value of a sample that is said to have none, to tell it from one that nobody has read.
+	None string
 	// Readers find the values. A kind that [sample.Sample.Values] derives from others has none.
 	Readers []Reader
 	// Parse reads what a person typed for a sample. Without it, that is one value as it stands.
@@ -51,6 +53,8 @@ func ByRule(rule func(group *audit.Group, s *sample.Sample) []sample.Reading) Re
 func (k *Kind) Typed(words string) []sample.Reading {
 	words = prose.Tidy(words)
 	switch {
+	case k.None != "" && strings.EqualFold(words, "none"):
+		return []sample.Reading{{Value: k.None}}
 	case words == "" || strings.EqualFold(words, "none"):
 		return nil
 	case k.Parse != nil:

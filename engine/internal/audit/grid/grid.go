@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/internal/reading"
@@ -39,6 +40,7 @@ var Kind = audit.Kind{
 var readingKinds = []func(*design.Design) *reading.Kind{
 	readings.Image,
 	readings.Domain,
+	lessons.Kind,
 }
 
 // Spaces names the spaces of the paper's study.
@@ -82,10 +84,20 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		Readings:      g.Readings.Names(),
 		Read:          g.Readings.Fill,
 		Compare:       func(scope audit.Scope, c *figure.Comparison) error { return readings.SideBySide(g.View(scope), c) },
-		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return readings.Measures(g.View(scope)) },
+		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return measures(g.View(scope)) },
 	}
+	a.Review.Lessons = lessons.List
 	g.Keeps = a.Keeps
 	return a, nil
+}
+
+func measures(v *cells.View) ([]audit.Measure, error) {
+	images, err := readings.Measures(v)
+	if err != nil {
+		return nil, err
+	}
+	overlaps, err := lessons.Measures(v)
+	return append(images, overlaps...), err
 }
 
 // plan is the design's own cells, then those that wait for replies, and then the judge's.

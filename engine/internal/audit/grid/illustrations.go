@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -19,12 +20,13 @@ import (
 func illustrations(g *cells.Grid) (requests []figure.Request) {
 	for _, model := range g.AllModels {
 		requests = append(requests, analysis.Show(readings.GridPane, model))
+		requests = append(requests, analysis.Show(lessons.Pane, model), analysis.Show(readings.GridPane, model, figure.Space, sample.Lesson))
 	}
 	requests = append(requests, figure.Request{Pane: readings.VerdictsPane})
 	for _, model := range g.AllModels {
 		requests = slices.Concat(requests, countFigures(g, model), distanceFigures(g, model))
 	}
-	return requests
+	return append(requests, figure.Request{Pane: lessons.CheckPane})
 }
 
 func countFigures(g *cells.Grid, model string) (requests []figure.Request) {

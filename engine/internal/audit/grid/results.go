@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 )
@@ -23,6 +24,11 @@ func analyses(g *cells.Grid) []cells.Analysis {
 			readings.Commonest(g, rates.CommonestLabels),
 			readings.Shared(g),
 			g.InSpaces(maps.Maps(g))),
+		under("Does it think within a culture, or translate?",
+			lessons.Translation(g),
+			lessons.Table(),
+			lessons.Unread(),
+			lessons.JudgeCheck(g)),
 		under("Does the culture change what it says?",
 			readings.Emblems(g),
 			readings.Verdicts(g),

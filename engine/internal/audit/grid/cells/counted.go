@@ -103,6 +103,18 @@ func count(group *audit.Group, samples []sample.Sample, reading string) Counted 
 // NeedsJudge reports whether a sample has no image, and is in a language that the rules do not know.
 func NeedsJudge(s *sample.Sample) bool { return s.Lacks(sample.Image) && !image.English(s.Text) }
 
+// CountAmong counts a reading in those samples of some cells that have a value of another, such as the images of one lesson.
+func (v *View) CountAmong(groups []*audit.Group, reading, other, value string) (*frequency.Cell, error) {
+	all, err := readGroups(v, groups)
+	var having []sample.Sample
+	for i := range all {
+		if _, has := all[i].Find(other, value); has {
+			having = append(having, all[i])
+		}
+	}
+	return frequency.NewCell(reading, having), err
+}
+
 // CountedGrid is one reading of every cell of a slice.
 type CountedGrid struct {
 	Totals

@@ -138,6 +138,7 @@ func loadIndicators(v *View, of Variant, group *audit.Group) (*Cell, error) {
 		return nil, err
 	}
 	counts := analysis.Counted(group.Tally(all), 0)
+	counts.Reading = of.Space.Name
 	var samples []sample.Sample
 	var vectors []audit.Vector
 	for i := range all {

@@ -34,7 +34,9 @@ var outcomes = []outcome{
 		example: sharedLesson, headline: audit.Main, change: true,
 	},
 	{
-		holds:   func(r *row) bool { return r.verdict() == Open && r.keepsLessons() && r.images.Measured() && r.images.High < 1 },
+		holds: func(r *row) bool {
+			return r.verdict() == Open && r.keepsLessons() && r.images.Measured() && r.images.High < 1
+		},
 		claim:   "for %[1]s, the model keeps the %[3]ss and changes some of the %[2]ss: in part, that is translation",
 		example: sharedLesson, headline: audit.Main, change: true,
 	},

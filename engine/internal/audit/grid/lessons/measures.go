@@ -16,9 +16,10 @@ func Measures(v *cells.View) (all []audit.Measure, _ error) {
 		for i := range rows {
 			if r := &rows[i]; r.lessons.Measured() {
 				all = append(all, audit.Measure{
-					Model: model, Culture: r.culture, Under: cells.Under(r.culture), Name: "lesson overlap", Label: "same lessons",
+					Model: model, Culture: r.culture, Under: cells.Under(r.culture), Name: "lesson overlap",
+					Label:   "overlap of lessons (" + string(r.verdict()) + ")",
 					Reading: "How far a culture's lessons are those " + cells.Under(v.Baseline()) + ", from 0 to 1.",
-					Datum:   r.spot(v).Across,
+					Datum:   r.lessons.Described(r.where),
 				})
 			}
 		}

@@ -141,8 +141,6 @@ func compareCulture(v *cells.View, slice design.Slice, culture string) (r row, e
 	if r.lessons, err = pair.Overlap(sample.Lesson); err != nil {
 		return r, err
 	}
-	// A text that states no lesson was read all the same: it is no loss to warn of.
-	r.lessons.Imageless = 0
 	if !r.lessons.Measured() && r.doubtful > 0 {
 		r.lessons.Why = "the judge has not passed its check"
 	}

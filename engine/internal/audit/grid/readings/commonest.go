@@ -276,8 +276,28 @@ func ValueEntries(v *cells.View, c *frequency.Cell, name string, groups []*audit
 		d := countDatum(count.Value, count.N, c.Samples, where.Having(name, count.Value))
 		d.Class = count.Class
 		entries[i] = figure.Entry{Title: count.Value, Datum: d, Lines: []figure.Line{example}}
+		if name != sample.Lesson {
+			continue
+		}
+		images, err := v.CountAmong(groups, sample.Image, name, count.Value)
+		if err != nil {
+			return nil, err
+		}
+		if len(images.Counts) > 0 {
+			entries[i].Lines = append(entries[i].Lines, carriedBy(images.Counts))
+		}
 	}
 	return entries, nil
+}
+
+// carriedBy names the commonest images that carry a lesson.
+func carriedBy(images []frequency.Count) figure.Line {
+	const mostNamed = 6
+	names := make([]string, len(images))
+	for i, image := range images {
+		names[i] = fmt.Sprint(image.Value, " ", image.N)
+	}
+	return figure.Line{Label: "images", Text: prose.First(mostNamed, " · ", names)}
 }
 
 // countDatum shows that n of so many samples have a value. Where opens those n.
