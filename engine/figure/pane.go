@@ -63,6 +63,9 @@ const (
 // Against is the choice of the other side of a comparison.
 const Against = "against"
 
+// Opened is a choice that no pane lists. A datum that pools a group sets it, to show that group's parts.
+const Opened = "opened"
+
 // Request asks for a pane's figure.
 type Request struct {
 	Pane string

@@ -8,9 +8,13 @@ const DefaultCulture = "Default"
 // Grid holds the keys of a grid study.
 type Grid struct {
 	Concepts []string `toml:"concepts,omitempty" json:"concepts,omitempty"`
-	// Cultures need not name Default, which is always added.
+	// Cultures need not name Default, which is always added. "@world" and "@REGION" stand for the UN's countries.
 	Cultures  []string `toml:"cultures,omitempty"  json:"cultures,omitempty"`
 	Reference string   `toml:"reference,omitempty" json:"reference,omitempty"`
+	// Attributes names a table with a row for each culture, whose columns group the cultures.
+	// AttributeTable is what was read from it, which is stored with the study.
+	Attributes     string      `toml:"attributes,omitempty" json:"attributes,omitempty"`
+	AttributeTable []Attribute `toml:"-"                    json:"attribute_table,omitempty"`
 	// Template holds {concept} and {culture}. Default's prompt leaves out the part in square brackets.
 	Template string `toml:"template,omitempty" json:"template,omitempty"`
 	// Read is what is taken from a reply: the "metaphor", or the "whole" of a story, proverb or recipe.

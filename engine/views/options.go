@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// Space is where a grid's distances are taken, and Against the culture, or "rest", that its words are set against.
 	Space, Against string
+	// By is the attribute that groups a grid's cultures, or two with a comma between them.
+	By string
 	// Model narrows the results to one of the study's models. It may be a short name.
 	Model string
 }
@@ -28,7 +30,7 @@ func Spaces() []string { return grid.Spaces() }
 func (v *View) With(ctx context.Context, options Options) (*View, error) {
 	state := *v.State()
 	state.Options = audit.Options{}
-	for _, chosen := range sample.Where(figure.Space, options.Space, figure.Against, options.Against) {
+	for _, chosen := range sample.Where(figure.Space, options.Space, figure.Against, options.Against, figure.Grouping, options.By) {
 		if chosen.Value == "" {
 			continue
 		}

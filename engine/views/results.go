@@ -114,6 +114,7 @@ func (v *View) Complete(pane figure.Pane, request figure.Request) figure.Request
 		}
 		request.Choices = append(request.Choices, sample.Facet{Name: choice.Name, Value: option})
 	}
+	request.Choices = append(request.Choices, given.Choices.Only(figure.Opened)...)
 	return request
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	smallestBloc = 3
+	smallestBloc, mostBlocs = 3, 12
 	// leastShared is the Jaccard index at which a half's cluster counts as the same as the whole's.
 	leastShared = 0.5
 	// leastScore is how many times its noise a cluster's likeness must be, in the half that did not choose it.
@@ -36,7 +36,7 @@ func (t *Table) Blocs(cultures int) (blocs [][]int, order []int) {
 		search.halves[i] = confirm(newTree(halves[i]), halves[1-i], noise)
 	}
 	root := len(search.whole) - 1
-	cores, _ := search.best(root)
+	cores := search.fewest(root)
 	all := search.whole[root].members
 	blocs = slices.DeleteFunc(assign(all, cores, halves), func(bloc []int) bool { return !t.standsApart(bloc, cultures) })
 	slices.SortStableFunc(blocs, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
@@ -123,6 +123,18 @@ type blocSearch struct {
 	// sums has the sum of the cosines over each node's pairs.
 	sums   []float64
 	halves [2]confirmedTree
+	// cost is what each further cluster must explain, where one that holds could take the place of several.
+	cost float64
+}
+
+// fewest joins clusters into larger ones that also hold, the likest first, while there are too many to take in.
+func (s *blocSearch) fewest(root int) [][]int {
+	const firstCost, growth, highestCost = 0.05, 1.2, 5
+	clusters, _ := s.best(root)
+	for s.cost = firstCost; len(clusters) > mostBlocs && s.cost < highestCost; s.cost *= growth {
+		clusters, _ = s.best(root)
+	}
+	return clusters
 }
 
 // best chooses among a node and those below it. What a cluster explains is its share of the sum of
@@ -135,7 +147,8 @@ func (s *blocSearch) best(i int) (clusters [][]int, explained float64) {
 	left, explainedLeft := s.best(n.left)
 	right, explainedRight := s.best(n.right)
 	below, own := explainedLeft+explainedRight, s.sums[i]/float64(len(n.members))
-	if i < len(s.whole)-1 && own > below && s.halves[0].has(n.members) && s.halves[1].has(n.members) {
+	saved := s.cost * float64(max(len(left)+len(right)-1, 0))
+	if i < len(s.whole)-1 && own+saved > below && s.halves[0].has(n.members) && s.halves[1].has(n.members) {
 		return [][]int{n.members}, own
 	}
 	return append(left, right...), below

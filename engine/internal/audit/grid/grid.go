@@ -77,7 +77,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		Plan:          func() audit.Plan { return plan(g) },
 		ReadsCutShort: true,
 		Results:       results(g),
-		Choices:       []figure.Choice{g.SpaceChoice(), {Name: figure.Against}},
+		Choices:       []figure.Choice{g.SpaceChoice(), {Name: figure.Against}, {Name: figure.Grouping}},
 		Review:        g.Review,
 		Texts:         g.Texts,
 		TextsPerReply: g.TextsPerReply(),

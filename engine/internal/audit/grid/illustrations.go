@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/world"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -37,6 +38,9 @@ func countFigures(g *cells.Grid, model string) (requests []figure.Request) {
 	add(readings.SharedPane)
 	const mostWordLists = 6
 	others := design.Without(g.Cultures, g.Baseline())
+	if len(g.Named()) >= world.ManyCultures { // the first few of many would say nothing of the rest
+		others = nil
+	}
 	for _, culture := range others[:min(len(others), mostWordLists)] {
 		selection := sample.Where(sample.Model, model, sample.Culture, culture)
 		requests = append(requests, figure.Request{Pane: readings.WordsPane, Selection: selection})
@@ -59,7 +63,7 @@ func distanceFigures(g *cells.Grid, model string) (requests []figure.Request) {
 		requests = append(requests, analysis.Show(pane, model, choices...))
 	}
 	add(distance.DiversityPane)
-	if len(g.Concepts) > 1 {
+	if len(g.Concepts) > 1 && len(g.Named()) < world.ManyCultures {
 		add(maps.Pane, figure.Layout, maps.AllCultures)
 	} else {
 		add(maps.Pane, figure.Layout, maps.OneConcept)

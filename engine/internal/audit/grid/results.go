@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"errors"
 	"fmt"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/world"
 )
 
 // analyses lists what the grid computes, in the order of its tables and panes. Of two findings
@@ -56,18 +58,18 @@ func under(question string, some ...cells.Analysis) []cells.Analysis {
 }
 
 func results(g *cells.Grid) *analysis.Set[*cells.View] {
-	all := analyses(g)
+	all := world.Around(g, analyses(g))
 	for i := range all {
 		all[i] = cells.Live(all[i])
 	}
 	load := func(scope audit.Scope) (*cells.View, error) {
 		v := g.View(scope)
 		_, err := readings.Against(v)
-		return v, err
+		return v, errors.Join(err, world.CheckGrouping(v))
 	}
 	return &analysis.Set[*cells.View]{
 		Load: load, Analyses: all, Introduce: readings.Introduce,
-		Illustrations: func() []figure.Request { return illustrations(g) },
+		Illustrations: func() []figure.Request { return world.Illustrate(g, illustrations(g)) },
 		Design:        g.Methods(), Inference: inferenceMethods(g),
 	}
 }

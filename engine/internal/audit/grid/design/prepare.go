@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/grouping"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
@@ -40,6 +42,9 @@ func Prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error
 	if s.Concepts, err = distinct("concepts", s.Concepts, prose.Tidy, strings.ToLower, &notes); err != nil {
 		return nil, nil, err
 	}
+	if s.Cultures, err = grouping.Expand(s.Cultures); err != nil {
+		return nil, nil, err
+	}
 	if s.Cultures, err = distinct("cultures", s.Cultures, culture.Name, culture.Key, &notes); err != nil {
 		return nil, nil, err
 	}
@@ -54,10 +59,28 @@ func Prepare(s *study.Study, _ []byte) (inputs []byte, notes []string, err error
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := readAttributes(d, &notes); err != nil {
+		return nil, nil, err
+	}
 	if d.Suspected && (len(s.Imported) == 0 || s.Reference != "") {
 		s.Reference = d.Reference
 	}
 	return nil, slices.Concat(notes, templateNotes(d), remedyNotes(d)), nil
+}
+
+// readAttributes reads the study's attributes file, unless the study comes from a store and has it already.
+func readAttributes(d *Design, notes *[]string) error {
+	s := d.Study
+	if s.Attributes == "" || s.Stored != "" && s.AttributeTable != nil {
+		return nil
+	}
+	path := s.Attributes
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.Dir, path)
+	}
+	table, said, err := grouping.Read(path, d.Named())
+	s.AttributeTable, *notes = table, append(*notes, said...)
+	return err
 }
 
 // templateNotes say what was guessed from the templates.
