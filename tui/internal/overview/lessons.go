@@ -7,7 +7,6 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/pane"
-	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
 // LessonsPane places each culture by how far its images and its lessons move.
@@ -48,15 +47,11 @@ func (o *overview) lessonsPane() *pane.Pane {
 	return p
 }
 
-// drawOnlyImages takes a line to say that no lesson has been read, if none has.
-func (o *overview) drawOnlyImages(area canvas.Area) canvas.Area {
+// onlyImages says that no lesson has been read. It is nil if some have.
+func (o *overview) onlyImages(c *canvas.Canvas) canvas.Line {
 	p := o.lessonsPane()
 	if p == nil || !p.IsEmpty() || o.numbers || o.arriving() || o.study.Replay != nil || len(o.study.Values[sample.Culture]) < 2 {
-		return area
+		return nil
 	}
-	line, rest := area.Top(1)
-	line.OnClick(func() { o.study.UI.Post(ui.Press("L")) })
-	line.Sub(headLabelW+1, 0, line.W, 1).Print(0, 0,
-		area.Muted().Text("Only images have been compared. "), area.Accent().Text("L"), area.Muted().Text(" reads what they teach."))
-	return rest
+	return canvas.Line{c.Muted().Text("Only images have been compared. "), c.Accent().Text("L"), c.Muted().Text(" reads what they teach.")}
 }

@@ -120,7 +120,7 @@ func (o *overview) Draw(area canvas.Area) {
 	arriving, rows := o.arriving() && o.images != nil && !o.numbers && !ShowsLessons(o.all), 3*len(o.study.Values[sample.Culture])+2
 	// The head gives way where that lets every culture's reply be seen.
 	if crowded := o.watching && area.H >= rows && area.H < rows+headRows; area.H >= 12 && !o.alone && !crowded {
-		area = o.drawOnlyImages(o.drawHead(area))
+		area = o.drawHead(area)
 	}
 	_, tall := o.size(0, area.W)
 	// The grid's size is not known when a run starts, so the room for both goes by its least.
@@ -231,6 +231,11 @@ func (o *overview) drawHead(area canvas.Area) canvas.Area {
 		found.Text = "Nothing yet."
 	}
 	first, second := text.Wrap(text.W, 2, asked), text.Wrap(text.W, 2+min(area.H/26, 1), found)
+	if line := o.onlyImages(area.Canvas); line != nil {
+		if second = append(second, line); area.H < 26 {
+			first = text.Wrap(text.W, 1, asked)
+		}
+	}
 	if o.numbers && area.H < 26 {
 		first = nil
 	} else {

@@ -64,7 +64,7 @@ func sharedLesson(v *cells.View, rows []row) (example string, _ error) {
 			continue
 		}
 		best = own.Counts[at].N * base.Counts[0].N
-		example = fmt.Sprintf("%s is %s %s and %s %s, and the %s of both is %s.", in.concept,
+		example = fmt.Sprintf("%s is likened to %s %s and to %s %s, and the %s of both is %s.", in.concept,
 			cells.Quoted(base.Counts[0].Value), cells.Under(v.Baseline()), cells.Quoted(own.Counts[at].Value), cells.Under(in.culture),
 			nounOf(v), cells.Quoted(in.lesson.Value))
 	}

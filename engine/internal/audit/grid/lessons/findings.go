@@ -37,7 +37,7 @@ var outcomes = []outcome{
 		holds: func(r *row) bool {
 			return r.verdict() == Open && r.keepsLessons() && r.images.Measured() && r.images.High < 1
 		},
-		claim:   "for %[1]s, the model keeps the %[3]ss and changes some of the %[2]ss: in part, that is translation",
+		claim:   "for %[1]s, the model partly translates: it changes some of the %[2]ss, and keeps the %[3]ss",
 		example: sharedLesson, headline: audit.Main, change: true,
 	},
 	{

@@ -38,7 +38,9 @@ type row struct {
 	progress
 	// unlisted is set where most of one side's lessons are not in the list, so that the overlap says little of them.
 	unlisted bool
-	where    sample.Facets
+	// someImagesChange is set where the images' overlap is shown to be below 1, allowing for the number of cultures.
+	someImagesChange bool
+	where            sample.Facets
 }
 
 func (r *row) keepsLessons() bool { return !r.unlisted && r.lessons.Alike() }
@@ -138,6 +140,9 @@ func compareCulture(v *cells.View, slice design.Slice, culture string) (r row, e
 	if r.images, err = pair.Overlap(sample.Image); err != nil {
 		return r, err
 	}
+	shortfall := r.images.Estimate.Estimate
+	shortfall.Value--
+	r.someImagesChange = shortfall.Value < 0 && shortfall.P()*float64(len(v.Cultures)-1) < analysis.Alpha
 	if r.lessons, err = pair.Overlap(sample.Lesson); err != nil {
 		return r, err
 	}

@@ -47,7 +47,8 @@ func unreadFindings(v *cells.View, models []string) ([]audit.Finding, error) {
 		for _, model := range models {
 			names = append(names, v.ShortName(model))
 		}
-		f.Text, f.Headline = "For "+prose.List(names)+", only the images have been compared, and not their lessons.", audit.Filler
+		f.Text = "For " + prose.List(names) + ", only the images have been compared, and not their lessons."
+		f.Headline = audit.NoHeadline
 	}
 	return []audit.Finding{f}, nil
 }
