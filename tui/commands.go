@@ -49,7 +49,7 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("/", "search the replies", a.search).Hinted("search"),
 		ui.Bind("C", "compare two cells, cultures, models or wordings", s.Compare).Hinted("compare").When(s.Comparable()),
 		ui.Bind("P", "present the study, or your talk", a.present).Hinted("present"),
-		ui.Bind("L", "turn from images to lessons and back, or have the lessons read", a.turnToLessons).Hinted("lessons").When(s.HasImages()),
+		ui.Bind("L", "turn from images to lessons and back, or have the lessons read", a.turnToLessons).When(s.HasImages()),
 		ui.Bind("F", "find an image, a domain or a label", func() { a.showLens(); s.ChooseLens() }),
 		ui.Bind("S", "switch to another study", a.store.ChooseStudy).Hinted("study"),
 		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),

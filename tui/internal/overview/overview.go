@@ -109,7 +109,10 @@ func (o *overview) Actions() []ui.Action {
 	if o.watching {
 		watch = watch.Hinted("panes").First()
 	}
-	return append(actions, watch)
+	// The overview names L, so here a map pans to the right only by its arrow.
+	lessons := ui.Bind("L", "turn from images to lessons and back", func() { o.study.UI.Post(ui.Press("L")) })
+	lessons = lessons.Hinted("lessons").When(o.images != nil)
+	return append(slices.Insert(actions, 1, lessons), watch)
 }
 
 func (o *overview) Draw(area canvas.Area) {

@@ -134,7 +134,7 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 		Scroll: &s.scroll, Total: len(s.entries) + len(hits.Page), Focused: focused, Clicked: focus, Open: s.open,
 		Row: func(i int) (canvas.Span, []canvas.Line) {
 			if i < len(s.entries) {
-				return ink.Text("◆"), entryLines(area.Canvas, &s.entries[i], ink, width, limit)
+				return ink.Text("◆"), entryLines(area.Canvas, &s.entries[i], ink, widestName(area.Canvas, s.entries), width, limit)
 			}
 			hit := &hits.Page[i-len(s.entries)]
 			return reply.Margin(area.Canvas, &hit.Sample), reply.Answer(area.Canvas, hit, words, width, limit)
@@ -142,11 +142,18 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 	}.Draw(inside)
 }
 
-func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, width, limit int) []canvas.Line {
+func widestName(c *canvas.Canvas, entries []figure.Entry) (width int) {
+	for i := range entries {
+		width = max(width, c.Width(canvas.Span{Text: cmp.Or(entries[i].Label, entries[i].Title)}))
+	}
+	return width
+}
+
+func entryLines(c *canvas.Canvas, entry *figure.Entry, ink canvas.Style, namesW, width, limit int) []canvas.Line {
 	const leastName, countW = 15, 14
 	head := canvas.Line{ink.With(canvas.Bold).Text(entry.Title)}
 	if name := cmp.Or(entry.Label, entry.Title); entry.Count > 0 {
-		nameW := max(leastName, min(c.Width(canvas.Span{Text: name}), width-countW-2))
+		nameW := max(leastName, min(namesW, width-countW-2))
 		head = slices.Concat(c.Column(nameW, ink.With(canvas.Bold).Text(name)),
 			widget.Meter(c, min(max(width-nameW-countW, 1), 30), float64(entry.Count)/float64(entry.N), ink),
 			canvas.Line{c.Plain().With(canvas.Bold).Text(" " + plain.Integer(entry.Count)), c.Muted().Text(" of " + plain.Integer(entry.N))})
