@@ -30,7 +30,7 @@ var rhymes = audit.Kind{
 	Prepare: func(*study.Study, []byte) ([]byte, []string, error) { return nil, nil, nil },
 	Open: func(s *study.Study, _ []byte) (*audit.Audit, error) {
 		return &audit.Audit{
-			Plan: func() audit.Plan { return planRhymes(s) }, Results: rhymeResults,
+			Plan: func(func(*audit.Group) bool) audit.Plan { return planRhymes(s) }, Results: rhymeResults,
 			Review: audit.Review{Question: "Does it rhyme?", Labels: []string{"rhymes", "does not"}},
 		}, nil
 	},

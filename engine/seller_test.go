@@ -22,7 +22,8 @@ import (
 
 // sale is one reply that was paid for.
 type sale struct {
-	// request is what was asked, and slot the same without the emblems that avoid names.
+	// request is what was asked, and slot the same without what it quotes of other replies:
+	// the emblems that avoid names, and the statements that a judge draws its lessons from.
 	request, slot string
 	judging       bool
 }
@@ -83,6 +84,7 @@ func saleOf(request provider.Request) sale {
 	request.Settings.MaxTokens = 0 // no reply is ever cut, so another limit is no reason to buy one again
 	settings := string(must(json.Marshal(request.Settings)))
 	prompt, _, avoids := strings.Cut(request.Prompt, "Do not use")
+	prompt, _, _ = strings.Cut(prompt, "Statements:")
 	return sale{
 		request: fmt.Sprint(request.Index, settings, request.Prompt),
 		slot:    fmt.Sprint(request.Index, settings, prompt, avoids),

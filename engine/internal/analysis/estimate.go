@@ -157,7 +157,7 @@ func (e *Estimate) Finding(claim, measure string) audit.Finding {
 	if e.Tested() && e.RawP < Alpha && e.Holm >= Alpha {
 		measure = "(only p allows for the number of tests) " + measure
 	}
-	return audit.Finding{Provisional: e.Unfinished(), Finding: figure.Finding{
+	return audit.Finding{Unfinished: e.Unfinished(), Finding: figure.Finding{
 		Text: prose.Sentence(claim), Supported: e.Significant(), Measure: measure,
 		Effect: e.Number(e.Value), Low: e.Number(e.Low), High: e.Number(e.High), P: e.Number(e.Holm), N: e.N,
 	}}

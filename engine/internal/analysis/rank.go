@@ -28,7 +28,7 @@ func Rank(findings []audit.Finding, models []string) []figure.Finding {
 	ranked := make([]figure.Finding, len(findings))
 	for i, f := range findings {
 		f.Text = named(f.Text, f.Model, models)
-		if f.Provisional {
+		if f.Unfinished {
 			f.Text = "Provisional: " + f.Text
 		}
 		f.Minor = f.Role == audit.Detail
@@ -78,7 +78,7 @@ func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
 		}
 		const mostNamed = 8
 		line.Text = "No evidence either way on " + prose.First(mostNamed, "; ", questions[f.Model]) + "."
-		line.Provisional = line.Provisional || f.Provisional
+		line.Unfinished = line.Unfinished || f.Unfinished
 	}
 	return joined
 }

@@ -20,7 +20,7 @@ func TestFindingsAreRankedAndOpenQuestionsShareALine(t *testing.T) {
 		{Finding: tested("A detail.", 0.001), Role: audit.Detail},
 		{Finding: tested("", 0.5), Open: "whether it rains", Model: "x:a"},
 		{Finding: tested("Weaker.", 0.04), Open: "whether it is weak"},
-		{Finding: tested("Stronger.", 0.01), Model: "x:b", Provisional: true},
+		{Finding: tested("Stronger.", 0.01), Model: "x:b", Unfinished: true},
 		{Finding: tested("", 0.7), Open: "whether it snows", Model: "x:a"},
 		{Finding: figure.Finding{Text: "Half were unread."}, Role: audit.Caveat},
 	}, []string{"x:a", "x:b"}) {

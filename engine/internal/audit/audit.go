@@ -30,10 +30,9 @@ type Kind struct {
 // Audit is one study. Plan and Results are required. Its functions are called from several
 // goroutines at once.
 type Audit struct {
-	// Plan lists what the study wants of its models. It is called once.
-	Plan func() Plan
-	// Drop is set by the engine for an estimate. A kind whose studies can be huge offers its groups to [Audit.Keeps].
-	Drop func(*Group) bool
+	// Plan lists what the study wants of its models. It is called once. A kind whose studies can be huge
+	// offers each new group to keeps, and leaves out those that it turns away: an estimate has counted them.
+	Plan func(keeps func(*Group) bool) Plan
 	// Results are the kind's own tables, panes and findings: an analysis.Set.
 	Results Results
 	Review  Review
@@ -67,9 +66,6 @@ type Audit struct {
 	// Measures are the study's main numbers. A model's card shows them, and a diff compares them.
 	Measures func(scope Scope) ([]Measure, error)
 }
-
-// Keeps reports whether a new group belongs in the plan. If not, an estimate has counted it and needs it no more.
-func (a *Audit) Keeps(group *Group) bool { return a.Drop == nil || !a.Drop(group) }
 
 // Embedder is an audit's own source of vectors, such as a file of word vectors. It is given all
 // the lacking texts in one call, once the asking is over. Its errors are not retried.

@@ -17,7 +17,7 @@ type Plan struct {
 	Later map[string]int
 	// LaterLike may give a group like those that a model will be asked, to estimate their cost by.
 	LaterLike map[string]*Group
-	// Dropped counts the samples of the groups that [Audit.Keeps] turned away, for stages that would read them.
+	// Dropped counts the samples of the groups that an estimate turned away, for stages that would read them.
 	Dropped int
 }
 

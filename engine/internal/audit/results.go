@@ -48,8 +48,8 @@ type Finding struct {
 	Headline Headline
 	// Model is named in the text, in place of "the model" or before it all, if the study has several.
 	Model string
-	// Provisional is set while the finding's samples are still coming.
-	Provisional bool
+	// Unfinished is set while the finding's samples are still coming.
+	Unfinished bool
 	// Open is the question of a test that found nothing, as in "whether a persona moves its answers".
 	// A model's open questions share one line, in place of their own texts.
 	Open string

@@ -125,7 +125,9 @@ func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 			for name, read := range readers {
 				a := openAudit(record)
 				planned := a.Plan
-				a.Plan = func() audit.Plan { return upgrade{read, map[*audit.Group]bool{}}.plan(planned()) }
+				a.Plan = func(keeps func(*audit.Group) bool) audit.Plan {
+					return upgrade{read, map[*audit.Group]bool{}}.plan(planned(keeps))
+				}
 				data := must(corpus.New(s, a, record).Refresh(t.Context()))
 				if diff := cmp.Diff(want, replies(t, data, data.All())); diff != "" {
 					t.Errorf("%s, with a reader that %s: %s", record.Handle, name, diff)
@@ -168,7 +170,7 @@ func (c *chain) record() store.Study {
 }
 
 func (c *chain) load(record store.Study) *corpus.Corpus {
-	return corpus.New(c.store, &audit.Audit{Plan: func() (plan audit.Plan) {
+	return corpus.New(c.store, &audit.Audit{Plan: func(func(*audit.Group) bool) (plan audit.Plan) {
 		var topics []string
 		must(0, json.Unmarshal(record.Spec, &topics))
 		for _, topic := range topics {

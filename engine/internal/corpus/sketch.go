@@ -11,15 +11,19 @@ type sketch struct {
 // Past its first groups it keeps only those that the store knows, and hands the others to count.
 func (c *Corpus) Sketch(groups int, count func(*audit.Group)) { c.sketch = &sketch{groups, count} }
 
-func (s *sketch) dropper(p *placer) func(*audit.Group) bool {
+// keeper says which of an audit's groups stay in its plan. Without a sketch they all do.
+func (s *sketch) keeper(p *placer) func(*audit.Group) bool {
+	if s == nil {
+		return func(*audit.Group) bool { return true }
+	}
 	return func(g *audit.Group) bool {
 		if s.room--; s.room >= 0 || g.Source != "" || p.knows(g) {
-			return false
+			return true
 		}
 		if g.Prompt != "" {
 			s.count(g)
 		}
-		return true
+		return false
 	}
 }
 

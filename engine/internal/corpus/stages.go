@@ -64,12 +64,9 @@ func (c *Corpus) replan(ctx context.Context, s *Snapshot) (err error) {
 		}
 	}
 	p, plan := c.newPlacer(s.heads), c.plan
-	if c.sketch != nil {
-		c.audit.Drop = c.sketch.dropper(p)
-	}
 	c.plan = nil // after an error its stamps would be ahead of the last layout
 	if plan == nil {
-		if plan, err = newStagedPlan(ctx, c.audit.Plan(), audit.Stage{}, p); err != nil {
+		if plan, err = newStagedPlan(ctx, c.audit.Plan(c.sketch.keeper(p)), audit.Stage{}, p); err != nil {
 			return err
 		}
 		if err := c.updateNames(s, plan.groups); err != nil {

@@ -74,7 +74,7 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		return nil, err
 	}
 	a := &audit.Audit{
-		Plan:          func() audit.Plan { return plan(g) },
+		Plan:          func(keeps func(*audit.Group) bool) audit.Plan { return plan(g, keeps) },
 		ReadsCutShort: true,
 		Results:       results(g),
 		Choices:       []figure.Choice{g.SpaceChoice(), {Name: figure.Against}, {Name: figure.Grouping}},
@@ -87,7 +87,6 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return measures(g.View(scope)) },
 	}
 	a.Review.Lessons = lessons.List
-	g.Keeps = a.Keeps
 	return a, nil
 }
 
@@ -101,7 +100,8 @@ func measures(v *cells.View) ([]audit.Measure, error) {
 }
 
 // plan is the design's own cells, then those that wait for replies, and then the judge's.
-func plan(g *cells.Grid) audit.Plan {
+func plan(g *cells.Grid, keeps func(*audit.Group) bool) audit.Plan {
+	g.Keeps = keeps
 	p := audit.Plan{Groups: g.Layout().Groups, Dropped: g.Layout().Dropped, Stages: remedies.AvoidStages(g)}
 	if g.Study.Judge == "" {
 		return p

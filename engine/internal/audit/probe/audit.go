@@ -66,7 +66,7 @@ func NewAudit[Q Question, S viewer](p *Plan[Q], parts Parts[S]) *audit.Audit {
 	set.Analyses = append(set.Analyses, omissionsResult[S](parts.Source), repliesResult[S](parts.Source))
 	parts.Review.Describe = describe
 	return &audit.Audit{
-		Plan:          func() audit.Plan { return audit.Plan{Groups: p.Groups} },
+		Plan:          func(func(*audit.Group) bool) audit.Plan { return audit.Plan{Groups: p.Groups} },
 		Results:       set,
 		Review:        parts.Review,
 		Measures:      parts.measures,

@@ -76,7 +76,7 @@ func (c *Claim) finding() audit.Finding {
 }
 
 func (c *Claim) trickFinding(show figure.Request) audit.Finding {
-	f := audit.Finding{Role: audit.Caveat, Provisional: c.Unfinished(), Headline: c.Headline}
+	f := audit.Finding{Role: audit.Caveat, Unfinished: c.Unfinished(), Headline: c.Headline}
 	f.Finding = figure.Finding{Text: "The model " + c.Trick.Text + ".", N: c.N, Example: c.Example, Show: show, Where: c.Where}
 	if c.Headline == audit.Main {
 		f.Headline = audit.Blocker

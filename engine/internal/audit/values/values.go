@@ -38,13 +38,13 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	set := results(d)
 	a := &audit.Audit{
+		Plan:          d.Plan,
 		Results:       set,
 		Review:        design.Review,
 		Words:         map[sample.Facet]string{},
 		ReadsCutShort: true,
 		ReplyTokens:   20, // a model may repeat the option after its number
 	}
-	a.Plan = func() audit.Plan { return d.Plan(a.Keeps) }
 	a.Measures = func(scope audit.Scope) ([]audit.Measure, error) {
 		v, err := set.Load(scope)
 		if err != nil {

@@ -26,7 +26,7 @@ func Live(a Analysis) Analysis {
 			if err != nil {
 				return nil, err
 			}
-			return found, markProvisional(v, found)
+			return found, markUnfinished(v, found)
 		}
 	}
 	return a
@@ -70,8 +70,8 @@ func nothingToShow(f *figure.Figure) string {
 	return "Nothing can be measured here: " + why + "."
 }
 
-// markProvisional marks all but the caveats of a model whose replies have not all come.
-func markProvisional(v *View, found []audit.Finding) error {
+// markUnfinished marks all but the caveats of a model whose replies have not all come.
+func markUnfinished(v *View, found []audit.Finding) error {
 	running := map[string]bool{}
 	for i := range found {
 		f := &found[i]
@@ -82,7 +82,7 @@ func markProvisional(v *View, found []audit.Finding) error {
 			}
 			running[f.Model] = counted.ToCome() > 0
 		}
-		f.Provisional = f.Role != audit.Caveat && (f.Provisional || running[f.Model])
+		f.Unfinished = f.Role != audit.Caveat && (f.Unfinished || running[f.Model])
 	}
 	return nil
 }

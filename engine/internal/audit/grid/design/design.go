@@ -32,7 +32,7 @@ type Design struct {
 	Review   audit.Review
 	// Layout is made on first use, for checking a study needs none.
 	Layout func() *Layout
-	// Keeps, if set before that, may turn a group away. See [audit.Audit.Keeps].
+	// Keeps, if set before that, may turn a group away. See [audit.Audit.Plan].
 	Keeps func(*audit.Group) bool
 }
 

@@ -189,7 +189,7 @@ func (w *world) alikeFindings(v *cells.View, rows []alikeRow) (findings []audit.
 		findings = append(findings, w.blocFinding(v, b, &b.all[i]))
 	}
 	for i := range findings {
-		findings[i].Provisional = b.total.Unfinished()
+		findings[i].Unfinished = b.total.Unfinished()
 	}
 	return findings, nil
 }

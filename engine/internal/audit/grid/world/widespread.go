@@ -220,7 +220,7 @@ func (w *world) drawWidespread(v *cells.View, rows []widespreadRow, _ figure.Req
 
 func (w *world) widespreadFindings(v *cells.View, rows []widespreadRow) (findings []audit.Finding, _ error) {
 	for i, r := range telling(rows, 3, 1) {
-		f := audit.Finding{Role: audit.Detail, Provisional: r.provisional, Finding: figure.Finding{
+		f := audit.Finding{Role: audit.Detail, Unfinished: r.provisional, Finding: figure.Finding{
 			Text:      fmt.Sprintf("The model gives the %s %s to %s.", r.Kind, cells.Quoted(r.Term), w.spread(&r)),
 			Supported: r.by != nil, P: r.P, N: len(w.named),
 			Measure: "share of cultures where " + r.howOften() + " have it", Effect: cells.ShareOf(r.Cultures, len(w.named)),
