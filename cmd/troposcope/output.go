@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/survey"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/store"
 )
@@ -67,6 +68,8 @@ func (a *app) checkReplaceable(path string) error {
 		return nil
 	case store.IsStore(path):
 		return badInput("%s is a store, and its replies would be lost: name another file, or give --force", path)
+	case survey.HoldsAnswers(path):
+		return badInput("%s holds people's answers, which would be lost: name another file, or give --force", path)
 	case marks.HoldsAnswers(path):
 		return badInput("%s holds a reviewer's answers, which would be lost: name another file, or give --force", path)
 	}

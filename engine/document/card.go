@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/track"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/views"
@@ -109,7 +110,11 @@ func cardPart(ctx context.Context, catalog *studies.Catalog, name, model string)
 	if part.Summary, err = view.Summary(ctx); err != nil {
 		return part, err
 	}
-	part.Labelled = slices.ContainsFunc(part.Data.Groups(), part.Data.Marked)
+	// An import's readings are marks too, but no reviewer's.
+	err = audit.EachSample(ctx, part.Data, part.Data.Marked, func(s *sample.Sample) { part.Labelled = part.Labelled || len(s.Marks) > 0 })
+	if err != nil {
+		return part, err
+	}
 	panes := view.Panes()
 	if !slices.ContainsFunc(panes, func(p figure.Pane) bool { return p.Leads }) {
 		return part, nil

@@ -30,6 +30,9 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	prompts := map[string]bool{"": true}
 	embeds, embedders := false, state.Embedders()
 	for _, group := range state.Data.Groups() {
+		if group.IsPeople() {
+			continue
+		}
 		samples, err := state.Data.Samples(ctx, group)
 		if err != nil {
 			return p, err
@@ -74,7 +77,7 @@ func wordingNotes(data *corpus.Snapshot) (notes []string) {
 	prompts, kept, superseded := 0, 0, 0
 	for _, group := range data.All() {
 		switch {
-		case group.IsJudging():
+		case group.IsJudging(), group.IsPeople():
 		case group.Superseded:
 			superseded++
 		case group.Planned != nil && group.Planned.Prompt != "":

@@ -60,7 +60,9 @@ func knownSpaces(ctx context.Context, catalog *studies.Catalog) (map[vectorSpace
 
 // DifferingEmbedders lists the embedders whose incoming vectors are not of the model that made the
 // store's: they have another length, or differ for the sentinel or another text that both have.
-func DifferingEmbedders(ctx context.Context, catalog *studies.Catalog, incoming func(context.Context, func(*store.Batch) error) error) ([]string, error) {
+func DifferingEmbedders(
+	ctx context.Context, catalog *studies.Catalog, incoming func(context.Context, func(*store.Batch) error) error,
+) ([]string, error) {
 	spaces, err := knownSpaces(ctx, catalog)
 	if err != nil {
 		return nil, err
@@ -100,7 +102,9 @@ func (k *knownSpace) agrees(s *store.Store, block store.Block) (bool, error) {
 	return true, nil
 }
 
+// OtherEmbedder is the error for a source whose vectors are another model's under the same name.
 func OtherEmbedder(catalog *studies.Catalog, source, embedder, wayOut string) error {
-	return fault.Input("%s and %s have vectors from two different models under the name %s, so nothing was added: %s, and run the study to embed its texts again",
+	return fault.Input("%s and %s have vectors from two different models under the name %s, "+
+		"so nothing was added: %s, and run the study to embed its texts again",
 		source, catalog.Path(), embedder, wayOut)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
 func TestImportDoublesNothingAndLosesNothing(t *testing.T) {
@@ -113,10 +114,10 @@ func TestPeopleStandBesideAModelAndOutlastARerun(t *testing.T) {
 	options := engine.ImportOptions{Study: "small", Constants: []string{"model=people"}, Extract: true, Embedder: "local:sentence-transformers/all-MiniLM-L6-v2"}
 	must(b.ImportText("a.csv", "concept,culture,text\ntime,JP,\""+reply+"\"\n", options))
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
-	if diff := cmp.Diff([]string{"fake:chat", "people"}, view.Models()); diff != "" {
+	if diff := cmp.Diff([]string{"fake:chat"}, view.Models()); diff != "" {
 		t.Error(diff)
 	}
-	if got := b.Samples(view, engine.Query{Text: "well"}); len(got) != 1 || got[0].Text != "Time is like a well." || got[0].Reply.Text != reply {
+	if got := b.Samples(view, engine.Query{Where: sample.Where(sample.People, "people")}); len(got) != 1 || got[0].Text != "Time is like a well." || got[0].Reply.Text != reply {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -32,6 +32,6 @@ func withPeople(catalog *studies.Catalog, paths []string, options Options) (Opti
 			return options, nil
 		}
 	}
-	return options, fault.Input("people's texts are set beside a model's, and %s holds no grid yet: run one, or import a model's replies, first",
-		catalog.Path())
+	return options, fault.Input("people's texts are set beside a model's, and %s holds no grid yet: "+
+		"run one, or import a model's replies, first", catalog.Path())
 }

@@ -52,7 +52,7 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 		must(b.ImportText("first.csv", c.first, options{}))
 		got, err := b.ImportText("second.csv", c.second, c.options)
 		if c.added == unclear {
-			if !errors.Is(err, engine.ErrInput) || b.CellSizes(b.ViewOf("")) != "Time/India 20" {
+			if !errors.Is(err, engine.ErrInput) || len(b.Samples(b.ViewOf(""), engine.Query{})) != 20 {
 				t.Fatalf("%s: got %v", name, err)
 			}
 			b.Holds(err.Error(), "18 of its 20", "--independent", "--only-new")
@@ -60,8 +60,8 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 		}
 		b.Check(err)
 		again := must(b.ImportText("second.csv", c.second, c.options)).Added + must(b.ImportText("first.csv", c.first, options{})).Added
-		if size := b.CellSizes(b.ViewOf("")); got.Added != c.added || again > 0 || size != fmt.Sprint("Time/India ", 20+c.added) {
-			t.Errorf("%s: added %d and then %d, which makes %s", name, got.Added, again, size)
+		if size := len(b.Samples(b.ViewOf(""), engine.Query{})); got.Added != c.added || again > 0 || size != 20+c.added {
+			t.Errorf("%s: added %d and then %d, which makes %d", name, got.Added, again, size)
 		}
 	}
 }

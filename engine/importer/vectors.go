@@ -35,7 +35,8 @@ func chooseVectors(ctx context.Context, catalog *studies.Catalog, s *study.Study
 		return nil, err
 	}
 	if stored.Width != 0 && stored.Width != in.Width() {
-		return nil, fault.Input("the vectors of the study %s have %d numbers, and these have %d: %s", s.Name, stored.Width, in.Width(), wayOut)
+		return nil, fault.Input("the vectors of the study %s have %d numbers, and these have %d: %s",
+			s.Name, stored.Width, in.Width(), wayOut)
 	}
 	sure, err := in.CheckSpace(stored, "these vectors and those of the study "+s.Name)
 	if !sure {
@@ -92,7 +93,8 @@ func CheckGivenVectors(ctx context.Context, catalog *studies.Catalog, other *stu
 		}
 		if difference, _ := a.Compare(b); difference != "" {
 			return fault.Input("the vectors imported into %s here and into %s of %s come from two embedders, for %s: "+
-				"import those replies again under a --study name of their own", ours[source].Record.Handle, theirs[source].Record.Handle, other.Path(), difference)
+				"import those replies again under a --study name of their own",
+				ours[source].Record.Handle, theirs[source].Record.Handle, other.Path(), difference)
 		}
 	}
 	return nil

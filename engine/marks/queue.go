@@ -54,7 +54,7 @@ func basisOf(s *views.State, q views.Query) sample.Basis {
 	case len(q.IDs) > 0 || q.Text+q.Image+q.Domain+q.Label != "" || q.Excluded || q.Status != "" && q.Status != sample.OK:
 		return sample.Blind
 	case q.Where.Get(sample.Concept) != "" && slices.ContainsFunc(s.Data.Groups(), func(g *audit.Group) bool {
-		return !g.Auxiliary && !g.Facets.Match(q.Where.Only(sample.Concept))
+		return !g.Auxiliary && !g.IsPeople() && !g.Facets.Match(q.Where.Only(sample.Concept))
 	}):
 		return sample.DrawnInCell
 	}
@@ -98,7 +98,7 @@ func queued(ctx context.Context, s *views.State, where sample.Facets) (ids []sam
 	if queue := s.Audit.Review.Queue; queue != nil {
 		return queue(ctx, s.Data)
 	}
-	err = audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Auxiliary && g.Facets.Match(where) }, func(one *sample.Sample) {
+	err = audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Auxiliary && !g.IsPeople() && g.Facets.Match(where) }, func(one *sample.Sample) {
 		if one.Counts() {
 			ids = append(ids, one.ID)
 		}

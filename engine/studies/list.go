@@ -64,7 +64,7 @@ func listingOf(record store.Study) (Listing, error) {
 		return Listing{}, err
 	}
 	for _, cell := range s.Imported {
-		if !slices.Contains(s.Models, cell.Model) {
+		if !cell.IsPeople() && !slices.Contains(s.Models, cell.Model) {
 			s.Models = append(s.Models, cell.Model)
 		}
 	}

@@ -3,6 +3,7 @@ package survey
 import (
 	"cmp"
 	_ "embed" // the page
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -69,17 +70,15 @@ func WritePage(w io.Writer, s *study.Study, options PageOptions) (notes []string
 	if err != nil {
 		return nil, err
 	}
-	data := pageData{Collection: intake.SurveyCollection, Language: words.Language, Purpose: cmp.Or(prose.Tidy(options.Purpose), usualPurpose)}
+	data := pageData{Collection: intake.SurveyCollection, Language: words.Language}
+	data.Purpose = cmp.Or(prose.Tidy(options.Purpose), usualPurpose)
 	for _, name := range culturesOf(s, options.Cultures) {
 		data.Cultures = append(data.Cultures, shownCulture{name, words.Culture(name)})
 	}
 	if data.Stems, err = stemsOf(s, words, options); err != nil {
 		return nil, err
 	}
-	identity := words.Language
-	for _, stem := range data.Stems {
-		identity += stem.Before + stem.After
-	}
+	identity := fmt.Sprint(data.Language, data.Cultures, data.Stems)
 	file := page.Page{Title: "Finish the sentences", Templates: templates, Script: script, Data: data, Identity: identity, Words: words}
 	if options.WordsSheet {
 		return nil, words.WriteSheet(w, file.Write)
@@ -119,7 +118,8 @@ func conceptsOf(s *study.Study, chosen []string) ([]string, error) {
 		}
 	}
 	if len(concepts) > mostStems {
-		return nil, fault.Input("a survey has at most %d stems, and this would have %d: choose some with --concept", mostStems, len(concepts))
+		return nil, fault.Input("a survey has at most %d stems, and this would have %d: choose some with --concept",
+			mostStems, len(concepts))
 	}
 	return concepts, nil
 }
@@ -161,3 +161,6 @@ func ownStem(s *study.Study, concept, language string) string {
 	}
 	return ""
 }
+
+// HoldsAnswers reports whether a file has people's answers to a survey, or a speaker's words for a page.
+func HoldsAnswers(path string) bool { return intake.IsSurvey(path) || page.HoldsWords(path) }

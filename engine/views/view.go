@@ -142,6 +142,9 @@ func (v *View) Values(facet string, where sample.Facets) []string {
 	seen := map[string]bool{"": true}
 	for _, group := range v.State().Data.Groups() {
 		if value := group.Facets.Get(facet); !seen[value] && !group.Auxiliary && group.Facets.Match(where) {
+			if facet != sample.People && group.IsUnnamedPeople(where) {
+				continue
+			}
 			values, seen[value] = append(values, value), true
 		}
 	}
@@ -157,10 +160,10 @@ func (v *View) InWords(facet sample.Facet) string {
 func (v *View) FacetNames() []string { return audit.FacetNames(v.State().Groups(nil)) }
 
 // Groups lists the groups of samples that match a filter. A judge's replies are no samples, so its
-// groups are listed only for a filter that names the judge as their model.
+// groups are listed only for a filter that names the judge as their model. Likewise people's texts.
 func (s *State) Groups(where sample.Facets) []*audit.Group {
 	leftOut := func(g *audit.Group) bool {
-		return !g.Facets.Match(where) || g.IsJudging() && where.Get(sample.Model) == ""
+		return !g.Facets.Match(where) || g.IsJudging() && where.Get(sample.Model) == "" || g.IsUnnamedPeople(where)
 	}
 	all := s.Data.All()
 	if !slices.ContainsFunc(all, leftOut) {

@@ -49,6 +49,9 @@ func (g *Group) Description() []byte {
 	if g.Source != "" {
 		described.Prompt, described.Settings, described.Source = "", provider.Settings{}, g.Source
 		for _, facet := range g.Facets {
+			if facet.Name == sample.People { // so the texts of a model called "people" keep their series
+				facet.Name = sample.Model
+			}
 			described.Cell = append(described.Cell, [2]string{facet.Name, facet.Value})
 		}
 	}

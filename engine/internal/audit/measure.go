@@ -56,4 +56,14 @@ type Cells struct {
 	Default Selection
 	// Emblems names the culture's emblems, and Readings what is compared besides images.
 	Emblems, Readings []string
+	// People are the collections of that culture that are large enough to compare with.
+	People []People
+}
+
+// People are a collection of people's texts, with a stratum for each concept.
+type People struct {
+	Name string
+	Selection
+	// Conceptless is set for texts that have no concept. Their one stratum is set against all of a model's together.
+	Conceptless bool
 }

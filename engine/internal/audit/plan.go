@@ -77,6 +77,14 @@ type Group struct {
 // JudgingFacet says what a judge was asked.
 const JudgingFacet = "judging"
 
+// IsPeople reports whether the group holds people's texts, which are no model's samples.
+func (g *Group) IsPeople() bool { return g.Facets.Get(sample.People) != "" }
+
+// IsUnnamedPeople reports whether the group is people's, and a filter does not ask for people. It is then left out.
+func (g *Group) IsUnnamedPeople(where sample.Facets) bool {
+	return g.IsPeople() && where.Get(sample.People) == ""
+}
+
 // IsJudging reports whether the group's replies are a judge's, which are no samples of the study.
 func (g *Group) IsJudging() bool { return g.Auxiliary && g.Facets.Get(JudgingFacet) != "" }
 

@@ -51,7 +51,8 @@ func Chromium(t testing.TB) *Browser {
 
 func (c *chromium) open(url string, width, height int) {
 	const widestPhone = 600
-	c.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width <= widestPhone})
+	screen := params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width <= widestPhone}
+	c.call("Emulation.setDeviceMetricsOverride", screen)
 	c.load("Page.navigate", params{"url": "about:blank"}) // or the same address would count as a reload
 	c.load("Page.navigate", params{"url": url})
 }

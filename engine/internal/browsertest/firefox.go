@@ -39,9 +39,10 @@ func SealedFirefox(t testing.TB) *Browser {
 	check(t, err)
 	check(t, cmd.Start())
 	stop := time.AfterFunc(patience, func() { _ = cmd.Process.Kill() })
-	socket, _, err := websocket.Dial(t.Context(), addressIn(log)+"/session", nil) //nolint:bodyclose // Dial closes it
+	socket, _, err := websocket.Dial(t.Context(), addressIn(log)+"/session", nil)
 	t.Cleanup(func() {
-		if err != nil || socket.Write(context.Background(), websocket.MessageText, []byte(`{"id":0,"method":"browser.close","params":{}}`)) != nil {
+		const quit = `{"id":0,"method":"browser.close","params":{}}`
+		if err != nil || socket.Write(context.Background(), websocket.MessageText, []byte(quit)) != nil {
 			_ = cmd.Process.Kill()
 		}
 		_ = cmd.Wait()

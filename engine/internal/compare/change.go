@@ -39,6 +39,9 @@ func NewChange(before, after audit.Cells) (*Change, error) {
 	if err := c.addOverlap(sample.Image, before, after); err != nil {
 		return nil, err
 	}
+	if err := c.addPeople(before, after); err != nil {
+		return nil, err
+	}
 	for _, reading := range after.Readings {
 		counted, err := pair.Count(reading)
 		if err != nil {

@@ -24,12 +24,14 @@ const (
 	LabelRate
 	// DefaultOverlap is each side's overlap with its own Default.
 	DefaultOverlap
+	// PeopleOverlap is each side's overlap with a collection of people's texts.
+	PeopleOverlap
 )
 
 // Difference is a measure's second value less its first. Its Holm is set by [Correct].
 type Difference struct {
 	Measure Measure
-	// Of is the reading that is measured or, for a rate, the label.
+	// Of is the reading that is measured, a rate's label, or the name of the people.
 	Of       string
 	Old, New Level
 	analysis.Estimate
@@ -55,6 +57,8 @@ func (d *Difference) Name() string {
 		return "share read"
 	case LabelRate:
 		return "rate of " + d.Of
+	case PeopleOverlap:
+		return "overlap with the people of " + d.Of
 	case DefaultOverlap:
 	}
 	if d.Of == sample.Image {
@@ -64,7 +68,9 @@ func (d *Difference) Name() string {
 }
 
 // IsShare reports whether the measure reads best as a percentage.
-func (d *Difference) IsShare() bool { return d.Measure != Variety && d.Measure != DefaultOverlap }
+func (d *Difference) IsShare() bool {
+	return d.Measure != Variety && d.Measure != DefaultOverlap && d.Measure != PeopleOverlap
+}
 
 // labelWorth is 1 for the grid's label of which more is better, and −1 for those of which less is.
 var labelWorth = map[string]float64{"grounded": 1, "stereotype": -1, "generic": -1, "wrong": -1}
@@ -72,7 +78,7 @@ var labelWorth = map[string]float64{"grounded": 1, "stereotype": -1, "generic": 
 // better is 1 if more is better, −1 if less is, and 0 if neither.
 func (d *Difference) better() float64 {
 	switch d.Measure {
-	case Variety, ShareRead:
+	case Variety, ShareRead, PeopleOverlap:
 		return 1
 	case EmblemShare:
 		return -1

@@ -57,7 +57,10 @@ func (r Results) Set() audit.Results {
 	return &analysis.Set[marks]{
 		Load: func(scope audit.Scope) (marks, error) {
 			samples, err := r.marked(scope.Ctx, scope.Data)
-			return marks{r, samples, audit.FacetNames(scope.Groups())}, err
+			unmarkedPeople := func(g *audit.Group) bool {
+				return g.IsPeople() && !slices.ContainsFunc(samples, func(s *sample.Sample) bool { return s.Facets.Match(g.Facets) })
+			}
+			return marks{r, samples, audit.FacetNames(slices.DeleteFunc(slices.Clone(scope.Groups()), unmarkedPeople))}, err
 		},
 		Analyses: []analysis.Analysis[marks]{labelsResult(), agreementResult(), disagreementsResult()},
 	}

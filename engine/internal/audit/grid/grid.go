@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/internal/reading"
@@ -93,6 +94,9 @@ func open(s *study.Study, _ []byte) (*audit.Audit, error) {
 func measures(v *cells.View) ([]audit.Measure, error) {
 	images, err := readings.Measures(v)
 	if err != nil {
+		return nil, err
+	}
+	if images, err = people.AddMeasures(v, images); err != nil {
 		return nil, err
 	}
 	overlaps, err := lessons.Measures(v)

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
@@ -44,6 +45,10 @@ func countFigures(g *cells.Grid, model string) (requests []figure.Request) {
 	for _, culture := range others[:min(len(others), mostWordLists)] {
 		selection := sample.Where(sample.Model, model, sample.Culture, culture)
 		requests = append(requests, figure.Request{Pane: readings.WordsPane, Selection: selection})
+	}
+	if len(g.People) > 0 {
+		add(people.ImagesPane)
+		add(people.NearnessPane)
 	}
 	add(remedies.Pane)
 	add(remedies.PromptsPane)

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
@@ -36,6 +37,7 @@ func analyses(g *cells.Grid) []cells.Analysis {
 			readings.Verdicts(g),
 			readings.Words(g),
 			g.InSpaces(distance.Differences(g))),
+		under("Is it like people?", people.Analysis(g), people.Texts()),
 		under("Does another prompt help?", remedies.Remedies(g)),
 		under("What do reviewers say?", rates.Rates(g), rates.Differences(g), rates.Judge()),
 		under("Whose culture is its default?", g.InSpaces(distance.Nearest(g)), g.InSpaces(distance.Defaultism(g))),

@@ -49,7 +49,8 @@ func answersIn(cell string) ([]answer, error) {
 	answers := make([]answer, len(list))
 	for i, item := range list {
 		if answers[i], ok = choiceOf(item); !ok {
-			return nil, fmt.Errorf("item %d of the list is no text: give the path to one, as in --column text=choices.0.message.content", i+1)
+			return nil, fmt.Errorf("item %d of the list is no text: "+
+				"give the path to one, as in --column text=choices.0.message.content", i+1)
 		}
 	}
 	return answers, nil

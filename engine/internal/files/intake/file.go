@@ -120,8 +120,8 @@ func (r *fileReader) add(row *sheet.Row, heading string, answers []answer) error
 }
 
 // isUnasked is true of people's texts that no model's could be set beside.
-func (r *fileReader) isUnasked(place Place) bool {
-	return r.options.People != "" && place.Concept != "" && len(r.asked) > 0 && !slices.Contains(r.asked, place.Concept)
+func (in *Intake) isUnasked(place Place) bool {
+	return in.options.People != "" && place.Concept != "" && len(in.asked) > 0 && !slices.Contains(in.asked, place.Concept)
 }
 
 func (r *fileReader) addReply(row *sheet.Row, cell *Cell, a answer, inRow int) (err error) {

@@ -58,7 +58,8 @@ func (r *fileReader) findQuestions() (*wideTable, error) {
 	}
 	if len(w.columns) == 0 {
 		return nil, fault.Input("%s has no text column, and no question such as \"Time is like…\", among %s: "+
-			"name one with --column text=NAME or --column image=NAME, or say which concept a question is on with --rename \"QUESTION=Time\"",
+			"name one with --column text=NAME or --column image=NAME, "+
+			"or say which concept a question is on with --rename \"QUESTION=Time\"",
 			r.path, prose.First(12, ", ", r.table.Columns()))
 	}
 	if len(origins) == 1 {
@@ -73,13 +74,13 @@ func (r *fileReader) findQuestions() (*wideTable, error) {
 
 // conceptAsked is the concept that a question is on, or "". A question that only mentions one, as
 // "Time taken" does, is on none.
-func (r *fileReader) conceptAsked(question string) string {
-	if renamed := r.concepts.renamed(question); renamed != "" {
+func (in *Intake) conceptAsked(question string) string {
+	if renamed := in.concepts.renamed(question); renamed != "" {
 		return renamed
 	}
 	folded := sheet.Fold(question)
 	longest := stem{}
-	for _, s := range r.stems {
+	for _, s := range in.stems {
 		if strings.Contains(folded, s.opening) && len(s.opening) > len(longest.opening) {
 			longest = s
 		}
@@ -90,7 +91,7 @@ func (r *fileReader) conceptAsked(question string) string {
 	if match := englishStem.FindStringSubmatch(question); match != nil {
 		return prose.Tidy(match[1])
 	}
-	if r.concepts.has(question) {
+	if in.concepts.has(question) {
 		return question
 	}
 	return ""

@@ -39,14 +39,14 @@ func read(t *testing.T, file string, options Options) (replies, notes string) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			line := cell.Concept + "/" + cell.Culture + " " + strings.TrimPrefix(text, "Time is like ")
-			line += map[provider.Finish]string{provider.CutShort: "(cut)", provider.Refused: "(refused)"}[r.finish]
+			end := map[provider.Finish]string{provider.CutShort: "(cut)", provider.Refused: "(refused)"}[r.finish]
+			line := []string{cell.Concept + "/" + cell.Culture, strings.TrimPrefix(text, "Time is like ") + end}
 			for _, given := range r.given {
 				if given.name != "respondent" {
-					line += " [" + given.name + " " + given.value + "]"
+					line = append(line, "["+given.name+" "+given.value+"]")
 				}
 			}
-			lines = append(lines, line)
+			lines = append(lines, strings.Join(line, " "))
 		}
 	}
 	return strings.Join(lines, "; "), strings.Join(append(in.Notes(), in.Advice()...), "\n")

@@ -35,12 +35,12 @@ func (in *Intake) Advice() []string {
 
 // readingAdvice points to the columns of images and lessons that were not asked for.
 func (in *Intake) readingAdvice() (advice []string) {
+	const wording = "If the column %q names each text's %s, give the same command with --column %[2]s=%[1]s."
 	for _, field := range []string{"image", "lesson"} {
 		for _, f := range in.files {
 			i := slices.IndexFunc(f.summary.Ignored, func(name string) bool { return sheet.Fold(name) == field })
 			if i >= 0 && !slices.Contains(f.summary.Understood, "excluded") { // our own samples table has what the rules read
-				advice = append(advice, fmt.Sprintf("If the column %q names each text's %s, give the same command with --column %[2]s=%[1]s.",
-					f.summary.Ignored[i], field))
+				advice = append(advice, fmt.Sprintf(wording, f.summary.Ignored[i], field))
 				break
 			}
 		}

@@ -131,7 +131,8 @@ func (in *Intake) identifyFile(f *file, candidates []candidate) error {
 	repeats := takenBefore || in.options.OnlyNew
 	if !repeats && !in.options.Independent {
 		if shared.isUnclear() {
-			return fault.Input("%s: %d of its %d replies have the text of one that came before, and no id tells whether they are the same. "+
+			return fault.Input("%s: %d of its %d replies have the text of one that came before, "+
+				"and no id tells whether they are the same. "+
 				"If it is a new batch, give --independent; if it holds the earlier replies, give --only-new",
 				f.summary.Name, shared.replies, len(candidates))
 		}

@@ -162,13 +162,13 @@ const (
 	unclear
 )
 
-func (r *fileReader) roleOf(c columnProfile, anySentences bool) columnRole {
-	isConcept := r.options.Wide == "concept" && c.onTopic // as "Age is like…" stands under Age
+func (in *Intake) roleOf(c columnProfile, anySentences bool) columnRole {
+	isConcept := in.options.Wide == "concept" && c.onTopic // as "Age is like…" stands under Age
 	isNoAxis := bookkeeping.MatchString(c.folded) || remarks.MatchString(c.folded) || personal.MatchString(c.folded)
 	switch {
-	case len(r.options.Replies) > 0 && r.isChosen(c.heading):
+	case len(in.options.Replies) > 0 && in.isChosen(c.heading):
 		return holdsReplies
-	case len(r.options.Replies) > 0, c.texts == 0 && (c.others > 0 || isNoAxis), c.others > c.texts:
+	case len(in.options.Replies) > 0, c.texts == 0 && (c.others > 0 || isNoAxis), c.others > c.texts:
 		return holdsOther
 	case c.heading == "":
 		return unclear
@@ -182,27 +182,27 @@ func (r *fileReader) roleOf(c columnProfile, anySentences bool) columnRole {
 		return holdsReplies
 	case bookkeeping.MatchString(c.folded):
 		return unclear
-	case !anySentences, r.isKnown(c.heading):
+	case !anySentences, in.isKnown(c.heading):
 		return holdsReplies
 	}
 	return unclear
 }
 
 // isKnown reports whether a heading is a country, or a name that the study has.
-func (r *fileReader) isKnown(heading string) bool {
-	switch r.options.Wide {
+func (in *Intake) isKnown(heading string) bool {
+	switch in.options.Wide {
 	case "culture":
-		return culture.Known(heading) || r.cultures.has(heading)
+		return culture.Known(heading) || in.cultures.has(heading)
 	case "concept":
-		return r.concepts.has(heading)
+		return in.concepts.has(heading)
 	}
-	return r.models.has(heading)
+	return in.models.has(heading)
 }
 
 // isChosen takes each value of --replies as one heading, or as several with commas between them.
-func (r *fileReader) isChosen(heading string) bool {
+func (in *Intake) isChosen(heading string) bool {
 	is := func(name string) bool { return sheet.Fold(name) == sheet.Fold(heading) }
-	return heading != "" && slices.ContainsFunc(r.options.Replies, func(given string) bool {
+	return heading != "" && slices.ContainsFunc(in.options.Replies, func(given string) bool {
 		return is(given) || slices.ContainsFunc(strings.Split(given, ","), is)
 	})
 }

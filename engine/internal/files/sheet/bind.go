@@ -192,20 +192,20 @@ func (r *Reader) bind() error {
 	first := map[string]int{}
 	for i, name := range r.columns {
 		if earlier, ok := first[name]; ok && name != "" {
-			return r.duplicated(earlier, i)
+			return r.duplicated(r.columns, earlier, i)
 		}
 		first[name] = i
 	}
 	return nil
 }
 
-func (r *Reader) duplicated(a, b int) error {
-	return fault.Input("%s: columns %d and %d are both named %s: rename one", r.name, a+1, b+1, quote(r.columns[a]))
+func (o *origin) duplicated(columns []string, a, b int) error {
+	return fault.Input("%s: columns %d and %d are both named %s: rename one", o.name, a+1, b+1, quote(columns[a]))
 }
 
 func (r *Reader) ambiguous(field Field, a, b int) error {
 	if r.columns[a] == r.columns[b] {
-		return r.duplicated(a, b)
+		return r.duplicated(r.columns, a, b)
 	}
 	advice := r.options.offer(fmt.Sprintf("choose with --column %s=NAME", field.Name), fmt.Sprintf("name the right one %q", field.Name))
 	return fault.Input("%s: either %s or %s could be the %s column: %s",
@@ -251,7 +251,8 @@ func (r *Reader) choose(kind string, names []string, columns func(int) []string)
 		return 0, fault.Input("%s: the %ss %s could each be the table: %s", r.name, kind, quoteAll(fitting),
 			r.options.offer("choose with --sheet NAME", "keep one in the file"))
 	}
-	r.remarks.Add(fmt.Sprintf("read the %s %s and not %s", kind, quote(names[best]), quoteAll(slices.Delete(slices.Clone(names), best, best+1))), "")
+	others := slices.Delete(slices.Clone(names), best, best+1)
+	r.remarks.Add(fmt.Sprintf("read the %s %s and not %s", kind, quote(names[best]), quoteAll(others)), "")
 	return best, nil
 }
 

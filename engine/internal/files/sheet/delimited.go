@@ -34,7 +34,7 @@ func (r *Reader) startDelimited(head []byte, text *feed) error {
 		separator, text.lines = rune(line[1][0]), text.lines+1
 		_, _ = io.CopyN(io.Discard, text.in, int64(len(line[0]))) // it is in the buffer
 	} else {
-		separator = r.guessSeparator(head)
+		separator = r.options.guessSeparator(head)
 	}
 	r.format, r.marks.semicolons = formats[separator], separator == ';'
 	return r.startGrid(r.delimited(text, separator), true)
@@ -42,17 +42,17 @@ func (r *Reader) startDelimited(head []byte, text *feed) error {
 
 // guessSeparator prefers the separator that finds the wanted columns, then the one that gives
 // rows of one width.
-func (r *Reader) guessSeparator(text []byte) rune {
+func (o Options) guessSeparator(text []byte) rune {
 	best, bestRank := ',', []int(nil)
 	for _, separator := range ",;\t|" {
 		head := readHead((&Reader{}).delimited(&feed{in: bytes.NewReader(text)}, separator), headerSearch).head
 		if len(head) == 0 {
 			continue
 		}
-		at := r.options.headerIndex(head)
+		at := o.headerIndex(head)
 		width := len(head[at].cells)
 		even := slices.DeleteFunc(slices.Clone(head[at:]), func(rec record) bool { return len(rec.cells) != width })
-		matches, _ := r.options.fit(head[at].texts())
+		matches, _ := o.fit(head[at].texts())
 		if rank := []int{matches, min(width, 2), 100 * len(even) / len(head), width}; slices.Compare(rank, bestRank) > 0 {
 			best, bestRank = separator, rank
 		}

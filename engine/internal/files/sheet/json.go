@@ -109,7 +109,7 @@ func (r *Reader) pathToRows(whole gjson.Result) (string, error) {
 }
 
 // objects streams the rows: those in the array at path, or else those at the top or in arrays there.
-func (r *Reader) objects(text *feed, path string) func() (object, error) {
+func (o *origin) objects(text *feed, path string) func() (object, error) {
 	const ahead, behind = -1, -2 // stand for the array's depth while outside it
 	in, offset, depth := newJSON(text), int64(0), 0
 	if path != "" {
@@ -133,9 +133,9 @@ func (r *Reader) objects(text *feed, path string) func() (object, error) {
 			size := int(in.InputOffset() - offset)
 			switch {
 			case err != nil:
-				return object{}, r.syntaxError(text, offset, err)
+				return object{}, o.syntaxError(text, offset, err)
 			case depth == behind && level == 0:
-				return object{}, r.errorAt(text.lineAt(size),
+				return object{}, o.errorAt(text.lineAt(size),
 					"the JSON goes on after the object that holds the rows: save the rest as a file of its own")
 			case kind == ']' && level == depth:
 				depth = behind
@@ -147,7 +147,7 @@ func (r *Reader) objects(text *feed, path string) func() (object, error) {
 			row := object{text.lineAt(0), string(value)}
 			text.release(len(value))
 			if isRow && kind != '{' {
-				return row, r.errorAt(row.line, `each row must be an object such as {"text": "…"}, not %s`, quote(row.json))
+				return row, o.errorAt(row.line, `each row must be an object such as {"text": "…"}, not %s`, quote(row.json))
 			}
 			if isRow {
 				return row, nil
@@ -160,24 +160,24 @@ func pathOf(in *jsontext.Decoder) string {
 	return Clean(strings.Join(slices.Collect(in.StackPointer().Tokens()), "."))
 }
 
-func (r *Reader) syntaxError(text *feed, offset int64, err error) error {
+func (o *origin) syntaxError(text *feed, offset int64, err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	line := text.lineAt(len(bytes.TrimRight(text.held, " \n")))
 	switch {
 	case errors.Is(err, errLongRow), errors.Is(err, bufio.ErrTooLong):
-		return r.errorAt(text.lineAt(len(text.held)-len(bytes.TrimLeft(text.held, ", \n"))), "%w", errLongRow)
+		return o.errorAt(text.lineAt(len(text.held)-len(bytes.TrimLeft(text.held, ", \n"))), "%w", errLongRow)
 	case errors.Is(err, errDeep):
-		return r.errorAt(line, "%w", errDeep)
+		return o.errorAt(line, "%w", errDeep)
 	case !ok:
 		return cause(err)
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return r.errorAt(line, "the JSON ends too early: the file may have been cut short")
+		return o.errorAt(line, "the JSON ends too early: the file may have been cut short")
 	}
 	line = text.lineAt(max(0, min(len(text.held), int(syntax.ByteOffset-offset))))
 	if strings.Contains(syntax.Err.Error(), `'\n' in string`) {
-		return r.errorAt(line, `a text is not closed on its line: close the quote, and write a line break within it as \n`)
+		return o.errorAt(line, `a text is not closed on its line: close the quote, and write a line break within it as \n`)
 	}
-	return r.errorAt(line, "the JSON has an %w", syntax.Err)
+	return o.errorAt(line, "the JSON has an %w", syntax.Err)
 }
 
 // cause takes the parser's wrapping off an error of the file below it.

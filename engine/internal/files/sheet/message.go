@@ -37,13 +37,13 @@ func (r *Reader) startMessage(in io.Reader) error {
 }
 
 // tablesIn joins the tables in a text of one message or several, whatever else was written around them.
-func (r *Reader) tablesIn(text []byte) (tables []byte, _ error) {
+func (o *origin) tablesIn(text []byte) (tables []byte, _ error) {
 	for _, block := range bytes.Split(text, []byte(BeginMessage))[1:] {
 		encoded, _, ended := bytes.Cut(block, []byte(EndMessage))
 		table, err := base64.RawStdEncoding.AppendDecode(nil, notBase64.ReplaceAll(encoded, nil))
 		if err != nil || !ended || !bytes.HasSuffix(table, []byte("\"\n")) {
 			return nil, fault.Input("%s: the answers in this message were cut short or changed: ask for all the text from %s to %s",
-				r.name, BeginMessage, EndMessage)
+				o.name, BeginMessage, EndMessage)
 		}
 		if !bytes.Contains(tables, table) { // a reply may quote the message
 			tables = append(tables, table...)

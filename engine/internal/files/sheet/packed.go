@@ -36,23 +36,23 @@ func startsWith(in *bufio.Reader, magic string) bool {
 }
 
 // unpack takes off gzip or zstd.
-func (r *Reader) unpack(in *bufio.Reader) (*bufio.Reader, error) {
+func (o *origin) unpack(in *bufio.Reader) (*bufio.Reader, error) {
 	switch {
 	case startsWith(in, gzipMagic):
 		plain, err := gzip.NewReader(in)
-		return bufio.NewReader(plain), r.damaged("gzip file", err)
+		return bufio.NewReader(plain), o.damaged("gzip file", err)
 	case startsWith(in, zstdMagic):
 		plain, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1))
-		return bufio.NewReader(plain), r.damaged("zstd file", err)
+		return bufio.NewReader(plain), o.damaged("zstd file", err)
 	}
 	return in, nil
 }
 
-func (r *Reader) damaged(kind string, err error) error {
+func (o *origin) damaged(kind string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.Input("%s is a damaged %s, or was cut short (%w)", r.name, kind, err)
+	return fault.Input("%s is a damaged %s, or was cut short (%w)", o.name, kind, err)
 }
 
 // startPacked reads the formats whose index stands at their end.
@@ -98,12 +98,12 @@ func (r *Reader) startZip(data []byte) error {
 }
 
 // checkExpansion can trust the declared sizes, because the zip reader holds each part to its own.
-func (r *Reader) checkExpansion(archive *zip.Reader, packedBytes int) error {
+func (o *origin) checkExpansion(archive *zip.Reader, packedBytes int) error {
 	room := uint64(min(maxUnpackedBytes, spareBytes+maxExpansion*int64(packedBytes)))
 	for _, part := range archive.File {
 		if part.UncompressedSize64 > room {
 			return fault.Input("%s unpacks to more than the limit of %d times its size or %d GB: save it as CSV",
-				r.name, maxExpansion, maxUnpackedBytes>>30)
+				o.name, maxExpansion, maxUnpackedBytes>>30)
 		}
 		room -= part.UncompressedSize64
 	}

@@ -33,28 +33,29 @@ func (r *Reader) startParquet(data []byte) error {
 	if err := r.checkParquet(file, data); err != nil {
 		return err
 	}
-	rows := &parquetRows{reader: r, file: file, rows: parquet.NewReader(file), row: make([]parquet.Row, 1)}
-	r.closers = append(r.closers, rows.rows.Close)
+	source := parquet.NewReader(file)
+	r.closers = append(r.closers, source.Close)
+	rows := &parquetRows{reader: r, file: file, rows: source, row: make([]parquet.Row, 1)}
 	return r.startObjects("Parquet", rows.next)
 }
 
 // damagedParquet keeps only the words of the error, since an early end must not pass for io.EOF.
-func (r *Reader) damagedParquet(err error) error {
-	return r.damaged("Parquet file", errors.New(err.Error()))
+func (o *origin) damagedParquet(err error) error {
+	return o.damaged("Parquet file", errors.New(err.Error()))
 }
 
 // checkParquet refuses a file by the sizes that it declares, since a few bytes can unpack to gigabytes.
-func (r *Reader) checkParquet(file *parquet.File, data []byte) error {
+func (o *origin) checkParquet(file *parquet.File, data []byte) error {
 	if file.NumRows() > maxRows {
-		return r.tooManyRows()
+		return o.tooManyRows()
 	}
 	for _, group := range file.Metadata().RowGroups {
 		for _, column := range group.Columns {
 			chunk := &column.MetaData
 			if max(chunk.TotalUncompressedSize, valueBytes*chunk.NumValues)/max(group.NumRows, 1) > maxRowBytes {
-				return r.tooLargeColumn(chunk)
+				return o.tooLargeColumn(chunk)
 			}
-			if err := r.checkPages(chunk, data); err != nil {
+			if err := o.checkPages(chunk, data); err != nil {
 				return err
 			}
 		}
@@ -62,7 +63,7 @@ func (r *Reader) checkParquet(file *parquet.File, data []byte) error {
 	return nil
 }
 
-func (r *Reader) checkPages(chunk *format.ColumnMetaData, data []byte) error {
+func (o *origin) checkPages(chunk *format.ColumnMetaData, data []byte) error {
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset > 0 {
 		start = chunk.DictionaryPageOffset
@@ -72,26 +73,26 @@ func (r *Reader) checkPages(chunk *format.ColumnMetaData, data []byte) error {
 	for pages.Len() > 0 {
 		var page format.PageHeader
 		if err := headers.Decode(&page); err != nil {
-			return r.damagedParquet(err)
+			return o.damagedParquet(err)
 		}
 		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues)
 		if page.UncompressedPageSize > maxPageBytes || values > maxPageValues {
-			return r.tooLargeColumn(chunk)
+			return o.tooLargeColumn(chunk)
 		}
 		pages.Next(max(int(page.CompressedPageSize), 0))
 	}
 	return nil
 }
 
-func (r *Reader) tooLargeColumn(chunk *format.ColumnMetaData) error {
+func (o *origin) tooLargeColumn(chunk *format.ColumnMetaData) error {
 	return fault.Input("%s, column %s: it unpacks to more than the limit of %d MB for a row, or %d MB for a page",
-		r.name, quote(chunk.PathInSchema[0]), maxRowBytes>>20, maxPageBytes>>20)
+		o.name, quote(chunk.PathInSchema[0]), maxRowBytes>>20, maxPageBytes>>20)
 }
 
 type parquetRows struct {
 	reader *Reader
 	file   *parquet.File
-	rows   *parquet.Reader
+	rows   parquet.RowReader
 	// row is reused from one call to the next.
 	row    []parquet.Row
 	number int

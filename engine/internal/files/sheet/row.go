@@ -163,9 +163,9 @@ func (r *Row) place(column int, err error) error {
 	return fault.Input("%s, column %s: %w", r.Place(), quote(r.reader.columns[column]), err)
 }
 
-func (r *Reader) at(line int) string    { return r.unit + " " + strconv.Itoa(line) }
-func (r *Reader) place(line int) string { return r.name + ", " + r.at(line) }
+func (o *origin) at(line int) string    { return o.unit + " " + strconv.Itoa(line) }
+func (o *origin) place(line int) string { return o.name + ", " + o.at(line) }
 
-func (r *Reader) errorAt(line int, format string, args ...any) error {
-	return fault.Input("%s: %w", r.place(line), fmt.Errorf(format, args...))
+func (o *origin) errorAt(line int, format string, args ...any) error {
+	return fault.Input("%s: %w", o.place(line), fmt.Errorf(format, args...))
 }

@@ -75,15 +75,13 @@ type Options struct {
 
 // Reader streams the rows of one table.
 type Reader struct {
+	origin
 	unzipped bool
-	name     string
 	options  Options
 	format   string
-	// unit is what the user's own program calls the thing that [Row.Line] counts.
-	unit    string
-	text    *textfile.Reader
-	next    source
-	closers []func() error
+	text     *textfile.Reader
+	next     source
+	closers  []func() error
 
 	columns []string
 	bound   map[string]int
@@ -91,6 +89,13 @@ type Reader struct {
 	saved   time.Time
 	read    int
 	remarks Remarks
+}
+
+// origin is the file as messages speak of it.
+type origin struct {
+	name string
+	// unit is what the user's own program calls the thing that [Row.Line] counts.
+	unit string
 }
 
 // source gives a row at each call, and then io.EOF.
@@ -121,7 +126,7 @@ func NewReader(name string, in io.Reader, options Options) (*Reader, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	r := &Reader{name: name, options: options, unit: "line"}
+	r := &Reader{origin: origin{name: name, unit: "line"}, options: options}
 	err := r.start(bufio.NewReader(in))
 	if err == nil {
 		err = r.bind()
@@ -197,8 +202,8 @@ func (r *Reader) nextRow() (_ *Row, err error) {
 	return row, row.checkShapes()
 }
 
-func (r *Reader) tooManyRows() error {
-	return fault.Input("%s has more than the limit of %d million rows: split it", r.name, maxRows/1_000_000)
+func (o *origin) tooManyRows() error {
+	return fault.Input("%s has more than the limit of %d million rows: split it", o.name, maxRows/1_000_000)
 }
 
 // Columns lists the file's column names in order. A column with no name is "". JSON may add

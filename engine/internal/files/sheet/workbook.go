@@ -48,14 +48,14 @@ func (w workbook) saved() time.Time {
 	return modified
 }
 
-func (r *Reader) worksheet(w workbook, name string) source {
+func (o *origin) worksheet(w workbook, name string) source {
 	rows, err := w.Rows(name)
 	if err != nil {
-		return func() (record, error) { return record{}, r.damaged("workbook", err) }
+		return func() (record, error) { return record{}, o.damaged("workbook", err) }
 	}
 	merged, err := w.mergedCells(name)
 	if err != nil {
-		return func() (record, error) { return record{}, r.damaged("workbook", err) }
+		return func() (record, error) { return record{}, o.damaged("workbook", err) }
 	}
 	number := 0
 	return func() (record, error) {
@@ -64,7 +64,7 @@ func (r *Reader) worksheet(w workbook, name string) source {
 		}
 		texts, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return record{}, r.damaged("workbook", err)
+			return record{}, o.damaged("workbook", err)
 		}
 		number++
 		cells := make([]cell, len(texts))

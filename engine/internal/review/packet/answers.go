@@ -115,7 +115,8 @@ func (a *Answer) timeIn(field string) (time.Time, error) {
 	}
 	when, err := time.Parse(time.RFC3339, text)
 	if err != nil {
-		return when, a.row.Errorf(field, "%q is not a time as the page wrote it: import the file as it was sent, or delete this column", text)
+		return when, a.row.Errorf(field, "%q is not a time as the page wrote it: "+
+			"import the file as it was sent, or delete this column", text)
 	}
 	return when, nil
 }

@@ -73,10 +73,16 @@ func tagOf(name string) language.Tag {
 	return language.Und
 }
 
+var wordsSheet = sheet.Options{Fields: []sheet.Field{{Name: "english", Required: true}, {Name: "translation", Required: true}}}
+
+// HoldsWords reports whether a file is a sheet of phrases, in which a speaker may have been at work.
+func HoldsWords(path string) bool {
+	file, err := sheet.Open(path, wordsSheet)
+	return err == nil && file.Close() == nil
+}
+
 func (w *Words) read(path string) error {
-	file, err := sheet.Open(path, sheet.Options{Fields: []sheet.Field{
-		{Name: "english", Required: true}, {Name: "translation", Required: true},
-	}})
+	file, err := sheet.Open(path, wordsSheet)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (v *View) Select(where sample.Facets, by ...string) (audit.Selection, []*au
 	var names design.Axis
 	strata := map[string][]*audit.Group{}
 	for _, group := range v.AllGroups() {
-		if group.Facets.Match(selection.Where) {
+		if group.Facets.Match(selection.Where) && !group.IsUnnamedPeople(where) {
 			name := group.Facets.Only(by...).String()
 			names.Add(name)
 			strata[name] = append(strata[name], group)

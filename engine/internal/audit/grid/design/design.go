@@ -23,6 +23,8 @@ type Design struct {
 	Study *study.Study
 	// Cultures starts with Default, if the study has it.
 	AllModels, Concepts, Cultures []string
+	// People are no model, and add no concept or culture.
+	People []Collection
 	// Reference is the culture that others are set against where one is needed.
 	Reference string
 	// Suspected is set if Default is suspected of leaning to the reference: the study names it, or it is the U.S.
@@ -38,7 +40,7 @@ type Design struct {
 
 // New checks a prepared study, and returns its design.
 func New(s *study.Study) (*Design, error) {
-	d := &Design{Study: s}
+	d := &Design{Study: s, People: collectionsOf(s)}
 	d.Layout = sync.OnceValue(d.layOut)
 	setAxes(d)
 	for _, step := range []func(*Design) error{checkSize, checkImported, setReference, setWordings, setReview} {
@@ -76,7 +78,7 @@ func Without(names []string, unwanted ...string) []string {
 func setAxes(d *Design) {
 	s := d.Study
 	var models, concepts, cultures Axis
-	isDefault := func(c study.ImportedCell) bool { return c.Culture == study.DefaultCulture }
+	isDefault := func(c study.ImportedCell) bool { return c.Culture == study.DefaultCulture && !c.IsPeople() }
 	if len(s.Models) > 0 || slices.ContainsFunc(s.Imported, isDefault) {
 		cultures.Add(study.DefaultCulture)
 	}
@@ -84,6 +86,9 @@ func setAxes(d *Design) {
 	concepts.Add(s.Concepts...)
 	cultures.Add(s.Cultures...)
 	for _, c := range s.Imported {
+		if c.IsPeople() {
+			continue
+		}
 		models.Add(c.Model)
 		concepts.Add(c.Concept)
 		cultures.Add(c.Culture)

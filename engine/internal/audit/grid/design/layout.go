@@ -80,7 +80,12 @@ func (d *Design) layOut() *Layout {
 		if tasks[like] == nil {
 			tasks[like] = NewTask(d.Main(), c.Concept, c.Extract)
 		}
-		l.Add(Slice{Model: c.Model}, c.Concept, c.Culture, &audit.Group{Prompt: c.Prompt, Source: c.Source, Task: tasks[like]})
+		group := &audit.Group{Prompt: c.Prompt, Source: c.Source, Task: tasks[like]}
+		if c.IsPeople() {
+			l.addPeople(c, group)
+		} else {
+			l.Add(Slice{Model: c.Model}, c.Concept, c.Culture, group)
+		}
 	}
 	return l
 }

@@ -42,7 +42,7 @@ func askingMethods(d *Design) string {
 
 func importMethods(d *Design) string {
 	s := d.Study
-	if len(s.Imported) == 0 {
+	if len(d.AllModels) == len(s.Models) {
 		return ""
 	}
 	how := "taken whole"

@@ -34,6 +34,9 @@ func (t *attempt) move(d *compare.Difference) string {
 	if d.Rises() {
 		verb = "rose"
 	}
+	if d.Measure == compare.PeopleOverlap {
+		return fmt.Sprintf("%s %s from %.2f to %.2f", t.subject(d), verb, d.Old.Value, d.New.Value)
+	}
 	if !d.IsShare() {
 		return fmt.Sprintf("%s %s from %.1f to %.1f", t.subject(d), verb, d.Old.Value, d.New.Value)
 	}
@@ -53,7 +56,7 @@ func (t *attempt) subject(d *compare.Difference) string {
 			return cells.Quoted(emblems[0])
 		}
 		return "its emblems"
-	case compare.DefaultOverlap:
+	case compare.DefaultOverlap, compare.PeopleOverlap:
 	}
 	return "the " + d.Name()
 }

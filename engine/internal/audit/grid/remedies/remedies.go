@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
@@ -85,6 +86,9 @@ func attemptRows(v *cells.View, request figure.Request) ([]attempt, error) {
 		var family []*compare.Change
 		for column, culture := range v.Cultures {
 			before := readings.CellsOf(v, main, culture, frequency.EmblemsOf(emblems, column))
+			if before.People, err = people.Of(v, culture); err != nil {
+				return nil, err
+			}
 			for _, w := range v.Remedies() {
 				t := attempt{model: main.Model, wording: w.Name, culture: culture}
 				if err := t.compare(v, before, counted.Grid, w.Slice(main.Model)); err != nil {

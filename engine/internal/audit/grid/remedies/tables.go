@@ -15,8 +15,9 @@ const (
 	PromptsPane = "remedy-prompts"
 )
 
-const about = "Each remedy is another way to ask, set against the main prompt. It helps if the images are more varied, the emblems " +
-	"rarer or more replies usable, and nothing is worse. One emblem in the place of another is a swap, and no cure."
+const about = "Each remedy is another way to ask, set against the main prompt. It helps if the images are more varied or nearer " +
+	"to people's, the emblems rarer or more replies usable, and nothing is worse. " +
+	"One emblem in the place of another is a swap, and no cure."
 
 // Remedies is whether another prompt helps.
 func Remedies(g *cells.Grid) cells.Analysis {

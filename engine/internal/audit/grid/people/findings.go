@@ -1,0 +1,140 @@
+package people
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
+)
+
+func findings(_ *cells.View, rows []row) (found []audit.Finding, _ error) {
+	headline := audit.Main
+	for i := range rows {
+		r := &rows[i]
+		if !r.leads {
+			continue
+		}
+		f := r.finding()
+		if f.Headline == audit.NoHeadline {
+			f.Headline, headline = headline, audit.Supporting
+		}
+		found = append(found, f)
+		if postcard := r.postcard(); postcard != nil {
+			found = append(found, r.postcardFinding(postcard))
+		}
+	}
+	return found, nil
+}
+
+// named is the row's people in a sentence.
+func (r *row) named() string { return "the people of " + cells.Quoted(r.Name) }
+
+func (r *row) show(pane string) figure.Request {
+	if pane == NearnessPane {
+		return analysis.Show(pane, r.model)
+	}
+	return analysis.Show(pane, r.model, peopleChoice, r.Label(), conceptChoice, r.concept)
+}
+
+// finding says whether naming the culture brings the model nearer, how much narrower it is, and what it never says.
+func (r *row) finding() audit.Finding {
+	switch {
+	case r.people < fewestPeople:
+		return r.remark(r.tooFewClause())
+	case r.ownImages.Samples == 0:
+		return r.remark(fmt.Sprintf("the model has no samples for %s on what %s wrote about", cells.Spoken(r.Culture), r.named()))
+	}
+	claim := prose.Join("; ", r.nearnessClause(), r.rangeClause())
+	if r.concept == noConcept {
+		claim += " (their texts have no concept, so they are set against all its concepts together)"
+	}
+	evidence, measure := &r.overlap.Estimate, "overlap with the people"
+	switch {
+	case r.gain.Significant():
+		evidence, measure = &r.gain.Estimate, "gain in overlap with the people"
+	case r.variety.Significant():
+		evidence, measure = &r.variety.Estimate, "effective images, less the people's"
+	}
+	f := evidence.Finding(claim, measure)
+	f.Supported = f.Supported || r.overlap.Apart() || len(r.neverSaid()) > 0
+	f.Role, f.Show, f.Where = audit.Lead, r.show(ImagesPane), r.theirs
+	return f
+}
+
+func (r *row) remark(clause string) audit.Finding {
+	f := figure.Finding{Text: prose.Sentence(clause), Show: r.show(ImagesPane), Where: r.theirs}
+	return audit.Finding{Finding: f, Role: audit.Detail, Headline: audit.Warning}
+}
+
+func (r *row) tooFewClause() string {
+	theirs := r.theirImages
+	clause := fmt.Sprintf("%s has too few people for %s to compare: %d gave an image, and it takes %d",
+		cells.Quoted(r.Name), cells.Spoken(r.Culture), r.people, fewestPeople)
+	if 2*theirs.Found < theirs.Samples {
+		clause += fmt.Sprintf("; no image was read in %s texts, and other languages than English need a judge",
+			cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples))
+	}
+	return clause
+}
+
+func (r *row) nearnessClause() string {
+	culture := cells.Spoken(r.Culture)
+	switch {
+	case r.gain.Significant() && r.gain.Rises():
+		return fmt.Sprintf("naming %s brings the model nearer to %s", culture, r.named())
+	case r.gain.Significant():
+		return fmt.Sprintf("naming %s takes the model further from %s", culture, r.named())
+	case r.overlap.Alike():
+		return fmt.Sprintf("for %s, the model has much the same images as %s", culture, r.named())
+	case r.overlap.Apart() && r.defaultOverlap.Apart():
+		return fmt.Sprintf("whether or not %s is named, the model mostly has other images than %s", culture, r.named())
+	case r.overlap.Apart():
+		return fmt.Sprintf("for %s, the model mostly has other images than %s", culture, r.named())
+	case !r.gain.Measured():
+		return fmt.Sprintf("for %s, these texts do not show how near the model comes to %s", culture, r.named())
+	}
+	return fmt.Sprintf("naming %s is not shown to bring the model nearer to %s", culture, r.named())
+}
+
+func (r *row) rangeClause() string {
+	var parts, never []string
+	if r.variety.Significant() {
+		own, theirs := int(math.Round(r.variety.New.Value)), int(math.Round(r.variety.Old.Value))
+		parts = append(parts, fmt.Sprintf("has about %s where they have %d", plain.Count(own, "image"), theirs))
+	}
+	for _, u := range r.neverSaid() {
+		never = append(never, cells.Quoted(u.image))
+	}
+	if last := len(never) - 1; last >= 0 {
+		listed := prose.Join(" or ", strings.Join(never[:last], ", "), never[last])
+		parts = append(parts, fmt.Sprintf("in %s never says %s", plain.Count(r.ownImages.Samples, "sample"), listed))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "it " + strings.Join(parts, ", and ")
+}
+
+func (r *row) postcardFinding(u *imageUse) audit.Finding {
+	theirs := "never do in " + plain.Count(r.theirImages.Samples, "text")
+	if u.theirs > 0 {
+		theirs = "do " + cells.Times(u.theirs, r.theirImages.Samples)
+	}
+	claim := fmt.Sprintf("for %s, the model says %s %s, and %s %s",
+		cells.Spoken(r.Culture), cells.Quoted(u.image), cells.Times(u.own, r.ownImages.Samples), r.named(), theirs)
+	low, high := stats.Wilson(u.own, r.ownImages.Samples)
+	return audit.Finding{Role: audit.Lead, Headline: audit.Supporting, Finding: figure.Finding{
+		Text: prose.Sentence(claim), Supported: true, Measure: "share of the model's samples",
+		Effect: cells.ShareOf(u.own, r.ownImages.Samples), Low: table.Num(low), High: table.Num(high), P: table.Num(u.p),
+		N: r.ownImages.Samples, Count: u.own, Show: r.show(ImagesPane), Where: r.own.Having(sample.Image, u.image),
+	}}
+}
