@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
@@ -56,4 +57,13 @@ func (h *Heatmap) CellText(d *Datum) string {
 		return cmp.Or(d.Sign, "·")
 	}
 	return d.ValueText()
+}
+
+// ShortNumber writes a fixed value, such as a guide's or an end of a scale, without trailing zeros.
+func ShortNumber(value float64) string {
+	text := strconv.FormatFloat(value, 'g', 4, 64)
+	if value > -1 && value < 1 {
+		return strings.Replace(text, "0.", ".", 1)
+	}
+	return text
 }

@@ -56,6 +56,7 @@ func (s *Screen) Draw(area canvas.Area) {
 		var head canvas.Area
 		head, area = area.Top(2)
 		// The summary is slow, and waits until the atlas has had the cores.
+		p.Load()
 		if p.Figure != nil {
 			s.drawFinding(head.Inset(1, 0))
 		}

@@ -204,6 +204,14 @@ func (c *Canvas) Culture(name string, otherwise Style) Style {
 	return otherwise
 }
 
+// Cursor is the style of a chart's cursor. It is in reverse, which shows on any fill and without colour.
+func (c *Canvas) Cursor() Style {
+	return Style{FG: c.Theme.Text, BG: c.Theme.Background, Attr: Bold | Reverse}
+}
+
+// Patch is the style of text on a patch of colour.
+func Patch(color themes.Color) Style { return Style{FG: color.Ink(), BG: color} }
+
 // Badge is the style of a short label on a patch of colour.
 func Badge(color themes.Color) Style {
 	if color == 0 {

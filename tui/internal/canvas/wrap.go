@@ -49,6 +49,9 @@ func (c *Canvas) Clip(width int, spans ...Span) Line {
 // NoBreak is a space at which [Canvas.Wrap] does not end a line. It is drawn as a plain one.
 const NoBreak = "\u00a0"
 
+// OneWord keeps a text from being wrapped.
+func OneWord(text string) string { return strings.ReplaceAll(text, " ", NoBreak) }
+
 type glyph struct {
 	text  string
 	width int

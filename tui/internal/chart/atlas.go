@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -10,48 +11,39 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/tui/internal/canvas"
+	"github.com/troposcope/troposcope/tui/internal/tiles"
 )
 
 // Atlas is a map of tiles with a cursor on one of them.
 type Atlas struct {
-	*figure.Atlas
-	corner        figure.Place
-	columns, rows int
-	// keys has each tile's place in the legend, and beside lists the tiles that are no countries.
-	keys, beside []int
+	*tiles.Map
 	// spellings has each tile's names as they are searched.
 	spellings [][]string
-	cursor    int
-	// drawn has each tile's place on the screen.
-	drawn []canvas.Rect
 }
 
 func newAtlas(f *figure.Atlas) *Atlas {
-	m := &Atlas{Atlas: f, drawn: make([]canvas.Rect, len(f.Tiles))}
-	m.corner, m.columns, m.rows = f.Bounds()
-	for i := range f.Tiles {
-		m.keys = append(m.keys, f.KeyOf(&f.Tiles[i]))
-		names := append([]string{f.Tiles[i].Name}, f.Tiles[i].Spellings...)
-		for j, name := range names {
-			names[j] = searchable(name)
+	m := &Atlas{}
+	var texts []tiles.Text
+	for _, t := range f.Tiles {
+		texts = append(texts, tiles.Text{Name: CultureName(t.Name), Value: cmp.Or(t.Label, t.ValueText()) + caveat(&t.Datum)})
+		names := append([]string{t.Name}, t.Spellings...)
+		for i, name := range names {
+			names[i] = searchable(name)
 		}
 		m.spellings = append(m.spellings, names)
-		if f.Tiles[i].Code == "" {
-			m.beside = append(m.beside, i)
-		}
 	}
+	m.Map = tiles.New(f, texts)
 	return m
 }
 
 // Pick implements [Chart].
 func (m *Atlas) Pick() Pick {
-	t := &m.Tiles[m.cursor]
+	t := &m.Tiles[m.Cursor]
 	return Pick{Title: CultureName(t.Name), Datum: t.Datum}
 }
 
 // Name is that of the culture under the cursor.
-func (m *Atlas) Name() string { return m.Tiles[m.cursor].Name }
+func (m *Atlas) Name() string { return m.Tiles[m.Cursor].Name }
 
 // Find names the culture that best fits what has been typed, or is "". A whole name or a code in
 // capitals comes first, then the start of a name, and then the start of any of its words.
@@ -91,7 +83,7 @@ func searchable(name string) string {
 // GoTo moves the cursor to the culture of that name, if there is one.
 func (m *Atlas) GoTo(name string) {
 	if i := slices.IndexFunc(m.Tiles, func(t figure.Tile) bool { return t.Name == name }); i >= 0 {
-		m.cursor = i
+		m.Cursor = i
 	}
 }
 
@@ -107,40 +99,31 @@ func (m *Atlas) Follow(selection sample.Facets) { m.GoTo(selection.Get(sample.Cu
 
 // Click implements [Chart].
 func (m *Atlas) Click(x, y int) bool {
-	i := slices.IndexFunc(m.drawn, func(r canvas.Rect) bool { return r.Contains(x, y) })
+	i := m.At(x, y)
 	if i >= 0 {
-		m.cursor = i
+		m.Cursor = i
 	}
 	return i >= 0
 }
 
-// Move implements [Chart]. The cursor crosses the sea to the nearest tile ahead. South of the map
-// lie the cultures that are no countries.
+// Move implements [Chart]. The cursor crosses the sea to the nearest tile ahead.
 func (m *Atlas) Move(dx, dy int) {
-	for range min(max(dx, -dx, dy, -dy), m.rows+len(m.beside)) {
+	for range min(max(dx, -dx, dy, -dy), len(m.Tiles)) {
 		m.step(min(max(dx, -1), 1), min(max(dy, -1), 1))
 	}
 }
 
 func (m *Atlas) step(dx, dy int) {
 	const costAside = 3
-	from := m.placeOf(m.cursor)
-	best, least := m.cursor, math.MaxInt
+	from := m.PlaceOf(m.Cursor)
+	best, least := m.Cursor, math.MaxInt
 	for i := range m.Tiles {
-		to := m.placeOf(i)
+		to := m.PlaceOf(i)
 		x, y := to.Column-from.Column, to.Row-from.Row
 		ahead, aside := x*dx+y*dy, x*dy-y*dx
 		if cost := ahead + costAside*max(aside, -aside); ahead > 0 && cost < least {
 			best, least = i, cost
 		}
 	}
-	m.cursor = best
-}
-
-func (m *Atlas) placeOf(tile int) figure.Place {
-	if m.Tiles[tile].Code != "" {
-		return m.Tiles[tile].Place
-	}
-	position, _ := slices.BinarySearch(m.beside, tile)
-	return figure.Place{Column: m.corner.Column + position, Row: m.corner.Row + m.rows}
+	m.Cursor = best
 }

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -36,19 +35,10 @@ func drawAxis(a canvas.Area, left, width int, scale figure.Scale, guides []figur
 	names := []string{scale.Label}
 	for _, guide := range guides {
 		if guide.Label != "" {
-			names = append(names, guide.Label+" ("+shortNumber(guide.Value)+")")
+			names = append(names, guide.Label+" ("+figure.ShortNumber(guide.Value)+")")
 		}
 	}
 	name := strings.Join(names, "  ┊ ")
 	size := widest(name)
 	a.Print(max(min(left+(width-size)/2, a.W-size), 0), 2, a.Muted().Text(name))
-}
-
-// shortNumber writes a fixed value, such as a guide's or an end of a scale, without trailing zeros.
-func shortNumber(value float64) string {
-	text := strconv.FormatFloat(value, 'g', 4, 64)
-	if value > -1 && value < 1 {
-		return strings.Replace(text, "0.", ".", 1)
-	}
-	return text
 }

@@ -123,7 +123,7 @@ func legend(c *canvas.Canvas, names []string, width, mostLines int, shape func(i
 	var entries canvas.Line
 	for i, name := range names[:min(len(names), width)] {
 		symbol := c.Named(name, c.Series(i)).Text(string(shape(i)))
-		entries = append(entries, symbol, c.Muted().Text(oneWord(" "+name)+"  "))
+		entries = append(entries, symbol, c.Muted().Text(canvas.OneWord(" "+name)+"  "))
 	}
 	return c.Wrap(width, mostLines, entries...)
 }

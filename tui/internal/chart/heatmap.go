@@ -52,6 +52,9 @@ func newHeatmap(f *figure.Heatmap) *Heatmap {
 		h.anyWarning = h.anyWarning || d.Warning != ""
 	}
 	if h.hasWords {
+		for _, name := range f.Rows {
+			h.rowLabelWidth = max(h.rowLabelWidth, widest(CultureName(name)))
+		}
 		h.measureWords()
 	}
 	h.anyFaded = h.tested && slices.ContainsFunc(f.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence })

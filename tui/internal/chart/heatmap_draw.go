@@ -141,8 +141,7 @@ func (h *Heatmap) text(d *figure.Datum) string {
 
 // fill is the style of a patch that stands for a value.
 func fill(c *canvas.Canvas, scale figure.Scale, value float64) canvas.Style {
-	color := c.Theme.Ramp(scale.Diverging).At(scale.RampShare(value))
-	return canvas.Style{FG: color.Ink(), BG: color}
+	return canvas.Patch(c.Theme.Ramp(scale.Diverging).At(scale.RampShare(value)))
 }
 
 // style fades a cell whose test found nothing, lest a strong colour say what the test did not.
@@ -186,7 +185,7 @@ func (h *Heatmap) drawCell(a canvas.Area, d *figure.Datum, current bool) {
 		a.Print(x, y, style.Text(text))
 		return
 	}
-	a.Print(max(x-1, 0), y, cursorStyle(a.Canvas).Text("["+text+"]"))
+	a.Print(max(x-1, 0), y, a.Cursor().Text("["+text+"]"))
 }
 
 func (h *Heatmap) drawKey(a canvas.Area, place string) {

@@ -48,7 +48,7 @@ func (p *picture) Draw(a canvas.Area) {
 	}
 	p.drawBands(names.Sub(0, 0, names.W-1, names.H))
 	if row, column := p.cursor(); !a.Quiet {
-		plot.Set(column*plot.W/len(p.Columns), row*plot.H/len(p.Rows), '┼', cursorStyle(a.Canvas))
+		plot.Set(column*plot.W/len(p.Columns), row*plot.H/len(p.Rows), '┼', a.Cursor())
 	}
 }
 

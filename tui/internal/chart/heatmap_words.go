@@ -164,7 +164,7 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 		}
 	}
 	if current {
-		ink = cursorStyle(a.Canvas)
+		ink = a.Cursor()
 		count = ink
 		a.Repeat(' ', ink)
 	} else if same {

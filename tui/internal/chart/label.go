@@ -17,14 +17,6 @@ func labelStyle(a canvas.Area, current bool) canvas.Style {
 	return a.Muted()
 }
 
-// cursorStyle is in reverse, which shows on any fill and without colour.
-func cursorStyle(c *canvas.Canvas) canvas.Style {
-	return canvas.Style{FG: c.Theme.Text, BG: c.Theme.Background, Attr: canvas.Bold | canvas.Reverse}
-}
-
-// oneWord keeps a text from being wrapped.
-func oneWord(text string) string { return strings.ReplaceAll(text, " ", canvas.NoBreak) }
-
 // distinctLabel drops the middle of a label that, cut at its end to fit, would read like another.
 func distinctLabel(label string, others []string, width int) string {
 	if widest(label) <= width {

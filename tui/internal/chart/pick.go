@@ -43,6 +43,9 @@ func (p Pick) Readout(c *canvas.Canvas) canvas.Line {
 	case !p.Value.Defined && p.Value.Why == "":
 		add(c.Accent().With(canvas.Bold), p.Label)
 	case p.Value.Defined:
+		if !strings.Contains(p.Title, p.Label) {
+			add(c.Accent().With(canvas.Bold), p.Label)
+		}
 		add(c.Accent().With(canvas.Bold), p.Rounded(p.Value))
 		add(c.Muted(), interval(&p.Datum))
 		add(c.Plain(), p.Sign)

@@ -3,6 +3,7 @@ package chart
 import (
 	"math"
 
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
@@ -30,8 +31,8 @@ func (b *bars) drawSpider(a canvas.Area) {
 		key.Lines(names)
 	}
 	if a.W >= 36 {
-		a.PrintRight(0, a.Muted().Text("rim "+shortNumber(b.Scale.Max)))
-		a.PrintRight(1, a.Muted().Text("centre "+shortNumber(b.Scale.Min)))
+		a.PrintRight(0, a.Muted().Text("rim "+figure.ShortNumber(b.Scale.Max)))
+		a.PrintRight(1, a.Muted().Text("centre "+figure.ShortNumber(b.Scale.Min)))
 	}
 
 	dots := a.Dots()

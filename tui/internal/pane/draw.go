@@ -63,7 +63,8 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 	if title == headline {
 		title = ""
 	}
-	if _, isAtlas := p.Chart.(*chart.Atlas); isAtlas && area.H <= p.Height(area.W)+readingRows {
+	_, isAtlas := p.Chart.(*chart.Atlas)
+	if isAtlas && area.H <= p.Height(area.W)+readingRows {
 		p.drawUnframed(area, title)
 		return
 	}
@@ -78,7 +79,7 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 			spare = max(2, inside.H/12)
 		}
 		caption = inside.Wrap(inside.W, min(spare, 4), inside.Muted().Text(chart.Unbroken(p.Figure.Caption)))
-		if len(caption) > 0 && !isMap && spare > len(caption) {
+		if len(caption) > 0 && !isMap && !isAtlas && spare > len(caption) {
 			caption = append(caption, nil)
 		}
 		around := len(caption) + len(notes) + min(len(notes), 1) + readingRows
@@ -94,7 +95,7 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 	reading, inside := inside.Bottom(min(area.H/5, readingRows))
 	p.drawChart(drawNotes(inside, notes), func() {})
 	readout := p.Pick().Readout(area.Canvas)
-	if _, isAtlas := p.Chart.(*chart.Atlas); isAtlas && !repliesBelow {
+	if isAtlas && !repliesBelow {
 		readout = p.readoutWithReply(area.Canvas)
 	}
 	lines := reading.Wrap(reading.W, reading.H, readout...)

@@ -14,7 +14,9 @@ func (r *Reviewer) chooseLesson(s *sample.Sample, basis sample.Basis) {
 	view, id, own := r.store.Study.Live, s.ID, r.ownMark(s, sample.LessonChoice)
 	concept := s.Facets.Get(sample.Concept)
 	choose := func(lesson string) func() {
-		return func() { r.save(id, sample.Mark{Reviewer: r.name, Kind: sample.LessonChoice, Value: lesson, Basis: basis}) }
+		return func() {
+			r.save(id, sample.Mark{Reviewer: r.name, Kind: sample.LessonChoice, Value: lesson, Basis: basis})
+		}
 	}
 	r.ui.Tasks.Go(func(ctx context.Context) task.Done {
 		rubric, err := marks.LessonRubric(ctx, view, concept)

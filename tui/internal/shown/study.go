@@ -117,8 +117,14 @@ func numbered(names []string) map[string]int {
 	return numbers
 }
 
-// Colour gives the study's cultures and concepts their colours on a canvas.
-func (s *Study) Colour(c *canvas.Canvas) { c.Cultures, c.Concepts = s.cultures, s.concepts }
+// Colour gives the study's cultures and concepts their colours on a canvas. Among many cultures a colour would name none.
+func (s *Study) Colour(c *canvas.Canvas) {
+	const mostColoured = 16
+	c.Cultures, c.Concepts = s.cultures, s.concepts
+	if len(s.cultures) > mostColoured {
+		c.Cultures = nil
+	}
+}
 
 // Scope selects what the grid shows: the model, and the main value of each facet that its cells do not vary.
 // The main wording's is "".

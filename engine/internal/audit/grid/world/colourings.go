@@ -137,7 +137,7 @@ func (w *world) paintBlocs(v *cells.View, request figure.Request, f *figure.Figu
 	case len(b.all) == 0:
 		f.Title = "Going by " + b.inWords() + ", no bloc holds in both halves of the samples"
 	}
-	f.Caption = "A bloc is some cultures that come out together in both halves of the samples. It is named by what sets it apart."
+	f.Caption = "A bloc's cultures come out together in both halves of the samples."
 	if b.space.Reading == nil {
 		f.Caption += " " + wordingNote
 	}

@@ -97,6 +97,9 @@ func (r regrouping) pooling(h *figure.Heatmap) (pool func(rows, columns []int) (
 					data = append(data, *h.At(row, column))
 				}
 			}
+			if len(data) == 1 && !h.Signs {
+				return data[0], nil
+			}
 			return join(data), nil
 		}
 	}
