@@ -108,6 +108,10 @@ func (t *typesetter) shape(l label) (runs []shaping.Output) {
 }
 
 func (l label) paint(r *raster) {
+	// Marks stacked on a letter stand well clear of its line.
+	if reach := 3*l.style.size + l.length()*math.Abs(math.Sin(l.style.rise*math.Pi/180)); !r.reaches(l.at, reach) {
+		return
+	}
 	runs := r.fonts.shape(l)
 	unit := l.style.size / shapingSize / 64
 	length, planned := 0.0, l.length()

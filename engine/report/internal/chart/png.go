@@ -7,10 +7,10 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"image/png"
 	"math"
 	"slices"
 
+	"github.com/klauspost/compress/zlib"
 	"golang.org/x/image/vector"
 
 	"github.com/troposcope/troposcope/engine/plain"
@@ -20,6 +20,8 @@ const (
 	dotsPerInch, cssPerInch = 300, 96
 	// A drawing that would have more pixels than this is drawn more coarsely.
 	mostPixels = 36e6
+	// bandPixels are held in memory at once.
+	bandPixels = 2_000_000
 )
 
 type raster struct {
@@ -36,17 +38,66 @@ type raster struct {
 // has, which it draws as boxes.
 func (d *Drawing) PNG(dark bool, description string) (file []byte, lacking []rune) {
 	zoom := min(float64(dotsPerInch)/cssPerInch, math.Sqrt(mostPixels/(d.scene.width*d.scene.height)))
-	bounds := image.Rect(0, 0, int(math.Ceil(d.scene.width*zoom)), int(math.Ceil(d.scene.height*zoom)))
-	r := &raster{image: image.NewRGBA(bounds), dark: dark, zoom: zoom}
-	draw.Draw(r.image, bounds, r.source(groundInk), image.Point{}, draw.Src)
-	d.scene.paint(r)
-	var out bytes.Buffer
-	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, r.image) // a buffer takes everything
-	// image/png writes neither density nor text, so those chunks go in after its header.
-	const metresPerInch, inMetres, header = 0.0254, 1, 33
+	width, height := int(math.Ceil(d.scene.width*zoom)), int(math.Ceil(d.scene.height*zoom))
+	r := &raster{dark: dark, zoom: zoom}
+	const metresPerInch, inMetres = 0.0254, 1
 	density := binary.BigEndian.AppendUint32(nil, uint32(math.Round(zoom*cssPerInch/metresPerInch)))
-	return slices.Concat(out.Bytes()[:header], chunk("pHYs", slices.Concat(density, density, []byte{inMetres})),
-		textChunk("Title", d.title), textChunk("Description", description), out.Bytes()[header:]), r.fonts.lacking
+	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(width)), uint32(height))
+	const bits, colourWithAlpha = 8, 6
+	return slices.Concat(
+		[]byte("\x89PNG\r\n\x1a\n"),
+		chunk("IHDR", append(size, bits, colourWithAlpha, 0, 0, 0)),
+		chunk("pHYs", slices.Concat(density, density, []byte{inMetres})),
+		textChunk("Title", d.title),
+		textChunk("Description", description),
+		chunk("IDAT", r.compressedRows(d, width, height)),
+		chunk("IEND", nil),
+	), r.fonts.lacking
+}
+
+// compressedRows paints the drawing a band at a time, and writes each row as its difference from the one above.
+// image/png would need the whole picture in memory, and spends most of its time trying four other filters.
+func (r *raster) compressedRows(d *Drawing, width, height int) []byte {
+	const upFilter = 2
+	var out bytes.Buffer
+	compressor, _ := zlib.NewWriterLevel(&out, zlib.BestSpeed) // the level is valid
+	band := image.NewRGBA(image.Rect(0, 0, width, min(height, max(1, bandPixels/width))))
+	above, filtered := make([]byte, band.Stride), make([]byte, 1+band.Stride)
+	filtered[0] = upFilter
+	for top := 0; top < height; top += band.Rect.Dy() {
+		r.image = &image.RGBA{Pix: band.Pix, Stride: band.Stride, Rect: band.Rect.Add(image.Pt(0, top))}
+		draw.Draw(r.image, r.image.Rect, r.source(groundInk), image.Point{}, draw.Src)
+		d.scene.paint(r)
+		for y := range min(band.Rect.Dy(), height-top) {
+			row := band.Pix[y*band.Stride:][:band.Stride]
+			subtract(filtered[1:], row, above)
+			_, _ = compressor.Write(filtered) // a buffer takes everything
+			copy(above, row)
+		}
+	}
+	_ = compressor.Close()
+	return out.Bytes()
+}
+
+// subtract takes b from a, byte by byte. Most of a chart's row is as the one above it.
+func subtract(into, a, b []byte) {
+	const stretch = 128
+	clear(into)
+	for start := 0; start < len(a); start += stretch {
+		end := min(start+stretch, len(a))
+		if bytes.Equal(a[start:end], b[start:end]) {
+			continue
+		}
+		for i := start; i < end; i++ {
+			into[i] = a[i] - b[i]
+		}
+	}
+}
+
+// reaches reports whether anything within some distance of a point may lie in the band that is being painted.
+func (r *raster) reaches(p point, distance float64) bool {
+	y, margin := r.pixel(p).y, distance*r.zoom+2
+	return y+margin >= float64(r.image.Rect.Min.Y) && y-margin <= float64(r.image.Rect.Max.Y)
 }
 
 func chunk(kind string, data []byte) []byte {
