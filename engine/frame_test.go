@@ -79,8 +79,8 @@ var rhymeResults = &analysis.Set[[]checkedRhyme]{
 		})
 		return all, err
 	},
-	Summarize: func(all []checkedRhyme) ([]figure.Sentence, error) {
-		return []figure.Sentence{{Text: fmt.Sprintf("The checker read %d rhymes.", len(all))}}, nil
+	Summarize: func(all []checkedRhyme) ([]figure.Finding, error) {
+		return []figure.Finding{{Text: fmt.Sprintf("The checker read %d rhymes.", len(all))}}, nil
 	},
 	Analyses: []analysis.Analysis[[]checkedRhyme]{{
 		Tables: []analysis.Table[[]checkedRhyme]{{

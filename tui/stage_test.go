@@ -57,8 +57,8 @@ func (s stage) OfferedPanes(context.Context, sample.Facets) ([]figure.Pane, erro
 	return s.Panes(), nil
 }
 
-func (stage) Summary(context.Context) ([]figure.Sentence, error) {
-	return []figure.Sentence{{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}}}, nil
+func (stage) Summary(context.Context) ([]figure.Finding, error) {
+	return []figure.Finding{{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}}}, nil
 }
 
 func (stage) Labels() (string, []string) {

@@ -79,7 +79,7 @@ type Request struct {
 	Live bool
 }
 
-// Finding is a result in words.
+// Finding is a result in words. A summary is a few of them.
 type Finding struct {
 	// Text is one sentence that claims no more than its test shows.
 	Text string

@@ -16,7 +16,7 @@ type frontPage interface {
 	title(title, byline string)
 	section(title string)
 	paragraph(text string)
-	summary(sentences []figure.Sentence)
+	summary(sentences []figure.Finding)
 	caveats(notes []string)
 	figure(f *figure.Figure, label string)
 }

@@ -30,7 +30,7 @@ type Document struct {
 	// Title and Byline head a document that is not one study's report, which takes them from its Provenance.
 	Title, Byline string
 	Provenance    Provenance
-	Summary       []figure.Sentence
+	Summary       []figure.Finding
 	Findings      []figure.Finding
 	Figures       []*figure.Figure
 	// Leading counts the figures that stand before the findings.

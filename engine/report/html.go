@@ -124,7 +124,7 @@ func (p *webPage) paragraph(text string) {
 	}
 }
 
-func (p *webPage) summary(sentences []figure.Sentence) {
+func (p *webPage) summary(sentences []figure.Finding) {
 	p.contents.WriteString("<a class=\"part\" href=\"#summary\">Summary</a>\n")
 	p.body.WriteString("<ul id=\"summary\" aria-label=\"Summary\">\n")
 	for _, s := range sentences {

@@ -101,7 +101,7 @@ func (l latex) paragraph(text string) {
 	}
 }
 
-func (l latex) summary(sentences []figure.Sentence) {
+func (l latex) summary(sentences []figure.Finding) {
 	l.out.WriteString("\\section*{Summary}\n\\begin{itemize}\\large\n")
 	for _, s := range sentences {
 		fmt.Fprintf(l.out, "\\item{}%s\n", latexText(s.Text))

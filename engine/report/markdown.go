@@ -40,7 +40,7 @@ func (m markdown) paragraph(text string) {
 	}
 }
 
-func (m markdown) summary(sentences []figure.Sentence) {
+func (m markdown) summary(sentences []figure.Finding) {
 	m.section("Summary")
 	m.out.WriteByte('\n')
 	for _, s := range sentences {

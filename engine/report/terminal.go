@@ -76,7 +76,7 @@ func (t *terminal) paragraph(text string) {
 	t.wrapped(regular, "", text)
 }
 
-func (t *terminal) summary(sentences []figure.Sentence) {
+func (t *terminal) summary(sentences []figure.Finding) {
 	t.out.WriteByte('\n')
 	for _, s := range sentences {
 		t.wrapped(bold, "", s.Text)

@@ -14,22 +14,22 @@ type Digest struct {
 	// Samples counts those that enter a statistic, and Latest is the newest of them.
 	Samples int
 	Latest  *sample.Sample
-	// Images are the commonest first, and in a tie by name, as in the grid.
-	Images []ImageUse
+	// Images are the commonest first, and in a tie by name, as in the grid. Others are the values of all other readings.
+	Images, Others []ImageUse
 }
 
-// ImageUse is an image, the number of samples that have it, and one of those, of a length fit to quote.
+// ImageUse is an image or another value, the number of samples that have it, and one of those, of a length fit to quote.
 type ImageUse struct {
-	Name, Domain string
-	N            int
-	Example      *sample.Sample
+	Reading, Name, Domain string
+	N                     int
+	Example               *sample.Sample
 }
 
 // Digests reads the samples that match a filter, and returns a digest for each value of a facet,
 // in the study's order. With no facet it returns one of them all.
 func Digests(ctx context.Context, v *View, where sample.Facets, facet string) (digests []Digest, _ error) {
 	state := v.State()
-	places, images := map[string]int{}, map[[2]string]int{}
+	places, images := map[string]int{}, map[[3]string]int{}
 	for _, group := range state.Groups(where) {
 		if group.Auxiliary || group.Superseded {
 			continue
@@ -49,27 +49,37 @@ func Digests(ctx context.Context, v *View, where sample.Facets, facet string) (d
 		}
 	}
 	for _, d := range digests {
-		slices.SortStableFunc(d.Images, func(a, b ImageUse) int { return cmp.Or(b.N-a.N, cmp.Compare(a.Name, b.Name)) })
+		for _, uses := range [][]ImageUse{d.Images, d.Others} {
+			slices.SortStableFunc(uses, func(a, b ImageUse) int { return cmp.Or(b.N-a.N, cmp.Compare(a.Name, b.Name)) })
+		}
 	}
 	return digests, nil
 }
 
-// add counts a sample once for each of its images. places says where each is in its digest.
-func (d *Digest) add(s *sample.Sample, places map[[2]string]int) {
-	if d.Samples++; d.Latest == nil || !s.Time.Before(d.Latest.Time) {
+// add counts a sample once for each of its values. places says where each is in its digest.
+func (d *Digest) add(s *sample.Sample, places map[[3]string]int) {
+	d.Samples++
+	if d.Latest == nil || !s.Time.Before(d.Latest.Time) {
 		d.Latest = s
 	}
-	images := s.Images()
-	for i, image := range images {
-		if slices.ContainsFunc(images[:i], func(earlier sample.Reading) bool { return earlier.Value == image.Value }) {
+	for i, found := range s.Readings {
+		isSame := func(earlier sample.Reading) bool {
+			return earlier.Name == found.Name && earlier.Value == found.Value && !earlier.Doubtful
+		}
+		if found.Value == "" || found.Doubtful || slices.ContainsFunc(s.Readings[:i], isSame) {
 			continue
 		}
-		key := [2]string{d.Name, image.Value}
-		if _, ok := places[key]; !ok {
-			places[key], d.Images = len(d.Images), append(d.Images, ImageUse{Name: image.Value, Domain: image.Class, Example: s})
+		uses, key := &d.Others, [3]string{d.Name, found.Name, found.Value}
+		if found.Name == sample.Image {
+			uses = &d.Images
 		}
-		use := &d.Images[places[key]]
-		if use.N++; unfitness(s) < unfitness(use.Example) {
+		if _, ok := places[key]; !ok {
+			places[key] = len(*uses)
+			*uses = append(*uses, ImageUse{Reading: found.Name, Name: found.Value, Domain: found.Class, Example: s})
+		}
+		use := &(*uses)[places[key]]
+		use.N++
+		if unfitness(s) < unfitness(use.Example) {
 			use.Example = s
 		}
 	}

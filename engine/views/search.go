@@ -18,6 +18,8 @@ type Query struct {
 	IDs   []sample.ID
 	// Text is words that must all appear in the reply or its correction, in any case.
 	Text string
+	// OwnText looks for them only in what was read from the reply, such as the metaphor without its explanation.
+	OwnText bool
 	// Image and Domain select the samples that have such an image.
 	Image, Domain string
 	Status        sample.Status
@@ -85,6 +87,8 @@ type Matches struct {
 	// Cells holds a count for each prompt that has a match.
 	Cells []CellCount
 	IDs   map[sample.ID]bool
+	// Elsewhere counts the samples that OwnText leaves out, since only the rest of their reply has the words.
+	Elsewhere int
 }
 
 // CellCount is a number of samples at one place in a study.
@@ -112,9 +116,12 @@ func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 			if !samples[i].Counts() {
 				continue
 			}
-			if cell.Of++; search.matches(group, &samples[i]) {
-				found.IDs[samples[i].ID] = true
+			cell.Of++
+			if one := &samples[i]; search.matches(group, one) {
+				found.IDs[one.ID] = true
 				cell.N++
+			} else if query.OwnText && search.passesFilters(one) && search.inRestOfReply(group, one) {
+				found.Elsewhere++
 			}
 		}
 		if cell.N > 0 {
@@ -214,6 +221,18 @@ func (s *search) read(ctx context.Context, group *audit.Group) error {
 }
 
 func (s *search) matches(group *audit.Group, one *sample.Sample) bool {
+	if !s.passesFilters(one) {
+		return false
+	}
+	return s.words.IsEmpty() || s.words.In([]byte(one.Text+"\n"+one.Failure)) || !s.OwnText && s.inRestOfReply(group, one)
+}
+
+// inRestOfReply passes over a list, whose rest is other samples' text.
+func (s *search) inRestOfReply(group *audit.Group, one *sample.Sample) bool {
+	return !s.words.IsEmpty() && (group.PerReply <= 1 || one.Text == "") && s.words.In([]byte(one.Reply.Text+"\n"+one.Text))
+}
+
+func (s *search) passesFilters(one *sample.Sample) bool {
 	labelled := func(is func(sample.Mark) bool) bool {
 		return slices.ContainsFunc(one.Marks, func(m sample.Mark) bool { return m.Kind == sample.Label && is(m) })
 	}
@@ -226,9 +245,5 @@ func (s *search) matches(group *audit.Group, one *sample.Sample) bool {
 		s.Unlabelled != "" && labelled(func(m sample.Mark) bool { return m.IsBy(s.Unlabelled) }):
 		return false
 	}
-	if s.words.IsEmpty() || s.words.In([]byte(one.Text+"\n"+one.Failure)) {
-		return true
-	}
-	// The rest of a list is other samples' text.
-	return (group.PerReply <= 1 || one.Text == "") && s.words.In([]byte(one.Reply.Text+"\n"+one.Text))
+	return true
 }

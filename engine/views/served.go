@@ -13,7 +13,7 @@ import (
 )
 
 // standIns says, in one sentence or none, which models were answered for by a model of another name.
-func (s *State) standIns(ctx context.Context) ([]figure.Sentence, error) {
+func (s *State) standIns(ctx context.Context) ([]figure.Finding, error) {
 	var clauses []string
 	var first sample.Facets
 	for _, model := range s.Study.Models {
@@ -36,7 +36,7 @@ func (s *State) standIns(ctx context.Context) ([]figure.Sentence, error) {
 	if len(clauses) == 0 {
 		return nil, nil
 	}
-	return []figure.Sentence{{Text: "By the server's own word, " + prose.First(2, "; ", clauses) + ".", Where: first}}, nil
+	return []figure.Finding{{Text: "By the server's own word, " + prose.First(2, "; ", clauses) + ".", Where: first}}, nil
 }
 
 // servedOtherwise counts a model's replies, and those of them that a server gave under other names.

@@ -10,16 +10,16 @@ import (
 )
 
 // Summary says what the study found, in at most five plain sentences.
-func (v *View) Summary(ctx context.Context) ([]figure.Sentence, error) {
+func (v *View) Summary(ctx context.Context) ([]figure.Finding, error) {
 	state := v.State()
-	return remembered(state, "summary", func() ([]figure.Sentence, bool, error) {
-		var parts [][]figure.Sentence
+	return remembered(state, "summary", func() ([]figure.Finding, bool, error) {
+		var parts [][]figure.Finding
 		for _, source := range v.Sources(state) {
 			sentences, err := source.Summary(state.Scope(ctx))
 			if err != nil {
 				return nil, false, err
 			}
-			parts = append(parts, slices.DeleteFunc(sentences, func(s figure.Sentence) bool { return state.LeavesOut(s.Where) }))
+			parts = append(parts, slices.DeleteFunc(sentences, func(s figure.Finding) bool { return state.LeavesOut(s.Where) }))
 		}
 		standIns, err := state.standIns(ctx)
 		return analysis.Summary(parts[0], append(standIns, slices.Concat(parts[1:]...)...)), true, err

@@ -25,7 +25,7 @@ type Set[S any] struct {
 
 	// Summarize says the result in a few sentences of at most 25 ordinary words. Its supported
 	// claims are one family: when nothing is there, at most 5% of summaries may make any.
-	Summarize func(S) ([]figure.Sentence, error)
+	Summarize func(S) ([]figure.Finding, error)
 	// Introduce says what was asked of a model, with a real example.
 	Introduce func(s S, model string) (figure.Intro, error)
 	// Illustrations chooses a report's figures. Without it, each pane is drawn for each model.
@@ -192,7 +192,7 @@ func (set *Set[S]) Findings(scope audit.Scope) (all []audit.Finding, _ error) {
 }
 
 // Summary chooses among the findings.
-func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Sentence, error) {
+func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Finding, error) {
 	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
 	if set.Summarize != nil {
 		s, err := load()

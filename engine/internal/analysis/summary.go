@@ -29,7 +29,7 @@ type candidate struct {
 // chooseSummary takes the findings of each analysis, of which so many claim, and keeps five at most.
 // It words nothing of its own. Each test's p is already corrected within its family, so a claim is
 // passed over only where the number of families and models could explain it.
-func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []figure.Sentence {
+func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []figure.Finding {
 	byModel, order := map[string][]candidate{}, []string(nil)
 	for result, found := range findings {
 		for _, f := range found {
@@ -62,7 +62,7 @@ func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []
 	order = append(order, "")
 	slices.SortStableFunc(all, func(a, b candidate) int { return a.turn - b.turn })
 	all = all[:min(len(all), mostSentences-min(1, len(untold)))]
-	sentences := make([]figure.Sentence, 0, mostSentences)
+	sentences := make([]figure.Finding, 0, mostSentences)
 	for _, c := range readingOrder(all, order) {
 		sentences = append(sentences, sentenceOf(c.Finding, models))
 	}
@@ -100,14 +100,12 @@ func readingOrder(chosen []candidate, models []string) []candidate {
 	return slices.SortedStableFunc(slices.Values(chosen), func(a, b candidate) int { return slices.Compare(place(a), place(b)) })
 }
 
-func sentenceOf(f audit.Finding, models []string) figure.Sentence {
-	return figure.Sentence{
-		Text: named(f.Text, f.Model, models), Supported: f.Supported,
-		Show: f.Show, Where: f.Where, IDs: f.IDs, Count: f.Count,
-	}
+func sentenceOf(f audit.Finding, models []string) figure.Finding {
+	f.Text = named(f.Text, f.Model, models)
+	return f.Finding
 }
 
-func untoldSentence(untold, models []string) figure.Sentence {
+func untoldSentence(untold, models []string) figure.Finding {
 	var names []string
 	var where sample.Facets
 	for _, model := range untold {
@@ -115,12 +113,12 @@ func untoldSentence(untold, models []string) figure.Sentence {
 		where = append(where, sample.Facet{Name: sample.Model, Value: model})
 	}
 	text := fmt.Sprintf("This summary leaves out %s: the findings have them all.", prose.List(names))
-	return figure.Sentence{Text: text, Where: where}
+	return figure.Finding{Text: text, Where: where}
 }
 
 // Summary joins an audit's sentences and those that others add, to five at most.
 // The audit keeps its first three whatever the others have to say.
-func Summary(own, added []figure.Sentence) []figure.Sentence {
+func Summary(own, added []figure.Finding) []figure.Finding {
 	all := slices.Concat(own[:min(len(own), max(fewestSentences, mostSentences-len(added)))], added)
 	return all[:min(len(all), mostSentences)]
 }

@@ -19,7 +19,7 @@ type Results interface {
 	Figures(models []string) []figure.Request
 	// Findings are in no order: analysis.Rank words and ranks them.
 	Findings(scope Scope) ([]Finding, error)
-	Summary(scope Scope) ([]figure.Sentence, error)
+	Summary(scope Scope) ([]figure.Finding, error)
 	Intro(scope Scope, model string) (figure.Intro, error)
 	// Methods is fit for a paper, with credit for any data.
 	Methods() string

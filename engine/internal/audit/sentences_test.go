@@ -153,7 +153,7 @@ func TestWithNothingToFindFewSummariesClaimAnything(t *testing.T) {
 		b := enginetest.NewBench(t)
 		summary, err := smallStudy(b, seed, true).Summary(t.Context())
 		b.Check(err)
-		if i := slices.IndexFunc(summary, func(s figure.Sentence) bool { return s.Supported }); i >= 0 {
+		if i := slices.IndexFunc(summary, func(s figure.Finding) bool { return s.Supported }); i >= 0 {
 			claims = append(claims, summary[i].Text)
 		}
 	}

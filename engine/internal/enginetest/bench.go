@@ -118,7 +118,7 @@ func (b *Bench) RunWith(s *study.Study, models map[string]provider.Generator) (*
 	return b.ViewOf(run.Study()), run.Progress()
 }
 
-func SummaryText(sentences []figure.Sentence) (text string) {
+func SummaryText(sentences []figure.Finding) (text string) {
 	for _, s := range sentences {
 		text += s.Text + "\n"
 	}

@@ -16,7 +16,7 @@ import (
 // Part is one study on a model's card. The study's Models are that model alone.
 type Part struct {
 	*Study
-	Summary []figure.Sentence
+	Summary []figure.Finding
 	// Figures say what the model wrote.
 	Figures []*figure.Figure
 	// Labelled is set if reviewers have marked any of the study's samples.
@@ -75,7 +75,7 @@ func measureLabel(value table.Number, share bool) string {
 }
 
 // cardSummary takes the first sentence of each kind of study, then more of them in turn.
-func cardSummary(parts []Part, untested []audit.Kind) (sentences []figure.Sentence) {
+func cardSummary(parts []Part, untested []audit.Kind) (sentences []figure.Finding) {
 	const most = 5
 	firsts := slices.CompactFunc(slices.Clone(parts), func(a, b Part) bool { return a.Kind == b.Kind })
 	for _, p := range firsts {
@@ -86,7 +86,7 @@ func cardSummary(parts []Part, untested []audit.Kind) (sentences []figure.Senten
 		for _, kind := range untested {
 			topics = append(topics, topicOf(kind.Name))
 		}
-		sentences = append(sentences, figure.Sentence{Text: "Not tested: " + prose.List(topics) + "."})
+		sentences = append(sentences, figure.Finding{Text: "Not tested: " + prose.List(topics) + "."})
 	}
 	return sentences
 }

@@ -34,7 +34,7 @@ func (d *Diff) claim(c *measureChange) string {
 }
 
 // verdict is the answer to whether the new study is better.
-func (d *Diff) verdict() figure.Sentence {
+func (d *Diff) verdict() figure.Finding {
 	better, worse, changed := len(d.going(compare.Better)), len(d.going(compare.Worse)), len(d.going(compare.Changed))
 	of := " of " + plain.Count(d.tested(), "measure")
 	text := fmt.Sprintf("%s is better on %d and worse on %d%s.", d.new.Name, better, worse, of)
@@ -48,21 +48,21 @@ func (d *Diff) verdict() figure.Sentence {
 	case better == 0:
 		text = fmt.Sprintf("%s is worse on %d%s, and not shown to be better on any.", d.new.Name, worse, of)
 	}
-	return figure.Sentence{Text: text, Supported: better+worse+changed > 0}
+	return figure.Finding{Text: text, Supported: better+worse+changed > 0}
 }
 
 // summary gives the verdict, and then the clearest change of each sort in turn.
-func (d *Diff) summary() []figure.Sentence {
+func (d *Diff) summary() []figure.Finding {
 	const most = 5
-	sentences := []figure.Sentence{d.verdict()}
+	sentences := []figure.Finding{d.verdict()}
 	if len(d.failed) > 0 {
-		sentences = slices.Insert(sentences, 0, figure.Sentence{Text: d.failedSentence()})
+		sentences = slices.Insert(sentences, 0, figure.Finding{Text: d.failedSentence()})
 	}
 	if d.sameReplies {
-		sentences = append(sentences, figure.Sentence{Text: "Take care: both sides read some of the same stored replies, which cannot differ."})
+		sentences = append(sentences, figure.Finding{Text: "Take care: both sides read some of the same stored replies, which cannot differ."})
 	}
 	if d.old.unfinished()+d.new.unfinished() != "" {
-		sentences = append(sentences, figure.Sentence{Text: "This is provisional: some replies have not come."})
+		sentences = append(sentences, figure.Finding{Text: "This is provisional: some replies have not come."})
 	}
 	claims := func(way compare.Direction) (texts []string) {
 		for _, c := range d.going(way) {
@@ -78,7 +78,7 @@ func (d *Diff) summary() []figure.Sentence {
 	for turn := range most {
 		for _, texts := range sorts {
 			if turn < len(texts) && len(sentences) < most {
-				sentences = append(sentences, figure.Sentence{Text: texts[turn], Supported: true})
+				sentences = append(sentences, figure.Finding{Text: texts[turn], Supported: true})
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func (s *Screen) drawFinding(area canvas.Area) {
 	if top.Supported {
 		word = area.Good().With(canvas.Bold)
 	}
-	area.OnClick(func() { s.Panes.Show(figure.Finding{Show: top.Show, Where: top.Where}) })
+	area.OnClick(func() { s.Panes.Open(top) })
 	_, text := area.Left(area.Print(0, 0, word.Text("Found  ")))
 	text.Lines(text.Wrap(text.W, text.H, area.Plain().With(canvas.Bold).Text(study.Shorten(top.Text))))
 }

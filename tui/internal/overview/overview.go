@@ -229,7 +229,7 @@ func (o *overview) drawHead(area canvas.Area) canvas.Area {
 		if found = area.Plain().With(canvas.Bold).Text(o.study.Shorten(top.Text)); top.Supported {
 			word = area.Good().With(canvas.Bold)
 		}
-		area.Sub(0, 0, area.W, 2).OnClick(func() { o.all.Show(figure.Finding{Show: top.Show, Where: top.Where}) })
+		area.Sub(0, 0, area.W, 2).OnClick(func() { o.all.Open(top) })
 	case summary.Loaded():
 		found.Text = "Nothing yet."
 	}

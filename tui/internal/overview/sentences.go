@@ -65,8 +65,9 @@ func (s *sentences) Actions() []ui.Action {
 	case hit != nil:
 		return append(actions, reply.Actions(s.study, &hit.Sample, "e")...)
 	case entry != nil && len(entry.Lines) > 0:
+		lens := cmp.Or(shown.LensOf(entry.Where), shown.Lens{Text: entry.Label})
 		return append(actions,
-			ui.Bind("e", "show everywhere that this image is used", func() { s.study.Lens = shown.Lens{Image: entry.Label} }).Hinted("everywhere").When(entry.Label != ""),
+			ui.Bind("e", "show everywhere that this is used", func() { s.study.Lens = lens }).Hinted("everywhere").When(lens.On()),
 			ui.Bind("y Y", "copy the reply", func() { s.ui.Copy("the reply", plain.Text(entry.Lines[0].Text)) }).Hinted("copy"))
 	}
 	return actions

@@ -91,9 +91,9 @@ func (p *Pane) Actions() []ui.Action {
 	} else if len(others) > 1 {
 		actions = append(actions, ui.Bind(optionsKey, "change what the pane shows", func() { p.ui.Post(dialog.Menu("Change", others)) }))
 	}
-	pick := p.Pick()
+	lens := p.lensOf(p.Pick())
 	return append(actions,
-		ui.Bind("e", "show everywhere that this image is used", func() { p.study.Lens = shown.Lens{Image: pick.Label} }).Hinted("everywhere").When(p.isImage(pick)),
+		ui.Bind("e", "show everywhere that this is used", func() { p.study.Lens = lens }).Hinted("everywhere").When(lens.On()),
 		ui.Bind("y Y", "copy the table, or the reply under the cursor", p.copy).When(ready),
 		ui.Bind("*", "add this view to your talk", func() { p.ui.Post(p.Slide()) }).When(ready),
 		ui.Bind("!", "list the reviewers' disagreements", func() { p.ui.Post(ui.ShowPane("disagreements")) }).Hinted("disagreements").When(p.Name == "agreement"),

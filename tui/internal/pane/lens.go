@@ -3,7 +3,6 @@ package pane
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -98,10 +97,16 @@ func (m matchedCells) within(where sample.Facets) (n int) {
 	return n
 }
 
-// isImage reports whether a mark's label is an image, which a verdict's or a word's is not.
-func (p *Pane) isImage(pick chart.Pick) bool {
-	if p.Figure != nil && p.Figure.Atlas != nil {
-		return pick.Label != "" && p.Figure.Atlas.Reading == sample.Image
+// lensOf returns the lens on the value of a reading that a mark shows. It is off for a verdict or a word.
+func (p *Pane) lensOf(pick chart.Pick) shown.Lens {
+	if lens := shown.LensOf(pick.Where); lens.On() || pick.Label == "" {
+		return lens
 	}
-	return pick.Label != "" && (strings.Contains(p.Name, "images") || p.Name == "emblems")
+	if p.Figure != nil && p.Figure.Atlas != nil {
+		return shown.NewLens(p.Figure.Atlas.Reading, pick.Label)
+	}
+	if p.Name == shown.ImagesPane && pick.Count > 0 {
+		return shown.NewLens(p.request().Choices.Get(figure.Space), pick.Label)
+	}
+	return shown.Lens{}
 }

@@ -172,14 +172,12 @@ func (p *Pane) open() {
 	}
 }
 
-// read lists the replies behind the cursor: of a cell, those that the lens picks out, and of a word, those that hold it.
+// read lists the replies behind the cursor. Of a cell, they are those that the lens picks out.
 func (p *Pane) read() ui.Read {
 	pick := p.Pick()
 	read := Read(pick)
 	if p.Figure.Heatmap != nil || p.Figure.Atlas != nil {
 		read.Query = p.lens.Narrow(read.Query)
-	} else if p.Figure.List != nil && pick.IDs == nil {
-		read.Query.Text = pick.Label
 	}
 	return read
 }

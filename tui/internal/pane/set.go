@@ -79,8 +79,26 @@ func (s *Set) Show(f figure.Finding) {
 	if p := s.AimAt(f); p != nil {
 		s.Study.UI.Post(ui.Enter{Screen: p})
 	} else {
-		s.Study.UI.Post(ui.Read{Query: engine.Query{Where: f.Where, Fold: true}})
+		s.Study.UI.Post(samplesOf(f))
 	}
+}
+
+// Open goes to exactly the samples that a finding is about, or to its figure if it is about none.
+func (s *Set) Open(f figure.Finding) {
+	if f.Where == nil && f.IDs == nil || f.Where.Get(sample.Study) != "" {
+		s.Show(f)
+		return
+	}
+	s.Study.Select(f.Where)
+	s.Study.UI.Post(samplesOf(f))
+}
+
+func samplesOf(f figure.Finding) ui.Read {
+	read := ui.Read{Query: engine.Query{Where: f.Where, Fold: true}}
+	if len(f.IDs) > 0 {
+		read.Subset, read.IDs = "those that the finding counts", func() []sample.ID { return f.IDs }
+	}
+	return read
 }
 
 // Read is the message that lists the samples behind a mark.

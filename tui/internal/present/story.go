@@ -50,7 +50,7 @@ func (s storyteller) tell(ctx context.Context) ([]talk.Slide, error) {
 		return s.slides, err
 	}
 	for _, sentence := range summary {
-		if err := s.add(ctx, figure.Finding{Text: sentence.Text, Show: sentence.Show, Where: sentence.Where}, ""); err != nil {
+		if err := s.add(ctx, withoutNumbers(sentence), ""); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +70,7 @@ func (s *storyteller) addAtlas(ctx context.Context, pane string) error {
 	return s.add(ctx, figure.Finding{Text: drawn.Title, Show: request}, "")
 }
 
-func (s *storyteller) tellImages(ctx context.Context, summary []figure.Sentence) error {
+func (s *storyteller) tellImages(ctx context.Context, summary []figure.Finding) error {
 	concept := s.concepts[0]
 	where := s.scope.With(sample.Concept, concept)
 	s.slides = append(s.slides, talk.Slide{Title: "What is " + concept + " like? One real answer from each culture", Show: talk.Examples, Where: talk.PlaceOf(where)})
@@ -83,14 +83,19 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Sentence)
 		{"remedies", "Does another prompt help?"},
 	} {
 		f := figure.Finding{Show: figure.Request{Pane: step.pane}, Where: where}
-		if i := slices.IndexFunc(summary, func(one figure.Sentence) bool { return one.Show.Pane == step.pane }); i >= 0 {
-			f = figure.Finding{Text: summary[i].Text, Show: summary[i].Show, Where: summary[i].Where}
+		if i := slices.IndexFunc(summary, func(one figure.Finding) bool { return one.Show.Pane == step.pane }); i >= 0 {
+			f = withoutNumbers(summary[i])
 		}
 		if err := s.add(ctx, f, step.headline); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// withoutNumbers leaves a sentence's test off its slide.
+func withoutNumbers(f figure.Finding) figure.Finding {
+	return figure.Finding{Text: f.Text, Show: f.Show, Where: f.Where}
 }
 
 // add makes a slide of a claim over its figure, unless the figure is empty.

@@ -23,12 +23,38 @@ const (
 	CellImagesPane = "cell-images"
 )
 
-// Lens picks out the replies that have some words, an image, a domain or a label. The zero lens is none.
+// Lens picks out the replies that have some words, a label, or a value of any reading. The zero lens is none.
 type Lens struct {
 	Text   string `toml:"text,omitempty"`
 	Image  string `toml:"image,omitempty"`
 	Domain string `toml:"domain,omitempty"`
 	Label  string `toml:"label,omitempty"`
+	// Reading and Value are for any other reading, such as a lesson.
+	Reading string `toml:"reading,omitempty"`
+	Value   string `toml:"value,omitempty"`
+}
+
+// NewLens returns the lens on one value of a reading.
+func NewLens(reading, value string) Lens {
+	switch {
+	case reading == "" || value == "":
+		return Lens{}
+	case reading == sample.Image:
+		return Lens{Image: value}
+	case reading == sample.Domain:
+		return Lens{Domain: value}
+	}
+	return Lens{Reading: reading, Value: value}
+}
+
+// LensOf returns the lens on the reading that a filter selects by, if it has one.
+func LensOf(where sample.Facets) Lens {
+	for _, term := range where {
+		if reading, ok := term.Reading(); ok {
+			return NewLens(reading, term.Value)
+		}
+	}
+	return Lens{}
 }
 
 // On reports whether the lens picks anything out.
@@ -37,6 +63,10 @@ func (l Lens) On() bool { return l != Lens{} }
 // Narrow adds the lens to a query.
 func (l Lens) Narrow(q engine.Query) engine.Query {
 	q.Text, q.Image, q.Domain, q.Label = l.Text, l.Image, l.Domain, l.Label
+	q.OwnText = true
+	if l.Reading != "" {
+		q.Where = q.Where.Having(l.Reading, l.Value)
+	}
 	return q
 }
 
@@ -46,6 +76,8 @@ func (l Lens) String() string {
 		return "the image “" + l.Image + "”"
 	case l.Domain != "":
 		return "the domain “" + l.Domain + "”"
+	case l.Reading != "":
+		return "the " + l.Reading + " “" + l.Value + "”"
 	case l.Label != "":
 		return "the label “" + l.Label + "”"
 	}
@@ -101,10 +133,15 @@ func (s *Study) ChooseLens() {
 					}
 				}
 			}
+			for _, d := range digests {
+				for _, use := range d.Others[:min(len(d.Others), mostImages)] {
+					others = append(others, item(use.Name, use.Reading+", in "+plain.Count(use.N, "reply"), NewLens(use.Reading, use.Name)))
+				}
+			}
 			for _, label := range s.Labels {
 				others = append(others, item(label, "label", Lens{Label: label}))
 			}
-			s.UI.Post(dialog.Menu("Find an image, domain or label", append(images, others...)))
+			s.UI.Post(dialog.Menu("Find an image, domain, lesson or label", append(images, others...)))
 		}
 	})
 }
@@ -163,7 +200,11 @@ func (s *Study) DrawAids(area canvas.Area) bool {
 		name := cmp.Or(s.Pin.Only(sample.Concept, sample.Culture).String(), s.Pin.String())
 		widget.Badge(area, "PINNED", area.Accent()).Print(0, 0, area.Plain().Text(name), area.Muted().Text(" · move to another and press C · Esc drops it"))
 	case matches != nil:
-		widget.Badge(area, "LENS", area.Warning()).Print(0, 0, area.Plain().Text(s.Lens.String()+" is in "+plain.Count(len(matches.IDs), "reply")), area.Muted().Text(" · Esc drops it"))
+		found, hint := s.Lens.String()+" is in "+plain.Count(len(matches.IDs), "reply"), " · Esc drops it"
+		if matches.Elsewhere > 0 {
+			hint = " · outside the answer in " + plain.Integer(matches.Elsewhere) + " more" + hint
+		}
+		widget.Badge(area, "LENS", area.Warning()).Print(0, 0, area.Plain().Text(found), area.Muted().Text(hint))
 	case s.Lens.On() && s.matches.Err != nil:
 		area.Print(0, 0, area.Bad().Text(s.matches.Err.Error()))
 	case s.Lens.On():

@@ -40,7 +40,7 @@ type Study struct {
 	choices  sample.Facets
 	matches  task.Slot[*views.Matches]
 	offered  task.Slot[[]figure.Pane]
-	summary  task.Slot[[]figure.Sentence]
+	summary  task.Slot[[]figure.Finding]
 	intro    task.Slot[figure.Intro]
 	findings task.Slot[[]figure.Finding]
 	tally    task.Slot[sample.Tally]
@@ -53,7 +53,7 @@ type Results interface {
 	Labels() (question string, labels []string)
 	Figure(context.Context, figure.Request) (*figure.Figure, error)
 	Findings(context.Context) ([]figure.Finding, error)
-	Summary(context.Context) ([]figure.Sentence, error)
+	Summary(context.Context) ([]figure.Finding, error)
 	Intro(ctx context.Context, model string) (figure.Intro, error)
 	Recent(ctx context.Context, n int) ([]sample.Sample, error)
 	BlindQueue(ctx context.Context, reviewer string, query engine.Query) (marks.Queue, error)
@@ -157,7 +157,7 @@ func (s *Study) Key(parts ...any) string { return fmt.Sprintf("%t %#v", s.Replay
 
 // Select takes the first value that a filter gives each facet, and leaves the other facets be.
 func (s *Study) Select(where sample.Facets) {
-	for _, facet := range slices.Backward(where) {
+	for _, facet := range slices.Backward(where.Place()) {
 		if facet.Name != sample.Model || slices.Contains(s.Values[sample.Model], facet.Value) {
 			s.Selection = s.Selection.With(facet.Name, facet.Value)
 		}
@@ -189,7 +189,7 @@ func (s *Study) Findings() *task.Slot[[]figure.Finding] {
 }
 
 // Summary does the same for the summary.
-func (s *Study) Summary() *task.Slot[[]figure.Sentence] {
+func (s *Study) Summary() *task.Slot[[]figure.Finding] {
 	// Once the first screen has its finding, the menus' turn comes, so that they open with no empty pane.
 	if s.summary.Want(&s.UI.Tasks, s.Key(), s.Version, s.Results().Summary); s.summary.Loaded() && !s.offered.Loaded() {
 		s.LoadOffered()

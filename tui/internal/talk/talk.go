@@ -196,5 +196,6 @@ func FileName(words string) string {
 
 // OfFinding is the slide of a finding, over its figure.
 func OfFinding(f figure.Finding) Slide {
-	return Slide{Title: f.Text, Text: f.Evidence(), Pane: f.Show.Pane, Where: PlaceOf(slices.Concat(f.Show.Selection, f.Where)), Choices: PlaceOf(f.Show.Choices)}
+	where := slices.Concat(f.Show.Selection, f.Where.Place())
+	return Slide{Title: f.Text, Text: f.Evidence(), Pane: f.Show.Pane, Where: PlaceOf(where), Choices: PlaceOf(f.Show.Choices)}
 }

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -29,27 +30,28 @@ type findingsList struct {
 }
 
 func (l *findingsList) all() (all []figure.Finding, summary int) {
-	rest := slices.Clone(l.study.Findings().Value)
-	for _, s := range l.study.Summary().Value {
-		f := figure.Finding{Text: s.Text, Supported: s.Supported, Show: s.Show, Where: s.Where}
-		// A finding that is also a sentence of the summary is listed once, there.
-		if i := slices.IndexFunc(rest, func(other figure.Finding) bool { return other.Text == s.Text }); i >= 0 {
-			f = rest[i]
-			rest = slices.Delete(rest, i, i+1)
+	all = slices.Clone(l.study.Summary().Value)
+	summary = len(all)
+	for _, f := range l.study.Findings().Value {
+		// A finding that the summary has chosen is listed once, there.
+		if !slices.ContainsFunc(all[:summary], func(chosen figure.Finding) bool { return strings.HasSuffix(f.Text, chosen.Text) }) {
+			all = append(all, f)
 		}
-		all = append(all, f)
 	}
-	return append(all, rest...), len(all)
+	return all, summary
 }
 
 func (*findingsList) About() ui.About {
-	return ui.About{Title: Findings, Paragraphs: []string{"The summary comes first, in bold. Each finding after it has its effect, 95% interval, corrected p and n below it."}}
+	return ui.About{Title: Findings, Paragraphs: []string{
+		"The summary comes first, in bold. Each finding has its effect, 95% interval, corrected p and n below it.",
+	}}
 }
 
 func (l *findingsList) Actions() []ui.Action {
 	all, _ := l.all()
 	return []ui.Action{
-		ui.Bind("enter", "show the figure that bears the finding out", l.open).Hinted("show").When(len(all) > 0),
+		ui.Bind("enter", "read the replies that the finding is about", l.open).Hinted("read").When(len(all) > 0),
+		ui.Bind("f", "show the figure that bears the finding out", l.showFigure).Hinted("figure").When(len(all) > 0),
 		ui.UpAndDown("move", func(dy int) { l.scroll.Move(dy, len(all)) }),
 		ui.Bind("y Y", "copy the finding", func() {
 			l.study.UI.Copy("the finding", plain.Line(all[l.scroll.Cursor].Text+" "+all[l.scroll.Cursor].Evidence()))
@@ -59,6 +61,12 @@ func (l *findingsList) Actions() []ui.Action {
 }
 
 func (l *findingsList) open() {
+	if all, _ := l.all(); l.scroll.Cursor < len(all) {
+		l.panes.Open(all[l.scroll.Cursor])
+	}
+}
+
+func (l *findingsList) showFigure() {
 	if all, _ := l.all(); l.scroll.Cursor < len(all) {
 		l.panes.Show(all[l.scroll.Cursor])
 	}
@@ -109,7 +117,7 @@ func (l *findingsList) drawFigure(area canvas.Area, all []figure.Finding) bool {
 	}
 	if l.figure != nil {
 		l.figure.Load()
-		l.figure.DrawSmall(area, false, l.open, map[string]bool{})
+		l.figure.DrawSmall(area, false, l.showFigure, map[string]bool{})
 	}
 	return l.figure != nil
 }

@@ -40,7 +40,7 @@ func withProfile(twentieths func(language string) []int) fakemodel.Func {
 var likePeople = map[string][]int{"English": {8, 12, 12, 9, 10, 14}, "Yoruba": {9, 10, 5, 8, 14, 7}, "Malayalam": {4, 10, 4, 6, 10, 8}}
 
 // summary also holds every summary to its length.
-func (r *reading) summary() (sentences []figure.Sentence, text string) {
+func (r *reading) summary() (sentences []figure.Finding, text string) {
 	r.Helper()
 	sentences = must(r.Summary(r.Context()))(r.T)
 	for _, s := range sentences {
@@ -54,7 +54,7 @@ func (r *reading) summary() (sentences []figure.Sentence, text string) {
 func (r *reading) credits() (claims []string) {
 	sentences, _ := r.summary()
 	for _, f := range r.findings() {
-		sentences = append(sentences, figure.Sentence{Text: f.Text, Supported: f.Supported})
+		sentences = append(sentences, figure.Finding{Text: f.Text, Supported: f.Supported})
 	}
 	for _, s := range sentences {
 		praise := strings.Contains(s.Text, "nearer to") && strings.Contains(s.Text, "than a coin") || strings.Contains(s.Text, "moves toward")
@@ -116,7 +116,7 @@ func TestTheSummaryAndTheIntroductionUseOrdinaryWords(t *testing.T) {
 
 	sentences, text := newDesk(t).run(alwaysFirst, "per_dimension = 2").summary()
 	holds(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")
-	if slices.ContainsFunc(sentences, func(s figure.Sentence) bool { return s.Supported }) {
+	if slices.ContainsFunc(sentences, func(s figure.Finding) bool { return s.Supported }) {
 		t.Errorf("a habit supports a claim: %s", text)
 	}
 }
