@@ -116,7 +116,7 @@ func TestIntervalsHoldWhenTheSamplesOfAReplyAreAlike(t *testing.T) {
 		t.Logf("%+v: covered %v, and %d claims, of %d", after, covered, claims, *runs)
 		for measure := range truth {
 			if _, high := stats.Wilson(covered[measure], *runs); high < 0.94 {
-				t.Errorf("%+v: the interval of %s held %d times in %d", after, measure, covered[measure], *runs)
+				t.Errorf("%+v: the interval of measure %d held %d times in %d", after, measure, covered[measure], *runs)
 			}
 		}
 		if after.share == carnival.share && claims*20 > *runs {

@@ -29,7 +29,7 @@ func TestSeventeenEqualVectorsAndThreeApart(t *testing.T) {
 	for i := range 20 {
 		vector := make([]float32, 4)
 		vector[max(0, i-16)] = 1
-		replies = append(replies, gridtest.Reply{"m", "Death", "India", "a pot", vector})
+		replies = append(replies, gridtest.Reply{Model: "m", Concept: "Death", Culture: "India", Text: "a pot", Embedding: vector})
 	}
 	f := parts.Imported(t, study.Study{}, replies)
 	row := f.Row(f.Table("diversity"))
