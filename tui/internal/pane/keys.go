@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 	"github.com/troposcope/troposcope/tui/internal/dialog"
-	"github.com/troposcope/troposcope/tui/internal/shown"
 	"github.com/troposcope/troposcope/tui/internal/ui"
 )
 
