@@ -21,8 +21,8 @@ func exportCommand(a *app) *cobra.Command {
 			"pandas and R read it as it is, and `troposcope import DIR` turns it back into the same tables.",
 		Args: takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			// An export keeps every result while it draws the figures, so it collects sooner to halve its spare heap.
-			defer debug.SetGCPercent(debug.SetGCPercent(50))
+			// An export keeps every result while it draws the figures, so it collects garbage sooner.
+			defer debug.SetGCPercent(debug.SetGCPercent(35))
 			if unheld {
 				return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
 					return a.writeOutput(cmd, args[0], func(w io.Writer) error { return exporter.Unheld(ctx, e.Catalog, w) })
