@@ -24,7 +24,11 @@ func OpenTemporary(name string) (*Store, error) {
 	defer os.RemoveAll(dir)
 	s := unopened(name, filepath.Join(dir, "store"))
 	s.file.temporary = &temporary{dir: dir}
-	options := &bolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, FreelistType: bolt.FreelistMapType}
+	// Each time that its map grows, bbolt copies all that the transaction has written.
+	const roomToStart = 64 << 20
+	options := &bolt.Options{
+		PageSize: pageSize, NoSync: true, NoGrowSync: true, FreelistType: bolt.FreelistMapType, InitialMmapSize: roomToStart,
+	}
 	if s.file.lease.db, err = bolt.Open(s.file.resolved, 0o600, options); err != nil {
 		return nil, err
 	}
