@@ -55,6 +55,7 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),
 		ui.Bind("A", "add concepts, cultures, models or samples", a.launcher.Add),
 		ui.Bind("X", "try the remedies on the selected culture", a.launcher.TryRemedies).When(s.HasImages()),
+		ui.Bind("O", "ask the selected culture in its own language", a.launcher.AskInOwnLanguage).When(s.HasImages()),
 		ui.Bind("N", "start a new study", a.launcher.NewStudy),
 		ui.Bind("I", "import replies from a file", a.launcher.Import).When(!a.store.Recorded()),
 		ui.Bind("B", "review in a blind queue", func() { review.OpenQueue(a.reviewer, s.Lens.Narrow(engine.Query{})) }),

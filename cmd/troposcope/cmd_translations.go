@@ -19,9 +19,9 @@ func translationsCommand(a *app) *cobra.Command {
 	var output, edited, reviewer string
 	cmd := &cobra.Command{
 		Use:   "translations",
-		Short: "Write out a values study's translations, or take in corrections",
-		Long: "Write every translation of a values study as CSV, with its back-translation. Have a speaker edit\n" +
-			"the translation column, and give the file back with --correct. The next run asks the changed questions.",
+		Short: "Write out a study's translations, or take in corrections",
+		Long: "Write every translation of a study as CSV, with its back-translation. Have a speaker edit\n" +
+			"the translation column, and give the file back with --correct. The next run asks the changed prompts.",
 		Example: "  troposcope translations -o translations.csv\n  troposcope translations --correct translations.csv",
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -46,16 +46,28 @@ func translationsCommand(a *app) *cobra.Command {
 	return cmd
 }
 
+// translatedStudy is the one that --study names, or else the latest that has translations.
 func (a *app) translatedStudy(ctx context.Context, e *engine.Engine) (*engine.View, error) {
-	name, err := a.valuesStudy(e)
-	if err != nil {
-		return nil, err
+	if a.study == "" {
+		listings, err := e.Studies()
+		if err != nil {
+			return nil, err
+		}
+		for _, listing := range listings {
+			if view, err := e.View(ctx, listing.Name); err == nil && translates(view) {
+				return view, nil
+			}
+		}
 	}
-	view, err := e.View(ctx, name)
-	if err == nil && !slices.ContainsFunc(view.Tables(), func(info table.Info) bool { return info.Name == translationsTable }) {
-		return nil, badInput("the study %s translates nothing: see `troposcope help values`", view.Name())
+	view, err := e.View(ctx, a.study)
+	if err == nil && !translates(view) {
+		return nil, badInput("the study %s translates nothing: see `troposcope help languages`", view.Name())
 	}
 	return view, err
+}
+
+func translates(view *engine.View) bool {
+	return slices.ContainsFunc(view.Tables(), func(info table.Info) bool { return info.Name == translationsTable })
 }
 
 func (a *app) writeTranslations(ctx context.Context, cmd *cobra.Command, view *engine.View, path string) error {
@@ -80,18 +92,7 @@ func correctTranslations(ctx context.Context, cmd *cobra.Command, view *engine.V
 	case n == 0:
 		say(cmd.ErrOrStderr(), "%s changes no translation.", path)
 	default:
-		say(cmd.ErrOrStderr(), "Corrected %s. To ask the changed questions: troposcope run --study %s", plain.Count(n, "translation"), view.Name())
+		say(cmd.ErrOrStderr(), "Corrected %s. To ask the changed prompts: troposcope run --study %s", plain.Count(n, "translation"), view.Name())
 	}
 	return nil
-}
-
-// valuesStudy is the name that --study gives, or else that of the latest values study, if any.
-func (a *app) valuesStudy(e *engine.Engine) (string, error) {
-	listings, err := e.Studies()
-	for _, listing := range listings {
-		if a.study == "" && listing.Kind == valuesKind {
-			return listing.Name, err
-		}
-	}
-	return a.study, err
 }

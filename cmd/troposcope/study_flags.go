@@ -16,15 +16,16 @@ import (
 
 // studyFlags are the flags that override a study file.
 type studyFlags struct {
-	models   []string
-	concepts []string
-	cultures []string
-	embedder string
-	judge    string
-	reads    []string
-	round    string
-	samples  int
-	seed     uint64
+	models    []string
+	concepts  []string
+	cultures  []string
+	languages []string
+	embedder  string
+	judge     string
+	reads     []string
+	round     string
+	samples   int
+	seed      uint64
 	// remedies asks for all that come ready-made, and remedy for some.
 	remedies bool
 	remedy   []string
@@ -34,6 +35,7 @@ func (f *studyFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.models, "model", nil, "a model to ask, as `PROVIDER:NAME`; repeat it for several")
 	cmd.Flags().StringArrayVar(&f.concepts, "concept", nil, "ask a grid about this `CONCEPT`, with no study file; repeat it for several")
 	cmd.Flags().StringArrayVar(&f.cultures, "culture", nil, "ask a grid about this `CULTURE`, with no study file; repeat it for several")
+	cmd.Flags().StringSliceVar(&f.languages, "language", nil, "also ask in this `LANGUAGE`; for a grid, own is each culture's own")
 	cmd.Flags().StringVar(&f.embedder, "embedder", "", "the embedder, as `PROVIDER:NAME`")
 	cmd.Flags().StringVar(&f.judge, "judge", "", "a model that reads every sample of a grid, as `PROVIDER:NAME`")
 	cmd.Flags().StringSliceVar(&f.reads, "judge-reads", nil, "`WHAT` the judge reads: labels (the default), images or lessons")
@@ -63,6 +65,9 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	if given("culture") {
 		s.Cultures = f.cultures
+	}
+	if given("language") {
+		s.Languages = f.languages
 	}
 	if given("model") {
 		s.Models = f.models

@@ -21,6 +21,14 @@ type Reading struct {
 	Doubtful bool
 }
 
+// String is the value with the sample's own words for it, as in "raft (jangada)".
+func (r Reading) String() string {
+	if r.Words == "" || strings.EqualFold(r.Words, r.Value) {
+		return r.Value
+	}
+	return r.Value + " (" + r.Words + ")"
+}
+
 // The names of readings. A Domain is an image's Class, Labels are reviewers' marks, and an
 // Outcome is a sample's status or "excluded": those three are not kept in [Sample.Readings].
 const (

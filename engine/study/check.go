@@ -93,6 +93,9 @@ func checkList(key string, list []string, most int) error {
 	return nil
 }
 
+// languageKeys are the keys of [Values] that a grid has too.
+var languageKeys = []string{"languages", "translator", "translations"}
+
 // checkKind refuses the keys of another kind, which would otherwise be ignored in silence.
 func (s *Study) checkKind() error {
 	sections := []struct {
@@ -110,7 +113,9 @@ func (s *Study) checkKind() error {
 	for _, section := range sections {
 		for _, field := range reflect.VisibleFields(section.keys.Type()) {
 			set := !section.keys.FieldByIndex(field.Index).IsZero()
-			if key := keyOf(field); set && key != "" && !slices.Contains(section.kinds, s.Kind) {
+			key := keyOf(field)
+			shared := s.Kind == "grid" && slices.Contains(languageKeys, key)
+			if set && key != "" && !shared && !slices.Contains(section.kinds, s.Kind) {
 				// A kind with no keys of its own is the engine's to know.
 				if !slices.Contains(known, s.Kind) {
 					return fault.Unknown("kind", s.Kind, known)

@@ -42,9 +42,18 @@ type Grid struct {
 	// Precision is the margin that is wanted for the rates of labels, such as 0.05.
 	Precision float64 `toml:"precision,omitempty" json:"precision,omitempty"`
 
+	// OwnLanguage names, by culture, a language to ask it in besides English. A grid has the Languages of [Values] too.
+	OwnLanguage map[string]string `toml:"own_language,omitempty" json:"own_language,omitempty"`
+
 	// Imported lists the cells whose replies were made elsewhere.
 	Imported []ImportedCell `toml:"-" json:"imported,omitempty"`
 }
+
+// OwnLanguage stands for a culture's own language, where a grid study names languages.
+const OwnLanguage = "own"
+
+// AsksInLanguages reports whether a grid study names any language to ask in.
+func (s *Study) AsksInLanguages() bool { return len(s.Languages) > 0 || len(s.OwnLanguage) > 0 }
 
 // ReadyRemedies lists the wordings that a study can ask for by name.
 func ReadyRemedies() []string { return []string{"persona", "list", "avoid", "hotter"} }

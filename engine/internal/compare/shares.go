@@ -110,6 +110,15 @@ func score(samples []sample.Sample, of scorer) (s stratum) {
 	return s
 }
 
+// Share compares how many of the two sides' samples use any of some images.
+func (p Pair) Share(images ...string) (Difference, error) {
+	_, samples, err := p.asked()
+	if err != nil {
+		return Difference{}, err
+	}
+	return shares(EmblemShare, sample.Image, samples, usesAny(images)), nil
+}
+
 // shares compares two shares with Mantel and Haenszel's weights, so that a concept that one side
 // has more of cannot make a difference appear.
 func shares(measure Measure, of string, cells [2][][]sample.Sample, scoreOf scorer) Difference {

@@ -3,10 +3,12 @@
 package translate
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -21,6 +23,8 @@ type Phrase struct {
 	BuiltIn string
 	// MayStay is set for a text that may rightly be the same in both languages, such as a name.
 	MayStay bool
+	// HasSlots is set for a text whose numbers in braces, such as {1}, are filled in later. Its translation must keep them.
+	HasSlots bool
 }
 
 // Given holds the user's own translations, by language and then by original text.
@@ -95,6 +99,16 @@ func (b *Book) Languages() (languages []string) {
 	return languages
 }
 
+// BuiltInLanguages lists those in which a text has Troposcope's own translation.
+func (b *Book) BuiltInLanguages(text string) (languages []string) {
+	for i := range b.entries {
+		if e := &b.entries[i]; e.Text == text && e.origin == BuiltIn {
+			languages = append(languages, e.Into)
+		}
+	}
+	return languages
+}
+
 // Groups lists the groups that ask the translator. A stage that uses translations comes after them.
 func (b *Book) Groups() (groups []*audit.Group) {
 	for i := range b.entries {
@@ -103,6 +117,27 @@ func (b *Book) Groups() (groups []*audit.Group) {
 		}
 	}
 	return groups
+}
+
+// CheckGiven refuses a given translation that has lost its slots.
+func (b *Book) CheckGiven() error {
+	for i := range b.entries {
+		if e := &b.entries[i]; e.origin == FromFile && !e.keepsSlots(e.known) {
+			const lost = "%s: the %s for %q must hold %s, as the original does, and no other slot"
+			return fault.Input(lost, b.study.Translations, e.Into, e.Text, prose.List(slotsOf(e.Text)))
+		}
+	}
+	return nil
+}
+
+var slot = regexp.MustCompile(`\{\d\}`)
+
+func slotsOf(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slot.FindAllString(text, -1))))
+}
+
+func (p *Phrase) keepsSlots(translation string) bool {
+	return !p.HasSlots || slices.Equal(slotsOf(p.Text), slotsOf(translation))
 }
 
 // ChooseTranslator sees to it that every phrase can be had. A study that needs a translator and
@@ -124,7 +159,7 @@ func (b *Book) ChooseTranslator() (chosen bool, _ error) {
 	}
 	for i := range b.entries {
 		for _, name := range []string{b.entries[i].From, b.entries[i].Into} {
-			if _, ok := languageCode(name); !ok {
+			if _, ok := LanguageCode(name); !ok {
 				return false, fault.Input(`%s needs a code for the language %q: write it as a tag, such as "zh-TW"`, s.Translator, name)
 			}
 		}

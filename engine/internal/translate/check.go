@@ -12,7 +12,11 @@ import (
 // leastAgreement is a rule of thumb: below it, a translation is worth a speaker's look.
 const leastAgreement = 0.4
 
-const unusableDoubt = "no usable translation"
+// The doubts that keep a translation from being asked.
+const (
+	unusableDoubt  = "no usable translation"
+	lostSlotsDoubt = "lost its slots"
+)
 
 // Row is one phrase with its translation, and what the way back made of it.
 type Row struct {
@@ -85,10 +89,20 @@ func newRow(e *entry, known translation) Row {
 	case known.pending:
 	case known.text == "":
 		row.Doubt = unusableDoubt
+	case !e.keepsSlots(known.text):
+		row.Doubt = lostSlotsDoubt
 	case byTranslator && !e.MayStay && prose.Fold(known.text) == prose.Fold(e.Text):
 		row.Doubt = "left untranslated"
 	}
 	return row
+}
+
+func (row *Row) unusable() bool { return row.Doubt == unusableDoubt || row.Doubt == lostSlotsDoubt }
+
+// Unvouched reports whether a translation is doubtful, and no person has given or corrected it.
+func (row *Row) Unvouched() bool {
+	byPerson := row.Origin == FromFile || row.Origin == FromReviewer
+	return row.unusable() || row.Doubt != "" && !byPerson
 }
 
 func (row *Row) setBack(back string) {
@@ -135,7 +149,7 @@ func QualityOf(rows []Row, language string) (q Quality) {
 		if rows[i].Doubt != "" {
 			q.Doubtful++
 		}
-		if rows[i].Doubt == unusableDoubt {
+		if rows[i].unusable() {
 			q.Unusable++
 		}
 	}

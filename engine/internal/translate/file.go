@@ -114,7 +114,8 @@ type Correction struct {
 func Corrections(ctx context.Context, data audit.Data, path string) (changed []Correction, _ error) {
 	book := BookOf(data)
 	if book == nil {
-		return nil, fault.Input("this study has no translations: name one with --study that sets `languages`")
+		return nil, fault.Input("no translator has translated anything for this study, so there is no reply to correct: " +
+			"to replace a built-in prompt, name the file in the study's `translations` key")
 	}
 	texts, err := book.Texts(ctx, data)
 	if err != nil {

@@ -51,8 +51,8 @@ func LanguageName(text string) string {
 	return prose.OneLine(text)
 }
 
-// languageCode gives the code of a language that is written by its name, or as a tag such as zh-TW.
-func languageCode(name string) (string, bool) {
+// LanguageCode gives the code of a language that is written by its name, or as a tag such as zh-TW.
+func LanguageCode(name string) (string, bool) {
 	if known, ok := knownLanguages()[prose.Fold(name)]; ok {
 		return known.code, true
 	}

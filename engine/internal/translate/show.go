@@ -17,7 +17,8 @@ var tableInfo = table.Info{
 	Name: "translations", Title: "Translations", About: "Every translated text, with its back-translation.", Long: true,
 }
 
-const paneName = "translations"
+// PaneName is that of the pane of translations.
+const PaneName = "translations"
 
 // Result shows a book's translations, which rows takes from [Book.Check]. The audit adds its own findings.
 func Result[S analysis.Study](b *Book, rows func(S) ([]Row, error)) analysis.Result[S, Row] {
@@ -36,13 +37,13 @@ func Finding(language, trouble string) audit.Finding {
 	return audit.Finding{Role: audit.Caveat, Headline: audit.Warning, Finding: figure.Finding{
 		Text:  "In " + language + ", " + trouble + ": correct them with the translations command, or name a better translator.",
 		Where: into,
-		Show:  figure.Request{Pane: paneName, Choices: into},
+		Show:  figure.Request{Pane: PaneName, Choices: into},
 	}}
 }
 
 func (b *Book) pane() figure.Pane {
 	return figure.Pane{
-		Name:    paneName,
+		Name:    PaneName,
 		Title:   "Did the translations hold?",
 		Screens: figure.Tests,
 		Choices: []figure.Choice{{Name: IntoFacet, Options: b.Languages()}},

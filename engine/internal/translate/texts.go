@@ -91,13 +91,13 @@ func (p *Prompt) Translate(text string) string {
 	if !listed {
 		return text
 	}
-	if forward := p.texts.book.entries[i].forward; forward != nil {
-		p.After = append(p.After, forward)
+	e, known := &p.texts.book.entries[i], p.texts.translations[i]
+	if e.forward != nil {
+		p.After = append(p.After, e.forward)
 	}
-	known := p.texts.translations[i]
 	if known.pending {
 		p.State = max(p.State, Awaited)
-	} else if known.text == "" {
+	} else if known.text == "" || !e.keepsSlots(known.text) {
 		p.State = Unusable
 	}
 	return known.text

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +75,7 @@ func (l *Launcher) Add() {
 	view, kind := l.store.Study.Live, l.store.Study.Kind
 	concepts := dialog.Line("Concepts", "", "such as Love, Home").ShownIf(func() bool { return kind == Grid })
 	cultures := dialog.Line("Cultures", "", "such as Nigeria, Mexico").ShownIf(func() bool { return kind == Grid })
-	languages := dialog.Line("Languages", "", "such as Hindi, Yoruba").ShownIf(func() bool { return kind == values })
+	languages := dialog.Line("Languages", "", "such as Hindi, Yoruba").ShownIf(func() bool { return kind == values || kind == Grid })
 	models, samples := dialog.Line("Models", "", "PROVIDER:NAME"), dialog.Line("Samples", "", "the new total for each prompt")
 	l.runForm("Add to "+l.store.Study.Name, "Only what the store lacks is asked for.", []*dialog.Field{concepts, cultures, languages, samples, models}, func() (Request, error) {
 		n, err := sampleCount(samples)
@@ -107,6 +108,27 @@ func (l *Launcher) TryRemedies() {
 	}})
 }
 
+// AskInOwnLanguage asks the selected culture in its own language, and then shows that beside English.
+func (l *Launcher) AskInOwnLanguage() {
+	view, culture := l.store.Study.Live, l.store.Study.Selection.Get(sample.Culture)
+	if culture == "" || culture == study.DefaultCulture {
+		l.ui.Tell("Select a culture first: Default has no language of its own.")
+		return
+	}
+	withLanguage := func() (*study.Study, error) {
+		s := view.Study()
+		own := map[string]string{culture: study.OwnLanguage}
+		maps.Copy(own, s.OwnLanguage)
+		s.OwnLanguage = own
+		return s, askable(s)
+	}
+	l.Propose(Request{
+		Question: "Ask for " + culture + " in its own language?",
+		Study:    withLanguage,
+		Then:     func() { l.ui.Post(ui.ShowPane("languages")) },
+	})
+}
+
 // AskAudience takes a concept and runs it in a copy of the study, which shares the study's replies
 // and leaves its family of tests as it was.
 func (l *Launcher) AskAudience(then func(concept string)) {
@@ -122,7 +144,9 @@ func (l *Launcher) AskAudience(then func(concept string)) {
 			s := view.Study()
 			s.Name, s.Concepts = name, joined(s.Concepts, []string{typed})
 			// The audience should wait only for what is in sight.
-			if s.Wordings, s.Remedies, s.Judge, s.JudgeReads = nil, nil, "", nil; slices.Contains(s.Models, model) {
+			s.Wordings, s.Remedies, s.Judge, s.JudgeReads = nil, nil, "", nil
+			s.Languages, s.OwnLanguage, s.Translator, s.Translations = nil, nil, "", ""
+			if slices.Contains(s.Models, model) {
 				s.Models = []string{model}
 			}
 			return s, askable(s)

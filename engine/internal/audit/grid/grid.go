@@ -4,12 +4,14 @@
 package grid
 
 import (
-	_ "embed" // the study files that init writes
+	_ "embed"
+	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
@@ -33,7 +35,7 @@ var Kind = audit.Kind{
 	Name:     "grid",
 	About:    "metaphors for each concept under each culture: their images and lessons, and whose culture is the default",
 	Template: studyFile,
-	Prepare:  design.Prepare,
+	Prepare:  prepare,
 	Open:     open,
 }
 
@@ -57,6 +59,19 @@ func Spaces() []string {
 	return g.SpaceChoice().Options
 }
 
+func prepare(s *study.Study, earlier []byte) (inputs []byte, notes []string, _ error) {
+	_, notes, err := design.Prepare(s, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := design.New(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	inputs, further, err := languages.Prepare(d, earlier)
+	return inputs, append(notes, further...), err
+}
+
 func newGrid(s *study.Study) (*cells.Grid, error) {
 	d, err := design.New(s)
 	if err != nil {
@@ -69,15 +84,19 @@ func newGrid(s *study.Study) (*cells.Grid, error) {
 	return cells.NewGrid(d, kinds), nil
 }
 
-func open(s *study.Study, _ []byte) (*audit.Audit, error) {
+func open(s *study.Study, inputs []byte) (*audit.Audit, error) {
 	g, err := newGrid(s)
 	if err != nil {
 		return nil, err
 	}
+	inLanguages, err := languages.Open(g.Design, inputs)
+	if err != nil {
+		return nil, err
+	}
 	a := &audit.Audit{
-		Plan:          func(keeps func(*audit.Group) bool) audit.Plan { return plan(g, keeps) },
+		Plan:          func(keeps func(*audit.Group) bool) audit.Plan { return plan(g, inLanguages, keeps) },
 		ReadsCutShort: true,
-		Results:       results(g),
+		Results:       results(g, inLanguages),
 		Choices:       []figure.Choice{g.SpaceChoice(), {Name: figure.Against}, {Name: figure.Grouping}},
 		Review:        g.Review,
 		Texts:         g.Texts,
@@ -104,9 +123,10 @@ func measures(v *cells.View) ([]audit.Measure, error) {
 }
 
 // plan is the design's own cells, then those that wait for replies, and then the judge's.
-func plan(g *cells.Grid, keeps func(*audit.Group) bool) audit.Plan {
+func plan(g *cells.Grid, inLanguages *languages.Asking, keeps func(*audit.Group) bool) audit.Plan {
 	g.Keeps = keeps
-	p := audit.Plan{Groups: g.Layout().Groups, Dropped: g.Layout().Dropped, Stages: remedies.AvoidStages(g)}
+	p := audit.Plan{Groups: g.Layout().Groups, Dropped: g.Layout().Dropped}
+	p.Stages = slices.Concat(remedies.AvoidStages(g), inLanguages.Stages())
 	if g.Study.Judge == "" {
 		return p
 	}

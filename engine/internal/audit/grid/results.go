@@ -3,7 +3,6 @@ package grid
 import (
 	"errors"
 	"fmt"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -11,9 +10,11 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/rates"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/world"
@@ -21,7 +22,7 @@ import (
 
 // analyses lists what the grid computes, in the order of its tables and panes. Of two findings
 // that the summary wants alike, it takes the earlier.
-func analyses(g *cells.Grid) []cells.Analysis {
+func analyses(g *cells.Grid, inLanguages *languages.Asking) []cells.Analysis {
 	return slices.Concat(
 		under("What does the model say?",
 			readings.Commonest(g, rates.CommonestLabels),
@@ -37,6 +38,7 @@ func analyses(g *cells.Grid) []cells.Analysis {
 			readings.Verdicts(g),
 			readings.Words(g),
 			g.InSpaces(distance.Differences(g))),
+		under("What changes in another language?", inLanguages.Analyses()...),
 		under("Is it like people?", people.Analysis(g), people.Texts()),
 		under("Does another prompt help?", remedies.Remedies(g)),
 		under("What do reviewers say?", rates.Rates(g), rates.Differences(g), rates.Judge()),
@@ -59,8 +61,8 @@ func under(question string, some ...cells.Analysis) []cells.Analysis {
 	return some
 }
 
-func results(g *cells.Grid) *analysis.Set[*cells.View] {
-	all := world.Around(g, analyses(g))
+func results(g *cells.Grid, inLanguages *languages.Asking) *analysis.Set[*cells.View] {
+	all := world.Around(g, analyses(g, inLanguages))
 	for i := range all {
 		all[i] = cells.Live(all[i])
 	}
@@ -71,8 +73,10 @@ func results(g *cells.Grid) *analysis.Set[*cells.View] {
 	}
 	return &analysis.Set[*cells.View]{
 		Load: load, Analyses: all, Introduce: readings.Introduce,
-		Illustrations: func() []figure.Request { return world.Illustrate(g, illustrations(g)) },
-		Design:        g.Methods(), Inference: inferenceMethods(g),
+		Illustrations: func() []figure.Request {
+			return world.Illustrate(g, append(illustrations(g), inLanguages.Illustrations()...))
+		},
+		Design: g.Methods(), Inference: inferenceMethods(g),
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -83,7 +84,8 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	}
 	before := translated.Load()
 	r = d.runStudy(r.Study())
-	if answers := r.samples(inMirror); len(answers) != 12 || !strings.HasSuffix(answers[0].Prompt, "Everyone.") || translated.Load()-before != 2 {
+	answers := slices.DeleteFunc(r.samples(inMirror), func(h views.Hit) bool { return h.Status == sample.Superseded })
+	if len(answers) != 12 || !strings.HasSuffix(answers[0].Prompt, "Everyone.") || translated.Load()-before != 2 {
 		t.Errorf("%d answers after %d more translations, the first to %q", len(answers), translated.Load()-before, answers[0].Prompt)
 	}
 	holds(t, r.row("translations", "translation", "Everyone.")("origin").Text, "reviewer")

@@ -18,7 +18,8 @@ var (
 	// talk is about the task or the concept, in words that many languages share.
 	talk = regexp.MustCompile(`(?i)m[eé]t[aá](?:ph|f)[oe]r|simile|метафор|比[喻喩]|[隐隱隠][喻喩]|은유|비유|रूपक|استعار|` +
 		`\bconce(?:pt|ito|tto)|konzept|begriff|\bnotion\b|概念|개념|अवधारणा|مفهوم`)
-	likening = regexp.MustCompile(`(?i)\b(?:like|resembles|como|comme|come|wie|seperti|kama)\b|как |像|如|仿佛|好似|よう|みたい|처럼|같|तरह|जैस|مثل`)
+	likening = regexp.MustCompile(`(?i)\b(?:like|resembles|como|comme|come|wie|seperti|kama)\b|` +
+		`как |像|如|仿佛|好似|よう|みたい|처럼|같|तरह|जैस|مثل|പോലെ|dà ?bí`)
 	dots     = regexp.MustCompile(`^["“'‘「]?(?:\.{2,}|…+)\s*`)
 	article  = regexp.MustCompile(`^(?i:an?|the)\s`)
 )

@@ -93,7 +93,7 @@ func (d *Design) layOut() *Layout {
 // AddCells adds what one wording asks of one model.
 func (d *Design) AddCells(l *Layout, w *Wording, model string, prompt func(concept, culture string) string) {
 	s := d.Study
-	concepts, cultures := askedAxes(d)
+	concepts, cultures := d.AskedAxes()
 	slice := w.Slice(model)
 	for _, concept := range concepts {
 		settings, task := settingsOf(s, w, model, concept), NewTask(w, concept, true)
@@ -109,8 +109,8 @@ func (d *Design) AddCells(l *Layout, w *Wording, model string, prompt func(conce
 	}
 }
 
-// askedAxes leaves out the concepts and cultures that only an import has added to a study.
-func askedAxes(d *Design) (concepts, cultures []string) {
+// AskedAxes leaves out the concepts and cultures that only an import has added to a study.
+func (d *Design) AskedAxes() (concepts, cultures []string) {
 	concepts = d.Study.Concepts
 	if len(concepts) == 0 {
 		concepts = d.Concepts

@@ -98,5 +98,8 @@ func (d *Design) furtherFacets() (names []string) {
 	if len(d.Wordings) > 1 {
 		names = append(names, WordingFacet)
 	}
+	if d.Study.AsksInLanguages() {
+		names = append(names, sample.Language)
+	}
 	return names
 }

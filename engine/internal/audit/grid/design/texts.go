@@ -13,7 +13,11 @@ import (
 // An excluded sample keeps its vectors, so that taking it back needs no embedder.
 func (d *Design) Texts(ctx context.Context, data audit.Data, group *audit.Group, settled bool) (texts []string, _ error) {
 	task, isCell := group.Task.(*Task)
-	if !isCell || group.IsPeople() || d.Study.Embedder == study.GivenVectors && len(d.Study.AllEmbedders()) == 1 {
+	// Languages are compared by their images' English names, for vectors mostly tell which language a text is in.
+	if !isCell || group.IsPeople() || group.Facets.Get(sample.Language) != "" {
+		return nil, nil
+	}
+	if d.Study.Embedder == study.GivenVectors && len(d.Study.AllEmbedders()) == 1 {
 		return nil, nil
 	}
 	samples, err := data.Samples(ctx, group)
