@@ -19,7 +19,7 @@ var functionWords = sync.OnceValue(func() map[string]bool {
 	such than that the thee their theirs them themselves then there these they this those thou though through throughout thy to too toward
 	towards under unless until unto up upon us versus very via was wasn we were weren what whatever when whenever where whereas whereby
 	wherein wherever whether which whichever while whilst who whoever whom whose why will with within without won would wouldn yet you your
-	yours yourself yourselves lest ah aha hey hmm huh uh um gonna wanna gotta lol haha thru idk`)
+	yours yourself yourselves lest ah aha hey hmm huh uh um gonna wanna gotta lol haha thru idk tbh imo till`)
 })
 
 // Set holds the words of a list with spaces between them.

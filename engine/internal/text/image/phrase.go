@@ -113,6 +113,7 @@ func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
 	head, key, after := &n.head, p[t.next-1].key, p.termAt(t.next)
 	hasObject := determiners[p.key(t.next)] && p.key(t.next) != "that" || p.key(t.next) == "no"
 	leadsToNoun := after.class == noun && !after.participle
+	leadsToVerb := english.Lookup(p.key(t.next)).Verb > 4 && !after.participle
 	switch {
 	case t.next > t.first+1:
 		return !head.plural && !t.participle
@@ -126,7 +127,9 @@ func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
 		return leadsToNoun && !t.verb && !after.plural && !head.isThing()
 	case t.plural && t.mayBeVerb && after.class >= ambiguous && !after.participle:
 		return false // "water hollows stone"
-	case t.plural && t.Domain == "people" && english.Lookup(p.key(t.next)).Verb > 4 && !after.participle:
+	case t.plural && t.mayBeVerb && openers[p.key(n.first-1)]:
+		return leadsToVerb // "the way smoke curls", but "the way autumn leaves fall"
+	case t.plural && t.Domain == "people" && leadsToVerb:
 		return false // "the path pilgrims take"
 	case t.plural:
 		return (!t.verb || p.key(t.next) == "of") && !hasObject

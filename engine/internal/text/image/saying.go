@@ -12,7 +12,7 @@ var (
 		`a bit,maybe,probably,perhaps,honestly,definitely,basically,just,um,hmm,idk,of,like,something like`, ",")
 	speakers = english.Set("i i'm i've i'd")
 	// filler is what a saying speaks of without picturing it.
-	filler = english.Set("word name friend child family home mother father student job night morning price")
+	filler = english.Set("word name friend child family home mother father student job night morning price god hunger")
 )
 
 // saying reads a short text that has no "is like": a bare answer, "X is Y" with another X, or a proverb.

@@ -114,6 +114,8 @@ func (p phrase) named(key string, i, next int) (term, bool) {
 		if t.class = grammar; notGrammar[key] {
 			t.class = modifier
 		}
+	case onlyName && w.Participle: // "sung" is no dynasty
+		t.class, t.participle = modifier, true
 	case w.Lemma == "", onlyName && w.Noun == 9:
 		t.Name, t.foreign, t.concrete = p[i].key, true, false
 		t.class, t.participle = classOfUnknown(p[i].key)

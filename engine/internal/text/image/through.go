@@ -11,6 +11,8 @@ var (
 	leadIns = english.Set(`at in on to into onto through across along over under up down out off by for from with within among amidst
 	amid around behind toward towards upon beneath away back of against inside between beside after before above below atop near`)
 	within = english.Set("in inside within on between")
+	// openers come before a likeness that is a whole clause: "when a kite falls", "the way smoke curls".
+	openers = english.Set("when how what way moment instant")
 
 	// empties are never an image, even where the sentence has no other.
 	empties = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit lot part
@@ -27,7 +29,7 @@ var (
 	parts = english.Set(`petal leaf root branch seed bud flower thread drop grain field bed wall water current wave ripple tide ray light
 	glow glimmer shadow shade fire smoke rhythm beat note song harmony music dance wing page chapter strand blade sheet slice bundle
 	flock herd swarm peak game chill spirit network hinge bolt ball pond string canopy day night circle ring step plate loaf block cube
-	lump stick bar stalk stem trunk shoot sprig bunch wheel round pile heap stack skein spool shell husk crust steam air hand arm ritual ceremony drone chain ribbon curtain blanket`)
+	glass lump stick bar stalk stem trunk shoot sprig bunch wheel round pile heap stack skein spool shell husk crust steam air hand arm ritual ceremony drone chain ribbon curtain blanket`)
 	// fillings are only what a place holds: "the air inside a jar", "the water at the bottom of a well".
 	fillings = english.Set("air water")
 	// persons matter for what they do: "a man planting a tree".
@@ -41,7 +43,7 @@ var (
 // imageAt reads the likeness that starts at a place. It looks through an action, a part or a place to the thing itself.
 func (p phrase) imageAt(i, depth int) (term, bool) {
 	const deepest = 5
-	for depth == 0 && i < len(p) && (p[i].isMark() || p[i].key == "like" || p[i].key == "when" || p[i].key == "how") {
+	for depth == 0 && i < len(p) && (p[i].isMark() || p[i].key == "like" || openers[p[i].key]) {
 		i++
 	}
 	if depth > deepest || i >= len(p) {
@@ -146,7 +148,7 @@ func isPartOf(part, whole term) bool {
 	case part.Name == "game":
 		return whole.Domain == part.Domain || whole.foreign
 	case part.Domain == "vessel" && !parts[part.Name]:
-		return whole.Domain == "food" || whole.Domain == "water" || whole.foreign
+		return whole.Domain == "food" || whole.Domain == "water" || whole.Domain == "plant" || whole.Domain == ""
 	}
 	return true
 }
@@ -161,7 +163,7 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 		return 0 // a loanword is what the sentence was written for
 	}
 	if !abstract && !partial {
-		if p.key(at) == "of" && p.key(n.first) == "the" && p.isWholeAt(at+1, head) {
+		if p.key(at) == "of" && p.isWholeAt(at+1, head, p.key(n.first) == "the") {
 			return at + 1
 		}
 		return 0
@@ -199,13 +201,14 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 }
 
 // isWholeAt tells "the needle of a compass", which is a part, from "the loom of a weaver" and "the pines of the hills".
-func (p phrase) isWholeAt(at int, head term) bool {
+func (p phrase) isWholeAt(at int, head term, definite bool) bool {
 	n, ok := p.nounPhrase(at)
 	if !ok || surroundings[n.head.Domain] || n.head.capital && !n.head.listed {
 		return false
 	}
 	stands := head.Domain == "people" || head.Domain == "animal" || head.Domain == "sky and weather"
-	return n.indefinite && !stands || !head.listed && head.mayBeVerb
+	housed := n.head.Domain == "building" && head.Domain != "building"
+	return definite && n.indefinite && !stands && !housed || !head.listed && head.mayBeVerb
 }
 
 // afterBracket skips a short aside, such as "(yoin)" in "the resonance (yoin) of a bell".
