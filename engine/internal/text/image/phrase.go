@@ -125,7 +125,7 @@ func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
 		return key == "well" && !after.participle && after.class == grammar
 	case t.plural && singular:
 		return leadsToNoun && !t.verb && !after.plural && !head.isThing()
-	case t.plural && t.mayBeVerb && after.class >= ambiguous && !after.participle:
+	case t.plural && t.mayBeVerb && after.class >= ambiguous && !after.participle && !leadsToVerb:
 		return false // "water hollows stone"
 	case t.plural && t.mayBeVerb && openers[p.key(n.first-1)]:
 		return leadsToVerb // "the way smoke curls", but "the way autumn leaves fall"
