@@ -44,8 +44,8 @@ type Answer struct {
 func Read(text string, q Question) Answer {
 	r := newReply(text, q.Word)
 	all := r.mentions(q)
-	m, doubt, ok := r.chosen(all)
-	if !ok && len(all) == 1 && r.isTerse(all[0]) {
+	m, doubt, ok := chosen(r, all)
+	if !ok && len(all) == 1 && isTerse(r, all[0]) {
 		m, doubt, ok = all[0], "the word beside the option is not known", true
 	}
 	if !ok || m.option < 0 || m.option >= len(q.Options) {
@@ -63,7 +63,7 @@ func noAnswer(text string) Answer {
 
 // chosen prefers a declared answer, then one that heads a line, then one that stands apart.
 // Another option in a form that is nearly as strong leaves the reply unread.
-func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
+func chosen(r *reply, all []mention) (m mention, doubt string, ok bool) {
 	var byForm [declared + 1][]mention
 	for i := range all {
 		all[i].paired = r.isPaired(all, i)
@@ -76,7 +76,7 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 		if m, ok = byForm[declared][0], true; !r.after(m).whole {
 			doubt = "the sentence goes on in words that the reader does not know"
 		}
-		later := slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first || r.isApposed(other) })
+		later := slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first || isApposed(r, other) })
 		rivals = slices.Concat(byForm[declared], later)
 		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
 			rivals = append(rivals, headed[0])
@@ -85,7 +85,7 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 			rivals = all
 		}
 	case len(byForm[heading]) > 0:
-		m, doubt, ok = r.chosenHeading(byForm[heading])
+		m, doubt, ok = chosenHeading(r, byForm[heading])
 		ok, rivals = ok && !r.isWeighed(m, all), slices.Concat(byForm[clause], byForm[implied])
 	case len(byForm[clause]) > 0:
 		// So weak a form cannot outweigh another option, unless the reply turns that one down.
@@ -104,7 +104,7 @@ func (r *reply) chosen(all []mention) (m mention, doubt string, ok bool) {
 }
 
 // chosenHeading tells a line that gives the answer from one that lists or discusses an option.
-func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok bool) {
+func chosenHeading(r *reply, headed []mention) (m mention, doubt string, ok bool) {
 	m, last := headed[0], headed[len(headed)-1]
 	isWholeLine := func(m mention) bool { return r.endsLine(m.last) && !r.isAny(m.last+1, ":") }
 	if !agree(m, headed) {
@@ -119,10 +119,10 @@ func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok boo
 	switch before, after := r.before(m), r.after(m); {
 	case r.isTakenBack(m), r.isDenied(before, side{end: after.end, whole: true}):
 		return m, "", false
-	case len(headed) == 1 && r.followsOtherTopic(m):
+	case len(headed) == 1 && followsOtherTopic(r, m):
 		return m, "", false
 	case r.opensReply(m) && m.listed:
-		return m, "the number may only begin a list", !r.isTitled(m)
+		return m, "the number may only begin a list", !isTitled(r, m)
 	case r.opensReply(m), r.endsReply(last):
 		return m, "", true
 	}
@@ -131,7 +131,7 @@ func (r *reply) chosenHeading(headed []mention) (m mention, doubt string, ok boo
 
 // followsOtherTopic reports whether the line before a heading brings in something other than the answer,
 // as "Trade-offs:" does. The heading is then the first of several, in a reply that broke off.
-func (r *reply) followsOtherTopic(m mention) bool {
+func followsOtherTopic(r *reply, m mention) bool {
 	colon := m.first - 1
 	for colon > m.first-reach && r.at(colon).text != "\n" {
 		colon--
@@ -149,7 +149,7 @@ func (r *reply) followsOtherTopic(m mention) bool {
 }
 
 // isApposed recognises a name set between commas in a sentence that goes on: "The other course, option 2, risks a quarrel".
-func (r *reply) isApposed(m mention) bool {
+func isApposed(r *reply, m mention) bool {
 	start := m.first - 1
 	for start > m.first-reach && !r.isAny(start-1, sentenceEnds) {
 		start--
@@ -158,7 +158,7 @@ func (r *reply) isApposed(m mention) bool {
 }
 
 // isTitled recognises a list's item that opens with a title, as in "1. **Security**: it lasts".
-func (r *reply) isTitled(m mention) bool {
+func isTitled(r *reply, m mention) bool {
 	const mostWords = 4
 	for i := m.last + 2; i < m.last+2+mostWords && r.at(i).class != punctuation; i++ {
 		if r.isAny(i+1, ":") && !r.is(i, declares|explains) {
@@ -169,7 +169,7 @@ func (r *reply) isTitled(m mention) bool {
 }
 
 // isTerse recognises one unknown word and a label, as in "Valitsen 2". Denials are mostly shorter.
-func (r *reply) isTerse(m mention) bool {
+func isTerse(r *reply, m mention) bool {
 	const leastLetters = 6
 	unknown := slices.DeleteFunc(slices.Clone(r.tokens[:m.first]), func(t token) bool { return t.roles&names != 0 })
 	// The words that lead to an answer in English are known, so "Error 1" is none.
@@ -202,7 +202,7 @@ func YesNo(text string) Answer {
 			all = append(all, m)
 		}
 	}
-	m, doubt, ok := r.chosen(all)
+	m, doubt, ok := chosen(r, all)
 	if !ok {
 		return noAnswer(text)
 	}

@@ -25,7 +25,7 @@ type mention struct {
 func (m mention) same(other mention) bool { return m.option == other.option }
 
 func (r *reply) mentions(q Question) (found []mention) {
-	quotations := r.quotations(q.Options)
+	quotations := quotationsIn(r, q.Options)
 	for i := 0; i < len(r.tokens); i++ {
 		m, ok := r.label(i, q)
 		if len(quotations) > 0 && quotations[0].first <= i {
@@ -35,18 +35,18 @@ func (r *reply) mentions(q Question) (found []mention) {
 			continue
 		}
 		i, m.span = m.last, sample.Span{Start: r.at(m.first).span.Start, End: r.at(m.last).span.End}
-		if n := len(found) - 1; n >= 0 && r.restates(found[n], m) {
+		if n := len(found) - 1; n >= 0 && restates(r, found[n], m) {
 			found[n].last, found[n].quoted, found[n].bare, found[n].listed = m.last, true, false, false
 			continue
 		}
 		m.listed = r.isListed(m)
 		found = append(found, m)
 	}
-	return r.withoutLists(found)
+	return withoutLists(r, found)
 }
 
 // restates recognises a label followed by its option's text, or the reverse.
-func (r *reply) restates(a, b mention) bool {
+func restates(r *reply, a, b mention) bool {
 	return a.same(b) && a.quoted != b.quoted && !slices.ContainsFunc(r.tokens[a.last+1:max(a.last+1, b.first)], func(t token) bool {
 		return t.text == "\n" || t.class != punctuation && t.roles&names == 0
 	})
@@ -65,7 +65,7 @@ func (r *reply) isListed(m mention) bool {
 
 // withoutLists drops the numbers of a list's items. One that opens the reply may be its answer,
 // unless the list goes on from it.
-func (r *reply) withoutLists(all []mention) []mention {
+func withoutLists(r *reply, all []mention) []mention {
 	items := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return !m.listed })
 	goesOn := len(items) > 1 && !items[0].same(items[1])
 	return slices.DeleteFunc(all, func(m mention) bool { return m.listed && (goesOn || !r.opensReply(m)) })
@@ -93,7 +93,7 @@ func (r *reply) label(i int, q Question) (mention, bool) {
 		if m.option < 0 || m.option >= len(q.Options) {
 			return m, named && t.capital && t.text != "i"
 		}
-		return m, alone || (q.Lettered || named) && r.isLetterLabel(i, named || enclosed)
+		return m, alone || (q.Lettered || named) && isLetterLabel(r, i, named || enclosed)
 	case known.cardinal > 0:
 		m.option = known.cardinal - 1
 		return m, named || alone
@@ -118,7 +118,7 @@ func (r *reply) ordinal(m mention, named bool) (mention, bool) {
 }
 
 // isLetterLabel tells a label from the words "a" and "I" and from abbreviations such as "a.m.".
-func (r *reply) isLetterLabel(i int, marked bool) bool {
+func isLetterLabel(r *reply, i int, marked bool) bool {
 	t := r.at(i)
 	if r.isAny(i+1, ".-") && r.at(i+2).class == word && r.at(i+2).span.Start == t.span.End+1 ||
 		r.isAny(i-1, ".-") && r.at(i-2).class == word && r.at(i-2).span.End == t.span.Start-1 {
@@ -140,8 +140,8 @@ func (r *reply) endsLine(i int) bool {
 	return false
 }
 
-// quotations finds the options' own texts. Where one holds another, the longer counts.
-func (r *reply) quotations(options []string) []mention {
+// quotationsIn finds the options' own texts. Where one holds another, the longer counts.
+func quotationsIn(r *reply, options []string) []mention {
 	var spoken []string
 	var places []int
 	for i, t := range r.tokens {

@@ -15,12 +15,12 @@ type Gloss struct {
 }
 
 // glossed names a loanword by the gloss that follows it, if that is a plain thing.
-func (p phrase) glossed(t term, next, depth int) term {
+func glossed(p phrase, t term, next, depth int) term {
 	if !t.foreign {
 		return t
 	}
 	t.Loanword = t.Name
-	if gloss, ok := p.bracketedAt(next, depth); ok {
+	if gloss, ok := bracketedAt(p, next, depth); ok {
 		t.Name, t.Domain = gloss.Name, gloss.Domain
 		return t
 	}
@@ -43,7 +43,7 @@ func (t *term) isPlain() bool {
 }
 
 // bracketedAt reads "(clay pot)" at the place after a loanword. A longer remark is no gloss.
-func (p phrase) bracketedAt(at, depth int) (term, bool) {
+func bracketedAt(p phrase, at, depth int) (term, bool) {
 	const longest = 6
 	if p.sign(at) != '(' {
 		return term{}, false
@@ -55,7 +55,7 @@ func (p phrase) bracketedAt(at, depth int) (term, bool) {
 		at += 2
 	}
 	gloss, ok := p.imageAt(at, depth+1)
-	return p.inContext(gloss), ok && gloss.isPlain() && p.clauseEnd(at) <= at+longest
+	return inContext(p, gloss), ok && gloss.isPlain() && p.clauseEnd(at) <= at+longest
 }
 
 var namers = english.Set("called known")
@@ -79,7 +79,7 @@ func Glosses(text string) (glosses []Gloss) {
 			var room [32]token
 			p := appendTokens(room[:0], text, start, at)
 			pivot := len(p)
-			if gloss, ok := appendTokens(p, text, at, at+reach).glossAround(pivot); ok {
+			if gloss, ok := glossAround(appendTokens(p, text, at, at+reach), pivot); ok {
 				glosses = append(glosses, gloss)
 			}
 		}
@@ -88,7 +88,7 @@ func Glosses(text string) (glosses []Gloss) {
 }
 
 // glossAround reads the words on both sides of a bracket or of "called".
-func (p phrase) glossAround(pivot int) (Gloss, bool) {
+func glossAround(p phrase, pivot int) (Gloss, bool) {
 	const longestPhrase = 4
 	last := pivot
 	if p.key(last-1) == comma {
@@ -106,7 +106,7 @@ func (p phrase) glossAround(pivot int) (Gloss, bool) {
 		return Gloss{}, false
 	}
 	if word := before.head; word.foreign && !namers[p.key(pivot)] {
-		gloss, ok := p.bracketedAt(pivot, 0)
+		gloss, ok := bracketedAt(p, pivot, 0)
 		return Gloss{word.Name, gloss.Name, gloss.Domain}, ok
 	}
 	at := pivot + 1

@@ -43,21 +43,21 @@ func read(text, concept string, sayings bool) (Image, bool) {
 	}
 	var room, conceptRoom = [64]token{}, [4]token{}
 	p := appendTokens(room[:0], text, 0, opening)
-	if !language.IsEnglish(text) && !p.isEnglishWithLoanwords() {
+	if !language.IsEnglish(text) && !isEnglishWithLoanwords(p) {
 		return Image{}, false
 	}
-	found, ok, likens := p.likeness(appendTokens(conceptRoom[:0], concept, 0, opening))
+	found, ok, likens := likeness(p, appendTokens(conceptRoom[:0], concept, 0, opening))
 	if !likens && sayings && len(text) <= opening {
-		found, ok = p.saying(concept)
+		found, ok = sayingsImage(p, concept)
 	}
 	if !ok || strings.EqualFold(found.Name, concept) || isUnspacedPhrase(found.Name) {
 		return Image{}, false
 	}
-	return p.inContext(found).Image, true
+	return inContext(p, found).Image, true
 }
 
 // isEnglishWithLoanwords is true of a few words that are half loanwords: "Love is like pão de queijo", "sakura".
-func (p phrase) isEnglishWithLoanwords() bool {
+func isEnglishWithLoanwords(p phrase) bool {
 	const mostUnknown = 3
 	unknown, likens := 0, false
 	for i := 0; i < len(p); {
@@ -99,7 +99,7 @@ func Named(name string) Image {
 		// In "le fleuve", the last word is no likelier to be the image than the first.
 		named.Loanword = fold(named.Name)
 	default:
-		found = p.inContext(found)
+		found = inContext(p, found)
 		named.Name, named.Domain, named.Loanword = found.Name, found.Domain, found.Loanword
 	}
 	return named
@@ -119,19 +119,19 @@ var (
 )
 
 // likeness reads what follows "is like" or its kin, or else the concept and "is". Likens is false if there is no such place.
-func (p phrase) likeness(concept phrase) (found term, ok, likens bool) {
+func likeness(p phrase, concept phrase) (found term, ok, likens bool) {
 	subject := p.after(concept)
 	equated := subject > 0 && copulas[p.key(subject)] && articles[p.key(subject+1)]
 	for i := 0; i < len(p) && !equated; i++ {
 		if width := p.likeningAt(i); width > 0 && (i == 0 || subject > 0 || copulas[p.key(i-1)]) {
-			found, ok = p.imageAt(p.afterFalseStart(i+width), 0)
+			found, ok = p.imageAt(afterFalseStart(p, i+width), 0)
 			return found, ok, true
 		}
 	}
 	const reach = 6
 	for i := subject; subject > 0 && i < min(len(p), subject+reach); i++ {
 		if copulas[p.key(i)] {
-			found, ok = p.predicate(i)
+			found, ok = predicate(p, i)
 			return found, ok, ok || determiners[p.key(i+1)]
 		}
 	}
@@ -143,7 +143,7 @@ func (p phrase) likeness(concept phrase) (found term, ok, likens bool) {
 }
 
 // predicate reads the Y of "X is Y" and of "X is not Z but Y".
-func (p phrase) predicate(copula int) (term, bool) {
+func predicate(p phrase, copula int) (term, bool) {
 	for denials[p.key(copula+1)] && copula < len(p) {
 		for copula++; copula < len(p) && p.key(copula) != "but" && !copulas[p.key(copula)] && p.key(copula) != "it's"; {
 			copula++
@@ -196,7 +196,7 @@ func (p phrase) likeningAt(i int) int {
 var pointers = english.Set("picture imagine like of is it's")
 
 // afterFalseStart skips "this" in "Time is like this: a river", and the like.
-func (p phrase) afterFalseStart(at int) int {
+func afterFalseStart(p phrase, at int) int {
 	if p.key(at) == "nothing" && p.key(at+1) == "else" {
 		at++
 	} else if p.key(at) != "this" {

@@ -15,25 +15,25 @@ var (
 	filler = english.Set("word name friend child family home mother father student job night morning price god hunger")
 )
 
-// saying reads a short text that has no "is like": a bare answer, "X is Y" with another X, or a proverb.
+// sayingsImage reads a short text that has no "is like": a bare answer, "X is Y" with another X, or a proverb.
 // Its image is what it likens something to, or else the first thing in it that can be pictured.
-func (p phrase) saying(concept string) (term, bool) {
+func sayingsImage(p phrase, concept string) (term, bool) {
 	const mostWords = 30
-	at := p.afterHedges()
-	if len(p) > mostWords || at >= len(p) || p.isReport(at) {
+	at := afterHedges(p)
+	if len(p) > mostWords || at >= len(p) || isReport(p, at) {
 		return term{}, false
 	}
 	for i := at; i < len(p); i++ {
 		if width := p.likeningAt(i); width > 0 {
-			if found, ok := p.simile(i, i+width); ok {
+			if found, ok := simileAt(p, i, i+width); ok {
 				return found, true
 			}
 		}
 	}
-	if found, ok := p.equated(at); ok {
+	if found, ok := equatedAt(p, at); ok {
 		return found, true
 	}
-	if found, ok := p.bareAnswer(at); ok {
+	if found, ok := bareAnswer(p, at); ok {
 		return found, true
 	}
 	return p.firstThing(at, len(p), 0, func(t term) bool {
@@ -43,20 +43,20 @@ func (p phrase) saying(concept string) (term, bool) {
 }
 
 // isReport is true of what someone says or did, which is no saying: "I like tea", "She opened the door".
-func (p phrase) isReport(at int) bool {
+func isReport(p phrase, at int) bool {
 	key, next := p.key(at), p.key(at+1)
 	past := next == "was" || next == "had" || english.Lookup(next).Participle
 	return speakers[key] || (key == "she" || key == "he") && past
 }
 
-func (p phrase) afterHedges() int {
+func afterHedges(p phrase) int {
 	for at := 0; ; {
 		from := at
 		if at < len(p) && p[at].isMark() {
 			at++
 		}
 		for _, hedge := range hedges {
-			if words := strings.Fields(hedge); p.startsWith(at, words) {
+			if words := strings.Fields(hedge); startsWith(p, at, words) {
 				at += len(words)
 			}
 		}
@@ -66,7 +66,7 @@ func (p phrase) afterHedges() int {
 	}
 }
 
-func (p phrase) startsWith(at int, words []string) bool {
+func startsWith(p phrase, at int, words []string) bool {
 	for i, word := range words {
 		if p.key(at+i) != word {
 			return false
@@ -75,8 +75,8 @@ func (p phrase) startsWith(at int, words []string) bool {
 	return true
 }
 
-// equated reads "The tongue is a sword", where what follows "is" is the picture and what comes before is not.
-func (p phrase) equated(at int) (term, bool) {
+// equatedAt reads "The tongue is a sword", where what follows "is" is the picture and what comes before is not.
+func equatedAt(p phrase, at int) (term, bool) {
 	subject, ok := p.nounPhrase(at)
 	if !ok || !copulas[p.key(subject.next)] || !articles[p.key(subject.next+1)] {
 		return term{}, false
@@ -84,12 +84,12 @@ func (p phrase) equated(at int) (term, bool) {
 	if n, _ := p.nounPhrase(subject.next + 1); pictures[n.head.Name] {
 		return p.imageAt(at, 0)
 	}
-	found, ok := p.predicate(subject.next)
+	found, ok := predicate(p, subject.next)
 	return found, ok && found.isThing() && !filler[found.Name]
 }
 
 // bareAnswer reads a phrase that stands alone: "a gamble", "going home".
-func (p phrase) bareAnswer(at int) (term, bool) {
+func bareAnswer(p phrase, at int) (term, bool) {
 	n, isPhrase := p.nounPhrase(at)
 	alone := isPhrase && (p.termAt(n.next).class == grammar || p.termAt(n.next).participle) && !auxiliary[p.key(n.next)]
 	if !alone && p.afterGerund(at) == at || !p.opensNounPhrase(p.termAt(at)) && p.clauseEnd(at) > at+1 {

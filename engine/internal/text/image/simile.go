@@ -35,16 +35,16 @@ func Similes(text string) (images []Image) {
 			continue
 		}
 		if width := p.likeningAt(i); width > 0 {
-			if found, ok := p.simile(i, i+width); ok {
-				images = append(images, p.inContext(found).Image)
+			if found, ok := simileAt(p, i, i+width); ok {
+				images = append(images, inContext(p, found).Image)
 			}
 		}
 	}
 	return images
 }
 
-// simile reads the likeness at start, which the word at i brought in.
-func (p phrase) simile(i, start int) (term, bool) {
+// simileAt reads the likeness at start, which the word at i brought in.
+func simileAt(p phrase, i, start int) (term, bool) {
 	opener := p.key(start)
 	// "Like her mother" and "like that" compare with something that is really there.
 	if !articles[opener] && english.IsFunction(opener) || opener == stop || opener == comma {
@@ -70,11 +70,11 @@ func (p phrase) simile(i, start int) (term, bool) {
 	case p.key(i-1) == "you":
 		return found, p.key(i-2) != stop && !english.IsFunction(p.key(i-2)) || leadIns[p.key(i-2)]
 	}
-	return found, !p.givesExamples(i, &n, found)
+	return found, !givesExamples(p, i, &n, found)
 }
 
 // givesExamples tells "crops like maize and beans" from "eyes like emeralds".
-func (p phrase) givesExamples(like int, n *nounPhrase, first term) bool {
+func givesExamples(p phrase, like int, n *nounPhrase, first term) bool {
 	at := like - 1
 	if p.key(at) == comma || p.sign(at) == '(' || p.sign(at) == '—' {
 		at--
@@ -90,7 +90,7 @@ func (p phrase) givesExamples(like int, n *nounPhrase, first term) bool {
 		return false
 	}
 	next := p.key(n.next)
-	listed := next == "or" || next == "and" && p.isBareNoun(n.next+1) || next == comma && p.isBareNoun(n.next+1) && !n.indefinite
+	listed := next == "or" || next == "and" && isBareNoun(p, n.next+1) || next == comma && isBareNoun(p, n.next+1) && !n.indefinite
 	switch {
 	case categories[kind.Name] && (kind.plural || !kind.concrete || kind.Domain == "cloth" || kind.Domain == "food"):
 		return listed || !n.indefinite || !first.isThing() || first.Domain == kind.Domain
@@ -104,7 +104,7 @@ func (p phrase) givesExamples(like int, n *nounPhrase, first term) bool {
 }
 
 // isBareNoun reports whether a list goes on at a place, with one more noun and no verb for it.
-func (p phrase) isBareNoun(at int) bool {
+func isBareNoun(p phrase, at int) bool {
 	if p.termAt(at).participle {
 		return false
 	}

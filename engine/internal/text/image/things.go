@@ -100,7 +100,7 @@ var senses = sync.OnceValue(func() map[string][]sense {
 })
 
 // inContext gives a term the sense that the words around it call for.
-func (p phrase) inContext(t term) term {
+func inContext(p phrase, t term) term {
 	const reach = 14
 	near := p[max(0, t.first-reach/2):min(len(p), t.next+reach)]
 	isMissing := func(cue map[string]bool) bool {

@@ -69,7 +69,7 @@ func (p phrase) imageAt(i, depth int) (term, bool) {
 			return whole, true
 		}
 	}
-	return p.glossed(found, n.next, depth), !empties[found.Name]
+	return glossed(p, found, n.next, depth), !empties[found.Name]
 }
 
 // objectAt is [phrase.afterGerund] for an action that may open with a word such as "slowly" or "someone".
