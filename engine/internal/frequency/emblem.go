@@ -17,6 +17,8 @@ type Use struct {
 	Value, Class string
 	// N of the culture's samples use the value, for so many concepts.
 	N, Samples, Concepts int
+	// Most is the N of the concept that uses it most.
+	Most int
 }
 
 // Column sums up a culture's values, the commonest first.
@@ -34,6 +36,7 @@ func (g Grid) Column(culture int) []Use {
 			}
 			uses[i].N += count.N
 			uses[i].Concepts++
+			uses[i].Most = max(uses[i].Most, count.N)
 		}
 	}
 	for i := range uses {
@@ -67,7 +70,8 @@ func (g Grid) Emblems(baseline int, alpha float64) (emblems []Emblem) {
 			concepts += min(1, row[culture].Samples)
 		}
 		for _, use := range g.Column(culture) {
-			if culture == baseline || use.Concepts < max(2, (concepts+1)/2) {
+			// A single use elsewhere does not turn one concept's favourite into an emblem.
+			if culture == baseline || use.Concepts < max(2, (concepts+1)/2) || use.N-use.Most < 2 {
 				continue
 			}
 			e := g.test(use, rows, baseline)

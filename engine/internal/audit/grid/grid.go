@@ -44,6 +44,7 @@ var readingKinds = []func(*design.Design) *reading.Kind{
 	readings.Image,
 	readings.Domain,
 	lessons.Kind,
+	readings.Language,
 }
 
 // Spaces names the spaces of the paper's study.
@@ -103,6 +104,7 @@ func open(s *study.Study, inputs []byte) (*audit.Audit, error) {
 		TextsPerReply: g.TextsPerReply(),
 		Readings:      g.Readings.Names(),
 		Read:          g.Readings.Fill,
+		Teaches:       readings.Glosses,
 		Compare:       func(scope audit.Scope, c *figure.Comparison) error { return readings.SideBySide(g.View(scope), c) },
 		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return measures(g.View(scope)) },
 	}

@@ -25,6 +25,7 @@ import (
 func analyses(g *cells.Grid, inLanguages *languages.Asking) []cells.Analysis {
 	return slices.Concat(
 		under("What does the model say?",
+			readings.Answers(),
 			readings.Commonest(g, rates.CommonestLabels),
 			readings.Shared(g),
 			g.InSpaces(maps.Maps(g))),

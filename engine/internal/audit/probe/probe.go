@@ -16,7 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/choice"
-	"github.com/troposcope/troposcope/engine/internal/text/image"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -61,7 +61,7 @@ func Decode[Inputs any](stored []byte) (*Inputs, error) {
 
 // Foreign reports whether a text is in a language that the study's embedder is known not to read.
 func Foreign(s *study.Study, text string) bool {
-	return (s.Embedder == study.DefaultEmbedder || s.Embedder == study.Int8Embedder) && !image.English(text)
+	return (s.Embedder == study.DefaultEmbedder || s.Embedder == study.Int8Embedder) && !language.IsEnglish(text)
 }
 
 // Spellings gives every way of typing a name the spelling that came first.

@@ -226,6 +226,3 @@ func (p phrase) after(words phrase) int {
 	}
 	return 0
 }
-
-// English reports whether a text opens in the language that the rules know.
-func English(text string) bool { return language.IsEnglish(text) }

@@ -27,6 +27,7 @@ var (
 	// purposes can stand between two nouns of one phrase: "a clay cooking pot".
 	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing watering dining
 	hunting mixing serving sailing healing hanging stepping wedding`)
+	takeOf = english.Set("smelling tasting dreaming speaking singing whispering telling consisting thinking reeking")
 	// earthen makes a clay pot of any of the pots.
 	earthen = english.Set("clay earthen earthenware terracotta terra-cotta mud potter")
 	pots    = english.Set("pot jar urn vessel pitcher")
@@ -117,6 +118,8 @@ func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
 	switch {
 	case t.next > t.first+1:
 		return !head.plural && !t.participle
+	case t.isAction() && p.key(t.next) == "of":
+		return !n.indefinite && !takeOf[key] // "the ritual breaking of a pot", but "the pot smelling of smoke"
 	case t.class < ambiguous:
 		return p.modifiesWhatFollows(head, t, after)
 	case head.plural:

@@ -9,7 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
-	"github.com/troposcope/troposcope/engine/internal/text/image"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -101,7 +101,7 @@ func count(group *audit.Group, samples []sample.Sample, reading string) Counted 
 }
 
 // NeedsJudge reports whether a sample has no image, and is in a language that the rules do not know.
-func NeedsJudge(s *sample.Sample) bool { return s.Lacks(sample.Image) && !image.English(s.Text) }
+func NeedsJudge(s *sample.Sample) bool { return s.Lacks(sample.Image) && !language.IsEnglish(s.Text) }
 
 // CountAmong counts a reading in those samples of some cells that have a value of another, such as the images of one lesson.
 func (v *View) CountAmong(groups []*audit.Group, reading, other, value string) (*frequency.Cell, error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/stats"
-	"github.com/troposcope/troposcope/engine/internal/text/image"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -83,7 +83,7 @@ func embedded(v *View, of Variant, group *audit.Group) (analysis.Counts, []sampl
 func countForeign(samples []sample.Sample) int {
 	countEvery := func(stride int) (foreign int) {
 		for i := 0; i < len(samples); i += stride {
-			if !image.English(samples[i].Text) {
+			if !language.IsEnglish(samples[i].Text) {
 				foreign++
 			}
 		}

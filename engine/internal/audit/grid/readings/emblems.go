@@ -53,7 +53,7 @@ func Emblems(g *cells.Grid) cells.Analysis {
 
 // ownReadingChoice offers the readings that are not just another's classes, if there are several.
 func ownReadingChoice(g *cells.Grid) []figure.Choice {
-	if names := g.Readings.Own().Names(); len(names) > 1 {
+	if names := g.Readings.Own().Compared().Names(); len(names) > 1 {
 		return []figure.Choice{{Name: figure.Space, Options: names}}
 	}
 	return nil
@@ -61,7 +61,7 @@ func ownReadingChoice(g *cells.Grid) []figure.Choice {
 
 // ownReading is the reader's choice among those, or else the image.
 func ownReading(v *cells.View) *reading.Kind {
-	return cmp.Or(v.Readings.Own().Named(v.Reading().Name), v.Readings[0])
+	return cmp.Or(v.Readings.Own().Compared().Named(v.Reading().Name), v.Readings[0])
 }
 
 // FindEmblems returns a slice's emblems in one reading, the largest share first, with the counts that they rest on.

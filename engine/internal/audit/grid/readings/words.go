@@ -208,7 +208,11 @@ func wordFindings(v *cells.View, rows []contrastRow) (found []audit.Finding, _ e
 		return nil, err
 	}
 	headlines := [mostTold]audit.Headline{audit.Telling, audit.Supporting, audit.Extra}
-	telling := findTellingWords(rows)
+	switched, err := switchedCultures(v, rows[0].model)
+	if err != nil {
+		return nil, err
+	}
+	telling := slices.DeleteFunc(findTellingWords(rows), func(w tellingWord) bool { return slices.Contains(switched, w.row.culture) })
 	for i, w := range telling[:min(len(telling), mostTold)] {
 		f, err := w.finding(v)
 		if err != nil {
