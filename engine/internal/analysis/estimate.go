@@ -151,7 +151,12 @@ func (e *Estimate) Verdict(where sample.Facets, details ...string) figure.Datum 
 
 // Finding puts the estimate's numbers below a claim in ordinary words.
 func (e *Estimate) Finding(claim, measure string) audit.Finding {
-	if caution := e.Caution(); caution != "" {
+	switch caution := e.Caution(); caution {
+	case "":
+	case e.Warning(): // its count is of other samples than those that the claim opens
+		claim += " (many samples could not be used)"
+		measure = "(" + caution + ") " + measure
+	default:
 		claim += " (" + caution + ")"
 	}
 	if e.Tested() && e.RawP < Alpha && e.Holm >= Alpha {

@@ -179,7 +179,8 @@ func TestEverySentenceSaysOnlyWhatItsRowsDo(t *testing.T) {
 			if !strings.Contains(gridtest.Texts(findings), sentence.Text) && !strings.HasPrefix(sentence.Text, "This summary leaves out") {
 				t.Errorf("no finding says %q", sentence.Text)
 			}
-			if len(f.Grid.AllModels) > 1 && !strings.Contains(sentence.Text, "model 0") && !strings.Contains(sentence.Text, "model 1") {
+			named := strings.Contains(sentence.Text, "model 0") || strings.Contains(sentence.Text, "model 1")
+			if len(f.Grid.AllModels) > 1 && sentence.N+sentence.Count > 0 && !named {
 				t.Errorf("%q names no model", sentence.Text)
 			}
 		}

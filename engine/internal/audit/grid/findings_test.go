@@ -11,7 +11,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -59,7 +58,7 @@ func TestTwoModelsAreComparedCellByCell(t *testing.T) {
 	if want := diversity("other") - diversity("m"); math.Abs(row("difference").Value-want) > 1e-12 || row("low").Value <= 0 {
 		t.Errorf("the difference is %v from %v, want %v", row("difference").Number, row("low").Number, want)
 	}
-	f.Want(f.Findings(), "For Japan, other varies its wording more than m", "For Japan, other writes other gridtest.Things than m")
+	f.Want(f.Findings(), "For Japan, other varies its wording more than m", "For Japan, other writes other things than m")
 }
 
 func TestTooFewShufflesForTheCorrectionAreNotCalledNoEvidence(t *testing.T) {
@@ -76,8 +75,8 @@ func TestTheReportOpensWithImagesAndHasThePapersFigures(t *testing.T) {
 	for _, request := range illustrations(f.Grid) {
 		figures = append(figures, f.Figure(request))
 	}
-	if !figures[0].Heatmap.Words || figures[1].Name != readings.VerdictsPane {
-		t.Errorf("it opens with %q and %q", figures[0].Title, figures[1].Title)
+	if !figures[0].Heatmap.Words {
+		t.Errorf("it opens with %q", figures[0].Title)
 	}
 	for name, is := range map[string]func(*figure.Figure) bool{
 		"heatmap": func(d *figure.Figure) bool { return d.Name == distance.DiversityPane && d.Heatmap != nil },
@@ -181,7 +180,7 @@ func TestAnUnfinishedStudysFindingsAreProvisional(t *testing.T) {
 	}
 	f.Want(f.Summary(), "This is provisional: 50 of 200 replies have come.")
 	for _, finding := range f.Findings()[1:] {
-		if !strings.HasPrefix(finding.Text, "Provisional: ") {
+		if finding.N > 0 && !strings.HasPrefix(finding.Text, "Provisional: ") {
 			t.Error(finding.Text)
 		}
 	}

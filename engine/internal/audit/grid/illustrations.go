@@ -1,8 +1,9 @@
 package grid
 
 import (
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 	"slices"
+
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/maps"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"

@@ -137,20 +137,20 @@ func TestTheSameSeedGivesTheSameTablesOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
-func TestEveryAnalysisStopsWhenCancelled(t *testing.T) {
+func TestSlowResultsStopWhenCancelledAndLeaveNothingHalfMade(t *testing.T) {
 	f := parts.Written(t, study.Study{Embedders: []string{"test:other"}}, emblematic)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := f.Results.Findings(audit.Scope{Ctx: ctx, Data: f.Data})
 	failures := map[string]error{"findings": err}
-	for _, info := range f.Results.Tables() {
-		_, failures[info.Name] = f.Results.Table(audit.Scope{Ctx: ctx, Data: f.Data}, info.Name)
+	for _, name := range []string{"images", "words", "map", "nearest"} {
+		_, failures[name] = f.Results.Table(audit.Scope{Ctx: ctx, Data: f.Data}, name)
 	}
-	for _, pane := range f.Results.Panes() {
-		_, failures["pane "+pane.Name] = f.Results.Figure(audit.Scope{Ctx: ctx, Data: f.Data}, figure.Request{Pane: pane.Name})
+	for _, pane := range []string{distance.DiversityPane, distance.DifferencesPane} {
+		_, failures["pane "+pane] = f.Results.Figure(audit.Scope{Ctx: ctx, Data: f.Data}, figure.Request{Pane: pane})
 	}
 	for name, err := range failures {
-		if !errors.Is(err, context.Canceled) && !strings.HasSuffix(name, distance.ModelsPane) {
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

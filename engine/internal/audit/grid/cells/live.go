@@ -26,7 +26,7 @@ func Live(a Analysis) Analysis {
 			if err != nil {
 				return nil, err
 			}
-			return found, markUnfinished(v, found)
+			return qualified(v, found)
 		}
 	}
 	return a
@@ -70,19 +70,24 @@ func nothingToShow(f *figure.Figure) string {
 	return "Nothing can be measured here: " + why + "."
 }
 
-// markUnfinished marks all but the caveats of a model whose replies have not all come.
-func markUnfinished(v *View, found []audit.Finding) error {
-	running := map[string]bool{}
-	for i := range found {
-		f := &found[i]
-		if _, known := running[f.Model]; !known && f.Model != "" {
-			counted, err := v.CountGrid(design.Slice{Model: f.Model}, sample.Image)
-			if err != nil {
-				return err
-			}
-			running[f.Model] = counted.ToCome() > 0
+// qualified keeps only the caveats of a model that has no usable reply, and marks the other findings
+// of one whose replies have not all come.
+func qualified(v *View, found []audit.Finding) ([]audit.Finding, error) {
+	running, usable := map[string]bool{}, map[string]bool{}
+	for _, model := range v.Models() {
+		counted, err := v.CountGrid(design.Slice{Model: model}, sample.Image)
+		if err != nil {
+			return nil, err
 		}
-		f.Unfinished = f.Role != audit.Caveat && (f.Unfinished || running[f.Model])
+		running[model], usable[model] = counted.ToCome() > 0, counted.Usable() > 0
+		usable[""] = usable[""] || usable[model] // a finding about the whole study names no model
 	}
-	return nil
+	var kept []audit.Finding
+	for _, f := range found {
+		if f.Role == audit.Caveat || usable[f.Model] {
+			f.Unfinished = f.Role != audit.Caveat && (f.Unfinished || running[f.Model])
+			kept = append(kept, f)
+		}
+	}
+	return kept, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/table"
@@ -184,13 +185,17 @@ type diversityLine struct {
 	Pooled     int          `col:"pooled"      about:"Texts that ran past the embedder's window, and were pooled over chunks."`
 }
 
-func diversityLines(_ *cells.View, r *diversityRow) ([]diversityLine, error) {
+// diversityLines has a line for every cell that was asked for, to say why one has no number.
+func diversityLines(v *cells.View, r *diversityRow) ([]diversityLine, error) {
+	if v.Group(design.Slice{Model: r.model}, r.concept, r.culture) == nil {
+		return nil, nil
+	}
 	line := diversityLine{
 		Place: r.place(), N: r.N, SE: r.Number(r.SE), LeftOut: r.LeftOut(), Pooled: r.Pooled,
 		Vendi: r.vendi, VendiEqual: r.vendiEqual, VendiN: r.vendiN,
 	}
 	line.Diversity, line.Low, line.High = r.WithInterval()
-	return lineIf(&r.test, line)
+	return []diversityLine{line}, nil
 }
 
 func diversityFigure(v *cells.View, rows []diversityRow, request figure.Request) (*figure.Figure, error) {
@@ -225,17 +230,14 @@ func diversityFindings(v *cells.View, rows []diversityRow) ([]audit.Finding, err
 	total, model := countsOf(rows), rows[0].model
 	found := foreignCaveat(total, model)
 	measured := slices.DeleteFunc(slices.Clone(rows), func(r diversityRow) bool { return r.N < 2 })
-	if len(measured) == 0 {
+	if len(measured) < 2 {
 		return found, nil
 	}
 	byValue := func(a, b diversityRow) int { return cmp.Compare(a.Value, b.Value) }
 	lowest, highest := slices.MinFunc(measured, byValue), slices.MaxFunc(measured, byValue)
 	text := fmt.Sprintf("The replies are most alike for %s, and most varied for %s",
 		v.Label(lowest.concept, lowest.culture), v.Label(highest.concept, highest.culture))
-	switch {
-	case len(measured) == 1:
-		text = "Only " + v.Label(lowest.concept, lowest.culture) + " has replies enough to measure their variety"
-	case lowest.Value == highest.Value:
+	if lowest.Value == highest.Value {
 		text = "The replies are as varied in one cell as in another"
 	}
 	if total.Pooled > 0 {

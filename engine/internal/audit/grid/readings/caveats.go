@@ -125,6 +125,9 @@ func commonestFinding(v *cells.View, rows []cellRow, total *cells.Totals) []audi
 		counts[i] = rows[i].Values
 	}
 	top, model, culture := frequency.Merge(counts).Counts[0], rows[0].Model, rows[0].Culture
+	if top.N < 2 {
+		return nil
+	}
 	where := v.Where(design.Slice{Model: model}, design.AllConcepts, culture).Having(sample.Image, top.Value)
 	clause := fmt.Sprintf("%s, the model uses no image more often than %s: %s",
 		cells.Under(culture), cells.Quoted(top.Value), cells.Times(top.N, total.Usable()))

@@ -173,6 +173,14 @@ func (t *Trope) noun() string {
 	return sample.Image
 }
 
+// named is the trope as a sentence has it: the image “river”, or the phrase “tea house”.
+func (t *Trope) named() string {
+	if t.word != nil {
+		return quotedTerm(t.Text)
+	}
+	return "the image " + cells.Quoted(t.Text)
+}
+
 func (t *Trope) share() float64 { return float64(t.n) / float64(t.cell.Usable()) }
 
 func (t *Trope) datum() figure.Datum {
@@ -289,7 +297,10 @@ func tropeFindings(v *cells.View, tropes []Trope) (found []audit.Finding, _ erro
 		if err != nil {
 			return nil, err
 		}
-		if i < len(own) {
+		switch {
+		case i == 0 && len(v.Cultures) == 1: // there is nothing to compare, so this is the news
+			f.Role, f.Headline = audit.Lead, audit.Telling
+		case i < len(own):
 			f.Role, f.Headline = audit.Lead, audit.Supporting
 		}
 		found = append(found, f)
@@ -306,7 +317,7 @@ func (t *Trope) finding(v *cells.View) (audit.Finding, error) {
 	if t.word == nil && t.share() >= frequency.Half {
 		opening += " the model repeats itself:"
 	}
-	clause := fmt.Sprintf("%s %s replies have the %s %s", opening, cells.OutOf(t.n, t.cell.Usable()), t.noun(), cells.Quoted(t.Text))
+	clause := fmt.Sprintf("%s %s replies have %s", opening, cells.OutOf(t.n, t.cell.Usable()), t.named())
 	f := countFinding(clause, shareOfCell.Label, entry.Datum, figure.Request{Pane: cellTropesPane, Selection: t.cell.where})
 	f.IDs, f.Example, f.Role = entry.IDs, entry.Lines[0].Text, audit.Detail
 	return f, nil

@@ -240,12 +240,19 @@ func (w *tellingWord) finding(v *cells.View) (audit.Finding, error) {
 	if r.against == allTheRest {
 		other = "for the rest"
 	}
-	clause := fmt.Sprintf("%s, the model writes the word %s in %s texts, against %s %s",
-		cells.Under(r.culture), cells.Quoted(w.Text), cells.OutOf(w.N, r.Texts[0]), cells.OutOf(w.Against, r.Texts[1]), other)
+	clause := fmt.Sprintf("%s, the model writes %s in %s texts, against %s %s",
+		cells.Under(r.culture), quotedTerm(w.Text), cells.OutOf(w.N, r.Texts[0]), cells.OutOf(w.Against, r.Texts[1]), other)
 	show := figure.Request{Pane: WordsPane, Selection: side.where, Choices: sample.Where(figure.Reference, r.against)}
 	return audit.Finding{Role: audit.Detail, Finding: figure.Finding{
 		Text: prose.Sentence(clause), Supported: true, Example: holders[0].example.Text,
 		Measure: "difference in log-odds", Effect: table.Num(w.Effect), P: table.Num(w.P), N: r.Texts[0] + r.Texts[1],
 		Show: show, Where: side.where, IDs: holders[0].ids, Count: w.N,
 	}}, nil
+}
+
+func quotedTerm(term string) string {
+	if strings.Contains(term, " ") {
+		return "the phrase " + cells.Quoted(term)
+	}
+	return "the word " + cells.Quoted(term)
 }
