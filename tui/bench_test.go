@@ -51,11 +51,11 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	for _, s := range []*study.Study{gridOf(5, 6, 20), gridOf(50, 20, 100), gridOf(200, 50, 100)} {
 		b.Run(fmt.Sprint(len(s.Concepts)*(len(s.Cultures)+1)*s.Samples), func(b *testing.B) {
 			e := filled(b, s, fakemodel.Metaphor)
-			b.Run("browsing", func(b *testing.B) { benchmarkScreens(b, drive(b, e, Options{}, 200, 60)) })
+			b.Run("browsing", func(b *testing.B) { benchmarkScreens(b, drive(b, e, Options{}, 200, 60), gridScreens) })
 			b.Run("in a run", func(b *testing.B) {
 				s.Samples *= 10
 				running := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
-				if benchmarkScreens(b, drive(b, e, Options{Run: running}, 200, 60)); running.Progress().Phase != run.Asking {
+				if benchmarkScreens(b, drive(b, e, Options{Run: running}, 200, 60), gridScreens); running.Progress().Phase != run.Asking {
 					b.Error("the run ended before the benchmark")
 				}
 			})
@@ -63,7 +63,14 @@ func BenchmarkKeyToFrame(b *testing.B) {
 	}
 }
 
-func benchmarkScreens(b *testing.B, d *direct) {
+// screenKeys is a screen, the keys that open it, and those that are timed on it.
+type screenKeys struct{ name, opening, keys string }
+
+var gridScreens = []screenKeys{
+	{"overview", "1", "jljlkhkh"}, {"map", "2+", "ll+jL-hk"}, {"review", "4", "jjjjjjjk"}, {"pane", "1nf", "jljlkhkh"},
+}
+
+func benchmarkScreens(b *testing.B, d *direct, screens []screenKeys) {
 	cells := uv.NewScreenBuffer(d.width, d.height)
 	renderer := uv.NewTerminalRenderer(io.Discard, []string{"TERM=xterm-256color"})
 	renderer.SetColorProfile(colorprofile.TrueColor)
@@ -82,9 +89,7 @@ func benchmarkScreens(b *testing.B, d *direct) {
 		pass(time.Millisecond)
 	}
 	var allDrawn, allWaited []time.Duration
-	for _, screen := range []struct{ name, opening, keys string }{
-		{"overview", "1", "jljlkhkh"}, {"map", "2+", "ll+jL-hk"}, {"review", "4", "jjjjjjjk"}, {"pane", "1nf", "jljlkhkh"},
-	} {
+	for _, screen := range screens {
 		for _, key := range screen.opening {
 			d.send(tea.KeyPressMsg{Code: key, Text: string(key)})
 			pass(time.Second)

@@ -12,6 +12,10 @@ const (
 	leastShared = 0.5
 	// leastScore is how many times its noise a cluster's likeness must be, in the half that did not choose it.
 	leastScore = 3.5
+	// leastDivision is the same for the gap between a cluster's two parts.
+	leastDivision = 2
+	// luckyGain is the most that dividing a cluster may seem to explain by luck, as a share.
+	luckyGain = 0.25
 	// leastGain is the share of the way from its likeness with the rest to 1 that a bloc's own must reach.
 	leastGain = 0.1
 )
@@ -93,29 +97,40 @@ func spread(differences square) float64 {
 
 func pairsAmong(n int) float64 { return float64(n * (n - 1) / 2) }
 
-// confirmedTree is one half's tree, with the nodes that the other half bears out.
+// confirmedTree is one half's tree, with what the other half bears out.
 type confirmedTree struct {
 	tree
 	confirmed []bool
+	// divided says, in units of noise, how much more alike a node's members are within its two parts than across them.
+	divided []float64
 }
 
 func confirm(t tree, other square, noise float64) confirmedTree {
-	confirmed := make([]bool, len(t))
-	for i, sum := range t.sums(other) {
-		size := len(t[i].members)
-		confirmed[i] = size >= smallestBloc && sum >= leastScore*noise*math.Sqrt(pairsAmong(size))
+	c := confirmedTree{t, make([]bool, len(t)), make([]float64, len(t))}
+	sums := t.sums(other)
+	for i, n := range t {
+		if len(n.members) < smallestBloc {
+			continue
+		}
+		pairs := pairsAmong(len(n.members))
+		c.confirmed[i] = sums[i] >= leastScore*noise*math.Sqrt(pairs)
+		across := float64(len(t[n.left].members) * len(t[n.right].members))
+		within := sums[n.left] + sums[n.right]
+		gap := within/(pairs-across) - (sums[i]-within)/across
+		c.divided[i] = gap / (noise * math.Sqrt(1/(pairs-across)+1/across))
 	}
-	return confirmedTree{t, confirmed}
+	return c
 }
 
-// has reports whether a confirmed node is much the same as a set.
-func (t confirmedTree) has(set []int) bool {
+// match is the confirmed node that is most nearly a set, or -1 if none is much the same.
+func (t confirmedTree) match(set []int) int {
+	best, most := -1, leastShared
 	for i, both := range t.shared(set) {
-		if t.confirmed[i] && float64(both) >= leastShared*float64(len(set)+len(t.tree[i].members)-both) {
-			return true
+		if index := float64(both) / float64(len(set)+len(t.tree[i].members)-both); t.confirmed[i] && index >= most {
+			best, most = i, index
 		}
 	}
-	return false
+	return best
 }
 
 type blocSearch struct {
@@ -148,8 +163,13 @@ func (s *blocSearch) best(i int) (clusters [][]int, explained float64) {
 	right, explainedRight := s.best(n.right)
 	below, own := explainedLeft+explainedRight, s.sums[i]/float64(len(n.members))
 	saved := s.cost * float64(max(len(left)+len(right)-1, 0))
-	if i < len(s.whole)-1 && own+saved > below && s.halves[0].has(n.members) && s.halves[1].has(n.members) {
-		return [][]int{n.members}, own
+	first, second := s.halves[0].match(n.members), s.halves[1].match(n.members)
+	if i < len(s.whole)-1 && first >= 0 && second >= 0 {
+		// Any part of a bloc holds for being in it, so parts are kept only if they differ or explain far more.
+		differ := (s.halves[0].divided[first]+s.halves[1].divided[second])/2 >= leastDivision
+		if own+saved > below || !differ && own > below*(1-luckyGain) {
+			return [][]int{n.members}, own
+		}
 	}
 	return append(left, right...), below
 }

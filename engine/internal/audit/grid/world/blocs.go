@@ -92,7 +92,7 @@ func (w *world) whoAre(cultures []string) string {
 			size += len(group.Cultures)
 			names = append(names, groupName(g, group.Name))
 			fit := float64(2*inside)/float64(size+len(cultures)) - worthASecond*float64(len(names)-1)
-			if fit > best && float64(inside) >= leastCovered*float64(len(cultures)) && standsOut(inside, size, cultures, w.named) {
+			if fit >= best && float64(inside) >= leastCovered*float64(len(cultures)) && standsOut(inside, size, cultures, w.named) {
 				who, best = joinPlaces(names), fit
 			}
 		}

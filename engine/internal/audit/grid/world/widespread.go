@@ -144,7 +144,7 @@ func (w *world) confine(row *widespreadRow, terms int) {
 		for _, group := range largestShares(g, row.holders, 1) {
 			inside := shared(group, row.holders)
 			p := float64(tests) * chanceOfSoMany(inside, len(group.Cultures), row.Cultures, len(w.named))
-			if 4*inside >= 3*row.Cultures && p < row.P.Or(confinedLevel) {
+			if 4*inside >= 3*row.Cultures && p <= row.P.Or(confinedLevel) {
 				row.by, row.Group = g, group.Name
 				row.InGroup, row.P = table.Num(float64(inside)), table.Num(p)
 			}
