@@ -95,7 +95,9 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 		return nil
 	}
 	tellImported(cmd, "Added", imported)
-	if imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0 {
+	if imported.People { // they need no vectors
+		previewImport(ctx, cmd, e, imported.Study.FullName())
+	} else if imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0 {
 		previewImport(ctx, cmd, e, imported.Study.FullName())
 		if _, err := runPlainly(ctx, cmd, e, imported.Study, engine.RunOptions{OnlyEmbed: true}, imported.Notes...); err != nil {
 			return fmt.Errorf("the replies are stored, and the same command goes on to embed them: %w", err)
@@ -173,5 +175,9 @@ func tellImported(cmd *cobra.Command, verb string, imported *importer.Imported) 
 	if imported.Known > 0 {
 		known = "; the store already had " + plain.Count(imported.Known, "other")
 	}
-	say(out, "%s %s to the study %s%s.", verb, plain.Count(imported.Added, "reply"), imported.Study.FullName(), known)
+	added := plain.Count(imported.Added, "reply")
+	if imported.People {
+		added = plain.Count(imported.Added, "text") + " by people"
+	}
+	say(out, "%s %s to the study %s%s.", verb, added, imported.Study.FullName(), known)
 }

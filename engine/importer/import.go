@@ -65,6 +65,8 @@ type Imported struct {
 	Study *study.Study
 	// Added counts the new replies, and Known those that the store had already.
 	Added, Known int
+	// People is set if the texts are people's.
+	People bool
 	// Notes say what was understood, joined and skipped.
 	Notes []string
 }
@@ -108,19 +110,26 @@ func Import(ctx context.Context, catalog *studies.Catalog, paths []string, optio
 	if err != nil {
 		return nil, err
 	}
-	plan, err := run.NewPlan(ctx, p, run.Options{OnlyEmbed: true})
-	if err != nil {
-		return nil, err
-	}
-	if err := plan.CheckEmbedders(); err != nil {
-		return nil, err
+	if options.People == "" { // people's texts are never embedded
+		if err := checkEmbedders(ctx, p); err != nil {
+			return nil, err
+		}
 	}
 	result, err := commit(ctx, p, in, options.DryRun)
 	if err == nil {
+		result.People = options.People != ""
 		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options),
 			fasterEmbedder(p.Study, in.NewBytes()))
 	}
 	return result, err
+}
+
+func checkEmbedders(ctx context.Context, p *studies.Prepared) error {
+	plan, err := run.NewPlan(ctx, p, run.Options{OnlyEmbed: true})
+	if err != nil {
+		return err
+	}
+	return plan.CheckEmbedders()
 }
 
 func intakeOptions(s *study.Study, options Options) (reading intake.Options, err error) {

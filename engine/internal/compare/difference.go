@@ -58,7 +58,7 @@ func (d *Difference) Name() string {
 	case LabelRate:
 		return "rate of " + d.Of
 	case PeopleOverlap:
-		return "overlap with the people of " + d.Of
+		return "overlap with " + PeopleOf(d.Of)
 	case DefaultOverlap:
 	}
 	if d.Of == sample.Image {

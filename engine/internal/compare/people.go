@@ -2,11 +2,21 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
+
+// PeopleOf names a collection's people in a sentence.
+func PeopleOf(collection string) string {
+	if strings.EqualFold(collection, study.PeopleModel) {
+		return "the study's people"
+	}
+	return "the people of “" + collection + "”"
+}
 
 // addPeople sets both sides against the same people, whichever side's study has them.
 func (c *Change) addPeople(before, after audit.Cells) error {

@@ -76,7 +76,7 @@ func (c *cultureChange) moves(d *compare.Difference) string {
 	case compare.DefaultOverlap:
 		return "keeps %s of the " + d.Of + "s it uses with no culture named"
 	case compare.PeopleOverlap:
-		return "shares %s of its images with the people of “" + escapeVerbs(d.Of) + "”"
+		return "shares %s of its images with " + escapeVerbs(compare.PeopleOf(d.Of))
 	case compare.LabelRate:
 	}
 	return "is labelled “" + escapeVerbs(d.Of) + "” %s often"

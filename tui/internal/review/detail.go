@@ -66,7 +66,7 @@ func (d *detail) draw(of *shown.Study, area canvas.Area, s *sample.Sample, searc
 		}
 		texts := slices.Concat(
 			replyLines(s, reply.NewWords(search)), lessonLines(s), markLines(s), around.background, promptLines(s),
-			[]figure.Line{{Label: "Model", Text: origin(s)}},
+			[]figure.Line{origin(s)},
 		)
 		d.laid, d.of, d.lines = laid, s, chart.Labelled(area.Canvas, texts, width, mostLines)
 	}
@@ -212,7 +212,10 @@ func markLines(s *sample.Sample) []figure.Line {
 	return lines
 }
 
-func origin(s *sample.Sample) string {
+func origin(s *sample.Sample) figure.Line {
+	if people := s.Facets.Get(sample.People); people != "" {
+		return figure.Line{Label: "People", Text: people}
+	}
 	parts := []string{s.Facets.Get(sample.Model)}
 	if version := reply.ServedAs(parts[0], s.Reply.Served); version != "" {
 		parts = append(parts, "served as "+version)
@@ -221,7 +224,7 @@ func origin(s *sample.Sample) string {
 	if usage := s.Reply.Usage; usage != (provider.Usage{}) {
 		parts = append(parts, fmt.Sprintf("%s tokens in, %s out", plain.Integer(usage.Input), plain.Integer(usage.Output)))
 	}
-	return strings.Join(parts, " · ")
+	return figure.Line{Label: "Model", Text: strings.Join(parts, " · ")}
 }
 
 func settingWords(s provider.Settings) []string {

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
+	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -36,7 +37,7 @@ func findings(_ *cells.View, rows []row) (found []audit.Finding, _ error) {
 }
 
 // named is the row's people in a sentence.
-func (r *row) named() string { return "the people of " + cells.Quoted(r.Name) }
+func (r *row) named() string { return compare.PeopleOf(r.Name) }
 
 func (r *row) show(pane string) figure.Request {
 	if pane == NearnessPane {
@@ -109,14 +110,14 @@ func (r *row) rangeClause() string {
 	var parts, never []string
 	if r.variety.Significant() {
 		own, theirs := int(math.Round(r.variety.New.Value)), int(math.Round(r.variety.Old.Value))
-		parts = append(parts, fmt.Sprintf("has about %s where they have %d", plain.Count(own, "image"), theirs))
+		parts = append(parts, fmt.Sprintf("has in effect %s where they have %d", plain.Count(own, "image"), theirs))
 	}
 	for _, u := range r.neverSaid() {
 		never = append(never, cells.Quoted(u.image))
 	}
 	if last := len(never) - 1; last >= 0 {
 		listed := prose.Join(" or ", strings.Join(never[:last], ", "), never[last])
-		parts = append(parts, fmt.Sprintf("in %s never says %s", plain.Count(r.ownImages.Samples, "sample"), listed))
+		parts = append(parts, fmt.Sprintf("never says %s in %s", listed, plain.Count(r.ownImages.Samples, "sample")))
 	}
 	if len(parts) == 0 {
 		return ""

@@ -55,7 +55,7 @@ func AddMeasures(v *cells.View, measures []audit.Measure) (_ []audit.Measure, er
 func (r *row) cardMeasure() audit.Measure {
 	m := audit.Measure{
 		Model: r.model, Culture: r.Culture, Under: cells.Under(r.Culture), Better: 1,
-		Name: "overlap with the people of " + r.Name, Label: "overlap with " + cells.Quoted(r.Name),
+		Name: "overlap with " + r.named(), Label: "overlap with " + r.named(),
 		Reading: "Overlap with people is 1 if the model uses their images as often as they do, and 0 if it uses none.",
 		Datum:   r.overlap.Described(r.own),
 	}

@@ -118,7 +118,7 @@ func (r *row) notes() (notes []string) {
 	if theirs := r.theirImages; r.people < fewestPeople {
 		notes = append(notes, prose.Sentence(r.tooFewClause()))
 	} else if theirs.Found < theirs.Samples {
-		notes = append(notes, fmt.Sprintf("%s of the people's texts have no image.", cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples)))
+		notes = append(notes, fmt.Sprintf("No image was read in %s texts of the people.", cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples)))
 	}
 	if r.concept == noConcept {
 		notes = append(notes, pooledConcepts)

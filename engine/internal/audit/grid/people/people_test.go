@@ -60,8 +60,8 @@ func summaryOf(v *engine.View, t *testing.T) string {
 func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 	b := studyOf(t, postcards)
 	view := withPeople(b, header+rows("Brazil", 40, theirOwn))
-	b.Holds(summaryOf(view, t), "Naming Brazil takes the model further from the people of “interviews”; it has about 1 image where they have 5, "+
-		"and in 90 samples never says “raft”, “drum” or “ferry”.")
+	b.Holds(summaryOf(view, t), "Naming Brazil takes the model further from the people of “interviews”; "+
+		"it has in effect 1 image where they have 5, and never says “raft”, “drum” or “ferry” in 90 samples.")
 	b.Holds(b.CSV(view, "people"), "m,interviews,all concepts,Brazil,90,120,120,0,", "m,interviews,Love,Brazil,30,40,40,0,")
 	b.Holds(b.CSV(view, "people_images"), "m,interviews,all concepts,Brazil,Carnival,72,0,", "m,interviews,Time,Brazil,raft,0,12,")
 	for _, f := range must(view.Findings(t.Context())) {
