@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/culture"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages/prompts"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -132,7 +133,7 @@ func stemsOf(s *study.Study, words *page.Words, options PageOptions) ([]stem, er
 	var stems []stem
 	for _, concept := range concepts {
 		english := withGap(cmp.Or(s.Stem, usualStem), concept)
-		words.Suggest(english, ownStem(s, concept, words.Language))
+		words.Suggest(english, cmp.Or(ownStem(s, concept, words.Language), shippedStem(english, words.Language)))
 		shown := words.For(english)
 		if shown == english && !words.IsEnglish() && !options.WordsSheet {
 			return nil, fault.Input("there are no %s words for the stem %s: give the same command with -o words.csv, "+
@@ -160,6 +161,16 @@ func ownStem(s *study.Study, concept, language string) string {
 		}
 	}
 	return ""
+}
+
+// shippedStem is the one that a grid is asked in a language, if Troposcope has it, or "".
+func shippedStem(english, language string) string {
+	shipped := prompts.Shipped(language, prompts.Stem(strings.TrimSuffix(english, " "+gap)))
+	if shipped == "" {
+		return ""
+	}
+	before, after := prompts.SplitStem(shipped)
+	return before + gap + after
 }
 
 // HoldsAnswers reports whether a file has people's answers to a survey, or a speaker's words for a page.

@@ -13,7 +13,7 @@ import (
 
 func TestASurveyNeedsItsStemsInItsLanguage(t *testing.T) {
 	s := &study.Study{Name: "secret9-audit", Models: []string{"fake:secret9"}}
-	s.Concepts, s.Cultures = []string{"Harvest", "Exile"}, []string{"Brazil", "Japan"}
+	s.Concepts, s.Cultures = []string{"Harvest", "Exile", "Time"}, []string{"Brazil", "Japan"}
 	s.Wordings = []study.Wording{{Language: "Portuguese", Stem: "{concept} é como", Names: map[string]string{"Harvest": "A colheita"}}}
 	for _, c := range []struct {
 		options survey.PageOptions
@@ -24,6 +24,7 @@ func TestASurveyNeedsItsStemsInItsLanguage(t *testing.T) {
 		{survey.PageOptions{Language: "pt", Concepts: []string{"harvest"}}, "A colheita é como"},
 		{survey.PageOptions{Language: "pt"}, `no Portuguese words for the stem "Exile is like …"`},
 		{survey.PageOptions{Language: "pt", WordsSheet: true}, "Harvest is like …,A colheita é como …\nExile is like …,\n"},
+		{survey.PageOptions{Language: "ja", Concepts: []string{"Time"}}, "のよう"},
 		{survey.PageOptions{Concepts: []string{"Exil"}}, `did you mean "Exile"`},
 	} {
 		var out bytes.Buffer
