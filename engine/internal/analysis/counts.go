@@ -16,6 +16,7 @@ import (
 const (
 	StillComputing = "still being computed"
 	NotEmbedded    = "not embedded yet"
+	NotInEnglish   = "not in English, which is all that the embedder reads"
 	NoSamples      = "no samples"
 )
 
@@ -30,6 +31,8 @@ type Counts struct {
 	Waiting, Imageless int
 	// Reading is what was counted, if anything. Where that is lessons, Imageless counts the samples with no lesson.
 	Reading string
+	// Unreadable more are in cells that are mostly in such a language. Their vectors are not used.
+	Unreadable int
 	// Smallest is the N of the smallest of the Cells that have any.
 	Cells, Smallest int
 	// Computed is false for a result that a live pane has left for its next request.
@@ -46,6 +49,7 @@ func (c Counts) Plus(other Counts) Counts {
 	c.Add(other.Tally)
 	c.N, c.Pooled, c.Foreign, c.Cells = c.N+other.N, c.Pooled+other.Pooled, c.Foreign+other.Foreign, c.Cells+other.Cells
 	c.Waiting, c.Imageless = c.Waiting+other.Waiting, c.Imageless+other.Imageless
+	c.Unreadable += other.Unreadable
 	c.Smallest = min(cmp.Or(c.Smallest, other.Smallest), cmp.Or(other.Smallest, c.Smallest))
 	c.Reading = cmp.Or(c.Reading, other.Reading)
 	c.Computed = c.Computed || other.Computed
@@ -67,6 +71,8 @@ func (c Counts) Lacks(needed int) string {
 		return ""
 	case c.N+c.Waiting >= needed:
 		return NotEmbedded
+	case c.Unreadable > 0:
+		return NotInEnglish
 	case c.Planned == 0:
 		return NoSamples
 	}
@@ -86,13 +92,14 @@ func (c Counts) Remarks() []string {
 		lacking = "with no lesson"
 	}
 	return slices.Concat(some(c.ToCome(), "to come"), some(c.Waiting, "not embedded"), c.WhyLeftOut(),
-		some(c.Imageless, lacking), some(c.Pooled, "pooled over chunks"), some(c.Foreign, "not in English"))
+		some(c.Imageless, lacking), some(c.Unreadable, "in a language that the embedder does not read"),
+		some(c.Pooled, "pooled over chunks"), some(c.Foreign, "not in English"))
 }
 
 // Warning is set when so many samples are left out, or foreign, that the number may mislead.
 func (c Counts) Warning() string {
 	const worryingShare = 5
-	lost := c.LeftOut()
+	lost := c.LeftOut() + c.Unreadable
 	if c.Reading != sample.Lesson { // many a metaphor states no lesson, and that is no loss
 		lost += c.Imageless
 	}

@@ -75,6 +75,10 @@ func embedded(v *View, of Variant, group *audit.Group) (analysis.Counts, []sampl
 	if study.ReadsOnlyEnglish(of.Embedder) {
 		counts.Foreign = countForeign(counted)
 	}
+	if 2*counts.Foreign > len(counted) { // their vectors would show only their language
+		counts.Foreign, counts.Unreadable = 0, len(counted)
+		return counts, nil, nil, nil
+	}
 	vectors, err := v.Data.SampleVectors(v.Ctx, of.Embedder, group, counted)
 	return counts, counted, vectors, err
 }

@@ -251,11 +251,11 @@ func diversityFindings(v *cells.View, rows []diversityRow) ([]audit.Finding, err
 // foreignCaveat warns where the embedder cannot read the replies.
 func foreignCaveat(total analysis.Counts, model string) []audit.Finding {
 	const worryingShare = 20
-	if total.Foreign*worryingShare <= total.N+total.Waiting {
+	if total.Unreadable == 0 && total.Foreign*worryingShare <= total.N+total.Waiting {
 		return nil
 	}
-	f := analysis.Remark("Some replies are not in English, which is all that the embedder reads, so their distances "+
-		"may show only their language: name a multilingual embedder.", DiversityPane, model)
+	f := analysis.Remark("Some replies are not in English, which is all that the embedder reads, so distances "+
+		"cannot be trusted for them: name a multilingual embedder.", DiversityPane, model)
 	f.Role = audit.Caveat
 	return []audit.Finding{f}
 }

@@ -72,10 +72,14 @@ func brazil() *study.Study {
 	return s
 }
 
+// englishEmbedder is known by its name to read only English.
+const englishEmbedder = "fake:minilm"
+
 type models map[string]provider.Generator
 
 func options(m models) engine.RunOptions {
-	return engine.RunOptions{KeepGoing: true, Generators: m, Embedders: map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}}}
+	embedders := map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}, englishEmbedder: fakemodel.Embedder{}}
+	return engine.RunOptions{KeepGoing: true, Generators: m, Embedders: embedders}
 }
 
 func run(b *enginetest.Bench, s *study.Study, m models) *engine.View {

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/judgetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -69,6 +70,40 @@ func TestALanguageThatBringsItsCulture(t *testing.T) {
 	v := ask(b, habits{english: plain, englishBrazil: postcard, portuguese: postcard, portugueseBrazil: postcard})
 	b.Holds(summary(b, v), "Portuguese alone brings Brazil: with no culture named, the model uses its emblem “drum” in ")
 	b.Holds(fmt.Sprint(aboutLanguages(b, v)), "keeps most of the images that it uses in English")
+}
+
+func TestAnotherLanguageLeavesTheEnglishTablesAsTheyWere(t *testing.T) {
+	b := enginetest.NewBench(t)
+	m := models{"fake:m": fakemodel.Func(habits{plain, postcard, coastal, coastal, 0}.reply), "fake:judge": newJudge()}
+	s := brazil()
+	s.Languages, s.JudgeReads, s.Remedies = nil, []string{study.JudgeImages}, []string{"avoid"}
+	before := b.Tables(run(b, s, m))
+	s.Languages = []string{study.OwnLanguage}
+	after := b.Tables(run(b, s, m))
+	inEveryLanguage := []string{"samples", "labels", "disagreements", "judge_check"}
+	for name, was := range before {
+		if !slices.Contains(inEveryLanguage, name) && after[name] != was {
+			t.Errorf("%s was\n%s\nand is\n%s", name, was, after[name])
+		}
+	}
+}
+
+func TestAnEnglishEmbedderMeasuresNoOtherLanguage(t *testing.T) {
+	b := enginetest.NewBench(t)
+	s := brazil()
+	s.Languages, s.Judge, s.Embedder = nil, "", englishEmbedder
+	v := run(b, s, models{"fake:m": fakemodel.Func(func(prompt string, index int) string {
+		if strings.Contains(prompt, "Brazil") {
+			return "O tempo é como um rio que não se esquece de onde veio, " + strconv.Itoa(index) + " vezes."
+		}
+		return habits{english: plain}.reply(prompt, index)
+	})})
+	for culture, measured := range map[string]bool{"Default": true, "Brazil": false} {
+		if got := row(b, v, "diversity", "culture", culture, "concept", "Time")("diversity"); got.Number.Defined != measured {
+			t.Errorf("the diversity of %s is %+v", culture, got)
+		}
+	}
+	b.Holds(summary(b, v), "not in English")
 }
 
 func TestDifferencesAreFoundOnlyWhereThereAreAny(t *testing.T) {
