@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -98,8 +97,6 @@ func writeKeptStore(t *testing.T, path string) {
 	b.Check(os.WriteFile(strings.TrimSuffix(path, ".db")+".txt", []byte(inventory(b)), 0o644))
 }
 
-func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
-
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 	for _, name := range []string{"v1", "v1-translated", "v2", "v2-avoid-twice"} {
 		b := enginetest.KeptStore(t, name)
@@ -111,8 +108,10 @@ func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 		for _, listing := range must(b.Studies()) {
 			b.Check(enginetest.RerunWith(t.Context(), b.Engine, b.ViewOf(listing.Name).Study(), enginetest.NoModel(t), embedders))
 		}
-		if diff := cmp.Diff(sortedLines(before), sortedLines(inventory(b))); diff != "" {
-			t.Errorf("%s: %s", name, diff)
+		// A version that has superseded replies stays beside the one that is saved with today's keys.
+		after := inventory(b)
+		for line := range strings.Lines(before) {
+			b.Holds(after, line)
 		}
 		if planned, all := plannedStudies(b.Path()); planned != all {
 			t.Errorf("%s has plans for %d of %d studies", name, planned, all)

@@ -135,14 +135,14 @@ func (b *buyer) importBatch() {
 	if len(must(b.Studies())) == 0 {
 		return
 	}
-	rows := "model,concept,culture,text\n"
+	rows := []byte("model,concept,culture,text\n")
 	for range 3 {
 		text := fmt.Sprintf("Time is like a lamp of %s, number %d.", b.seller.name, len(b.imported))
-		rows += fmt.Sprintf("other,Time,Japan,%q\n", text)
+		rows = fmt.Appendf(rows, "other,Time,Japan,%q\n", text)
 		b.imported[text] = true
 	}
 	options := engine.ImportOptions{Study: pick(b.random, must(b.Studies())[0].Study, "imported"), Embedder: study.DefaultEmbedder}
-	must(b.ImportText("batch.csv", rows, options))
+	must(b.ImportText("batch.csv", string(rows), options))
 }
 
 // merge takes in another store. What both had bought was bought once by each.

@@ -31,7 +31,8 @@ func explain(path string, err error) error {
 	case errors.Is(err, errRecord), errors.Is(err, errLost):
 		return damaged(path, err.Error())
 	case strings.HasSuffix(err.Error(), syscall.EFBIG.Error()):
-		return fmt.Errorf("%s %w, or files may be no larger (%w); it is unharmed, so raise `ulimit -f` or move it, and try again", path, ErrFull, syscall.EFBIG)
+		return fmt.Errorf("%s %w, or files may be no larger (%w); "+
+			"it is unharmed, so raise `ulimit -f` or move it, and try again", path, ErrFull, syscall.EFBIG)
 	case isFull(err):
 		return fmt.Errorf("%s %w; it is unharmed, so free some space and try again", path, ErrFull)
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):

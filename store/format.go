@@ -81,7 +81,10 @@ func upgrade(tx *bolt.Tx) error {
 	for _, r := range counted {
 		err = cmp.Or(err, heads.in(tx).Put(r.key, r.value))
 	}
-	return cmp.Or(err, setCounter(tx, identityKey, rand.Uint64()|1), setCounter(tx, formatKey, formatVersion), setCounter(tx, formatCopyKey, formatVersion))
+	return cmp.Or(err,
+		setCounter(tx, identityKey, rand.Uint64()|1),
+		setCounter(tx, formatKey, formatVersion),
+		setCounter(tx, formatCopyKey, formatVersion))
 }
 
 // hasOurBucket walks the root, since a search of a damaged page can miss all that is on it.

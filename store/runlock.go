@@ -28,7 +28,8 @@ func (s *Store) LockRun() (unlock func(), err error) {
 		case err != nil:
 			return nil, explain(s.file.path, err)
 		case !locked:
-			return nil, fmt.Errorf("%s %w: watch it with `troposcope open`, or run into another --db and merge", s.file.path, ErrRunning)
+			return nil, fmt.Errorf("%s %w: watch it with `troposcope open`, or run into another --db and merge",
+				s.file.path, ErrRunning)
 		}
 		// The last holder may have removed the file between our opening and locking it.
 		held, err := lock.Stat()

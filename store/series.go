@@ -58,7 +58,8 @@ func (s *Store) Series(key Key) (Series, error) {
 	err := s.file.view(func(tx *bolt.Tx) (err error) {
 		const mostTrusted = 1 << 16 // of a count that may prove wrong
 		h := headOf(tx, key)
-		if read.Replies, err = collectInto(slices.Grow(read.Replies, min(h.Replies, mostTrusted)), tx, replies, key[:], decodeReply); err != nil {
+		read.Replies = slices.Grow(read.Replies, min(h.Replies, mostTrusted))
+		if read.Replies, err = collectInto(read.Replies, tx, replies, key[:], decodeReply); err != nil {
 			return err
 		}
 		if read.Failures, err = collect(tx, failures, key[:], decodeFailure); err != nil {

@@ -59,7 +59,8 @@ func (s *Store) Studies() ([]Study, error) {
 		return err
 	})
 	slices.SortFunc(all, func(a, b Study) int {
-		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.Name, b.Name), bytes.Compare(a.Spec, b.Spec), bytes.Compare(a.Inputs, b.Inputs))
+		return cmp.Or(b.Updated.Compare(a.Updated), cmp.Compare(a.Name, b.Name),
+			bytes.Compare(a.Spec, b.Spec), bytes.Compare(a.Inputs, b.Inputs))
 	})
 	newest, taken := map[string]int{}, map[string]int{}
 	// From the oldest on, so that a new version changes no other's handle.

@@ -124,7 +124,10 @@ func (t *tree) leaf(p page, id uint64, inline bool) (uint64, bool) {
 	next := pageHeaderSize + p.count()*elementSize
 	for i := range p.count() {
 		r, isBucket, ok := p.entry(i)
-		if !ok || len(r.key) == 0 || pageHeaderSize+i*elementSize+p.field(i, 1) != next || isBucket && (inline || len(r.value) < bucketHeader) {
+		if !ok || len(r.key) == 0 || pageHeaderSize+i*elementSize+p.field(i, 1) != next {
+			return id, false
+		}
+		if isBucket && (inline || len(r.value) < bucketHeader) {
 			return id, false
 		}
 		if next += len(r.key) + len(r.value); !isBucket {

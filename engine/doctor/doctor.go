@@ -17,7 +17,7 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-// Check is one thing that [Engine.Doctor] looked at. It never holds a key.
+// Check is one thing that [Examine] looked at. It never holds a key.
 type Check struct {
 	Topic   Topic
 	Subject string

@@ -21,7 +21,7 @@ func Figures(ctx context.Context, v *views.View) (figures []*figure.Figure, _ er
 	return figures, err
 }
 
-// NamedFigure draws the one of [View.Figures] that has this name or, counting from 1, this number.
+// NamedFigure draws the one of [Figures] that has this name or, counting from 1, this number.
 func NamedFigure(ctx context.Context, v *views.View, name string) (found *figure.Figure, _ error) {
 	var names []string
 	err := eachFigure(ctx, v, func(f *figure.Figure, _ figure.Request) bool {

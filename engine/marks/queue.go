@@ -36,6 +36,9 @@ func queueFor(ctx context.Context, v *views.View, reviewer string, query views.Q
 		return Queue{}, err
 	}
 	given, err := marksBy(ctx, s, reviewerName(reviewer), kind)
+	if err != nil {
+		return Queue{}, err
+	}
 	queue := Queue{Basis: basisOf(s, query)}
 	for _, id := range ids {
 		// An unbroken run from the start was not picked by eye: it is an earlier release's queue.
@@ -45,7 +48,7 @@ func queueFor(ctx context.Context, v *views.View, reviewer string, query views.Q
 			queue.Waiting = append(queue.Waiting, id)
 		}
 	}
-	return queue, err
+	return queue, nil
 }
 
 // basisOf tells whether a query picks samples by what they say, or leaves that to chance.
@@ -98,7 +101,8 @@ func queued(ctx context.Context, s *views.State, where sample.Facets) (ids []sam
 	if queue := s.Audit.Review.Queue; queue != nil {
 		return queue(ctx, s.Data)
 	}
-	err = audit.EachSample(ctx, s.Data, func(g *audit.Group) bool { return !g.Auxiliary && !g.IsPeople() && g.Facets.Match(where) }, func(one *sample.Sample) {
+	selected := func(g *audit.Group) bool { return !g.Auxiliary && !g.IsPeople() && g.Facets.Match(where) }
+	err = audit.EachSample(ctx, s.Data, selected, func(one *sample.Sample) {
 		if one.Counts() {
 			ids = append(ids, one.ID)
 		}

@@ -27,29 +27,47 @@ func RenameReviewer(ctx context.Context, catalog *studies.Catalog, old, name str
 	var batch store.Batch
 	reviewers := map[string]bool{}
 	for _, s := range marked {
-		// The latest correction wins, so the marks after a renamed one are written again, in their order.
-		when, moved := after(s.Marks), false
 		for _, mark := range s.Marks {
 			reviewers[mark.Reviewer] = true
-			if when = when.Add(time.Microsecond); mark.IsBy(old) {
-				other := s.Mark(name, mark.Kind)
-				if other.Value != "" && other.Value != mark.Value {
-					return 0, fault.Input("%s and %s gave sample %d of %s a different %s, so one would be lost: remove one first", old, name, s.Index, s.Facets, mark.Kind)
-				}
-				batch.Marks = append(batch.Marks, corpus.NewMark(s.ID, sample.Mark{Reviewer: old, Kind: mark.Kind, Time: when}))
-				when = when.Add(time.Microsecond) // the names may differ in case alone
-				mark.Reviewer, moved = name, true
+			if mark.IsBy(old) {
 				renamed++
 			}
-			if mark.Time = when; moved {
-				batch.Marks = append(batch.Marks, corpus.NewMark(s.ID, mark))
-			}
 		}
+		rewritten, err := renamedMarks(s, old, name)
+		if err != nil {
+			return 0, err
+		}
+		batch.Marks = append(batch.Marks, rewritten...)
 	}
 	if renamed == 0 {
 		return 0, fault.Unknown("reviewer", old, slices.Sorted(maps.Keys(reviewers)))
 	}
 	return renamed, catalog.Commit(&batch)
+}
+
+// renamedMarks takes back a sample's marks under one name, and gives them under another. The latest
+// correction wins, so the marks after a renamed one are written again, in their order.
+func renamedMarks(s *sample.Sample, old, name string) (rewritten []store.Mark, _ error) {
+	when := after(s.Marks)
+	write := func(mark sample.Mark) {
+		when = when.Add(time.Microsecond)
+		mark.Time = when
+		rewritten = append(rewritten, corpus.NewMark(s.ID, mark))
+	}
+	for _, mark := range s.Marks {
+		if mark.IsBy(old) {
+			if other := s.Mark(name, mark.Kind); other.Value != "" && other.Value != mark.Value {
+				return nil, fault.Input("%s and %s gave sample %d of %s a different %s, so one would be lost: remove one first",
+					old, name, s.Index, s.Facets, mark.Kind)
+			}
+			write(sample.Mark{Reviewer: old, Kind: mark.Kind})
+			mark.Reviewer = name
+		}
+		if len(rewritten) > 0 {
+			write(mark)
+		}
+	}
+	return rewritten, nil
 }
 
 // markedSamples lists each marked sample once, though several studies may share it.

@@ -23,7 +23,10 @@ var Kinds = []audit.Kind{
 
 // Starters lists the study files that `init` writes: one for each kind, and a grid of stories.
 func Starters() []audit.Kind {
-	stories := audit.Kind{Name: "stories", About: "a grid of stories, or of any other creative task, read whole", Template: grid.StoriesFile}
+	stories := audit.Kind{
+		Name: "stories", Template: grid.StoriesFile,
+		About: "a grid of stories, or of any other creative task, read whole",
+	}
 	return append(slices.Clip(Kinds), stories)
 }
 

@@ -19,6 +19,8 @@ import (
 // ErrNoStudy is the error of a view on a store that holds no study.
 var ErrNoStudy = errors.New("holds no study yet")
 
+const waysToStart = "start with `troposcope run`, `import` or `demo`"
+
 // Listing is a line about a stored study.
 type Listing struct {
 	// Name opens the study, as in "paper", "paper@2026-12" or "paper~2026-12-25-0650".
@@ -114,9 +116,9 @@ func (c *Catalog) Record(name string) (store.Study, error) {
 	case err != nil:
 		return store.Study{}, err
 	case !c.Store.Exists():
-		return store.Study{}, fault.Input("%s does not exist, so it %w: start with `troposcope run`, `import` or `demo`", c.Path(), ErrNoStudy)
+		return store.Study{}, fault.Input("%s does not exist, so it %w: %s", c.Path(), ErrNoStudy, waysToStart)
 	case len(stored) == 0:
-		return store.Study{}, fault.Input("%s %w: start with `troposcope run`, `import` or `demo`", c.Path(), ErrNoStudy)
+		return store.Study{}, fault.Input("%s %w: %s", c.Path(), ErrNoStudy, waysToStart)
 	case name == "":
 		return stored[0], nil
 	}
@@ -152,7 +154,8 @@ func Renamed(record store.Study, name string) (store.Study, error) {
 	case s.Name == "":
 		return record, fault.Input("the new name is empty")
 	case s.FullName() != record.Name && strings.Contains(s.Name, "@") && s.Round != "":
-		return record, fault.Input("%s belongs to the round %s, and keeps it under any name: give the name alone", record.Handle, s.Round)
+		return record, fault.Input("%s belongs to the round %s, and keeps it under any name: give the name alone",
+			record.Handle, s.Round)
 	}
 	record.Name, record.Handle = s.FullName(), s.FullName()
 	return record, study.CheckName(s.Name)

@@ -153,7 +153,10 @@ func (c *Catalog) bind(s *study.Study, record store.Study) (*Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Prepared{Catalog: c, Study: s, Record: record, Version: record.Version(), Audit: a, Corpus: corpus.New(c.Store, a, record)}, nil
+	return &Prepared{
+		Catalog: c, Study: s, Record: record, Version: record.Version(),
+		Audit: a, Corpus: corpus.New(c.Store, a, record),
+	}, nil
 }
 
 // Embedders lists the names under which the study's vectors are stored.

@@ -64,17 +64,18 @@ func (c *Catalog) Save(ctx context.Context, p *Prepared, batch store.Batch) (Sav
 	return saved, err
 }
 
-// Unsave brings back the version of a study that a save replaced, and reports whether it did.
+// Unsave brings back the versions of a study that a save replaced, and reports whether there were any.
 func (c *Catalog) Unsave(saved Saved) bool {
 	name, version := saved.record.Name, saved.record.Version()
 	i := indexOfHandle(saved.before, name)
 	if i < 0 || saved.before[i].Version() == version {
 		return false
 	}
-	batch := store.Batch{Studies: []store.Study{saved.before[i]}}
-	batch.Studies[0].Updated = saved.record.Updated.Add(time.Millisecond)
-	if !slices.ContainsFunc(saved.before, func(s store.Study) bool { return s.Name == name && s.Version() == version }) {
-		batch.DropStudies = []store.Study{saved.record}
+	batch := store.Batch{DropStudies: []store.Study{saved.record}}
+	for _, old := range saved.before {
+		if old.Name == name {
+			batch.Studies = append(batch.Studies, old)
+		}
 	}
 	return c.Store.Commit(&batch) == nil
 }

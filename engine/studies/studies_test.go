@@ -97,3 +97,20 @@ func TestTheDemoIsWholeAndLeavesNoFile(t *testing.T) {
 		t.Errorf("closing gave %v and left %v", err, must(os.ReadDir(dir)))
 	}
 }
+
+func TestUndoingASaveBringsBackEveryVersionThatItCovered(t *testing.T) {
+	b, s := enginetest.NewBench(t), enginetest.SmallGrid()
+	for _, culture := range []string{"Japan", "Kenya"} {
+		s.Cultures = []string{culture}
+		b.Run(s, enginetest.AnyAnswer)
+	}
+	before := must(b.Studies())
+	s.Cultures = []string{"Japan", "Kenya"}
+	saved := must(b.Save(t.Context(), must(b.Prepare(s)), store.Batch{}))
+	if both := must(b.Studies()); len(both) != 1 || !b.Unsave(saved) {
+		t.Fatalf("saving left %v, or was not undone", both)
+	}
+	if diff := cmp.Diff(before, must(b.Studies())); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -29,6 +29,9 @@ func (c *Catalog) unheld(ctx context.Context, without string) (map[store.Key]unh
 		unheld[key] = unheldSeries{Head: head}
 	}
 	stored, err := c.Store.Studies()
+	if err != nil {
+		return nil, err
+	}
 	for _, record := range slices.DeleteFunc(stored, func(s store.Study) bool { return s.Handle == without }) {
 		data, err := c.Snapshot(ctx, record)
 		if err != nil {
@@ -42,7 +45,7 @@ func (c *Catalog) unheld(ctx context.Context, without string) (map[store.Key]unh
 			}
 		}
 	}
-	return unheld, err
+	return unheld, nil
 }
 
 // UnheldReply is a reply with all that the store knows of its request.
@@ -56,6 +59,7 @@ type UnheldReply struct {
 	Thinking string            `json:"thinking,omitempty"`
 }
 
+// EachUnheld visits the replies that no study holds.
 func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error) error {
 	unheld, err := c.unheld(ctx, "")
 	if err != nil {
@@ -63,15 +67,19 @@ func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error
 	}
 	for _, key := range SortedKeys(unheld) {
 		description, series, err := c.SeriesUpTo(key, 0)
+		if err != nil {
+			return err
+		}
 		var one UnheldReply
 		_ = json.Unmarshal(description, &one) // a salvaged series may have none
 		for _, reply := range series.Replies {
-			if one.Time, one.Text, one.Thinking = reply.Time, reply.Text, reply.Thinking; err == nil && reply.Index >= unheld[key].from {
-				err = visit(&one)
+			if reply.Index < unheld[key].from {
+				continue
 			}
-		}
-		if err != nil {
-			return err
+			one.Time, one.Text, one.Thinking = reply.Time, reply.Text, reply.Thinking
+			if err := visit(&one); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -80,14 +88,16 @@ func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error
 // SeriesUpTo reads a series without the replies that only a larger study wants. With 0 it reads all.
 func (c *Catalog) SeriesUpTo(key store.Key, count int) (description []byte, _ store.Series, _ error) {
 	series, err := c.Store.Series(key)
-	if err == nil {
-		description, err = c.Store.Description(key)
+	if err != nil {
+		return nil, series, err
 	}
+	description, err = c.Store.Description(key)
 	series.Replies = slices.DeleteFunc(series.Replies, func(r store.Reply) bool { return count > 0 && r.Index >= count })
 	series.Failures = slices.DeleteFunc(series.Failures, func(f store.Failure) bool { return count > 0 && f.Index >= count })
 	return description, series, err
 }
 
+// SortedKeys lists series in the order of the store.
 func SortedKeys[T any](series map[store.Key]T) []store.Key {
 	return slices.SortedFunc(maps.Keys(series), func(a, b store.Key) int { return bytes.Compare(a[:], b[:]) })
 }

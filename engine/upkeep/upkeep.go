@@ -2,7 +2,6 @@
 package upkeep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -48,7 +47,8 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 		return Contents{}, err
 	}
 	if slices.Contains(differing, study.GivenVectors) {
-		return Contents{}, fault.Input("%s and %s hold one import with different vectors: import its files again into a study of another name", path, catalog.Path())
+		return Contents{}, fault.Input("%s and %s hold one import with different vectors: "+
+			"import its files again into a study of another name", path, catalog.Path())
 	}
 	if len(differing) > 0 && !skipVectors {
 		return Contents{}, importer.OtherEmbedder(catalog, path, differing[0], "merge with --skip-vectors")
@@ -71,18 +71,29 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 	if err != nil {
 		return Contents{}, err
 	}
-	stored, err := catalog.Store.Studies()
-	for _, record := range stored {
-		// A study that does not open has nothing to add to its plan, and must not undo the merge.
-		if data, unread := catalog.Snapshot(ctx, record); unread == nil {
-			err = cmp.Or(err, catalog.RecordPlan(data))
-		}
-	}
-	if err != nil {
+	if err := recordPlans(ctx, catalog); err != nil {
 		return Contents{}, err
 	}
 	after, err := contentsOf(catalog)
 	return Contents{after.Studies - before.Studies, after.Replies - before.Replies, after.Marks - before.Marks}, err
+}
+
+// recordPlans stores what the new replies have changed in each study's plan.
+func recordPlans(ctx context.Context, catalog *studies.Catalog) error {
+	stored, err := catalog.Store.Studies()
+	if err != nil {
+		return err
+	}
+	for _, record := range stored {
+		data, err := catalog.Snapshot(ctx, record)
+		if err != nil { // a study that does not open has nothing to add, and must not undo the merge
+			continue
+		}
+		if err := catalog.RecordPlan(data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Backup copies the store, even during a run, to a file that must not exist yet.

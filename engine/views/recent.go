@@ -19,7 +19,10 @@ func Recent(ctx context.Context, v *View, n int) ([]sample.Sample, error) {
 	}
 	var changes []change
 	for _, group := range data.Groups() {
-		if head := data.Head(group); head.Replies > 0 && !group.IsJudging() && !group.IsPeople() && data.GroupsOf(group.Key())[0] == group {
+		if group.IsJudging() || group.IsPeople() {
+			continue
+		}
+		if head := data.Head(group); head.Replies > 0 && data.GroupsOf(group.Key())[0] == group {
 			changes = append(changes, change{head.Revision, group})
 		}
 	}

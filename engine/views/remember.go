@@ -47,7 +47,8 @@ func remembered[T any](state *State, name string, compute func() (T, bool, error
 	name = fmt.Sprintf("%s\x00%s%q", state.Record.Name, name, state.Options)
 	stamp := store.IDOf(fmt.Append(nil, buildIdentity(), state.Version, state.Data.Stamp(state.Data.Groups()...)))
 	var kept T
-	if encoded := state.Catalog.Store.Cached(name, stamp); encoded != nil && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&kept) == nil {
+	encoded := state.Catalog.Store.Cached(name, stamp)
+	if encoded != nil && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&kept) == nil {
 		return kept, nil
 	}
 	start := time.Now()

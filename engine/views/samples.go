@@ -30,6 +30,7 @@ type sampleRow struct {
 	Error     string        `col:"error"         about:"Why a failed sample failed."`
 }
 
+// SamplesTable is the part of the `samples` table that some groups fill.
 func (s *State) SamplesTable(ctx context.Context, groups []*audit.Group) (*table.Table, error) {
 	var rows []sampleRow
 	var facets []sample.Facets
@@ -63,6 +64,7 @@ func (v *View) Sample(ctx context.Context, id sample.ID) (sample.Sample, error) 
 	return found, err
 }
 
+// Locate finds a sample, with its readings, and its group.
 func (s *State) Locate(ctx context.Context, id sample.ID) (*audit.Group, sample.Sample, error) {
 	key, _, _ := corpus.SplitID(id)
 	for _, group := range s.Data.GroupsOf(key) {

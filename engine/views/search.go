@@ -102,7 +102,8 @@ type CellCount struct {
 func (v *View) Matches(ctx context.Context, query Query) (*Matches, error) {
 	state := v.State()
 	search, found := newSearch(state, query), &Matches{IDs: map[sample.ID]bool{}}
-	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.Groups(query.Where)), func(g *audit.Group) bool { return g.Auxiliary || g.Superseded || search.rulesOut(g) }))
+	leftOut := func(g *audit.Group) bool { return g.Auxiliary || g.Superseded || search.rulesOut(g) }
+	groups, err := search.grep(ctx, slices.DeleteFunc(slices.Clone(state.Groups(query.Where)), leftOut))
 	if err != nil {
 		return nil, err
 	}

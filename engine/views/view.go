@@ -207,7 +207,8 @@ func (v *View) Filter(terms []string) (where sample.Facets, _ error) {
 		}
 		values := v.Values(facet, nil)
 		found := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
-			return culture.Key(value) != culture.Key(typed) && (facet != sample.Model || !strings.EqualFold(study.ShortName(value), typed))
+			isShortName := facet == sample.Model && strings.EqualFold(study.ShortName(value), typed)
+			return !isShortName && culture.Key(value) != culture.Key(typed)
 		})
 		if typed == "" || slices.Contains(values, typed) {
 			found = []string{typed}

@@ -41,7 +41,8 @@ func (r Review) For(s *study.Study) (Review, error) {
 	if len(s.Labels) > 0 && !r.Ordered {
 		r.Labels = s.Labels
 	}
-	r.Question, r.DefaultQuestion = cmp.Or(prose.Tidy(s.LabelQuestion), r.Question), cmp.Or(prose.Tidy(s.DefaultQuestion), r.DefaultQuestion)
+	r.Question = cmp.Or(prose.Tidy(s.LabelQuestion), r.Question)
+	r.DefaultQuestion = cmp.Or(prose.Tidy(s.DefaultQuestion), r.DefaultQuestion)
 	if len(s.Definitions) == 0 {
 		return r, nil
 	}

@@ -79,7 +79,10 @@ func NewMark(id sample.ID, mark sample.Mark) store.Mark {
 // MarkOf is the inverse of [NewMark].
 func MarkOf(stored store.Mark) sample.Mark {
 	kind, basis, _ := strings.Cut(stored.Kind, ":")
-	return sample.Mark{Reviewer: stored.Reviewer, Kind: sample.MarkKind(kind), Value: stored.Value, Time: stored.Time, Basis: sample.Basis(basis)}
+	return sample.Mark{
+		Reviewer: stored.Reviewer, Value: stored.Value, Time: stored.Time,
+		Kind: sample.MarkKind(kind), Basis: sample.Basis(basis),
+	}
 }
 
 // partID names one of a reply's samples, for its marks. The first has the reply's own ID.

@@ -42,7 +42,8 @@ func sizeOf(samples []sample.Sample) int {
 	size := len(samples) * int(unsafe.Sizeof(sample.Sample{}))
 	for i := range samples {
 		s := &samples[i]
-		size += len(s.ID) + len(s.Text) + len(s.Reply.Text) + len(s.Reply.Thinking) + len(s.Readings)*int(unsafe.Sizeof(sample.Reading{}))
+		size += len(s.ID) + len(s.Text) + len(s.Reply.Text) + len(s.Reply.Thinking)
+		size += len(s.Readings) * int(unsafe.Sizeof(sample.Reading{}))
 	}
 	return size
 }

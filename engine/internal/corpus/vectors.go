@@ -26,7 +26,8 @@ func (w *widths) check(embedder string, width int) error {
 		w.seen = map[string]int{}
 	}
 	if known, ok := w.seen[embedder]; ok && known != width {
-		return fmt.Errorf("%s has given vectors of %d and of %d numbers: two models have been served under that name, so give the new one a name of its own",
+		return fmt.Errorf("%s has given vectors of %d and of %d numbers: "+
+			"two models have been served under that name, so give the new one a name of its own",
 			embedder, min(known, width), max(known, width))
 	}
 	w.seen[embedder] = width

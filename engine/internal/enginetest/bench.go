@@ -39,6 +39,7 @@ type Bench struct {
 	Dir string
 }
 
+// NewBench opens an empty store, which ends with the test.
 func NewBench(t testing.TB) *Bench {
 	dir := t.TempDir()
 	b := &Bench{TB: t, Engine: must(engine.Open(filepath.Join(dir, "test.db"))), Dir: dir}
@@ -46,6 +47,7 @@ func NewBench(t testing.TB) *Bench {
 	return b
 }
 
+// Check ends the test at an error.
 func (b *Bench) Check(err error) {
 	b.Helper()
 	if err != nil {
@@ -53,12 +55,14 @@ func (b *Bench) Check(err error) {
 	}
 }
 
+// File writes a file beside the store, and returns its path.
 func (b *Bench) File(name, content string) string {
 	path := filepath.Join(b.Dir, name)
 	b.Check(os.WriteFile(path, []byte(content), 0o644))
 	return path
 }
 
+// Run asks a study of one fake model, to its end.
 func (b *Bench) Run(s *study.Study, reply fakemodel.Func) *engine.View {
 	b.Helper()
 	s.Models, s.Embedder = []string{"fake:chat"}, "fake:embed"
@@ -71,8 +75,10 @@ func (b *Bench) Run(s *study.Study, reply fakemodel.Func) *engine.View {
 	return b.ViewOf(run.Study())
 }
 
+// ViewOf opens the named study, or the latest.
 func (b *Bench) ViewOf(name string) *engine.View { return must(b.View(b.Context(), name)) }
 
+// Samples lists all that a query selects.
 func (b *Bench) Samples(v *engine.View, query engine.Query) (samples []sample.Sample) {
 	for _, hit := range must(v.Search(b.Context(), query)).Page {
 		samples = append(samples, hit.Sample)
@@ -80,6 +86,7 @@ func (b *Bench) Samples(v *engine.View, query engine.Query) (samples []sample.Sa
 	return samples
 }
 
+// CSV is a table in full precision.
 func (b *Bench) CSV(v *engine.View, table string) string {
 	var out bytes.Buffer
 	b.Check(report.WriteTable(&out, must(v.Table(b.Context(), table)), report.CSV))
@@ -95,6 +102,7 @@ func (b *Bench) Tables(v *engine.View) map[string]string {
 	return all
 }
 
+// Mark stores a mark, and returns the one that undoes it.
 func (b *Bench) Mark(v *engine.View, id sample.ID, reviewer string, kind sample.MarkKind, value string) (undo sample.Mark) {
 	return must(marks.Add(b.Context(), v, id, sample.Mark{Reviewer: reviewer, Kind: kind, Value: value}))
 }
@@ -109,15 +117,18 @@ func (b *Bench) CellSizes(v *engine.View) string {
 	return strings.Join(cells, ", ")
 }
 
+// RunWith asks a study of these models, to its end.
 func (b *Bench) RunWith(s *study.Study, models map[string]provider.Generator) (*engine.View, run.Progress) {
 	b.Helper()
 	s.Embedder = "fake:embed"
-	run, err := b.Start(b.Context(), s, engine.RunOptions{Generators: models, Embedders: map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}}})
+	embedders := map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}}
+	run, err := b.Start(b.Context(), s, engine.RunOptions{Generators: models, Embedders: embedders})
 	b.Check(err)
 	b.Check(run.Wait())
 	return b.ViewOf(run.Study()), run.Progress()
 }
 
+// SummaryText has a line for each sentence.
 func SummaryText(sentences []figure.Finding) (text string) {
 	for _, s := range sentences {
 		text += s.Text + "\n"
@@ -125,6 +136,7 @@ func SummaryText(sentences []figure.Finding) (text string) {
 	return text
 }
 
+// Holds fails the test for each phrase that a text lacks.
 func (b *Bench) Holds(text string, phrases ...string) {
 	b.Helper()
 	for _, phrase := range phrases {
@@ -139,6 +151,7 @@ func (b *Bench) Rerun(s *study.Study, reply fakemodel.Func) error {
 	return RerunWith(b.Context(), b.Engine, s, reply, nil)
 }
 
+// RerunWith is [Bench.Rerun] with stand-ins for some embedders too.
 func RerunWith(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedders map[string]provider.Embedder) error {
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{}}
 	for _, name := range slices.Concat(s.Models, s.AllEmbedders(), []string{s.Translator}) {
@@ -161,6 +174,7 @@ func KeptStore(t testing.TB, name string) *Bench {
 	return b
 }
 
+// ReplyColumns heads a file of replies with vectors.
 const ReplyColumns = "model,concept,culture,text,embedding\n"
 
 // OneCell makes a file of these texts, each with a vector.
@@ -172,6 +186,7 @@ func OneCell(texts ...string) string {
 	return string(content)
 }
 
+// ImportText imports a file with this name and content.
 func (b *Bench) ImportText(name, content string, options engine.ImportOptions) (*importer.Imported, error) {
 	return b.Import(b.Context(), []string{b.File(name, content)}, options)
 }

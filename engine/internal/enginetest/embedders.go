@@ -17,6 +17,7 @@ type StoredEmbedder struct {
 	Asked   atomic.Int64
 }
 
+// Embed implements [provider.Embedder].
 func (e *StoredEmbedder) Embed(_ context.Context, texts []string) (embeddings []provider.Embedding, _ error) {
 	e.Asked.Add(int64(len(texts)))
 	for _, text := range texts {

@@ -16,11 +16,14 @@ import (
 // Answerer is a model that sees the whole request.
 type Answerer func(provider.Request) string
 
+// Generate implements [provider.Generator].
 func (f Answerer) Generate(_ context.Context, request provider.Request) (provider.Reply, error) {
 	text := f(request)
-	return provider.Reply{Text: text, Usage: provider.Usage{Input: len(strings.Fields(request.Settings.System + " " + request.Prompt)), Output: len(strings.Fields(text))}}, nil
+	asked := strings.Fields(request.Settings.System + " " + request.Prompt)
+	return provider.Reply{Text: text, Usage: provider.Usage{Input: len(asked), Output: len(strings.Fields(text))}}, nil
 }
 
+// PostcardGrid is large enough to show the emblem that [Postcards] has.
 func PostcardGrid() *study.Study {
 	return &study.Study{
 		Name: "postcards", Models: []string{"fake:chat"}, Samples: 20, Shuffles: 99,
@@ -30,7 +33,8 @@ func PostcardGrid() *study.Study {
 
 // Postcards says carnival for Brazil. A persona cures it, being told to avoid it brings samba, and nothing else matters.
 func Postcards(request provider.Request) string {
-	random := rand.New(rand.NewPCG(uint64(request.Index), uint64(crc32.ChecksumIEEE([]byte(request.Prompt+request.Settings.System+request.Settings.Round)))))
+	asked := crc32.ChecksumIEEE([]byte(request.Prompt + request.Settings.System + request.Settings.Round))
+	random := rand.New(rand.NewPCG(uint64(request.Index), uint64(asked)))
 	concept := strings.Fields(fakemodel.Metaphor(request.Prompt, 0))[0]
 	metaphor := func() string {
 		things := strings.Fields("river lantern kite loom drum garden bridge hammock kettle ferry orchard compass")
@@ -52,8 +56,10 @@ func Postcards(request provider.Request) string {
 	return list.String()
 }
 
+// SmallGrid has six cells of five samples.
 func SmallGrid() *study.Study {
-	return &study.Study{Name: "small", Samples: 5, Shuffles: 99, Grid: study.Grid{Concepts: []string{"Time", "Death"}, Cultures: []string{"U.S.", "Japan"}}}
+	grid := study.Grid{Concepts: []string{"Time", "Death"}, Cultures: []string{"U.S.", "Japan"}}
+	return &study.Study{Name: "small", Samples: 5, Shuffles: 99, Grid: grid}
 }
 
 // SmallStudy is a quick study of a kind, on its starter items.

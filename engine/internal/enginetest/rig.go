@@ -21,10 +21,10 @@ import (
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
-// rigCells is the size of a rig's grid: two concepts under Default and two cultures.
+// RigCells is the size of a rig's grid: two concepts under Default and two cultures.
 const RigCells = 6
 
-// rigTexts is the number of texts embedded for a sample: itself, and without its stem.
+// RigTexts is the number of texts embedded for a sample: itself, and without its stem.
 const RigTexts = 2
 
 // Rig is an engine, and a small grid study whose models are on a fake server.
@@ -40,6 +40,7 @@ func DistinctMetaphor(prompt string, n int) string {
 	return strings.Replace(fakemodel.Metaphor(prompt, n), "take", fmt.Sprint("take ", crc32.ChecksumIEEE([]byte(prompt))), 1)
 }
 
+// NewRig starts a server and opens an empty store, which end with the test.
 func NewRig(t testing.TB, samples int) *Rig {
 	t.Helper()
 	r := &Rig{T: t, Server: fakemodel.Serve(t, DistinctMetaphor)}
@@ -53,6 +54,7 @@ func NewRig(t testing.TB, samples int) *Rig {
 	return r
 }
 
+// Check ends the test at an error.
 func (r *Rig) Check(err error) {
 	r.T.Helper()
 	if err != nil {
@@ -71,6 +73,7 @@ func (r *Rig) OnPrompt(intercept fakemodel.Interceptor) {
 	r.Server.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool { return call.Prompt != "" && intercept(w, call) })
 }
 
+// Start starts the study.
 func (r *Rig) Start(options engine.RunOptions) *run.Run {
 	r.T.Helper()
 	run, err := r.Engine.Start(r.T.Context(), r.Study, options)
@@ -94,11 +97,13 @@ func (r *Rig) End(run *run.Run, want error, phrases ...string) run.Progress {
 	return run.Progress()
 }
 
+// Run is [Rig.Start] and then [Rig.End].
 func (r *Rig) Run(want error, phrases ...string) run.Progress {
 	r.T.Helper()
 	return r.End(r.Start(engine.RunOptions{}), want, phrases...)
 }
 
+// Await returns once a run's progress passes a test.
 func (r *Rig) Await(run *run.Run, reached func(run.Progress) bool) {
 	r.T.Helper()
 	deadline := time.After(time.Minute)
@@ -114,6 +119,7 @@ func (r *Rig) Await(run *run.Run, reached func(run.Progress) bool) {
 	}
 }
 
+// View opens the study.
 func (r *Rig) View() *engine.View {
 	r.T.Helper()
 	view, err := r.Engine.View(r.T.Context(), r.Study.Name)
@@ -121,6 +127,7 @@ func (r *Rig) View() *engine.View {
 	return view
 }
 
+// Tally counts the study's samples.
 func (r *Rig) Tally() sample.Tally {
 	r.T.Helper()
 	tally, err := r.View().Tally(r.T.Context(), nil)
@@ -149,7 +156,8 @@ func (r *Rig) WantCells(n int) {
 	rows := r.Rows("diversity")
 	for _, row := range rows {
 		if row["n"].Value != float64(n) || !row["diversity"].Defined {
-			r.T.Errorf("%s × %s has %v samples and diversity %v, want %d", row["concept"].Text, row["culture"].Text, row["n"].Value, row["diversity"].Number, n)
+			r.T.Errorf("%s × %s has %v samples and diversity %v, want %d",
+				row["concept"].Text, row["culture"].Text, row["n"].Value, row["diversity"].Number, n)
 		}
 	}
 	if want := RigCells * len(r.Study.Models); len(rows) != want {
@@ -165,6 +173,7 @@ func (r *Rig) CheckStore() {
 	r.Check(errors.Join(s.Check(context.Background()), s.Close()))
 }
 
+// WantNoStore checks that nothing was written or asked.
 func (r *Rig) WantNoStore() {
 	r.T.Helper()
 	if files, _ := os.ReadDir(filepath.Dir(r.Engine.Path())); len(files) > 0 || r.Server.Requests() > 0 {

@@ -12,7 +12,7 @@ import (
 	"github.com/troposcope/troposcope/store"
 )
 
-// Writer writes one study into a folder. Its first error sticks, and [Writer.Close] returns it.
+// Writer writes one study into a folder. After an error, later calls do nothing, and [Writer.Close] returns it.
 type Writer struct {
 	dir      string
 	manifest manifest
