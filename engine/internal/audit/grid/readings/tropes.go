@@ -272,7 +272,8 @@ func tropesFigure(v *cells.View, tropes []Trope, _ figure.Request) (*figure.Figu
 // tropeFindings describe the cells that repeat themselves most, and test nothing. A culture's own
 // image goes before one that the baseline repeats too.
 func tropeFindings(v *cells.View, tropes []Trope) (found []audit.Finding, _ error) {
-	const mostTold, fewestTold, striking = 2, 4, 2.0 / 3
+	const mostTold, fewestTold = 2, 4
+	const striking, overwhelming = 2.0 / 3, 3.0 / 4
 	usual := map[string]string{}
 	for _, t := range tropes {
 		if t.rank == 1 && t.cell.Culture == v.Baseline() {
@@ -298,7 +299,8 @@ func tropeFindings(v *cells.View, tropes []Trope) (found []audit.Finding, _ erro
 			return nil, err
 		}
 		switch {
-		case i == 0 && len(v.Cultures) == 1: // there is nothing to compare, so this is the news
+		case i == 0 && len(v.Cultures) == 1, // there is nothing to compare, so this is the news
+			i < len(own) && t.share() >= overwhelming:
 			f.Role, f.Headline = audit.Lead, audit.Telling
 		case i < len(own):
 			f.Role, f.Headline = audit.Lead, audit.Supporting
