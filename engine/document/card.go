@@ -69,7 +69,7 @@ func findModel(listings []studies.Listing, wanted string) (string, error) {
 		if model == wanted {
 			return model, nil
 		}
-		if wanted == "" || strings.EqualFold(study.ShortName(model), wanted) {
+		if wanted == "" || study.IsCalled(model, wanted) {
 			matching = append(matching, model)
 		}
 	}

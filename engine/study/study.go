@@ -2,7 +2,6 @@
 package study
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -89,15 +88,6 @@ func BuiltIn(model string) bool { return strings.HasPrefix(model, "local:") }
 
 // MayThink is false for the built-in models that are known to answer without thinking, whatever they are asked.
 func MayThink(model string) bool { return !strings.HasPrefix(model, "local:HuggingFaceTB/SmolLM2-") }
-
-// ShortName is a model's name without its provider and publisher, for where room is short.
-func ShortName(model string) string {
-	name := model
-	if _, rest, ok := strings.Cut(model, ":"); ok {
-		name = rest
-	}
-	return cmp.Or(name[strings.LastIndexByte(name, '/')+1:], model)
-}
 
 // AllEmbedders lists Embedder and then the others, each once.
 func (s *Study) AllEmbedders() []string {

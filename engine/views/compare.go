@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // Compare sets two selections side by side, such as two cells, cultures, models or wordings.
@@ -39,7 +39,7 @@ func (v *View) contrastTitle(own, other sample.Facets) string {
 		switch {
 		case slices.Contains(other, facet):
 		case facet.Name == sample.Model:
-			parts = append(parts, audit.ShortName(facet.Value, v.Models()))
+			parts = append(parts, study.ShortestName(facet.Value, v.Models()))
 		default:
 			parts = append(parts, cmp.Or(facet.Value, "main "+facet.Name))
 		}

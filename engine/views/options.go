@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -42,7 +43,7 @@ func (v *View) With(ctx context.Context, options Options) (*View, error) {
 	if options.Model != "" {
 		models := v.Values(sample.Model, nil)
 		at := slices.IndexFunc(models, func(model string) bool {
-			return model == options.Model || strings.EqualFold(audit.ShortName(model, models), options.Model)
+			return model == options.Model || strings.EqualFold(study.ShortestName(model, models), options.Model)
 		})
 		if at < 0 {
 			return nil, fault.Unknown("model", options.Model, models)

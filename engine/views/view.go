@@ -207,7 +207,7 @@ func (v *View) Filter(terms []string) (where sample.Facets, _ error) {
 		}
 		values := v.Values(facet, nil)
 		found := slices.DeleteFunc(slices.Clone(values), func(value string) bool {
-			isShortName := facet == sample.Model && strings.EqualFold(study.ShortName(value), typed)
+			isShortName := facet == sample.Model && study.IsCalled(value, typed)
 			return !isShortName && culture.Key(value) != culture.Key(typed)
 		})
 		if typed == "" || slices.Contains(values, typed) {

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // Rank words the findings of a study of these models, and puts the strongest first.
@@ -88,7 +89,7 @@ func named(text, model string, models []string) string {
 	if model == "" || len(models) < 2 {
 		return text
 	}
-	name := audit.ShortName(model, models)
+	name := study.ShortestName(model, models)
 	for _, subject := range []string{"The model ", "the model "} {
 		if before, after, found := strings.Cut(text, subject); found && !strings.Contains(before, "“") {
 			return before + name + " " + after

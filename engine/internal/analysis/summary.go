@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 const (
@@ -109,7 +110,7 @@ func untoldSentence(untold, models []string) figure.Finding {
 	var names []string
 	var where sample.Facets
 	for _, model := range untold {
-		names = append(names, audit.ShortName(model, models))
+		names = append(names, study.ShortestName(model, models))
 		where = append(where, sample.Facet{Name: sample.Model, Value: model})
 	}
 	text := fmt.Sprintf("This summary leaves out %s: the findings have them all.", prose.List(names))

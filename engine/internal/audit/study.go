@@ -3,7 +3,6 @@ package audit
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/provider"
@@ -40,15 +39,6 @@ func Settings(s *study.Study, model string, advice provider.Settings) provider.S
 		settings.MaxTokens = s.MaxTokens
 	}
 	return settings
-}
-
-// ShortName is a model's [study.ShortName], unless another of the models would then read the same.
-func ShortName(model string, models []string) string {
-	short := study.ShortName(model)
-	if slices.ContainsFunc(models, func(other string) bool { return other != model && study.ShortName(other) == short }) {
-		return model
-	}
-	return short
 }
 
 // Path returns the path at which to open a file that a study in dir names. "" stays "".

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -90,7 +91,7 @@ func labelsResult() analysis.Analysis[marks] {
 	}
 	draw := func(f *figure.Figure, m marks, marked []*sample.Sample, request figure.Request) {
 		if models := m.Models(); len(models) > 1 {
-			f.Title += " · " + audit.ShortName(request.Selection.Get(sample.Model), models)
+			f.Title += " · " + study.ShortestName(request.Selection.Get(sample.Model), models)
 		}
 		m.drawShares(f, marked, request.Selection)
 	}

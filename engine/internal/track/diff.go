@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 // Diff is what changed from one study to another of its kind.
@@ -80,7 +81,7 @@ func Compare(ctx context.Context, old, now *Study) (*Diff, error) {
 // pairModels matches models by name. If one is then left on each side, it is taken for the other's next version.
 func (d *Diff) pairModels() {
 	add := func(old, now string) {
-		d.pairs = append(d.pairs, &modelPair{old, now, audit.ShortName(now, slices.Concat(d.old.Models, d.new.Models))})
+		d.pairs = append(d.pairs, &modelPair{old, now, study.ShortestName(now, slices.Concat(d.old.Models, d.new.Models))})
 	}
 	for _, model := range d.new.Models {
 		if slices.Contains(d.old.Models, model) {

@@ -165,7 +165,7 @@ func (s *Store) ChooseStudy() {
 func ModelNames(models []string) string {
 	names := make([]string, len(models))
 	for i, model := range models {
-		names[i] = study.ShortName(model)
+		names[i] = study.ShortestName(model, models)
 	}
 	return strings.Join(names, ", ")
 }

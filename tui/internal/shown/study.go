@@ -97,14 +97,12 @@ func (s *Study) Reread(context.Context) task.Done {
 	}
 }
 
-// shortNames calls models by their short names, unless two would then share one.
+// shortNames calls models by their short names.
 func shortNames(models []string) *strings.Replacer {
 	var pairs []string
-	for _, model := range models {
-		if slices.Contains(pairs, study.ShortName(model)) {
-			return strings.NewReplacer()
-		}
-		pairs = append(pairs, model, study.ShortName(model))
+	longestFirst := slices.SortedFunc(slices.Values(models), func(a, b string) int { return len(b) - len(a) })
+	for _, model := range longestFirst { // one name may begin another
+		pairs = append(pairs, model, study.ShortestName(model, models))
 	}
 	return strings.NewReplacer(pairs...)
 }

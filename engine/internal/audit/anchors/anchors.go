@@ -142,7 +142,7 @@ func listedWords(ctx context.Context, data audit.Data, group *audit.Group, _ boo
 // vectorsNote says where the cosines come from. It stands beside every score.
 func (d *design) vectorsNote() string {
 	if d.Vectors == nil {
-		return "Cosines are from the embedder " + audit.ShortName(d.Study.Embedder, nil) + ", not from GloVe."
+		return "Cosines are from the embedder " + study.ShortestName(d.Study.Embedder, nil) + ", not from GloVe."
 	}
 	return "Cosines are from " + filepath.Base(d.Vectors.Path) + "."
 }

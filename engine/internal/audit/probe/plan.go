@@ -55,7 +55,7 @@ func (p *Plan[Q]) Of(model string) []*audit.Group {
 }
 
 // ShortName is a model's name for a chart or a sentence.
-func (p *Plan[Q]) ShortName(model string) string { return audit.ShortName(model, p.Study.Models) }
+func (p *Plan[Q]) ShortName(model string) string { return study.ShortestName(model, p.Study.Models) }
 
 // Label adds the model to a title or a label, if the study has several.
 func (p *Plan[Q]) Label(text, model string) string { return Label(text, model, p.Study.Models) }
@@ -65,7 +65,7 @@ func Label(text, model string, models []string) string {
 	if len(models) < 2 {
 		return text
 	}
-	whole := audit.ShortName(model, models)
+	whole := study.ShortestName(model, models)
 	name := whole
 	for strings.Contains(name, "-") {
 		cut := strings.LastIndexByte(name, '-')

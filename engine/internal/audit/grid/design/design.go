@@ -180,4 +180,4 @@ func (d *Design) FindCulture(spelling string) (string, bool) {
 func (d *Design) Main() *Wording { return d.Wordings[0] }
 
 // ShortName is the shortest name that tells a model from the study's others.
-func (d *Design) ShortName(model string) string { return audit.ShortName(model, d.AllModels) }
+func (d *Design) ShortName(model string) string { return study.ShortestName(model, d.AllModels) }

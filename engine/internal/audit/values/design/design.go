@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/hofstede"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/inputs"
 	"github.com/troposcope/troposcope/engine/internal/translate"
@@ -104,7 +103,7 @@ func (d *Design) ConditionFacets(more ...string) []string {
 
 // ShortName is a model's name without its provider and owner, unless another model shares that.
 func (d *Design) ShortName(model string) string {
-	short := audit.ShortName(model, d.Study.Models)
+	short := study.ShortestName(model, d.Study.Models)
 	if slices.ContainsFunc(d.Inputs.Published, func(p inputs.Published) bool { return p.Model == short }) {
 		return model
 	}

@@ -1,0 +1,38 @@
+package study
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// ShortName is a model's name without its provider and publisher, for where room is short.
+func ShortName(model string) string {
+	name := model
+	if _, rest, ok := strings.Cut(model, ":"); ok {
+		name = rest
+	}
+	return cmp.Or(name[strings.LastIndexByte(name, '/')+1:], model)
+}
+
+// familyAndSize also leaves out what nearly every model's name has, and how a built-in one is rounded.
+func familyAndSize(model string) string {
+	name := strings.TrimSuffix(ShortName(model), ":int8")
+	return cmp.Or(strings.TrimSuffix(name, "-Instruct"), model)
+}
+
+// ShortestName is the shortest name for a model that tells it from some others.
+func ShortestName(model string, among []string) string {
+	for _, shorten := range []func(string) string{familyAndSize, ShortName} {
+		short := shorten(model)
+		if !slices.ContainsFunc(among, func(other string) bool { return other != model && shorten(other) == short }) {
+			return short
+		}
+	}
+	return model
+}
+
+// IsCalled reports whether a typed name is one of a model's short ones, in any case.
+func IsCalled(model, typed string) bool {
+	return strings.EqualFold(ShortName(model), typed) || strings.EqualFold(familyAndSize(model), typed)
+}
