@@ -104,7 +104,7 @@ func (r *Reader) Read(p []byte) (int, error) {
 	if r.err != nil {
 		return 0, r.err
 	}
-	n, err := r.text.Read(p)
+	n, err := r.fill(p)
 	text := r.unifyLineEnds(p[:n])
 	if !r.isUnicode() {
 		if at := bytes.Index(text, []byte(string(utf8.RuneError))); at >= 0 {
@@ -120,6 +120,17 @@ func (r *Reader) Read(p []byte) (int, error) {
 	}
 	r.err = cmp.Or(r.err, r.explain(err))
 	return len(text), r.err
+}
+
+// fill reads on to the end of p. The decoder gives a few KB at a time, and a parser that is fed a long
+// row in such crumbs looks through it again after each.
+func (r *Reader) fill(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = r.text.Read(p[n:])
+		n += more
+	}
+	return n, err
 }
 
 // unifyLineEnds turns "\r\n" and "\r" into "\n", in place.
