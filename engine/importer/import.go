@@ -141,6 +141,9 @@ func intakeOptions(s *study.Study, options Options) (reading intake.Options, err
 		Default: options.Default, People: prose.Tidy(options.People), SkipEmpty: options.SkipEmpty,
 		Independent: options.Independent, OnlyNew: options.OnlyNew, DryRun: options.DryRun, SameEmbedder: options.SameEmbedder,
 	}
+	if options.People != "" {
+		reading.Stems = stemsOf(s)
+	}
 	if s.Embedder != "" && s.Embedder != study.GivenVectors {
 		reading.IgnoreVectors = "the study's embedder is " + s.Embedder
 	}

@@ -9,28 +9,11 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
-	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 )
 
-// stem is how a metaphor on a concept begins, folded.
-type stem struct{ concept, opening string }
-
-// stemsOf lists the study's stems in all its wordings.
-func stemsOf(s *study.Study) (stems []stem) {
-	for _, concept := range s.ModelConcepts() {
-		for _, wording := range append([]study.Wording{{Stem: s.Stem}}, s.Wordings...) {
-			name := concept
-			if own := wording.Names[concept]; own != "" {
-				name = own
-			}
-			if strings.Contains(wording.Stem, "{concept}") {
-				stems = append(stems, stem{concept, sheet.Fold(strings.ReplaceAll(wording.Stem, "{concept}", name))})
-			}
-		}
-	}
-	return stems
-}
+// Stem is the words around the image in a metaphor on a concept, as a form's question may have them.
+type Stem struct{ Concept, Words string }
 
 var (
 	englishStem = regexp.MustCompile(`(?i)(?:^|[:"“'‘.] *)([\pL -]+?) is like\b`)
@@ -79,14 +62,14 @@ func (in *Intake) conceptAsked(question string) string {
 		return renamed
 	}
 	folded := sheet.Fold(question)
-	longest := stem{}
-	for _, s := range in.stems {
-		if strings.Contains(folded, s.opening) && len(s.opening) > len(longest.opening) {
-			longest = s
+	var longest Stem
+	for _, stem := range in.options.Stems {
+		if words := sheet.Fold(stem.Words); strings.Contains(folded, words) && len(words) > len(longest.Words) {
+			longest = Stem{stem.Concept, words}
 		}
 	}
-	if longest.concept != "" {
-		return longest.concept
+	if longest.Concept != "" {
+		return longest.Concept
 	}
 	if match := englishStem.FindStringSubmatch(question); match != nil {
 		return prose.Tidy(match[1])

@@ -33,6 +33,8 @@ type Options struct {
 	Renames map[string]string
 	// People names the collection that the texts belong to, if they are people's.
 	People string
+	// Stems tell which concept a form's question is on.
+	Stems []Stem
 	// SkipEmpty passes over rows with no text, which are otherwise an error.
 	SkipEmpty bool
 	// IgnoreVectors says why the files' vectors are not wanted, if they are not.
@@ -51,9 +53,8 @@ type Intake struct {
 	// paths tell a culture in a file's name from the part that all the names share.
 	paths                      []string
 	models, concepts, cultures *names
-	// asked lists the concepts of the study's models, and stems the ways in which it opens a metaphor on each.
+	// asked lists the concepts of the study's models.
 	asked []string
-	stems []stem
 
 	// Cells are in the order first seen.
 	Cells   []*Cell
@@ -114,7 +115,6 @@ func New(into *study.Study, paths []string, options Options) *Intake {
 	in.concepts.rename(options.Renames)
 	in.cultures.rename(options.Renames)
 	in.asked = into.ModelConcepts()
-	in.stems = stemsOf(into)
 	return in
 }
 

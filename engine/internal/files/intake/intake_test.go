@@ -17,7 +17,7 @@ func read(t *testing.T, file string, options Options) (replies, notes string) {
 	t.Helper()
 	into := &study.Study{}
 	into.Concepts = []string{"Time", "Love"}
-	into.Wordings = []study.Wording{{Stem: "{concept} é como", Names: map[string]string{"Time": "O tempo"}}}
+	options.Stems = []Stem{{"Time", "O tempo é como"}}
 	in := New(into, nil, options)
 	defer in.Close()
 	var err error

@@ -4,6 +4,8 @@ package prompts
 
 import (
 	_ "embed"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,6 +59,9 @@ func Shipped(into, english string) string {
 	}
 	return own.Concepts[english][0]
 }
+
+// Languages lists those that have built-in translations.
+func Languages() []string { return slices.Sorted(maps.Keys(shipped())) }
 
 // ShippedName returns a culture's name in a language, or "". CLDR has those of countries.
 func ShippedName(into, name string) string {

@@ -1,0 +1,27 @@
+package importer_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
+)
+
+func TestAFormInAnotherLanguageComesInAsItIs(t *testing.T) {
+	const form = "Carimbo de data/hora,Nome,Complete: O tempo é como ___,時間は…のようだ\n2026/01/02,Ann Lee,um rio,川\n"
+	options := engine.ImportOptions{People: "class", Constants: []string{"culture=Brazil"}}
+	b := enginetest.NewBench(t)
+	if _, err := b.ImportText("form.csv", form, options); !errors.Is(err, engine.ErrInput) {
+		t.Errorf("with no model to stand beside, got %v", err)
+	}
+	must(b.ImportText("model.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
+	if first, second := must(b.ImportText("form.csv", form, options)), must(b.ImportText("form.csv", form, options)); first.Added != 2 || second.Added != 0 {
+		t.Errorf("added %d, and then %d: %q", first.Added, second.Added, first.Notes)
+	}
+	b.Holds(b.CSV(b.ViewOf(""), "people_texts"), "class,Time,Brazil,", ",um rio,", ",川,")
+	options.People = "m"
+	if _, err := b.ImportText("form.csv", form, options); !errors.Is(err, engine.ErrInput) {
+		t.Errorf("under a model's name, got %v", err)
+	}
+}
