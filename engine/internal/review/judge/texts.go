@@ -68,7 +68,10 @@ func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts
 		}
 		t := seen[s.Text]
 		if t == nil {
-			t = &text{words: s.Text, concept: cell.Facets.Get(sample.Concept), language: language.Of(s.Text)}
+			t = &text{words: s.Text, concept: cell.Facets.Get(sample.Concept), language: s.Given(sample.Language)}
+			if t.language == "" {
+				t.language = language.Of(s.Text)
+			}
 			seen[s.Text], texts.all = t, append(texts.all, t)
 		}
 		t.needsImage = t.needsImage || s.Given(sample.Image) == ""
