@@ -95,7 +95,7 @@ func (c *plane) drawQuarters(plot, side, foot canvas.Area) {
 	x, y := plot.W/2, plot.H/2
 	plot.Sub(0, 0, x, y).Tint(plot.Wash(plot.Theme.Accent, 0.1))
 	plot.Sub(x, 0, 1, plot.H).Repeat('┊', plot.Faint())
-	plot.Row(y).Repeat('╌', plot.Faint())
+	plot.Row(y).Repeat('·', plot.Faint())
 	plot.Set(x, y, '┼', plot.Faint())
 	left, right := plot.Sub(1, 0, x-1, plot.H), plot.Sub(x+1, 0, plot.W-x-2, plot.H)
 	left.Print(0, plot.H-1, plot.Muted().Text(c.Quarters[0]))
