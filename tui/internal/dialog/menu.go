@@ -31,6 +31,8 @@ type menu struct {
 	items           func() []Item
 	labelW, detailW int
 	canvas          *canvas.Canvas
+	// about is a text that the choice is about, which the menu would otherwise hide.
+	about string
 }
 
 // Menu is a list to choose from, which narrows as one types.
@@ -38,8 +40,17 @@ func Menu(title string, items []Item) ui.Dialog {
 	return LiveMenu(title, func() []Item { return items })
 }
 
+// MenuAbout is a [Menu] with a text above its items.
+func MenuAbout(title, about string, items []Item) ui.Dialog {
+	m := newMenu(title, func() []Item { return items })
+	m.about = about
+	return m
+}
+
 // LiveMenu is a [Menu] whose items are asked for in each frame, as they may still be loading.
-func LiveMenu(title string, items func() []Item) ui.Dialog {
+func LiveMenu(title string, items func() []Item) ui.Dialog { return newMenu(title, items) }
+
+func newMenu(title string, items func() []Item) *menu {
 	m := &menu{filter: Line("", "", "type to narrow"), items: items}
 	m.list = list.New(nil, m, 0, 0)
 	for _, show := range []func(bool){m.list.SetShowTitle, m.list.SetShowFilter, m.list.SetShowStatusBar, m.list.SetShowPagination, m.list.SetShowHelp} {
@@ -127,7 +138,12 @@ func (m *menu) Edit(msg tea.Msg) {
 func (m *menu) Draw(screen canvas.Area) {
 	const tallest = 20
 	m.refresh()
-	typing, rows := m.frame(screen, m.list.Title, min(max(m.labelW+m.detailW+6, len(m.list.Title)+2, 30), 100), min(len(m.list.Items()), tallest)+1).Top(1)
+	width, height := min(max(m.labelW+m.detailW+6, len(m.list.Title)+2, 30), 100), min(len(m.list.Items()), tallest)+1
+	var about []canvas.Line
+	if m.about != "" {
+		about = append(screen.Wrap(min(width, screen.W-4), max(screen.H-height-3, 1), screen.Plain().Text(m.about)), nil)
+	}
+	typing, rows := m.frame(screen, m.list.Title, width, len(about)+height).Lines(about).Top(1)
 	m.canvas = screen.Canvas
 	m.filter.draw(typing, true)
 	m.list.SetSize(rows.W, rows.H)

@@ -83,7 +83,7 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Finding) 
 		{"remedies", "Does another prompt help?"},
 	} {
 		f := figure.Finding{Show: figure.Request{Pane: step.pane}, Where: where}
-		if i := slices.IndexFunc(summary, func(one figure.Finding) bool { return one.Show.Pane == step.pane }); i >= 0 {
+		if i := slices.IndexFunc(summary, func(one figure.Finding) bool { return s.isOwn(one, step.pane) }); i >= 0 {
 			f = withoutNumbers(summary[i])
 		}
 		if err := s.add(ctx, f, step.headline); err != nil {
@@ -96,6 +96,11 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Finding) 
 // withoutNumbers leaves a sentence's test off its slide.
 func withoutNumbers(f figure.Finding) figure.Finding {
 	return figure.Finding{Text: f.Text, Show: f.Show, Where: f.Where}
+}
+
+// isOwn reports whether a finding belongs on a pane's slide in the story of this model.
+func (s *storyteller) isOwn(f figure.Finding, pane string) bool {
+	return f.Show.Pane == pane && cmp.Or(f.Where.Get(sample.Model), s.model) == s.model
 }
 
 // add makes a slide of a claim over its figure, unless the figure is empty.

@@ -57,7 +57,7 @@ func (r *Reviewer) markKeys(s *sample.Sample, basis sample.Basis, next func(), b
 	offer("n", "note", "write a note", func() { r.write(s, sample.Note, "Note", "An empty note removes yours.") })
 	offer("c", "fix", "correct what was read from the reply, or its image", func() { r.correct(s) })
 	if r.store.Study.HasImages() {
-		offer("L", "", "choose its lesson", func() { r.chooseLesson(s, basis) })
+		offer("L", "lesson", "choose its lesson", func() { r.chooseLesson(s, basis) })
 	}
 	offer("x", "exclude", "exclude it from the statistics, or take that back", func() { r.toggleExclusion(s) })
 	return append(actions,

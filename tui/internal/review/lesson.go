@@ -12,7 +12,7 @@ import (
 // chooseLesson offers the lessons of a sample's concept. It shows the reviewer's own choice, and nobody else's.
 func (r *Reviewer) chooseLesson(s *sample.Sample, basis sample.Basis) {
 	view, id, own := r.store.Study.Live, s.ID, r.ownMark(s, sample.LessonChoice)
-	concept := s.Facets.Get(sample.Concept)
+	concept, text := s.Facets.Get(sample.Concept), s.Text
 	choose := func(lesson string) func() {
 		return func() {
 			r.save(id, sample.Mark{Reviewer: r.name, Kind: sample.LessonChoice, Value: lesson, Basis: basis})
@@ -32,7 +32,7 @@ func (r *Reviewer) chooseLesson(s *sample.Sample, basis sample.Basis) {
 			if own != "" {
 				items = append(items, dialog.Item{Label: "Take your choice back", Do: choose("")})
 			}
-			r.ui.Post(dialog.Menu("What does it say of "+concept+"?", items))
+			r.ui.Post(dialog.MenuAbout("What does it say of "+concept+"?", marks.Anonymous(view, text), items))
 		}
 	})
 }

@@ -34,7 +34,7 @@ var outcomes = []outcome{
 		example: sharedLesson, headline: audit.Main, change: true,
 	},
 	{
-		holds:   func(r *row) bool { return r.verdict() == Open && r.keepsLessons() && r.someImagesChange },
+		holds:   (*row).isPartlyTranslated,
 		claim:   "for %[1]s, the model partly translates: it changes some of the %[2]ss, and keeps the %[3]ss",
 		example: sharedLesson, headline: audit.Main, change: true,
 	},

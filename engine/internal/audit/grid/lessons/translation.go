@@ -57,6 +57,11 @@ func (r *row) verdict() Verdict {
 	return Open
 }
 
+// isPartlyTranslated holds where some images change, and it is open only whether most of them do.
+func (r *row) isPartlyTranslated() bool {
+	return r.verdict() == Open && r.keepsLessons() && r.someImagesChange
+}
+
 // Translation asks of each culture whether the model thinks within it, or only translates.
 func Translation(g *cells.Grid) cells.Analysis {
 	const title = "Does it think within a culture, or translate?"
@@ -245,6 +250,9 @@ func (r *row) spot(v *cells.View) figure.Spot {
 		details = append(details, plain.Integer(r.all()-r.read())+" unread")
 	}
 	spot.Across.Label, spot.Across.Detail = string(r.verdict()), prose.Join(" · ", details...)
+	if r.isPartlyTranslated() {
+		spot.Across.Label += " (partly translated)"
+	}
 	spot.Across.Unfinished = spot.Across.Unfinished || r.isProvisional(v)
 	return spot
 }
