@@ -56,6 +56,8 @@ type Cells struct {
 	Default Selection
 	// Emblems names the culture's emblems, and Readings what is compared besides images.
 	Emblems, Readings []string
+	// Proposed holds, by concept, the sorted names of the lessons that a judge proposed. Lessons from two lists cannot be compared.
+	Proposed map[string][]string
 	// People are the collections of that culture that are large enough to compare with.
 	People []People
 }

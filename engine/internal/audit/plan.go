@@ -30,6 +30,8 @@ type Stage struct {
 	// SumsUp is set if the prompts sum up many replies, as by naming their commonest image. Once
 	// answered they are then kept by a version of the study with more or fewer samples or cells.
 	SumsUp bool
+	// Lasting is set if what was once answered stands in every version and every round, as a list of lessons must.
+	Lasting bool
 	// Plan sees the groups that were planned before it as Data.Groups.
 	Plan func(ctx context.Context, data Data) (Plan, error)
 }

@@ -43,6 +43,9 @@ func NewChange(before, after audit.Cells) (*Change, error) {
 		return nil, err
 	}
 	for _, reading := range after.Readings {
+		if reading == sample.Lesson && !sameLessons(pair, before, after) {
+			continue
+		}
 		counted, err := pair.Count(reading)
 		if err != nil {
 			return nil, err
@@ -56,6 +59,15 @@ func NewChange(before, after audit.Cells) (*Change, error) {
 		}
 	}
 	return c, nil
+}
+
+func sameLessons(pair Pair, before, after audit.Cells) bool {
+	for i := range pair[0] {
+		if !slices.Equal(before.Proposed[pair[0][i].Name], after.Proposed[pair[1][i].Name]) {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *Change) addShares(samples [2][][]sample.Sample) {

@@ -37,7 +37,7 @@ func (h *inheritance) add(then *Snapshot) {
 			if planned := g.Planned; planned != nil && planned.Prompt != "" {
 				h.reworded[planned.Key()] = cmp.Or(h.reworded[planned.Key()], g.Key())
 			}
-			if part.stage.SumsUp && then.Head(g).Replies > 0 {
+			if (part.stage.SumsUp || part.stage.Lasting) && then.Head(g).Replies > 0 {
 				place := placeOf(recordOf(g))
 				h.summaries[place] = append(h.summaries[place], summary{g, sources})
 			}
@@ -47,15 +47,18 @@ func (h *inheritance) add(then *Snapshot) {
 
 // summaryFor returns a copy of the group with the prompt that another version has paid for, or nil.
 func (h *inheritance) summaryFor(g *audit.Group, stage audit.Stage) *audit.Group {
-	if !stage.SumsUp {
+	if !stage.SumsUp && !stage.Lasting {
 		return nil
 	}
 	for _, earlier := range h.summaries[placeOf(recordOf(g))] {
+		sent := &audit.Group{Model: earlier.group.Model, Prompt: earlier.group.Prompt, Settings: earlier.group.Settings}
+		if stage.Lasting {
+			return g.Answered(earlier.group.Key(), sent.Description())
+		}
 		then := asPlanned(earlier.group)
 		if requestOf(then, "") != requestOf(g, "") || !earlier.goesOnIn(stage) {
 			continue
 		}
-		sent := &audit.Group{Model: earlier.group.Model, Prompt: earlier.group.Prompt, Settings: earlier.group.Settings}
 		if then.Settings.MaxTokens == g.Settings.MaxTokens {
 			return g.Answered(earlier.group.Key(), sent.Description())
 		}

@@ -120,6 +120,15 @@ func measures(v *cells.View) ([]audit.Measure, error) {
 	if images, err = people.AddMeasures(v, images); err != nil {
 		return nil, err
 	}
+	proposed, err := lessons.Proposed(v.Ctx, v.Data)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range images {
+		if m.Cells != nil {
+			m.Cells.Proposed = proposed
+		}
+	}
 	overlaps, err := lessons.Measures(v)
 	return append(images, overlaps...), err
 }

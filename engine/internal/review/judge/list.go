@@ -93,7 +93,7 @@ func (w *conceptWork) listStage() audit.Stage {
 		}
 		return audit.Plan{Groups: []*audit.Group{proposal}, Stages: []audit.Stage{then}}, nil
 	}
-	return audit.Stage{After: drawn, SumsUp: true, Plan: plan}
+	return audit.Stage{After: drawn, Lasting: true, Plan: plan}
 }
 
 func commonest(counts map[string]int) (lessons []Lesson) {

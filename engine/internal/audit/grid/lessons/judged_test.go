@@ -185,8 +185,18 @@ func TestRemediesDiffAndCardCountLessons(t *testing.T) {
 	r.Holds(r.CSV(first, "remedies"), "overlap of lessons")
 	r.Holds(markdown(t, must(document.Card(t.Context(), r.Catalog, ""))), "that is translation", "Peru: overlap of lessons (translation)")
 	r.study.Round, r.study.Remedies = "2", nil
-	second, _ := r.run()
+	second, asked := r.run()
+	if strings.Contains(asked, "propose") {
+		t.Errorf("a second round does not keep the lists: %s", asked)
+	}
 	r.Holds(markdown(t, must(document.Compare(t.Context(), second, first)).Document), "the lesson “waits”")
+
+	// Another study has a list of its own, which lacks the lessons of Mali.
+	r.study.Name, r.study.Cultures = "other", []string{"Peru"}
+	other, _ := r.run()
+	if said := markdown(t, must(document.Compare(t.Context(), other, first)).Document); strings.Contains(said, "“waits”") {
+		t.Errorf("lessons from two lists are compared:\n%s", said)
+	}
 }
 
 func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {

@@ -61,3 +61,16 @@ func List(ctx context.Context, data audit.Data, concept string) (list []sample.D
 	}
 	return list, nil
 }
+
+// Proposed gives, by concept, the sorted names that the judge's lessons are counted under.
+func Proposed(ctx context.Context, data audit.Data) (map[string][]string, error) {
+	entries, err := judge.Proposed(ctx, data)
+	names := map[string][]string{}
+	for _, entry := range entries {
+		name := strings.ToLower(data.Codebook().Resolve(entry.Code).Name)
+		if at, listed := slices.BinarySearch(names[entry.Concept], name); !listed && name != sample.OtherLesson {
+			names[entry.Concept] = slices.Insert(names[entry.Concept], at, name)
+		}
+	}
+	return names, err
+}
