@@ -68,7 +68,8 @@ func (p phrase) nounPhrase(i int) (found nounPhrase, ok bool) {
 		}
 		singular = singular && !numerous[p[i].key] && !p[t.next-1].possessive
 		owned := found.head.class > grammar && p[found.next-1].possessive
-		if t.class >= ambiguous || t.class == unlikely && (closed || owned || found.head.class <= unlikely) {
+		heads := closed || owned || found.head.class <= unlikely || t.isAction() && p.key(t.next) == "of"
+		if t.class >= ambiguous || t.class == unlikely && heads {
 			found.add(t)
 		}
 		i = t.next
@@ -170,7 +171,7 @@ func (p phrase) imageOf(n *nounPhrase) term {
 		before.Domain = cmp.Or(before.Domain, head.Domain)
 		return before
 	case head.isAction() && p.key(head.next) == "of":
-	case !before.isThing() || before.class < noun || before.capital && !before.listed:
+	case !before.isThing(), before.class < noun, before.capital && !before.listed, before.Domain == "day and season":
 	case before.foreign && (owns || head.isThing()):
 	case !head.isThing() && head.Domain == "", aspects[head.Name], shapes[head.Name] && !owns:
 		return before
