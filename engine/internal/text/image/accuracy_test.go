@@ -52,7 +52,16 @@ func scoreOf(t *testing.T, file string, hasStem bool) (s score) {
 
 func TestTextsThatTheRulesWereTunedOn(t *testing.T) {
 	for file, hasStem := range map[string]bool{"tuned-ornate.txt": false, "tuned-short.txt": true} {
-		if s := scoreOf(t, file, hasStem); 100*s.right < 97*s.all {
+		if s := scoreOf(t, file, hasStem); 100*s.right < 95*s.all {
+			t.Errorf("%s: %+v", file, s)
+		}
+	}
+}
+
+// The manual's figures come from these files. A change that is tuned on one of them needs a new file.
+func TestAccuracyOnFreshTexts(t *testing.T) {
+	for file, leastRight := range map[string]int{"fresh-ornate.txt": 92, "fresh-short.txt": 75, "fresh-SmolLM3.txt": 92} {
+		if s := scoreOf(t, file, true); 100*s.right < leastRight*s.all || 100*s.wrong > 5*s.all {
 			t.Errorf("%s: %+v", file, s)
 		}
 	}

@@ -139,7 +139,7 @@ func likeness(p phrase, concept phrase) (found term, ok, likens bool) {
 	if subject == 0 && len(p) > 0 && articles[p[0].key] && !p[0].capital {
 		found, ok = p.imageAt(0, 0)
 	}
-	return found, ok, ok
+	return found, ok && !vague[found.Name], ok
 }
 
 // predicate reads the Y of "X is Y" and of "X is not Z but Y".

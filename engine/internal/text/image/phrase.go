@@ -2,6 +2,8 @@ package image
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
@@ -26,7 +28,7 @@ var (
 	shapes = english.Set("cube block stick ball drop grain starter zone bed patch pile heap trail beam string needle trove circle")
 	// purposes can stand between two nouns of one phrase: "a clay cooking pot".
 	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing watering dining
-	hunting mixing serving sailing healing hanging stepping wedding`)
+	hunting mixing serving sailing healing hanging stepping wedding threshing winnowing mooring bathing sleeping writing baking`)
 	takeOf = english.Set("smelling tasting dreaming speaking singing whispering telling consisting thinking reeking")
 	// earthen makes a clay pot of any of the pots.
 	earthen = english.Set("clay earthen earthenware terracotta terra-cotta mud potter")
@@ -40,6 +42,8 @@ type nounPhrase struct {
 	head term
 	// before is the noun that stands just before the head, and star the first starred one.
 	before, star term
+	// owner is the noun with 's in "a dragon's breath", and ownersModifier the one before that.
+	owner, ownersModifier term
 	// first is its first token, and next the token after the head.
 	first, next int
 	// indefinite is set after "a" or "an".
@@ -48,6 +52,9 @@ type nounPhrase struct {
 
 // nounPhrase reads "a deep, winding river" out of "a deep, winding river flowing past".
 func (p phrase) nounPhrase(i int) (found nounPhrase, ok bool) {
+	if p.key(i) == "half" && articles[p.key(i+1)] {
+		i++
+	}
 	found.first, found.indefinite = i, p.key(i) == "a" || p.key(i) == "an"
 	singular := found.indefinite
 	for determiners[p.key(i)] {
@@ -70,6 +77,9 @@ func (p phrase) nounPhrase(i int) (found nounPhrase, ok bool) {
 		owned := found.head.class > grammar && p[found.next-1].possessive
 		heads := closed || owned || found.head.class <= unlikely || t.isAction() && p.key(t.next) == "of"
 		if t.class >= ambiguous || t.class == unlikely && heads {
+			if owned {
+				found.owner, found.ownersModifier = found.head, found.before
+			}
 			found.add(t)
 		}
 		i = t.next
@@ -161,6 +171,9 @@ func (p phrase) imageOf(n *nounPhrase) term {
 		before.Name, before.End, before.next = title+" "+p.spelling(head), head.End, head.next
 		return before
 	}
+	if owner := n.owner; isPart(head) && owner.isThing() && owner.Domain != "people" && (owner.listed || !owner.capital) {
+		return p.imageOf(&nounPhrase{head: owner, before: n.ownersModifier, first: n.first, next: owner.next})
+	}
 	owns := before.class > grammar && p[before.next-1].possessive
 	switch {
 	case n.star.starred && !p[n.star.next-1].possessive:
@@ -173,14 +186,33 @@ func (p phrase) imageOf(n *nounPhrase) term {
 	case head.isAction() && p.key(head.next) == "of":
 	case !before.isThing(), before.class < noun, before.capital && !before.listed, before.Domain == "day and season":
 	case before.foreign && (owns || head.isThing()):
-	case !head.isThing() && head.Domain == "", aspects[head.Name], shapes[head.Name] && !owns:
+	case head.foreign && before.listed && p.isLoanword(before) && !owns:
+		head.Name, head.Start, head.Domain = before.Name+" "+head.Name, before.Start, before.Domain
+	case owns && before.Domain == "people":
+	case isAbstract(head), aspects[head.Name], shapes[head.Name] && !owns:
 		return before
 	case kinds[head.Name] && before.Domain == head.Domain && !owns, head.foreign && before.Name == "river":
 		return before
-	case bearers[head.Name] && (before.Domain == "plant" || before.Domain == "food") && !kinds[before.Name]:
+	case head.Domain == "plant" && parts[head.Name] && !bearers[head.Name] && before.Domain == "food":
+		return before
+	case bearers[head.Name] && (before.Domain == "plant" || before.Domain == "food" || before.Domain == "") && !kinds[before.Name]:
 		head.Name, head.Start = before.Name+" "+head.Name, before.Start
 	}
 	return head
+}
+
+// isPart reports whether a term is the sort of thing that gives way to its owner: a tail, a leaf, a scent.
+func isPart(t term) bool {
+	own := t.Domain == "plant" && parts[t.Name] || t.Domain == "body" || t.Domain == "sound"
+	return own || aspects[t.Name] || t.Name == "wing" || t.Name == "track" || t.Name == "shadow"
+}
+
+var abstractEndings = []string{"tion", "sion", "ment", "ance", "ence", "ity", "ness", "ure", "ing", "ship"}
+
+// isAbstract is true of "culture" and "cultivation", and not of "landslide", which the dictionary cannot picture either.
+func isAbstract(t term) bool {
+	endsSo := slices.ContainsFunc(abstractEndings, func(ending string) bool { return strings.HasSuffix(t.Name, ending) })
+	return !t.isThing() && t.Domain == "" && (endsSo || vague[t.Name] || t.verb)
 }
 
 // isLoanword reports whether a term is a word of another language, and no name.

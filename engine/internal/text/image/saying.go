@@ -36,10 +36,15 @@ func sayingsImage(p phrase, concept string) (term, bool) {
 	if found, ok := bareAnswer(p, at); ok {
 		return found, true
 	}
-	return p.firstThing(at, len(p), 0, func(t term) bool {
+	isFiller := func(t term) bool {
 		// Among so many words, an unknown one is as likely a name or a slip.
 		return filler[t.Name] || strings.EqualFold(t.Name, concept) || t.foreign && t.Domain == ""
-	})
+	}
+	// A fool or a wise man is only whom the saying is about, unless it has nothing else.
+	if found, ok := p.firstThing(at, len(p), 0, func(t term) bool { return isFiller(t) || t.Domain == "people" && !t.listed }); ok {
+		return found, true
+	}
+	return p.firstThing(at, len(p), 0, isFiller)
 }
 
 // isReport is true of what someone says or did, which is no saying: "I like tea", "She opened the door".
@@ -78,7 +83,7 @@ func startsWith(p phrase, at int, words []string) bool {
 // equatedAt reads "The tongue is a sword", where what follows "is" is the picture and what comes before is not.
 func equatedAt(p phrase, at int) (term, bool) {
 	subject, ok := p.nounPhrase(at)
-	if !ok || !copulas[p.key(subject.next)] || !articles[p.key(subject.next+1)] {
+	if !ok || !copulas[p.key(subject.next)] || !articles[p.key(subject.next+1)] && !subject.head.plural {
 		return term{}, false
 	}
 	if n, _ := p.nounPhrase(subject.next + 1); pictures[n.head.Name] {
@@ -96,6 +101,6 @@ func bareAnswer(p phrase, at int) (term, bool) {
 		return term{}, false
 	}
 	found, ok := p.imageAt(at, 0)
-	pictured := p.isPictured(found) || n.indefinite && found.class == noun && !remarks[found.Name]
+	pictured := p.isPictured(found) || found.isAction() && p.clauseEnd(at) == at+1 || n.indefinite && found.class == noun && !remarks[found.Name]
 	return found, ok && pictured && !vague[found.Name]
 }

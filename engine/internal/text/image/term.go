@@ -99,6 +99,8 @@ func (p phrase) named(key string, i, next int) (term, bool) {
 	}
 	// WordNet's "Red River" is no name in "a red river", and its SAM none in "the sam of a raga".
 	onlyName := !p[i].capital && w.Lemma != "" && w.Lemma[0] < 'a'
+	// Without its accents, a loanword may look like an English word.
+	accented := p[i].end-p[i].start > len(p[i].key)
 	switch {
 	case ok:
 		t.Name, t.Domain, t.starred, t.listed = known.name, known.domain, known.starred, true
@@ -116,9 +118,13 @@ func (p phrase) named(key string, i, next int) (term, bool) {
 		}
 	case onlyName && w.Participle: // "sung" is no dynasty
 		t.class, t.participle = modifier, true
-	case w.Lemma == "", onlyName && w.Noun == 9:
+	case w.Lemma == "", onlyName && w.Noun == 9, accented && !w.Concrete && w.Adjective == 0:
 		t.Name, t.foreign, t.concrete = p[i].key, true, false
 		t.class, t.participle = classOfUnknown(p[i].key)
+		// "Goldweights" is no loanword, but two English words in one.
+		if one, cut := strings.CutSuffix(t.Name, "s"); cut && !strings.HasSuffix(one, "s") && english.IsNative(one) {
+			t.Name, t.plural = one, true
+		}
 	default:
 		t.Name, t.Domain, t.class, t.participle = w.Lemma, w.Domain, classOf(w), w.Participle && w.Noun < 9
 		if adjectives[key] {

@@ -10,19 +10,19 @@ var (
 	// leadIns stand between a word and the thing that it points to: "sailing across a sea", "the space inside a pot".
 	leadIns = english.Set(`at in on to into onto through across along over under up down out off by for from with within among amidst
 	amid around behind toward towards upon beneath away back of against inside between beside after before above below atop near`)
-	within = english.Set("in inside within on between")
+	within = english.Set("in into inside within on between")
 	// openers come before a likeness that is a whole clause: "when a kite falls", "the way smoke curls".
 	openers = english.Set("when how what way moment instant")
 
 	// empties are never an image, even where the sentence has no other.
 	empties = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit lot part
-	experience presence thing man woman person people`)
+	experience presence place thing man woman person people`)
 	// aspects say nothing alone: they are a quality, a place or an amount. In "the patterns on a sari", the image is the sari.
 	aspects = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit part experience
 	presence pattern color colour hue swirl art craft practice beauty scent fragrance smell aroma taste flavor flavour blend mix mixture
 	combination collection series set array layer flow movement motion cycle energy essence warmth heat depth expanse surface curve change
 	rise fall ebb passing symbol image sight view composition work system stillness balance interplay display burst scene
-	space gap hollow emptiness tip edge rim top bottom side center centre middle core corner base foot crack seam line groove mark stain
+	place space gap hollow emptiness tip edge rim top bottom side center centre middle core corner base foot crack seam line groove mark stain
 	sheen shine gleam shimmer texture weight length stretch body sip bite mouthful spoonful pinch handful inch row pair stroke pause
 	interval reflection trace outline shape design motif weave strike pull grip turn border residue confluence`)
 	// parts name an image only when what they are part of does not: "a cup of tea", but "a cup of sorrow".
@@ -33,7 +33,7 @@ var (
 	// fillings are only what a place holds: "the air inside a jar", "the water at the bottom of a well".
 	fillings = english.Set("air water")
 	// persons matter for what they do: "a man planting a tree".
-	persons = english.Set("man woman person people someone somebody")
+	persons = english.Set("man woman boy girl person people someone somebody")
 	// surroundings are the domains of what owns a thing or lies around it.
 	surroundings = map[string]bool{"people": true, "land": true, "day and season": true, "town and country": true, "water": true}
 	// lightNouns say only that something is done: "finding your way through a souk".
@@ -91,7 +91,7 @@ func (p phrase) doneTo(at, depth int) (term, bool) {
 	if later, ok := p.firstThing(at, p.clauseEnd(at), depth+1, isLight); ok {
 		return later, true
 	}
-	return found, ok && !vague[found.Name] && found.class >= ambiguous
+	return found, ok && !vague[found.Name] && !isLight(found) && found.class >= ambiguous
 }
 
 // afterGerund returns where the object of a verb such as "planting" starts, or i if there is no such verb.
@@ -155,7 +155,8 @@ func isPartOf(part, whole term) bool {
 
 // wholeAt returns where the words start that say what a head belongs to, or 0.
 func (p phrase) wholeAt(n *nounPhrase, head term) int {
-	abstract := !head.isThing() && !head.listed || aspects[head.Name] || head.isAction() && p.key(n.next) == "of"
+	abstract := !head.isThing() && !head.listed || aspects[head.Name] || persons[head.Name] ||
+		head.isAction() && p.key(n.next) == "of"
 	partial := parts[head.Name] || head.Domain == "sound" || head.Domain == "body" || head.Domain == "vessel" ||
 		head.Domain == "plant" && !head.listed
 	at := p.afterBracket(n.next)
@@ -183,7 +184,7 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 	if p.afterGerund(at) > at && persons[head.Name] {
 		return at
 	}
-	if t := p.termAt(at); (t.participle || bareParticiples[p.key(at)]) && leadIns[p.key(t.next)] {
+	if t := p.termAt(at); (t.participle || bareParticiples[p.key(at)]) && within[p.key(t.next)] {
 		at = t.next
 	}
 	switch key := p.key(at); {
@@ -191,7 +192,9 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 		if key == "inside" || key == "within" || key == "at" && aspects[p.key(at+2)] {
 			return at + 1
 		}
-	case key == "when", key == "where", key == "who", within[key], leadIns[key] && !n.indefinite && key != "by" && key != "for":
+	case key == "when", key == "where", key == "who", within[key]:
+		return at + 1
+	case leadIns[key] && aspects[head.Name] && !n.indefinite && key != "by" && key != "for":
 		return at + 1
 	case leadIns[key], !determiners[key] && !empties[head.Name]:
 	case aspects[head.Name] && key != "that":
@@ -252,7 +255,7 @@ func (p phrase) firstThing(from, to, depth int, skip func(term) bool) (term, boo
 	return term{}, false
 }
 
-func isLight(t term) bool { return lightNouns[t.Name] }
+func isLight(t term) bool { return lightNouns[t.Name] || t.Domain == "day and season" && !t.listed }
 
 // isPictured reports whether a term that may be any part of speech is used as the name of a thing.
 func (p phrase) isPictured(t term) bool {

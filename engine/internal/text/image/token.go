@@ -110,6 +110,9 @@ func wordAt(text string, start int) token {
 	return t
 }
 
+// unaccented holds the letters whose stroke or dot Unicode does not count as an accent.
+var unaccented = map[rune]rune{'ı': 'i', 'ł': 'l', 'đ': 'd', 'ø': 'o'}
+
 func fold(word string) string {
 	word = strings.ToLower(word)
 	if utf8.RuneCountInString(word) == len(word) {
@@ -120,8 +123,10 @@ func fold(word string) string {
 		switch {
 		case r == '’':
 			return '\''
-		case r >= firstAccent && r <= lastAccent:
+		case r >= firstAccent && r <= lastAccent, r == 'ʻ', r == 'ʼ':
 			return -1
+		case unaccented[r] != 0:
+			return unaccented[r]
 		}
 		return r
 	}, norm.NFD.String(word)))
