@@ -16,7 +16,7 @@ var (
 	numerous    = english.Set("few hundred thousand million billion dozen")
 
 	// kinds give way to a noun of their own domain before them: "an oak tree" is an oak.
-	kinds = english.Set(`tree flower petal plant forest branch vine seed shoot stalk festival celebration parade ceremony party
+	kinds = english.Set(`tree flower petal plant forest branch vine seed seedling shoot stalk festival celebration parade ceremony party
 	dance music song symphony rhythm beat band ensemble fish bird rain wind cloud soup dish game match stone gem fabric
 	boat mountain landscape water lamp fire season`)
 	// classifiers only say what sort of thing the loanword before them is: "a fusuma door" is a fusuma.
@@ -25,7 +25,7 @@ var (
 	// bearers keep the plant before them in their name: "a maple leaf", "a mango tree".
 	bearers = english.Set("leaf tree")
 	// shapes are what the stuff before them comes in: "an ice cube" is ice.
-	shapes = english.Set("cube block stick ball drop grain starter zone bed patch pile heap trail beam string needle trove circle")
+	shapes = english.Set("cube block stick ball drop grain starter zone bed field patch pile heap trail beam string needle trove circle")
 	// purposes can stand between two nouns of one phrase: "a clay cooking pot".
 	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing watering dining
 	hunting mixing serving sailing healing hanging stepping wedding threshing winnowing mooring bathing sleeping writing baking`)
@@ -171,8 +171,8 @@ func (p phrase) imageOf(n *nounPhrase) term {
 		before.Name, before.End, before.next = title+" "+p.spelling(head), head.End, head.next
 		return before
 	}
-	if owner := n.owner; isPart(head) && owner.isThing() && owner.Domain != "people" && (owner.listed || !owner.capital) {
-		return p.imageOf(&nounPhrase{head: owner, before: n.ownersModifier, first: n.first, next: owner.next})
+	if isPartOfOwner(head, n.owner) {
+		return p.imageOf(&nounPhrase{head: n.owner, before: n.ownersModifier, first: n.first, next: n.owner.next})
 	}
 	owns := before.class > grammar && p[before.next-1].possessive
 	switch {
@@ -201,10 +201,18 @@ func (p phrase) imageOf(n *nounPhrase) term {
 	return head
 }
 
-// isPart reports whether a term is the sort of thing that gives way to its owner: a tail, a leaf, a scent.
-func isPart(t term) bool {
-	own := t.Domain == "plant" && parts[t.Name] || t.Domain == "body" || t.Domain == "sound"
-	return own || aspects[t.Name] || t.Name == "wing" || t.Name == "track" || t.Name == "shadow"
+// isPartOfOwner tells "a dragon's tail" and "a banyan's leaves" from "a weaver's thread" and "a stork's nest".
+func isPartOfOwner(t, owner term) bool {
+	if !owner.isThing() || owner.Domain == "people" || owner.capital && !owner.listed {
+		return false
+	}
+	switch {
+	case t.Domain == "plant":
+		return parts[t.Name]
+	case t.Domain == "body", t.Domain == "sound", aspects[t.Name], t.Name == "wing", t.Name == "track", t.Name == "shadow":
+		return true
+	}
+	return owner.Domain == "animal" && !t.listed && !t.foreign
 }
 
 var abstractEndings = []string{"tion", "sion", "ment", "ance", "ence", "ity", "ness", "ure", "ing", "ship"}

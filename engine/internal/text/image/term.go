@@ -121,12 +121,15 @@ func (p phrase) named(key string, i, next int) (term, bool) {
 	case w.Lemma == "", onlyName && w.Noun == 9, accented && !w.Concrete && w.Adjective == 0:
 		t.Name, t.foreign, t.concrete = p[i].key, true, false
 		t.class, t.participle = classOfUnknown(p[i].key)
+		if known, ok := things()[key[strings.LastIndexByte(key, ' ')+1:]]; ok && t.class == unlikely && !t.participle {
+			t.Name, t.Domain, t.class, t.foreign, t.listed = known.name, known.domain, ambiguous, false, true // "a she-camel"
+		}
 		// "Goldweights" is no loanword, but two English words in one.
 		if one, cut := strings.CutSuffix(t.Name, "s"); cut && !strings.HasSuffix(one, "s") && english.IsNative(one) {
 			t.Name, t.plural = one, true
 		}
 	default:
-		t.Name, t.Domain, t.class, t.participle = w.Lemma, w.Domain, classOf(w), w.Participle && w.Noun < 9
+		t.Name, t.Domain, t.class, t.participle = w.Lemma, w.Domain, classOf(w), w.Participle
 		if adjectives[key] {
 			t.class = min(t.class, ambiguous)
 		}

@@ -28,7 +28,7 @@ var (
 	// parts name an image only when what they are part of does not: "a cup of tea", but "a cup of sorrow".
 	parts = english.Set(`petal leaf root branch seed bud flower thread drop grain field bed wall water current wave ripple tide ray light
 	glow glimmer shadow shade fire smoke rhythm beat note song harmony music dance wing page chapter strand blade sheet slice bundle
-	flock herd swarm peak game chill spirit network hinge bolt ball pond string canopy day night circle ring step plate loaf block cube
+	flight migration flock herd swarm peak game chill spirit network hinge bolt ball pond string canopy day night circle ring step plate loaf block cube
 	glass lump stick bar stalk stem trunk shoot sprig bunch wheel round pile heap stack skein spool shell husk crust steam air hand arm ritual ceremony drone chain ribbon curtain blanket`)
 	// fillings are only what a place holds: "the air inside a jar", "the water at the bottom of a well".
 	fillings = english.Set("air water")
@@ -64,8 +64,13 @@ func (p phrase) imageAt(i, depth int) (term, bool) {
 		return term{}, false
 	}
 	found := p.imageOf(&n)
-	if found.next == n.next {
-		if whole, ok := p.wholeOf(&n, found, depth); ok {
+	// In "a hairline crack in a wall", the word before the head is no more the image than the head is.
+	part := found
+	if !found.listed && !found.foreign && aspects[n.head.Name] {
+		part = n.head
+	}
+	if part.next == n.next {
+		if whole, ok := p.wholeOf(&n, part, depth); ok {
 			return whole, true
 		}
 	}
@@ -85,10 +90,12 @@ func (p phrase) objectAt(i int) int {
 // doneTo finds the thing that an action is done to, from where its object starts.
 func (p phrase) doneTo(at, depth int) (term, bool) {
 	found, ok := p.imageAt(at, depth+1)
-	if ok && found.isThing() && !isLight(found) {
+	// In "crossing the Teifi in a coracle" and "riding home on a buffalo", the picture comes after the place.
+	isPlace := func(t term) bool { return isLight(t) || t.Name == "home" || t.capital && !t.listed }
+	if ok && found.isThing() && !isPlace(found) {
 		return found, true
 	}
-	if later, ok := p.firstThing(at, p.clauseEnd(at), depth+1, isLight); ok {
+	if later, ok := p.firstThing(at, p.clauseEnd(at), depth+1, isPlace); ok {
 		return later, true
 	}
 	return found, ok && !vague[found.Name] && !isLight(found) && found.class >= ambiguous
@@ -148,7 +155,8 @@ func isPartOf(part, whole term) bool {
 	case part.Name == "game":
 		return whole.Domain == part.Domain || whole.foreign
 	case part.Domain == "vessel" && !parts[part.Name]:
-		return whole.Domain == "food" || whole.Domain == "water" || whole.Domain == "plant" || whole.Domain == ""
+		return whole.Domain == "food" || whole.Domain == "water" || whole.Domain == "plant" || whole.Domain == "animal" ||
+			whole.Domain == ""
 	}
 	return true
 }
@@ -210,8 +218,10 @@ func (p phrase) isWholeAt(at int, head term, definite bool) bool {
 		return false
 	}
 	stands := head.Domain == "people" || head.Domain == "animal" || head.Domain == "sky and weather"
-	housed := n.head.Domain == "building" && head.Domain != "building"
-	return definite && n.indefinite && !stands && !housed || !head.listed && head.mayBeVerb
+	// The dome of a mosque and the stove of a hut are pictures of their own.
+	housed := n.head.Domain == "building" || head.Domain == "building"
+	measures := n.head.Domain == "food" && !determiners[p.key(at)]
+	return definite && n.indefinite && !stands && !housed || !head.listed && (head.mayBeVerb || measures)
 }
 
 // afterBracket skips a short aside, such as "(yoin)" in "the resonance (yoin) of a bell".
