@@ -219,8 +219,7 @@ func TestVariantsOfARealModelsEmblemsAreJoined(t *testing.T) {
 	}
 }
 
-// The replies of model-labelled.jsonl came from fresh seeds, and were labelled before the rules first read them.
-// Do not tune on them, or the manual's figures stop being true.
+// The manual's figure for domains comes from model-labelled.jsonl. Do not tune the domains on it.
 func TestAccuracyOnRealReplies(t *testing.T) {
 	for _, file := range []string{"model-labelled.jsonl", "images.jsonl"} {
 		all := rows(t, file)

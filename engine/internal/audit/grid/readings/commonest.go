@@ -27,7 +27,8 @@ const (
 const LabelsMeasure = "labels"
 
 const (
-	imageCaveat  = "Images are found by rule, and about one in twenty is wrong: read the samples before you quote a count."
+	imageCaveat = "Images are found by rule. In tests, 5% were wrong in ornate metaphors, 2% in a small model's and 1% in short answers: " +
+		"read the samples before you quote a count."
 	wordsStandIn = "Where few texts have an image, a word that is typical of the cell stands in its place."
 	// mostListed bounds a ranking. The table has every row.
 	mostListed = 100
