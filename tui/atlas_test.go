@@ -42,7 +42,7 @@ func TestAStudyOfTheWorldOpensOnItsAtlas(t *testing.T) {
 	term.press("down").shows("[TG]").press("up enter").shows("Nigeria · 3 replies")
 	term.press("esc /").write("baobab").press("tab").shows("Replies have “baobab” for 3 countries, all in Africa")
 	term.press("esc 1 G").write("region").press("enter").shows("by region", "Oceania")
-	term.press("enter").shows("· Africa", "Algeria").lacks("Albania")
+	term.press("enter").shows("· Africa", "Kenya").lacks("Albania")
 }
 
 // BenchmarkAtlas opens a store of 236 cultures and 100,300 samples, with vectors of 384 numbers and eight
