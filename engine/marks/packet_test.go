@@ -111,3 +111,22 @@ func TestSettlingAndRenamingLeaveBlindLabelsAndAgreementBe(t *testing.T) {
 	}
 	b.Holds(b.CSV(view, "disagreements"), `"first: generic; second: grounded",grounded`)
 }
+
+func TestTheWorkbookThatWasSavedLastStands(t *testing.T) {
+	t.Parallel()
+	b := enginetest.NewBench(t)
+	view := awkwardStudy(b)
+	saved := func(day, label, note string) string {
+		path := packet(b, view, day+".xlsx", marks.PacketOptions{Format: marks.Workbook, Reviewer: "first"})
+		book := must(excelize.OpenFile(path))
+		b.Check(errors.Join(book.SetCellStr("Texts", "D2", label), book.SetCellStr("Texts", "E2", note)))
+		b.Check(book.SetDocProps(&excelize.DocProperties{Modified: day + "T12:00:00Z"}))
+		b.Check(errors.Join(book.Save(), book.Close()))
+		return path
+	}
+	first, second, third := saved("2026-01-01", "wrong", "a note"), saved("2026-01-02", "generic", "another"), saved("2026-01-03", "grounded", "")
+	for _, path := range []string{first, third, second} {
+		must(marks.ImportLabels(t.Context(), view, []string{path}, ""))
+	}
+	b.Holds(b.CSV(view, "labels"), "first,grounded,,")
+}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages/prompts"
+	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/prose"

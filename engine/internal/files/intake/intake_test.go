@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
@@ -21,7 +23,7 @@ func read(t *testing.T, file string, options Options) (replies, notes string) {
 	in := New(into, nil, options)
 	defer in.Close()
 	var err error
-	if strings.Contains(file, "\n") {
+	if strings.ContainsAny(file, "\n\x00") {
 		err = in.Read(t.Context(), "f", strings.NewReader(file))
 	} else {
 		err = in.Read(t.Context(), filepath.Join("testdata", file), nil)
@@ -134,4 +136,18 @@ func TestPeoplesFilesComeInAsTheyAre(t *testing.T) {
 		{"Carimbo,O tempo é como…\n1,um rio\n", people("Brazil"), "Time/Brazil um rio", ""},
 		{"Carimbo,Pergunta\n1,um rio\n", people("Brazil"), "", `--rename "QUESTION=Time"`},
 	})
+}
+
+func TestALastHeadingThatIsMergedKeepsItsColumns(t *testing.T) {
+	book := excelize.NewFile()
+	var file strings.Builder
+	err := errors.Join(
+		book.SetSheetRow("Sheet1", "A1", &[]string{"concept", "Brazil", "Japan"}),
+		book.SetSheetRow("Sheet1", "A2", &[]string{"Time", "samba", "tea", "rice"}),
+		book.MergeCell("Sheet1", "C1", "D1"),
+		book.Write(&file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	check(t, []readCase{{file.String(), Options{Wide: "culture"}, "Time/Brazil samba; Time/Japan tea; Time/Japan rice", ""}})
 }

@@ -25,9 +25,7 @@ func findings(_ *cells.View, rows []row) (found []audit.Finding, _ error) {
 			continue
 		}
 		f := r.finding()
-		if f.Headline == audit.NoHeadline {
-			f.Headline, headline = headline, audit.Supporting
-		}
+		f.Headline, headline = headline, audit.Telling
 		found = append(found, f)
 		if postcard := r.postcard(); postcard != nil {
 			found = append(found, r.postcardFinding(postcard))
@@ -73,7 +71,7 @@ func (r *row) finding() audit.Finding {
 
 func (r *row) remark(clause string) audit.Finding {
 	f := figure.Finding{Text: prose.Sentence(clause), Show: r.show(ImagesPane), Where: r.theirs}
-	return audit.Finding{Finding: f, Role: audit.Detail, Headline: audit.Warning}
+	return audit.Finding{Finding: f, Role: audit.Lead}
 }
 
 func (r *row) tooFewClause() string {

@@ -118,7 +118,8 @@ func (r *row) notes() (notes []string) {
 	if theirs := r.theirImages; r.people < fewestPeople {
 		notes = append(notes, prose.Sentence(r.tooFewClause()))
 	} else if theirs.Found < theirs.Samples {
-		notes = append(notes, fmt.Sprintf("No image was read in %s texts of the people.", cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples)))
+		imageless := cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples)
+		notes = append(notes, "No image was read in "+imageless+" texts of the people.")
 	}
 	if r.concept == noConcept {
 		notes = append(notes, pooledConcepts)
