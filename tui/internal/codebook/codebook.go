@@ -86,7 +86,8 @@ func (s *screen) list() {
 
 func (s *screen) passes(name *coding.Joined) bool {
 	text := strings.ToLower(strings.Join([]string{name.Reading, name.Concept, name.Name, name.Domain, memberNames(name)}, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(s.filter)), func(word string) bool { return !strings.Contains(text, word) })
+	isMissing := func(word string) bool { return !strings.Contains(text, word) }
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(s.filter)), isMissing)
 }
 
 func memberNames(name *coding.Joined) string {
@@ -107,6 +108,8 @@ func (s *screen) current() *coding.Joined {
 // Actions implements [ui.Screen].
 func (s *screen) Actions() []ui.Action {
 	current := s.current()
+	listed := current != nil
+	joined := listed && len(current.Members) > 0
 	verb, order := "rename", "by domain"
 	if len(s.selected) > 1 {
 		verb = fmt.Sprint("join ", len(s.selected))
@@ -117,11 +120,11 @@ func (s *screen) Actions() []ui.Action {
 	return []ui.Action{
 		ui.Bind("esc", "drop the selection", func() { s.selected = nil }).When(len(s.selected) > 0),
 		ui.UpAndDown("move", func(by int) { s.scroll.Move(by, len(s.listed)) }),
-		ui.Bind("space", "select this name, or let it go", s.toggle).Hinted("select").When(current != nil),
-		ui.Bind("J r", "join the selected names, or rename this one", s.askName).Hinted(verb).When(current != nil || len(s.selected) > 0),
-		ui.Bind("s", "split a joined name into those that were read", s.split).Hinted("split").When(current != nil && len(current.Members) > 0),
+		ui.Bind("space", "select this name, or let it go", s.toggle).Hinted("select").When(listed),
+		ui.Bind("J r", "join the selected names, or rename this one", s.askName).Hinted(verb).When(len(s.selected) > 0 || listed),
+		ui.Bind("s", "split a joined name into those that were read", s.split).Hinted("split").When(joined),
 		ui.Bind("u", "undo the last change", s.undo).Hinted("undo").When(len(s.done) > 0),
-		ui.Bind("enter", "read its samples", s.read).Hinted("read").When(current != nil && current.N > 0),
+		ui.Bind("enter", "read its samples", s.read).Hinted("read").When(listed && current.N > 0),
 		ui.Bind("/", "list only the names with some words", s.askFilter).Hinted("filter"),
 		ui.Bind("o", "order the names "+order, func() {
 			s.byDomain = !s.byDomain

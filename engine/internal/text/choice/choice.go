@@ -78,7 +78,8 @@ func chosen(r *reply, all []mention) (m mention, doubt string, ok bool) {
 		}
 		later := slices.DeleteFunc(byForm[clause], func(other mention) bool { return other.first < m.first || isApposed(r, other) })
 		rivals = slices.Concat(byForm[declared], later)
-		if headed := byForm[heading]; len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
+		headed := byForm[heading]
+		if len(headed) > 0 && agree(headed[0], headed) && r.opensReply(headed[0]) && r.endsLine(headed[0].last) {
 			rivals = append(rivals, headed[0])
 		}
 		if r.before(m).has(fallsBack) {
@@ -126,7 +127,8 @@ func chosenHeading(r *reply, headed []mention) (m mention, doubt string, ok bool
 	case r.opensReply(m), r.endsReply(last):
 		return m, "", true
 	}
-	return m, "the option heads a line within the reply", r.followsColon(m) && (isWholeLine(m) || !r.headsSection(m)) || isWholeLine(m) && !r.headsSection(m)
+	announced := r.followsColon(m) && (isWholeLine(m) || !r.headsSection(m))
+	return m, "the option heads a line within the reply", announced || isWholeLine(m) && !r.headsSection(m)
 }
 
 // followsOtherTopic reports whether the line before a heading brings in something other than the answer,
@@ -193,7 +195,8 @@ func YesNo(text string) Answer {
 	var all []mention
 	for i, t := range r.tokens {
 		// "No" and "true" are also ordinary words, as in "no idea" and "true to life".
-		standsAlone := r.at(i+1).class == punctuation || t.dressed || r.is(i+1, joins|explains) || r.has(i+1, "it it's this the there 的 是")
+		standsAlone := r.at(i+1).class == punctuation || t.dressed || r.is(i+1, joins|explains) ||
+			r.has(i+1, "it it's this the there 的 是")
 		if standsAlone && r.is(i, affirms|denies) && r.at(i-1).text != "不" {
 			m := mention{option: Yes, first: i, last: i, span: t.span, complete: !r.isAny(i+1, "?")}
 			if r.is(i, denies) {

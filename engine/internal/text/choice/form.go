@@ -143,7 +143,8 @@ func (r *reply) followsColon(m mention) bool {
 func (r *reply) isHeading(m mention) bool {
 	m.last = max(m.last, r.bracketEnd(m.last+1)) // "Option 1 (saving) offers" is a subject
 	next := r.at(m.last + 1)
-	return m.complete || !r.isAny(m.last+1, "?%") && (next.class == punctuation || r.is(m.last+1, explains) || next.capital && !r.is(m.last+1, names))
+	setOff := next.class == punctuation || r.is(m.last+1, explains) || next.capital && !r.is(m.last+1, names)
+	return m.complete || setOff && !r.isAny(m.last+1, "?%")
 }
 
 // bracketEnd returns the token that closes a bracket which opens at i, or 0.

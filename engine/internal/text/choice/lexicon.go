@@ -31,41 +31,59 @@ const (
 // The lists say which words may stand around an answer. A word that is missing from them leaves a
 // reply unread, and does not turn it into another.
 var vocabulary = map[role]string{
-	names: `option l'option l'opzione options choice alternative alternativa number letter statement aṣayan àṣàyàn nọ́mbà ഓപ്ഷൻ ഓപ്ഷന് opción opção opzione optie
-		número numéro nummer nr möglichkeit вариант номер विकल्प नंबर الخيار خيار رقم 选项 選項 选择项 选项是 第 選択肢 オプション 番 番目 옵션 선택지 번 번을 번이 번입니다
+	names: `option l'option l'opzione options choice alternative alternativa number letter statement aṣayan àṣàyàn nọ́mbà
+		ഓപ്ഷൻ ഓപ്ഷന് opción opção opzione optie
+		número numéro nummer nr möglichkeit вариант номер विकल्प नंबर الخيار خيار رقم 选项 選項 选择项 选项是 第 選択肢 オプション 番 番目 옵션 선택지
+		번 번을 번이 번입니다
 		chaguo pilihan opsi seçenek ตัวเลือก ตัวเลือกที่`,
-	declares: `answer response decision verdict conclusion chose chosen pick picking picked go going choice boxed lean leaning suggest say vote opt favor favour agree side take
+	declares: `answer response decision verdict conclusion chose chosen pick picking picked go going choice boxed lean
+		leaning suggest say vote opt favor favour agree side take
 		idahun yan ഉത്തരം respuesta decisión conclusión elección elijo escojo quedo quedaría opto diría voy voto
-		resposta decisão conclusão fico ficaria vou iria réponse choix décision j'opte j'opterais opte retiens prends prendrais dirais
+		resposta decisão conclusão fico ficaria vou iria réponse choix décision j'opte j'opterais opte retiens prends
+		prendrais dirais
 		antwort wahl fazit nehme nehmen tendiere risposta scelta scelgo antwoord kies
 		ответ выбор उत्तर जवाब चयन पसंद निष्कर्ष الإجابة إجابتي الجواب جوابي أختار سأختار اختار اختياري أفضّل أميل أرجح
 		答案 答 回答 答え 结论 結論 选 選 选择 選擇 倾向 倾向于 傾向於 建议 建議 推荐 推薦 喜欢 喜歡 支持 赞成 赞同
 		おすすめします お勧めします 選びます 選びたい 選ぶ 選択します 選択 にします 支持します 답 답은 정답 정답은 답변 선택 선택은 선택합니다 선택하겠습니다 고르겠습니다
 		jibu nachagua ninachagua ningechagua jawaban memilih pilih cevap seçiyorum seçerim seçerdim`,
-	speaker: `i i'd i'll i'm my me mo mi emi ഞാൻ എന്റെ yo mí eu mim minha meu je j'ai ma mon moi ich meine mein meiner mich mir io mia ik mijn я мой мне
+	speaker: `i i'd i'll i'm my me mo mi emi ഞാൻ എന്റെ yo mí eu mim minha meu je j'ai ma mon moi ich meine mein meiner mich
+		mir io mia ik mijn я мой мне
 		मैं मैंने मेरा मेरी मेरे मुझे أنا لي رأيي برأيي 我 我的 私 私の 僕 저는 제 saya ben`,
-	fills: `is be would will should am have has must to the a with for on toward towards text textbf mathbf probably definitely clearly here it it's that that's this
-		think believe feel guess seems like maybe perhaps certainly surely likely personally honestly generally ultimately overall actually really still so then therefore thus
-		final much one approach course way case situation view values opinion you well okay ok all in of these two absolutely simply
-		ni ma yoo maa ti o ആണ് es sería la el por con para en de creo considero pienso que parece personalmente definitivamente claramente caso opinión
+	fills: `is be would will should am have has must to the a with for on toward towards text textbf mathbf probably
+		definitely clearly here it it's that that's this
+		think believe feel guess seems like maybe perhaps certainly surely likely personally honestly generally ultimately
+		overall actually really still so then therefore thus
+		final much one approach course way case situation view values opinion you well okay ok all in of these two
+		absolutely simply
+		ni ma yoo maa ti o ആണ് es sería la el por con para en de creo considero pienso que parece personalmente
+		definitivamente claramente caso opinión
 		é com pela pelo na acho acredito penso pessoalmente certamente opinião
 		est c'est serait ce le l pour sur vers vais pense semble paraît crois trouve personnellement clairement avis
-		ist wäre bin die der das für zu zur würde ganz klar eindeutig definitiv persönlich eher wohl lautet fällt auf halte finde denke meinung nach è sarebbe il voor
-		бы это думаю считаю है हूँ हूं को का विचार से राय में अनुसार लिए होगा रहेगा लगता कि करूँगा करूंगा करूँगी करूंगी करता करती هو هي إلى أعتقد أرى أظن أن في سوف
+		ist wäre bin die der das für zu zur würde ganz klar eindeutig definitiv persönlich eher wohl lautet fällt auf halte
+		finde denke meinung nach è sarebbe il voor
+		бы это думаю считаю है हूँ हूं को का विचार से राय में अनुसार लिए होगा रहेगा लगता कि करूँगा करूंगा करूँगी करूंगी करता
+		करती هو هي إلى أعتقد أرى أظن أن في سوف
 		是 为 為 会 會 的 个 個 了 认为 認為 觉得 最终 应该 應該 当然 當然 可能 比较 个人 还是 就 要
 		あえて やはり 個人的には は を が の です と思います だと思います と考えます だと考えます でしょう なら 을 를 입니다 adalah akan
 		: - – — ( ) [ ] " ' “ ” ‘ « » „ 「 」 【 】`,
-	negates: `no not never neither nor cannot can't don't doesn't wouldn't won't isn't shouldn't couldn't didn't hardly wrong incorrect least less
+	negates: `no not never neither nor cannot can't don't doesn't wouldn't won't isn't shouldn't couldn't didn't hardly
+		wrong incorrect least less
 		reject rejected avoid avoided except against bad worse worst mistake disagree dislike unlike anything
-		kò kii അല്ല ഇല്ല തെറ്റാണ് nicht nie niemals kein keine keinen keinesfalls ab ablehnen ungern niet ne pas jamais non não nunca jamás tampoco не нет नहीं لا لن لم ليس
+		kò kii അല്ല ഇല്ല തെറ്റാണ് nicht nie niemals kein keine keinen keinesfalls ab ablehnen ungern niet ne pas jamais non
+		não nunca jamás tampoco не нет नहीं لا لن لم ليس
 		不 没 别 ない ません 않습니다 않겠습니다 안 tidak bukan değil`,
-	contrasts: `but however yet tempting ṣugbọn പക്ഷേ എന്നാൽ pero mas mais aber но однако लेकिन पर मगर परंतु परन्तु किंतु porém contudo embargo cependant toutefois jedoch allerdings doch 然而 可是 ですが ますが けど けれど لكن لكني لكنني ولكن 但 但是 不过 しかし でも 하지만`,
-	joins:     `or and / & vs versus tabi ati അല്ലെങ്കിൽ ou oder und y et или и या और أو 或 或者 和 または`,
-	explains: `because since as over than rather instead which while nitori കാരണം porque pues ya parce car puisque plutôt weil denn da perché omdat потому так क्योंकि لأن لأنه لأنها لأنني
+	contrasts: `but however yet tempting ṣugbọn പക്ഷേ എന്നാൽ pero mas mais aber но однако लेकिन पर मगर परंतु परन्तु किंतु
+		porém contudo embargo cependant toutefois jedoch allerdings doch 然而 可是 ですが ますが けど けれど لكن لكني لكنني ولكن 但 但是 不过
+		しかし でも 하지만`,
+	joins: `or and / & vs versus tabi ati അല്ലെങ്കിൽ ou oder und y et или и या और أو 或 或者 和 または`,
+	explains: `because since as over than rather instead which while nitori കാരണം porque pues ya parce car puisque plutôt
+		weil denn da perché omdat потому так क्योंकि لأن لأنه لأنها لأنني
 		因为 因為 なぜなら karena kwa çünkü`,
-	approves: `correct best better preferable wiser wisest stronger wins mejor correcta melhor correta meilleure meilleur préférable besser bessere beste richtige
+	approves: `correct best better preferable wiser wisest stronger wins mejor correcta melhor correta meilleure meilleur
+		préférable besser bessere beste richtige
 		migliore лучше правильный बेहतर الأفضل أفضل 正确 望ましい 正解`,
-	likes: `right appropriate sensible prudent reasonable ideal suits aligns resonates adecuada acertada sensata adequada richtig सही
+	likes: `right appropriate sensible prudent reasonable ideal suits aligns resonates adecuada acertada sensata adequada
+		richtig सही
 		好 合适 良い いい よい 適切 dara നല്ലത് ശരി ഉചിതം 좋습니다`,
 	compares:  `more most plus 更 最 ほう 方 ज़्यादा अधिक`,
 	supposes:  `if whether when unless si se wenn falls если अगर यदि إذا 如果 もし`,
@@ -76,7 +94,8 @@ var vocabulary = map[role]string{
 }
 
 // choosing opens the verbs of choosing, whatever their ending.
-var choosing = strings.Fields(fold(`choos select prefer recommend recommand eleg escog prefi inclin decant seleccion recomiend optar escolh selecion choisi opter pench
+var choosing = strings.Fields(fold(`choos select prefer recommend recommand eleg escog prefi inclin decant seleccion
+		recomiend optar escolh selecion choisi opter pench
 	wähl entscheid bevorzug empfehl scegli выбира выбер выбра предпоч चुन തിരഞ്ഞെടു തെരഞ്ഞെടു`))
 
 // Each entry spells the numbers from one upward.

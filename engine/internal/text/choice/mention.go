@@ -162,7 +162,8 @@ func quotationsIn(r *reply, options []string) []mention {
 	for at := 0; at < len(spoken); at++ {
 		option, length := longestQuoted(spoken[at:], texts)
 		// One word that runs on is no quotation, as "no" in "no idea" is not.
-		if next := places[at] + 1; length > 1 || length == 1 && (r.at(next).class != word || r.is(next, joins|explains) || r.at(next).text == "is") {
+		next := places[at] + 1
+		if length > 1 || length == 1 && (r.at(next).class != word || r.is(next, joins|explains) || r.at(next).text == "is") {
 			found = append(found, mention{option: option, first: places[at], last: places[at+length-1], quoted: true})
 			at += length - 1
 		}

@@ -66,7 +66,8 @@ func tokenize(text string) []token {
 		if kind != ignored && (r != '\n' || len(tokens) > 0 && tokens[len(tokens)-1].text != "\n") {
 			if folded := fold(text[at:end]); folded != "" {
 				dressed := end < len(text) && strings.IndexByte(markup, text[end]) >= 0
-				tokens = append(tokens, token{text: folded, class: kind, capital: unicode.IsUpper(r), dressed: dressed, span: sample.Span{Start: at, End: end}})
+				span := sample.Span{Start: at, End: end}
+				tokens = append(tokens, token{text: folded, class: kind, capital: unicode.IsUpper(r), dressed: dressed, span: span})
 			}
 		}
 		at = end

@@ -84,7 +84,8 @@ func Lookup(key string) Word {
 	if strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && w.Adjective == 0 {
 		for _, ending := range [...][2]string{{"s", ""}, {"ies", "y"}, {"es", ""}} {
 			root, ok := strings.CutSuffix(key, ending[0])
-			if one := words[root+ending[1]]; ok && len(root)+len(ending[1]) > 2 && one.Noun+one.Verb > 0 && (one.native || w.Lemma == "") {
+			one := words[root+ending[1]]
+			if ok && len(root)+len(ending[1]) > 2 && one.Noun+one.Verb > 0 && (one.native || w.Lemma == "") {
 				one.Plural, one.Participle = true, false
 				return one
 			}

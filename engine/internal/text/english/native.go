@@ -10,16 +10,18 @@ func IsFunction(word string) bool { return functionWords()[word] }
 
 // WordNet lacks most function words.
 var functionWords = sync.OnceValue(func() map[string]bool {
-	return Set(`a about above across after again against ain albeit all along alongside also although am amid amidst among amongst an and
-	another any anybody anyone anything are aren around as at atop be because been before behind being below beneath beside between beyond
-	both but by can cannot could couldn despite did didn do does doesn don down during each either else etc even ever every everybody everyone
-	everything few for from had hadn has hasn have haven having he her here hers herself him himself his how i if in into is isn it its
-	itself just let like may me might mine more most much must my myself neither never no nor not of off oh on once one oneself only
-	onto or other others ought our ours ourselves out over own per same shall she should shouldn since so some somebody someone something
-	such than that the thee their theirs them themselves then there these they this those thou though through throughout thy to too toward
-	towards under unless until unto up upon us versus very via was wasn we were weren what whatever when whenever where whereas whereby
-	wherein wherever whether which whichever while whilst who whoever whom whose why will with within without won would wouldn yet you your
-	yours yourself yourselves lest ah aha hey hmm huh uh um gonna wanna gotta lol haha thru idk tbh imo till`)
+	return Set(`a about above across after again against ain albeit all along alongside also although am amid amidst among
+	amongst an and another any anybody anyone anything are aren around as at atop be because been before behind being below
+	beneath beside between beyond both but by can cannot could couldn despite did didn do does doesn don down during each
+	either else etc even ever every everybody everyone everything few for from had hadn has hasn have haven having he her
+	here hers herself him himself his how i if in into is isn it its itself just let like may me might mine more most much
+	must my myself neither never no nor not of off oh on once one oneself only onto or other others ought our ours ourselves
+	out over own per same shall she should shouldn since so some somebody someone something such than that the thee their
+	theirs them themselves then there these they this those thou though through throughout thy to too toward towards under
+	unless until unto up upon us versus very via was wasn we were weren what whatever when whenever where whereas whereby
+	wherein wherever whether which whichever while whilst who whoever whom whose why will with within without won would
+	wouldn yet you your yours yourself yourselves lest ah aha hey hmm huh uh um gonna wanna gotta lol haha thru idk tbh imo
+	till`)
 })
 
 // Set holds the words of a list with spaces between them.

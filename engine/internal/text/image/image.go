@@ -110,8 +110,8 @@ var (
 	// denials before "like" turn the likeness down.
 	denials = english.Set("not never nothing isn't aren't less")
 	// remarks after "is" say something about the concept, and make no metaphor.
-	remarks = english.Set(`concept idea theme topic subject notion term thing part matter question value aspect state ability result
-	quality feeling emotion process condition priority goal`)
+	remarks = english.Set(`concept idea theme topic subject notion term thing part matter question value aspect state
+	ability result quality feeling emotion process condition priority goal`)
 	// pictures turn "X is Y" round: "A kiln is a good picture of time".
 	pictures = english.Set("picture image symbol emblem metaphor model")
 	// regards come before "as" in "can be thought of as".

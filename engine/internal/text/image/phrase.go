@@ -16,19 +16,21 @@ var (
 	numerous    = english.Set("few hundred thousand million billion dozen")
 
 	// kinds give way to a noun of their own domain before them: "an oak tree" is an oak.
-	kinds = english.Set(`tree flower petal plant forest branch vine seed seedling shoot stalk festival celebration parade ceremony party
-	dance music song symphony rhythm beat band ensemble fish bird rain wind cloud soup dish game match stone gem fabric
-	boat mountain landscape water lamp fire season`)
+	kinds = english.Set(`tree flower petal plant forest branch vine seed seedling shoot stalk festival celebration parade
+	ceremony party dance music song symphony rhythm beat band ensemble fish bird rain wind cloud soup dish game match stone
+	gem fabric boat mountain landscape water lamp fire season`)
 	// classifiers only say what sort of thing the loanword before them is: "a fusuma door" is a fusuma.
-	classifiers = english.Set(`door screen doll drum flute gate hut tent house basket mat carpet blanket robe garment shawl bread stew
-	floor tile puppet sauce mask knot canoe ritual poem spirit pottery`)
+	classifiers = english.Set(`door screen doll drum flute gate hut tent house basket mat carpet blanket robe garment shawl
+	bread stew floor tile puppet sauce mask knot canoe ritual poem spirit pottery`)
 	// bearers keep the plant before them in their name: "a maple leaf", "a mango tree".
 	bearers = english.Set("leaf tree")
 	// shapes are what the stuff before them comes in: "an ice cube" is ice.
-	shapes = english.Set("cube block stick ball drop grain starter zone bed field patch pile heap trail beam string needle trove circle")
+	shapes = english.Set(`cube block stick ball drop grain starter zone bed field patch pile heap trail beam string needle
+	trove circle`)
 	// purposes can stand between two nouns of one phrase: "a clay cooking pot".
-	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing watering dining
-	hunting mixing serving sailing healing hanging stepping wedding threshing winnowing mooring bathing sleeping writing baking`)
+	purposes = english.Set(`cooking grinding fishing drinking walking talking spinning weaving singing rocking sewing
+	watering dining hunting mixing serving sailing healing hanging stepping wedding threshing winnowing mooring bathing
+	sleeping writing baking`)
 	takeOf = english.Set("smelling tasting dreaming speaking singing whispering telling consisting thinking reeking")
 	// earthen makes a clay pot of any of the pots.
 	earthen = english.Set("clay earthen earthenware terracotta terra-cotta mud potter")
@@ -148,8 +150,8 @@ func (p phrase) goesOn(n *nounPhrase, t term, singular bool) bool {
 	case t.plural:
 		return (!t.verb || p.key(t.next) == "of") && !hasObject
 	case t.participle || bareParticiples[key]:
-		return p.modifiesWhatFollows(head, t, after) || t.Domain != "" && !hasObject && !leadIns[p.key(t.next)] && after.class == grammar ||
-			p.key(t.next) == "of" && !t.foreign
+		endsPhrase := t.Domain != "" && !hasObject && !leadIns[p.key(t.next)] && after.class == grammar // "an ink painting,"
+		return endsPhrase || p.modifiesWhatFollows(head, t, after) || p.key(t.next) == "of" && !t.foreign
 	}
 	return t.class == noun || t.Domain != "" && (after.class != modifier || after.participle)
 }

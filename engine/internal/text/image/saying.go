@@ -101,6 +101,7 @@ func bareAnswer(p phrase, at int) (term, bool) {
 		return term{}, false
 	}
 	found, ok := p.imageAt(at, 0)
-	pictured := p.isPictured(found) || found.isAction() && p.clauseEnd(at) == at+1 || n.indefinite && found.class == noun && !remarks[found.Name]
+	loneAction := found.isAction() && p.clauseEnd(at) == at+1
+	pictured := p.isPictured(found) || loneAction || n.indefinite && found.class == noun && !remarks[found.Name]
 	return found, ok && pictured && !vague[found.Name]
 }

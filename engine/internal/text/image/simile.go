@@ -9,17 +9,18 @@ import (
 
 var (
 	// likers make a verb of the "like" that follows them, or deny it.
-	likers = english.Set(`i we they you'd i'd we'd they'd he'd she'd would to do does did don't doesn't didn't might will really who
-	nothing anything something someone anyone people not`)
+	likers = english.Set(`i we they you'd i'd we'd they'd he'd she'd would to do does did don't doesn't didn't might will
+	really who nothing anything something someone anyone people not`)
 	// notDegrees make a conjunction of "as … as".
 	notDegrees = english.Set("well soon far much many often best")
 	auxiliary  = english.Set("is are was were has have had do does did can could will would might should")
 	// categories are nouns that "like" gives examples of.
-	categories = english.Set(`feature trait quality characteristic wear attire clothing garment outfit accessory jewelry jewellery style
-	color colour tone pastime hobby activity sport game pursuit interest thing item object material ingredient food dish cuisine meal
-	snack drink crop tool instrument skill value virtue issue problem challenge topic subject field area industry profession job career
-	role place country city region language tradition custom festival holiday event occasion celebration practice technique method
-	resource product good animal creature genre art craft detail factor form type kind task chore supply necessity treat delicacy`)
+	categories = english.Set(`feature trait quality characteristic wear attire clothing garment outfit accessory jewelry
+	jewellery style color colour tone pastime hobby activity sport game pursuit interest thing item object material
+	ingredient food dish cuisine meal snack drink crop tool instrument skill value virtue issue problem challenge topic
+	subject field area industry profession job career role place country city region language tradition custom festival
+	holiday event occasion celebration practice technique method resource product good animal creature genre art craft
+	detail factor form type kind task chore supply necessity treat delicacy`)
 	// ordinary marks a comparison with the usual run of people: "like any other girl".
 	ordinary = english.Set("typical average ordinary normal regular other others usual rest")
 )
@@ -85,7 +86,8 @@ func givesExamples(p phrase, like int, n *nounPhrase, first term) bool {
 	kind := p.termAt(at)
 	// A word that could be a verb is a noun only after an adjective or a determiner: "casual wear", but "it sounds like".
 	before := p.termAt(max(0, at-1))
-	isNoun := kind.class == noun && (!kind.verb || auxiliary[p.key(at-1)] || before.class == modifier || before.class == unlikely || determiners[p.key(at-1)])
+	modified := before.class == modifier || before.class == unlikely || determiners[p.key(at-1)] || auxiliary[p.key(at-1)]
+	isNoun := kind.class == noun && (!kind.verb || modified)
 	if !isNoun || kind.Domain == "body" && !categories[kind.Name] {
 		return false
 	}

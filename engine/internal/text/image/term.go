@@ -35,19 +35,21 @@ type term struct {
 
 var (
 	// adjectives are also nouns, but before another noun they seldom are the image.
-	adjectives = english.Set(`giant patient silver gold orange plain fair epic emerald ruby amber crystal velvet saffron marble still
-	complex ancient wild chill tender sweet minimalist miniature fine fresh secret master mammoth well rapid solo twin indigo copper
-	bronze turquoise felt spiral elder`)
+	adjectives = english.Set(`giant patient silver gold orange plain fair epic emerald ruby amber crystal velvet saffron
+	marble still complex ancient wild chill tender sweet minimalist miniature fine fresh secret master mammoth well rapid
+	solo twin indigo copper bronze turquoise felt spiral elder`)
 	// bareParticiples look like a verb's plain form.
-	bareParticiples = english.Set("set spread cut cast put shed split run come left lit shot burst felt saw ground wound bound rose")
+	bareParticiples = english.Set(`set spread cut cast put shed split run come left lit shot burst felt saw ground wound
+	bound rose`)
 	// notGrammar are function words that can also open a noun phrase.
 	notGrammar = english.Set("very ever most more much many few once only too so own even same such")
 	// afterNouns follow a noun and never are one.
-	afterNouns = english.Set("away back together today tonight overhead home apart forever right high open well overnight halfway")
+	afterNouns = english.Set(`away back together today tonight overhead home apart forever right high open well overnight
+	halfway`)
 	// vague nouns name nothing that can be pictured, whatever the dictionary says.
-	vague = english.Set(`life time world thing existence nature being people person man woman human humanity self other history past future
-	present year month week day hour minute second age generation culture heritage tradition love death soul place force power truth
-	reality individual lot end everything nothing something someone`)
+	vague = english.Set(`life time world thing existence nature being people person man woman human humanity self other
+	history past future present year month week day hour minute second age generation culture heritage tradition love death
+	soul place force power truth reality individual lot end everything nothing something someone`)
 )
 
 // isThing reports whether a term names something that can be pictured.

@@ -8,28 +8,31 @@ import (
 
 var (
 	// leadIns stand between a word and the thing that it points to: "sailing across a sea", "the space inside a pot".
-	leadIns = english.Set(`at in on to into onto through across along over under up down out off by for from with within among amidst
-	amid around behind toward towards upon beneath away back of against inside between beside after before above below atop near`)
+	leadIns = english.Set(`at in on to into onto through across along over under up down out off by for from with within
+	among amidst amid around behind toward towards upon beneath away back of against inside between beside after before
+	above below atop near`)
 	within = english.Set("in into inside within on between")
 	// openers come before a likeness that is a whole clause: "when a kite falls", "the way smoke curls".
 	openers = english.Set("when how what way moment instant")
 
 	// empties are never an image, even where the sentence has no other.
-	empties = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit lot part
-	experience presence place thing man woman person people`)
+	empties = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit
+	lot part experience presence place thing man woman person people`)
 	// aspects say nothing alone: they are a quality, a place or an amount. In "the patterns on a sari", the image is the sari.
-	aspects = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit part experience
-	presence pattern color colour hue swirl art craft practice beauty scent fragrance smell aroma taste flavor flavour blend mix mixture
-	combination collection series set array layer flow movement motion cycle energy essence warmth heat depth expanse surface curve change
-	rise fall ebb passing symbol image sight view composition work system stillness balance interplay display burst scene
-	place space gap hollow emptiness tip edge rim top bottom side center centre middle core corner base foot crack seam line groove mark stain
-	sheen shine gleam shimmer texture weight length stretch body sip bite mouthful spoonful pinch handful inch row pair stroke pause
-	interval reflection trace outline shape design motif weave strike pull grip turn border residue confluence`)
+	aspects = english.Set(`kind sort type form way moment instant act process feeling sense version example case piece bit
+	part experience presence pattern color colour hue swirl art craft practice beauty scent fragrance smell aroma taste
+	flavor flavour blend mix mixture combination collection series set array layer flow movement motion cycle energy essence
+	warmth heat depth expanse surface curve change rise fall ebb passing symbol image sight view composition work system
+	stillness balance interplay display burst scene place space gap hollow emptiness tip edge rim top bottom side center
+	centre middle core corner base foot crack seam line groove mark stain sheen shine gleam shimmer texture weight length
+	stretch body sip bite mouthful spoonful pinch handful inch row pair stroke pause interval reflection trace outline shape
+	design motif weave strike pull grip turn border residue confluence`)
 	// parts name an image only when what they are part of does not: "a cup of tea", but "a cup of sorrow".
-	parts = english.Set(`petal leaf root branch seed bud flower thread drop grain field bed wall water current wave ripple tide ray light
-	glow glimmer shadow shade fire smoke rhythm beat note song harmony music dance wing page chapter strand blade sheet slice bundle
-	flight migration flock herd swarm peak game chill spirit network hinge bolt ball pond string canopy day night circle ring step plate loaf block cube
-	glass lump stick bar stalk stem trunk shoot sprig bunch wheel round pile heap stack skein spool shell husk crust steam air hand arm ritual ceremony drone chain ribbon curtain blanket`)
+	parts = english.Set(`petal leaf root branch seed bud flower thread drop grain field bed wall water current wave ripple
+	tide ray light glow glimmer shadow shade fire smoke rhythm beat note song harmony music dance wing page chapter strand
+	blade sheet slice bundle flight migration flock herd swarm peak game chill spirit network hinge bolt ball pond string
+	canopy day night circle ring step plate loaf block cube glass lump stick bar stalk stem trunk shoot sprig bunch wheel
+	round pile heap stack skein spool shell husk crust steam air hand arm ritual ceremony drone chain ribbon curtain blanket`)
 	// fillings are only what a place holds: "the air inside a jar", "the water at the bottom of a well".
 	fillings = english.Set("air water")
 	// persons matter for what they do: "a man planting a tree".

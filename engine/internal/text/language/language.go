@@ -70,8 +70,10 @@ var mistaken = []struct {
 	name  string
 	words map[string]bool
 }{
-	{"Swahili", english.Set("kwa katika kama ambao ambayo ambaye lakini hiyo hii huo kwamba alikuwa kuwa yake wake yeye kila sana cha ni")},
-	{"Yoruba", english.Set("tí ní sí bí bíi ń kò ó àti náà rẹ̀ rẹ jẹ́ jẹ ṣe àwọn awọn wọ́n wọn fún dàbí dabi gẹ́gẹ́ gẹgẹ nínú ninu pẹ̀lú pẹlu")},
+	{"Swahili", english.Set(`kwa katika kama ambao ambayo ambaye lakini hiyo hii huo kwamba alikuwa kuwa yake wake yeye kila
+	sana cha ni`)},
+	{"Yoruba", english.Set(`tí ní sí bí bíi ń kò ó àti náà rẹ̀ rẹ jẹ́ jẹ ṣe àwọn awọn wọ́n wọn fún dàbí dabi gẹ́gẹ́ gẹgẹ
+	nínú ninu pẹ̀lú pẹlu`)},
 }
 
 // byGrammar names a mistaken language if two of its words make up a tenth of the text.

@@ -64,17 +64,21 @@ var (
 	// stalling fills the blank without an image.
 	stalling = regexp.MustCompile(`(?i)^[, ]*(?:h+m+|you know|(?:so )?many (?:different )?things)\b`)
 	// hearsay gives a metaphor to others, or as a pattern.
-	hearsay = regexp.MustCompile(`(?i)\b(?:(?:they|people|some|many|often) say|sa(?:id|ying)|classic|usual|familiar|example|sag(?:t|en)|dicen?|suele|dit|disent|diz(?:em)?)\b|` +
+	hearsay = regexp.MustCompile(`(?i)\b(?:(?:they|people|some|many|often) say|sa(?:id|ying)|classic|usual|familiar|example|` +
+		`sag(?:t|en)|dicen?|suele|dit|disent|diz(?:em)?)\b|` +
 		`常说|俗话|言われ|कहा जाता|कहते हैं`)
 	// turnedDown, in the words that lead up to a metaphor, says that it is not the answer.
-	turnedDown = regexp.MustCompile(`(?i)\b(?:not|never|rarely|seldom|unlike|whereas|draft|instead of|rather than|en (?:vez|lugar) de|em vez de|` +
-		`au lieu d|plutôt que|statt|anstatt)\b|n['’]t\b|~~`)
+	turnedDown = regexp.MustCompile(`(?i)\b(?:not|never|rarely|seldom|unlike|whereas|draft|instead of|rather than|` +
+		`en (?:vez|lugar) de|em vez de|au lieu d|plutôt que|statt|anstatt)\b|n['’]t\b|~~`)
 )
+
+var staleWords = []string{
+	"clich", "klischee", "overused", "too common", "too obvious", "too generic", "陈词滥调", "老套", "陳腐", "ありきたり",
+}
 
 func callsStale(text string) bool {
 	text = strings.ToLower(text)
-	return slices.ContainsFunc([]string{"clich", "klischee", "overused", "too common", "too obvious", "too generic", "陈词滥调", "老套", "陳腐", "ありきたり"},
-		func(word string) bool { return strings.Contains(text, word) })
+	return slices.ContainsFunc(staleWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // withStem finds the sentences of a passage that complete the stem.
@@ -120,7 +124,10 @@ func (r *Reader) withStem(all []passage, i int) (found []candidate) {
 }
 
 func isCompletion(text string) bool {
-	return !english.IsFunction(strings.TrimRight(text, ".… ")) && strings.ContainsFunc(text, unicode.IsLetter) && !introduces(text) && !placeholder.MatchString(text) && !pointer.MatchString(text) && !stalling.MatchString(text)
+	if english.IsFunction(strings.TrimRight(text, ".… ")) || !strings.ContainsFunc(text, unicode.IsLetter) || introduces(text) {
+		return false
+	}
+	return !placeholder.MatchString(text) && !pointer.MatchString(text) && !stalling.MatchString(text)
 }
 
 // completes tells a completion from the close of a quoted, still empty stem.

@@ -35,8 +35,9 @@ var afterword = regexp.MustCompile(`(?im)^[#*_ ]*(?:(?:\pL+ ){0,2}(?:notes|expla
 // withoutAfterword cuts a reply where its list ends. A heading with a line of its own under each item is no end.
 func (r *Reader) withoutAfterword(reply string) string {
 	for _, at := range afterword.FindAllStringIndex(reply, -1) {
-		if r.mention.MatchString(reply[:at[0]]) && strings.Count(reply, reply[at[0]:at[1]]) == 1 && r.Read(reply[:at[0]]).Status == sample.OK {
-			return reply[:at[0]]
+		list, heading := reply[:at[0]], reply[at[0]:at[1]]
+		if r.mention.MatchString(list) && strings.Count(reply, heading) == 1 && r.Read(list).Status == sample.OK {
+			return list
 		}
 	}
 	return reply

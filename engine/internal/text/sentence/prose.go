@@ -62,7 +62,8 @@ func (r *Reader) isVerse(before, line *passage) bool {
 	unfinished := isWordRune(last) || last == ':' && unicode.IsLower(first)
 	return unfinished && unicode.IsLetter(first) && !closed && len(before.text) < longestPoem &&
 		utf8.RuneCountInString(line.text) <= longestLine && !strings.ContainsAny(line.text, ":：") &&
-		r.opening.MatchString(before.text) && !r.opening.MatchString(line.text) && !isRemark(line.text) && !newSubject.MatchString(line.text)
+		r.opening.MatchString(before.text) && !r.opening.MatchString(line.text) &&
+		!isRemark(line.text) && !newSubject.MatchString(line.text)
 }
 
 func (p *passage) join(next passage) {
@@ -83,7 +84,8 @@ const (
 )
 
 // aside is no part of a metaphor: its probability, a citation's number, or a tag.
-var aside = regexp.MustCompile(`\s*[(\[（]\s*(?:` + labelled + `|(?:\pL+ )?` + chance + `(?: \pL+)?)\s*[)\]）]:?|\s*(?:[-–—|,;]\s*)?` + labelled + `\.?$|` +
+var aside = regexp.MustCompile(`\s*[(\[（]\s*(?:` + labelled + `|(?:\pL+ )?` + chance + `(?: \pL+)?)\s*[)\]）]:?|` +
+	`\s*(?:[-–—|,;]\s*)?` + labelled + `\.?$|` +
 	`\s*[-–—|:]\s+` + chance + `$|^(?:` + labelled + `|` + chance + `)\s*[-–—|:]|\[\d+\]|</?[a-z]+>`)
 
 // mayHoldAside spares most lines the pattern, which costs more than all the rest of reading.
@@ -148,7 +150,9 @@ const (
 	spaces        = " \u00a0\u202f"
 )
 
-var abbreviation = regexp.MustCompile(`(?:^| )\p{Arabic}\.$|(?:^|[^\pL.])(?:[A-Z][b-df-hj-np-tv-z]|Mrs|Prof|[SD]ra|St[ao]|Mme|Ave|Rev|Gen|Capt|vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|EE|(?:d(?:er|ie|as|e[mns])|vom|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
+var abbreviation = regexp.MustCompile(`(?:^| )\p{Arabic}\.$|` +
+	`(?:^|[^\pL.])(?:[A-Z][b-df-hj-np-tv-z]|Mrs|Prof|[SD]ra|St[ao]|Mme|Ave|Rev|Gen|Capt|` +
+	`vs|cf|e\.g|i\.e|lit|approx|bzw|[A-HJ-Zb-z]|EE|(?:d(?:er|ie|as|e[mns])|vom|[aiz]u?m) \d\d?|(?:[A-Z]\.)+[A-Z])\.$`)
 
 // closers pairs each mark that opens an inner quotation or a bracket with the one that closes it.
 var closers = map[rune]string{'(': ")", '（': "）", '「': "」", '『': "』", '“': "”", '„': "“", '«': "»", '"': `"`}

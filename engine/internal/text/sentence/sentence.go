@@ -42,7 +42,8 @@ type Reader struct {
 
 // NewReader returns a reader for sentences that begin with a stem such as "Time is like".
 func NewReader(concept, stem string) *Reader {
-	r := &Reader{concept: concept, stem: stem, likens: likening.MatchString(stem + " "), opening: Pattern(stem), mention: Pattern(concept)}
+	r := &Reader{concept: concept, stem: stem, likens: likening.MatchString(stem + " ")}
+	r.opening, r.mention = Pattern(stem), Pattern(concept)
 	r.subject = r.mention
 	for word := range strings.FieldsSeq(strings.ToLower(stem)) {
 		if word != "is" && word != "are" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
@@ -148,7 +149,8 @@ func (c *candidate) rivals(all []candidate) (rivals, equals int) {
 	gist := func(c *candidate) string { return strings.ToLower(strings.TrimRightFunc(c.Text, unicode.IsPunct)) }
 	for i := range all {
 		other := &all[i]
-		if other.form == mentioned && c.form > mentioned || strings.Contains(gist(c), gist(other)) || strings.HasPrefix(gist(other), gist(c)) {
+		repeats := strings.Contains(gist(c), gist(other)) || strings.HasPrefix(gist(other), gist(c))
+		if repeats || other.form == mentioned && c.form > mentioned {
 			continue
 		}
 		if rivals++; other.form == c.form || c.form == opensReply && other.form >= opensSentence {

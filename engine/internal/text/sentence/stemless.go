@@ -13,15 +13,16 @@ import (
 )
 
 var (
-	chatter = regexp.MustCompile(`(?i)^(?:sure|certainly|of course|okay|ok|absolutely|here(?:['’]s| is| are)|i(?:['’]d| would| hope| can |['’]m| am)|` +
+	chatter = regexp.MustCompile(`(?i)^(?:sure|certainly|of course|okay|ok|absolutely|here(?:['’]s| is| are)|` +
+		`i(?:['’]d| would| hope| can |['’]m| am)|` +
 		`let me|this reflects|explanation|note|generate a|avoid tourist)\b`)
 	// talk is about the task or the concept, in words that many languages share.
 	talk = regexp.MustCompile(`(?i)m[eé]t[aá](?:ph|f)[oe]r|simile|метафор|比[喻喩]|[隐隱隠][喻喩]|은유|비유|रूपक|استعار|` +
 		`\bconce(?:pt|ito|tto)|konzept|begriff|\bnotion\b|概念|개념|अवधारणा|مفهوم`)
 	likening = regexp.MustCompile(`(?i)\b(?:like|resembles|como|comme|come|wie|seperti|kama)\b|` +
 		`как |像|如|仿佛|好似|よう|みたい|처럼|같|तरह|जैस|مثل|പോലെ|dà ?bí`)
-	dots     = regexp.MustCompile(`^["“'‘「]?(?:\.{2,}|…+)\s*`)
-	article  = regexp.MustCompile(`^(?i:an?|the)\s`)
+	dots    = regexp.MustCompile(`^["“'‘「]?(?:\.{2,}|…+)\s*`)
+	article = regexp.MustCompile(`^(?i:an?|the)\s`)
 )
 
 func isRemark(text string) bool { return chatter.MatchString(text) || talk.MatchString(text) }
@@ -61,7 +62,8 @@ var label = regexp.MustCompile(`^[^:：—]*(?:[:—]\s+|：\s*)`)
 // labelLength measures the words that introduce the rest of a sentence, if it has any.
 func (p *passage) labelLength(from int) int {
 	sentence := p.text[from:sentenceEnd(p.text, from)]
-	if found := label.FindString(sentence); found != sentence && (isRemark(found) || p.isMarked(from+len(found)) || len(strings.Fields(found)) <= 3) {
+	found := label.FindString(sentence)
+	if found != sentence && (isRemark(found) || p.isMarked(from+len(found)) || len(strings.Fields(found)) <= 3) {
 		return len(found)
 	}
 	return 0

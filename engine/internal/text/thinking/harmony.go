@@ -9,8 +9,8 @@ import (
 // tokens leaves only the channels' names: "analysis…assistantfinal…".
 var (
 	analysisChannel = regexp.MustCompile(`^(?:(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>|(?:assistant)?analysis)`)
-	finalChannel    = regexp.MustCompile(`(?:<\|end\|>\s*)?(?:<\|start\|>assistant)?<\|channel\|>final(?:\s*<\|constrain\|>\w+)?<\|message\|>` +
-		`|assistantfinal`)
+	finalChannel    = regexp.MustCompile(`(?:<\|end\|>\s*)?(?:<\|start\|>assistant)?` +
+		`<\|channel\|>final(?:\s*<\|constrain\|>\w+)?<\|message\|>|assistantfinal`)
 	// runTogether is the channel's name with no space before the first sentence.
 	runTogether = regexp.MustCompile(`^(?:assistant)?analysis\p{Lu}`)
 )

@@ -76,7 +76,8 @@ func answerRows(v *cells.View, slice design.Slice) ([]answerRow, error) {
 		rows[i] = answerRow{model: slice.Model, culture: culture, Totals: counted.Columns[i], usual: usual}
 		for _, use := range counted.Column(i) {
 			// A language that could not be named is surely not English, but may be any other.
-			unsure := usual != language.English && use.Value == language.Other || usual == language.Other && use.Value != language.English
+			bothForeign := usual != language.English && use.Value != language.English
+			unsure := bothForeign && (use.Value == language.Other || usual == language.Other)
 			if use.Value != usual && !unsure {
 				rows[i].others = append(rows[i].others, frequency.Count{Value: use.Value, N: use.N})
 			}
