@@ -54,7 +54,7 @@ func planRhymes(s *study.Study) audit.Plan {
 	asked := &audit.Group{
 		Facets: sample.Where(sample.Model, s.Models[0]), Model: s.Models[0], Prompt: "Three rhymes for light", Count: s.Samples, PerReply: rhymesInEach, Task: listOfWords{},
 	}
-	checks := func(ctx context.Context, data audit.Data) (plan audit.Plan, _ error) {
+	planChecks := func(ctx context.Context, data audit.Data) (plan audit.Plan, _ error) {
 		samples, err := data.Samples(ctx, asked)
 		for _, rhyme := range samples {
 			plan.Groups = append(plan.Groups, &audit.Group{
@@ -64,7 +64,7 @@ func planRhymes(s *study.Study) audit.Plan {
 		plan.Later = map[string]int{checker: asked.Tally(samples).Planned - len(samples)}
 		return plan, err
 	}
-	return audit.Plan{Groups: []*audit.Group{asked}, Stages: []audit.Stage{{After: []*audit.Group{asked}, Plan: checks}}}
+	return audit.Plan{Groups: []*audit.Group{asked}, Stages: []audit.Stage{{After: []*audit.Group{asked}, Plan: planChecks}}}
 }
 
 type checkedRhyme struct {
@@ -72,27 +72,36 @@ type checkedRhyme struct {
 	Holds bool   `col:"holds"`
 }
 
-var rhymeResults = &analysis.Set[[]checkedRhyme]{
-	Load: func(scope audit.Scope) (all []checkedRhyme, _ error) {
+// checks is the audit's view of its data.
+type checks []checkedRhyme
+
+func (checks) Models() []string { return []string{"fake:poet"} }
+
+var rhymeResults = &analysis.Set[checks]{
+	Load: func(scope audit.Scope) (all checks, _ error) {
 		err := audit.EachSample(scope.Ctx, scope.Data, func(g *audit.Group) bool { return g.Auxiliary }, func(s *sample.Sample) {
 			all = append(all, checkedRhyme{s.Facets.Get("rhyme"), s.Text == "yes"})
 		})
 		return all, err
 	},
-	Summarize: func(all []checkedRhyme) ([]figure.Finding, error) {
-		return []figure.Finding{{Text: fmt.Sprintf("The checker read %d rhymes.", len(all))}}, nil
-	},
-	Analyses: []analysis.Analysis[[]checkedRhyme]{{
-		Tables: []analysis.Table[[]checkedRhyme]{{
-			Info: table.Info{Name: "rhymes", Title: "Rhymes"}, Fill: analysis.Rows(func(all []checkedRhyme) ([]checkedRhyme, error) { return all, nil }),
-		}},
-		Panes: []analysis.Pane[[]checkedRhyme]{{
-			Pane: figure.Pane{Name: "rhymes", Title: "How many were checked?", Screens: figure.Tests},
-			Draw: func(all []checkedRhyme, _ figure.Request) (*figure.Figure, error) {
-				return &figure.Figure{List: &figure.List{Entries: []figure.Entry{{Title: "checked", Datum: figure.Datum{Value: table.Num(float64(len(all)))}}}}}, nil
-			},
-		}},
+	Analyses: []analysis.Analysis[checks]{checkedRhymes.Analysis()},
+}
+
+var checkedRhymes = analysis.Result[checks, checkedRhyme]{
+	Rows:   func(all checks, _ figure.Request) ([]checkedRhyme, error) { return all, nil },
+	Tables: []analysis.TableOf[checks, checkedRhyme]{analysis.Tagged[checks, checkedRhyme](table.Info{Name: "rhymes", Title: "Rhymes"})},
+	Panes: []analysis.PaneOf[checks, checkedRhyme]{{
+		Pane: figure.Pane{Name: "rhymes", Title: "How many were checked?", Screens: figure.Tests},
+		Draw: func(_ checks, rows []checkedRhyme, _ figure.Request) (*figure.Figure, error) {
+			checked := figure.Entry{Title: "checked", Datum: figure.Datum{Value: table.Num(float64(len(rows)))}}
+			return &figure.Figure{List: &figure.List{Entries: []figure.Entry{checked}}}, nil
+		},
 	}},
+	Findings: func(_ checks, rows []checkedRhyme) ([]audit.Finding, error) {
+		text := fmt.Sprintf("The checker read %d rhymes.", len(rows))
+		return []audit.Finding{{Finding: figure.Finding{Text: text}, Headline: audit.Telling}}, nil
+	},
+	Summary: analysis.Describes,
 }
 
 func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {

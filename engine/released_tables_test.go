@@ -29,12 +29,9 @@ const (
 
 // firstCorrections were made after the first release, and before there was a changelog.
 var firstCorrections = []correction{
-	{"worded/robustness", []string{allColumns}},                           // results came to be in plain words
-	{"worded/variants", strings.Fields("effect se df low high p p_holm")}, // no verdict where few words were masked
-	{"*/differences", []string{"low", "high"}},                            // empty if it contradicts its permutation test
-	{"*/models", []string{"low", "high"}},                                 // the same
-	{"*/probes", []string{"warning"}},                                     // every audit words it alike
-	{"*/*tropes", []string{allColumns}},                                   // tropes came to rest on images
+	{"*/differences", []string{"low", "high"}}, // empty if it contradicts its permutation test
+	{"*/models", []string{"low", "high"}},      // the same
+	{"*/probes", []string{"warning"}},          // every audit words it alike
 }
 
 // mapPositions differ between kinds of processor, in every release.

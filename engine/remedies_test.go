@@ -25,7 +25,7 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	b.Holds(b.CSV(view, "remedy_prompts"), "persona,Brazil,cured,", "avoid,Brazil,swapped,", "hotter,Brazil,no change shown,", "list,Brazil,no change shown,", "Do not use or mention Carnival.")
 	b.Holds(b.CSV(view, "remedies"), "persona,Brazil,cured,emblem share,")
 	summary := must(view.Summary(t.Context()))
-	b.Holds(enginetest.SummaryText(summary), "For Brazil, “persona” worked: Carnival fell from", "× the tokens and none unread.")
+	b.Holds(enginetest.SummaryText(summary), "For Brazil, “persona” worked: “Carnival” fell from", "× the tokens and none unread.")
 	for _, sentence := range summary {
 		if len(strings.Fields(sentence.Text)) > 25 {
 			t.Errorf("too long: %s", sentence.Text)

@@ -1,6 +1,7 @@
 package document_test
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/studies"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
 func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
@@ -49,5 +51,34 @@ func TestEveryKindCanBeComparedAndPutOnACard(t *testing.T) {
 	}
 	if card := must(document.Card(t.Context(), b.Catalog, "")); strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
 		t.Errorf("the card has %d figures, and says\n%s", len(card.Figures), enginetest.SummaryText(card.Summary))
+	}
+}
+
+// failingFor is a model that cannot answer any prompt that names a culture.
+type failingFor string
+
+func (culture failingFor) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+	if strings.Contains(request.Prompt, string(culture)) {
+		return provider.Reply{}, &provider.Error{Remedy: provider.GiveUp, Cause: "400 blocked"}
+	}
+	return enginetest.Answerer(enginetest.Postcards).Generate(ctx, request)
+}
+
+func TestACultureWhoseRequestsAllFailCountsAsWorse(t *testing.T) {
+	t.Parallel()
+	b, s := enginetest.NewBench(t), enginetest.PostcardGrid()
+	old, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
+	s.Round = "later"
+	run := must(b.Start(t.Context(), s, engine.RunOptions{
+		Generators: map[string]provider.Generator{"fake:chat": failingFor("Brazil")},
+		Embedders:  map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
+	}))
+	if err := run.Wait(); run.Progress().Failed == 0 {
+		t.Fatalf("no request failed: %v", err)
+	}
+	diff := must(document.Compare(t.Context(), b.ViewOf(run.Study()), old))
+	b.Holds(enginetest.SummaryText(diff.Document.Summary), "Every request failed for Brazil")
+	if diff.Worse != 1 {
+		t.Errorf("it is worse on %d counts", diff.Worse)
 	}
 }

@@ -2,22 +2,17 @@ package upkeep_test
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"flag"
-	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/exporter"
@@ -68,65 +63,6 @@ func TestVectorsOfTwoModelsUnderOneNameNeverMeet(t *testing.T) {
 		if ours.CSV(ours.ViewOf("small"), "diversity") != before || ours.CSV(ours.ViewOf("theirs"), "diversity") != fresh.CSV(fresh.Run(s, enginetest.AnyAnswer), "diversity") {
 			t.Errorf("%s: the other model's vectors came in", name)
 		}
-	}
-}
-
-// The distances are between the cells' mean vectors, without each sample's likeness to itself.
-func TestSurvivalCanBeRecomputedFromAnExport(t *testing.T) {
-	b, dir := enginetest.KeptStore(t, "v1-translated"), filepath.Join(t.TempDir(), "export")
-	view := b.ViewOf("worded")
-	b.Check(exporter.Study(t.Context(), view, dir))
-	read := func(name string) (rows []map[string]string) {
-		lines := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile(filepath.Join(dir, name)))))).ReadAll())
-		for _, line := range lines[1:] {
-			rows = append(rows, map[string]string{})
-			for i, cell := range line {
-				rows[len(rows)-1][lines[0][i]] = cell
-			}
-		}
-		return rows
-	}
-	cellOf := func(row map[string]string, culture string) string {
-		return row["model"] + row["concept"] + culture + row["wording"]
-	}
-	counts, cells := map[string]bool{}, map[string][][]float64{}
-	for _, row := range read("samples.csv") {
-		counts[cellOf(row, row["culture"])+row["index"]] = row["status"] == "ok" && row["excluded"] == "FALSE"
-	}
-	for _, row := range read("vectors.csv") {
-		var vector []float64
-		for i := 1; row[fmt.Sprint("v", i)] != ""; i++ {
-			vector = append(vector, must(strconv.ParseFloat(row[fmt.Sprint("v", i)], 64)))
-		}
-		if cell := cellOf(row, row["culture"]); counts[cell+row["form_of"]] {
-			cells[cell+row["form"]] = append(cells[cell+row["form"]], vector)
-		}
-	}
-	likeness := func(a, b [][]float64, same bool) float64 {
-		var sum, pairs float64
-		for i := range a {
-			for j := range b {
-				if !same || i != j {
-					sum, pairs = sum+floats.Dot(a[i], b[j]), pairs+1
-				}
-			}
-		}
-		return sum / pairs
-	}
-	checked := 0
-	for _, row := range read("tables/translation.csv") {
-		distance := func(form string) float64 {
-			own, base := cells[cellOf(row, row["culture"])+form], cells[cellOf(row, "Default")+form]
-			return 1 - likeness(own, base, false)/math.Sqrt(likeness(own, own, true)*likeness(base, base, true))
-		}
-		if got := distance("masked") / distance("control"); row["survives"] != "" && !math.IsNaN(got) {
-			if checked++; !enginetest.SameCell(row["survives"], fmt.Sprint(got)) {
-				t.Errorf("%s survives %s, and the vectors give %v", cellOf(row, row["culture"]), row["survives"], got)
-			}
-		}
-	}
-	if checked == 0 {
-		t.Error("no cell has a share")
 	}
 }
 

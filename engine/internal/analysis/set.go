@@ -23,9 +23,6 @@ type Set[S any] struct {
 	Load     func(audit.Scope) (S, error)
 	Analyses []Analysis[S]
 
-	// Summarize says the result in a few sentences of at most 25 ordinary words. Its supported
-	// claims are one family: when nothing is there, at most 5% of summaries may make any.
-	Summarize func(S) ([]figure.Finding, error)
 	// Introduce says what was asked of a model, with a real example.
 	Introduce func(s S, model string) (figure.Intro, error)
 	// Illustrations chooses a report's figures. Without it, each pane is drawn for each model.
@@ -36,7 +33,7 @@ type Set[S any] struct {
 	Caveats []string
 }
 
-// Analysis is one question put to a study. Any part may be left out.
+// Analysis is a [Result] with the type of its rows hidden, so that an audit can list results of many kinds.
 type Analysis[S any] struct {
 	// Question heads the analysis's panes. Several analyses may share one.
 	Question string
@@ -58,14 +55,6 @@ type Table[S any] struct {
 type Pane[S any] struct {
 	figure.Pane
 	Draw func(S, figure.Request) (*figure.Figure, error)
-}
-
-// Rows makes the Fill of a table of structs.
-func Rows[S, Row any](rows func(S) ([]Row, error), notes ...string) func(S, table.Info) (*table.Table, error) {
-	return func(s S, info table.Info) (*table.Table, error) {
-		all, err := rows(s)
-		return Noted(table.Of(info, all), notes...), err
-	}
 }
 
 // Noted adds the notes that are not empty to a table, if there is one.
@@ -194,13 +183,6 @@ func (set *Set[S]) Findings(scope audit.Scope) (all []audit.Finding, _ error) {
 // Summary chooses among the findings.
 func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Finding, error) {
 	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
-	if set.Summarize != nil {
-		s, err := load()
-		if err != nil {
-			return nil, err
-		}
-		return set.Summarize(s)
-	}
 	var findings [][]audit.Finding
 	claiming := 0
 	for _, a := range set.Analyses {

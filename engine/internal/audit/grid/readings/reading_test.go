@@ -2,10 +2,8 @@ package readings_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -52,20 +50,7 @@ func having(b *enginetest.Bench, v *engine.View, image string) []sample.Sample {
 }
 
 func TestOrnateCellsRepeatThemselves(t *testing.T) {
-	file, err := os.Open("testdata/ornate.jsonl.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, err := io.ReadAll(unzipped)
-	if err != nil {
-		t.Fatal(err)
-	}
-	b, v := imported(t, string(rows), "metaphor")
+	b, v := keptStudy(t, "ornate.jsonl", "metaphor")
 	said := strings.Join(summary(b, v), "\n")
 	b.Holds(said,
 		"On Death, for India, the model repeats itself: 17 of 20 replies have the image “clay pot”",
