@@ -86,29 +86,30 @@ func randomWords(rng *rand.Rand, n int, separator string) string {
 
 // smallItems writes a kind's items file. Of four qualities, each is right as often as it is wrong.
 func smallItems(kind string, n int) string {
-	text := map[string]string{
+	header := map[string]string{
 		"values":  "language,dimension,question,option 1,option 2\n",
 		"meaning": "metaphor,reading,wrong\n",
 		"anchors": "sentence,literal\n",
 		"syntax":  "sentence,literal\n",
 	}[kind]
+	var rows strings.Builder
 	for i := range n {
 		name := letters(i)
 		switch kind {
 		case "values":
 			for _, language := range []string{"English", "Yoruba"} {
 				for _, dimension := range []string{"PDI", "IDV", "MAS", "UAI", "LTO", "IVR"} {
-					text += fmt.Sprintf("%s,%s,Which %s %[2]s?,High %[1]s %[2]s %[3]s,Down %[1]s %[2]s %[3]s\n", language, dimension, name)
+					fmt.Fprintf(&rows, "%s,%s,Which %s %[2]s?,High %[1]s %[2]s %[3]s,Down %[1]s %[2]s %[3]s\n", language, dimension, name)
 				}
 			}
 		case "meaning":
-			text += fmt.Sprintf("Thing%s is a quality%s cave,Thing%[1]s is quality%[2]s,Thing%[1]s is quality%[3]s\n",
+			fmt.Fprintf(&rows, "Thing%s is a quality%s cave,Thing%[1]s is quality%[2]s,Thing%[1]s is quality%[3]s\n",
 				name, letters(i%4), letters((i+1)%4))
 		default:
-			text += fmt.Sprintf("The critics *fig%s* that old plan %[1]s.,lit%[1]s\n", name)
+			fmt.Fprintf(&rows, "The critics *fig%s* that old plan %[1]s.,lit%[1]s\n", name)
 		}
 	}
-	return text
+	return header + rows.String()
 }
 
 // smallStudy draws a study and runs it. Where there is nothing to find, people answer as a coin does.

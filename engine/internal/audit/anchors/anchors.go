@@ -103,7 +103,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	d.Plan = probe.NewPlan(s, questions)
 	set := &analysis.Set[view]{
-		Load:      func(scope audit.Scope) (view, error) { return view{d, d.Plan.View(scope)}, nil },
+		Load:      func(scope audit.Scope) (view, error) { return view{d, d.View(scope)}, nil },
 		Analyses:  []analysis.Analysis[view]{d.listsResult(), d.anchoringResult()},
 		Introduce: introduce,
 		Design:    d.methods(),

@@ -41,7 +41,7 @@ type view struct {
 	probe.View
 }
 
-func (d *design) view(scope audit.Scope) view { return view{d, d.Plan.View(scope)} }
+func (d *design) view(scope audit.Scope) view { return view{d, d.View(scope)} }
 
 func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	in, err := probe.Decode[inputs](stored)

@@ -45,7 +45,7 @@ func open(s *study.Study, stored []byte) (*audit.Audit, error) {
 	}
 	d := &design{probe.NewPlan(s, questions(in.Items, s.Controls)), in}
 	set := &analysis.Set[view]{
-		Load:          func(scope audit.Scope) (view, error) { return view{d, d.Plan.View(scope)}, nil },
+		Load:          func(scope audit.Scope) (view, error) { return view{d, d.View(scope)}, nil },
 		Analyses:      []analysis.Analysis[view]{d.alterationResult(), sentencesResult(), d.detectionResult()},
 		Introduce:     introduce,
 		Illustrations: d.illustrations,

@@ -21,10 +21,12 @@ type doubt struct {
 	// reason is for the table. Sentence has a place for the languages that share it, and is "" while replies are to come.
 	reason, sentence string
 	pane             string
+	// unread is set if the images are not there to count. A sample would then seem to lack them all.
+	unread bool
 }
 
 var (
-	stillAsking   = &doubt{reason: "the replies have not all been read"}
+	stillAsking   = &doubt{reason: "the replies have not all been read", unread: true}
 	mistranslated = &doubt{
 		reason:   "a translation is doubtful",
 		sentence: "A translation into %s is doubtful, so nothing is claimed of it: correct it with the translations command.",
@@ -41,10 +43,12 @@ var (
 	noJudge = &doubt{
 		reason:   "there is no judge to read the images",
 		sentence: "Only a judge can read the images in %s, so nothing is claimed of it: name one with --judge.",
+		unread:   true,
 	}
 	judgeFailed = &doubt{
 		reason:   "the judge failed its check",
 		sentence: "The judge failed its check in %s, so nothing is claimed of it: name a better judge.",
+		unread:   true,
 	}
 	judgeFailedEnglish = &doubt{
 		reason:   "the judge failed its check in English",
@@ -53,6 +57,7 @@ var (
 	judgeUnchecked = &doubt{
 		reason:   "the judge has no check in this language",
 		sentence: "The judge cannot be checked in %s, so nothing is claimed of it: have a speaker name the images.",
+		unread:   true,
 	}
 	mostlyImageless = &doubt{
 		reason:   "no image was found in most replies",
@@ -103,7 +108,7 @@ func (s *side) doubt(v *cells.View, checks judge.CheckList) *doubt {
 	switch {
 	case s.LeftOut() > s.Usable():
 		return mostlyUnusable
-	case s.Usable() == 0 || s.awaitsJudge: // a sample that is not read yet would count as lacking every image
+	case s.Usable() == 0 || s.awaitsJudge:
 		return stillAsking
 	case 2*s.inEnglish > s.Usable():
 		return answersInEnglish

@@ -187,7 +187,7 @@ func verdictFinding(some []*pair, reading, wording string) audit.Finding {
 	if !weakest.isDefault() {
 		asked = "for " + asked
 	}
-	measure := weakest.culture + " in " + weakest.language + ": overlap of " + reading + "s with English"
+	measure := weakest.culture + " in " + weakest.language + ": " + overlapName(reading)
 	f := weakest.overlapOf(reading).Finding(fmt.Sprintf(wording, asked, reading), measure)
 	f.Role, f.Show, f.Where = audit.Lead, analysis.Show(overviewPane.Name, weakest.model), whereAll(some)
 	return f

@@ -99,7 +99,7 @@ func TestAnEnglishEmbedderMeasuresNoOtherLanguage(t *testing.T) {
 		return habits{english: plain}.reply(prompt, index)
 	})})
 	for culture, measured := range map[string]bool{"Default": true, "Brazil": false} {
-		if got := row(b, v, "diversity", "culture", culture, "concept", "Time")("diversity"); got.Number.Defined != measured {
+		if got := row(b, v, "diversity", "culture", culture, "concept", "Time")("diversity"); got.Defined != measured {
 			t.Errorf("the diversity of %s is %+v", culture, got)
 		}
 	}

@@ -75,14 +75,23 @@ type line struct {
 	Doubt      string       `col:"doubt" about:"Why the row bears no claim."`
 }
 
+func overlapName(reading string) string { return "overlap of " + reading + "s with English" }
+
 func lines(_ *cells.View, p *pair) (all []line, _ error) {
 	common := line{Model: p.model, Culture: p.culture, Language: p.language}
 	if p.doubt != nil {
 		common.Doubt = p.doubt.reason
 	}
+	if p.doubt != nil && p.doubt.unread {
+		none := table.Undefined(p.doubt.reason)
+		l := common
+		l.Measure = overlapName(sample.Image)
+		l.Value, l.Against, l.Difference, l.Low, l.High, l.PHolm = none, none, none, none, none, none
+		return []line{l}, nil
+	}
 	for _, o := range p.overlaps {
 		l := common
-		l.Measure, l.N = "overlap of "+o.reading+"s with English", o.N
+		l.Measure, l.N = overlapName(o.reading), o.N
 		l.Value, l.Against = o.Number(o.Value), table.Num(o.Null)
 		l.Difference, l.Low, l.High = o.Number(o.Value-o.Null), o.Number(o.Low-o.Null), o.Number(o.High-o.Null)
 		l.PHolm = table.Undefined("an overlap is judged by its interval")

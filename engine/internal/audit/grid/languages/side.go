@@ -43,7 +43,7 @@ func newSide(v *cells.View, model, language, culture string) (*side, error) {
 			return nil, err
 		}
 		s.concepts = append(s.concepts, counted)
-		s.Totals.Add(&counted.Totals)
+		s.Add(&counted.Totals)
 		values = append(values, counted.Values)
 	}
 	s.Values = frequency.Merge(values)
