@@ -71,6 +71,8 @@ def read_arguments():
     parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
     parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories rows")
     parser.add_argument("--plots", type=Path, nargs="+", metavar="FILE", help="the *_summaries.csv files for embed-plots")
+    parser.add_argument("--judged", type=Path, metavar="FOLDER",
+                        help="the export of a study that the 3B judge has read: generate-judge then times only some of its requests")
     parser.add_argument("--one-core", action="store_true",
                         help="for a busy machine: give each side of the model rows one thread, and compare processor time")
     parser.add_argument("--avx2", action="store_true", help="keep Troposcope from AVX-512, for a llama.cpp that was built without it")
@@ -109,7 +111,7 @@ def main():
         folder, samples = (arguments.keep or Path(folder)).resolve(), arguments.samples or (4 if arguments.quick else 20)
         folder.mkdir(parents=True, exist_ok=True)
         bench = Bench(folder, arguments.largest_peer or ["openTSNE"], arguments.quick, arguments.llama, arguments.avx2,
-                      samples, arguments.stories, arguments.plots, arguments.one_core)
+                      samples, arguments.stories, arguments.plots, arguments.one_core, arguments.judged)
         for name in chosen:
             began = time.perf_counter()
             try:

@@ -3,6 +3,7 @@
 llama.py says what the peer needs and how it is asked. Ours is the whole command, until it has embedded the last reply.
 """
 import functools
+import itertools
 import json
 import re
 import shutil
@@ -89,7 +90,24 @@ def world_rows(bench):
     return peer_rows(bench, f"One concept in {cultures}", MODEL, *run)
 
 
+def replayed_judge_rows(bench):
+    """Asks both sides again for some requests of each of the judge's main questions. Ours is then no whole command."""
+    each, model, requests = 24, LARGE_MODEL + ":int8", []
+    asked = [request for request in llama.requests_of(bench.judged, model) if request.greedy]
+    for _, family in itertools.groupby(asked, key=lambda request: request.system):
+        family = list(family)
+        if len(family) >= each:
+            requests += family[::len(family) // each][:each]
+    file = bench.folder / "requests.jsonl"
+    file.write_text("".join(request.record + "\n" for request in requests))
+    prepare(bench, model)
+    ours = bench.benchmark(LOCAL, "BenchmarkRequests", "-model", model, "-texts", file)
+    return peer_rows(bench, f"The 3B judge on {len(requests)} of its requests", LARGE_MODEL, requests, ours)
+
+
 def judge_rows(bench):
+    if bench.judged:
+        return replayed_judge_rows(bench)
     rows = [json.loads(line) for line in RECORDED.read_text(encoding="utf-8").splitlines()]
     if bench.quick:
         rows = [row for row in rows if row["concept"] == "Death"][::3]

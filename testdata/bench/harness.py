@@ -151,6 +151,7 @@ class Bench:
     stories: list
     plots: list
     one_core: bool
+    judged: Path
 
     @property
     def cores(self):

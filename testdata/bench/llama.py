@@ -37,6 +37,7 @@ class Request:
     samples: int
     read: int
     written: int  # the mean over its samples
+    record: str  # as the export has it
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def requests_of(export, model):
         if asked.get("model") == "local:" + model and own:
             settings, written = asked.get("settings", {}), sum(reply["output_tokens"] for reply in own)
             requests.append(Request(settings.get("system", ""), asked["prompt"], settings.get("start", ""),
-                                    settings.get("temperature") == 0, len(own), own[0]["input_tokens"], round(written / len(own))))
+                                    settings.get("temperature") == 0, len(own), own[0]["input_tokens"], round(written / len(own)), json.dumps(asked)))
     return sorted(requests, key=lambda request: (request.system, request.prompt))
 
 

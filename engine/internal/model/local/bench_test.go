@@ -1,8 +1,10 @@
 package local
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -104,6 +106,32 @@ func BenchmarkGrid(b *testing.B) {
 	g.scheduler.close()
 	b.ReportMetric(float64(tokens)/b.Elapsed().Seconds(), "tokens/s")
 	b.ReportMetric(float64(g.scheduler.computed)/float64(tokens), "computed/token")
+}
+
+// BenchmarkRequests answers the requests of -texts, which has one in JSON on each line.
+func BenchmarkRequests(b *testing.B) {
+	if *textsFile == "" {
+		b.Skip("it needs -texts")
+	}
+	g := generator(b, *modelName)
+	for b.Loop() {
+		var calls sync.WaitGroup
+		places := make(chan struct{}, g.Concurrency())
+		for line := range bytes.Lines(readFile(b, *textsFile)) {
+			var request provider.Request
+			must(b, json.Unmarshal(line, &request))
+			places <- struct{}{}
+			calls.Go(func() {
+				defer func() { <-places }()
+				if _, err := g.Generate(b.Context(), request); err != nil {
+					b.Error(err)
+				}
+			})
+		}
+		calls.Wait()
+	}
+	g.scheduler.close()
+	b.ReportMetric(float64(g.scheduler.computed), "computed")
 }
 
 // BenchmarkNewConcept times the wait for a metaphor in every culture, while all the samples are asked for.
