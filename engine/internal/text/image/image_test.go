@@ -276,3 +276,14 @@ func BenchmarkOf100000(b *testing.B) {
 		}
 	}
 }
+
+// A study learns its glosses from so many replies whenever it is opened.
+func BenchmarkGlosses20000(b *testing.B) {
+	reply := "**Death is like the fall of a *tsubaki* (camellia), which drops whole onto the moss.**\n\n" +
+		strings.Repeat("In that tradition the flower (*hana*) stands for a life that ends at its height, and loses no petal. ", 4)
+	for b.Loop() {
+		for range 20_000 {
+			Glosses(reply)
+		}
+	}
+}

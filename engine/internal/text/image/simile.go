@@ -112,6 +112,6 @@ func isBareNoun(p phrase, at int) bool {
 	}
 	n, ok := p.nounPhrase(at)
 	after := p.termAt(n.next)
-	return ok && n.head.class == noun && !(n.head.verb && n.first+1 == n.next && !n.head.plural) && after.class == grammar &&
-		!auxiliary[p.key(n.next)]
+	loneVerb := n.head.verb && n.first+1 == n.next && !n.head.plural
+	return ok && n.head.class == noun && !loneVerb && after.class == grammar && !auxiliary[p.key(n.next)]
 }

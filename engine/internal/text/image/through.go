@@ -192,6 +192,11 @@ func (p phrase) wholeAt(n *nounPhrase, head term) int {
 	if !aspects[head.Name] && !fillings[head.Name] && !persons[head.Name] && (!abstract || n.indefinite) {
 		return 0
 	}
+	return p.settingAt(n, head, at)
+}
+
+// settingAt is [phrase.wholeAt] where no "of" follows the head: "the space inside a pot", "the moment a kite falls".
+func (p phrase) settingAt(n *nounPhrase, head term, at int) int {
 	if p.afterGerund(at) > at && persons[head.Name] {
 		return at
 	}

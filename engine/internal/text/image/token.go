@@ -88,11 +88,13 @@ var contracted = english.Set("it that there he she what let here who")
 
 func wordAt(text string, start int) token {
 	end := start
+	for end < len(text) && 'a' <= text[end] && text[end] <= 'z' {
+		end++
+	}
+	if end == len(text) || text[end] == ' ' || text[end] == ',' { // most words need no folding
+		return token{key: text[start:end], start: start, end: end}
+	}
 	for end < len(text) {
-		if 'a' <= text[end] && text[end] <= 'z' {
-			end++
-			continue
-		}
 		r, size := utf8.DecodeRuneInString(text[end:])
 		if r == '-' || r == '\'' || r == '’' {
 			r, _ = utf8.DecodeRuneInString(text[end+size:])

@@ -169,11 +169,11 @@ func TestAnotherLanguageAndRefusalsComeFirst(t *testing.T) {
 }
 
 func TestManyCulturesInOtherLanguagesShareOneSentence(t *testing.T) {
-	rows := rowsOf("none", 5, inEnglish)
+	rows := []string{rowsOf("none", 5, inEnglish)}
 	for _, culture := range []string{"Mexico", "Peru", "Chile", "Cuba"} {
-		rows += rowsOf(culture, 5, inSpanish)
+		rows = append(rows, rowsOf(culture, 5, inSpanish))
 	}
-	said := summary(imported(t, rows, "whole"))
+	said := summary(imported(t, strings.Join(rows, ""), "whole"))
 	if said[0] != "For 4 cultures, such as Mexico, Peru and Chile, it mostly answers in another language." || strings.Contains(said[1], "Spanish") {
 		t.Errorf("the summary is %q", said)
 	}
