@@ -204,7 +204,7 @@ func (p *webPage) listInContents(label, title string) {
 }
 
 func (p *webPage) figure(f *figure.Figure, label string) {
-	drawing := chart.Draw(f, chart.Options{Bare: true, Brief: true})
+	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
 	p.listInContents(label, f.Title)
 	p.printf("<figure id=\"%s\">\n<figcaption><span class=\"label\">%s <code>%s</code></span><h3>%s</h3>\n", anchor(label), label, f.Name, f.Title)
 	p.paragraph(f.Caption)

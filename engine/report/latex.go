@@ -163,7 +163,7 @@ func (l latex) figure(f *figure.Figure, label string) {
 		composeFigure(l, f, label)
 		return
 	}
-	drawing := chart.Draw(f, chart.Options{Bare: true, Brief: true})
+	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
 	l.out.WriteString("\\par\\bigskip\\begin{minipage}{\\linewidth}\\raggedright\n")
 	fmt.Fprintf(l.out, "\\textbf{%s}\\par\\smallskip\n", latexText(label+". "+f.Title))
 	l.paragraph(f.Caption)
@@ -189,7 +189,7 @@ func latexLabel(text string) string {
 // writeLaTeXFigure writes a float for someone else's document.
 func writeLaTeXFigure(w io.Writer, f *figure.Figure, bare bool, description string) error {
 	var body bytes.Buffer
-	drawing := chart.Draw(f, chart.Options{Bare: true, Brief: true})
+	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
 	if bare {
 		latex{&body}.picture(drawing)
 	} else {

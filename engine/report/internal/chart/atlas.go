@@ -6,18 +6,19 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/themes"
 )
 
 // drawAtlas sets the map, under it the cultures that are no countries, and then the legend.
 func drawAtlas(a *figure.Atlas, most limits) *scene {
 	s := &scene{}
-	s.below(drawTiles(a), 0)
+	s.below(drawTiles(a, most.width), 0)
 	s.below(drawBeside(a, most), 10)
 	if a.Legend == nil {
-		s.below(drawRamp(a.Scale), 14)
+		s.below(drawRamp(a.Scale, most.width), 14)
 	} else {
-		s.below(drawAtlasKeys(a), 14)
+		s.below(drawAtlasKeys(a, most), 14)
 	}
 	return s
 }
@@ -25,7 +26,7 @@ func drawAtlas(a *figure.Atlas, most limits) *scene {
 func tileInk(a *figure.Atlas, t *figure.Tile) (fill, letters ink) {
 	switch key := a.KeyOf(t); {
 	case key >= 0:
-		fill = classInk(key)
+		fill = classInk(a, key)
 	case a.Legend == nil && t.Value.Defined:
 		fill = rampInk(a.Scale, t.Value.Value)
 	case t.Class != "":
@@ -36,17 +37,22 @@ func tileInk(a *figure.Atlas, t *figure.Tile) (fill, letters ink) {
 	return fill, fill.lettering()
 }
 
-func classInk(i int) ink {
+func classInk(a *figure.Atlas, i int) ink {
+	if class := a.Legend[i].Class; a.Reading == sample.Domain && areDomains([]string{class}) {
+		return domainInk(class)
+	}
 	return themed(func(t *themes.Theme) themes.Color { return t.ClassColor(i) })
 }
 
-func drawTiles(a *figure.Atlas) *scene {
-	const seam, largest, roomForNames = 2, 84, 60
+// drawTiles writes on each tile what there is room for: its name and words, its two letters, or nothing.
+func drawTiles(a *figure.Atlas, width float64) *scene {
+	const largest, roomForNames, roomForCode = 84, 70, 22
 	corner, columns, rows := a.Bounds()
 	if columns == 0 {
 		return &scene{}
 	}
-	side := min(pageWidth/float64(columns), pageWidth/float64(rows), largest)
+	side := min(width/float64(columns), pageWidth/float64(rows), largest)
+	seam := min(2, side/16)
 	at := func(p figure.Place) point {
 		return point{float64(p.Column-corner.Column) * side, float64(p.Row-corner.Row) * side}
 	}
@@ -63,13 +69,13 @@ func drawTiles(a *figure.Atlas) *scene {
 		fill, letters := tileInk(a, t)
 		g, p := s.datumGroup(&t.Datum, t.Name), at(t.Place)
 		g.box(p.x, p.y, side-seam, side-seam, fill)
-		text := style{size: 10, ink: letters}.centred()
-		if side < roomForNames {
+		switch text := nameStyle.in(letters).centred(); {
+		case side >= roomForNames:
+			g.text(p.x+middle, p.y+middle-8, text.strong().fit(t.Name, side-6), text.strong())
+			g.text(p.x+middle, p.y+middle+8, text.fit(TileText(t), side-6), text)
+		case side >= roomForCode+text.measure(marks(&t.Datum)):
 			g.text(p.x+middle, p.y+middle, t.Code+marks(&t.Datum), text)
-			continue
 		}
-		g.text(p.x+middle, p.y+middle-8, text.strong().fit(t.Name, side-8), text.strong())
-		g.text(p.x+middle, p.y+middle+8, text.fit(TileText(t), side-8), text)
 	}
 	return s
 }
@@ -88,42 +94,50 @@ func drawBeside(a *figure.Atlas, most limits) *scene {
 	beside := slices.DeleteFunc(slices.Clone(a.Tiles), func(t figure.Tile) bool { return t.Code != "" })
 	for _, t := range first(s, beside, most.rows, "cultures that are no countries") {
 		fill, letters := tileInk(a, &t)
-		text := smallStyle.fit(t.Name+": "+TileText(&t), pageWidth/3)
-		width := smallStyle.measure(text) + 2*padding
-		if s.height == 0 || x+width > pageWidth {
+		text := nameStyle.fit(t.Name+": "+TileText(&t), most.width-2*padding)
+		width := nameStyle.measure(text) + 2*padding
+		if s.height == 0 || x+width > most.width {
 			x = 0
 			s.height += height + gap
 		}
 		g, y := s.datumGroup(&t.Datum, t.Name), s.height-height
 		g.box(x, y, width, height, fill)
-		g.text(x+padding, y+height/2, text, smallStyle.in(letters))
+		g.text(x+padding, y+height/2, text, nameStyle.in(letters))
 		s.width = max(s.width, x+width)
 		x += width + gap
 	}
 	return s
 }
 
-// drawAtlasKeys sets the legend in two columns, each key with its count and what is said of it.
-func drawAtlasKeys(a *figure.Atlas) *scene {
-	const rowHeight, swatch, columnWidth = 19, 12, pageWidth / 2
-	keys := a.Legend
+// drawAtlasKeys sets each key with its count and what is said of it, in two columns if there is room.
+func drawAtlasKeys(a *figure.Atlas, most limits) *scene {
+	var keys []*scene
+	for i, k := range a.Legend {
+		text := prose.Join(" · ", k.Class, plain.Integer(k.Tiles), k.Detail)
+		keys = append(keys, drawAtlasKey(text, sample.Span{End: len(k.Class)}, classInk(a, i)))
+	}
 	if slices.ContainsFunc(a.Tiles, func(t figure.Tile) bool { return t.Class != "" && a.KeyOf(&t) < 0 }) {
-		keys = append(slices.Clip(keys), figure.Key{Class: a.Others})
+		keys = append(keys, drawAtlasKey(a.Others, sample.Span{}, gridInk))
 	}
-	rows := (len(keys) + 1) / 2
-	s := &scene{width: pageWidth, height: float64(rows) * rowHeight}
-	for i, k := range keys {
-		x, y := float64(i/rows)*columnWidth, (float64(i%rows)+0.5)*rowHeight
-		fill, name, rest := gridInk, smallStyle, ""
-		if i < len(a.Legend) {
-			fill, name = classInk(i), smallStyle.strong()
-			rest = prose.Join(" · ", plain.Integer(k.Tiles), k.Detail)
-		}
-		s.box(x, y-swatch/2, swatch, swatch, fill)
-		class := name.fit(k.Class, columnWidth*0.7)
-		s.text(x+swatch+6, y, class, name)
-		used := swatch + 12 + name.measure(class)
-		s.text(x+used, y, noteStyle.fit(rest, columnWidth-used-8), noteStyle)
+	s := &scene{}
+	if len(keys) == 0 {
+		return s
 	}
+	across := int(most.width / narrowWidth)
+	var columns []*scene
+	for some := range slices.Chunk(keys, (len(keys)+across-1)/across) {
+		column := &scene{}
+		tile(column, some, 1, 2)
+		columns = append(columns, column)
+	}
+	tile(s, columns, across, 16)
+	return s
+}
+
+func drawAtlasKey(text string, name sample.Span, fill ink) *scene {
+	const swatch, indent = 12, 18
+	s := &scene{}
+	s.box(0, 2, swatch, swatch, fill)
+	s.place(nameStyle.paragraph(text, []sample.Span{name}, narrowWidth-indent, 3), point{indent, 0})
 	return s
 }

@@ -47,30 +47,38 @@ func guideRoom(guides []figure.Guide) float64 {
 	return 0
 }
 
-// draw rules the plot from top to bottom, and names the axis under it.
-func (a axis) draw(s *scene, name string, guides []figure.Guide, top, bottom float64) {
-	for _, tick := range a.scale().Ticks(6) {
+// drawUnder sets a plot in a scene, over the axis's rules and guides, and names the axis below it.
+func (a axis) drawUnder(s, plot *scene, name string, guides []figure.Guide) {
+	const roomForTick = 64
+	top := guideRoom(guides)
+	bottom := top + plot.height + 4
+	for _, tick := range a.scale().Ticks(min(max(int((a.right-a.left)/roomForTick), 2), 6)) {
 		s.line(hairline, gridInk, point{a.x(tick.Value), top}, point{a.x(tick.Value), bottom + 3})
 		s.text(a.x(tick.Value), bottom+12, tick.Text, noteStyle.centred())
 	}
 	s.line(hairline, borderInk, point{a.left, bottom}, point{a.right, bottom})
+	a.drawGuides(s, guides, top, bottom)
+	s.place(plot, point{0, top})
+	s.height = bottom + 20
+	reach := min(a.left, s.width-a.right)
+	s.place(nameStyle.centred().paragraph(name, nil, a.right-a.left+2*reach, 3), point{a.left - reach, s.height + 2})
+}
+
+func (a axis) drawGuides(s *scene, guides []figure.Guide, top, bottom float64) {
 	var taken []box
 	for _, guide := range guides {
 		x := a.x(guide.Value)
 		s.add(stroke{[]point{{x, top}, {x, bottom}}, 1.1, true, mutedInk})
-		text := noteStyle.fit(guide.Label, (a.right-a.left)/2)
+		text := noteStyle.fit(guide.Label, s.width)
 		length := noteStyle.measure(text)
 		for _, left := range []float64{x - length/2, x - 2, x - length + 2, x + 8, x - length - 8} {
-			if spot := (box{max(0, left) - 3, 0, length + 6, 1}); !spot.meetsAny(taken) {
-				s.text(spot.x+3, top-9, text, noteStyle)
+			left = max(0, min(left, s.width-length))
+			if spot := (box{left - 3, 0, length + 6, 1}); !spot.meetsAny(taken) {
+				s.text(left, top-9, text, noteStyle)
 				taken = append(taken, spot)
 				break
 			}
 		}
-	}
-	s.height = bottom + 20
-	if name != "" {
-		s.place(smallStyle.centred().paragraph(name, nil, a.right-a.left, 2), point{a.left, s.height + 2})
 	}
 }
 

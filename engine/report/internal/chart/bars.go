@@ -27,8 +27,8 @@ func barsAxis(b *figure.Bars) axis {
 
 // drawBars names each bar beside it, so that colour is never the only signal.
 func drawBars(b *figure.Bars, most limits) *scene {
-	const gap, longestName, longestSeries, longestValue = 12, 180, 150, 110
-	s := &scene{width: pageWidth}
+	const gap, longestValue, barHeight = 10, 110, 18
+	s := &scene{width: most.width}
 	series := first(s, b.Series, most.estimates/2, "series")
 	categories := first(s, b.Categories, max(2, 2*most.estimates/len(series)), "groups")
 	var seriesNames, values []string
@@ -38,35 +38,37 @@ func drawBars(b *figure.Bars, most limits) *scene {
 			values = append(values, ValueText(&one.Data[c]))
 		}
 	}
-	barHeight := 16.0
+	nameWidth := nameColumn(categories, most)
 	if len(series) == 1 {
-		seriesNames[0], barHeight = "", 20
+		seriesNames[0] = ""
+	} else if most.narrow() {
+		nameWidth = 0
 	}
-	names, nameWidth := nameStyle.fitAll(categories, longestName)
-	seriesNames, seriesWidth := noteStyle.fitAll(seriesNames, longestSeries)
-	values, valueWidth := smallStyle.fitAll(values, longestValue)
+	seriesNames, seriesWidth := noteStyle.fitAll(seriesNames, min(190, most.width*0.45))
+	values, valueWidth := nameStyle.fitAll(values, longestValue)
 
 	a, inks := barsAxis(b), barsInks(b)
 	a.low, a.high = min(a.low, 0), max(a.high, 0)
-	a.left, a.right = nameWidth+seriesWidth+2*gap, pageWidth-valueWidth-2*gap
-	top, groupHeight := guideRoom(b.Guides), barHeight*float64(len(series))+gap
-	a.draw(s, b.Scale.Label, b.Guides, top, top+groupHeight*float64(len(categories)))
+	a.left, a.right = nameWidth+seriesWidth+gap, most.width-valueWidth-gap-2
+	plot := &scene{}
 	for c, category := range categories {
-		y := top + groupHeight*float64(c)
-		s.band(0, y, pageWidth, groupHeight, c)
-		s.text(4, y+groupHeight/2, names[c], nameStyle)
+		groupHeight := barHeight*float64(len(series)) + gap
+		plot.nameRow(category, nameWidth, groupHeight, most.width)
+		plot.band(0, plot.height, most.width, groupHeight, c)
 		for i, one := range series {
-			d, middle := &one.Data[c], y+gap/2+barHeight*(float64(i)+0.5)
-			g := s.datumGroup(d, category, one.Name)
-			g.band(nameWidth+gap, middle-barHeight/2, pageWidth-nameWidth-gap, barHeight, 0)
+			d, middle := &one.Data[c], plot.height+gap/2+barHeight*(float64(i)+0.5)
+			g := plot.datumGroup(d, category, one.Name)
+			g.band(nameWidth, middle-barHeight/2, most.width-nameWidth, barHeight, 0)
 			g.text(a.left-6, middle, seriesNames[i], noteStyle.flushRight())
-			g.text(a.right+gap, middle, values[i*len(categories)+c], smallStyle)
+			g.text(a.right+gap, middle, values[i*len(categories)+c], nameStyle)
 			if d.Value.Defined {
 				from, to := a.x(min(0, d.Value.Value)), a.x(max(0, d.Value.Value))
 				g.box(from, middle-barHeight/2+1.5, max(to-from, 1), barHeight-3, inks[i].paled(0.2))
 				a.whisker(g, d, middle, 1.1, textInk)
 			}
 		}
+		plot.height += groupHeight
 	}
+	a.drawUnder(s, plot, b.Scale.Label, b.Guides)
 	return s
 }

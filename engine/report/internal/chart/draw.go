@@ -1,22 +1,19 @@
 package chart
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 )
 
-// pageWidth is the width that a chart aims at: 7.5 inches.
-const pageWidth = 720
-
 // Options say what goes into a drawing.
 type Options struct {
 	// Bare leaves out the title, the caption, the notes and the source, for a page that sets them itself.
-	Bare bool
-	// Brief shows less of a large figure, for a page that holds many.
-	Brief bool
+	Bare   bool
+	Extent Extent
+	// Narrow lays the figure out for a phone, or for half a page.
+	Narrow bool
 	// Source is a line at the foot, on where the numbers came from.
 	Source string
 }
@@ -35,21 +32,11 @@ func (d *Drawing) Width() float64 { return d.scene.width }
 // Height is the drawing's height in CSS pixels.
 func (d *Drawing) Height() float64 { return d.scene.height }
 
-// limits keep a drawing to what can be read and opened.
-type limits struct {
-	rows, columns, estimates, entries, panels, points int
-}
-
-var (
-	fullLimits  = limits{rows: 400, columns: 120, estimates: 300, entries: 30, panels: 48, points: 200_000}
-	briefLimits = limits{rows: 260, columns: 60, estimates: 40, entries: 8, panels: 12, points: 5000}
-)
-
 // Draw lays a figure out. The same figure gives the same layout on every machine.
 func Draw(f *figure.Figure, options Options) *Drawing {
-	most := fullLimits
-	if options.Brief {
-		most = briefLimits
+	most := limitsOf[options.Extent]
+	if options.Narrow {
+		most.width = narrowWidth
 	}
 	body := drawBody(f, most)
 	d := &Drawing{title: f.Title, Notes: slices.Concat(intervalNote(f), body.omissions, Footnotes(f), f.Notes)}
@@ -65,7 +52,7 @@ func Draw(f *figure.Figure, options Options) *Drawing {
 		whole.below(nameStyle.in(mutedInk).paragraph(f.Caption, nil, room, mostLines), 2)
 		whole.below(body, 14)
 		whole.below(noteStyle.paragraph(strings.Join(d.Notes, " "), nil, room, 3*mostLines), 12)
-		whole.below(style{size: 9.5, ink: mutedInk}.paragraph(options.Source, nil, room, mostLines), 8)
+		whole.below(noteStyle.paragraph(options.Source, nil, room, mostLines), 8)
 	}
 	d.scene = &scene{}
 	d.scene.place(whole, point{margin, margin})
@@ -90,7 +77,7 @@ func drawBody(f *figure.Figure, most limits) *scene {
 	case Valueless(f):
 	case f.Heatmap != nil && len(f.Heatmap.Cells) > 0:
 		if f.Heatmap.IsPicture() {
-			return drawPicture(f.Heatmap)
+			return drawPicture(f.Heatmap, most)
 		}
 		if f.Heatmap.Words {
 			return drawWordGrid(f.Heatmap.Upright(), most)
@@ -108,20 +95,11 @@ func drawBody(f *figure.Figure, most limits) *scene {
 	case f.List != nil && len(f.List.Entries) > 0:
 		return drawList(f.List, most)
 	case f.Plane != nil:
-		return drawPlane(f.Plane)
+		return drawPlane(f.Plane, most)
 	case f.Atlas != nil && len(f.Atlas.Tiles) > 0:
 		return drawAtlas(f.Atlas, most)
 	}
-	return nameStyle.paragraph(Emptiness(f), nil, pageWidth*2/3, 6)
-}
-
-// first keeps the first items, and notes that there were more.
-func first[T any](s *scene, items []T, most int, noun string) []T {
-	if len(items) > most {
-		s.omissions = append(s.omissions, fmt.Sprintf("These are the first %d of %d %s.", most, len(items), noun))
-		return items[:most]
-	}
-	return items
+	return nameStyle.paragraph(Emptiness(f), nil, min(most.width, pageWidth*2/3), 6)
 }
 
 // datumGroup gathers the marks of one number, with a tooltip and a link to its samples.
@@ -145,12 +123,13 @@ func drawLegend(heading string, keys []key, room float64) *scene {
 	const symbolWidth, gap, rowHeight, mostKeys = 22, 16, 18, 56
 	s := &scene{height: rowHeight}
 	x := 0.0
-	if heading = noteStyle.fit(heading, room/4); heading != "" {
+	if heading = noteStyle.fit(heading, room); heading != "" {
 		s.text(0, rowHeight/2, heading, noteStyle)
-		x = noteStyle.measure(heading) + gap*0.75
+		s.width = noteStyle.measure(heading)
+		x = s.width + gap*0.75
 	}
 	for _, k := range first(s, keys, mostKeys, "names in the legend") {
-		name := nameStyle.fit(k.name, room/3)
+		name := nameStyle.fit(k.name, room-symbolWidth)
 		length := symbolWidth + nameStyle.measure(name)
 		if x+length > room {
 			x, s.height = 0, s.height+rowHeight

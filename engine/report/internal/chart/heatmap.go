@@ -11,109 +11,117 @@ import (
 // Past this many columns, cells are too narrow for their numbers.
 const mostNumberedColumns = 16
 
-// heatmapLayout holds a heatmap's sizes. One that is tall and narrow flows into blocks.
+// heatmapLayout holds a heatmap's sizes.
 type heatmapLayout struct {
 	*figure.Heatmap
-	numbered, tested      bool
-	rows, columns         []string
-	names                 style
-	nameWidth             float64
-	cellWidth, cellHeight float64
+	numbered, tested                 bool
+	nameWidth, cellWidth, cellHeight float64
 }
 
+// part is the rows and columns of a matrix that are drawn together.
+type part struct{ top, bottom, left, right int }
+
+// split cuts a matrix into parts of so many rows and columns at most.
+func split(rows, columns, rowsEach, columnsEach int) (parts []part) {
+	for left := 0; left < columns; left += columnsEach {
+		for top := 0; top < rows; top += rowsEach {
+			parts = append(parts, part{top, min(top+rowsEach, rows), left, min(left+columnsEach, columns)})
+		}
+	}
+	return parts
+}
+
+// evenly is the size of equal shares of some things, where a share holds so many at most.
+func evenly(things, most int) int {
+	shares := (things + max(most, 1) - 1) / max(most, 1)
+	return (things + shares - 1) / shares
+}
+
+// drawHeatmap sets a wide heatmap in bands, one under another, and a tall narrow one in blocks side by side.
 func drawHeatmap(h *figure.Heatmap, most limits) *scene {
-	const gap, tall = 18, 30
+	const gap, tall, widestCell = 18, 30, 104
 	s := &scene{}
-	l := heatmapLayout{Heatmap: h, rows: h.Rows, columns: h.Columns, names: nameStyle, cellHeight: 32, tested: h.Tested()}
-	l.rows, l.columns = first(s, l.rows, most.rows, "rows"), first(s, l.columns, most.columns, "columns")
-	l.numbered = len(l.columns) <= mostNumberedColumns
-	longestName := max(180, min(320, pageWidth-76*float64(len(l.columns))))
+	rows, columns := first(s, h.Rows, most.rows, "rows"), first(s, h.Columns, most.columns, "columns")
+	l := heatmapLayout{Heatmap: h, tested: h.Tested(), numbered: len(columns) <= mostNumberedColumns, cellWidth: 16, cellHeight: 30}
 	switch {
-	case !l.numbered:
-		l.names.size, l.cellWidth, l.cellHeight = 9, 12, 12
-	case len(l.rows) > tall:
-		l.names.size, l.cellHeight, longestName = 10, 15, 116
-	case len(l.rows) > tall/3:
+	case !l.numbered, len(rows) > tall:
+		l.cellHeight = 17
+	case len(rows) > tall/3:
 		l.cellHeight = 22
 	}
-	_, l.nameWidth = l.names.fitAll(l.rows, longestName)
-	l.nameWidth += 8
-	blocks := 1
+	l.nameWidth = nameColumn(rows, most)
 	if l.numbered {
-		l.cellWidth = l.widestCell() + 10
-		if len(l.rows) > tall {
-			blocks = max(1, int((pageWidth+gap)/(l.blockWidth()+gap)))
-			blocks = min(blocks, 1+len(l.rows)/tall)
-		}
-		const widestCell = 104
-		spare := (pageWidth+gap)/float64(blocks) - gap - l.nameWidth
-		l.cellWidth = math.Floor(max(l.cellWidth, min(widestCell, spare/float64(len(l.columns)))))
+		l.cellWidth = l.widestCell() + 6
 	}
-	var parts []*scene
-	for start, each := 0, (len(l.rows)+blocks-1)/blocks; start < len(l.rows); start += each {
-		parts = append(parts, l.block(start, min(start+each, len(l.rows))))
+	perBand, across := evenly(len(columns), int((most.width-l.nameWidth)/l.cellWidth)), 1
+	if len(rows) > tall && l.nameWidth > 0 {
+		fit := int((most.width + gap) / (l.nameWidth + l.cellWidth*float64(perBand) + gap))
+		across = max(1, min(fit, 1+len(rows)/tall))
 	}
-	tile(s, parts, blocks, gap)
-	s.place(drawRamp(h.Scale), point{l.nameWidth, s.height + 14})
+	blockWidth := (most.width+gap)/float64(across) - gap
+	if l.numbered {
+		l.cellWidth = math.Floor(min(widestCell, (blockWidth-l.nameWidth)/float64(perBand)))
+	}
+	var blocks []*scene
+	for _, p := range split(len(rows), len(columns), (len(rows)+across-1)/across, perBand) {
+		blocks = append(blocks, l.block(p, blockWidth))
+	}
+	tile(s, blocks, across, gap)
+	s.place(drawRamp(h.Scale, most.width-l.nameWidth), point{l.nameWidth, s.height + 12})
 	if l.tested && slices.ContainsFunc(h.Cells, func(d figure.Datum) bool { return d.Sign == figure.NoEvidence }) {
 		s.omissions = append(s.omissions, "Cells with no evidence are faded.")
 	}
 	return s
 }
 
-func (l *heatmapLayout) blockWidth() float64 {
-	return l.nameWidth + l.cellWidth*float64(len(l.columns))
-}
-
-func (l *heatmapLayout) cell(row, column int) (d *figure.Datum, rowName, columnName string) {
-	return l.At(row, column), l.Rows[row], l.Columns[column]
-}
-
-func (l *heatmapLayout) cellText(d *figure.Datum) string {
+// cellText is what a cell says, and the style that it is set in.
+func (l *heatmapLayout) cellText(d *figure.Datum) (string, style) {
 	const widest = 110
-	return l.names.fit(CellText(l.Heatmap, d), widest)
+	if !l.numbered {
+		return briefCellText(d), nameStyle
+	}
+	text, lettering := nameStyle.fit(CellText(l.Heatmap, d), widest), nameStyle
+	if l.Signs && strings.ContainsAny(text, "↑↓") {
+		lettering.size, lettering.bold = 14, true
+	}
+	return text, lettering
 }
 
 func (l *heatmapLayout) widestCell() (widest float64) {
-	for r := range l.rows {
-		for c := range l.columns {
-			d, _, _ := l.cell(r, c)
-			widest = max(widest, l.names.measure(l.cellText(d)))
-		}
+	for i := range l.Cells {
+		text, lettering := l.cellText(&l.Cells[i])
+		widest = max(widest, lettering.measure(text))
 	}
-	return widest
+	return max(widest, nameStyle.size)
 }
 
-func (l *heatmapLayout) block(start, end int) *scene {
-	s := l.header()
-	for r := start; r < end; r++ {
-		y := s.height
-		s.text(l.nameWidth-8, y+l.cellHeight/2, l.names.fit(l.rows[r], l.nameWidth-8), l.names.flushRight())
-		for c := range l.columns {
-			d, rowName, columnName := l.cell(r, c)
-			x, fill, letters := l.nameWidth+float64(c)*l.cellWidth, blankInk, mutedInk
-			if d.Value.Defined {
-				fill = rampInk(l.Scale, d.Value.Value)
-				if l.tested && d.Sign == figure.NoEvidence {
-					fill = fill.paled(0.78)
-				}
-				letters = fill.lettering()
-			}
-			g, seam := s.datumGroup(d, rowName, columnName), min(2, l.cellHeight/15)
-			g.box(x, y, l.cellWidth-seam, l.cellHeight-seam, fill)
-			text := l.cellText(d)
-			if !l.numbered {
-				text = briefCellText(d)
-			}
-			lettering := l.names.centred().in(letters)
-			if l.Signs && l.numbered && strings.ContainsAny(text, "↑↓") {
-				lettering.size, lettering.bold = l.names.size*1.25, true
-			}
-			g.text(x+(l.cellWidth-seam)/2, y+(l.cellHeight-seam)/2, text, lettering)
+func (l *heatmapLayout) block(p part, room float64) *scene {
+	s := l.header(l.Columns[p.left:p.right], room)
+	for r := p.top; r < p.bottom; r++ {
+		s.nameRow(l.Rows[r], l.nameWidth, l.cellHeight, room)
+		for c := p.left; c < p.right; c++ {
+			d := l.At(r, c)
+			l.cell(s.datumGroup(d, l.Rows[r], l.Columns[c]), d, point{l.nameWidth + float64(c-p.left)*l.cellWidth, s.height})
 		}
 		s.height += l.cellHeight
 	}
 	return s
+}
+
+func (l *heatmapLayout) cell(into *group, d *figure.Datum, at point) {
+	fill, letters := blankInk, mutedInk
+	if d.Value.Defined {
+		fill = rampInk(l.Scale, d.Value.Value)
+		if l.tested && d.Sign == figure.NoEvidence {
+			fill = fill.paled(0.78)
+		}
+		letters = fill.lettering()
+	}
+	seam := min(2, l.cellHeight/15)
+	width, height := l.cellWidth-seam, l.cellHeight-seam
+	into.box(at.x, at.y, width, height, fill)
+	text, lettering := l.cellText(d)
+	into.text(at.x+width/2, at.y+height/2, text, lettering.centred().in(letters))
 }
 
 // briefCellText is the one character that a small cell has room for.
@@ -128,29 +136,32 @@ func briefCellText(d *figure.Datum) string {
 	return ""
 }
 
-// header names the columns: level if they fit on two lines, and otherwise slanted.
-func (l *heatmapLayout) header() *scene {
-	const longestName = 150
-	s := &scene{width: l.blockWidth()}
-	names, longest := l.names.fitAll(l.columns, max(longestName, 2*l.cellWidth))
+// header names the columns: level if they fit on two lines, else slanted, and upright where a slant has no room.
+func (l *heatmapLayout) header(columns []string, room float64) *scene {
+	const longestName, narrowestSlanted = 190, 24
+	s := &scene{width: l.nameWidth + l.cellWidth*float64(len(columns))}
+	names, longest := nameStyle.fitAll(columns, max(longestName, 2*l.cellWidth))
 	if lines := l.levelLines(names); lines > 0 {
 		for c, name := range names {
-			text := l.names.centred().paragraph(name, nil, l.cellWidth-4, lines)
-			s.place(text, point{l.nameWidth + float64(c)*l.cellWidth + 1, float64(lines)*l.names.leading() - text.height})
+			text := nameStyle.centred().paragraph(name, nil, l.cellWidth-2, lines)
+			s.place(text, point{l.nameWidth + float64(c)*l.cellWidth, float64(lines)*nameStyle.leading() - text.height})
 		}
 		s.height += 4
 		return s
 	}
-	slanted := l.names
-	if slanted.rise = 45; !l.numbered {
-		slanted.rise = 60
-	}
-	sin, cos := math.Sincos(slanted.rise * math.Pi / 180)
-	s.height = longest*sin + 12
+	foot := func(c int) float64 { return l.nameWidth + (float64(c)+0.45)*l.cellWidth }
+	reach := s.width
 	for c, name := range names {
-		x := l.nameWidth + (float64(c)+0.4)*l.cellWidth
-		s.text(x, s.height-6, name, slanted)
-		s.width = max(s.width, x+slanted.measure(name)*cos+4)
+		reach = max(reach, foot(c)+nameStyle.measure(name)/math.Sqrt2+4)
+	}
+	turned := nameStyle
+	turned.rise = 90
+	if reach <= room && l.cellWidth >= narrowestSlanted {
+		turned.rise, s.width = 45, reach
+	}
+	s.height = longest*math.Sin(turned.rise*math.Pi/180) + 12
+	for c, name := range names {
+		s.text(foot(c), s.height-6, name, turned)
 	}
 	return s
 }
@@ -160,11 +171,11 @@ func (l *heatmapLayout) levelLines(names []string) int {
 	lines := 1
 	for _, name := range names {
 		text := letters(name, nil)
-		end := l.names.lineEnd(text, l.cellWidth-4)
+		end := nameStyle.lineEnd(text, l.cellWidth-2)
 		if end == len(text) {
 			continue
 		}
-		if rest := text[end:]; text[end-1].r != ' ' || l.names.lineEnd(rest, l.cellWidth-4) < len(rest) {
+		if rest := text[end:]; text[end-1].r != ' ' || nameStyle.lineEnd(rest, l.cellWidth-2) < len(rest) {
 			return 0
 		}
 		lines = 2
@@ -172,11 +183,12 @@ func (l *heatmapLayout) levelLines(names []string) int {
 	return lines
 }
 
-func drawRamp(scale figure.Scale) *scene {
-	const length, thickness, steps = 200.0, 9, 50
+// drawRamp names its scale beside it, or under it if there is no room.
+func drawRamp(scale figure.Scale, room float64) *scene {
+	const length, thickness, steps = 190.0, 9, 50
 	a := newAxis(scale, nil, nil)
 	a.right = length
-	s := &scene{height: thickness + 18}
+	s := &scene{width: length + 12, height: thickness + 20}
 	for i := range steps {
 		x := length * float64(i) / steps
 		// Each step runs under the next, so that no seam shows.
@@ -184,10 +196,13 @@ func drawRamp(scale figure.Scale) *scene {
 	}
 	for _, tick := range a.scale().Ticks(4) {
 		s.line(hairline, mutedInk, point{a.x(tick.Value), thickness}, point{a.x(tick.Value), thickness + 3})
-		s.text(a.x(tick.Value), thickness+11, tick.Text, noteStyle.centred())
+		s.text(a.x(tick.Value), thickness+12, tick.Text, noteStyle.centred())
 	}
-	name := smallStyle.fit(scale.Label, 320)
-	s.text(length+12, thickness/2, name, smallStyle)
-	s.width = length + 12 + smallStyle.measure(name)
+	if name := nameStyle.fit(scale.Label, pageWidth); s.width+nameStyle.measure(name) <= room {
+		s.text(s.width, thickness/2, name, nameStyle)
+		s.width += nameStyle.measure(name)
+	} else {
+		s.below(nameStyle.paragraph(scale.Label, nil, room, 3), 0)
+	}
 	return s
 }

@@ -3,8 +3,8 @@ package chart
 import "github.com/troposcope/troposcope/engine/figure"
 
 func drawIntervals(in *figure.Intervals, most limits) *scene {
-	const gap, longestName, longestValue = 14, 250, 130
-	s := &scene{width: pageWidth}
+	const gap, longestValue, manyRows = 12, 130, 14
+	s := &scene{width: most.width}
 	rows := first(s, in.Rows, most.estimates, "rows")
 	var names, values, intervals []string
 	var data []*figure.Datum
@@ -13,35 +13,48 @@ func drawIntervals(in *figure.Intervals, most limits) *scene {
 		data, names = append(data, d), append(names, rows[i].Label)
 		values, intervals = append(values, ValueText(d)), append(intervals, IntervalText(d))
 	}
-	names, nameWidth := nameStyle.fitAll(names, longestName)
+	if most.narrow() {
+		clear(intervals) // the whiskers show them
+	}
+	nameWidth := nameColumn(names, most)
 	values, valueWidth := nameStyle.fitAll(values, longestValue)
 	intervals, intervalWidth := noteStyle.fitAll(intervals, longestValue)
+	if intervalWidth > 0 {
+		intervalWidth += gap
+	}
 
 	a := newAxis(in.Scale, data, in.Guides)
 	margin := (a.high - a.low) / 30
 	a.low, a.high = a.low-margin, a.high+margin
-	a.left, a.right = nameWidth+gap, pageWidth-valueWidth-intervalWidth-2*gap-8
-	top, rowHeight := guideRoom(in.Guides), 24.0
-	if len(rows) > 14 {
-		rowHeight = 17
+	a.left, a.right = nameWidth+gap, most.width-valueWidth-intervalWidth-gap-2
+	rowHeight := 24.0
+	if len(rows) > manyRows || nameWidth == 0 {
+		rowHeight = 18
 	}
-	a.draw(s, in.Scale.Label, in.Guides, top, top+rowHeight*float64(len(rows))+4)
+	plot := &scene{}
 	for i, d := range data {
-		y := top + rowHeight*(float64(i)+0.5)
-		g := s.datumGroup(d, rows[i].Label)
-		g.band(0, y-rowHeight/2, pageWidth, rowHeight, i)
-		g.text(nameWidth+3, y, names[i], nameStyle.flushRight())
+		plot.nameRow(names[i], nameWidth, rowHeight, most.width)
+		g, y := plot.datumGroup(d, names[i]), plot.height+rowHeight/2
+		g.band(0, plot.height, most.width, rowHeight, i)
 		g.text(a.right+gap, y, values[i], nameStyle)
-		g.text(pageWidth-2, y, intervals[i], noteStyle.flushRight())
-		if d.Value.Defined {
-			a.whisker(g, d, y, 1.4, seriesInk(0))
-			g.dot(point{a.x(d.Value.Value), y}, circle, 3.8, seriesInk(0))
-			if marks(d) != "" {
-				g.dot(point{a.x(d.Value.Value), y}, circle, 2.3, groundInk)
-			}
-		}
+		g.text(most.width-2, y, intervals[i], noteStyle.flushRight())
+		a.estimate(g, d, y)
+		plot.height += rowHeight
 	}
+	a.drawUnder(s, plot, in.Scale.Label, in.Guides)
 	return s
+}
+
+// estimate draws a value with its interval. One that should not be taken as it stands is hollow.
+func (a axis) estimate(g *group, d *figure.Datum, y float64) {
+	if !d.Value.Defined {
+		return
+	}
+	a.whisker(g, d, y, 1.4, seriesInk(0))
+	g.dot(point{a.x(d.Value.Value), y}, circle, 3.8, seriesInk(0))
+	if marks(d) != "" {
+		g.dot(point{a.x(d.Value.Value), y}, circle, 2.3, groundInk)
+	}
 }
 
 // band shades every other row, to lead the eye along it. The clear ones still take a click.

@@ -1,13 +1,18 @@
 package chart
 
-import "github.com/troposcope/troposcope/engine/figure"
+import (
+	"fmt"
+	"strconv"
 
-// drawPicture draws a large matrix as colours alone, with its bands named at the side.
-func drawPicture(h *figure.Heatmap) *scene {
-	const side, nameWidth, mostPixels = 480.0, 230.0, 60
-	pixels := min(len(h.Rows), mostPixels)
+	"github.com/troposcope/troposcope/engine/figure"
+)
+
+// drawPicture draws a large matrix as colours alone. Its bands are numbered at the side, and named under it.
+func drawPicture(h *figure.Heatmap, most limits) *scene {
+	const left, largest, mostPixels = 22.0, 360.0, 60
+	pixels, side := min(len(h.Rows), mostPixels), min(largest, most.width-left)
 	size := side / float64(pixels)
-	s := &scene{width: nameWidth + side, height: side}
+	s := &scene{width: left + side, height: side + 4}
 	for y := range pixels {
 		for x := range pixels {
 			fill := blankInk
@@ -15,20 +20,27 @@ func drawPicture(h *figure.Heatmap) *scene {
 				fill = rampInk(h.Scale, value.Value)
 			}
 			// Each pixel runs under the next, so that no seam shows.
-			left, top := float64(x)*size, float64(y)*size
-			s.box(nameWidth+left, top, min(2*size, side-left), min(2*size, side-top), fill)
+			across, down := float64(x)*size, float64(y)*size
+			s.box(left+across, down, min(2*size, side-across), min(2*size, side-down), fill)
 		}
 	}
-	top, free := 0.0, 0.0
+	key := drawRamp(h.Scale, narrowWidth-left)
+	top, free, named := 0.0, 0.0, 0
 	for _, band := range h.Bands {
 		height := side * float64(band.Size) / float64(len(h.Rows))
-		s.frame(nameWidth+top, top, height, height, textInk)
+		s.frame(left+top, top, height, height, textInk)
 		if middle := top + height/2; middle >= free {
-			s.text(nameWidth-8, middle, smallStyle.fit(band.Name, nameWidth-8), smallStyle.flushRight())
-			free = middle + smallStyle.size
+			named++
+			s.text(left-6, middle, strconv.Itoa(named), nameStyle.flushRight())
+			key.below(nameStyle.paragraph(fmt.Sprintf("%d. %s", named, band.Name), nil, narrowWidth-2*left, 2), 4)
+			free = middle + nameStyle.leading()
 		}
 		top += height
 	}
-	s.place(drawRamp(h.Scale), point{nameWidth, s.height + 14})
+	if most.narrow() {
+		s.place(key, point{left, s.height + 10})
+	} else {
+		s.place(key, point{s.width + 14, 0})
+	}
 	return s
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-// planeBox is where a plane's overlaps fall. It is narrow, so that it stays readable on a phone.
+// planeBox is where a plane's overlaps fall.
 type planeBox struct{ box }
 
 func (b planeBox) at(across, up table.Number) point {
@@ -19,9 +19,9 @@ func (b planeBox) at(across, up table.Number) point {
 	}
 }
 
-func drawPlane(p *figure.Plane) *scene {
-	const width, height, mostWhiskered = 400, 300, 12
-	left := max(nameStyle.measure(p.Up.Near), nameStyle.measure(p.Up.Far)) + 10
+func drawPlane(p *figure.Plane, most limits) *scene {
+	const left, widest, height, mostWhiskered = 22, 480, 260, 12
+	width := min(widest, most.width-left)
 	b := planeBox{box{left, noteStyle.leading() + 4, width, height}}
 	s := &scene{width: left + width}
 	drawQuarters(s, p, b.box)
@@ -76,8 +76,10 @@ func drawQuarters(s *scene, p *figure.Plane, b box) {
 	s.text(right, below, p.Quarters[1], noteStyle.strong().flushRight())
 	s.text(b.x, above, p.Quarters[2], noteStyle.strong())
 	s.text(right, above, p.Quarters[3], noteStyle.strong().flushRight())
-	s.text(b.x-8, b.y+b.height/4, p.Up.Far, nameStyle.flushRight())
-	s.text(b.x-8, bottom-b.height/4, p.Up.Near, nameStyle.flushRight())
+	upright := nameStyle.centred()
+	upright.rise = 90
+	s.text(b.x-12, b.y+b.height/4, p.Up.Far, upright)
+	s.text(b.x-12, bottom-b.height/4, p.Up.Near, upright)
 	names := below + nameStyle.leading() + 2
 	s.text(b.x+b.width/4, names, p.Across.Near, nameStyle.centred())
 	s.text(right-b.width/4, names, p.Across.Far, nameStyle.centred())

@@ -24,14 +24,16 @@ func drawScatter(sc *figure.Scatter, most limits) *scene {
 		s.omissions = append(s.omissions, fmt.Sprintf("One point in %d is drawn.", stride))
 	}
 	across := min(len(panels), 3)
-	if len(panels) == 4 {
-		across = 2
+	if len(panels) == 4 || most.narrow() {
+		across = min(across, 2)
 	}
-	width := (pageWidth+gap)/float64(across) - gap
+	width := (most.width+gap)/float64(across) - gap
 	colour := func(i int) ink {
 		switch {
 		case i < 0:
 			return borderInk
+		case sc.SeriesFacet == sample.ReadingFacet(sample.Domain) && areDomains(sc.Series):
+			return domainInk(sc.Series[i])
 		case sc.SeriesFacet == sample.Concept:
 			return themed(func(t *themes.Theme) themes.Color { return t.ConceptColor(i) })
 		}
@@ -39,7 +41,7 @@ func drawScatter(sc *figure.Scatter, most limits) *scene {
 	}
 	var parts []*scene
 	for i := range panels {
-		parts = append(parts, drawPanel(&panels[i], width, min(width, pageWidth*2/3), stride, colour))
+		parts = append(parts, drawPanel(&panels[i], width, min(width*0.85, pageWidth/2), stride, colour))
 	}
 	tile(s, parts, across, gap)
 	var keys []key
@@ -47,7 +49,7 @@ func drawScatter(sc *figure.Scatter, most limits) *scene {
 		keys = append(keys, key{name, func(g *group, at point) { g.dot(at, seriesShape(i), 4, colour(i)) }})
 	}
 	if len(keys) > 0 {
-		s.below(drawLegend(sc.SeriesFacet, keys, pageWidth), 10)
+		s.below(drawLegend(sc.SeriesFacet, keys, most.width), 10)
 	}
 	return s
 }
@@ -108,12 +110,12 @@ func projection(points []figure.Point, into box) func(x, y float64) point {
 
 // drawClusterNames puts each name at the spot near its cluster that hides the fewest points.
 func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, place func(x, y float64) point, within box, colour func(int) ink) {
-	const height, roomForOne, mostHidden = 13, 7000, 1
-	lettering := style{size: 10, ink: textInk}
+	const height, roomForOne, mostHidden = 15, 7000, 1
+	lettering := nameStyle
 	labels = slices.SortedStableFunc(slices.Values(labels), func(a, b figure.Label) int { return b.Size - a.Size })
 	var taken []box
 	for rank, l := range labels[:min(len(labels), int(within.width*within.height/roomForOne))] {
-		text, centre := lettering.fit(l.Text, min(within.width*0.55, 200)), place(l.X, l.Y)
+		text, centre := lettering.fit(l.Text, min(within.width*0.9, 200)), place(l.X, l.Y)
 		length := lettering.measure(text) + 6
 		best, least := box{}, math.Inf(1)
 		for _, shift := range []point{{0, -13}, {0, 13}, {length/2 + 10, 0}, {-length/2 - 10, 0}, {0, -22}, {0, 22}, {length/2 + 24, 0}, {-length/2 - 24, 0}, {0, -34}, {0, 34}} {

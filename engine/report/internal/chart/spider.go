@@ -28,13 +28,13 @@ func drawSpider(b *figure.Bars, most limits) *scene {
 	}
 	inLegend := slices.Concat(others, baselines)
 	if len(others) <= mostOnOneWeb {
-		s.below(web.draw("", slices.Concat(baselines, others), 600, 140), 0)
+		s.below(web.draw("", slices.Concat(baselines, others), min(most.width, 600), most.width/7+30), 0)
 	} else {
 		var parts []*scene
 		for _, i := range first(s, others, most.panels, "series") {
-			parts = append(parts, web.draw(b.Series[i].Name, append(slices.Clone(baselines), i), (pageWidth-gap)/2, 82))
+			parts = append(parts, web.draw(b.Series[i].Name, append(slices.Clone(baselines), i), narrowWidth, 76))
 		}
-		tile(s, parts, 2, gap)
+		tile(s, parts, int(most.width/narrowWidth), gap)
 		inLegend = baselines
 	}
 	var keys []key
@@ -78,11 +78,11 @@ func (w *spiderWeb) ring(value float64) (points []point) {
 }
 
 func (w *spiderWeb) draw(title string, series []int, width, radius float64) *scene {
-	const nameRoom = 36
+	const nameRoom = 44
 	s := nameStyle.strong().centred().paragraph(title, nil, width, 1)
 	w.centre, w.radius = point{width / 2, s.height + nameRoom + radius}, radius
 	s.width, s.height = width, w.centre.y+radius+nameRoom
-	ticks := w.axis.scale().Ticks(4)
+	ticks := w.axis.scale().Ticks(int(radius / 34))
 	for _, tick := range ticks {
 		s.line(hairline, gridInk, w.ring(tick.Value)...)
 	}
@@ -98,7 +98,7 @@ func (w *spiderWeb) draw(title string, series []int, width, radius float64) *sce
 		w.drawRing(s, i)
 	}
 	for _, tick := range ticks {
-		s.text(w.centre.x+6, w.at(0, tick.Value).y+3, tick.Text, style{size: 9, ink: mutedInk})
+		s.text(w.centre.x+6, w.at(0, tick.Value).y+3, tick.Text, noteStyle)
 	}
 	for _, i := range series {
 		w.drawPoints(s, i)
@@ -107,14 +107,14 @@ func (w *spiderWeb) draw(title string, series []int, width, radius float64) *sce
 }
 
 func (w *spiderWeb) nameSpoke(s *scene, spoke int, width float64) {
-	at, lettering := w.along(spoke, w.radius+10), smallStyle
+	at, lettering := w.along(spoke, w.radius+10), nameStyle
 	room := min(at.x, width-at.x)
 	if side := at.x - w.centre.x; math.Abs(side) < 1 {
 		lettering = lettering.centred()
 	} else if side < 0 {
 		lettering = lettering.flushRight()
 	}
-	name := lettering.paragraph(w.Categories[spoke], nil, room, 2)
+	name := lettering.paragraph(w.Categories[spoke], nil, room, 3)
 	lift := (1 + (w.centre.y-at.y)/(w.radius+10)) / 2
 	s.place(name, point{at.x - lettering.anchor*room, at.y - lift*name.height})
 }
@@ -145,7 +145,7 @@ func (w *spiderWeb) drawPoints(s *scene, i int) {
 		if d := &w.Series[i].Data[spoke]; d.Value.Defined {
 			g, at := s.datumGroup(d, w.Categories[spoke], w.Series[i].Name), w.at(spoke, d.Value.Value)
 			g.dot(at, seriesShape(i), 3.6, w.inks[i])
-			g.text(at.x+5, at.y-6, marks(d), smallStyle)
+			g.text(at.x+5, at.y-6, marks(d), nameStyle)
 		}
 	}
 }

@@ -27,11 +27,11 @@ type style struct {
 	rise float64
 }
 
+// No text is smaller than 12 pixels.
 var (
 	titleStyle = style{size: 16, ink: textInk, bold: true}
 	nameStyle  = style{size: 12, ink: textInk}
-	smallStyle = style{size: 11, ink: textInk}
-	noteStyle  = style{size: 11, ink: mutedInk}
+	noteStyle  = style{size: 12, ink: mutedInk}
 )
 
 func (s style) centred() style        { s.anchor = 0.5; return s }

@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -11,53 +12,69 @@ import (
 // wordGrid lays out a heatmap of words. A cell's hue is its class, and a bar along its foot is its value.
 type wordGrid struct {
 	*figure.Heatmap
-	// classes are those that have a colour, the commonest first.
-	classes                          []string
-	counted                          bool
-	nameWidth, cellWidth, cellHeight float64
+	// classes are those that have a colour.
+	classes              []string
+	counted              bool
+	nameWidth, cellWidth float64
 }
+
+const cellInset, cellSeam = 6, 3
 
 // drawWordGrid sets a wide grid in bands, one under another, and a tall narrow one in blocks side by side.
 func drawWordGrid(h *figure.Heatmap, most limits) *scene {
-	const gap, longestName, narrowest, widest, tall = 16, 230, 88, 260, 12
+	const gap, widest, tall = 16, 260, 12
 	s := &scene{}
-	g := wordGrid{Heatmap: h, classes: h.Classes, cellHeight: 30}
+	g := wordGrid{Heatmap: h, classes: h.Classes}
 	if g.classes == nil {
 		g.classes = commonestClasses(h.Cells)
 	}
-	if g.counted = slices.ContainsFunc(h.Cells, func(d figure.Datum) bool { return d.Count > 0 }); g.counted {
-		g.cellHeight = 46
-	}
+	g.counted = slices.ContainsFunc(h.Cells, func(d figure.Datum) bool { return d.Count > 0 })
 	columns := first(s, h.Columns, most.columns, "columns")
-	_, g.nameWidth = nameStyle.fitAll(h.Rows[:min(len(h.Rows), most.estimates)], longestName)
-	g.nameWidth += 10
-	wanted := float64(narrowest)
-	for i := range h.Cells {
-		wanted = max(wanted, min(widest, nameStyle.strong().measure(h.Cells[i].Label+marks(&h.Cells[i]))+24))
-	}
-	fit := int((pageWidth - g.nameWidth) / narrowest)
-	if !g.counted {
-		fit = int((pageWidth - g.nameWidth) / wanted) // a verdict cut short would say something else
-	}
-	bands := (len(columns) + fit - 1) / fit
-	perBand := (len(columns) + bands - 1) / bands
-	rows := first(s, h.Rows, max(2, most.estimates/bands), "rows")
+	g.nameWidth = nameColumn(h.Rows[:min(len(h.Rows), most.estimates)], most)
+	wanted := g.leastCellWidth()
+	perBand := evenly(len(columns), int((most.width-g.nameWidth)/wanted))
+	// A phone has the rows that a page has, since one note speaks for both.
+	bandsOnPage := 1 + (len(columns)-1)/8
+	rows := first(s, h.Rows, max(2, most.estimates/bandsOnPage), "rows")
 	across := 1
-	if bands == 1 && len(rows) > tall {
-		across = max(1, int((pageWidth+gap)/(g.nameWidth+wanted*float64(perBand)+gap)))
+	if perBand == len(columns) && len(rows) > tall && g.nameWidth > 0 {
+		across = max(1, int((most.width+gap)/(g.nameWidth+1.5*wanted*float64(perBand)+gap)))
 	}
-	g.cellWidth = min(widest, ((pageWidth+gap)/float64(across)-gap-g.nameWidth)/float64(perBand))
+	blockWidth := (most.width+gap)/float64(across) - gap
+	g.cellWidth = min(widest, (blockWidth-g.nameWidth)/float64(perBand))
 	var blocks []*scene
-	for left := 0; left < len(columns); left += perBand {
-		for top, each := 0, (len(rows)+across-1)/across; top < len(rows); top += each {
-			blocks = append(blocks, g.block(top, min(top+each, len(rows)), left, min(left+perBand, len(columns))))
-		}
+	for _, p := range split(len(rows), len(columns), (len(rows)+across-1)/across, perBand) {
+		blocks = append(blocks, g.block(p, blockWidth))
 	}
 	tile(s, blocks, across, gap)
-	s.place(g.legend(), point{g.nameWidth, s.height + 10})
+	s.place(g.legend(most.width-g.nameWidth), point{g.nameWidth, s.height + 8})
 	return s
 }
 
+// leastCellWidth has room for the longest word, since cells wrap their text.
+func (g *wordGrid) leastCellWidth() float64 {
+	const narrowest, longestWord = 56, 120
+	longest := float64(narrowest)
+	measure := func(text string) {
+		for word := range strings.FieldsSeq(text) {
+			longest = max(longest, nameStyle.strong().measure(word))
+		}
+	}
+	for i := range g.Cells {
+		d := &g.Cells[i]
+		measure(d.Label)
+		longest = max(longest, nameStyle.strong().measure(d.Label)/2)
+		if d.Count > 0 {
+			longest = max(longest, nameStyle.measure(marked(d.CountText(), d)))
+		}
+	}
+	for _, name := range g.Columns {
+		measure(name)
+	}
+	return min(longest, longestWord) + 2*cellInset + cellSeam
+}
+
+// commonestClasses lists every domain, and as many other classes as there are colours.
 func commonestClasses(cells []figure.Datum) (classes []string) {
 	uses := map[string]int{}
 	for i := range cells {
@@ -68,57 +85,77 @@ func commonestClasses(cells []figure.Datum) (classes []string) {
 		}
 	}
 	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(uses[b], uses[a]) })
+	if areDomains(classes) {
+		return classes
+	}
 	return classes[:min(len(classes), len(lightTheme.Series)-1)] // the last colour is too near the grey of the others
 }
 
 func (g *wordGrid) inkOf(class string) ink {
-	if i := slices.Index(g.classes, class); i >= 0 {
-		return seriesInk(i)
+	i := slices.Index(g.classes, class)
+	switch {
+	case i < 0:
+		return mutedInk
+	case areDomains(g.classes):
+		return domainInk(class)
 	}
-	return mutedInk
+	return seriesInk(i)
 }
 
-func (g *wordGrid) block(top, bottom, left, right int) *scene {
-	const headRoom = 22
-	s := &scene{width: g.nameWidth + g.cellWidth*float64(right-left), height: headRoom}
-	for c := left; c < right; c++ {
-		s.text(g.nameWidth+g.cellWidth*float64(c-left)+8, headRoom/2-1, nameStyle.fit(g.Columns[c], g.cellWidth-10), nameStyle)
+func (g *wordGrid) block(p part, room float64) *scene {
+	s := &scene{width: g.nameWidth + g.cellWidth*float64(p.right-p.left)}
+	left := func(c int) float64 { return g.nameWidth + g.cellWidth*float64(c-p.left) }
+	for c := p.left; c < p.right; c++ {
+		s.place(nameStyle.paragraph(g.Columns[c], nil, g.cellWidth-cellInset-cellSeam, 3), point{left(c) + cellInset, 0})
 	}
-	for r := top; r < bottom; r++ {
-		s.text(g.nameWidth-10, s.height+g.cellHeight/2-1, nameStyle.fit(g.Rows[r], g.nameWidth-10), nameStyle.flushRight())
-		for c := left; c < right; c++ {
-			d := g.At(r, c)
-			g.cell(s.datumGroup(d, g.Rows[r], g.Columns[c]), d, point{g.nameWidth + g.cellWidth*float64(c-left), s.height})
+	s.height += 3
+	for r := p.top; r < p.bottom; r++ {
+		var texts []*scene
+		height := 0.0
+		for c := p.left; c < p.right; c++ {
+			texts = append(texts, g.cellText(g.At(r, c)))
+			height = max(height, texts[c-p.left].height+9)
 		}
-		s.height += g.cellHeight
+		s.nameRow(g.Rows[r], g.nameWidth, height, room)
+		for c := p.left; c < p.right; c++ {
+			cell := s.datumGroup(g.At(r, c), g.Rows[r], g.Columns[c])
+			cell.offset = point{left(c), s.height}
+			g.fill(cell, g.At(r, c), height)
+			cell.add(&group{offset: point{cellInset, 3}, marks: texts[c-p.left].marks})
+		}
+		s.height += height + cellSeam
 	}
 	return s
 }
 
-func (g *wordGrid) cell(into *group, d *figure.Datum, at point) {
-	const seam, bar, inset = 3, 3, 8
-	width, height, hue := g.cellWidth-seam, g.cellHeight-seam, g.inkOf(d.Class)
-	if d.Label == "" {
-		into.box(at.x, at.y, width, height, blankInk)
-		into.text(at.x+inset, at.y+height/2, ValueText(d), noteStyle)
-		return
+func (g *wordGrid) cellText(d *figure.Datum) *scene {
+	const mostLines = 4
+	room := g.cellWidth - cellSeam - 2*cellInset + 1
+	switch {
+	case d.Label == "":
+		return noteStyle.paragraph(ValueText(d), nil, room, 1)
+	case d.Count == 0:
+		return nameStyle.strong().paragraph(marked(d.Label, d), nil, room, mostLines)
 	}
-	into.box(at.x, at.y, width, height, hue.paled(0.8))
-	if d.Value.Defined && g.Scale.Min < g.Scale.Max {
-		into.box(at.x, at.y+height-bar, max(1, width*g.Scale.Share(d.Value.Value)), bar, hue)
-	}
-	words, room := nameStyle.strong(), width-inset-3
-	if d.Count == 0 {
-		into.text(at.x+inset, at.y+(height-bar)/2, words.fit(marked(d.Label, d), room), words)
-		return
-	}
-	const smallest = 9.5
-	words.size = max(smallest, words.size*min(1, room/words.measure(d.Label)))
-	into.text(at.x+inset, at.y+13, words.fit(d.Label, room), words)
-	into.text(at.x+inset, at.y+29, smallStyle.fit(marked(d.CountText(), d), room), smallStyle)
+	text := nameStyle.strong().paragraph(d.Label, nil, room, mostLines)
+	text.below(nameStyle.paragraph(marked(d.CountText(), d), nil, room, 2), 0)
+	return text
 }
 
-func (g *wordGrid) legend() *scene {
+func (g *wordGrid) fill(cell *group, d *figure.Datum, height float64) {
+	const bar = 3
+	width, hue := g.cellWidth-cellSeam, g.inkOf(d.Class)
+	if d.Label == "" {
+		cell.box(0, 0, width, height, blankInk)
+		return
+	}
+	cell.box(0, 0, width, height, hue.paled(0.8))
+	if d.Value.Defined && g.Scale.Min < g.Scale.Max {
+		cell.box(0, height-bar, max(1, width*g.Scale.Share(d.Value.Value)), bar, hue)
+	}
+}
+
+func (g *wordGrid) legend(room float64) *scene {
 	names := g.classes
 	if slices.ContainsFunc(g.Cells, func(d figure.Datum) bool { return d.Count > 0 && !slices.Contains(g.classes, d.Class) }) {
 		names = append(slices.Clip(names), "other")
@@ -131,11 +168,11 @@ func (g *wordGrid) legend() *scene {
 		}})
 	}
 	s := &scene{}
-	if g.counted { // a cell without a count names its own class
-		s.below(drawLegend("", keys, pageWidth-g.nameWidth), 0)
+	if g.counted && len(g.classes) > 0 { // a cell without a count names its own class
+		s.below(drawLegend("", keys, room), 0)
 	}
 	if g.Scale.Label != "" {
-		s.below(noteStyle.paragraph(prose.Stopped("The bar under a cell is its "+g.Scale.Label), nil, pageWidth-g.nameWidth, 1), 2)
+		s.omissions = []string{prose.Stopped("The bar under a cell is its " + g.Scale.Label)}
 	}
 	return s
 }
