@@ -21,7 +21,7 @@ import (
 type reportFlags struct {
 	reviewers                     bool
 	table, figure, format, output string
-	dark, bare, list              bool
+	dark, bare, list, full        bool
 	views.Options
 }
 
@@ -34,8 +34,9 @@ func reportCommand(a *app) *cobra.Command {
 	var flags reportFlags
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Write the findings and tables, one table, or one figure",
-		Example: "  troposcope report -o report.html\n  troposcope report --table diversity --format csv\n" +
+		Short: "Write a short report, the full one, one table, or one figure",
+		Example: "  troposcope report -o report.html\n  troposcope report --full -o appendix.tex\n" +
+			"  troposcope report --table diversity --format csv\n" +
 			"  troposcope report --figure diversity -o figure1.svg\n  troposcope report --list",
 		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -58,8 +59,9 @@ func reportCommand(a *app) *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&flags.full, "full", false, "write every finding, figure and table, in place of the short report")
 	cmd.Flags().StringVar(&flags.table, "table", "", "write only the table of this `NAME`")
-	cmd.Flags().StringVar(&flags.figure, "figure", "", "draw only the figure of this `NAME` or number")
+	cmd.Flags().StringVar(&flags.figure, "figure", "", "draw only the figure of this `NAME`, or of this number in the full report")
 	cmd.Flags().StringVar(&flags.format, "format", "", "md, csv, json, latex or html; for a figure svg, png or latex (default: by -o's extension, or md)")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `FILE` instead of stdout")
 	cmd.Flags().BoolVar(&flags.dark, "dark", false, "draw the figure on a dark ground")
@@ -122,7 +124,11 @@ func (f *reportFlags) write(ctx context.Context, w, warnings io.Writer, view *en
 		}
 		return report.WriteTable(w, t, format)
 	}
-	doc, err := document.Report(ctx, view, format)
+	gather := document.ShortReport
+	if f.full {
+		gather = document.Report
+	}
+	doc, err := gather(ctx, view, format)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -11,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
@@ -54,7 +52,7 @@ func runCommand(a *app) *cobra.Command {
 	}
 	flags.addTo(cmd)
 	flags.explorer.addTo(cmd)
-	cmd.Flags().BoolVar(&flags.plain, "plain", false, "no explorer: progress on stderr, the summary and findings on stdout")
+	cmd.Flags().BoolVar(&flags.plain, "plain", false, "no explorer: progress on stderr, the summary on stdout")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the prompts, requests, tokens and cost, and ask nothing")
 	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0, "stop before this run spends more than `AMOUNT`: US dollars, or the currency of the study's prices")
 	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again for the samples that failed, and for no others")
@@ -82,7 +80,11 @@ func (f *runFlags) run(ctx context.Context, cmd *cobra.Command, e *engine.Engine
 	if err != nil {
 		return err
 	}
-	return writeFindings(ctx, cmd, e, name)
+	if err := writeSummary(ctx, cmd, e, name); err != nil {
+		return err
+	}
+	suggestReading(cmd, e)
+	return nil
 }
 
 // runOnScreen asks for the model first if this is the store's first study, and no file or flag has described it.
@@ -132,40 +134,12 @@ type interruption struct{ error }
 
 func (interruption) Is(target error) bool { return target == context.Canceled }
 
-func writeFindings(ctx context.Context, cmd *cobra.Command, e *engine.Engine, name string) error {
-	view, err := e.View(ctx, name)
-	if err != nil {
-		return err
-	}
-	if err := listFindings(ctx, cmd, view); err != nil {
-		return err
-	}
-	suggestReading(cmd, e)
-	return nil
-}
-
 func suggestReading(cmd *cobra.Command, e *engine.Engine) {
 	flag := ""
 	if cmd.Flags().Changed("db") {
 		flag = " --db " + e.Path()
 	}
-	say(cmd.ErrOrStderr(), "Explore it with `troposcope open%s`, or write it up with `troposcope report%s`.", flag, flag)
-}
-
-// listFindings writes the summary and then the findings. A terminal gets only so many as leave the summary in sight.
-func listFindings(ctx context.Context, cmd *cobra.Command, view *engine.View) error {
-	const mostOnTerminal = 4
-	doc, err := summaryOf(ctx, view)
-	if err != nil {
-		return err
-	}
-	if doc.Findings, err = view.Findings(ctx); err != nil {
-		return err
-	}
-	if more := len(doc.Findings) - mostOnTerminal; more > 1 && isTerminal(cmd.OutOrStdout()) {
-		doc.Findings = append(doc.Findings[:mostOnTerminal:mostOnTerminal], figure.Finding{Text: fmt.Sprintf("The report has %d more findings.", more)})
-	}
-	return writeText(cmd.OutOrStdout(), doc)
+	say(cmd.ErrOrStderr(), "Explore it with `troposcope open%s`, or write it up with `troposcope report%s -o report.html`.", flag, flag)
 }
 
 func summaryOf(ctx context.Context, view *engine.View) (*report.Document, error) {
@@ -177,7 +151,7 @@ func summaryOf(ctx context.Context, view *engine.View) (*report.Document, error)
 	return &report.Document{Title: view.Name() + ": " + describeTally(tally) + ".", Summary: summary}, err
 }
 
-// writeSummary leaves the result on the screen when the explorer has closed.
+// writeSummary is all that a run leaves on the screen.
 func writeSummary(ctx context.Context, cmd *cobra.Command, e *engine.Engine, name string) error {
 	view, err := e.View(ctx, name)
 	if err != nil {

@@ -3,35 +3,42 @@ package document
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
 )
 
-// mostClickable keeps an HTML report to a size that a browser opens.
-const mostClickable = 20_000
+func isForReading(format report.Format) bool { return format != report.CSV && format != report.JSON }
 
-// Report gathers what a report in the given format shows. Formats for reading leave out the
-// tables with a row for each sample, and formats for programs leave out the figures.
-func Report(ctx context.Context, v *views.View, format report.Format) (*report.Document, error) {
-	v = v.Pinned() // all parts show one moment, even during a run
+// opening gathers what the short and the full report share.
+func opening(ctx context.Context, v *views.View) (*report.Document, error) {
 	var doc report.Document
 	var err error
 	if doc.Provenance, err = Provenance(ctx, v); err != nil {
 		return nil, err
 	}
+	if doc.Intro, err = v.Intro(ctx, ""); err != nil {
+		return nil, err
+	}
 	if doc.Summary, err = v.Summary(ctx); err != nil {
 		return nil, err
 	}
-	if doc.Findings, err = v.Findings(ctx); err != nil {
+	doc.Findings, err = v.Findings(ctx)
+	return &doc, err
+}
+
+// Report gathers what the full report shows in a format. Formats for reading leave out the
+// tables with a row for each sample, and formats for programs leave out the figures.
+func Report(ctx context.Context, v *views.View, format report.Format) (*report.Document, error) {
+	v = v.Pinned() // all parts show one moment, even during a run
+	doc, err := opening(ctx, v)
+	if err != nil {
 		return nil, err
 	}
-	forReading := format != report.CSV && format != report.JSON
+	forReading := isForReading(format)
 	for _, info := range v.Tables() {
 		if info.Long && forReading {
 			doc.Tables = append(doc.Tables, &table.Table{Info: info}) // so that the report can name it
@@ -46,37 +53,14 @@ func Report(ctx context.Context, v *views.View, format report.Format) (*report.D
 		}
 	}
 	if forReading {
-		if err := illustrate(ctx, v, &doc); err != nil {
+		if err := illustrate(ctx, v, doc); err != nil {
 			return nil, err
 		}
 	}
 	if format == report.HTML {
-		doc.Samples, err = clickable(ctx, v.State())
+		doc.Samples, err = clickable(ctx, v, doc.Findings)
 	}
-	return &doc, err
-}
-
-// clickable takes an even share of each group's samples, or of a seeded choice of the groups if they are too many.
-func clickable(ctx context.Context, s *views.State) (some []sample.Sample, _ error) {
-	groups := s.Data.Groups()
-	if all := groups; len(all) > mostClickable {
-		groups = nil
-		for _, i := range slices.Sorted(slices.Values(rand.New(rand.NewPCG(s.Study.Seed, 0)).Perm(len(all))[:mostClickable])) {
-			groups = append(groups, all[i])
-		}
-	}
-	for i, group := range groups {
-		share := max(1, (mostClickable-len(some))/(len(groups)-i))
-		samples, err := s.Data.Samples(ctx, group)
-		if err != nil {
-			return nil, err
-		}
-		if s.Data.Replies() > mostClickable {
-			samples = samples[:min(share, len(samples), mostClickable-len(some))]
-		}
-		some = append(some, samples...)
-	}
-	return some, nil
+	return doc, err
 }
 
 // illustrate gives a document its figures, and ties each finding to the one that it asks to show.

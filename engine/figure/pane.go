@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -28,9 +29,14 @@ type Pane struct {
 	Opens string
 	// Leads puts the pane's figures at the head of a report, before the findings.
 	Leads bool
+	// Staple keeps the pane's figure in the short report, whatever was found.
+	Staple bool
 	// Home makes the explorer open on the pane's screen.
 	Home bool
 }
+
+// Heading is the pane's question, or its title if it stands alone.
+func (p Pane) Heading() string { return cmp.Or(p.Question, p.Title) }
 
 // Screen is a set of the explorer's screens.
 type Screen uint8
@@ -87,6 +93,8 @@ type Finding struct {
 	Supported bool
 	// Minor marks a finding that only adds detail to the others.
 	Minor bool
+	// Undecided marks a question that the samples leave open, and Caveat a finding that qualifies the others.
+	Undecided, Caveat bool
 	// Measure names the effect, such as "difference in diversity".
 	Measure           string
 	Effect, Low, High table.Number
@@ -102,6 +110,14 @@ type Finding struct {
 	// Count is the number of samples that the text counts, if it counts any. Where and IDs open just those.
 	Count int
 }
+
+// Repeats reports whether two findings say the same, though one may be marked as provisional.
+func (f Finding) Repeats(other Finding) bool {
+	return strings.TrimPrefix(f.Text, Provisional) == strings.TrimPrefix(other.Text, Provisional)
+}
+
+// Provisional opens a finding whose samples are still coming.
+const Provisional = "Provisional: "
 
 // Evidence gives the finding's effect, interval, p and n on one line, as far as it has them.
 func (f Finding) Evidence() string {

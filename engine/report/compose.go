@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/report/internal/chart"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -18,7 +18,7 @@ type frontPage interface {
 	paragraph(text string)
 	summary(sentences []figure.Finding)
 	caveats(notes []string)
-	figure(f *figure.Figure, label string)
+	figure(plate Plate, label string)
 }
 
 // page is a format that can hold a whole report.
@@ -27,7 +27,9 @@ type page interface {
 	heading(title string)
 	notes(notes []string)
 	definitions(terms []term)
-	quotations(texts []string)
+	prompts(texts []string)
+	claims(claims []figure.Finding)
+	quotes(quotes []Quote)
 	grid(g grid)
 	findings(findings []finding)
 	table(t *table.Table, label string)
@@ -41,6 +43,14 @@ type term struct {
 type finding struct {
 	figure.Finding
 	figure string
+}
+
+// extentOf says how much of a large figure a document draws.
+func extentOf(doc *Document) chart.Extent {
+	if doc.Short != nil {
+		return chart.Briefest
+	}
+	return chart.Brief
 }
 
 func figureLabel(i int) string { return fmt.Sprintf("Figure %d", i+1) }
@@ -57,6 +67,10 @@ func labelledFindings(doc *Document) (findings []finding) {
 
 // compose gives every format for reading the same parts in the same order.
 func compose(p page, doc *Document) {
+	if doc.Short != nil {
+		composeShort(p, doc)
+		return
+	}
 	composeOpening(p, doc)
 	if len(doc.Findings) > 0 {
 		p.section("Findings")
@@ -68,23 +82,22 @@ func compose(p page, doc *Document) {
 		p.section("Tables")
 		composeTables(p, doc.Tables)
 	}
-	if results := resultsParagraph(doc); results != "" {
-		p.section("Results for a paper")
-		p.paragraph(results)
-	}
-	composeProvenance(p, doc.Provenance)
+	composeResults(p, doc, doc.Findings)
+	composeProvenance(p, doc.Provenance, len(doc.Provenance.Prompts))
+	composeMethods(p, doc.Provenance)
 }
 
 // composeOpening writes what a reader with no statistics needs.
 func composeOpening(p frontPage, doc *Document) {
 	if doc.Title == "" {
-		p.title(reportTitle(doc.Provenance), byline(doc.Provenance))
+		p.title(cmp.Or(doc.Intro.Question, studyName(doc.Provenance)), byline(doc.Provenance))
+		p.paragraph(doc.Intro.Asked)
 	} else {
 		p.title(doc.Title, doc.Byline)
 	}
 	if len(doc.Summary) > 0 {
 		p.summary(doc.Summary)
-	} else if len(doc.Findings) == 0 {
+	} else if len(doc.Findings) == 0 && (doc.Short == nil || len(doc.Short.Claims()) == 0) {
 		p.paragraph("There are no findings yet.")
 	}
 	composeFigures(p, doc, 0, doc.Leading, "")
@@ -99,7 +112,7 @@ func composeFigures(p frontPage, doc *Document, from, to int, otherwise string) 
 			open = question
 			p.section(question)
 		}
-		p.figure(doc.Figures[i], figureLabel(i))
+		p.figure(plateOf(doc.Figures[i]), figureLabel(i))
 	}
 }
 
@@ -124,7 +137,7 @@ func composeTables(p page, tables []*table.Table) {
 	}
 	if len(long) > 0 {
 		notes = append(notes, "Tables with a row for each sample or item: "+strings.Join(long, ", ")+
-			". To get one, run troposcope report --table "+long[0]+" --format csv.")
+			". To get one, run `troposcope report --table "+long[0]+" --format csv`.")
 	}
 	if len(notes) > 0 {
 		p.heading("Not shown")
@@ -146,12 +159,14 @@ func composeGrid(p page, g grid) {
 }
 
 // composeFigure writes a figure's numbers for the formats that hold no drawings.
-func composeFigure(p page, f *figure.Figure, label string) {
-	p.heading(label + ". " + f.Title)
-	p.paragraph(f.Caption)
-	g := figureGrid(f)
-	p.grid(g)
-	p.notes(slices.Concat(g.notes, f.Notes))
+func composeFigure(p page, plate Plate, label string) {
+	p.heading(label + ". " + plate.Title)
+	p.paragraph(plate.Caption)
+	grids, notes := plate.grids()
+	for _, g := range grids {
+		p.grid(g)
+	}
+	p.notes(notes)
 }
 
 func tableTitle(t *table.Table) string { return cmp.Or(t.Title, t.Name) }

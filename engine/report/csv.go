@@ -47,7 +47,7 @@ func provenanceTable(doc *Document) *table.Table {
 	add("Prompts", strconv.Itoa(p.PromptCount))
 	add("Prompt", p.Prompts...)
 	add("Methods", p.Methods)
-	add("Results", resultsParagraph(doc))
+	add("Results", resultsParagraph(doc, doc.Findings))
 	add("Note", p.Notes...)
 	for _, t := range doc.Tables {
 		add("Note on "+t.Name, t.Notes...)

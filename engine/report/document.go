@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -30,9 +31,13 @@ type Document struct {
 	// Title and Byline head a document that is not one study's report, which takes them from its Provenance.
 	Title, Byline string
 	Provenance    Provenance
-	Summary       []figure.Finding
-	Findings      []figure.Finding
-	Figures       []*figure.Figure
+	// Intro says what a study asks, which is its report's title.
+	Intro   figure.Intro
+	Summary []figure.Finding
+	// Short, if set, stands in place of the findings, figures and tables.
+	Short    *Short
+	Findings []figure.Finding
+	Figures  []*figure.Figure
 	// Leading counts the figures that stand before the findings.
 	Leading int
 	// FigureOfFinding gives, by their places in the lists above, the figure that bears a finding out.
@@ -82,6 +87,15 @@ func (p Provenance) modelNames() (names []string) {
 		if !m.Judge {
 			names = append(names, m.Name)
 		}
+	}
+	return names
+}
+
+// shortNames are the shortest that tell those models apart.
+func (p Provenance) shortNames() (names []string) {
+	all := p.modelNames()
+	for _, model := range all {
+		names = append(names, audit.ShortName(model, all))
 	}
 	return names
 }

@@ -58,7 +58,7 @@ func WriteFigure(w io.Writer, f *figure.Figure, format Format, options FigureOpt
 
 // source says in a line where a figure's numbers came from.
 func source(p Provenance) string {
-	parts := []string{reportTitle(p), byline(p)}
+	parts := []string{byline(p)}
 	if len(p.Embedders) > 0 {
 		parts = append(parts, "embedded with "+embedders(p))
 	}
@@ -71,7 +71,8 @@ func describeFigure(caption string, notes []string, p *Provenance) string {
 	out.WriteString(strings.Join(slices.Concat([]string{caption}, notes), " ") + "\n")
 	if p != nil {
 		markdown{out}.notes(p.Notes)
-		composeProvenance(markdown{out}, *p)
+		composeProvenance(markdown{out}, *p, len(p.Prompts))
+		composeMethods(markdown{out}, *p)
 	}
 	_ = out.Flush() // a strings.Builder cannot fail
 	return strings.TrimSpace(text.String())

@@ -21,7 +21,7 @@ const mostFigureRows, mostFigureColumns = 60, 24
 func figureGrid(f *figure.Figure) grid {
 	g := wholeFigure(f)
 	if f.Scatter != nil && !chart.Valueless(f) {
-		return grid{notes: []string{"To see this map, run troposcope report --figure " + f.Name + " -o map.png, or write the report as HTML."}}
+		return grid{notes: []string{"To see this map, run `troposcope report --figure " + f.Name + " -o map.png`, or write the report as HTML."}}
 	}
 	if len(g.rows) > mostFigureRows {
 		g.notes = append(g.notes, fmt.Sprintf("These are the first %d of %s.", mostFigureRows, plain.Count(len(g.rows), "row")))

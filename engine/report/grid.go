@@ -46,6 +46,30 @@ func (g *grid) dropColumns(from, to int) {
 	}
 }
 
+// nameColumn is the one that names the rows best: of the texts before the first number, that with the most values.
+func (g grid) nameColumn() (best int) {
+	const mostKeys = 3
+	most := 0
+	for i := 0; i < min(len(g.columns), mostKeys) && !g.columns[i].numeric; i++ {
+		values := map[string]bool{}
+		for _, row := range g.rows {
+			values[row.cells[i]] = true
+		}
+		if len(values) > most {
+			best, most = i, len(values)
+		}
+	}
+	return best
+}
+
+// addFirstColumn adds one that has the same text in every row.
+func (g *grid) addFirstColumn(name, text string) {
+	g.columns = slices.Insert(g.columns, 0, gridColumn{name: name})
+	for r := range g.rows {
+		g.rows[r].cells = slices.Insert(g.rows[r].cells, 0, text)
+	}
+}
+
 func wholeGrid(t *table.Table) grid {
 	g := roundedGrid(t.Columns, t.Rows)
 	g.notes = append(g.notes, t.Notes...)
@@ -78,7 +102,7 @@ func shortGrid(t *table.Table, mostRows int) grid {
 		g.notes = slices.Insert(g.notes, 0, prose.Stopped("In every row, "+strings.Join(shared, "; ")))
 	}
 	if len(g.rows) < len(t.Rows) {
-		g.notes = slices.Insert(g.notes, 0, fmt.Sprintf("These are the first %s of %s. For all of them, run troposcope report --table %s.",
+		g.notes = slices.Insert(g.notes, 0, fmt.Sprintf("These are the first %s of %s. For all of them, run `troposcope report --table %s`.",
 			plain.Integer(len(g.rows)), plain.Count(len(t.Rows), "row"), t.Name))
 	}
 	g.notes = append(g.notes, t.Notes...)

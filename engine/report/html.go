@@ -36,6 +36,7 @@ type webPage struct {
 	body, contents bytes.Buffer
 	behind         *behindNumbers
 	name           string
+	extent         chart.Extent
 	// sections counts the uses of each id.
 	sections map[string]int
 }
@@ -43,7 +44,7 @@ type webPage struct {
 func htmlText(text string) string { return html.EscapeString(plain.Text(text)) }
 
 func writeHTMLDocument(out *bufio.Writer, doc *Document) {
-	p := &webPage{behind: newBehindNumbers(doc), sections: map[string]int{}}
+	p := &webPage{behind: newBehindNumbers(doc), sections: map[string]int{}, extent: extentOf(doc)}
 	compose(p, doc)
 	p.write(out)
 }
@@ -70,19 +71,28 @@ func (p *webPage) write(out *bufio.Writer) {
 <style>%s</style>
 </head>
 <body>
+<nav><details id="contents" open><summary>Contents</summary>
+%s<button id="scheme" hidden>Light or dark</button>
+</details></nav>
 <main>
 %s</main>
-<nav aria-label="Contents">
-%s<button id="scheme" hidden>Light or dark</button>
-</nav>
 %s<script type="application/json" id="data">%s</script>
 <script>%s</script>
 </body>
 </html>
-`, base64.StdEncoding.EncodeToString(digest[:]), htmlText(p.name), pageStyle, &p.body, &p.contents, pageReader, data, pageScript)
+`, base64.StdEncoding.EncodeToString(digest[:]), htmlText(p.name), pageStyle, &p.contents, &p.body, pageReader, data, pageScript)
 }
 
-// printf escapes every string among its arguments.
+// markup is HTML that is already safe.
+type markup string
+
+// htmlSentence sets a sentence that may name a command.
+func htmlSentence(text string) markup {
+	code := func(command string) string { return "<code>" + htmlText(command) + "</code>" }
+	return markup(withCode(strings.ReplaceAll(text, " < ", "\u00a0<\u00a0"), htmlText, code))
+}
+
+// printf escapes every string among its arguments, and takes markup as it is.
 func (p *webPage) printf(format string, args ...any) {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
@@ -101,7 +111,7 @@ func (p *webPage) title(title, byline string) {
 	p.name = title
 	p.printf("<header>\n<h1>%s</h1>\n<p>%s</p>\n", title, byline)
 	if p.behind.any() {
-		p.body.WriteString(`<p class="hint" hidden>Click a number or a point to read the samples behind it. ` +
+		p.body.WriteString(`<p class="hint" hidden>Click a claim, a number or a point to read the samples behind it. ` +
 			`<button id="everything">Read all samples</button></p>` + "\n")
 	}
 	p.body.WriteString("</header>\n")
@@ -113,14 +123,14 @@ func (p *webPage) section(title string) {
 		id += fmt.Sprint("-", p.sections[id])
 	}
 	p.printf("<h2 id=\"%s\">%s</h2>\n", id, title)
-	fmt.Fprintf(&p.contents, "<a class=\"part\" href=\"#%s\" title=\"%[2]s\">%[2]s</a>\n", id, htmlText(title))
+	fmt.Fprintf(&p.contents, "<a class=\"part\" href=\"#%s\">%s</a>\n", id, htmlText(title))
 }
 
 func (p *webPage) heading(title string) { p.printf("<h3>%s</h3>\n", title) }
 
 func (p *webPage) paragraph(text string) {
 	if text != "" {
-		p.printf("<p>%s</p>\n", strings.ReplaceAll(text, " < ", "\u00a0<\u00a0"))
+		p.printf("<p>%s</p>\n", htmlSentence(text))
 	}
 }
 
@@ -128,18 +138,14 @@ func (p *webPage) summary(sentences []figure.Finding) {
 	p.contents.WriteString("<a class=\"part\" href=\"#summary\">Summary</a>\n")
 	p.body.WriteString("<ul id=\"summary\" aria-label=\"Summary\">\n")
 	for _, s := range sentences {
-		if link, ok := p.behind.link(chart.Link{Title: s.Where.String(), Detail: s.Text, Where: s.Where}); ok {
-			p.printf("<li data-link=\"%d\" tabindex=\"0\">%s</li>\n", link, s.Text)
-		} else {
-			p.printf("<li>%s</li>\n", s.Text)
-		}
+		p.printf("<li><p%s>%s</p></li>\n", p.opening(s), htmlSentence(s.Text))
 	}
 	p.body.WriteString("</ul>\n")
 }
 
 func (p *webPage) notes(notes []string) {
 	if len(notes) > 0 {
-		p.printf("<p class=\"notes\">%s</p>\n", strings.Join(notes, " "))
+		p.printf("<p class=\"notes\">%s</p>\n", htmlSentence(strings.Join(notes, " ")))
 	}
 }
 
@@ -154,7 +160,7 @@ func (p *webPage) caveats(notes []string) {
 func (p *webPage) definitions(terms []term) {
 	p.body.WriteString("<dl>\n")
 	for _, t := range terms {
-		p.printf("<dt>%s</dt><dd>%s</dd>\n", t.name, t.meaning)
+		p.printf("<dt>%s</dt><dd>%s</dd>\n", t.name, htmlSentence(t.meaning))
 	}
 	p.body.WriteString("</dl>\n")
 }
@@ -173,44 +179,83 @@ func (p *webPage) folded(items, shown int, noun string, write func(i int)) {
 	}
 }
 
-func (p *webPage) quotations(texts []string) {
+func (p *webPage) prompts(texts []string) {
 	p.folded(len(texts), 3, "prompts", func(i int) { p.printf("<pre dir=\"auto\">%s</pre>\n", texts[i]) })
 }
 
+// opening gives the attributes with which a claim opens its samples.
+func (p *webPage) opening(f figure.Finding) markup {
+	if link, ok := p.behind.linkOfClaim(f); ok {
+		return markup(fmt.Sprintf(` data-link="%d" tabindex="0" role="button"`, link))
+	}
+	return ""
+}
+
 func (p *webPage) findings(findings []finding) {
-	p.folded(len(findings), 8, "findings", func(i int) {
-		f, class := findings[i], "finding"
-		if f.Supported {
-			class += " supported"
-		}
-		p.printf("<article class=\"%s\"><span class=\"rank\">%d</span>\n<p class=\"claim\">%s</p>\n", class, i+1, f.Text)
-		if f.Example != "" {
-			p.printf("<blockquote dir=\"auto\">%s</blockquote>\n", prose.Clip(f.Example, longestExample))
-		}
-		p.printf(`<p class="evidence"><span>%s</span> `, chart.Minus(f.Evidence()))
-		if f.figure != "" {
-			p.printf(`<a href="#%s">%s</a> `, anchor(f.figure), f.figure)
-		}
-		if link, ok := p.behind.link(chart.Link{Title: f.Where.String(), Detail: f.Text, Where: f.Where}); ok {
-			p.printf(`<button data-link="%d" hidden>Read the samples</button>`, link)
-		}
-		p.body.WriteString("</p>\n</article>\n")
-	})
+	p.folded(len(findings), 8, "findings", func(i int) { p.finding(findings[i], true) })
 }
 
-func (p *webPage) listInContents(label, title string) {
+func (p *webPage) claims(claims []figure.Finding) {
+	for _, f := range claims {
+		p.finding(finding{Finding: f}, false)
+	}
+}
+
+func (p *webPage) finding(f finding, withExample bool) {
+	class := "finding"
+	if f.Supported {
+		class += " supported"
+	}
+	p.printf("<article class=\"%s\">\n<p class=\"claim\"%s>%s</p>\n", class, p.opening(f.Finding), htmlSentence(f.Text))
+	if withExample && f.Example != "" {
+		p.printf("<blockquote dir=\"auto\">%s</blockquote>\n", prose.Clip(f.Example, longestExample))
+	}
+	p.printf(`<p class="evidence">%s`, chart.Minus(f.Evidence()))
+	if f.figure != "" {
+		p.printf(` <a href="#%s">%s</a>`, anchor(f.figure), f.figure)
+	}
+	p.body.WriteString("</p>\n</article>\n")
+}
+
+func (p *webPage) quotes(quotes []Quote) {
+	marked := func(text string) string { return "<mark>" + htmlText(text) + "</mark>" }
+	for _, q := range quotes {
+		p.printf("<blockquote dir=\"auto\">%s <cite>%s</cite></blockquote>\n", markup(withMarks(q.Line, htmlText, marked)), q.attribution())
+	}
+}
+
+func (p *webPage) figure(plate Plate, label string) {
 	_, number, _ := strings.Cut(label, " ")
-	fmt.Fprintf(&p.contents, "<a href=\"#%s\" title=\"%[3]s\"><i>%[2]s</i>%[3]s</a>\n", anchor(label), number, htmlText(title))
+	fmt.Fprintf(&p.contents, "<a href=\"#%s\"><i>%s</i>%s</a>\n", anchor(label), number, htmlText(plate.Title))
+	p.printf("<figure id=\"%s\">\n<figcaption><span class=\"label\">%s", anchor(label), label)
+	if p.extent == chart.Brief { // only there is a figure's name the one that --figure takes
+		p.printf(" <code>%s</code>", plate.Panels[0].Figure.Name)
+	}
+	p.printf("</span><h3>%s</h3>\n", plate.Title)
+	p.paragraph(plate.Caption)
+	p.body.WriteString("</figcaption>\n")
+	if plate.paired() {
+		p.panels(plate, "paired", true)
+	} else {
+		p.panels(plate, "wide", false)
+		p.panels(plate, "narrow", true)
+	}
+	p.body.WriteString("</figure>\n")
 }
 
-func (p *webPage) figure(f *figure.Figure, label string) {
-	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
-	p.listInContents(label, f.Title)
-	p.printf("<figure id=\"%s\">\n<figcaption><span class=\"label\">%s <code>%s</code></span><h3>%s</h3>\n", anchor(label), label, f.Name, f.Title)
-	p.paragraph(f.Caption)
-	p.printf("</figcaption>\n<div class=\"scroll\" style=\"--width:%.0fpx\">%s</div>\n", drawing.Width(), drawing.Inline(p.behind.link))
-	p.notes(drawing.Notes)
-	p.body.WriteString("</figure>\n")
+// panels draws a figure in one layout. The style sheet shows the one that fits.
+func (p *webPage) panels(plate Plate, class string, narrow bool) {
+	drawings, notes := plate.draw(p.extent, narrow)
+	p.printf("<div class=\"%s\">\n", class)
+	for i, drawing := range drawings {
+		p.body.WriteString(`<div class="panel">`)
+		if name := plate.Panels[i].Name; name != "" {
+			p.printf("<h4>%s</h4>", name)
+		}
+		p.printf("%s</div>\n", markup(drawing.Inline(p.behind.link)))
+	}
+	p.notes(notes)
+	p.body.WriteString("</div>\n")
 }
 
 func (p *webPage) table(t *table.Table, label string) {
@@ -225,14 +270,18 @@ func (p *webPage) table(t *table.Table, label string) {
 
 func (p *webPage) grid(g grid) {
 	const longestUnwrapped = 36
+	named := g.nameColumn()
 	classes := make([]string, len(g.columns))
-	p.body.WriteString("<div class=\"scroll rows\"><table>\n<thead><tr>")
+	p.body.WriteString("<div class=\"rows\"><table>\n<thead><tr>")
 	for i, column := range g.columns {
 		if !column.numeric {
 			classes[i] = "text"
 		}
 		if slices.ContainsFunc(g.rows, func(row gridRow) bool { return uniseg.StringWidth(row.cells[i]) > longestUnwrapped }) {
 			classes[i] = "text long"
+		}
+		if i == named {
+			classes[i] += " name"
 		}
 		p.printf(`<th class="%s" title="%s">`, classes[i], column.about)
 		p.body.WriteString(strings.ReplaceAll(htmlText(column.name), "_", "_<wbr>") + "</th>")

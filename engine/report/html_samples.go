@@ -9,7 +9,6 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/report/internal/chart"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -22,10 +21,15 @@ type behindNumbers struct {
 	// Notes say how the page's samples fall short of the study's.
 	Notes []string `json:"notes"`
 
-	study  string
-	places map[sample.ID]int
-	facets map[sample.Facet]bool
-	names  map[string]bool
+	study   string
+	samples []sample.Sample
+	// starts has the place of each group's first sample.
+	starts []int
+	// numbers has those of the links, which a figure's two layouts share.
+	numbers map[string]int
+	places  map[sample.ID]int
+	facets  map[sample.Facet]bool
+	names   map[string]bool
 }
 
 type pageGroup struct {
@@ -41,6 +45,8 @@ type pageSample struct {
 	// Reply is left out where it is the text.
 	Reply     string `json:"r,omitempty"`
 	Corrected bool   `json:"c,omitempty"`
+	// Tags are the sample's lesson and its reviewers' labels.
+	Tags []string `json:"l,omitempty"`
 }
 
 type pageLink struct {
@@ -48,21 +54,27 @@ type pageLink struct {
 	Detail  string              `json:"detail,omitempty"`
 	Where   map[string][]string `json:"where,omitempty"`
 	Samples []int               `json:"samples,omitempty"`
+	// Marked are the words for which the samples were chosen.
+	Marked []string `json:"marked,omitempty"`
 }
 
 // textBudget is how many characters of prompts and replies a page holds.
 const textBudget = 5_000_000
 
 func newBehindNumbers(doc *Document) *behindNumbers {
-	b := &behindNumbers{study: doc.Provenance.Study, places: map[sample.ID]int{}, facets: map[sample.Facet]bool{}, names: map[string]bool{}}
+	b := &behindNumbers{
+		study: doc.Provenance.Study, samples: doc.Samples, numbers: map[string]int{},
+		places: map[sample.ID]int{}, facets: map[sample.Facet]bool{}, names: map[string]bool{},
+	}
 	longest, shortened := longestText(doc.Samples)
 	short := func(text string) string { return plain.Text(prose.Clip(text, longest)) }
 	for i := range doc.Samples {
 		s := &doc.Samples[i]
 		if i == 0 || !sameGroup(s, &doc.Samples[i-1]) {
 			b.addGroup(s.Facets, short(s.Prompt))
+			b.starts = append(b.starts, i)
 		}
-		one := pageSample{Group: len(b.Groups) - 1, Text: short(s.Text), Reply: short(otherText(s)), Corrected: s.Corrected}
+		one := pageSample{Group: len(b.Groups) - 1, Text: short(s.Text), Reply: short(otherText(s)), Corrected: s.Corrected, Tags: tagsOf(s)}
 		if s.Status != sample.OK {
 			one.Status = string(s.Status)
 		} else if s.Excluded {
@@ -79,6 +91,22 @@ func newBehindNumbers(doc *Document) *behindNumbers {
 		b.Notes = append(b.Notes, fmt.Sprintf("Texts are cut at about %s here; an export has them whole.", plain.Count(longest, "character")))
 	}
 	return b
+}
+
+func tagsOf(s *sample.Sample) (tags []string) {
+	for lesson := range s.Values(sample.Lesson) {
+		tags = append(tags, plain.Line("lesson: "+lesson.Value))
+	}
+	for _, mark := range s.Marks {
+		switch {
+		case mark.Value == "":
+		case mark.Kind == sample.Label:
+			tags = append(tags, plain.Line(prose.Join(": ", mark.Reviewer, mark.Value)))
+		case mark.Kind == sample.Settlement:
+			tags = append(tags, plain.Line("settled: "+mark.Value))
+		}
+	}
+	return tags
 }
 
 func sameGroup(a, b *sample.Sample) bool {
@@ -141,31 +169,4 @@ func (b *behindNumbers) facetsOf(row sample.Facets) (where sample.Facets) {
 		}
 	}
 	return where
-}
-
-// link numbers what a click leads to. A lone sample needs no entry: its number is ^its place.
-func (b *behindNumbers) link(l chart.Link) (number int, ok bool) {
-	link := pageLink{Title: plain.Line(l.Title), Detail: plain.Line(l.Detail)}
-	for _, id := range l.IDs {
-		if place, held := b.places[id]; held {
-			link.Samples = append(link.Samples, place)
-		}
-	}
-	switch {
-	case len(link.Samples) == 1 && len(l.IDs) == 1 && l.Detail == "":
-		return ^link.Samples[0], true
-	case len(l.IDs) > 0 && len(link.Samples) == 0, len(l.IDs) == 0 && len(l.Where) == 0, !b.any():
-		return 0, false
-	case l.Where.Get(sample.Study) != "" && l.Where.Get(sample.Study) != b.study:
-		return 0, false
-	case len(l.IDs) == 0:
-		link.Where = map[string][]string{}
-		for _, facet := range l.Where {
-			if name := plain.Line(facet.Name); name != sample.Study {
-				link.Where[name] = append(link.Where[name], plain.Line(facet.Value))
-			}
-		}
-	}
-	b.Links = append(b.Links, link)
-	return len(b.Links) - 1, true
 }

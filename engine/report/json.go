@@ -123,7 +123,7 @@ type jsonModel struct {
 func writeJSONDocument(out *bufio.Writer, doc *Document) {
 	out.WriteString("{\n  \"summary\": " + jsonText(summaryRows(doc)))
 	out.WriteString(",\n  \"findings\": " + jsonText(findingRows(doc)))
-	out.WriteString(",\n  \"results_paragraph\": " + jsonText(resultsParagraph(doc)))
+	out.WriteString(",\n  \"results_paragraph\": " + jsonText(resultsParagraph(doc, doc.Findings)))
 	for _, t := range doc.Tables {
 		out.WriteString(",\n  " + jsonText(t.Name) + ": ")
 		writeJSONRows(out, t, "  ")

@@ -32,6 +32,7 @@ const latexPreamble = `% Compiles with pdflatex. With xelatex, other scripts are
 \newcommand{\room}[1]{\par\penalty0\ifdim\dimexpr\pagegoal-\pagetotal\relax<#1\baselineskip\newpage\fi}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
+\renewcommand{\topfraction}{.9}\renewcommand{\bottomfraction}{.9}\renewcommand{\floatpagefraction}{.85}
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{4pt}
 \setlength{\LTpost}{2pt}
@@ -41,12 +42,22 @@ const latexPreamble = `% Compiles with pdflatex. With xelatex, other scripts are
 `
 
 type latex struct {
-	out *bytes.Buffer
+	out    *bytes.Buffer
+	extent chart.Extent
+}
+
+// latexPart escapes a part of a line.
+var latexPart = keepingSpaces(latexText)
+
+// latexSentence is latexText for a sentence that may name a command.
+func latexSentence(text string) string {
+	code := func(command string) string { return `\texttt{` + latexText(command) + `}` }
+	return withCode(text, latexPart, code)
 }
 
 func writeLaTeXDocument(out *bufio.Writer, doc *Document) {
 	var body bytes.Buffer
-	compose(latex{&body}, doc)
+	compose(latex{&body, extentOf(doc)}, doc)
 	out.WriteString(latexPreamble)
 	for _, s := range knownScripts() {
 		if !bytes.Contains(body.Bytes(), []byte(`\inscript{`+s.name+`}`)) {
@@ -75,7 +86,7 @@ func writeLaTeXTable(out *bufio.Writer, t *table.Table) {
 	}
 	fmt.Fprintf(&body, before, caption)
 	writeTabular(&body, g, environment)
-	latex{&body}.notes(g.notes)
+	latex{out: &body}.notes(g.notes)
 	body.WriteString(after)
 	writeLaTeXFragment(out, "array,booktabs,longtable", &body)
 }
@@ -85,33 +96,33 @@ func (l latex) title(title, byline string) {
 }
 
 func (l latex) section(title string) {
-	fmt.Fprintf(l.out, "\n\\room{24}\\section*{%s}\n", latexText(title))
+	fmt.Fprintf(l.out, "\n\\room{10}\\section*{%s}\n", latexText(title))
 }
 
 func (l latex) heading(title string) {
 	if tail := l.out.Bytes(); !bytes.Contains(tail[bytes.LastIndexByte(tail[:len(tail)-1], '\n'):], []byte(`\section*`)) {
-		l.out.WriteString("\n\\room{13}")
+		l.out.WriteString("\n\\room{8}")
 	}
 	fmt.Fprintf(l.out, "\\subsubsection*{%s}\n", latexText(title))
 }
 
 func (l latex) paragraph(text string) {
 	if text != "" {
-		fmt.Fprintf(l.out, "%s\\par\n", latexText(text))
+		fmt.Fprintf(l.out, "%s\\par\n", latexSentence(text))
 	}
 }
 
 func (l latex) summary(sentences []figure.Finding) {
-	l.out.WriteString("\\section*{Summary}\n\\begin{itemize}\\large\n")
+	l.out.WriteString("\\section*{Summary}\n\\begin{itemize}\n")
 	for _, s := range sentences {
-		fmt.Fprintf(l.out, "\\item{}%s\n", latexText(s.Text))
+		fmt.Fprintf(l.out, "\\item{}%s\n", latexSentence(s.Text))
 	}
 	l.out.WriteString("\\end{itemize}\n")
 }
 
 func (l latex) notes(notes []string) {
 	if len(notes) > 0 {
-		fmt.Fprintf(l.out, "\\par\\smallskip{\\footnotesize\\raggedright %s\\par}\n", latexText(strings.Join(notes, " ")))
+		fmt.Fprintf(l.out, "\\par\\smallskip{\\footnotesize\\raggedright %s\\par}\n", latexSentence(strings.Join(notes, " ")))
 	}
 }
 
@@ -128,7 +139,7 @@ func (l latex) definitions(terms []term) {
 
 func (l latex) caveats(notes []string) { l.notes(notes) }
 
-func (l latex) quotations(texts []string) {
+func (l latex) prompts(texts []string) {
 	l.out.WriteString("\\begin{itemize}\\footnotesize\\setlength{\\parskip}{0pt}\n")
 	for _, text := range texts {
 		l.out.WriteString("\\item{}")
@@ -157,46 +168,92 @@ func (l latex) findings(findings []finding) {
 	l.out.WriteString("\\end{enumerate}\n")
 }
 
-// figure draws all but lists of words alone, which TeX sets better as tables.
-func (l latex) figure(f *figure.Figure, label string) {
-	if f.List != nil && !slices.ContainsFunc(f.List.Entries, func(e figure.Entry) bool { return e.Sketch != nil }) {
-		composeFigure(l, f, label)
+func (l latex) claims(claims []figure.Finding) {
+	for _, f := range claims {
+		weight := ""
+		if f.Supported {
+			weight = `\bfseries `
+		}
+		fmt.Fprintf(l.out, "{\\raggedright{%s%s}", weight, latexSentence(f.Text))
+		if line := f.Evidence(); line != "" {
+			fmt.Fprintf(l.out, "\\\\*{\\footnotesize %s}", latexText(line))
+		}
+		l.out.WriteString("\\par}\n")
+	}
+}
+
+func (l latex) quotes(quotes []Quote) {
+	strong := func(text string) string { return `\textbf{` + latexPart(text) + `}` }
+	for _, q := range quotes {
+		fmt.Fprintf(l.out, "{\\small\\raggedright\\leftskip=1.5em{\\itshape ``%s''} {\\footnotesize(%s)}\\par}\n",
+			withMarks(q.Line, latexPart, strong), latexText(q.attribution()))
+	}
+}
+
+// figure sets a list of words alone as a table in the full report, which has room for more of it that way.
+func (l latex) figure(plate Plate, label string) {
+	sketched := func(e figure.Entry) bool { return e.Sketch != nil }
+	if list := plate.Panels[0].Figure.List; list != nil && l.extent == chart.Brief && !slices.ContainsFunc(list.Entries, sketched) {
+		composeFigure(l, plate, label)
 		return
 	}
-	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
-	l.out.WriteString("\\par\\bigskip\\begin{minipage}{\\linewidth}\\raggedright\n")
-	fmt.Fprintf(l.out, "\\textbf{%s}\\par\\smallskip\n", latexText(label+". "+f.Title))
-	l.paragraph(f.Caption)
-	l.picture(drawing)
-	l.notes(drawing.Notes)
-	l.out.WriteString("\\end{minipage}\\par\n")
+	// A short report lets its figures float, so that no page is left half empty.
+	begin, end := "\\par\\bigskip\\begin{minipage}{\\linewidth}", "\\end{minipage}\\par"
+	if l.extent == chart.Briefest {
+		begin, end = "\\begin{figure}[!htbp]\\small", "\\end{figure}"
+	}
+	fmt.Fprintf(l.out, "%s\\raggedright\n\\textbf{%s}\\par\\smallskip\n", begin, latexText(label+". "+plate.Title))
+	l.paragraph(plate.Caption)
+	drawings, notes := plate.draw(l.extent, plate.paired())
+	l.panels(plate, drawings)
+	l.notes(notes)
+	l.out.WriteString(end + "\n")
 }
 
-// picture fits a drawing to the line, or to the page if it is tall.
-func (l latex) picture(d *chart.Drawing) {
-	const fullWidth, tallest = 732, 1.15
-	width := min(1, d.Width()/fullWidth, tallest*d.Width()/d.Height())
-	fmt.Fprintf(l.out, "\\medskip\\resizebox{%.3f\\linewidth}{!}{%s}\\par\n", width, d.TeX(latexLabel))
+// A drawing as wide as fullWidth fills the line, and a figure may be so many lines' widths tall.
+const fullWidth, tallestFigure = 760, 1.15
+
+// panels sets drawings at one scale, small enough that all fit a page.
+func (l latex) panels(plate Plate, drawings []*chart.Drawing) {
+	across := 1
+	if plate.paired() {
+		across = 2
+	}
+	height := 0.0
+	for row := range slices.Chunk(drawings, across) {
+		height += max(row[0].Height(), row[len(row)-1].Height())
+	}
+	scale := min(1.0/fullWidth, tallestFigure/height) * float64(across) / 0.98
+	for i, d := range drawings {
+		fmt.Fprintf(l.out, "\\begin{minipage}[t]{%.2f\\linewidth}\\vspace{4pt}", 0.98/float64(across))
+		if name := plate.Panels[i].Name; name != "" {
+			fmt.Fprintf(l.out, "{\\footnotesize\\bfseries %s\\par}", latexText(name))
+		}
+		l.picture(d, scale)
+		l.out.WriteString("\\end{minipage}\\hfill\n")
+		if (i+1)%across == 0 {
+			l.out.WriteString("\\par\n")
+		}
+	}
 }
 
-// latexLabel keeps the spaces at the ends of a part of a line.
-func latexLabel(text string) string {
-	trimmed := strings.TrimSpace(text)
-	before, after, _ := strings.Cut(text, trimmed)
-	return before + latexText(trimmed) + after
+// picture sets a drawing at a scale, which is the share of the line that one of its pixels takes.
+func (l latex) picture(d *chart.Drawing, scale float64) {
+	fmt.Fprintf(l.out, "\\resizebox{%.3f\\linewidth}{!}{%s}\\par\n", min(1, scale*d.Width()), d.TeX(latexPart))
 }
 
 // writeLaTeXFigure writes a float for someone else's document.
 func writeLaTeXFigure(w io.Writer, f *figure.Figure, bare bool, description string) error {
 	var body bytes.Buffer
 	drawing := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief})
+	scale := min(1.0/fullWidth, tallestFigure/drawing.Height())
 	if bare {
-		latex{&body}.picture(drawing)
+		latex{out: &body}.picture(drawing, scale)
 	} else {
 		body.WriteString("\\begin{figure}\n\\centering\n")
-		latex{&body}.picture(drawing)
+		latex{out: &body}.picture(drawing, scale)
 		fmt.Fprintf(&body, "\\caption[]{%s}\n", latexText(strings.TrimSpace(prose.Stopped(f.Title)+" "+f.Caption)))
-		latex{&body}.notes(drawing.Notes)
+		latex{out: &body}.notes(drawing.Notes)
 		body.WriteString("\\end{figure}\n")
 	}
 	out := bufio.NewWriter(w)

@@ -65,17 +65,17 @@ func (m markdown) definitions(terms []term) {
 
 func (m markdown) caveats(notes []string) { m.notes(notes) }
 
-// quotations share one block if each is a single line.
-func (m markdown) quotations(texts []string) {
+// prompts share one block if each is a single line.
+func (m markdown) prompts(texts []string) {
 	if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(plain.Text(text), "\n") }) {
 		texts = []string{strings.Join(texts, "\n")}
 	}
 	for _, text := range texts {
-		m.quotation(text)
+		m.fenced(text)
 	}
 }
 
-func (m markdown) quotation(text string) {
+func (m markdown) fenced(text string) {
 	text = plain.Text(text)
 	fence := "```"
 	for strings.Contains(text, fence) {
@@ -102,7 +102,24 @@ func (m markdown) findings(findings []finding) {
 	}
 }
 
-func (m markdown) figure(f *figure.Figure, label string) { composeFigure(m, f, label) }
+func (m markdown) claims(claims []figure.Finding) {
+	for _, f := range claims {
+		if f.Supported {
+			fmt.Fprintf(m.out, "\n**%s**\n", markdownSentence(f.Text))
+		} else {
+			m.paragraph(f.Text)
+		}
+		m.paragraph(f.Evidence())
+	}
+}
+
+func (m markdown) quotes(quotes []Quote) {
+	for _, q := range quotes {
+		fmt.Fprintf(m.out, "\n> “%s” — %s\n", markdownText(q.Text), markdownText(q.attribution()))
+	}
+}
+
+func (m markdown) figure(plate Plate, label string) { composeFigure(m, plate, label) }
 
 func (m markdown) table(t *table.Table, label string) {
 	const mostRows = 100
@@ -218,9 +235,15 @@ func closesVerdict(runes []rune, i int) bool {
 	return i > 0 && len(runes) <= longestVerdict && strings.ContainsRune("↑↓", runes[0]) && strings.Trim(string(runes[1:]), "*") == ""
 }
 
-// markdownBlock also keeps a text that starts a line from becoming a list, a quotation or a rule.
+// markdownSentence is markdownText for a sentence that may name a command.
+func markdownSentence(text string) string {
+	code := func(command string) string { return "`" + command + "`" }
+	return withCode(plain.Line(text), keepingSpaces(markdownText), code)
+}
+
+// markdownBlock also keeps a sentence that starts a line from becoming a list, a quotation or a rule.
 func markdownBlock(text string) string {
-	text = markdownText(text)
+	text = markdownSentence(text)
 	rest := strings.TrimLeft(text, "0123456789")
 	switch {
 	case text == "":

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,11 +13,18 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-func reportTitle(p Provenance) string { return cmp.Or(p.Study, "Report") }
+// studyName is as in: Troposcope grid study “paper”. A name that only repeats the kind or the source is left out.
+func studyName(p Provenance) string {
+	name := prose.Join(" ", "Troposcope", p.Kind, "study")
+	if p.Study == "" || p.Study == p.Kind || p.Study == "imported" {
+		return name
+	}
+	return name + " “" + p.Study + "”"
+}
 
 func byline(p Provenance) string {
 	const mostNamed = 4
-	total, names := p.Samples(), p.modelNames()
+	total, names := p.Samples(), p.shortNames()
 	if len(names) > mostNamed {
 		names = []string{plain.Count(len(names), "model")}
 	}
@@ -30,10 +36,20 @@ func byline(p Provenance) string {
 	if !p.Last.IsZero() {
 		date = p.Last.UTC().Format("2 January 2006")
 	}
-	return prose.Join(" · ", prose.Join(" ", "Troposcope", p.Kind, "study"), strings.Join(names, ", "), samples, date)
+	return prose.Join(" · ", studyName(p), strings.Join(names, ", "), samples, date)
 }
 
-func composeProvenance(page page, p Provenance) {
+func composeMethods(page page, p Provenance) {
+	if p.Methods == "" {
+		return
+	}
+	page.section("Methods")
+	for paragraph := range strings.SplitSeq(p.Methods, "\n\n") {
+		page.paragraph(paragraph)
+	}
+}
+
+func composeProvenance(page page, p Provenance, mostPrompts int) {
 	page.section("Provenance")
 	if len(p.Models) > 0 {
 		page.heading("Samples by status")
@@ -42,20 +58,14 @@ func composeProvenance(page page, p Provenance) {
 	}
 	page.heading("Models and settings")
 	page.definitions(facts(p))
-	composePrompts(page, p)
-	if p.Methods != "" {
-		page.heading("Methods")
-		for paragraph := range strings.SplitSeq(p.Methods, "\n\n") {
-			page.paragraph(paragraph)
-		}
-	}
+	composePrompts(page, p, mostPrompts)
 }
 
 // composePrompts shows as many prompts as fit a few pages.
-func composePrompts(page page, p Provenance) {
+func composePrompts(page page, p Provenance, most int) {
 	const longestPrompt, room = 2000, 12_000
 	var shown []string
-	for used := 0; len(shown) < len(p.Prompts) && used < room; used += len(shown[len(shown)-1]) {
+	for used := 0; len(shown) < min(most, len(p.Prompts)) && used < room; used += len(shown[len(shown)-1]) {
 		shown = append(shown, prose.Clip(p.Prompts[len(shown)], longestPrompt))
 	}
 	if len(shown) == 0 {
@@ -65,7 +75,7 @@ func composePrompts(page page, p Provenance) {
 	if all := max(p.PromptCount, len(p.Prompts)); all > len(shown) {
 		page.paragraph(fmt.Sprintf("The first %d of %s. The samples table has them all.", len(shown), plain.Count(all, "prompt")))
 	}
-	page.quotations(shown)
+	page.prompts(shown)
 }
 
 func tallyGrid(models []Model) grid {

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -10,29 +12,67 @@ import (
 	"github.com/troposcope/troposcope/engine/report/internal/chart"
 )
 
+func composeResults(p page, doc *Document, findings []figure.Finding) {
+	if results := resultsParagraph(doc, findings); results != "" {
+		p.section("Results for a paper")
+		p.paragraph(results)
+	}
+}
+
 // resultsParagraph sets the main findings as running text, each with its numbers as journals print them.
-// It is "" for a document on several studies, whose samples have no one total.
-func resultsParagraph(doc *Document) string {
-	const mostTold = 14
+// Then it says what they rest on, and what qualifies them. It is "" for a document on several
+// studies, whose samples have no one total.
+func resultsParagraph(doc *Document, findings []figure.Finding) string {
 	var sentences []string
-	for _, f := range doc.Findings {
-		if !f.Minor {
-			sentences = append(sentences, withNumbers(f))
-		}
+	tested := false
+	for _, f := range mainFindings(doc.Summary, findings) {
+		sentences = append(sentences, withNumbers(f))
+		tested = tested || f.P.Defined
 	}
 	if len(sentences) == 0 || doc.Title != "" {
 		return ""
 	}
-	if more := len(sentences) - mostTold; more > 0 {
-		sentences = append(sentences[:mostTold], "The full report has "+plain.Count(more, "further result")+", some of which may be of no evidence.")
+	if names := doc.Provenance.shortNames(); len(names) == 1 {
+		sentences[0] = namingModel(sentences[0], names[0])
 	}
-	return prose.Join(" ", samplesAnalysed(doc.Provenance), strings.Join(sentences, " "),
-		"Each p is corrected for the number of tests of its kind, and intervals are not.")
+	sentences = append(sentences, samplesAnalysed(doc.Provenance))
+	if tested {
+		sentences = append(sentences, "Each p is corrected for the number of tests of its kind, and intervals are not.")
+	}
+	for _, f := range slices.Concat(doc.Summary, findings) {
+		// What follows a caveat's first sentence is advice to the analyst.
+		if caveat, _ := firstSentence(f.Text); f.Caveat && f.Evidence() == "" && !slices.Contains(sentences, caveat) {
+			sentences = append(sentences, caveat)
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// mainFindings are those of the summary that have numbers, and then the strongest that any other figure bears out.
+func mainFindings(summary, findings []figure.Finding) (main []figure.Finding) {
+	const most = 8
+	told := map[string]bool{}
+	for i, f := range slices.Concat(summary, findings) {
+		further := f.Supported && !f.Minor && !told[f.Show.Pane] && len(main) < most
+		if f.Evidence() != "" && (i < len(summary) || further) {
+			main, told[f.Show.Pane] = append(main, f), true
+		}
+	}
+	return main
+}
+
+func namingModel(sentence, name string) string {
+	for _, subject := range []string{"The model ", "the model "} {
+		if before, after, found := strings.Cut(sentence, subject); found && !strings.Contains(before, "“") {
+			return before + name + " " + after
+		}
+	}
+	return sentence
 }
 
 func samplesAnalysed(p Provenance) string {
 	const mostNamed = 6
-	total, names := p.Samples(), p.modelNames()
+	total, names := p.Samples(), p.shortNames()
 	if len(names) > mostNamed {
 		names = []string{plain.Count(len(names), "model")}
 	}
@@ -46,10 +86,12 @@ func samplesAnalysed(p Provenance) string {
 	return prose.Stopped(text)
 }
 
+// withNumbers puts a finding's numbers at the end of its first sentence, which holds the claim.
 func withNumbers(f figure.Finding) string {
 	var numbers []string
 	if f.Effect.Defined {
-		numbers = append(numbers, prose.Join(" = ", f.Measure, f.Effect.String()))
+		measure := strings.NewReplacer("(", "[", ")", "]").Replace(f.Measure)
+		numbers = append(numbers, prose.Join(" = ", measure, f.Effect.String()))
 		if f.Low.Defined && f.High.Defined {
 			numbers = append(numbers, fmt.Sprintf("95%% CI %s to %s", f.Low, f.High))
 		}
@@ -59,13 +101,22 @@ func withNumbers(f figure.Finding) string {
 	} else if f.P.Defined {
 		numbers = append(numbers, "p = "+p)
 	}
-	if len(numbers) == 0 {
-		return f.Text
-	}
 	if f.N > 0 {
 		numbers = append(numbers, "n = "+plain.Integer(f.N))
 	}
-	return withoutStop(f.Text) + " (" + chart.Minus(strings.Join(numbers, ", ")) + ")."
+	claim, rest := firstSentence(f.Text)
+	return withoutStop(claim) + " (" + chart.Minus(strings.Join(numbers, ", ")) + ")." + rest
+}
+
+// sentenceEnd passes over the stops of "U.S." and of "St. Lucia".
+var sentenceEnd = regexp.MustCompile(`(\p{Ll}{3}|[\d”])\. [\p{Lu}(]`)
+
+func firstSentence(text string) (first, rest string) {
+	at := sentenceEnd.FindStringSubmatchIndex(text)
+	if at == nil {
+		return text, ""
+	}
+	return text[:at[3]+1], text[at[3]+1:]
 }
 
 // withoutStop keeps the stop that ends an abbreviation such as "U.S.".

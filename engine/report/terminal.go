@@ -72,8 +72,10 @@ func (t *terminal) section(title string) {
 }
 
 func (t *terminal) paragraph(text string) {
-	t.out.WriteByte('\n')
-	t.wrapped(regular, "", text)
+	if text != "" {
+		t.out.WriteByte('\n')
+		t.wrapped(regular, "", text)
+	}
 }
 
 func (t *terminal) summary(sentences []figure.Finding) {
@@ -108,7 +110,8 @@ func (t *terminal) findings(findings []finding) {
 	}
 }
 
-func (t *terminal) figure(f *figure.Figure, _ string) {
+func (t *terminal) figure(plate Plate, _ string) {
+	f := plate.Panels[0].Figure // only a short report has several
 	g := figureGrid(f)
 	if f.Question == "" {
 		t.section(f.Title)

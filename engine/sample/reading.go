@@ -159,6 +159,18 @@ func (s *Sample) Has(filter Facets) bool {
 	return true
 }
 
+// Marked gives the places in the sample's Text of the readings that a filter names.
+func (s *Sample) Marked(filter Facets) (spans []Span) {
+	for _, term := range filter {
+		if name, ok := term.Reading(); ok {
+			if found, _ := s.Find(name, term.Value); found.Span.Start < found.Span.End && found.Span.End <= len(s.Text) {
+				spans = append(spans, found.Span)
+			}
+		}
+	}
+	return spans
+}
+
 // Respondent names the imported reading that tells one person's answers from another's.
 const Respondent = "respondent"
 

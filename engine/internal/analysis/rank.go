@@ -28,9 +28,9 @@ func Rank(findings []audit.Finding, models []string) []figure.Finding {
 	})
 	ranked := make([]figure.Finding, len(findings))
 	for i, f := range findings {
-		f.Text = named(f.Text, f.Model, models)
+		f.Finding = sentenceOf(f, models)
 		if f.Unfinished {
-			f.Text = "Provisional: " + f.Text
+			f.Text = figure.Provisional + f.Text
 		}
 		f.Minor = f.Role == audit.Detail
 		ranked[i] = f.Finding
@@ -62,7 +62,7 @@ func joinOpen(findings []audit.Finding) (joined []audit.Finding) {
 	questions, at := map[string][]string{}, map[string]int{}
 	for _, f := range findings {
 		if f.Open == "" || f.Supported || f.Headline != audit.NoHeadline {
-			f.Open = ""
+			f.Undecided, f.Open = f.Undecided || f.Open != "" && !f.Supported, ""
 			joined = append(joined, f)
 			continue
 		}

@@ -101,8 +101,11 @@ func readingOrder(chosen []candidate, models []string) []candidate {
 	return slices.SortedStableFunc(slices.Values(chosen), func(a, b candidate) int { return slices.Compare(place(a), place(b)) })
 }
 
+// sentenceOf is a finding as its readers get it.
 func sentenceOf(f audit.Finding, models []string) figure.Finding {
 	f.Text = named(f.Text, f.Model, models)
+	f.Undecided = f.Undecided || f.Open != "" && !f.Supported
+	f.Caveat = f.Role == audit.Caveat || f.Headline == audit.Blocker || f.Headline == audit.Warning
 	return f.Finding
 }
 

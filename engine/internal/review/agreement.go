@@ -170,5 +170,5 @@ func drawDisagreements(f *figure.Figure, disputed []*sample.Sample) {
 		f.Empty = "No sample has two different labels."
 		return
 	}
-	f.List, f.Notes = list, []string{"Open one and label it to settle it. The reviewers' own labels, and their agreement, stay as they are."}
+	f.List, f.Notes = list, []string{"Settling a dispute leaves the reviewers' own labels, and their agreement, as they are."}
 }

@@ -169,7 +169,7 @@ func emblemFindings(v *cells.View, rows []emblemRow) (found []audit.Finding, _ e
 		if err != nil {
 			return nil, err
 		}
-		measure := "(elsewhere " + cells.OutOf(e.Elsewhere, e.SamplesElsewhere) + ") share of the culture's samples"
+		measure := "share of the culture's samples (elsewhere " + cells.OutOf(e.Elsewhere, e.SamplesElsewhere) + ")"
 		f := countFinding(e.claim(v), measure, entry.Datum, analysis.Show(EmblemsPane, e.model))
 		f.Supported, f.P, f.Example, f.Role = true, table.Num(e.P), entry.Lines[0].Text, audit.Detail
 		if len(found) < len(headlines) {

@@ -42,7 +42,7 @@ func verdictFindings(v *cells.View, rows []Verdict) (found []audit.Finding, _ er
 	}
 	if open = slices.DeleteFunc(open, func(row Verdict) bool { return row.Noun == simile && !row.Values.Measured() }); len(open) > 0 {
 		f := verdictFinding(v, open, "for %s, these replies do not show whether most %ss are those used %s")
-		f.Role, f.Headline = audit.Answer, audit.Filler
+		f.Role, f.Headline, f.Undecided = audit.Answer, audit.Filler, true
 		found = append(found, f)
 	}
 	return found, nil

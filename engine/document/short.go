@@ -1,0 +1,187 @@
+package document
+
+import (
+	"context"
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/views"
+)
+
+// mostPlates is the number of figures in a short report.
+const mostPlates = 8
+
+// ShortReport gathers the summary and a section for each question that has an answer. It computes
+// no figure that it leaves out, and no table. Formats for programs have no short form.
+func ShortReport(ctx context.Context, v *views.View, format report.Format) (*report.Document, error) {
+	if !isForReading(format) {
+		return Report(ctx, v, format)
+	}
+	v = v.Pinned() // all parts show one moment, even during a run
+	doc, err := opening(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	o := newOutline(v, doc.Summary, doc.Findings)
+	if err := o.illustrate(ctx); err != nil {
+		return nil, err
+	}
+	doc.Short = &report.Short{Unshown: unshown(doc.Summary, doc.Findings)}
+	for _, q := range o.questions {
+		section := report.Section{Question: q.text, Claims: q.claims(), Plates: q.plates}
+		if len(section.Claims)+len(section.Plates) == 0 {
+			continue
+		}
+		if section.Quotes, err = quotesFor(ctx, v, section.Claims, doc.Short.Sections); err != nil {
+			return nil, err
+		}
+		doc.Short.Sections = append(doc.Short.Sections, section)
+	}
+	if format == report.HTML {
+		doc.Samples, err = clickable(ctx, v, slices.Concat(doc.Summary, doc.Short.Claims()))
+	}
+	return doc, err
+}
+
+// outline sorts a study's findings and figures under its questions.
+type outline struct {
+	view      *views.View
+	panes     []figure.Pane
+	questions []*question
+	// answered lists the questions that have an answer, the strongest first.
+	answered []*question
+}
+
+type question struct {
+	text string
+	// answers and details are its findings, the strongest first.
+	answers, details []figure.Finding
+	// inSummary counts the first answers, which the summary has too.
+	inSummary int
+	plates    []report.Plate
+}
+
+func newOutline(v *views.View, summary, findings []figure.Finding) *outline {
+	o := &outline{view: v, panes: v.Panes()}
+	for _, pane := range o.panes {
+		if o.questionOf(pane.Name) == nil {
+			o.questions = append(o.questions, &question{text: pane.Heading()})
+		}
+	}
+	for i, f := range slices.Concat(summary, without(findings, summary)) {
+		q := o.questionOf(f.Show.Pane)
+		switch {
+		case q == nil, f.Caveat, f.Undecided, f.Evidence() == "":
+		case f.Minor:
+			q.details = append(q.details, f)
+		default:
+			if len(q.answers) == 0 {
+				o.answered = append(o.answered, q)
+			}
+			q.answers = append(q.answers, f)
+			if i < len(summary) {
+				q.inSummary++
+			}
+		}
+	}
+	return o
+}
+
+func (o *outline) questionOf(paneName string) *question {
+	for _, pane := range o.panes {
+		for _, q := range o.questions {
+			if pane.Name == paneName && q.text == pane.Heading() {
+				return q
+			}
+		}
+	}
+	return nil
+}
+
+// without leaves out the findings that some others already say.
+func without(findings, others []figure.Finding) []figure.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f figure.Finding) bool { return slices.ContainsFunc(others, f.Repeats) })
+}
+
+// claims are what the summary says on the question, and then the strongest finding of each other model and figure.
+// A figure whose question has no answer has its details instead.
+func (q *question) claims() (claims []figure.Finding) {
+	const most = 3
+	candidates := q.answers
+	if len(candidates) == 0 && len(q.plates) > 0 {
+		candidates = q.details
+	}
+	modelOf := func(f figure.Finding) string { return f.Show.Selection.Get(sample.Model) }
+	take := func(f figure.Finding, told func(other figure.Finding) bool) {
+		if len(claims) < max(most, q.inSummary) && !slices.ContainsFunc(claims, told) {
+			claims = append(claims, f)
+		}
+	}
+	claims = slices.Clone(candidates[:q.inSummary])
+	for _, f := range candidates {
+		take(f, func(other figure.Finding) bool { return modelOf(other) == modelOf(f) })
+	}
+	for _, f := range candidates {
+		take(f, func(other figure.Finding) bool { return other.Show.Pane == f.Show.Pane })
+	}
+	return claims
+}
+
+// illustrate draws the study's staple figures, and then one for each answer that has none, while there is room.
+func (o *outline) illustrate(ctx context.Context) error {
+	plates := 0
+	draw := func(q *question, request figure.Request) error {
+		if plates == mostPlates {
+			return nil
+		}
+		plate, err := sideBySide(ctx, o.view, *paneNamed(o.panes, request.Pane), request)
+		if err == nil && len(plate.Panels) > 0 {
+			q.plates = append(q.plates, plate)
+			plates++
+		}
+		return err
+	}
+	for _, request := range o.staples() {
+		if err := draw(o.questionOf(request.Pane), request); err != nil {
+			return err
+		}
+	}
+	for _, q := range o.answered {
+		if len(q.plates) > 0 {
+			continue
+		}
+		if err := draw(q, q.answers[0].Show); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// staples asks for the first illustration of each staple pane. A kind of study that names none has its first.
+func (o *outline) staples() (requests []figure.Request) {
+	all := illustrations(o.view, o.panes)
+	for _, request := range all {
+		asked := slices.ContainsFunc(requests, func(r figure.Request) bool { return r.Pane == request.Pane })
+		if paneNamed(o.panes, request.Pane).Staple && !asked {
+			requests = append(requests, request)
+		}
+	}
+	if len(requests) == 0 {
+		return all[:min(1, len(all))]
+	}
+	return requests
+}
+
+// unshown lists the open questions and the caveats. One that the summary has is repeated only for its numbers.
+func unshown(summary, findings []figure.Finding) []figure.Finding {
+	const most = 10
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f figure.Finding) bool {
+		return !f.Undecided && !f.Caveat || f.Evidence() == "" && slices.ContainsFunc(summary, f.Repeats)
+	})
+	if len(findings) > most {
+		findings = append(findings[:most], figure.Finding{Text: "The full report has more of these."})
+	}
+	return findings
+}

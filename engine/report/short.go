@@ -1,0 +1,72 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/sample"
+)
+
+// Short is the body of a short report.
+type Short struct {
+	Sections []Section
+	// Unshown are the questions that stay open, and the caveats.
+	Unshown []figure.Finding
+}
+
+// Section answers one question.
+type Section struct {
+	Question string
+	Claims   []figure.Finding
+	Plates   []Plate
+	Quotes   []Quote
+}
+
+// Quote is a part of a real sample.
+type Quote struct {
+	// Line holds the words. Its label is what the sample answers, in a study of questions.
+	figure.Line
+	// From names the sample's cell.
+	From string
+	ID   sample.ID
+}
+
+// attribution says where a quotation comes from.
+func (q Quote) attribution() string {
+	if q.Label == "" {
+		return q.From
+	}
+	return prose.Join(", ", q.From, "in answer to: "+q.Label)
+}
+
+// Claims lists the findings of every section.
+func (s *Short) Claims() (claims []figure.Finding) {
+	for _, section := range s.Sections {
+		claims = append(claims, section.Claims...)
+	}
+	return claims
+}
+
+func composeShort(p page, doc *Document) {
+	const mostPrompts = 3
+	composeOpening(p, doc)
+	plates := 0
+	for _, section := range doc.Short.Sections {
+		p.section(section.Question)
+		p.claims(section.Claims)
+		p.quotes(section.Quotes)
+		for _, plate := range section.Plates {
+			p.figure(plate, figureLabel(plates))
+			plates++
+		}
+	}
+	if len(doc.Short.Unshown) > 0 {
+		p.section("What could not be shown")
+		p.claims(doc.Short.Unshown)
+	}
+	composeResults(p, doc, slices.Concat(doc.Short.Claims(), doc.Short.Unshown))
+	composeMethods(p, doc.Provenance)
+	composeProvenance(p, doc.Provenance, mostPrompts)
+	p.notes([]string{"Square brackets hold 95% intervals. For every finding, figure and table, run `troposcope report --full`."})
+}
