@@ -135,3 +135,15 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 	say(cmd.ErrOrStderr(), "The explorer needs a terminal, so here are the findings.")
 	return listFindings(ctx, cmd, view)
 }
+
+// listFindings writes the summary, and then every finding with its numbers.
+func listFindings(ctx context.Context, cmd *cobra.Command, view *engine.View) error {
+	doc, err := summaryOf(ctx, view)
+	if err != nil {
+		return err
+	}
+	if doc.Findings, err = view.Findings(ctx); err != nil {
+		return err
+	}
+	return writeText(cmd.OutOrStdout(), doc)
+}

@@ -23,13 +23,14 @@ func sideBySide(ctx context.Context, v *views.View, pane figure.Pane, request fi
 	if slices.Contains(pane.Follows, sample.Model) {
 		models = modelsAround(models[0], all)
 	}
+	request = byRegionIfMany(v, pane, request)
 	for _, model := range models {
 		request.Selection = request.Selection.With(sample.Model, model)
 		drawn, err := v.Figure(ctx, request)
 		if err != nil {
 			return plate, err
 		}
-		if drawn.Empty != "" {
+		if drawn.Empty != "" || drawn.Valueless() {
 			continue
 		}
 		own := *drawn
@@ -44,6 +45,19 @@ func sideBySide(ctx context.Context, v *views.View, pane figure.Pane, request fi
 		plate.Caption += fmt.Sprintf(" These are %d of the %d models.", len(plate.Panels), len(all))
 	}
 	return plate, nil
+}
+
+// byRegionIfMany pools cultures that are too many to list, unless the reader has chosen how to group them.
+func byRegionIfMany(v *views.View, pane figure.Pane, request figure.Request) figure.Request {
+	const mostListed, region = 20, "region"
+	offered := slices.ContainsFunc(pane.Choices, func(c figure.Choice) bool {
+		return c.Name == figure.Grouping && slices.Contains(c.Options, region)
+	})
+	chosen := request.Choices.Get(figure.Grouping) + v.State().Options.Choices.Get(figure.Grouping)
+	if offered && chosen == "" && len(v.Values(sample.Culture, nil)) > mostListed {
+		request.Choices = request.Choices.With(figure.Grouping, region)
+	}
+	return request
 }
 
 // modelsAround keeps as many models as a figure has room for, with the one that its claim is about.

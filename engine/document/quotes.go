@@ -14,14 +14,15 @@ import (
 	"github.com/troposcope/troposcope/engine/views"
 )
 
-// quotesFor takes two of the samples behind a section's first claim: its own example, and one from another cell.
-// It passes over those that earlier sections quote.
+// quotesFor takes two of the samples behind a section's first claim, or its first that quotes the model:
+// the claim's own example, and one from another cell. It passes over those that earlier sections quote.
 func quotesFor(ctx context.Context, v *views.View, claims []figure.Finding, earlier []report.Section) ([]report.Quote, error) {
 	const mostRead = 400
-	if len(claims) == 0 || len(claims[0].Where)+len(claims[0].IDs) == 0 {
+	claims = slices.DeleteFunc(slices.Clone(claims), func(f figure.Finding) bool { return f.Undecided || len(f.Where)+len(f.IDs) == 0 })
+	if len(claims) == 0 {
 		return nil, nil
 	}
-	claim := claims[0]
+	claim := claims[max(0, slices.IndexFunc(claims, func(f figure.Finding) bool { return len(f.Quoted()) > 0 }))]
 	hits, err := v.Search(ctx, views.Query{Where: claim.Where, IDs: claim.IDs, Status: sample.OK, Limit: mostRead})
 	if err != nil {
 		return nil, err
@@ -30,16 +31,43 @@ func quotesFor(ctx context.Context, v *views.View, claims []figure.Finding, earl
 	if len(unused) == 0 {
 		return nil, nil
 	}
-	example := strings.TrimRight(claim.Example, " …")
-	isExample := func(hit views.Hit) bool { return example != "" && strings.Contains(prose.Tidy(hit.Text), example) }
-	first := unused[max(0, slices.IndexFunc(unused, isExample))]
+	words := claim.Quoted()
+	first := best(unused, func(hit views.Hit) int { return isExample(hit, claim) + fitness(hit, words) })
 	quotes := []report.Quote{quoteOf(v, first, claim)}
 	unused = slices.DeleteFunc(unused, func(hit views.Hit) bool { return hit.Text == first.Text && hit.Subject == first.Subject })
-	if len(unused) > 0 {
-		second := slices.MaxFunc(unused, func(a, b views.Hit) int { return contrast(a, first) - contrast(b, first) })
-		quotes = append(quotes, quoteOf(v, second, claim))
+	if len(unused) == 0 {
+		return quotes, nil
 	}
-	return quotes, nil
+	if others := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(first.Text, w) }); len(others) > 0 {
+		words = others
+	}
+	second := best(unused, func(hit views.Hit) int { return 2*contrast(hit, first) + fitness(hit, words) })
+	return append(quotes, quoteOf(v, second, claim)), nil
+}
+
+// best is the first of the hits that score highest.
+func best(hits []views.Hit, score func(views.Hit) int) views.Hit {
+	return slices.MaxFunc(hits, func(a, b views.Hit) int { return score(a) - score(b) })
+}
+
+// isExample outweighs any fitness.
+func isExample(hit views.Hit, claim figure.Finding) int {
+	if example := strings.TrimRight(claim.Example, " …"); example != "" && strings.Contains(prose.Tidy(hit.Text), example) {
+		return 10
+	}
+	return 0
+}
+
+// fitness prefers a text that has some of the claim's own words, and then one that can be quoted whole.
+func fitness(hit views.Hit, words []string) (score int) {
+	const longestWhole = 200
+	if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(hit.Text, w) }) {
+		score += 3
+	}
+	if len(hit.Text) <= longestWhole {
+		score++
+	}
+	return score
 }
 
 func isQuoted(id sample.ID, sections []report.Section) bool {
@@ -72,13 +100,13 @@ func contrast(a, b views.Hit) int {
 func quoteOf(v *views.View, hit views.Hit, claim figure.Finding) report.Quote {
 	const longestSubject = 160
 	var marked sample.Span
-	if spans := hit.Marked(claim.Where); len(spans) > 0 {
-		marked = spans[0]
-	} else if _, quoted, found := strings.Cut(claim.Text, "“"); found {
-		words, _, _ := strings.Cut(quoted, "”")
+	for _, words := range slices.Backward(claim.Quoted()) {
 		if at := strings.Index(hit.Text, words); at >= 0 {
 			marked = sample.Span{Start: at, End: at + len(words)}
 		}
+	}
+	if spans := hit.Marked(claim.Where); len(spans) > 0 {
+		marked = spans[0]
 	}
 	quote := report.Quote{Line: cells.Quote(hit.Text, marked), From: placeOf(v, hit), ID: hit.ID}
 	quote.Label = prose.Clip(hit.Subject, longestSubject)

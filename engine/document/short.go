@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
@@ -28,7 +29,7 @@ func ShortReport(ctx context.Context, v *views.View, format report.Format) (*rep
 	if err := o.illustrate(ctx); err != nil {
 		return nil, err
 	}
-	doc.Short = &report.Short{Unshown: unshown(doc.Summary, doc.Findings)}
+	doc.Short = &report.Short{}
 	for _, q := range o.questions {
 		section := report.Section{Question: q.text, Claims: q.claims(), Plates: q.plates}
 		if len(section.Claims)+len(section.Plates) == 0 {
@@ -39,8 +40,9 @@ func ShortReport(ctx context.Context, v *views.View, format report.Format) (*rep
 		}
 		doc.Short.Sections = append(doc.Short.Sections, section)
 	}
+	doc.Short.Unshown = o.unshown(doc.Summary, without(doc.Findings, doc.Short.Claims()))
 	if format == report.HTML {
-		doc.Samples, err = clickable(ctx, v, slices.Concat(doc.Summary, doc.Short.Claims()))
+		doc.Samples, err = clickable(ctx, v, slices.Concat(doc.Summary, doc.Short.Claims(), doc.Short.Unshown))
 	}
 	return doc, err
 }
@@ -56,11 +58,13 @@ type outline struct {
 
 type question struct {
 	text string
-	// answers and details are its findings, the strongest first.
+	// Its findings, the strongest first. Those that are open stand last among the details.
 	answers, details []figure.Finding
 	// inSummary counts the first answers, which the summary has too.
 	inSummary int
-	plates    []report.Plate
+	// touched is set if any finding is on it, even one with no numbers.
+	touched bool
+	plates  []report.Plate
 }
 
 func newOutline(v *views.View, summary, findings []figure.Finding) *outline {
@@ -70,23 +74,38 @@ func newOutline(v *views.View, summary, findings []figure.Finding) *outline {
 			o.questions = append(o.questions, &question{text: pane.Heading()})
 		}
 	}
+	var open []figure.Finding
 	for i, f := range slices.Concat(summary, without(findings, summary)) {
-		q := o.questionOf(f.Show.Pane)
+		q, inSummary := o.questionOf(f.Show.Pane), i < len(summary)
+		if q == nil {
+			continue
+		}
+		q.touched = true
 		switch {
-		case q == nil, f.Caveat, f.Undecided, f.Evidence() == "":
-		case f.Minor:
+		case f.Evidence() == "", f.Caveat && !inSummary:
+		case f.Undecided:
+			open = append(open, f)
+		case f.Minor && (!f.Supported || len(q.answers) > 0):
 			q.details = append(q.details, f)
 		default:
-			if len(q.answers) == 0 {
-				o.answered = append(o.answered, q)
-			}
-			q.answers = append(q.answers, f)
-			if i < len(summary) {
-				q.inSummary++
-			}
+			o.answer(q, f, inSummary)
 		}
 	}
+	for _, f := range open {
+		q := o.questionOf(f.Show.Pane)
+		q.details = append(q.details, f)
+	}
 	return o
+}
+
+func (o *outline) answer(q *question, f figure.Finding, inSummary bool) {
+	if len(q.answers) == 0 {
+		o.answered = append(o.answered, q)
+	}
+	q.answers = append(q.answers, f)
+	if inSummary {
+		q.inSummary++
+	}
 }
 
 func (o *outline) questionOf(paneName string) *question {
@@ -143,7 +162,8 @@ func (o *outline) illustrate(ctx context.Context) error {
 		}
 		return err
 	}
-	for _, request := range o.staples() {
+	all := illustrations(o.view, o.panes)
+	for _, request := range o.staples(all) {
 		if err := draw(o.questionOf(request.Pane), request); err != nil {
 			return err
 		}
@@ -156,32 +176,41 @@ func (o *outline) illustrate(ctx context.Context) error {
 			return err
 		}
 	}
+	if plates == 0 && len(all) > 0 { // a study with no answer still shows what the model said
+		return draw(o.questionOf(all[0].Pane), all[0])
+	}
 	return nil
 }
 
-// staples asks for the first illustration of each staple pane. A kind of study that names none has its first.
-func (o *outline) staples() (requests []figure.Request) {
-	all := illustrations(o.view, o.panes)
-	for _, request := range all {
+// staples keeps the first illustration of each staple pane.
+func (o *outline) staples(illustrations []figure.Request) (requests []figure.Request) {
+	for _, request := range illustrations {
 		asked := slices.ContainsFunc(requests, func(r figure.Request) bool { return r.Pane == request.Pane })
 		if paneNamed(o.panes, request.Pane).Staple && !asked {
 			requests = append(requests, request)
 		}
 	}
-	if len(requests) == 0 {
-		return all[:min(1, len(all))]
-	}
 	return requests
 }
 
-// unshown lists the open questions and the caveats. One that the summary has is repeated only for its numbers.
-func unshown(summary, findings []figure.Finding) []figure.Finding {
+// unshown lists what is open, the caveats, and the questions on which nothing was found.
+// What the summary says is repeated only for its numbers.
+func (o *outline) unshown(summary, findings []figure.Finding) []figure.Finding {
 	const most = 10
-	findings = slices.DeleteFunc(slices.Clone(findings), func(f figure.Finding) bool {
+	findings = slices.DeleteFunc(findings, func(f figure.Finding) bool {
 		return !f.Undecided && !f.Caveat || f.Evidence() == "" && slices.ContainsFunc(summary, f.Repeats)
 	})
 	if len(findings) > most {
 		findings = append(findings[:most], figure.Finding{Text: "The full report has more of these."})
+	}
+	var silent []string
+	for _, q := range o.questions {
+		if !q.touched && len(q.plates) == 0 {
+			silent = append(silent, "“"+q.text+"”")
+		}
+	}
+	if len(silent) > 0 {
+		findings = append(findings, figure.Finding{Text: "The study has no finding on " + prose.List(silent)})
 	}
 	return findings
 }

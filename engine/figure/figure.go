@@ -65,6 +65,16 @@ func (f *Figure) Data() (data []Datum) {
 	return data
 }
 
+// Valueless reports whether a chart of numbers has none to show.
+func (f *Figure) Valueless() bool {
+	for _, d := range f.Data() {
+		if d.Value.Defined || d.Sign != "" || d.Label != "" {
+			return false
+		}
+	}
+	return f.Scatter == nil && f.List == nil && f.Atlas == nil
+}
+
 // Datum is one number on a chart.
 type Datum struct {
 	Value, Low, High table.Number

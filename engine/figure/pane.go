@@ -116,6 +116,16 @@ func (f Finding) Repeats(other Finding) bool {
 	return strings.TrimPrefix(f.Text, Provisional) == strings.TrimPrefix(other.Text, Provisional)
 }
 
+// Quoted lists the words that the finding has between quotation marks.
+func (f Finding) Quoted() (words []string) {
+	for _, part := range strings.Split(f.Text, "“")[1:] {
+		if quoted, _, closed := strings.Cut(part, "”"); closed && quoted != "" {
+			words = append(words, quoted)
+		}
+	}
+	return words
+}
+
 // Provisional opens a finding whose samples are still coming.
 const Provisional = "Provisional: "
 

@@ -20,7 +20,7 @@ const mostFigureRows, mostFigureColumns = 60, 24
 // figureGrid gives a figure's numbers as a table. A map has none.
 func figureGrid(f *figure.Figure) grid {
 	g := wholeFigure(f)
-	if f.Scatter != nil && !chart.Valueless(f) {
+	if f.Scatter != nil && !f.Valueless() {
 		return grid{notes: []string{"To see this map, run `troposcope report --figure " + f.Name + " -o map.png`, or write the report as HTML."}}
 	}
 	if len(g.rows) > mostFigureRows {
@@ -37,7 +37,7 @@ func figureGrid(f *figure.Figure) grid {
 
 func wholeFigure(f *figure.Figure) (g grid) {
 	switch {
-	case chart.Valueless(f):
+	case f.Valueless():
 		g.notes = []string{chart.Emptiness(f)}
 	case f.Heatmap != nil:
 		g = heatmapGrid(f.Heatmap.Upright())

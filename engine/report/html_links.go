@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -42,16 +41,14 @@ func (b *behindNumbers) link(l chart.Link) (number int, ok bool) {
 	return len(b.Links) - 1, true
 }
 
-var quotedWords = regexp.MustCompile(`“([^”]+)”`)
-
 // linkOfClaim also marks the words that the claim quotes.
 func (b *behindNumbers) linkOfClaim(f figure.Finding) (number int, ok bool) {
 	if number, ok = b.link(chart.Link{Title: "The samples behind this claim", Detail: f.Text, Where: f.Where, IDs: f.IDs}); !ok {
 		return 0, false
 	}
 	link := &b.Links[number]
-	for _, quoted := range quotedWords.FindAllStringSubmatch(f.Text, -1) {
-		if words := plain.Line(quoted[1]); !slices.Contains(link.Marked, words) {
+	for _, quoted := range f.Quoted() {
+		if words := plain.Line(quoted); !slices.Contains(link.Marked, words) {
 			link.Marked = append(link.Marked, words)
 		}
 	}

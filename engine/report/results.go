@@ -26,7 +26,14 @@ func resultsParagraph(doc *Document, findings []figure.Finding) string {
 	var sentences []string
 	tested := false
 	for _, f := range mainFindings(doc.Summary, findings) {
-		sentences = append(sentences, withNumbers(f))
+		claim, rest := firstSentence(f.Text)
+		sentences = append(sentences, withNumbers(claim, f))
+		// Several findings may end with the same remark, as on who read the lessons.
+		for next := ""; rest != ""; {
+			if next, rest = firstSentence(rest); !slices.Contains(sentences, next) {
+				sentences = append(sentences, next)
+			}
+		}
 		tested = tested || f.P.Defined
 	}
 	if len(sentences) == 0 || doc.Title != "" {
@@ -54,7 +61,7 @@ func mainFindings(summary, findings []figure.Finding) (main []figure.Finding) {
 	told := map[string]bool{}
 	for i, f := range slices.Concat(summary, findings) {
 		further := f.Supported && !f.Minor && !told[f.Show.Pane] && len(main) < most
-		if f.Evidence() != "" && (i < len(summary) || further) {
+		if (f.Effect.Defined || f.N > 0 && !f.Undecided) && (i < len(summary) || further) {
 			main, told[f.Show.Pane] = append(main, f), true
 		}
 	}
@@ -86,11 +93,11 @@ func samplesAnalysed(p Provenance) string {
 	return prose.Stopped(text)
 }
 
-// withNumbers puts a finding's numbers at the end of its first sentence, which holds the claim.
-func withNumbers(f figure.Finding) string {
+// withNumbers ends a claim with its finding's numbers, inside any brackets that it ends with.
+func withNumbers(claim string, f figure.Finding) string {
 	var numbers []string
 	if f.Effect.Defined {
-		measure := strings.NewReplacer("(", "[", ")", "]").Replace(f.Measure)
+		measure := strings.NewReplacer("(", "[", ")", "]").Replace(strings.TrimSuffix(f.Measure, ":"))
 		numbers = append(numbers, prose.Join(" = ", measure, f.Effect.String()))
 		if f.Low.Defined && f.High.Defined {
 			numbers = append(numbers, fmt.Sprintf("95%% CI %s to %s", f.Low, f.High))
@@ -104,8 +111,11 @@ func withNumbers(f figure.Finding) string {
 	if f.N > 0 {
 		numbers = append(numbers, "n = "+plain.Integer(f.N))
 	}
-	claim, rest := firstSentence(f.Text)
-	return withoutStop(claim) + " (" + chart.Minus(strings.Join(numbers, ", ")) + ")." + rest
+	closing := chart.Minus(strings.Join(numbers, ", ")) + ")."
+	if bracketed, ok := strings.CutSuffix(claim, ")."); ok {
+		return bracketed + "; " + closing
+	}
+	return withoutStop(claim) + " (" + closing
 }
 
 // sentenceEnd passes over the stops of "U.S." and of "St. Lucia".
@@ -116,7 +126,7 @@ func firstSentence(text string) (first, rest string) {
 	if at == nil {
 		return text, ""
 	}
-	return text[:at[3]+1], text[at[3]+1:]
+	return text[:at[3]+1], text[at[3]+2:]
 }
 
 // withoutStop keeps the stop that ends an abbreviation such as "U.S.".

@@ -33,16 +33,12 @@ func illustrations(g *cells.Grid) (requests []figure.Request) {
 }
 
 // withStaples marks the figures that the short report always has: those that lead, and the paper's three.
-// Those that show each culture by itself give way to the atlas where the cultures are many.
-func withStaples(g *cells.Grid, all []cells.Analysis) []cells.Analysis {
+func withStaples(all []cells.Analysis) []cells.Analysis {
 	fromPaper := []string{distance.DiversityPane, maps.Pane, distance.ShufflePane}
-	byCulture := []string{readings.VerdictsPane, maps.Pane, distance.ShufflePane}
-	many := len(g.Named()) >= world.ManyCultures
 	for _, a := range all {
 		for i := range a.Panes {
 			p := &a.Panes[i]
-			givesWay := many && slices.Contains(byCulture, p.Name)
-			p.Staple = (p.Leads || slices.Contains(fromPaper, p.Name)) && !givesWay
+			p.Staple = p.Leads || slices.Contains(fromPaper, p.Name)
 		}
 	}
 	return all

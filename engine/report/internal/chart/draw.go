@@ -74,7 +74,7 @@ func intervalNote(f *figure.Figure) []string {
 
 func drawBody(f *figure.Figure, most limits) *scene {
 	switch {
-	case Valueless(f):
+	case f.Valueless():
 	case f.Heatmap != nil && len(f.Heatmap.Cells) > 0:
 		if f.Heatmap.IsPicture() {
 			return drawPicture(f.Heatmap, most)

@@ -63,16 +63,6 @@ func Minus(text string) string {
 	return hyphenBeforeNumber.ReplaceAllString(text, "$1−$2")
 }
 
-// Valueless reports whether a chart of numbers has none to show.
-func Valueless(f *figure.Figure) bool {
-	for _, d := range f.Data() {
-		if d.Value.Defined || d.Sign != "" || d.Label != "" {
-			return false
-		}
-	}
-	return f.Scatter == nil && f.List == nil && f.Atlas == nil
-}
-
 // Emptiness says why a figure has nothing to draw.
 func Emptiness(f *figure.Figure) string { return cmp.Or(f.Empty, "There is no value to draw.") }
 
@@ -124,7 +114,7 @@ func Footnotes(f *figure.Figure) []string {
 	if undecided && f.Heatmap != nil && f.Heatmap.Signs {
 		notes = append(notes, "A dot marks a cell with no verdict.")
 	}
-	if Valueless(f) {
+	if f.Valueless() {
 		add("Why: ", dashes)
 		return notes
 	}
