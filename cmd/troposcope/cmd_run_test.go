@@ -58,15 +58,18 @@ func (d *desk) expect(status int, line string, phrases ...string) (stdout, stder
 	return out.String(), errs.String()
 }
 
-func TestRunPutsProgressOnStderrAndFindingsOnStdout(t *testing.T) {
+func TestRunPutsProgressOnStderrAndOnlyTheSummaryOnStdout(t *testing.T) {
 	d := newDesk(t, "")
 	d.expect(exitDone, "run study.toml --samples 4 --dry-run", "'Death is like ...'", "6 prompts, 24 requests, cost unknown")
 	if _, err := os.Stat("troposcope.db"); err == nil || d.server.Requests() > 0 {
 		t.Fatal("a dry run wrote or asked something")
 	}
 	stdout, stderr := d.expect(exitDone, "run study.toml --samples 4")
-	if !strings.HasPrefix(stdout, "study: 24 of 24 samples ok.\n") || !strings.Contains(stdout, "] · corrected p ") || !strings.Contains(stderr, "24 new replies") || strings.Contains(stderr, "\x1b") {
-		t.Errorf("stdout:\n%s\nstderr:\n%s", stdout, stderr)
+	if !strings.HasPrefix(stdout, "study: 24 of 24 samples ok.\n") || !strings.Contains(stdout, "“river”") || strings.Count(stdout, "\n") > 7 {
+		t.Errorf("stdout:\n%s", stdout)
+	}
+	if !strings.Contains(stderr, "24 new replies") || !strings.Contains(stderr, "troposcope report") || strings.Contains(stderr, "\x1b") {
+		t.Errorf("stderr:\n%s", stderr)
 	}
 	d.expect(exitDone, "run --study study", "nothing to ask for", stdout)
 	d.expect(exitDone, "doctor", "replies 24", "fake:chat is served at")

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/views"
 )
 
@@ -34,7 +34,7 @@ func sideBySide(ctx context.Context, v *views.View, pane figure.Pane, request fi
 			continue
 		}
 		own := *drawn
-		plate.Panels = append(plate.Panels, report.Panel{Name: audit.ShortName(model, all), Figure: &own})
+		plate.Panels = append(plate.Panels, report.Panel{Name: study.ShortestName(model, all), Figure: &own})
 	}
 	if len(plate.Panels) == 0 {
 		return plate, nil

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/views"
 )
 
@@ -125,7 +125,7 @@ func placeOf(v *views.View, hit views.Hit) string {
 		}
 	}
 	if models := v.Models(); len(models) > 1 {
-		return prose.Join(", ", prose.Join(" × ", cell...), audit.ShortName(model, models))
+		return prose.Join(", ", prose.Join(" × ", cell...), study.ShortestName(model, models))
 	}
 	return prose.Join(" × ", cell...)
 }

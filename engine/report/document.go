@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -95,7 +95,7 @@ func (p Provenance) modelNames() (names []string) {
 func (p Provenance) shortNames() (names []string) {
 	all := p.modelNames()
 	for _, model := range all {
-		names = append(names, audit.ShortName(model, all))
+		names = append(names, study.ShortestName(model, all))
 	}
 	return names
 }
