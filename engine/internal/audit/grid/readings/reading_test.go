@@ -185,3 +185,20 @@ func TestAStudyInOneLanguageHasNoSwitch(t *testing.T) {
 		t.Errorf("the summary is %q", said)
 	}
 }
+
+func TestARunReadsPastAnEchoAndLeakedTokens(t *testing.T) {
+	b := enginetest.NewBench(t)
+	v := b.Run(enginetest.SmallGrid(), func(prompt string, _ int) string {
+		const thought = "<|channel|>analysis<|message|>Time is like a river. Death is like a river.<|end|>"
+		return prompt + "\n" + thought + "<|start|>assistant<|channel|>final<|message|>a kiln&#x27;s fire<|return|>"
+	})
+	samples := b.Samples(v, engine.Query{})
+	for _, s := range samples {
+		if want := s.Facets.Get(sample.Concept) + " is like a kiln's fire"; s.Text != want || !strings.Contains(s.Reply.Thinking, "river") {
+			t.Fatalf("got %q after the thought %q, want %q", s.Text, s.Reply.Thinking, want)
+		}
+	}
+	if len(samples) != 30 {
+		t.Errorf("there are %d samples", len(samples))
+	}
+}
