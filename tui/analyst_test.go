@@ -173,8 +173,8 @@ func TestAddToAStudyAndStartAnother(t *testing.T) {
 	e := filled(t, smallGrid(server), poet)
 	term := openTerminal(t, e, Options{}, 120, 40)
 
-	term.press("A tab tab").write("2").press("enter").shows("already has 6 samples")
-	term.press("backspace up up").write("Freedom").press("enter").shows("fake:poet for 24 replies", "cost is unknown")
+	term.press("A tab tab tab").write("2").press("enter").shows("already has 6 samples")
+	term.press("backspace up up up").write("Freedom").press("enter").shows("fake:poet for 24 replies", "cost is unknown")
 	if server.Requests() != 0 {
 		t.Fatal("the server was asked before the user agreed")
 	}

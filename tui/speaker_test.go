@@ -16,7 +16,7 @@ func TestDemoIsLabelledAndLeavesNoFile(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	term := openTerminal(t, e, Options{}, 80, 24, staged(3)) // the real figures are drawn in TestNoSizeOverflows
-	term.press("d").shows("RECORDED", "1,200 real replies from 2 models")
+	term.press("d").shows("RECORDED", "1,200 real replies from SmolLM2-1.7B, SmolLM2-360M")
 	term.hit("q")
 	if err := term.wait(); err != nil {
 		t.Fatal(err)

@@ -41,6 +41,9 @@ func New(all *pane.Set, arriving func() bool) ui.Screen {
 func (o *overview) choosePanes(wide bool) {
 	o.images, o.sentences.digest = o.all.Named("images"), o.all.Named("cell-images")
 	numbers := slices.DeleteFunc(o.all.On(figure.Overview), func(p *pane.Pane) bool { return p == o.images || p == o.sentences.digest })
+	if o.images != nil {
+		numbers = testsLast(numbers)
+	}
 	if len(numbers) > 1 && numbers[0].Screens&figure.Map != 0 { // the first pane's cursor picks the cell, which a map's cannot
 		numbers[0], numbers[1] = numbers[1], numbers[0]
 	}
@@ -54,7 +57,7 @@ func (o *overview) choosePanes(wide bool) {
 	}
 	lessons := o.lessonsPane()
 	if !o.numbers && lessons != nil && lessons.Chart != nil && len(numbers) > 1 {
-		numbers[0] = lessons
+		numbers = []*pane.Pane{lessons, numbers[1], numbers[0]}
 	}
 	switch {
 	case o.numbers:
@@ -69,6 +72,18 @@ func (o *overview) choosePanes(wide bool) {
 		o.panes = append([]*pane.Pane{o.images}, slices.DeleteFunc(numbers, func(p *pane.Pane) bool { return p.Screens&figure.Map == 0 })...)
 	}
 	o.focus = min(o.focus, len(o.panes))
+}
+
+func testsLast(panes []*pane.Pane) []*pane.Pane {
+	var others, tests []*pane.Pane
+	for _, p := range panes {
+		if p.Screens&figure.Tests != 0 {
+			tests = append(tests, p)
+		} else {
+			others = append(others, p)
+		}
+	}
+	return append(others, tests...)
 }
 
 func (o *overview) focused() *pane.Pane {
