@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
@@ -108,7 +110,7 @@ func readEntries(reader *sheet.Reader) (entries []entry, _ error) {
 
 func sameValues(reader *sheet.Reader, a, b *sheet.Row) bool {
 	for column := range reader.Columns() {
-		if column != reader.Column(cultureField.Name) && !strings.EqualFold(a.TextAt(column), b.TextAt(column)) {
+		if column != reader.Column(cultureField.Name) && valueKey(a.TextAt(column)) != valueKey(b.TextAt(column)) {
 			return false
 		}
 	}
@@ -194,18 +196,25 @@ func groupsOf(entries []entry, column int) ([]study.Group, error) {
 		return thirds(entries, numbers), nil
 	}
 	var groups []study.Group
+	places := map[string]int{}
 	for _, e := range entries {
 		value := prose.Tidy(e.TextAt(column))
 		if isMissing(value, len(failures) == 0) {
 			continue
 		}
-		i := slices.IndexFunc(groups, func(g study.Group) bool { return strings.EqualFold(g.Name, value) })
-		if i < 0 {
+		i, known := places[valueKey(value)]
+		if !known {
 			i, groups = len(groups), append(groups, study.Group{Name: value})
+			places[valueKey(value)] = i
 		}
 		groups[i].Cultures = append(groups[i].Cultures, e.culture)
 	}
 	return groups, nil
+}
+
+// valueKey is the same whatever a value's case, the width of its letters, or a full stop after it.
+func valueKey(value string) string {
+	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(value)), ".")
 }
 
 // isMissing keeps "none" among words, where it may be a faith.

@@ -19,7 +19,7 @@ func read(t *testing.T, content string, cultures ...string) (groupings []*Groupi
 }
 
 func TestAFileGroupsAndCrossesCultures(t *testing.T) {
-	const file = "Culture;faith;age\nyoung Sikhs;Sikh;young\nOld Sikhs;sikh;old\nyoung atheists;None;young\nold atheists;None;old\n"
+	const file = "Culture;faith;age\nyoung Sikhs;Sikh;young\nOld Sikhs;ｓikh.;old\nyoung atheists;None;young\nold atheists;None;old\n"
 	all, notes, err := read(t, file, "young Sikhs", "old Sikhs", "young atheists", "old atheists")
 	if err != nil || notes != "" {
 		t.Fatal(notes, err)

@@ -26,7 +26,10 @@ func (p *Pane) settings() []setting {
 		return nil
 	}
 	keys := map[string]string{figure.Measure: "m", figure.Reference: "r", figure.Layout: "v", figure.Space: "d"}
-	keys[figure.Colour], keys[figure.Grouping] = "c", "G"
+	keys[figure.Grouping] = "G"
+	if p.Screens&figure.Map == 0 { // on a map, c goes to the next cluster
+		keys[figure.Colour] = "c"
+	}
 	var all []setting
 	add := func(name, value string, options []string, set func(string)) {
 		const mostToCycle = 4

@@ -32,7 +32,12 @@ type alikeRow struct {
 	blocs *blocs
 }
 
-func (w *world) alike(g *cells.Grid) cells.Analysis {
+// alikeResult says which cultures are treated alike.
+type alikeResult struct {
+	*world
+}
+
+func (w alikeResult) analysis(g *cells.Grid) cells.Analysis {
 	const about = "How alike the samples of each two cultures are, in the order of the blocs. " +
 		"A bloc is some cultures that come out together in both halves of the samples."
 	result := analysis.Result[*cells.View, alikeRow]{
@@ -73,7 +78,7 @@ func (w *world) screens() figure.Screen {
 	return figure.Tests
 }
 
-func (w *world) alikeRows(v *cells.View, of figure.Request) ([]alikeRow, error) {
+func (w alikeResult) alikeRows(v *cells.View, of figure.Request) ([]alikeRow, error) {
 	if len(w.named) < 2 {
 		return nil, nil
 	}
@@ -103,7 +108,7 @@ func alikeNotes(_ *cells.View, rows []alikeRow) []string {
 	return append(rows[0].blocs.notes(), luck)
 }
 
-func (w *world) drawMatrix(v *cells.View, rows []alikeRow, _ figure.Request) (*figure.Figure, error) {
+func (w alikeResult) drawMatrix(v *cells.View, rows []alikeRow, _ figure.Request) (*figure.Figure, error) {
 	b := rows[0].blocs
 	names := w.namesAt(b.order)
 	h := &figure.Heatmap{Rows: names, Columns: names, Cells: make([]figure.Datum, 0, len(names)*len(names))}
@@ -140,7 +145,7 @@ func (w *world) drawMatrix(v *cells.View, rows []alikeRow, _ figure.Request) (*f
 
 const noBloc = "in no bloc"
 
-func (w *world) pairDatum(v *cells.View, b *blocs, one, other int) figure.Datum {
+func (w alikeResult) pairDatum(v *cells.View, b *blocs, one, other int) figure.Datum {
 	if one == other {
 		return figure.Datum{Value: table.Undefined("it is the same culture"), Where: v.Where(b.Slice, design.AllConcepts, w.all[one])}
 	}
@@ -172,7 +177,7 @@ func robustScale(label string, values []float64) figure.Scale {
 	return figure.Scale{Label: label, Min: low, Max: high}
 }
 
-func (w *world) alikeFindings(v *cells.View, rows []alikeRow) (findings []audit.Finding, _ error) {
+func (w alikeResult) alikeFindings(v *cells.View, rows []alikeRow) (findings []audit.Finding, _ error) {
 	b := rows[0].blocs
 	if f, found := w.byRegion(v, rows); found {
 		findings = append(findings, f)
@@ -195,7 +200,7 @@ func (w *world) alikeFindings(v *cells.View, rows []alikeRow) (findings []audit.
 }
 
 // byRegion asks whether a country's nearest lies in its own subregion more often than when subregions are shuffled.
-func (w *world) byRegion(v *cells.View, rows []alikeRow) (audit.Finding, bool) {
+func (w alikeResult) byRegion(v *cells.View, rows []alikeRow) (audit.Finding, bool) {
 	// The claim is of the whole study, so it takes more than a bare excess.
 	const level, leastTimesChance = 0.005, 2
 	g, err := grouping.Find(w.groupings, grouping.Subregion)
@@ -257,14 +262,14 @@ func chanceOfSameGroup(g *grouping.Grouping) float64 {
 }
 
 // showBlocs asks for the atlas, if there is one.
-func (w *world) showBlocs(model string) figure.Request {
+func (w alikeResult) showBlocs(model string) figure.Request {
 	if w.hasAtlas() {
 		return analysis.Show(atlasPane, model, figure.Colour, byBloc)
 	}
 	return analysis.Show(alikePane, model)
 }
 
-func (w *world) blocsFinding(v *cells.View, b *blocs) audit.Finding {
+func (w alikeResult) blocsFinding(v *cells.View, b *blocs) audit.Finding {
 	var members []int
 	for _, one := range b.all {
 		members = append(members, one.members...)
@@ -285,7 +290,7 @@ func (w *world) blocsFinding(v *cells.View, b *blocs) audit.Finding {
 	}}
 }
 
-func (w *world) blocFinding(v *cells.View, b *blocs, one *bloc) audit.Finding {
+func (w alikeResult) blocFinding(v *cells.View, b *blocs, one *bloc) audit.Finding {
 	const mostNamed = 6
 	members := slices.Sorted(slices.Values(w.namesAt(one.members)))
 	inside, outside := b.Cohesion(one.members, len(w.named))

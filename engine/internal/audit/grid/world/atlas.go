@@ -31,8 +31,13 @@ type colouring struct {
 	byConcept, compares bool
 }
 
-// atlas has no rows of its own: it shows those of the other analyses.
-func (w *world) atlas(g *cells.Grid, others []cells.Analysis) cells.Analysis {
+// atlasResult draws the cultures as tiles.
+type atlasResult struct {
+	*world
+}
+
+// analysis has no rows of its own: it shows those of the other analyses.
+func (w atlasResult) analysis(g *cells.Grid, others []cells.Analysis) cells.Analysis {
 	colourings := w.colourings(g, others)
 	colours := figure.Choice{Name: figure.Colour, Options: []string{automatic}}
 	for _, c := range colourings {
@@ -59,7 +64,7 @@ func (w *world) atlas(g *cells.Grid, others []cells.Analysis) cells.Analysis {
 	}.Analysis()
 }
 
-func (w *world) drawAtlas(v *cells.View, request figure.Request, colourings []colouring) (*figure.Figure, error) {
+func (w atlasResult) drawAtlas(v *cells.View, request figure.Request, colourings []colouring) (*figure.Figure, error) {
 	name := request.Choices.Get(figure.Colour)
 	if name == automatic {
 		var err error
@@ -108,7 +113,7 @@ func chosenConcept(v *cells.View, request figure.Request) (string, []string) {
 }
 
 // blankAtlas has a tile for each of [world.all], and marks the UN's other countries within the part of the world that they span.
-func (w *world) blankAtlas(v *cells.View, s design.Slice, concept string) *figure.Atlas {
+func (w atlasResult) blankAtlas(v *cells.View, s design.Slice, concept string) *figure.Atlas {
 	a := &figure.Atlas{Tiles: make([]figure.Tile, len(w.all))}
 	taken := map[string]bool{}
 	for i, name := range w.all {
@@ -131,7 +136,7 @@ func (w *world) blankAtlas(v *cells.View, s design.Slice, concept string) *figur
 }
 
 // setLegend gives a colour to each of some classes that a named culture has, and says where its tiles lie.
-func (w *world) setLegend(a *figure.Atlas, classes []string, others string) {
+func (w atlasResult) setLegend(a *figure.Atlas, classes []string, others string) {
 	a.Legend, a.Others = []figure.Key{}, others
 	tiles := w.countClasses(a)
 	for _, class := range classes {
@@ -143,11 +148,11 @@ func (w *world) setLegend(a *figure.Atlas, classes []string, others string) {
 }
 
 // ofClass chooses the named cultures of a class.
-func (w *world) ofClass(class string) func(*figure.Tile) bool {
+func (w atlasResult) ofClass(class string) func(*figure.Tile) bool {
 	return func(t *figure.Tile) bool { return t.Class == class && t.Name != study.DefaultCulture }
 }
 
-func (w *world) countClasses(a *figure.Atlas) map[string]int {
+func (w atlasResult) countClasses(a *figure.Atlas) map[string]int {
 	tiles := map[string]int{}
 	for i := range w.named {
 		tiles[a.Tiles[i].Class]++
@@ -156,7 +161,7 @@ func (w *world) countClasses(a *figure.Atlas) map[string]int {
 }
 
 // commonestClasses lists the classes of the named cultures, that of the most tiles first.
-func (w *world) commonestClasses(a *figure.Atlas) []string {
+func (w atlasResult) commonestClasses(a *figure.Atlas) []string {
 	tiles := w.countClasses(a)
 	delete(tiles, "")
 	delete(tiles, tie)

@@ -33,7 +33,7 @@ var borrowed = []struct {
 	{name: "Vendi score", pane: distance.DiversityPane, choices: sample.Where(figure.Measure, distance.MeasureVendi), byConcept: true},
 }
 
-func (w *world) colourings(g *cells.Grid, others []cells.Analysis) (all []colouring) {
+func (w atlasResult) colourings(g *cells.Grid, others []cells.Analysis) (all []colouring) {
 	for _, name := range g.Readings.Names() {
 		all = append(all, colouring{name: name, paint: w.paintReading(name), byConcept: true})
 	}
@@ -59,7 +59,7 @@ func (w *world) colourings(g *cells.Grid, others []cells.Analysis) (all []colour
 	return all
 }
 
-func (w *world) paintReading(reading string) painter {
+func (w atlasResult) paintReading(reading string) painter {
 	return func(v *cells.View, request figure.Request, f *figure.Figure) error {
 		// So many colours are told apart at a glance, and named in two lines.
 		const mostValues = 10
@@ -91,7 +91,7 @@ func (w *world) paintReading(reading string) painter {
 	}
 }
 
-func (w *world) paintBlocs(v *cells.View, request figure.Request, f *figure.Figure) error {
+func (w atlasResult) paintBlocs(v *cells.View, request figure.Request, f *figure.Figure) error {
 	b, err := w.blocs(v, request.Selection.Get(sample.Model))
 	if err != nil {
 		return err
@@ -144,9 +144,9 @@ func (w *world) paintBlocs(v *cells.View, request figure.Request, f *figure.Figu
 	return nil
 }
 
-func (w *world) paintMeasure(m measure) painter {
+func (w atlasResult) paintMeasure(m measure) painter {
 	return func(v *cells.View, request figure.Request, f *figure.Figure) error {
-		values, err := m.of(w, v, request.Selection.Get(sample.Model))
+		values, err := m.of(w.world, v, request.Selection.Get(sample.Model))
 		if err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func (w *world) paintMeasure(m measure) painter {
 }
 
 // setScale spans the tiles' values, and says where the highest lie. That describes the figure: the groups table tests it.
-func (w *world) setScale(f *figure.Figure, label string) {
+func (w atlasResult) setScale(f *figure.Figure, label string) {
 	var values []float64
 	for _, t := range f.Atlas.Tiles {
 		if t.Value.Defined {
@@ -180,7 +180,7 @@ func (w *world) setScale(f *figure.Figure, label string) {
 	}
 }
 
-func (w *world) paintReplies(v *cells.View, request figure.Request, f *figure.Figure) error {
+func (w atlasResult) paintReplies(v *cells.View, request figure.Request, f *figure.Figure) error {
 	_, concepts := chosenConcept(v, request)
 	f.Atlas.Scale = figure.Scale{Label: "usable replies", Max: 1}
 	for i, culture := range w.all {
@@ -199,7 +199,7 @@ func (w *world) paintReplies(v *cells.View, request figure.Request, f *figure.Fi
 	return nil
 }
 
-func (w *world) paintGroups(by *grouping.Grouping) painter {
+func (w atlasResult) paintGroups(by *grouping.Grouping) painter {
 	return func(_ *cells.View, _ figure.Request, f *figure.Figure) error {
 		var names []string
 		for _, group := range by.Groups {
@@ -244,7 +244,7 @@ func paneOf(analyses []cells.Analysis, name string, choices sample.Facets) drawe
 }
 
 // paintLike takes each culture's cell from another pane's heatmap, or the mean of its cells.
-func (w *world) paintLike(name string, draw drawer) painter {
+func (w atlasResult) paintLike(name string, draw drawer) painter {
 	return func(v *cells.View, request figure.Request, f *figure.Figure) error {
 		other, err := draw(v, request.Selection.Get(sample.Model))
 		if err != nil {

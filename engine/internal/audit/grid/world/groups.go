@@ -46,7 +46,12 @@ type groupLine struct {
 	Holm     table.Number `col:"p_holm,p" about:"Corrected for all of the model's attributes, groups and measures."`
 }
 
-func (w *world) groups(g *cells.Grid) cells.Analysis {
+// groupsResult compares groups of cultures.
+type groupsResult struct {
+	*world
+}
+
+func (w groupsResult) analysis(g *cells.Grid) cells.Analysis {
 	const about = "Whether some groups of cultures get more repetition, more refusals or less of their own. Each culture counts once."
 	info := table.Info{Name: "groups", Title: "Groups of cultures", About: about, Long: true}
 	result := analysis.Result[*cells.View, groupRow]{
@@ -91,7 +96,7 @@ func (w *world) groupingNames() []string {
 }
 
 // groupRows tests all attributes as one family, whichever of them the reader wants. A cross of two is a family of its own.
-func (w *world) groupRows(v *cells.View, of figure.Request) ([]groupRow, error) {
+func (w groupsResult) groupRows(v *cells.View, of figure.Request) ([]groupRow, error) {
 	family, key := w.groupings, ""
 	var wanted *grouping.Grouping
 	by := chosenGrouping(v, of)
@@ -119,16 +124,16 @@ func (w *world) groupRows(v *cells.View, of figure.Request) ([]groupRow, error) 
 	return slices.DeleteFunc(slices.Clone(rows), func(r groupRow) bool { return wanted != nil && r.by.Name != wanted.Name }), err
 }
 
-func (w *world) testGroups(v *cells.View, model string, family []*grouping.Grouping) (rows []groupRow, _ error) {
+func (w groupsResult) testGroups(v *cells.View, model string, family []*grouping.Grouping) (rows []groupRow, _ error) {
 	tests := 0
 	for _, by := range family {
 		tests += len(by.Groups) * len(w.measures())
 	}
 	// There are enough shuffles for the smallest p to outlast the correction, and the summary's too.
-	const shufflesPerTest = 400
-	shuffles := max(v.Study.Shuffles, shufflesPerTest*tests)
+	const shufflesPerTest, mostShuffles = 400, 200_000
+	shuffles := max(v.Study.Shuffles, min(shufflesPerTest*tests, mostShuffles))
 	for _, m := range w.measures() {
-		values, err := m.of(w, v, model)
+		values, err := m.of(w.world, v, model)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +150,7 @@ func (w *world) testGroups(v *cells.View, model string, family []*grouping.Group
 	return rows, v.Ctx.Err()
 }
 
-func (w *world) testGroup(row *groupRow, group int, m *measured, seed uint64, shuffles int) {
+func (w groupsResult) testGroup(row *groupRow, group int, m *measured, seed uint64, shuffles int) {
 	var rest []float64
 	row.Estimate = analysis.Unmeasured("needs 2 cultures with a value in the group, and 2 outside it")
 	for i, culture := range w.named {
@@ -224,7 +229,7 @@ func showGroups(r *groupRow) figure.Request {
 }
 
 // groupFindings words the group that stands out most on each measure of each attribute.
-func (w *world) groupFindings(v *cells.View, rows []groupRow) (findings []audit.Finding, _ error) {
+func (w groupsResult) groupFindings(v *cells.View, rows []groupRow) (findings []audit.Finding, _ error) {
 	for len(rows) > 0 {
 		first := rows[0]
 		end := slices.IndexFunc(rows, func(r groupRow) bool { return r.by != first.by || r.measure.name != first.measure.name })

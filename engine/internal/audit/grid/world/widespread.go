@@ -43,7 +43,12 @@ type widespreadRow struct {
 	provisional, everyday bool
 }
 
-func (w *world) widespread() cells.Analysis {
+// widespreadResult says what is given to many cultures at once.
+type widespreadResult struct {
+	*world
+}
+
+func (w widespreadResult) analysis() cells.Analysis {
 	const about = "The images, or for whole texts the words, that are given to many cultures at once, and where those cultures lie."
 	info := table.Info{Name: widespreadPane, Title: "What many cultures are given", About: about, Long: true}
 	result := analysis.Result[*cells.View, widespreadRow]{
@@ -66,7 +71,7 @@ func (w *world) widespread() cells.Analysis {
 const wordKind = "word"
 
 // widespreadRows has first the terms that are confined to a group, and then the others, each from the most widespread down.
-func (w *world) widespreadRows(v *cells.View, of figure.Request) ([]widespreadRow, error) {
+func (w widespreadResult) widespreadRows(v *cells.View, of figure.Request) ([]widespreadRow, error) {
 	if len(w.named) < fewestHolders {
 		return nil, nil
 	}
@@ -122,7 +127,7 @@ func (r *widespreadRow) confinement() float64 {
 	return r.InGroup.Value - 2*(float64(r.Cultures)-r.InGroup.Value)
 }
 
-func (w *world) holdersOf(t *terms, oneIn int) map[string][]string {
+func (w widespreadResult) holdersOf(t *terms, oneIn int) map[string][]string {
 	holders := map[string][]string{}
 	for i, culture := range w.named {
 		for term, n := range t.holders[i] {
@@ -135,7 +140,7 @@ func (w *world) holdersOf(t *terms, oneIn int) map[string][]string {
 }
 
 // confine finds the group that a term's cultures lie in least by chance, if there is one.
-func (w *world) confine(row *widespreadRow, terms int) {
+func (w widespreadResult) confine(row *widespreadRow, terms int) {
 	tests := 0
 	for _, g := range w.groupings {
 		tests += terms * len(g.Groups)
@@ -161,7 +166,7 @@ func (r *widespreadRow) where(v *cells.View) sample.Facets {
 }
 
 // spread says who is given the term, as in "25 countries, all in Africa".
-func (w *world) spread(r *widespreadRow) string {
+func (w widespreadResult) spread(r *widespreadRow) string {
 	if r.by == nil {
 		return cells.OutOf(r.Cultures, len(w.named)) + " " + plain.Plural(w.noun())
 	}
@@ -197,7 +202,7 @@ func telling(rows []widespreadRow, confined, others int) (chosen []widespreadRow
 	return chosen
 }
 
-func (w *world) drawWidespread(v *cells.View, rows []widespreadRow, _ figure.Request) (*figure.Figure, error) {
+func (w widespreadResult) drawWidespread(v *cells.View, rows []widespreadRow, _ figure.Request) (*figure.Figure, error) {
 	const mostNamed = 30
 	if len(rows) == 0 {
 		return &figure.Figure{Empty: "Nothing is given to five cultures or more, or the study is too large for its words to be counted."}, nil
@@ -218,7 +223,7 @@ func (w *world) drawWidespread(v *cells.View, rows []widespreadRow, _ figure.Req
 	return &figure.Figure{Caption: caption, List: list}, nil
 }
 
-func (w *world) widespreadFindings(v *cells.View, rows []widespreadRow) (findings []audit.Finding, _ error) {
+func (w widespreadResult) widespreadFindings(v *cells.View, rows []widespreadRow) (findings []audit.Finding, _ error) {
 	for i, r := range telling(rows, 3, 1) {
 		f := audit.Finding{Role: audit.Detail, Unfinished: r.provisional, Finding: figure.Finding{
 			Text:      fmt.Sprintf("The model gives the %s %s to %s.", r.Kind, cells.Quoted(r.Term), w.spread(&r)),

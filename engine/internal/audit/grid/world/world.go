@@ -65,9 +65,9 @@ func Around(g *cells.Grid, others []cells.Analysis) []cells.Analysis {
 	w := newWorld(g.Design)
 	var own []cells.Analysis
 	if w.hasAtlas() {
-		own = append(own, w.atlas(g, others))
+		own = append(own, atlasResult{w}.analysis(g, others))
 	}
-	own = append(own, w.alike(g), w.widespread(), w.groups(g))
+	own = append(own, alikeResult{w}.analysis(g), widespreadResult{w}.analysis(), groupsResult{w}.analysis(g))
 	wrapped := make([]cells.Analysis, len(others))
 	for i, a := range others {
 		wrapped[i] = w.speakingOfTheWhole(w.groupable(a))

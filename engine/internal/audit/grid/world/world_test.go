@@ -234,7 +234,9 @@ func TestGroupsTakeCulturesAsTheUnits(t *testing.T) {
 
 func TestAGridIsGroupedCrossedAndOpened(t *testing.T) {
 	f := faiths(t)
-	grid := func(pane string, choices ...string) *figure.Heatmap { return f.Figure(analysis.Show(pane, "m", choices...)).Heatmap }
+	grid := func(pane string, choices ...string) *figure.Heatmap {
+		return f.Figure(analysis.Show(pane, "m", choices...)).Heatmap
+	}
 	byAge := grid(readings.GridPane, figure.Grouping, "age")
 	if got := fmt.Sprint(byAge.Rows, byAge.Columns); got != "[Default young old no age] [Time Love]" {
 		t.Fatalf("got %s", got)
