@@ -54,7 +54,7 @@ type Canvas struct {
 	ASCII bool
 	// Coarse is set where the terminal has only 256 colours.
 	Coarse bool
-	// Quiet leaves the cursor out, as on a slide.
+	// Quiet leaves out the cursor and the key hints, for a slide that is saved.
 	Quiet bool
 	// Method must be the renderer's, or borders tear beside scripts whose width is disputed.
 	Method ansi.Method

@@ -206,3 +206,19 @@ func TestAnyFigureSurvivesAnySizeAndMoves(t *testing.T) {
 		}
 	})
 }
+
+func TestAStereotypeIsNeverTheGreenOne(t *testing.T) {
+	labels, theme := []string{"grounded", "stereotype"}, themes.ForBackground(true)
+	c := &canvas.Canvas{Theme: &theme}
+	h := &Heatmap{Heatmap: &figure.Heatmap{Words: true, Classes: labels, Scale: figure.Scale{Max: 1}}}
+	drawn := func(hue themes.Color, label string) string {
+		h.drawWord(c.Clear(20, 1), &figure.Datum{Label: "same", Class: label, Value: table.Num(1)}, 0, hue, false, false)
+		return c.String()
+	}
+	if c.Label(labels, "stereotype") == c.Good() || drawn(theme.Good, "stereotype") != drawn(theme.Accent, "stereotype") {
+		t.Error("a stereotype is green, or takes its culture's colour")
+	}
+	if drawn(theme.Good, "stereotype") == drawn(theme.Good, "grounded") {
+		t.Error("two labels look the same")
+	}
+}

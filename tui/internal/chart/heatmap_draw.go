@@ -181,7 +181,7 @@ func (h *Heatmap) drawCell(a canvas.Area, d *figure.Datum, current bool) {
 	}
 	y, text := (a.H-1)/2, h.text(d)
 	x := max((a.W-widest(text))/2, 0)
-	if !current {
+	if !current || a.Quiet {
 		a.Print(x, y, style.Text(text))
 		return
 	}

@@ -151,8 +151,8 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 		if d.Unfinished { // the first reply is all of its cell so far, and must not look like a habit
 			strength = min(strength, 0.08+0.04*float64(d.Count))
 		}
-		if class := slices.Index(h.Classes, d.Class); class >= 0 {
-			hue, strength = a.Category(class).FG, 0.5
+		if slices.Contains(h.Classes, d.Class) {
+			hue, strength = a.Label(h.Classes, d.Class).FG, 0.5
 		} else if h.Classes != nil {
 			hue, strength = a.Theme.Muted, 0.14
 		}
@@ -163,11 +163,11 @@ func (h *Heatmap) drawWord(a canvas.Area, d *figure.Datum, margin int, hue theme
 			count.FG = ink.FG
 		}
 	}
-	if current {
+	if current && !a.Quiet {
 		ink = a.Cursor()
 		count = ink
 		a.Repeat(' ', ink)
-	} else if same {
+	} else if same && !a.Quiet {
 		ink = ink.With(canvas.Bold | canvas.Underline)
 	}
 	word, number := ink.Text(cmp.Or(d.Label, table.Dash)), count.Text(countText(d))

@@ -11,7 +11,7 @@ import (
 )
 
 func labelStyle(a canvas.Area, current bool) canvas.Style {
-	if current {
+	if current && !a.Quiet {
 		return a.Plain().With(canvas.Bold)
 	}
 	return a.Muted()

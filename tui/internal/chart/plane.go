@@ -87,7 +87,9 @@ func cellOf(plot canvas.Area, across, up table.Number) (x, y int) {
 	if plot.H >= leastPlaneRows {
 		margin = 1
 	}
-	along := func(overlap table.Number, cells int) int { return int(math.Round(figure.Moved(overlap) * float64(cells-1))) }
+	along := func(overlap table.Number, cells int) int {
+		return int(math.Round(figure.Moved(overlap) * float64(cells-1)))
+	}
 	return 1 + along(across, plot.W-2), plot.H - 1 - margin - along(up, plot.H-2*margin)
 }
 

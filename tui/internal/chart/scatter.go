@@ -243,14 +243,14 @@ func (s *Scatter) drawSingle(a canvas.Area) {
 	if s.boxing {
 		cells := s.boxCells()
 		a.Sub(cells.X, cells.Y, cells.W, cells.H).Select()
-	} else if i >= 0 {
+	} else if i >= 0 && !a.Quiet {
 		if s.steered {
 			s.series = p.Points[p.raster.cells[i].point].Series
 		}
 		a.Set(i%a.W-1, i/a.W, '[', ink)
 		a.Set(i%a.W+1, i/a.W, ']', ink)
 	}
-	if s.boxing || i != y*a.W+x {
+	if !a.Quiet && (s.boxing || i != y*a.W+x) {
 		a.Set(x, y, '┼', ink)
 	}
 }

@@ -60,7 +60,7 @@ func (b *bars) drawSpider(a canvas.Area) {
 		}
 		b.drawn = append(b.drawn, place.Rect)
 	}
-	if r := b.drawn[b.Cursor]; r.W > 0 {
+	if r := b.drawn[b.Cursor]; r.W > 0 && !a.Quiet {
 		bracket := a.Plain().With(canvas.Bold)
 		mark := b.ink(a, current).Text(string(marker(a.Canvas, current)))
 		a.Print(r.X-a.X-1, r.Y-a.Y, bracket.Text("["), mark, bracket.Text("]"))

@@ -32,6 +32,8 @@ type sentences struct {
 	// digest is the pane whose first entries head the list. It may be nil.
 	digest  *pane.Pane
 	entries []figure.Entry
+	// replies are the cell's, less those that an entry quotes.
+	replies []views.Hit
 	// elsewhere fills an empty cell's room.
 	elsewhere reply.Feed
 }
@@ -46,7 +48,7 @@ type cellReplies struct {
 
 // current returns the entry or the reply under the cursor.
 func (s *sentences) current() (*figure.Entry, *views.Hit) {
-	switch i, page := s.scroll.Cursor, s.slot.Value.Page; {
+	switch i, page := s.scroll.Cursor, s.replies; {
 	case i < len(s.entries):
 		return &s.entries[i], nil
 	case i-len(s.entries) < len(page):
@@ -59,7 +61,7 @@ func (s *sentences) Actions() []ui.Action {
 	entry, hit := s.current()
 	actions := []ui.Action{
 		ui.Bind("enter", "read this reply whole", s.open).Hinted("read").When(entry != nil || hit != nil),
-		ui.UpAndDown("move", func(dy int) { s.scroll.Move(dy, len(s.entries)+len(s.slot.Value.Page)) }),
+		ui.UpAndDown("move", func(dy int) { s.scroll.Move(dy, len(s.entries)+len(s.replies)) }),
 	}
 	switch {
 	case hit != nil:
@@ -103,7 +105,27 @@ func (s *sentences) load(where sample.Facets, room int) (title string, late bool
 		slices.SortStableFunc(hits.Page, func(a, b views.Hit) int { return len(b.Folded) - len(a.Folded) })
 		return cellReplies{hits, title + " · " + reply.Count(hits)}, err
 	})
+	s.entries, s.replies = withoutRepeats(s.entries, s.slot.Value.Page)
 	return title, s.slot.Late(key)
+}
+
+// withoutRepeats shows each sentence once, under the first entry that quotes it.
+func withoutRepeats(entries []figure.Entry, replies []views.Hit) ([]figure.Entry, []views.Hit) {
+	entries = slices.Clone(entries)
+	var quoted []string
+	for i, entry := range entries {
+		if len(entry.Lines) == 0 {
+			continue
+		}
+		if text := strings.TrimRight(entry.Lines[0].Text, " …"); slices.Contains(quoted, text) {
+			entries[i].Lines = nil
+		} else if text != "" {
+			quoted = append(quoted, text)
+		}
+	}
+	return entries, slices.DeleteFunc(slices.Clone(replies), func(hit views.Hit) bool {
+		return slices.ContainsFunc(quoted, func(text string) bool { return strings.HasPrefix(hit.Text, text) })
+	})
 }
 
 func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, focus func()) {
@@ -132,12 +154,12 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 	ink, words := area.Culture(where.Get(sample.Culture), area.Accent()), reply.NewWords(s.query.Text)
 	width, limit := inside.W-widget.RowMargin, min(max(inside.H/3, 2), 4)
 	widget.Rows{
-		Scroll: &s.scroll, Total: len(s.entries) + len(hits.Page), Focused: focused, Clicked: focus, Open: s.open,
+		Scroll: &s.scroll, Total: len(s.entries) + len(s.replies), Focused: focused, Clicked: focus, Open: s.open,
 		Row: func(i int) (canvas.Span, []canvas.Line) {
 			if i < len(s.entries) {
 				return ink.Text("◆"), entryLines(area.Canvas, &s.entries[i], ink, widestName(area.Canvas, s.entries), width, limit)
 			}
-			hit := &hits.Page[i-len(s.entries)]
+			hit := &s.replies[i-len(s.entries)]
 			return reply.Margin(area.Canvas, &hit.Sample), reply.Answer(area.Canvas, hit, words, width, limit)
 		},
 	}.Draw(inside)

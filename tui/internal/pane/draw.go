@@ -92,6 +92,10 @@ func (p *Pane) DrawUnder(area canvas.Area, headline string) {
 		}
 	}
 	inside := p.drawFrame(area, title, true, func() {}, "").Lines(caption)
+	if area.Quiet {
+		p.drawChart(drawNotes(inside, notes), func() {})
+		return
+	}
 	reading, inside := inside.Bottom(min(area.H/5, readingRows))
 	p.drawChart(drawNotes(inside, notes), func() {})
 	readout := p.Pick().Readout(area.Canvas)
@@ -115,6 +119,9 @@ func (p *Pane) drawFrame(area canvas.Area, title string, focused bool, focus fun
 	}
 	if note != "" {
 		edge.Print(0, 0, area.Warning().Text(" "+note+" "))
+		return inside
+	}
+	if area.Quiet {
 		return inside
 	}
 	x := 0

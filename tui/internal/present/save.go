@@ -99,7 +99,7 @@ func (e Export) play(ctx context.Context) (name string, frames []string, _ error
 	if err := cmp.Or(link.Tasks.Settle(func() {}), store.Problem); err != nil {
 		return "", nil, err
 	}
-	s, c := store.Study, &canvas.Canvas{Theme: &e.Theme}
+	s, c := store.Study, &canvas.Canvas{Theme: &e.Theme, Quiet: true}
 	s.Select(sample.Where(sample.Model, e.Model))
 	s.Colour(c)
 	p := &presentation{ui: link, study: s, panes: pane.NewSet(s), talk: e.Talk, body: words{}}

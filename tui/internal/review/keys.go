@@ -81,7 +81,7 @@ func (r *Reviewer) drawMarkKeys(area canvas.Area, actions []ui.Action) canvas.Ar
 	hints, places, x, y := make([]canvas.Line, len(actions)), make([]canvas.Rect, len(actions)), 0, 0
 	for i, act := range actions {
 		if hints[i] = widget.Hint(area.Canvas, act, area.Muted()); i < len(r.store.Study.Labels) {
-			hints[i] = widget.Hint(area.Canvas, act, labelStyle(area.Canvas, r.store.Study.Labels, r.store.Study.Labels[i]))
+			hints[i] = widget.Hint(area.Canvas, act, area.Label(r.store.Study.Labels, r.store.Study.Labels[i]))
 		}
 		if x > 0 && x+area.Width(hints[i]...) > area.W-2 {
 			x, y = 0, y+1
@@ -102,7 +102,7 @@ func (r *Reviewer) drawMarkKeys(area canvas.Area, actions []ui.Action) canvas.Ar
 // tags is a sample's marks in brief: the reviewer's own label, or else anyone's.
 func (r *Reviewer) tags(c *canvas.Canvas, s *sample.Sample) (line canvas.Line) {
 	if own := r.ownMark(s, sample.Label); own != "" {
-		line = append(line, labelStyle(c, r.store.Study.Labels, own).With(canvas.Bold).Text(own))
+		line = append(line, c.Label(r.store.Study.Labels, own).With(canvas.Bold).Text(own))
 	} else if i := slices.IndexFunc(s.Marks, func(m sample.Mark) bool { return m.Kind == sample.Label }); i >= 0 {
 		line = append(line, c.Muted().Text("("+s.Marks[i].Value+")"))
 	}

@@ -203,7 +203,7 @@ func definitionLines(area canvas.Area, rubric sample.Rubric) (lines []canvas.Lin
 	var labels []string
 	for _, d := range rubric.Labels {
 		labels = append(labels, d.Label)
-		lead := area.Column(width, labelStyle(area.Canvas, labels, d.Label).Text(d.Label))
+		lead := area.Column(width, area.Label(labels, d.Label).Text(d.Label))
 		for _, line := range area.Wrap(area.W-area.Width(lead...), 3*min(len(d.Meaning), 1), area.Muted().Text(d.Meaning)) {
 			lines, lead = append(lines, append(lead, line...)), canvas.Line{canvas.Gap(area.Width(lead...))}
 		}

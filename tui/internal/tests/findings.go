@@ -2,7 +2,6 @@ package tests
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -34,7 +33,7 @@ func (l *findingsList) all() (all []figure.Finding, summary int) {
 	summary = len(all)
 	for _, f := range l.study.Findings().Value {
 		// A finding that the summary has chosen is listed once, there.
-		if !slices.ContainsFunc(all[:summary], func(chosen figure.Finding) bool { return strings.HasSuffix(f.Text, chosen.Text) }) {
+		if !slices.ContainsFunc(all, f.Repeats) {
 			all = append(all, f)
 		}
 	}

@@ -2,7 +2,6 @@
 package tests
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,6 +25,7 @@ type Screen struct {
 type page struct {
 	ui.Screen
 	name, title, question string
+	leads                 bool
 }
 
 // New starts at the findings.
@@ -36,20 +36,34 @@ func New(all *pane.Set) *Screen {
 // Show turns to the pane of that name, or else to the findings.
 func (t *Screen) Show(name string) { t.name = name }
 
-// pages keeps those of one question together, and returns the place of the one in sight.
+// pages keeps those of one question together, with its best figure first, and returns the place of the one in sight.
 func (t *Screen) pages() (pages []page, current int) {
-	pages = []page{{t.findings, "", Findings, "What was found?"}}
+	pages = []page{{Screen: t.findings, title: Findings, question: "What was found?"}}
 	order := map[string]int{pages[0].question: 0}
 	for _, p := range t.all.On(figure.Overview | figure.Tests) {
-		if p.Screens&(figure.Map|figure.Tests) != figure.Map && (t.all.Study.Offers(p.Name) || p.Name == t.name) {
-			pages = append(pages, page{p, p.Name, p.Title, cmp.Or(p.Question, p.Title)})
-			if _, seen := order[pages[len(pages)-1].question]; !seen {
-				order[pages[len(pages)-1].question] = len(order)
-			}
+		onlyMap := p.Screens&(figure.Map|figure.Tests) == figure.Map
+		if onlyMap || !t.all.Study.Offers(p.Name) && p.Name != t.name {
+			continue
 		}
+		question := p.Pane.Heading()
+		if _, seen := order[question]; !seen {
+			order[question] = len(order)
+		}
+		pages = append(pages, page{Screen: p, name: p.Name, title: p.Title, question: question, leads: p.Leads})
 	}
-	slices.SortStableFunc(pages, func(a, b page) int { return order[a.question] - order[b.question] })
+	place := func(p page) int {
+		if p.leads {
+			return 2 * order[p.question]
+		}
+		return 2*order[p.question] + 1
+	}
+	slices.SortStableFunc(pages, func(a, b page) int { return place(a) - place(b) })
 	return pages, max(slices.IndexFunc(pages, func(p page) bool { return p.name == t.name }), 0)
+}
+
+// variants returns the pages of one question.
+func variants(pages []page, question string) []page {
+	return slices.DeleteFunc(slices.Clone(pages), func(p page) bool { return p.question != question })
 }
 
 // openings returns the first page of each question.
@@ -66,8 +80,18 @@ func (t *Screen) About() ui.About {
 // Actions implements [ui.Screen].
 func (t *Screen) Actions() []ui.Action {
 	pages, at := t.pages()
-	return slices.Insert(pages[at].Actions(), 1,
-		ui.BindSteps("tab", "shift+tab", "tab", "show the next test", func(by int) { t.name = pages[ui.Cycle(at, by, len(pages))].name }).Hinted("next test"),
+	here, questions, others := pages[at], openings(pages), variants(pages, pages[at].question)
+	turnQuestion := func(by int) {
+		i := slices.IndexFunc(questions, func(p page) bool { return p.question == here.question })
+		t.name = questions[ui.Cycle(i, by, len(questions))].name
+	}
+	turnVariant := func(by int) {
+		i := slices.IndexFunc(others, func(p page) bool { return p.name == here.name })
+		t.name = others[ui.Cycle(i, by, len(others))].name
+	}
+	return slices.Insert(here.Actions(), 1,
+		ui.BindSteps("tab", "shift+tab", "tab", "show the next question", turnQuestion).Hinted("next question"),
+		ui.BindSteps("v", "V", "v", "show another figure on this question", turnVariant).Hinted("variant").When(len(others) > 1),
 		ui.Bind("Q", "choose a question", t.chooseQuestion).Hinted("questions"),
 	)
 }
@@ -94,20 +118,30 @@ func (t *Screen) Draw(area canvas.Area) {
 	} else if area.H > 8 {
 		side, area = area.Top(1)
 		side.OnClick(t.chooseQuestion)
-		questions := openings(pages)
-		number := slices.IndexFunc(questions, func(p page) bool { return p.question == pages[at].question })
-		var dots canvas.Line
-		for i, p := range pages {
-			if p.question == pages[at].question {
-				dots = append(dots, side.Accent().Text(map[bool]string{true: " ●", false: " ○"}[i == at]))
-			}
-		}
-		side.Print(1, 0, append(canvas.Line{side.Muted().Text(fmt.Sprintf("%d of %d  ", number+1, len(questions))), side.Plain().With(canvas.Bold).Text(pages[at].question + " ")}, dots...)...)
+		drawPlace(side, pages, pages[at])
 	}
 	pages[at].Draw(area)
 }
 
-// drawQuestions lists the questions, and the tests of the one in sight.
+// drawPlace names the question in a line, with a dot for each of its figures.
+func drawPlace(area canvas.Area, pages []page, here page) {
+	questions := openings(pages)
+	number := slices.IndexFunc(questions, func(p page) bool { return p.question == here.question })
+	line := canvas.Line{
+		area.Muted().Text(fmt.Sprintf("%d of %d  ", number+1, len(questions))),
+		area.Plain().With(canvas.Bold).Text(here.question + " "),
+	}
+	for _, p := range variants(pages, here.question) {
+		dot := " ○"
+		if p.name == here.name {
+			dot = " ●"
+		}
+		line = append(line, area.Accent().Text(dot))
+	}
+	area.Print(1, 0, line...)
+}
+
+// drawQuestions lists the questions, and the figures of the one in sight.
 func (t *Screen) drawQuestions(area canvas.Area, pages []page, at int) {
 	var rows []page
 	var scroll canvas.Scroll
@@ -123,10 +157,14 @@ func (t *Screen) drawQuestions(area canvas.Area, pages []page, at int) {
 		}
 	}
 	turn := func() { t.name = rows[scroll.Cursor].name }
-	widget.Rows{Scroll: &scroll, Total: len(rows), Focused: true, Spaced: area.H >= 3*len(rows), Clicked: turn, Wheeled: turn, Row: func(i int) (canvas.Span, []canvas.Line) {
+	row := func(i int) (canvas.Span, []canvas.Line) {
+		width := area.W - widget.RowMargin
 		if rows[i].Screen != nil {
-			return area.Muted().Text("·"), area.Wrap(area.W-widget.RowMargin, 3, area.Muted().Text(rows[i].title))
+			return area.Muted().Text("·"), area.Wrap(width, 3, area.Muted().Text(rows[i].title))
 		}
-		return area.Accent().Text("▸"), area.Wrap(area.W-widget.RowMargin, 3, area.Plain().With(canvas.Bold).Text(rows[i].question))
-	}}.Draw(area)
+		return area.Accent().Text("▸"), area.Wrap(width, 3, area.Plain().With(canvas.Bold).Text(rows[i].question))
+	}
+	widget.Rows{
+		Scroll: &scroll, Total: len(rows), Focused: true, Spaced: area.H >= 3*len(rows), Clicked: turn, Wheeled: turn, Row: row,
+	}.Draw(area)
 }

@@ -205,11 +205,11 @@ func CommonestLabels(v *cells.View, request figure.Request) (*figure.Figure, err
 		d := p.datum(r)
 		if r.N > 0 {
 			given, _ := p.Given(r.Source, top)
-			d.Label = fmt.Sprintf("%s %d/%d", top, len(given), r.N)
+			d.Label, d.Class = fmt.Sprintf("%s %d/%d", top, len(given), r.N), top
 		}
 		return d
 	})
-	f.Heatmap.Words = true
+	f.Heatmap.Words, f.Heatmap.Classes = true, v.Review.Labels
 	f.Name, f.Title = request.Pane+"-labels", "How is it labelled"+f.Title+"?"
 	f.Caption = "Each cell's commonest label, and how many of its labelled replies were given it."
 	return f, nil
