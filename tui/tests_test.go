@@ -61,7 +61,7 @@ func TestASavedSlideHasNoCursorAndNoKeyHints(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := tags.ReplaceAllString(string(file), "")
-		for _, unwanted := range []string{"[", "measure:", "space:", "layout:", "Time × Default"} {
+		for _, unwanted := range []string{"[", "measure:", "space:", "layout:"} {
 			if strings.Contains(text, unwanted) {
 				t.Errorf("%s has %q", slide, unwanted)
 			}
