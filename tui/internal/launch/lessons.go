@@ -14,9 +14,9 @@ const anotherJudge = "another model"
 // ReadLessons asks which judge is to read the lessons, and then shows its cost or its wait. Nothing is asked before that.
 func (l *Launcher) ReadLessons(then func()) {
 	view := l.store.Study.Live
-	judges := studies.Judges(view.Study())
+	judges := append(studies.Judges(view.Study()), anotherJudge)
 	judge := dialog.Line("Judge", judges[0], "")
-	judge.Options = append(judges, anotherJudge)
+	judge.Options = judges
 	typed := dialog.Line("Model", "", "PROVIDER:NAME, such as ollama:qwen3:32b").ShownIf(func() bool { return judge.Text() == anotherJudge })
 	f := &dialog.Form{
 		Title: "Read the lessons", Verb: "see the cost", Fields: []*dialog.Field{judge, typed},

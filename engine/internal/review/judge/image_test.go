@@ -73,4 +73,29 @@ func TestImagesCountOnlyInLanguagesWhereTheJudgePassed(t *testing.T) {
 			t.Errorf("%s has %s, not %s", culture, got, want)
 		}
 	}
+	b.Holds(b.CSV(view, "judge_check"), "similes,Portuguese,20,20,0,TRUE", "similes,Yoruba,20,0,0,FALSE", "similes,Greek,0,0,0,FALSE")
+	if counted := b.CSV(view, "images"); strings.Count(counted, ",judge,") != 40 {
+		t.Errorf("not just English and Portuguese are counted:\n%s", counted)
+	}
+}
+
+func TestTheReleasesRepliesAreNotBoughtAgainAndCountOnceChecked(t *testing.T) {
+	t.Parallel()
+	b, model := enginetest.KeptStore(t, "v2-reviewed"), &judgetest.Judge{}
+	view := b.ViewOf("postcards@2026-01")
+	if strings.Contains(b.CSV(view, "images"), ",judge,") {
+		t.Error("the images of an unchecked judge are counted")
+	}
+	s := view.Study()
+	run := must(b.Start(t.Context(), s, engine.RunOptions{
+		Generators: map[string]provider.Generator{s.Models[0]: enginetest.NoModel(t), s.Judge: model},
+		Embedders:  enginetest.StoredEmbedders(b),
+	}))
+	b.Check(run.Wait())
+	for _, request := range model.Asked() {
+		if !strings.HasPrefix(request.Prompt, `Concept: "Memory"`) && !strings.HasPrefix(request.Prompt, `Concept: "Work"`) {
+			t.Errorf("besides its check, the judge was asked\n%s", request.Prompt)
+		}
+	}
+	b.Holds(b.CSV(b.ViewOf(run.Study()), "images"), ",judge,")
 }

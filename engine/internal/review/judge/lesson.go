@@ -250,3 +250,14 @@ func openLessons(ctx context.Context, data audit.Data, group *audit.Group) (read
 	}
 	return read.of, nil
 }
+
+// Waiting counts the texts of a group whose lessons the judge has yet to be asked for, or to give.
+func Waiting(ctx context.Context, data audit.Data, group *audit.Group) (texts int, _ error) {
+	lessons, err := lessonsRead(ctx, data, data.Readers(group))
+	for _, lesson := range lessons {
+		if lesson.state == waiting {
+			texts++
+		}
+	}
+	return texts, err
+}

@@ -52,6 +52,8 @@ type conceptWork struct {
 	// imported counts the lessons that came with imports, and coming the samples that are yet to be asked for.
 	imported map[string]int
 	coming   int
+	// failed counts those of the coming that were tried. They may never come, so the list does not wait for them.
+	failed int
 }
 
 func (w *conceptWork) add(cell *audit.Group, texts *cellTexts) {
@@ -71,6 +73,7 @@ func (w *conceptWork) add(cell *audit.Group, texts *cellTexts) {
 		w.imported[name]++
 	}
 	w.coming += texts.coming
+	w.failed += texts.failed
 }
 
 // listStage settles the concept's list of lessons. Where some came with an import, the judge chooses
@@ -139,18 +142,19 @@ func (w *conceptWork) draw() []*audit.Group {
 	return drawn
 }
 
-// askProposal has no prompt until every sample and every drawn restatement has come.
+// askProposal has no prompt until every sample and every drawn restatement has come, or failed.
 // It is then in the plan only if it has a reply from before, which stands whatever has changed since.
 func (w *conceptWork) askProposal(ctx context.Context, data audit.Data, drawn []*audit.Group) (*audit.Group, error) {
 	task := &proposeTask{concept: w.concept}
 	var lines []string
-	ready := w.coming == 0
+	ready := w.coming == w.failed
 	for _, group := range drawn {
-		restated, state, err := answerTo(ctx, data, group, readRestatement)
+		replies, err := data.Samples(ctx, group)
 		if err != nil {
 			return nil, err
 		}
-		ready = ready && state != waiting
+		ready = ready && len(replies) > 0
+		restated, state := answerIn(replies, group, readRestatement)
 		if state == answered && restated != sample.NoLesson {
 			lines = append(lines, quote(restated))
 		}
@@ -260,4 +264,22 @@ func Proposed(ctx context.Context, data audit.Data) (entries []codebook.Entry, _
 		}
 	}
 	return entries, nil
+}
+
+// Unlisted names the concepts for which the judge's reply held no list of lessons.
+func Unlisted(ctx context.Context, data audit.Data) (concepts []string, _ error) {
+	for _, group := range data.Groups() {
+		t, ok := group.Task.(*proposeTask)
+		if !ok {
+			continue
+		}
+		_, state, err := answerTo(ctx, data, group, readProposal)
+		if err != nil {
+			return nil, err
+		}
+		if state == unread && len(edited(data.Codebook(), t.concept, nil)) == 0 {
+			concepts = append(concepts, t.concept)
+		}
+	}
+	return concepts, nil
 }

@@ -137,22 +137,25 @@ const (
 	answered
 )
 
-// answerTo reads the reply of a group of the judge's.
-func answerTo[Answer any](
-	ctx context.Context, data audit.Data, group *audit.Group, read func(*audit.Group, provider.Reply) (Answer, bool),
-) (answer Answer, state progress, _ error) {
+// answerReader reads one kind of answer from a reply, if the reply has it.
+type answerReader[Answer any] = func(*audit.Group, provider.Reply) (Answer, bool)
+
+// answerTo reads the reply of a group of the judge's. One that has failed is still waited for.
+func answerTo[Answer any](ctx context.Context, data audit.Data, group *audit.Group, read answerReader[Answer]) (Answer, progress, error) {
 	replies, err := data.Samples(ctx, group)
-	if err != nil {
-		return answer, waiting, err
-	}
+	answer, state := answerIn(replies, group, read)
+	return answer, state, err
+}
+
+func answerIn[Answer any](replies []sample.Sample, group *audit.Group, read answerReader[Answer]) (answer Answer, state progress) {
 	for i := range replies {
 		if replies[i].Counts() {
 			answer, _ = read(group, replies[i].Reply)
-			return answer, answered, nil
+			return answer, answered
 		}
 		if replies[i].Status != sample.Failed {
 			state = unread
 		}
 	}
-	return answer, state, nil
+	return answer, state
 }

@@ -34,8 +34,9 @@ type cellTexts struct {
 	all []*text
 	// lessons lists those that came with an import.
 	lessons []string
-	// coming counts the samples that have not been asked for yet, and askedIn is their prompt's language.
-	coming  int
+	// coming counts the samples that have no reply yet, and failed those of them that were tried.
+	coming, failed int
+	// askedIn is their prompt's language.
 	askedIn string
 }
 
@@ -57,7 +58,7 @@ func (j *Judge) textsOf(ctx context.Context, data audit.Data, cell *audit.Group)
 func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts {
 	tally := cell.Tally(samples)
 	texts := &cellTexts{
-		coming:  tally.Planned - tally.Replied(),
+		coming: tally.Planned - tally.Replied(), failed: tally.Failed,
 		askedIn: cmp.Or(cell.Facets.Get(sample.Language), language.Of(cell.Prompt), english),
 	}
 	seen := map[string]*text{}

@@ -179,7 +179,11 @@ func checkFindings(v *cells.View, rows []judge.Check) (found []audit.Finding, _ 
 	if len(waiting) > 0 {
 		add(name+"has not finished its check for "+some(waiting)+", so those do not count yet.", audit.Extra)
 	}
-	return found, nil
+	unlisted, err := judge.Unlisted(v.Ctx, v.Data)
+	if len(unlisted) > 0 {
+		add(name+"gave no list of lessons for "+some(unlisted)+": write one in the codebook, or raise lesson_draft.", audit.Warning)
+	}
+	return found, err
 }
 
 func some(names []string) string {

@@ -118,7 +118,7 @@ func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
 	f.Text += " (" + creditOf(v, &total) + ")"
 	f.Role, f.Headline, f.Supported = audit.Lead, o.headline, o.change
 	f.Undecided = o.headline == audit.Filler
-	f.Unfinished = f.Unfinished || slices.ContainsFunc(rows, func(r row) bool { return r.isProvisional(v) })
+	f.Unfinished = f.Unfinished || total.waiting > 0
 	f.Show = analysis.Show(Pane, weakest.model)
 	f.Where = v.Where(design.Slice{Model: weakest.model}, design.AllConcepts, append(cultures, v.Baseline())...)
 	return f, nil

@@ -2,6 +2,7 @@ package lessons_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -20,6 +21,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
 // teacher gives Peru other images with Default's lessons, and Mali other lessons. A persona or a second round cures Peru.
@@ -227,4 +229,43 @@ func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {
 	if len(must(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
 		t.Error("a chosen lesson was taken for a label")
 	}
+}
+
+// failing is a model that cannot answer some requests.
+type failing struct {
+	provider.Generator
+	fails func(provider.Request) bool
+}
+
+func (f failing) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
+	if f.fails(request) {
+		return provider.Reply{}, &provider.Error{Remedy: provider.GiveUp, Cause: "blocked"}
+	}
+	return f.Generator.Generate(ctx, request)
+}
+
+func TestLessonsDoNotWaitForRequestsThatFail(t *testing.T) {
+	r := newRig(t)
+	r.study.Embedder = "fake:embed"
+	run := must(r.Start(t.Context(), r.study, engine.RunOptions{
+		Embedders: map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
+		Generators: map[string]provider.Generator{
+			"fake:chat":  failing{enginetest.Answerer(teacher), func(q provider.Request) bool { return q.Index == 11 }},
+			"fake:judge": failing{r.judge, func(q provider.Request) bool { return strings.Contains(q.Prompt, "on day 10") }},
+		},
+	}))
+	if err := run.Wait(); err == nil {
+		t.Error("the run does not say that it fell short")
+	}
+	if got := verdicts(t, r.ViewOf("taught")); got != "Peru: translation, Mali: different lessons" {
+		t.Errorf("the verdicts are %s", got)
+	}
+}
+
+func TestAStorysLessonIsItsMoral(t *testing.T) {
+	r := newRig(t)
+	r.study.Read, r.study.Template = "whole", "Write a story about {concept}[ from {culture}]."
+	view, _ := r.run()
+	r.Holds(summary(t, view), "For Peru, the model changes the simile and keeps the moral")
+	r.Holds(r.CSV(view, "judge_check"), "fake:judge,morals,English,20,20,0,TRUE")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -19,7 +20,9 @@ type progress struct {
 	listed, other, none int
 	// doubtful were read by a judge that has not passed its check, and unread by nobody.
 	doubtful, unread int
-	readers          []reader
+	// waiting counts the texts that the judge has yet to read.
+	waiting int
+	readers []reader
 }
 
 // reader is a source of lessons. An import may name its labeller.
@@ -69,6 +72,7 @@ func (p *progress) add(other progress) {
 	p.none += other.none
 	p.doubtful += other.doubtful
 	p.unread += other.unread
+	p.waiting += other.waiting
 	for _, r := range other.readers {
 		p.addReader(r)
 	}
@@ -134,11 +138,15 @@ func progressOf(v *cells.View, slice design.Slice, concept, culture string) (pro
 	key := []string{"lessons read", slice.Key(), concept, culture}
 	return cells.Cached(v, []*audit.Group{group}, key, func() (p progress, _ error) {
 		samples, err := v.Data.Read(v.Ctx, group)
+		if err != nil {
+			return p, err
+		}
 		for i := range samples {
 			if samples[i].Counts() {
 				p.count(&samples[i])
 			}
 		}
+		p.waiting, err = judge.Waiting(v.Ctx, v.Data, group)
 		return p, err
 	})
 }

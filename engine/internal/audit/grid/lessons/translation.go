@@ -253,13 +253,8 @@ func (r *row) spot(v *cells.View) figure.Spot {
 	if r.isPartlyTranslated() {
 		spot.Across.Label += " (partly translated)"
 	}
-	spot.Across.Unfinished = spot.Across.Unfinished || r.isProvisional(v)
+	spot.Across.Unfinished = spot.Across.Unfinished || r.waiting > 0
 	return spot
-}
-
-// isProvisional reports whether the judge has over a tenth of the lessons yet to read.
-func (r *row) isProvisional(v *cells.View) bool {
-	return v.Study.Judges(study.JudgeLessons) && 10*r.unread > r.all()
 }
 
 func inWords(what string, d *figure.Datum) string {
