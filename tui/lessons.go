@@ -5,6 +5,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/overview"
 	"github.com/troposcope/troposcope/tui/internal/task"
 )
@@ -32,6 +33,7 @@ func (a *app) turnToLessons() {
 			case drawn.Plane != nil:
 				show(true)
 			default:
+				show(s.Live.Study().Judges(study.JudgeLessons)) // a judge that gave no verdict has left its restatements
 				a.launcher.ReadLessons(func() { show(true) })
 			}
 		}

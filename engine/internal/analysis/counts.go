@@ -89,7 +89,7 @@ func (c Counts) Remarks() []string {
 	}
 	lacking := "with no image found"
 	if c.Reading == sample.Lesson {
-		lacking = "with no lesson"
+		lacking = "with no lesson to count"
 	}
 	return slices.Concat(some(c.ToCome(), "to come"), some(c.Waiting, "not embedded"), c.WhyLeftOut(),
 		some(c.Imageless, lacking), some(c.Unreadable, "in a language that the embedder does not read"),

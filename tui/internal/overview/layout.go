@@ -112,6 +112,8 @@ func (o *overview) layImages(area canvas.Area, places []canvas.Area) {
 			places[3], below = below.Left(min(max(wide, area.W/4), area.W*2/5))
 		}
 		places[2], places[last] = below.Left(below.W * 9 / 20)
+	case last > 1 && area.W >= roomForMap && below.H >= leastBelow && ShowsLessons(o.all):
+		places[1], places[last] = below.Left(area.W / 2)
 	case last > 1 && area.W >= roomForMap && below.H >= leastBelow:
 		places[1], places[last] = below.Left(area.W * 2 / 5)
 	case last > 1 && o.focus == 1:

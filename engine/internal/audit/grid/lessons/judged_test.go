@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/coding"
 	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/judgetest"
 	"github.com/troposcope/troposcope/engine/marks"
@@ -159,6 +160,8 @@ func TestAJudgeThatFailsItsCheckGivesRestatementsAndNoVerdict(t *testing.T) {
 		t.Errorf("the summary is\n%s", said)
 	}
 	r.Holds(r.CSV(view, "lessons"), "Time,Peru,0,passes,It passes.,judge,TRUE,")
+	cell := must(view.Figure(t.Context(), figure.Request{Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson)}))
+	r.Holds(cell.List.Entries[0].Title, "It passes.")
 }
 
 func TestAJudgeChoosesAmongImportedLessons(t *testing.T) {

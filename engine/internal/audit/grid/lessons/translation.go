@@ -214,7 +214,7 @@ func whyEmpty(v *cells.View) string {
 	case len(v.Cultures) < 2:
 		return cells.NeedsTwoCells
 	case v.Study.Judges(study.JudgeLessons):
-		return "The judge has not chosen any lesson yet. It restates every text first."
+		return "The judge has not chosen any lesson yet. It restates the texts first."
 	}
 	return OnlyImages
 }
@@ -224,7 +224,7 @@ func planeFigure(v *cells.View, rows []row, _ figure.Request) (*figure.Figure, e
 		return &figure.Figure{Empty: whyEmpty(v)}, nil
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.read() > 0 }) {
-		return &figure.Figure{Empty: "The judge has not passed its check, so its lessons bear no verdict."}, nil
+		return &figure.Figure{Empty: "The judge has not passed its check, so it gives restatements to read, and no verdict."}, nil
 	}
 	lessons := nounOf(v) + "s"
 	plane := &figure.Plane{

@@ -224,6 +224,9 @@ func CommonestDatum(c *cells.Counted, name string, where sample.Facets) figure.D
 		if c.Imageless > 0 {
 			why = "no " + name + " was found"
 		}
+		if c.Imageless > 0 && name == sample.Lesson {
+			why = "there is no lesson to count"
+		}
 		return c.Datum(table.Undefined(why), where)
 	}
 	const mostNamed = 3
@@ -252,6 +255,9 @@ func cellFigure(v *cells.View, rows []cellRow, request figure.Request) (*figure.
 	f := &figure.Figure{
 		Title: row.Concept + " × " + row.Culture, Notes: row.Notes(),
 		Caption: "The cell's " + name + "s, with the number of its samples that have each.",
+	}
+	if row.N == 0 && name == sample.Lesson {
+		return restatementsFigure(v, row, f)
 	}
 	if row.N == 0 {
 		f.Empty = "No " + name + "s: " + row.Lacks(1) + "."
