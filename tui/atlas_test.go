@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/shirou/gopsutil/v4/process"
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/provider"
@@ -75,14 +77,15 @@ func BenchmarkAtlas(b *testing.B) {
 	runtime.GC()
 	debug.FreeOSMemory()
 
-	start, held := time.Now(), 0.0
+	start, held := clocks(b), 0.0
 	d := drive(b, openStore(b, path), Options{}, 160, 48)
-	until := func(text string) float64 {
+	until := func(text string) seconds {
 		for !strings.Contains(d.View().Content, text) {
 			d.send(<-d.results)
 			held = max(held, memoryHeld())
 		}
-		return time.Since(start).Seconds()
+		now := clocks(b)
+		return seconds{now.wall - start.wall, now.cpu - start.cpu}
 	}
 	press := func(keys string) {
 		for _, key := range keys {
@@ -93,17 +96,28 @@ func BenchmarkAtlas(b *testing.B) {
 	inSight, whole := until("The commonest image"), until(" of 425")
 	press("cbloc")
 	byImage := until("Going by images")
-	start = time.Now()
+	start = clocks(b)
 	press("dsentence")
 	byWording := until("Going by wording")
 	b.Run("opening", func(b *testing.B) {
-		b.ReportMetric(inSight, "s-in-sight")
-		b.ReportMetric(whole, "s-whole")
-		b.ReportMetric(byImage, "s-blocs")
-		b.ReportMetric(byWording, "s-more-for-blocs-by-wording")
+		for name, taken := range map[string]seconds{"in-sight": inSight, "whole": whole, "blocs": byImage, "then-wording": byWording} {
+			b.ReportMetric(taken.wall, name+"-s")
+			b.ReportMetric(taken.cpu, name+"-cpu-s")
+		}
 		b.ReportMetric(held/1e6, "MB")
 	})
 	benchmarkScreens(b, d, []screenKeys{{"atlas", "6", "lljlkhhj"}})
+}
+
+// seconds has the time on the clock, and that which the process has had of the processor.
+type seconds struct{ wall, cpu float64 }
+
+func clocks(b *testing.B) seconds {
+	used, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
+	if err != nil {
+		b.Fatal(err)
+	}
+	return seconds{float64(time.Now().UnixMicro()) / 1e6, used.User + used.System}
 }
 
 func memoryHeld() float64 {

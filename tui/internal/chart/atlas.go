@@ -25,7 +25,7 @@ func newAtlas(f *figure.Atlas) *Atlas {
 	m := &Atlas{}
 	var texts []tiles.Text
 	for _, t := range f.Tiles {
-		texts = append(texts, tiles.Text{Name: CultureName(t.Name), Value: cmp.Or(t.Label, t.ValueText()) + caveat(&t.Datum)})
+		texts = append(texts, tiles.Text{Name: CultureName(t.Name), Value: cmp.Or(t.Label, t.Class, t.ValueText()) + caveat(&t.Datum)})
 		names := append([]string{t.Name}, t.Spellings...)
 		for i, name := range names {
 			names[i] = searchable(name)

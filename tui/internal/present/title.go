@@ -10,13 +10,20 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
+	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 	"github.com/troposcope/troposcope/tui/internal/chart"
 )
 
 // drawTitleSlide sets the words in the middle, with the cultures in their colours below them.
 func drawTitleSlide(area canvas.Area, title, text string, cultures []string) {
+	const mostNamed = 16
 	var names canvas.Line
+	if len(cultures) > mostNamed {
+		named := slices.DeleteFunc(slices.Clone(cultures), func(name string) bool { return name == study.DefaultCulture })
+		names, cultures = canvas.Line{area.Plain().With(canvas.Bold).Text(plain.Count(len(named), "culture"))}, nil
+	}
 	for _, name := range cultures {
 		names = append(names, area.Culture(name, area.Plain()).With(canvas.Bold).Text(strings.ReplaceAll("● "+chart.CultureName(name), " ", canvas.NoBreak)+"   "))
 	}

@@ -50,6 +50,14 @@ func play(s *screen) {
 	s.film("the end")
 	s.press("RP", reading)
 	s.press(right+right, 2*reading)
+	s.press(escape+"Sworld"+enter, 0)
+	s.await("6 Atlas")
+	s.press("", 2*reading)
+	s.press("gmadag"+enter, reading)
+	s.press("/baobab", 2*reading)
+	s.press(escape+"cbloc"+enter, 0)
+	s.await("Going by")
+	s.press("dsentence"+enter, 3*reading)
 }
 
 func main() {

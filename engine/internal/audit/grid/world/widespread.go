@@ -226,7 +226,7 @@ func (w widespreadResult) drawWidespread(v *cells.View, rows []widespreadRow, _ 
 func (w widespreadResult) widespreadFindings(v *cells.View, rows []widespreadRow) (findings []audit.Finding, _ error) {
 	for i, r := range telling(rows, 3, 1) {
 		f := audit.Finding{Role: audit.Detail, Unfinished: r.provisional, Finding: figure.Finding{
-			Text:      fmt.Sprintf("The model gives the %s %s to %s.", r.Kind, cells.Quoted(r.Term), w.spread(&r)),
+			Text:      fmt.Sprintf("The model often gives the %s %s to %s.", r.Kind, cells.Quoted(r.Term), w.spread(&r)),
 			Supported: r.by != nil, P: r.P, N: len(w.named),
 			Measure: "share of cultures where " + r.howOften() + " have it", Effect: cells.ShareOf(r.Cultures, len(w.named)),
 			Show: analysis.Show(widespreadPane, r.Model), Where: r.where(v),

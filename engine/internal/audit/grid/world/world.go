@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/grouping"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -123,7 +124,7 @@ func Illustrate(g *cells.Grid, others []figure.Request) []figure.Request {
 }
 
 // speakingOfTheWhole keeps claims about one or two cultures out of the summary of many, where the
-// choice of them would be all but chance. They stay among the findings.
+// choice of them would be all but chance. Widespread images have their own sentence. All stay among the findings.
 func (w *world) speakingOfTheWhole(a cells.Analysis) cells.Analysis {
 	find := a.Findings
 	if !w.isMany() || find == nil {
@@ -135,7 +136,8 @@ func (w *world) speakingOfTheWhole(a cells.Analysis) cells.Analysis {
 		for i := range findings {
 			f := &findings[i]
 			named := len(f.Where.Only(sample.Culture))
-			if named > 0 && named < ManyCultures/2 && f.Headline != audit.Blocker && f.Headline != audit.Warning {
+			picksOut := named > 0 && named < ManyCultures/2
+			if (picksOut || f.Show.Pane == readings.SharedPane) && f.Headline != audit.Blocker && f.Headline != audit.Warning {
 				f.Headline = audit.NoHeadline
 			}
 		}
