@@ -3,11 +3,9 @@ package document
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/track"
 	"github.com/troposcope/troposcope/engine/report"
@@ -59,27 +57,12 @@ func Card(ctx context.Context, catalog *studies.Catalog, model string) (*report.
 }
 
 func findModel(listings []studies.Listing, wanted string) (string, error) {
-	var all, matching []string
+	var all []string
 	for _, listing := range listings {
 		all = append(all, listing.Models...)
 	}
 	slices.Sort(all)
-	all = slices.Compact(all)
-	for _, model := range all {
-		if model == wanted {
-			return model, nil
-		}
-		if wanted == "" || study.IsCalled(model, wanted) {
-			matching = append(matching, model)
-		}
-	}
-	switch {
-	case len(matching) == 0:
-		return "", fault.Unknown("model", wanted, all)
-	case len(matching) > 1:
-		return "", fault.Input("name one model in full: %s", strings.Join(matching, ", "))
-	}
-	return matching[0], nil
+	return study.FindModel(wanted, slices.Compact(all))
 }
 
 // studiesOf keeps the latest of each study's rounds and versions that have the model, and names the others.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/troposcope/troposcope/engine/internal/fault"
 )
 
 // ShortName is a model's name without its provider and publisher, for where room is short.
@@ -35,4 +37,19 @@ func ShortestName(model string, among []string) string {
 // IsCalled reports whether a typed name is one of a model's short ones, in any case.
 func IsCalled(model, typed string) bool {
 	return strings.EqualFold(ShortName(model), typed) || strings.EqualFold(familyAndSize(model), typed)
+}
+
+// FindModel returns the one model that a typed name, short or in full, stands for. "" stands for the only one.
+func FindModel(typed string, models []string) (string, error) {
+	if slices.Contains(models, typed) {
+		return typed, nil
+	}
+	matching := slices.DeleteFunc(slices.Clone(models), func(model string) bool { return typed != "" && !IsCalled(model, typed) })
+	switch len(matching) {
+	case 0:
+		return "", fault.Unknown("model", typed, models)
+	case 1:
+		return matching[0], nil
+	}
+	return "", fault.Input("name one model in full: %s", strings.Join(matching, ", "))
 }

@@ -10,9 +10,10 @@ func TestAModelHasTheShortestNameThatTellsItApart(t *testing.T) {
 		{"ollama:qwen3:8b", "ollama:qwen3:4b", "qwen3:8b"},
 		{"ollama:llama3", "groq:llama3", "ollama:llama3"},
 	} {
-		got := ShortestName(c.model, []string{c.model, c.other})
-		if got != c.want || got != c.model && !IsCalled(c.model, got) {
-			t.Errorf("beside %s, %s is called %s", c.other, c.model, got)
+		both := []string{c.model, c.other}
+		got := ShortestName(c.model, both)
+		if found, err := FindModel(got, both); got != c.want || found != c.model {
+			t.Errorf("beside %s, %s is called %s, which finds %q (%v)", c.other, c.model, got, found, err)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package views
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -41,14 +40,11 @@ func (v *View) With(ctx context.Context, options Options) (*View, error) {
 		state.Options.Choices = append(state.Options.Choices, chosen)
 	}
 	if options.Model != "" {
-		models := v.Values(sample.Model, nil)
-		at := slices.IndexFunc(models, func(model string) bool {
-			return model == options.Model || strings.EqualFold(study.ShortestName(model, models), options.Model)
-		})
-		if at < 0 {
-			return nil, fault.Unknown("model", options.Model, models)
+		model, err := study.FindModel(options.Model, v.Values(sample.Model, nil))
+		if err != nil {
+			return nil, err
 		}
-		state.Options.Model = models[at]
+		state.Options.Model = model
 	}
 	narrowed := newView(&state)
 	// The audit knows its own cultures, so it is asked for the least that it can give.
