@@ -23,7 +23,9 @@ type Corpus struct {
 	// records holds samples and vectors, which are bulky and quick to read again. They are kept
 	// apart from the audit's results, so that a sweep over a large study does not evict those.
 	records, results *audit.Memory
-	widths           widths
+	// readings is nil unless the study is too large for its samples to be held.
+	readings *audit.Memory
+	widths   widths
 
 	mu     sync.Mutex
 	latest *Snapshot
@@ -46,6 +48,8 @@ type Corpus struct {
 const (
 	recordsBytes = 64 << 20
 	resultsBytes = 96 << 20
+	// mostHeldReplies is about as many as fit in recordsBytes, with their readings.
+	mostHeldReplies = 50_000
 )
 
 // New reads nothing until [Corpus.Refresh].
@@ -91,6 +95,10 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	next.replies = 0
 	for _, group := range next.Groups() {
 		next.replies += next.Head(group).Replies
+	}
+	if c.latest == nil && !c.recordsAlone && next.replies > mostHeldReplies {
+		// Each sweep would evict its own start, so most of the room goes to what is slow to find again.
+		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes*3/4)
 	}
 	c.latest = &next
 	return c.latest, nil

@@ -59,13 +59,14 @@ func (s *Snapshot) Uncoded(ctx context.Context, group *audit.Group) ([]sample.Sa
 	key, uncoded := group.Key(), *s
 	uncoded.names.codebookStamp = 0
 	name := "read " + string(key[:]) + group.Facets.String()
-	return audit.Memo(ctx, s.corpus.records, name, uncoded.Stamp(group), func() ([]sample.Sample, int, error) {
+	stamp := uncoded.Stamp(group)
+	return audit.Memo(ctx, s.corpus.records, name, stamp, func() ([]sample.Sample, int, error) {
 		samples, err := s.Samples(ctx, group)
 		if err != nil {
 			return nil, 0, err
 		}
 		samples = slices.Clone(samples)
-		err = find(ctx, s, group, samples)
+		err = s.corpus.readOnce(ctx, name, stamp, samples, func() error { return find(ctx, s, group, samples) })
 		return samples, sizeOf(samples), err
 	})
 }

@@ -68,18 +68,45 @@ func (v *View) Count(s design.Slice, reading, concept, culture string) (Counted,
 	if group == nil {
 		return Counted{Totals{Counts: analysis.Counts{Computed: true}}, noValues}, nil
 	}
-	return Cached(v, []*audit.Group{group}, []string{"count", reading, s.Key(), concept, culture}, func() (Counted, error) {
+	// Reading a cell is the slow part, so all the study's readings are counted at once.
+	readings := v.Readings.Names()
+	if !slices.Contains(readings, reading) {
+		readings = []string{reading}
+	}
+	key := []string{"count", readings[0], s.Key(), concept, culture}
+	counted, err := Cached(v, []*audit.Group{group}, key, func() (countedReadings, error) {
 		samples, err := v.Data.Read(v.Ctx, group)
-		if err != nil {
-			return Counted{}, err
-		}
-		return count(group, samples, reading), nil
+		return count(group, samples, readings), err
 	})
+	if err != nil {
+		return Counted{}, err
+	}
+	return counted[slices.Index(readings, reading)], nil
 }
 
-func count(group *audit.Group, samples []sample.Sample, reading string) Counted {
-	c := Counted{Values: frequency.NewCell(reading, samples)}
-	c.Counts = compare.CountsOf(c.Values, group.Tally(samples))
+type countedReadings []Counted
+
+// Size implements [Sized].
+func (all countedReadings) Size() (size int) {
+	for _, c := range all {
+		size += SmallBytes + c.Size()
+	}
+	return size
+}
+
+func count(group *audit.Group, samples []sample.Sample, readings []string) countedReadings {
+	totals, tally := totalsOf(group, samples), group.Tally(samples)
+	counted := make(countedReadings, len(readings))
+	for i, reading := range readings {
+		values := frequency.NewCell(reading, samples)
+		totals.Counts = compare.CountsOf(values, tally)
+		counted[i] = Counted{totals, values}
+	}
+	return counted
+}
+
+// totalsOf fills in the totals that are the same for every reading.
+func totalsOf(group *audit.Group, samples []sample.Sample) (c Totals) {
 	seen := make(map[string]bool, len(samples))
 	for i := range samples {
 		s := &samples[i]

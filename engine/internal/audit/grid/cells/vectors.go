@@ -143,8 +143,7 @@ func loadIndicators(v *View, of Variant, group *audit.Group) (*Cell, error) {
 	}
 	counts := analysis.Counted(group.Tally(all), 0)
 	counts.Reading = of.Space.Name
-	var samples []sample.Sample
-	var vectors []audit.Vector
+	samples, vectors := make([]sample.Sample, 0, len(all)), make([]audit.Vector, 0, len(all))
 	for i := range all {
 		if !all[i].Counts() {
 			continue
