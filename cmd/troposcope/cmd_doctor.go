@@ -26,7 +26,7 @@ func doctorCommand(a *app) *cobra.Command {
 		Example: "  troposcope doctor\n  troposcope doctor study.toml\n  troposcope doctor --model ollama:llama3.2",
 		Args:    takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, stop := interruptible(cmd)
+			ctx, stop := beginWork(cmd)
 			defer stop()
 			checks, err := a.examine(ctx, cmd, args, &flags)
 			if err != nil {

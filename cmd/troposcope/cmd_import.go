@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -86,6 +87,9 @@ func importCommand(a *app) *cobra.Command {
 }
 
 func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, paths []string, options engine.ImportOptions) error {
+	if slices.Contains(paths, "-") && isTerminal(cmd.InOrStdin()) { // the rows are being typed
+		defer pauseWait(cmd)()
+	}
 	imported, err := e.Import(ctx, paths, options)
 	if err != nil {
 		return err

@@ -66,8 +66,8 @@ func (a *app) writeStudy(cmd *cobra.Command, path, template string) error {
 }
 
 func isPlainFile(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok {
+	file := fileOf(w)
+	if file == nil {
 		return false
 	}
 	info, err := file.Stat()

@@ -60,6 +60,11 @@ func hasTerminal(cmd *cobra.Command) bool {
 	return isTerminal(cmd.InOrStdin()) && isTerminal(cmd.OutOrStdout()) && os.Getenv("TERM") != "dumb"
 }
 
+func openExplorer(ctx context.Context, cmd *cobra.Command, e *engine.Engine, options tui.Options) error {
+	defer pauseWait(cmd)()
+	return tui.Explore(ctx, e, options)
+}
+
 func openCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "open [TALK]",
@@ -107,7 +112,7 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 		}
 	}
 	if options.Study = cmp.Or(a.study, options.Study); options.Study == "" && hasTerminal(cmd) && flags.slides == "" {
-		return tui.Explore(ctx, e, options)
+		return openExplorer(ctx, cmd, e, options)
 	}
 	view, err := e.View(ctx, options.Study)
 	if err != nil {
@@ -127,7 +132,7 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 		return nil
 	}
 	if hasTerminal(cmd) {
-		return tui.Explore(ctx, e, options)
+		return openExplorer(ctx, cmd, e, options)
 	}
 	if e.Recorded() {
 		say(cmd.OutOrStdout(), "Recorded from %s.", strings.Join(view.Models(), ", "))

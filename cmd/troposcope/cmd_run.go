@@ -104,7 +104,7 @@ func (f *runFlags) runOnScreen(ctx context.Context, cmd *cobra.Command, e *engin
 		return err
 	}
 	// The user may have left without a run, so there may be nothing to sum up.
-	if err = tui.Explore(ctx, e, look); err == nil && writeSummary(ctx, cmd, e, look.Study) == nil {
+	if err = openExplorer(ctx, cmd, e, look); err == nil && writeSummary(ctx, cmd, e, look.Study) == nil {
 		suggestReading(cmd, e)
 	}
 	return err

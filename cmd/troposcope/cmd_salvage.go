@@ -13,7 +13,7 @@ func salvageCommand(a *app) *cobra.Command {
 		Long:  "Copy every record that is still whole in the store that --db names to a new file. The damaged one is not changed.",
 		Args:  takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, stop := interruptible(cmd)
+			ctx, stop := beginWork(cmd)
 			defer stop()
 			saved, err := upkeep.Salvage(ctx, a.db, args[0])
 			if err == nil {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -129,8 +128,8 @@ func (l *plainLines) flush(n int) error {
 // writeText sets a document as plain text, wrapped and styled if it goes to a terminal.
 func writeText(w io.Writer, doc *report.Document) error {
 	var options report.TextOptions
-	if file, ok := w.(*os.File); ok && isTerminal(file) {
-		options.Width, _, _ = term.GetSize(int(file.Fd()))
+	if isTerminal(w) {
+		options.Width = widthOf(w)
 		options.Styled = os.Getenv("TERM") != "dumb"
 	}
 	return report.WriteText(w, doc, options)

@@ -88,13 +88,23 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 // withEngine runs work on the store, with a context that Ctrl-C cancels. A second Ctrl-C ends the
 // process at once, which the store survives.
 func (a *app) withEngine(cmd *cobra.Command, work func(context.Context, *engine.Engine) error) error {
-	ctx, stop := interruptible(cmd)
+	ctx, stop := beginWork(cmd)
 	defer stop()
 	e, err := engine.Open(a.db)
 	if err != nil {
 		return err
 	}
 	return errors.Join(work(ctx, e), e.Close())
+}
+
+// beginWork lets a command be interrupted, and shows that it is at work if it takes long.
+func beginWork(cmd *cobra.Command) (_ context.Context, end func()) {
+	ctx, stop := interruptible(cmd)
+	ctx, hide := showWait(ctx, cmd)
+	return ctx, func() {
+		hide()
+		stop()
+	}
 }
 
 // interruptible ends a context at the first signal to stop. A closed terminal may send several hangups,
@@ -126,8 +136,25 @@ func say(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, plain.Line(fmt.Sprintf(format, args...)))
 }
 
-// isTerminal takes one of a command's streams.
+// fileOf takes one of a command's streams, and returns nil if it is no file.
+func fileOf(stream any) *os.File {
+	if wrapped, ok := stream.(besideWait); ok {
+		stream = wrapped.stream
+	}
+	file, _ := stream.(*os.File)
+	return file
+}
+
 func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	file := fileOf(stream)
+	return file != nil && term.IsTerminal(int(file.Fd()))
+}
+
+// widthOf is 0 for a stream that is no terminal.
+func widthOf(stream any) int {
+	if !isTerminal(stream) {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(fileOf(stream).Fd()))
+	return width
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
 
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/provider"
@@ -17,11 +16,13 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
+const redrawEvery = 250 * time.Millisecond
+
 // progressWriter tells of a run in plain text. On a terminal it rewrites one line, and in a log it
 // adds a line now and then.
 type progressWriter struct {
 	w        io.Writer
-	terminal *os.File
+	terminal bool
 	told     map[string]bool
 	// line is the latest status line, and next the elapsed time at which a log is due another.
 	line  string
@@ -31,14 +32,11 @@ type progressWriter struct {
 
 // followRun writes a run's progress until the run ends, without the notes that the user has been told.
 func followRun(w io.Writer, run *run.Run, told []string) {
-	pw := &progressWriter{w: w, told: map[string]bool{}}
+	pw := &progressWriter{w: w, told: map[string]bool{}, terminal: isTerminal(w) && os.Getenv("TERM") != "dumb"}
 	for _, note := range told {
 		pw.told[note] = true
 	}
-	if file, ok := w.(*os.File); ok && isTerminal(file) && os.Getenv("TERM") != "dumb" {
-		pw.terminal = file
-	}
-	tick := time.NewTicker(250 * time.Millisecond)
+	tick := time.NewTicker(redrawEvery)
 	defer tick.Stop()
 	for {
 		select {
@@ -81,23 +79,19 @@ func (pw *progressWriter) once(key, line string) {
 }
 
 func (pw *progressWriter) clear() {
-	if pw.terminal != nil && pw.line != "" {
+	if pw.terminal && pw.line != "" {
 		fmt.Fprint(pw.w, "\r", ansi.EraseLineRight)
 		pw.line = ""
 	}
 }
 
 func (pw *progressWriter) status(p run.Progress) {
-	line := plain.Line(statusLine(p, pw.terminal != nil))
+	line := plain.Line(statusLine(p, pw.terminal))
 	switch {
 	case line == pw.line || p.Phase == run.Ended:
 		return
-	case pw.terminal != nil:
-		shown := line
-		if width, _, err := term.GetSize(int(pw.terminal.Fd())); err == nil && width > 1 {
-			shown = ansi.Truncate(line, width-1, "…")
-		}
-		fmt.Fprint(pw.w, "\r", shown, ansi.EraseLineRight)
+	case pw.terminal:
+		rewriteLine(pw.w, line)
 	case p.Elapsed >= pw.next || p.Phase != pw.phase:
 		fmt.Fprintln(pw.w, line)
 		pw.next = p.Elapsed + min(max(p.Elapsed/10, 2*time.Second), time.Minute)
@@ -107,14 +101,25 @@ func (pw *progressWriter) status(p run.Progress) {
 	pw.line, pw.phase = line, p.Phase
 }
 
+func rewriteLine(terminal io.Writer, line string) {
+	if width := widthOf(terminal); width > 1 {
+		line = ansi.Truncate(line, width-1, "…")
+	}
+	fmt.Fprint(terminal, "\r", line, ansi.EraseLineRight)
+}
+
+func bar(done, total int64) string {
+	const cells = 16
+	full := int(min(max(done, 0), total) * cells / total)
+	return strings.Repeat("█", full) + strings.Repeat("░", cells-full) + " "
+}
+
 func statusLine(p run.Progress, withBar bool) string {
 	lead := func(done, total int64) string {
-		const cells = 16
 		if !withBar || total <= 0 {
 			return ""
 		}
-		full := int(min(max(done, 0), total) * cells / total)
-		return strings.Repeat("█", full) + strings.Repeat("░", cells-full) + " "
+		return bar(done, total)
 	}
 	if len(p.Downloads) > 0 {
 		d := p.Downloads[0]

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/track"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
@@ -54,6 +55,7 @@ func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, er
 
 // tracked gathers what a diff and a card need of the study.
 func tracked(ctx context.Context, v *views.View) (*track.Study, error) {
+	progress.Tell(ctx, "measuring "+v.Name(), 0, 0)
 	v = v.Pinned()
 	state := v.State()
 	s := &track.Study{Name: v.Name(), Kind: state.Study.Kind, Models: v.Models(), Data: state.Data}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
@@ -39,7 +40,9 @@ func Report(ctx context.Context, v *views.View, format report.Format) (*report.D
 		return nil, err
 	}
 	forReading := isForReading(format)
-	for _, info := range v.Tables() {
+	tables := v.Tables()
+	for i, info := range tables {
+		progress.Tell(ctx, "computing tables", i, len(tables))
 		if info.Long && forReading {
 			doc.Tables = append(doc.Tables, &table.Table{Info: info}) // so that the report can name it
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/views"
 )
 
@@ -39,7 +40,9 @@ func NamedFigure(ctx context.Context, v *views.View, name string) (found *figure
 // eachFigure draws a report's figures in turn, for as long as more are wanted.
 func eachFigure(ctx context.Context, v *views.View, more func(*figure.Figure, figure.Request) bool) error {
 	uses, panes := map[string]int{}, v.Panes()
-	for _, request := range illustrations(v, panes) {
+	requests := illustrations(v, panes)
+	for i, request := range requests {
+		progress.Tell(ctx, "computing figures", i, len(requests))
 		drawn, err := v.Figure(ctx, request)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
@@ -155,6 +156,7 @@ func (o *outline) illustrate(ctx context.Context) error {
 		if plates == mostPlates {
 			return nil
 		}
+		progress.Tell(ctx, "computing figures", plates, 0)
 		plate, err := sideBySide(ctx, o.view, *paneNamed(o.panes, request.Pane), request)
 		if err == nil && len(plate.Panels) > 0 {
 			q.plates = append(q.plates, plate)

@@ -20,6 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
@@ -77,7 +78,9 @@ func (x *writer) tables(ctx context.Context) error {
 	if err := x.file("samples.csv", func(w io.Writer) error { return x.samples(ctx, w) }); err != nil {
 		return err
 	}
-	for _, info := range x.Tables()[1:] {
+	tables := x.Tables()[1:]
+	for i, info := range tables {
+		progress.Tell(ctx, "writing tables", i, len(tables))
 		t, err := x.Table(ctx, info.Name)
 		if err != nil {
 			return err
@@ -155,7 +158,8 @@ func (x *writer) documents(ctx context.Context) error {
 		x.file("study.toml", text(string(settings))),
 		x.file("README.md", text(fmt.Sprintf(exportGuide, plain.Line(version.String()))+x.guide.String())),
 	)
-	for _, drawn := range doc.Figures {
+	for i, drawn := range doc.Figures {
+		progress.Tell(ctx, "drawing figures", i, len(doc.Figures))
 		for _, format := range []report.Format{report.SVG, report.PNG} {
 			if err == nil {
 				err = x.file("figures/"+drawn.Name+"."+string(format), func(w io.Writer) error {

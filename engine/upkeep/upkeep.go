@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
@@ -35,6 +36,7 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 		return Contents{}, err
 	}
 	defer other.Close()
+	progress.Tell(ctx, "checking the other store", 0, 0)
 	// Checking first means that a damaged store adds nothing.
 	if err := errors.Join(other.MustExist(), other.Store.Check(ctx)); err != nil {
 		return Contents{}, err
@@ -64,6 +66,7 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 	if err := catalog.Commit(&store.Batch{Plans: plans}); err != nil {
 		return Contents{}, err
 	}
+	progress.Tell(ctx, "merging", 0, 0)
 	err = other.Store.Each(ctx, func(batch *store.Batch) error {
 		batch.Blocks = slices.DeleteFunc(batch.Blocks, func(b store.Block) bool { return slices.Contains(differing, b.Embedder) })
 		return catalog.Store.Commit(batch)

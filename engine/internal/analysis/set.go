@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -163,7 +164,8 @@ func (set *Set[S]) Figures(models []string) (requests []figure.Request) {
 // Findings gathers those of every analysis.
 func (set *Set[S]) Findings(scope audit.Scope) (all []audit.Finding, _ error) {
 	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
-	for _, a := range set.Analyses {
+	for i, a := range set.Analyses {
+		progress.Tell(scope.Ctx, "gathering findings", i, len(set.Analyses))
 		if a.Findings == nil {
 			continue
 		}
@@ -185,7 +187,8 @@ func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Finding, error) {
 	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
 	var findings [][]audit.Finding
 	claiming := 0
-	for _, a := range set.Analyses {
+	for i, a := range set.Analyses {
+		progress.Tell(scope.Ctx, "summing up", i, len(set.Analyses))
 		if a.Summary == NotInSummary {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"
 )
@@ -37,7 +38,10 @@ type fileReader struct {
 func (r *fileReader) readRows(ctx context.Context) error {
 	const headRows = 200
 	var head []*sheet.Row
+	rows := 0
 	for row, err := range r.table.Rows() {
+		progress.Tell(ctx, "reading rows", rows, 0)
+		rows++
 		switch {
 		case err != nil:
 			return err

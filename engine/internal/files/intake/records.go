@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -62,7 +63,8 @@ func (in *Intake) Stage(ctx context.Context, target Target) (*Records, error) {
 	}
 	// In the store's own order, each commit fills new pages and rewrites few.
 	slices.SortFunc(series, func(a, b *seriesState) int { return bytes.Compare(a.key[:], b.key[:]) })
-	for _, s := range series {
+	for i, s := range series {
+		progress.Tell(ctx, "storing cells", i, len(series))
 		if err := w.addCell(ctx, s); err != nil {
 			return &w.Records, err
 		}
