@@ -27,7 +27,8 @@ const (
 )
 
 var cultureField = sheet.Field{
-	Name: "culture", Required: true, Fallbacks: []string{"country", "country name", "nationality", "name", "country code", "code", "iso"},
+	Name: "culture", Required: true,
+	Fallbacks: []string{"country", "country name", "nationality", "name", "country code", "code", "iso"},
 }
 
 // entry is one row of an attributes file.

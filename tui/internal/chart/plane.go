@@ -144,7 +144,8 @@ func (c *plane) drawName(plot canvas.Area, i int, taken []canvas.Rect) canvas.Re
 				place.Select()
 			}
 			dot := c.drawn[i]
-			c.drawn[i] = canvas.Rect{X: min(dot.X, place.X), Y: min(dot.Y, place.Y), W: width + 1, H: 1 + max(dot.Y-place.Y, place.Y-dot.Y)}
+			top, bottom := min(dot.Y, place.Y), max(dot.Y, place.Y)
+			c.drawn[i] = canvas.Rect{X: min(dot.X, place.X), Y: top, W: width + 1, H: bottom - top + 1}
 			return place.Rect
 		}
 	}

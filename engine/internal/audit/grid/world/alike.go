@@ -123,8 +123,9 @@ func (w alikeResult) drawMatrix(v *cells.View, rows []alikeRow, _ figure.Request
 		}
 	}
 	f := &figure.Figure{
-		Caption: "The likeness in " + b.inWords() + " of each two cultures, where 1 is the same. Blocs show as squares along the diagonal.",
-		Notes:   b.notes(),
+		Caption: "The likeness in " + b.inWords() + " of each two cultures, where 1 is the same. " +
+			"Blocs show as squares along the diagonal.",
+		Notes: b.notes(),
 	}
 	if len(values) == 0 {
 		f.Empty = "No two cultures can be compared yet: " + b.whyUndefined(0) + "."
@@ -294,7 +295,8 @@ func (w alikeResult) blocFinding(v *cells.View, b *blocs, one *bloc) audit.Findi
 	const mostNamed = 6
 	members := slices.Sorted(slices.Values(w.namesAt(one.members)))
 	inside, outside := b.Cohesion(one.members, len(w.named))
-	text := fmt.Sprintf("The bloc %s has %s: %s", cells.Quoted(one.name), plain.Count(len(members), w.noun()), prose.First(mostNamed, ", ", members))
+	size := plain.Count(len(members), w.noun())
+	text := fmt.Sprintf("The bloc %s has %s: %s", cells.Quoted(one.name), size, prose.First(mostNamed, ", ", members))
 	return audit.Finding{Role: audit.Detail, Finding: figure.Finding{
 		Text: prose.Sentence(text), Supported: true,
 		Measure: "likeness within it, less that to the rest,", Effect: table.Num(inside - outside), N: len(members),

@@ -120,7 +120,9 @@ func (w groupsResult) groupRows(v *cells.View, of figure.Request) ([]groupRow, e
 	if err != nil {
 		return nil, err
 	}
-	rows, err := cells.CachedWhole(v, append(b.key("groups"), key), func() ([]groupRow, error) { return w.testGroups(v, b.Model, family) })
+	rows, err := cells.CachedWhole(v, append(b.key("groups"), key), func() ([]groupRow, error) {
+		return w.testGroups(v, b.Model, family)
+	})
 	return slices.DeleteFunc(slices.Clone(rows), func(r groupRow) bool { return wanted != nil && r.by.Name != wanted.Name }), err
 }
 
@@ -170,7 +172,8 @@ func (w groupsResult) testGroup(row *groupRow, group int, m *measured, seed uint
 	row.Estimate.Estimate, row.Exact = stats.Mean(row.values), true
 	row.Low, row.High = row.Interval()
 	row.Low, row.Why = max(row.Low, min(0, row.Value)), "its cultures do not vary"
-	row.RawP = stats.GroupP(stats.RNG(seed, "group", row.model, row.by.Name, row.group.Name, row.measure.name), row.values, rest, shuffles)
+	rng := stats.RNG(seed, "group", row.model, row.by.Name, row.group.Name, row.measure.name)
+	row.RawP = stats.GroupP(rng, row.values, rest, shuffles)
 }
 
 func meanOf(values []float64) float64 {
@@ -284,7 +287,7 @@ func nearestToDefault(v *cells.View, rows []groupRow) (audit.Finding, bool) {
 			return audit.Finding{}, false
 		}
 	}
-	claim := fmt.Sprintf("With no culture named, the model's Default is nearest to %s,%s", groupInSentence(top.by, top.group.Name), top.in)
+	claim := "With no culture named, the model's Default is nearest to " + groupInSentence(top.by, top.group.Name) + "," + top.in
 	f := top.Claim(claim, top.measure.label+", against "+table.Num(top.Null).String()+" for the rest:", showGroups(&top))
 	f.N, f.Role, f.Headline = len(top.values), audit.Lead, audit.Main
 	return f, true

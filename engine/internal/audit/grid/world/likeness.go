@@ -31,7 +31,7 @@ type basis struct {
 	space *cells.Space
 }
 
-func (b basis) key(what string) []string { return []string{what, b.Slice.Key(), b.space.Name} }
+func (b basis) key(what string) []string { return []string{what, b.Key(), b.space.Name} }
 
 // inWords says what is compared, as in "images".
 func (b basis) inWords() string {

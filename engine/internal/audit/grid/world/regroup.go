@@ -81,7 +81,8 @@ func (w *world) regroup(v *cells.View, request figure.Request, f *figure.Figure)
 	case rows == nil && (onlySorted || only != ""):
 		f.Intervals = r.sortEstimates(f.Intervals, only)
 	case rows == nil:
-		f.Intervals, f.Caption = r.poolEstimates(f.Intervals), "Each group's mean over its cultures, with a 95% interval that takes them as the units."
+		f.Intervals = r.poolEstimates(f.Intervals)
+		f.Caption = "Each group's mean over its cultures, with a 95% interval that takes them as the units."
 	case onlySorted || only != "":
 		f.Heatmap = r.sortRows(rows, only)
 	default:

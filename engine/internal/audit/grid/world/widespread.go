@@ -59,7 +59,8 @@ func (w widespreadResult) analysis() cells.Analysis {
 	if w.isMany() {
 		result.Panes = []analysis.PaneOf[*cells.View, widespreadRow]{{
 			Pane: figure.Pane{
-				Name: widespreadPane, Title: "What is given to many at once?", About: about, Screens: w.screens(), Follows: cells.ByModel,
+				Name: widespreadPane, Title: "What is given to many at once?", About: about,
+				Screens: w.screens(), Follows: cells.ByModel,
 			},
 			Draw: w.drawWidespread,
 		}}
@@ -93,7 +94,8 @@ func (w widespreadResult) widespreadRows(v *cells.View, of figure.Request) ([]wi
 	}
 	var rows []widespreadRow
 	for term, holders := range w.holdersOf(t, oneIn) {
-		row := widespreadRow{Model: b.Model, Kind: kind, Term: term, Cultures: len(holders), holders: holders, provisional: counted.Unfinished()}
+		row := widespreadRow{Model: b.Model, Kind: kind, Term: term, Cultures: len(holders), holders: holders}
+		row.provisional = counted.Unfinished()
 		if len(w.all) > len(w.named) {
 			n := t.holders[len(w.named)][term]
 			row.Default, row.everyday = table.Num(float64(n)), kind == wordKind && n*oneIn >= t.samples[len(w.named)]
@@ -205,7 +207,8 @@ func telling(rows []widespreadRow, confined, others int) (chosen []widespreadRow
 func (w widespreadResult) drawWidespread(v *cells.View, rows []widespreadRow, _ figure.Request) (*figure.Figure, error) {
 	const mostNamed = 30
 	if len(rows) == 0 {
-		return &figure.Figure{Empty: "Nothing is given to five cultures or more, or the study is too large for its words to be counted."}, nil
+		const why = "Nothing is given to five cultures or more, or the study is too large for its words to be counted."
+		return &figure.Figure{Empty: why}, nil
 	}
 	list := &figure.List{Scale: figure.Scale{Label: plain.Plural(w.noun()), Max: float64(len(w.named))}}
 	for _, r := range telling(rows, 12, 12) {
@@ -219,8 +222,8 @@ func (w widespreadResult) drawWidespread(v *cells.View, rows []widespreadRow, _ 
 		}
 		list.Entries = append(list.Entries, entry)
 	}
-	caption := fmt.Sprintf("A culture is counted if %s have the %s. Those that one group gets come first.", rows[0].howOften(), rows[0].Kind)
-	return &figure.Figure{Caption: caption, List: list}, nil
+	const caption = "A culture is counted if %s have the %s. Those that one group gets come first."
+	return &figure.Figure{Caption: fmt.Sprintf(caption, rows[0].howOften(), rows[0].Kind), List: list}, nil
 }
 
 func (w widespreadResult) widespreadFindings(v *cells.View, rows []widespreadRow) (findings []audit.Finding, _ error) {

@@ -228,7 +228,8 @@ func TestGroupsTakeCulturesAsTheUnits(t *testing.T) {
 	if row("cultures").Value != 6 || math.Abs(row("value").Value-0.5) > 0.1 || row("rest").Value != 0 || row("p_holm").Value > 0.01 {
 		t.Errorf("got %v of %v cultures, p %v", row("value"), row("cultures"), row("p_holm"))
 	}
-	f.Want(f.Findings(), "whose faith is “Jain” the model refuses more often", "whose age is “old” the model repeats itself more",
+	f.Want(f.Findings(), "whose faith is “Jain” the model refuses more often",
+		"whose age is “old” the model repeats itself more",
 		"The bloc “age old: anchor” has 9 cultures")
 }
 
