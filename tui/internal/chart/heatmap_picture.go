@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
@@ -89,5 +90,13 @@ func (p *picture) drawBands(a canvas.Area) {
 			taken = y
 		}
 		start += band.Size
+	}
+}
+
+// Follow keeps off the diagonal, which compares a culture with itself.
+func (p *picture) Follow(selection sample.Facets) {
+	p.Heatmap.Follow(selection)
+	if row, column := p.cursor(); row == column {
+		p.place(row, (column+1)%len(p.Columns))
 	}
 }
