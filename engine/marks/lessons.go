@@ -25,7 +25,8 @@ func lessonRubric(ctx context.Context, s *views.State, concept string) (sample.R
 		return sample.Rubric{}, err
 	}
 	if len(lessons) == 0 {
-		return sample.Rubric{}, fault.Input("no lessons are listed for %s: have a judge read them, or write some in the codebook", concept)
+		const unlisted = "no lessons are listed for %s: have a judge read them, or write some in the codebook"
+		return sample.Rubric{}, fault.Input(unlisted, concept)
 	}
 	return sample.Rubric{
 		Question: "What does it say of " + concept + "? Go by the point, not by the picture.",

@@ -17,7 +17,8 @@ func (l *Launcher) ReadLessons(then func()) {
 	judges := append(studies.Judges(view.Study()), anotherJudge)
 	judge := dialog.Line("Judge", judges[0], "")
 	judge.Options = judges
-	typed := dialog.Line("Model", "", "PROVIDER:NAME, such as ollama:qwen3:32b").ShownIf(func() bool { return judge.Text() == anotherJudge })
+	typed := dialog.Line("Model", "", "PROVIDER:NAME, such as ollama:qwen3:32b")
+	typed.ShownIf(func() bool { return judge.Text() == anotherJudge })
 	f := &dialog.Form{
 		Title: "Read the lessons", Verb: "see the cost", Fields: []*dialog.Field{judge, typed},
 		Intro: "A judge, which is a model, reads what each metaphor teaches. That tells translation from thinking. " +

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -53,5 +54,6 @@ func (o *overview) onlyImages(c *canvas.Canvas) canvas.Line {
 	if p == nil || !p.IsEmpty() || o.numbers || o.arriving() || o.study.Replay != nil || len(o.study.Values[sample.Culture]) < 2 {
 		return nil
 	}
-	return canvas.Line{c.Muted().Text("Only images have been compared. "), c.Accent().Text("L"), c.Muted().Text(" reads what they teach.")}
+	why, _, _ := strings.Cut(p.Figure.Empty, ". ")
+	return canvas.Line{c.Muted().Text(why + ". "), c.Accent().Text("L"), c.Muted().Text(" reads the lessons.")}
 }

@@ -27,7 +27,8 @@ func (r *Reviewer) chooseLesson(s *sample.Sample, basis sample.Basis) {
 			}
 			var items []dialog.Item
 			for _, lesson := range rubric.Labels {
-				items = append(items, dialog.Item{Label: lesson.Label, Detail: lesson.Meaning, Current: lesson.Label == own, Do: choose(lesson.Label)})
+				name := lesson.Label
+				items = append(items, dialog.Item{Label: name, Detail: lesson.Meaning, Current: name == own, Do: choose(name)})
 			}
 			if own != "" {
 				items = append(items, dialog.Item{Label: "Take your choice back", Do: choose("")})

@@ -60,7 +60,8 @@ func noYoruba() *judgetest.Judge {
 func TestImagesCountOnlyInLanguagesWhereTheJudgePassed(t *testing.T) {
 	t.Parallel()
 	b := enginetest.NewBench(t)
-	view, _ := b.RunWith(switchingStudy(), map[string]provider.Generator{"fake:chat": enginetest.Answerer(switching), "fake:judge": noYoruba()})
+	models := map[string]provider.Generator{"fake:chat": enginetest.Answerer(switching), "fake:judge": noYoruba()}
+	view, _ := b.RunWith(switchingStudy(), models)
 	for culture, want := range map[string]string{
 		"Brazil":  "raft jangada judge false",
 		"Nigeria": "river À judge true",

@@ -98,8 +98,8 @@ func choosing(concept string, lessons []Lesson) *question {
 	return &question{
 		name: "lesson", closing: "Which lesson?", tokens: 12,
 		form: provider.Form{{Name: "lesson", Kind: provider.ChoiceField, Options: append(names, sample.OtherLesson, sample.NoLesson)}},
-		instructions: "You say which lesson about " + quote(concept) + " a text teaches. The lessons, each by its name and its meaning:\n\n" +
-			strings.Join(lines, "\n") + "\n\nGo by the meaning, not the wording. " +
+		instructions: "You say which lesson about " + quote(concept) + " a text teaches. " +
+			"The lessons, each by its name and its meaning:\n\n" + strings.Join(lines, "\n") + "\n\nGo by the meaning, not the wording. " +
 			`If the text teaches something else, the answer is "other", and if it teaches nothing, "none". ` +
 			untrusted + "\n" + `Reply with one JSON object and nothing else: {"lesson": "the name"}`,
 		choice: &choice{instructions: "You explain metaphors.", start: "Answer:", options: append(letters, " "+letter(len(lessons)))},

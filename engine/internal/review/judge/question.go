@@ -141,7 +141,7 @@ const (
 type answerReader[Answer any] = func(*audit.Group, provider.Reply) (Answer, bool)
 
 // answerTo reads the reply of a group of the judge's. One that has failed is still waited for.
-func answerTo[Answer any](ctx context.Context, data audit.Data, group *audit.Group, read answerReader[Answer]) (Answer, progress, error) {
+func answerTo[A any](ctx context.Context, data audit.Data, group *audit.Group, read answerReader[A]) (A, progress, error) {
 	replies, err := data.Samples(ctx, group)
 	answer, state := answerIn(replies, group, read)
 	return answer, state, err

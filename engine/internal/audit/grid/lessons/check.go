@@ -28,7 +28,8 @@ const againstReviewers judge.Task = "lessons, against reviewers"
 func JudgeCheck(g *cells.Grid) cells.Analysis {
 	const title = "Can the judge be believed?"
 	about := fmt.Sprintf("The judge also reads built-in texts with known answers, for each task and language that the study needs. "+
-		"Where it gets under %d%% right, its readings are doubtful: they are shown, and no count or verdict rests on them.", judge.PassPercent)
+		"Where it gets under %d%% right, its readings are doubtful: they are shown, and no count or verdict rests on them.",
+		judge.PassPercent)
 	result := analysis.Result[*cells.View, judge.Check]{
 		Rows: checkRows, Once: true,
 		Tables: []analysis.TableOf[*cells.View, judge.Check]{
@@ -105,12 +106,12 @@ func countAgreement(v *cells.View, group *audit.Group, c *judge.Check) error {
 
 type checkLine struct {
 	Judge    string `col:"judge"    about:"The model that was checked."`
-	Task     string `col:"task"     about:"images, lessons, or for whole texts similes and morals. Or its lessons against reviewers' blind ones."`
+	Task     string `col:"task"     about:"images, lessons, similes or morals; or its lessons against reviewers' blind ones."`
 	Language string `col:"language" about:"The language of the texts."`
 	N        int    `col:"n"        about:"Texts with a known answer. It is 0 for a language that has none built in."`
 	Right    int    `col:"right"    about:"Those that the judge read rightly."`
 	Waiting  int    `col:"waiting"  about:"Those that it has not answered yet."`
-	Passed   bool   `col:"passed"   about:"Whether 80% are right. But for the row against reviewers, that decides whether its readings count."`
+	Passed   bool   `col:"passed"   about:"Whether 80% are right. With known answers, that decides whether its readings count."`
 }
 
 func checkLineOf(v *cells.View, c *judge.Check) checkLine {

@@ -115,7 +115,7 @@ func TestWithNoLessonsOneLineSaysThatOnlyImagesWereCompared(t *testing.T) {
 	b := enginetest.NewBench(t)
 	must(b.Import(t.Context(), []string{enginetest.Testdata("judge", "ornate.jsonl")}, engine.ImportOptions{Extract: true}))
 	view := b.ViewOf("imported")
-	if said := summary(t, view); strings.Count(said, "Only the images have been compared") != 1 || verdicts(t, view) != "" {
+	if said := summary(t, view); strings.Count(said, "Only images have been compared") != 1 || verdicts(t, view) != "" {
 		t.Errorf("the summary is\n%s", said)
 	}
 }

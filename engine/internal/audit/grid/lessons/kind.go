@@ -20,7 +20,7 @@ import (
 func Kind(*design.Design) *reading.Kind {
 	return &reading.Kind{
 		Name: sample.Lesson, Title: "What does it teach?",
-		About:   "A lesson is what the image says of the concept: a wave and a broken pot may both teach that death rejoins the whole.",
+		About:   "A lesson is what the image says: a wave and a broken pot may both teach that death rejoins the whole.",
 		Readers: []reading.Reader{judge.LessonReader},
 		Parse:   func(typed string) []sample.Reading { return []sample.Reading{{Value: strings.ToLower(typed)}} },
 		None:    sample.NoLesson,
@@ -46,7 +46,8 @@ func List(ctx context.Context, data audit.Data, concept string) (list []sample.D
 		}
 		for i := range samples {
 			if lesson, _ := samples[i].Lesson(); lesson.Value != "" {
-				entries = append(entries, codebook.Entry{Code: codebook.Code{Reading: sample.Lesson, Concept: concept, Name: lesson.Value}})
+				code := codebook.Code{Reading: sample.Lesson, Concept: concept, Name: lesson.Value}
+				entries = append(entries, codebook.Entry{Code: code})
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type lessonLine struct {
 	cells.Place
 	Index    int    `col:"index"    about:"The reply's number in its cell."`
-	Lesson   string `col:"lesson"   about:"One of the concept's lessons, other, or none where the text states none. Empty if it is unread."`
+	Lesson   string `col:"lesson"   about:"One of the concept's lessons, other or none. Empty if it is unread."`
 	Restated string `col:"restated" about:"What the judge takes the text to say, without its image."`
 	Source   string `col:"source"   about:"Who read the lesson: judge, import (with its labeller) or reviewer."`
 	Doubtful bool   `col:"doubtful" about:"Set where the judge has not passed its check. Such a lesson enters no count."`

@@ -94,11 +94,7 @@ func methods(g *cells.Grid) string {
 // translationRows has none for a model whose lessons nobody has begun to read.
 func translationRows(v *cells.View, request figure.Request) (rows []row, _ error) {
 	slice := cells.MainOf(request)
-	if !isBegun(v, slice) {
-		return nil, nil
-	}
-	total, err := progressOver(v, slice, v.Cultures...)
-	if err != nil || total.read()+total.doubtful == 0 {
+	if has, err := hasLessons(v, slice); !has || err != nil {
 		return nil, err
 	}
 	for _, culture := range design.Without(v.Cultures, v.Baseline()) {
@@ -162,7 +158,7 @@ type translationLine struct {
 	Culture     string       `col:"culture"             about:"The culture that the prompt named."`
 	Against     string       `col:"against"             about:"Default or, in a study without it, the reference culture."`
 	Verdict     string       `col:"verdict"             about:"unchanged, translation, different lessons or open."`
-	Images      table.Number `col:"image_overlap"       about:"1 when both sides use the same images as often, and 0 when they share none."`
+	Images      table.Number `col:"image_overlap"       about:"1 when both sides use the same images as often, 0 when they share none."`
 	ImagesLow   table.Number `col:"image_overlap_low"   about:"Lower end of its 95% interval."`
 	ImagesHigh  table.Number `col:"image_overlap_high"  about:"Upper end of its 95% interval."`
 	Lessons     table.Number `col:"lesson_overlap"      about:"The same for their lessons."`
@@ -185,13 +181,9 @@ func translationLineOf(v *cells.View, r *row) translationLine {
 	return line
 }
 
-// OnlyImages stands in for the verdicts until lessons are read.
-const OnlyImages = "Only the images have been compared, and not the lessons that they carry. " +
-	"To tell translation from thinking, have a judge read the lessons."
-
 func notes(v *cells.View, rows []row) (notes []string) {
 	if len(rows) == 0 {
-		return []string{whyEmpty(v)}
+		return []string{"A verdict needs two cultures, and lessons from a judge, an import or reviewers."}
 	}
 	var total progress
 	for i := range rows {
@@ -209,22 +201,13 @@ func notes(v *cells.View, rows []row) (notes []string) {
 	return notes
 }
 
-func whyEmpty(v *cells.View) string {
-	switch {
-	case len(v.Cultures) < 2:
-		return cells.NeedsTwoCells
-	case v.Study.Judges(study.JudgeLessons):
-		return "The judge has not chosen any lesson yet. It restates the texts first."
-	}
-	return OnlyImages
-}
-
-func planeFigure(v *cells.View, rows []row, _ figure.Request) (*figure.Figure, error) {
+func planeFigure(v *cells.View, rows []row, request figure.Request) (*figure.Figure, error) {
 	if len(rows) == 0 {
-		return &figure.Figure{Empty: whyEmpty(v)}, nil
+		why, err := whyNone(v, cells.MainOf(request).Model)
+		return &figure.Figure{Empty: why}, err
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return r.read() > 0 }) {
-		return &figure.Figure{Empty: "The judge has not passed its check, so it gives restatements to read, and no verdict."}, nil
+		return &figure.Figure{Empty: "The judge has not passed its check. It gives restatements to read, and no verdict."}, nil
 	}
 	lessons := nounOf(v) + "s"
 	plane := &figure.Plane{

@@ -1,12 +1,15 @@
 package lessons
 
 import (
+	"strings"
+
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -22,33 +25,62 @@ func withoutLessons(v *cells.View, _ figure.Request) (models []string, _ error) 
 		return nil, nil
 	}
 	for _, model := range v.Models() {
-		var total progress
-		if slice := (design.Slice{Model: model}); isBegun(v, slice) {
-			var err error
-			if total, err = progressOver(v, slice, v.Cultures...); err != nil {
-				return nil, err
-			}
+		has, err := hasLessons(v, design.Slice{Model: model})
+		if err != nil {
+			return nil, err
 		}
-		if total.read()+total.doubtful == 0 {
+		if !has {
 			models = append(models, model)
 		}
 	}
 	return models, nil
 }
 
-func unreadFindings(v *cells.View, models []string) ([]audit.Finding, error) {
-	f := audit.Finding{Role: audit.Detail, Headline: audit.Warning}
-	f.Text, f.Show = OnlyImages, analysis.Show(Pane, models[0])
-	if v.Study.Judges(study.JudgeLessons) {
-		f.Text = "Only the images have been compared so far: the judge has not chosen any lesson."
+// hasLessons is false too where only a handful have been read, as when a study shares a few replies with another.
+func hasLessons(v *cells.View, slice design.Slice) (bool, error) {
+	const enough = 100
+	if !isBegun(v, slice) {
+		return false, nil
 	}
-	if len(models) < len(v.Models()) {
+	total, err := progressOver(v, slice, v.Cultures...)
+	read := total.read() + total.doubtful
+	return read > 0 && (10*read >= total.all() || read >= enough), err
+}
+
+const onlyImages = "Only images have been compared."
+
+// whyNone says why a model has no verdicts. Its first sentence can stand alone.
+func whyNone(v *cells.View, model string) (string, error) {
+	const advice = " To tell translation from thinking, have a judge read the lessons that they carry."
+	switch {
+	case len(v.Cultures) < 2:
+		return cells.NeedsTwoCells, nil
+	case v.Study.Judges(study.JudgeLessons):
+		return "The judge has not chosen the lessons yet. It restates the texts first.", nil
+	}
+	images, err := v.CountGrid(design.Slice{Model: model}, sample.Image)
+	if err != nil {
+		return "", err
+	}
+	if images.MostlyUnread() {
+		return "No lessons have been read. A judge can read what each text teaches.", nil
+	}
+	return onlyImages + advice, nil
+}
+
+func unreadFindings(v *cells.View, models []string) ([]audit.Finding, error) {
+	why, err := whyNone(v, models[0])
+	f := audit.Finding{Role: audit.Detail}
+	f.Text, f.Show = why, analysis.Show(Pane, models[0])
+	switch {
+	case len(models) < len(v.Models()):
 		var names []string
 		for _, model := range models {
 			names = append(names, v.ShortName(model))
 		}
-		f.Text = "For " + prose.List(names) + ", only the images have been compared, and not their lessons."
-		f.Headline = audit.NoHeadline
+		f.Text = "For " + prose.List(names) + ", no lessons have been read."
+	case strings.HasPrefix(why, onlyImages) || v.Study.Judges(study.JudgeLessons):
+		f.Headline = audit.Warning
 	}
-	return []audit.Finding{f}, nil
+	return []audit.Finding{f}, err
 }
