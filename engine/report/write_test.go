@@ -8,9 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -23,6 +20,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/textest"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report/internal/chart"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -319,20 +317,7 @@ func TestLaTeXCompiles(t *testing.T) {
 		"paper": `\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,array,booktabs,longtable,graphicx,pict2e,xcolor}` +
 			"\\begin{document}\n" + fragments + `\end{document}`,
 	}
-	for _, needed := range []string{"booktabs.sty", "pict2e.sty", "lmodern.sty", "uhvr8a.pfb"} {
-		if exec.CommandContext(t.Context(), "kpsewhich", needed).Run() != nil {
-			t.Skipf("no TeX with %s is installed", needed)
-		}
-	}
-	for name, text := range files {
-		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, name+".tex"), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		command := exec.CommandContext(t.Context(), "pdflatex", "-halt-on-error", "-no-shell-escape", "-draftmode", name)
-		command.Dir = dir
-		if log, err := command.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", name, err, log[max(0, len(log)-800):])
-		}
+	for _, text := range files {
+		textest.Compile(t, text)
 	}
 }

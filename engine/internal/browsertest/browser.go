@@ -4,6 +4,7 @@
 package browsertest
 
 import (
+	_ "embed"
 	"encoding/base64"
 	"encoding/json"
 	"flag"
@@ -63,7 +64,7 @@ func (b *Browser) stopClock() {
 func (b *Browser) Wait(d time.Duration) { b.Value(fmt.Sprint("clock += ", d.Milliseconds())) }
 
 // Value evaluates an expression, as a string.
-func (b *Browser) Value(expression string) string { return b.evaluate("String(" + expression + ")") }
+func (b *Browser) Value(expression string) string { return b.evaluate("String(" + expression + "\n)") }
 
 // Text is what the page shows.
 func (b *Browser) Text() string { return b.Value("document.body.innerText") }
@@ -119,7 +120,20 @@ func (b *Browser) Download(pattern string) string {
 	return ""
 }
 
-// Look fails the test if the page is wider than the window, or has text that is cut off or under 12 px.
+// Await waits until an expression is true.
+func (b *Browser) Await(expression string) {
+	b.t.Helper()
+	for start := time.Now(); b.Value(expression) != "true"; time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > patience/10 {
+			b.t.Fatalf("%s never came true", expression)
+		}
+	}
+}
+
+//go:embed look.js
+var look string
+
+// Look fails the test if the page is wider than the window, or has text that is cut off, overlapping or under 12 px.
 func (b *Browser) Look(name string) {
 	b.t.Helper()
 	if *pictures != "" {
@@ -127,15 +141,8 @@ func (b *Browser) Look(name string) {
 		check(b.t, err)
 		check(b.t, os.WriteFile(filepath.Join(*pictures, name+".png"), png, 0o644))
 	}
-	faults := b.Value(`[...document.body.querySelectorAll("*")].filter(e => {
-		const box = e.getBoundingClientRect(), width = document.documentElement.clientWidth;
-		const hasText = [...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim());
-		const shortened = getComputedStyle(e.parentElement).textOverflow === "ellipsis";
-		const outside = !shortened && (box.left < -1 || box.right > width + 1);
-		return box.width > 0 && (outside || hasText && parseFloat(getComputedStyle(e).fontSize) < 12);
-	}).map(e => e.tagName + "#" + e.id)`)
-	if faults != "" {
-		b.t.Errorf("%s: cut off or too small: %s", name, faults)
+	if faults := b.Value(look); faults != "" {
+		b.t.Errorf("%s:\n%s", name, faults)
 	}
 }
 

@@ -78,8 +78,15 @@ func (c *chromium) tap(x, y int) {
 	}
 }
 
+// keyCodes are those of the keys that the browser itself acts on.
+var keyCodes = map[string]int{"Tab": 9, "Enter": 13, "Escape": 27}
+
 func (c *chromium) press(key string) {
-	c.call("Input.dispatchKeyEvent", params{"type": "keyDown", "key": key})
+	event := params{"type": "keyDown", "key": key, "windowsVirtualKeyCode": keyCodes[key]}
+	if key == "Enter" {
+		event["text"] = "\r"
+	}
+	c.call("Input.dispatchKeyEvent", event)
 }
 
 func (c *chromium) write(text string) { c.call("Input.insertText", params{"text": text}) }

@@ -4,12 +4,14 @@ package finder
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// Finder looks for several words at once, whatever their case and Unicode form.
+// Finder looks for several words at once, whatever their case, Latin accents and style of apostrophe.
 // It reuses a buffer, so it serves one goroutine.
 type Finder struct {
 	words  [][]byte
@@ -28,7 +30,7 @@ func (f *Finder) IsEmpty() bool { return len(f.words) == 0 }
 
 // In reports whether every word appears in the text.
 func (f *Finder) In(text []byte) bool {
-	if f.ascii {
+	if f.ascii && !f.mayFoldIntoWords(text) {
 		text = f.lowerASCII(text)
 	} else {
 		text = fold(text)
@@ -41,7 +43,30 @@ func (f *Finder) In(text []byte) bool {
 	return true
 }
 
-func fold(text []byte) []byte { return bytes.ToLower(norm.NFC.Bytes(text)) }
+// mayFoldIntoWords reports whether a text has accents, or a curly apostrophe where one is sought.
+func (f *Finder) mayFoldIntoWords(text []byte) bool {
+	// Accented Latin letters, and accents on their own, start with these bytes.
+	for _, first := range []byte{0xc3, 0xc4, 0xc5, 0xc6, 0xc7, 0xc8, 0xcc, 0xe1} {
+		if bytes.IndexByte(text, first) >= 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(f.words, func(word []byte) bool { return bytes.ContainsAny(word, `'"`) })
+}
+
+func fold(text []byte) []byte {
+	return bytes.Map(func(r rune) rune {
+		switch {
+		case r >= 0x300 && r <= 0x36f:
+			return -1
+		case r == '‘' || r == '’' || r == 'ʼ':
+			return '\''
+		case r == '“' || r == '”':
+			return '"'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.Bytes(text))
+}
 
 // lowerASCII folds eight bytes at a time, for a search reads every reply in the study.
 func (f *Finder) lowerASCII(text []byte) []byte {

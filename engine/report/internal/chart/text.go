@@ -66,6 +66,9 @@ func advance(r rune, bold bool) float64 {
 	if unicode.In(r, unicode.Mn, unicode.Cf) {
 		return 0
 	}
+	if isArrow(r) {
+		return 1
+	}
 	f := regularFont()
 	if bold {
 		f = boldFont()
@@ -83,6 +86,9 @@ func advance(r rune, bold bool) float64 {
 	}
 	return 0.62
 }
+
+// isArrow is true of the signs that a viewer may take from another font, where they are twice as wide.
+func isArrow(r rune) bool { return r == '↑' || r == '↓' }
 
 func isWide(r rune) bool { return r > unicode.MaxLatin1 && uniseg.StringWidth(string(r)) > 1 }
 
@@ -105,7 +111,7 @@ func (l label) length() (length float64) {
 // measurable reports whether a label's length is known, and not guessed.
 func (l label) measurable() bool {
 	return !slices.ContainsFunc(l.spans, func(s span) bool {
-		return strings.ContainsFunc(s.text, func(r rune) bool { _, has := regularFont().NominalGlyph(r); return !has })
+		return strings.ContainsFunc(s.text, func(r rune) bool { _, has := regularFont().NominalGlyph(r); return !has || isArrow(r) })
 	})
 }
 
