@@ -141,13 +141,27 @@ func folded(text string) string {
 func (t *imageTask) reading(found namedImage) sample.Reading {
 	named := image.Named(found.name)
 	r := sample.Reading{Value: named.Name, Class: named.Domain}
+	// The text's own capitals are kept, as a German noun's, which a judge often drops.
+	if start := indexInAnyCase(t.words, found.words); start >= 0 {
+		r.Span = sample.Span{Start: start, End: start + len(found.words)}
+		found.words = t.words[start:r.Span.End]
+	}
 	if !strings.EqualFold(found.words, named.Name) {
 		r.Words = found.words
 	}
-	if start := strings.Index(t.words, found.words); start >= 0 {
-		r.Span = sample.Span{Start: start, End: start + len(found.words)}
-	}
 	return r
+}
+
+func indexInAnyCase(text, words string) int {
+	if start := strings.Index(text, words); start >= 0 {
+		return start
+	}
+	for start := range text {
+		if end := start + len(words); end <= len(text) && strings.EqualFold(text[start:end], words) {
+			return start
+		}
+	}
+	return -1
 }
 
 // ImageReader gives samples the judge's images. Doubtful ones leave the rules' images standing beside them.

@@ -31,7 +31,8 @@ func (p *pair) staysAway() bool {
 	if len(p.emblems) > 0 {
 		return p.aloneEmblemShare.New.High < p.emblemShare.Old.Low/2
 	}
-	return p.aloneOverlap.New.High < frequency.Half
+	// A culture that may get only Default's images in English has nothing to be brought.
+	return p.aloneOverlap.Old.High < frequency.Half && p.aloneOverlap.New.High < frequency.Half
 }
 
 // aloneFindings says whether the language alone, with no culture named, brings what the culture gets in English.
@@ -58,6 +59,7 @@ func aloneFindings(all []*pair) (found []audit.Finding) {
 		text := "These replies do not show whether the language alone brings " + culturesOf(open) + "."
 		f := analysis.Remark(text, overviewPane.Name, open[0].model)
 		f.Role, f.Where = audit.Answer, whereAll(open).With(sample.Culture, study.DefaultCulture)
+		f.Undecided = true
 		found = append(found, f)
 	}
 	if len(found) > 0 {

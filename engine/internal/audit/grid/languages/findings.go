@@ -161,7 +161,7 @@ func verdictFindings(all []*pair) (found []audit.Finding) {
 		}
 		if len(open) > 0 {
 			f := verdictFinding(open, reading, "asked %s, these replies do not show whether most %ss are those used in English")
-			f.Role = audit.Answer
+			f.Role, f.Undecided = audit.Answer, true
 			found = append(found, f)
 		}
 	}

@@ -108,6 +108,8 @@ func (a *Asking) drawImages(v *cells.View, rows []pair, request figure.Request) 
 		f.Empty = "No image has been read yet."
 		return f, nil
 	}
+	uses := func(image string) int { return p.english.Values.Of(image).N + p.other.Values.Of(image).N }
+	slices.SortStableFunc(images.Names, func(a, b string) int { return uses(b) - uses(a) })
 	f.Bars = &figure.Bars{Scale: shareOfReplies}
 	for _, image := range images.Names {
 		f.Bars.Categories = append(f.Bars.Categories, p.other.name(image))
