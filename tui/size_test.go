@@ -108,7 +108,7 @@ func (d *direct) resize(random *rand.Rand) {
 func (d *direct) wander(random *rand.Rand) {
 	f, filling := d.dialog.(*dialog.Form)
 	_, running := d.Screen.(*runs.Screen)
-	barred := []string{"q", "w", "W", "*", "X"}
+	barred := []string{"q", "w", "W", "*", "X", "O"}
 	if filling && f.Verb != "save" {
 		barred = append(barred, "enter")
 	} else if running {

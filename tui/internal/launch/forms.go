@@ -111,19 +111,27 @@ func (l *Launcher) TryRemedies() {
 // AskInOwnLanguage asks the selected culture in its own language, and then shows that beside English.
 func (l *Launcher) AskInOwnLanguage() {
 	view, culture := l.store.Study.Live, l.store.Study.Selection.Get(sample.Culture)
-	if culture == "" || culture == study.DefaultCulture {
+	language := cmp.Or(view.Study().OwnLanguage[culture], studies.OwnLanguage(culture))
+	switch {
+	case culture == "" || culture == study.DefaultCulture:
 		l.ui.Tell("Select a culture first: Default has no language of its own.")
+		return
+	case language == "":
+		l.ui.Tell("The own language of %s is not known: add a language with A.", culture)
+		return
+	case language == "English":
+		l.ui.Tell("For %s that is English: add another language with A.", culture)
 		return
 	}
 	withLanguage := func() (*study.Study, error) {
 		s := view.Study()
-		own := map[string]string{culture: study.OwnLanguage}
+		own := map[string]string{culture: language}
 		maps.Copy(own, s.OwnLanguage)
 		s.OwnLanguage = own
 		return s, askable(s)
 	}
 	l.Propose(Request{
-		Question: "Ask for " + culture + " in its own language?",
+		Question: "Ask for " + culture + " in " + language + "?",
 		Study:    withLanguage,
 		Then:     func() { l.ui.Post(ui.ShowPane("languages")) },
 	})

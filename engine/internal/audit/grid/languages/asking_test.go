@@ -125,7 +125,7 @@ func TestAFileReplacesABuiltInPrompt(t *testing.T) {
 
 func TestBadKeysAreNamed(t *testing.T) {
 	for keys, want := range map[string]string{
-		"cultures = ['Kerala']\nlanguages = ['own']":      `own_language = { "Kerala" = "Hindi" }`,
+		"cultures = ['Kerala']\nlanguages = ['own']":      `own_language = { "Kerala" = "LANGUAGE" }`,
 		"own_language = { Brasill = 'pt' }":               `did you mean "Brazil"`,
 		"translator = 'fake:words'":                       "need languages",
 		"models = ['local:a/b']\nlanguages = ['Finnish']": "set translator",

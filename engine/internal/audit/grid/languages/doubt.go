@@ -40,11 +40,6 @@ var (
 		reason:   "most replies could not be used",
 		sentence: "Most replies in %s could not be used, so nothing is claimed of it.",
 	}
-	noJudge = &doubt{
-		reason:   "there is no judge to read the images",
-		sentence: "Only a judge can read the images in %s, so nothing is claimed of it: name one with --judge.",
-		unread:   true,
-	}
 	judgeFailed = &doubt{
 		reason:   "the judge failed its check",
 		sentence: "The judge failed its check in %s, so nothing is claimed of it: name a better judge.",
@@ -80,7 +75,7 @@ func (a *Asking) setDoubts(v *cells.View, all pairs) error {
 		if a.isMistranslated(p, translations) {
 			p.doubt = mistranslated
 		} else {
-			p.doubt = cmp.Or(p.other.doubt(v, checks), p.otherDefault.doubt(v, checks))
+			p.doubt = cmp.Or(p.other.doubt(checks), p.otherDefault.doubt(checks))
 		}
 	}
 	return nil
@@ -94,7 +89,7 @@ func (a *Asking) isMistranslated(p *pair, translations []translate.Row) bool {
 }
 
 // doubt is nil for a side whose images stand for its language, and were read as the English ones were.
-func (s *side) doubt(v *cells.View, checks judge.CheckList) *doubt {
+func (s *side) doubt(checks judge.CheckList) *doubt {
 	checkIn := func(language string) (judge.Check, bool) {
 		i := slices.IndexFunc(checks, func(c judge.Check) bool { return c.Language == language })
 		if i < 0 {
@@ -116,8 +111,6 @@ func (s *side) doubt(v *cells.View, checks judge.CheckList) *doubt {
 		return judgeFailedEnglish
 	case mostlyRead:
 		return nil
-	case v.Study.Judge == "":
-		return noJudge
 	case own.Failed():
 		return judgeFailed
 	case checked && own.N == 0:

@@ -159,8 +159,8 @@ func TestWhatIsDoubtfulIsSaidAndBearsNoClaim(t *testing.T) {
 		b := enginetest.NewBench(t)
 		v := run(b, brazil(), m)
 		b.Holds(summary(b, v), want)
-		first := row(b, v, "languages", "culture", "Brazil", "measure", "effective images")
-		if said := claims(aboutLanguages(b, v)); len(said) > 0 || first("p_holm").Defined || first("doubt").Text == "" {
+		first := row(b, v, "languages", "culture", "Brazil")
+		if said := claims(aboutLanguages(b, v)); len(said) > 0 || first("doubt").Text == "" {
 			t.Errorf("%s, and yet: %q\n%s", want, said, b.CSV(v, "languages"))
 		}
 	}

@@ -98,7 +98,7 @@ func tidyKeys(d *design.Design) error {
 }
 
 func unknownLanguage(culture string) error {
-	return fault.Input(`the own language of %s is not known: name it, as in own_language = { %[1]q = "Hindi" }`, culture)
+	return fault.Input(`the own language of %s is not known: name it, as in own_language = { %[1]q = "LANGUAGE" }`, culture)
 }
 
 // Usual is a culture's own language where a study names none: its country's commonest, or the one that has its name.
@@ -186,11 +186,11 @@ func (a *Asking) notes() (notes []string) {
 // and that would pass for a difference between the languages.
 func chooseJudge(s *study.Study) (notes []string) {
 	if s.Judge == "" {
-		able := slices.IndexFunc(s.Models, func(model string) bool { return !study.BuiltIn(model) || study.MayThink(model) })
-		if able < 0 {
-			return []string{"Only a judge can read images in other languages, and these models are too small to be one: name it in judge."}
+		s.Judge, s.JudgeReads = study.DefaultJudge, []string{study.JudgeImages}
+		canJudge := func(model string) bool { return !study.BuiltIn(model) || study.MayThink(model) }
+		if i := slices.IndexFunc(s.Models, canJudge); i >= 0 {
+			s.Judge = s.Models[i]
 		}
-		s.Judge, s.JudgeReads = s.Models[able], []string{study.JudgeImages}
 		return []string{s.Judge + " reads the images in every language, English too, as the study names no judge."}
 	}
 	if s.Judges(study.JudgeImages) {

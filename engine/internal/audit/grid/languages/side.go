@@ -83,12 +83,9 @@ func (s *side) readWords(v *cells.View) error {
 	}
 	s.words = map[string]string{}
 	for image, counts := range uses {
-		delete(counts, "")
-		if len(counts) > 0 {
-			s.words[image] = slices.MinFunc(slices.Collect(maps.Keys(counts)), func(a, b string) int {
-				return cmp.Or(counts[b]-counts[a], len(a)-len(b), strings.Compare(a, b))
-			})
-		}
+		s.words[image] = slices.MinFunc(slices.Collect(maps.Keys(counts)), func(a, b string) int {
+			return cmp.Or(counts[b]-counts[a], len(a)-len(b), strings.Compare(a, b))
+		})
 	}
 	return nil
 }
