@@ -128,6 +128,19 @@ func TestOneKeyTriesTheRemediesAfterShowingTheirCost(t *testing.T) {
 	term.shows("Images before and after each remedy", "main prompt", "persona").press("down enter").shows("against persona")
 }
 
+func TestOneKeyAsksInACulturesOwnLanguageAfterShowingTheCost(t *testing.T) {
+	server := fakemodel.Serve(t, poet)
+	s := smallGrid(server)
+	s.Prices = map[string]study.Price{"fake:poet": {Input: 1, Output: 1}, "fake:embed": {}}
+	term := openTerminal(t, filled(t, s, poet), Options{}, 100, 30)
+	term.press("O").shows("Select a culture first").press("right O").shows("that is English")
+	if term.press("right O").shows("Ask for Japan in Japanese?", "estimated cost"); server.Requests() > 0 {
+		t.Fatal("the server was asked before the user agreed")
+	}
+	term.press("enter").await("The run is done")
+	term.shows("In English, and in its own language", "Japan · Japanese")
+}
+
 func TestAFirstRunAsksForItsModel(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
 	for name, value := range map[string]string{"OPENAI_BASE_URL": server.URL, "OPENAI_API_KEY": "test", "GOOGLE_API_KEY": "", "GEMINI_API_KEY": "", "ANTHROPIC_API_KEY": ""} {

@@ -133,7 +133,8 @@ func (l *Launcher) AskInOwnLanguage() {
 	l.Propose(Request{
 		Question: "Ask for " + culture + " in " + language + "?",
 		Study:    withLanguage,
-		Then:     func() { l.ui.Post(ui.ShowPane("languages")) },
+		// The study is opened afresh, since it had no such pane before.
+		Then: func() { l.store.Open(view.Name(), func() { l.ui.Post(ui.ShowPane("languages")) }) },
 	})
 }
 
