@@ -41,6 +41,11 @@ func surveyCommand(a *app) *cobra.Command {
 				case err != nil:
 					return err
 				case s.Kind == gridKind:
+					if view, err := e.View(ctx, s.FullName()); err == nil && translates(view) {
+						if options.Translations, err = view.Table(ctx, translationsTable); err != nil {
+							return err
+						}
+					}
 					return a.writeSurveyPage(cmd, s, output, options)
 				case asksForPage:
 					return badInput("a survey's page is made from a grid: name one with --study, or give its file")

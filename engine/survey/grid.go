@@ -15,7 +15,9 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review/page"
+	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/engine/table"
 )
 
 var (
@@ -47,6 +49,8 @@ type PageOptions struct {
 	Purpose string
 	// WordsSheet writes the page's phrases for a speaker to translate, in place of the page.
 	WordsSheet bool
+	// Translations is the study's table of that name, if it has one. People then finish the stems that its models did.
+	Translations *table.Table
 }
 
 // pageData holds nothing of a model: neither its name nor a reply.
@@ -133,7 +137,7 @@ func stemsOf(s *study.Study, words *page.Words, options PageOptions) ([]stem, er
 	var stems []stem
 	for _, concept := range concepts {
 		english := withGap(cmp.Or(s.Stem, usualStem), concept)
-		words.Suggest(english, cmp.Or(ownStem(s, concept, words.Language), shippedStem(english, words.Language)))
+		words.Suggest(english, cmp.Or(ownStem(s, concept, words.Language), translatedStem(options.Translations, english, words.Language)))
 		shown := words.For(english)
 		if shown == english && !words.IsEnglish() && !options.WordsSheet {
 			return nil, fault.Input("there are no %s words for the stem %s: give the same command with -o words.csv, "+
@@ -163,13 +167,21 @@ func ownStem(s *study.Study, concept, language string) string {
 	return ""
 }
 
-// shippedStem is the one that a grid is asked in a language, if Troposcope has it, or "".
-func shippedStem(english, language string) string {
-	shipped := prompts.Shipped(language, prompts.Stem(strings.TrimSuffix(english, " "+gap)))
-	if shipped == "" {
+// translatedStem is the one that the study was asked in a language, or else the one that Troposcope ships, or "".
+func translatedStem(translations *table.Table, english, language string) string {
+	original := prompts.Stem(strings.TrimSuffix(english, " "+gap))
+	translated := prompts.Shipped(language, original)
+	for i := 0; translations != nil && i < len(translations.Rows); i++ {
+		text := func(column string) string { return translations.Get(i, column).Text }
+		row := translate.Row{Origin: text("origin"), Doubt: text("doubt")}
+		if text("language") == language && text("original") == original && !row.Unvouched() {
+			translated = cmp.Or(text("translation"), translated)
+		}
+	}
+	if translated == "" {
 		return ""
 	}
-	before, after := prompts.SplitStem(shipped)
+	before, after := prompts.SplitStem(translated)
 	return before + gap + after
 }
 

@@ -9,12 +9,21 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/survey"
+	"github.com/troposcope/troposcope/engine/table"
 )
 
 func TestASurveyNeedsItsStemsInItsLanguage(t *testing.T) {
 	s := &study.Study{Name: "secret9-audit", Models: []string{"fake:secret9"}}
 	s.Concepts, s.Cultures = []string{"Harvest", "Exile", "Time"}, []string{"Brazil", "Japan"}
 	s.Wordings = []study.Wording{{Language: "Portuguese", Stem: "{concept} é como", Names: map[string]string{"Harvest": "A colheita"}}}
+	type translation struct {
+		Language    string `col:"language"`
+		Original    string `col:"original"`
+		Translation string `col:"translation"`
+		Origin      string `col:"origin"`
+		Doubt       string `col:"doubt"`
+	}
+	corrected := table.Of(table.Info{}, []translation{{"Japanese", "Time is like {1}", "時は{1}のごとし", "reviewer", ""}})
 	for _, c := range []struct {
 		options survey.PageOptions
 		want    string
@@ -25,6 +34,7 @@ func TestASurveyNeedsItsStemsInItsLanguage(t *testing.T) {
 		{survey.PageOptions{Language: "pt"}, `no Portuguese words for the stem "Exile is like …"`},
 		{survey.PageOptions{Language: "pt", WordsSheet: true}, "Harvest is like …,A colheita é como …\nExile is like …,\n"},
 		{survey.PageOptions{Language: "ja", Concepts: []string{"Time"}}, "のよう"},
+		{survey.PageOptions{Language: "ja", Concepts: []string{"Time"}, Translations: corrected}, "のごとし"},
 		{survey.PageOptions{Concepts: []string{"Exil"}}, `did you mean "Exile"`},
 	} {
 		var out bytes.Buffer
