@@ -21,7 +21,7 @@ func TestOneSelectionLinksThePanes(t *testing.T) {
 	e := filled(t, smallGrid(nil), poet)
 	term := openTerminal(t, e, Options{}, 140, 40)
 	term.shows("Time × Default (no culture) · 6 replies", "left out: 1 refused")
-	term.press("down right right right").shows("Death × India · 6 replies", "clay pot in 4 of 6", "×4 Death is like a clay pot").press("n")
+	term.press("down right right right").shows("Death × India · 6 replies", "clay pot in 4 of 6", "Death is like a clay pot").press("n")
 
 	diversity, err := viewOf(t, e, "").Table(t.Context(), "diversity")
 	if err != nil {

@@ -20,7 +20,8 @@ const mostPanels = 4
 func sideBySide(ctx context.Context, v *views.View, pane figure.Pane, request figure.Request) (plate report.Plate, _ error) {
 	all := v.Models()
 	models := []string{request.Selection.Get(sample.Model)}
-	if slices.Contains(pane.Follows, sample.Model) {
+	comparesModels := slices.Contains(all, request.Choices.Get(figure.Against))
+	if slices.Contains(pane.Follows, sample.Model) && !comparesModels {
 		models = modelsAround(models[0], all)
 	}
 	request = byRegionIfMany(v, pane, request)

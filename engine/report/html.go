@@ -37,6 +37,8 @@ type webPage struct {
 	behind         *behindNumbers
 	name           string
 	extent         chart.Extent
+	// namesFigures is set for a full report, since only there are the names those that --figure takes.
+	namesFigures bool
 	// sections counts the uses of each id.
 	sections map[string]int
 }
@@ -45,6 +47,7 @@ func htmlText(text string) string { return html.EscapeString(plain.Text(text)) }
 
 func writeHTMLDocument(out *bufio.Writer, doc *Document) {
 	p := &webPage{behind: newBehindNumbers(doc), sections: map[string]int{}, extent: extentOf(doc)}
+	p.namesFigures = doc.Short == nil && doc.Title == ""
 	compose(p, doc)
 	p.write(out)
 }
@@ -228,7 +231,7 @@ func (p *webPage) figure(plate Plate, label string) {
 	_, number, _ := strings.Cut(label, " ")
 	fmt.Fprintf(&p.contents, "<a href=\"#%s\"><i>%s</i>%s</a>\n", anchor(label), number, htmlText(plate.Title))
 	p.printf("<figure id=\"%s\">\n<figcaption><span class=\"label\">%s", anchor(label), label)
-	if p.extent == chart.Brief { // only there is a figure's name the one that --figure takes
+	if p.namesFigures {
 		p.printf(" <code>%s</code>", plate.Panels[0].Figure.Name)
 	}
 	p.printf("</span><h3>%s</h3>\n", plate.Title)

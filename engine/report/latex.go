@@ -92,7 +92,7 @@ func writeLaTeXTable(out *bufio.Writer, t *table.Table) {
 }
 
 func (l latex) title(title, byline string) {
-	fmt.Fprintf(l.out, "{\\LARGE\\bfseries\\raggedright %s\\par}\n\\medskip\n%s\n", latexText(title), latexText(byline))
+	fmt.Fprintf(l.out, "{\\LARGE\\bfseries\\raggedright %s\\par}\n\\medskip\n%s\\par\n", latexText(title), latexText(byline))
 }
 
 func (l latex) section(title string) {
@@ -200,6 +200,7 @@ func (l latex) figure(plate Plate, label string) {
 	// A short report lets its figures float, so that no page is left half empty.
 	begin, end := "\\par\\bigskip\\begin{minipage}{\\linewidth}", "\\end{minipage}\\par"
 	if l.extent == chart.Briefest {
+		l.notes([]string{"See " + label + "."})
 		begin, end = "\\begin{figure}[!htbp]\\small", "\\end{figure}"
 	}
 	fmt.Fprintf(l.out, "%s\\raggedright\n\\textbf{%s}\\par\\smallskip\n", begin, latexText(label+". "+plate.Title))

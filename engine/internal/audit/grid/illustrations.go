@@ -33,8 +33,13 @@ func illustrations(g *cells.Grid) (requests []figure.Request) {
 }
 
 // withStaples marks the figures that the short report always has: those that lead, and the paper's three.
-func withStaples(all []cells.Analysis) []cells.Analysis {
-	fromPaper := []string{distance.DiversityPane, maps.Pane, distance.ShufflePane}
+// Where the cultures are many, the atlas stands for the maps, and the calibrated test for the paper's,
+// which would put an arrow on nearly every cell.
+func withStaples(g *cells.Grid, all []cells.Analysis) []cells.Analysis {
+	fromPaper := []string{distance.DiversityPane}
+	if len(g.Named()) < world.ManyCultures {
+		fromPaper = append(fromPaper, maps.Pane, distance.ShufflePane)
+	}
 	for _, a := range all {
 		for i := range a.Panes {
 			p := &a.Panes[i]

@@ -73,7 +73,7 @@ func results(g *cells.Grid, inLanguages *languages.Asking) *analysis.Set[*cells.
 		return v, errors.Join(err, world.CheckGrouping(v))
 	}
 	return &analysis.Set[*cells.View]{
-		Load: load, Analyses: withStaples(all), Introduce: readings.Introduce,
+		Load: load, Analyses: withStaples(g, all), Introduce: readings.Introduce,
 		Illustrations: func() []figure.Request {
 			return world.Illustrate(g, append(illustrations(g), inLanguages.Illustrations()...))
 		},
