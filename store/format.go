@@ -74,8 +74,14 @@ func upgrade(tx *bolt.Tx) error {
 		if err != nil {
 			return r, err
 		}
-		_ = vectors.each(tx, r.key, func(record) error { head.Blocks++; return nil })
-		_ = series.each(tx, r.key, func(record) error { head.Descriptions++; return nil })
+		_ = vectors.each(tx, r.key, func(record) error {
+			head.Blocks++
+			return nil
+		})
+		_ = series.each(tx, r.key, func(record) error {
+			head.Descriptions++
+			return nil
+		})
 		return head.encode(Key(r.key)), nil
 	})
 	for _, r := range counted {

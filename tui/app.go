@@ -72,7 +72,8 @@ func newApp(ctx context.Context, e *engine.Engine, options Options, environment 
 	a.Tasks.Context, a.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	a.store = &shown.Store{Engine: e, UI: &a.Context, Results: shown.Live}
 	a.speaker = speaker{a.store, map[string]string{}}
-	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME")))
+	user := cmp.Or(a.look.environment.Getenv("USER"), a.look.environment.Getenv("USERNAME"))
+	a.launcher, a.reviewer = launch.New(a.store), review.NewReviewer(a.store, options.Reviewer, user)
 	first := cmp.Or(options.First, &FirstRun{})
 	a.Screen, a.Frame = welcome.New(a.store, a.launcher, first.Study, first.Options), ui.Bare
 	if options.Run != nil {

@@ -50,7 +50,10 @@ func (a *app) commands() []ui.Action {
 		ui.Bind("C", "compare two cells, cultures, models or wordings", s.Compare).Hinted("compare").When(s.Comparable()),
 		ui.Bind("P", "present the study, or your talk", a.present).Hinted("present"),
 		ui.Bind("L", "turn from images to lessons and back, or have the lessons read", a.turnToLessons).When(s.HasImages()),
-		ui.Bind("F", "find an image, a domain or a label", func() { a.showLens(); s.ChooseLens() }),
+		ui.Bind("F", "find an image, a domain or a label", func() {
+			a.showLens()
+			s.ChooseLens()
+		}),
 		ui.Bind("S", "switch to another study", a.store.ChooseStudy).Hinted("study"),
 		ui.Bind("M", "switch to another model", s.ChooseModel).Hinted("model").When(len(s.Values[sample.Model]) > 1),
 		ui.Bind("A", "add concepts, cultures, models or samples", a.launcher.Add),
@@ -125,15 +128,26 @@ func (a *app) play(t *talk.Talk) {
 // destinations lists every pane and command, for a study with more panes than keys.
 func (a *app) destinations() []dialog.Item {
 	a.store.Study.LoadOffered()
-	all, showTest := a.screens, func(name string) { a.showTab(testsTab); a.screens.tests.Show(name) }
+	all := a.screens
+	showTest := func(name string) {
+		a.showTab(testsTab)
+		a.screens.tests.Show(name)
+	}
 	items := []dialog.Item{{Label: tests.Findings, Detail: tabNames[testsTab], Do: func() { showTest("") }}}
 	for _, p := range all.panes.On(figure.Overview | figure.Map | figure.Tests | figure.World) {
 		if !a.store.Study.Offers(p.Name) {
 			continue
 		}
-		item := dialog.Item{Label: p.Title, Keywords: p.Name + " " + p.Question, Detail: tabNames[testsTab], Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) }}
+		item := dialog.Item{
+			Label: p.Title, Keywords: p.Name + " " + p.Question, Detail: tabNames[testsTab],
+			Current: p.Heading() == a.Screen.About().Title, Do: func() { showTest(p.Name) },
+		}
 		if i := slices.Index(all.panes.On(figure.Map), p); i >= 0 {
-			item.Detail, item.Do = tabNames[mapTab], func() { a.showTab(mapTab); all.maps.Current = i }
+			item.Detail = tabNames[mapTab]
+			item.Do = func() {
+				a.showTab(mapTab)
+				all.maps.Current = i
+			}
 		}
 		if i := slices.Index(all.panes.On(figure.World), p); i >= 0 {
 			item.Detail = tabNames[atlasTab]

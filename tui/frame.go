@@ -34,7 +34,8 @@ func (a *app) draw() {
 	}
 	notice, style := a.notice.Text, whole.Good()
 	if a.Leaving && a.launcher.Active() {
-		notice, style = "Stopping: waiting for "+plain.Count(a.launcher.Progress.InFlight, "reply")+" in flight. Press q again to abandon them.", whole.Warning()
+		inFlight := plain.Count(a.launcher.Progress.InFlight, "reply")
+		notice, style = "Stopping: waiting for "+inFlight+" in flight. Press q again to abandon them.", whole.Warning()
 	} else if a.notice.Failed {
 		notice, style = "✗ "+notice, whole.Bad()
 	}

@@ -100,5 +100,6 @@ func SaveSlides(ctx context.Context, store *engine.Engine, options Options, form
 	if format != report.SVG && format != report.PNG {
 		return "", fmt.Errorf("slides are saved as svg or png, not %q", format)
 	}
-	return present.Export{Engine: store, Study: options.Study, Talk: t, Theme: *cmp.Or(options.Theme, new(themes.ForBackground(false))), Format: format}.Save(ctx)
+	theme := cmp.Or(options.Theme, new(themes.ForBackground(false)))
+	return present.Export{Engine: store, Study: options.Study, Talk: t, Theme: *theme, Format: format}.Save(ctx)
 }

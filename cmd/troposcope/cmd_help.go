@@ -68,7 +68,8 @@ func installHelp(root *cobra.Command) {
 	for _, p := range all {
 		fmt.Fprintf(&index, "  %-13s %s\n", p.topic, p.title)
 	}
-	root.SetUsageTemplate(root.UsageTemplate() + "{{if not .HasParent}}\nThe manual (troposcope help TOPIC, or any word to look up):\n" + index.String() + "{{end}}")
+	root.SetUsageTemplate(root.UsageTemplate() + "{{if not .HasParent}}\nThe manual (troposcope help TOPIC, or any word to look up):\n" +
+		"" + index.String() + "{{end}}")
 	root.SetHelpCommand(&cobra.Command{
 		Use: "help [TOPIC]", Short: "Read a page of the manual, or a command's flags", ValidArgs: topics,
 		RunE: func(cmd *cobra.Command, args []string) error {

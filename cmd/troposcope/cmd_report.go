@@ -62,13 +62,15 @@ func reportCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&flags.full, "full", false, "write every finding, figure and table, in place of the short report")
 	cmd.Flags().StringVar(&flags.table, "table", "", "write only the table of this `NAME`")
 	cmd.Flags().StringVar(&flags.figure, "figure", "", "draw only the figure of this `NAME`, or of this number in the full report")
-	cmd.Flags().StringVar(&flags.format, "format", "", "md, csv, json, latex or html; for a figure svg, png or latex (default: by -o's extension, or md)")
+	cmd.Flags().StringVar(&flags.format, "format", "",
+		"md, csv, json, latex or html; for a figure svg, png or latex (default: by -o's extension, or md)")
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write to this `FILE` instead of stdout")
 	cmd.Flags().BoolVar(&flags.dark, "dark", false, "draw the figure on a dark ground")
 	cmd.Flags().BoolVar(&flags.bare, "bare", false, "draw the figure without its title, caption and notes")
 	cmd.Flags().BoolVar(&flags.reviewers, "reviewers", false, reviewersUsage)
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the names of the study's figures and tables")
-	cmd.Flags().StringVar(&flags.Space, "space", "", "take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
+	cmd.Flags().StringVar(&flags.Space, "space", "",
+		"take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
 	cmd.Flags().StringVar(&flags.Against, "against", "", "set each culture's words against this `CULTURE`, or rest (default: Default)")
 	cmd.Flags().StringVar(&flags.By, "by", "", "group the cultures by region, subregion or this `COLUMN` of the attributes; cross two as A,B")
 	cmd.Flags().StringVar(&flags.Model, "model", "", "report on the model of this `NAME` alone")

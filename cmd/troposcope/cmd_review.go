@@ -108,9 +108,10 @@ func (a *app) exportPacket(ctx context.Context, cmd *cobra.Command, view *engine
 func reviewImportCommand(a *app) *cobra.Command {
 	var reviewer string
 	cmd := &cobra.Command{
-		Use:     "import FILE...",
-		Short:   "Store the answers to packets",
-		Long:    "Store the labels and notes of a page's saved answers, or of a workbook. Either all are stored or none,\nand a second import of the same file changes nothing.",
+		Use:   "import FILE...",
+		Short: "Store the answers to packets",
+		Long: "Store the labels and notes of a page's saved answers, or of a workbook. Either all are stored or none,\n" +
+			"and a second import of the same file changes nothing.",
 		Example: "  troposcope review import answers-*.csv brazil.xlsx",
 		Args:    takes(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {

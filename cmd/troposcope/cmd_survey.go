@@ -62,7 +62,8 @@ func surveyCommand(a *app) *cobra.Command {
 	flags.StringVarP(&output, "output", "o", ".", "the folder to write in or, for a grid, the page's `PATH`")
 	flags.StringVar(&options.Language, "in", "", "a grid's page is in this `LANGUAGE`; with -o FILE.csv, list its phrases")
 	flags.StringVar(&options.Words, "words", "", "a `FILE` with those phrases, as a speaker has filled it in")
-	flags.StringArrayVar(&options.Cultures, "culture", nil, "the people are of the culture of this `NAME`; with none or several, they are asked")
+	flags.StringArrayVar(&options.Cultures, "culture", nil,
+		"the people are of the culture of this `NAME`; with none or several, they are asked")
 	flags.StringArrayVar(&options.Concepts, "concept", nil, "ask only about the concept of this `NAME`; repeat it for several")
 	flags.StringVar(&options.Purpose, "purpose", "", "tell people in this `TEXT` what their answers are for")
 	return cmd
@@ -158,7 +159,11 @@ func (a *app) writeForms(cmd *cobra.Command, dir string, forms []survey.Form) er
 	for _, f := range forms {
 		form, key := formFiles(dir, f.Language)
 		for path, content := range map[string][]byte{form: f.Text, key: f.Key} {
-			if err := a.writeOutput(cmd, path, func(w io.Writer) error { _, err := w.Write(content); return err }); err != nil {
+			write := func(w io.Writer) error {
+				_, err := w.Write(content)
+				return err
+			}
+			if err := a.writeOutput(cmd, path, write); err != nil {
 				return err
 			}
 		}
@@ -166,6 +171,7 @@ func (a *app) writeForms(cmd *cobra.Command, dir string, forms []survey.Form) er
 	}
 	_, key := formFiles(dir, forms[0].Language)
 	fmt.Fprintln(cmd.ErrOrStderr(), "When people have answered, download the responses and end the study file with:")
-	fmt.Fprintf(cmd.ErrOrStderr(), "\n[[surveys]]\nlanguage = %q\nresponses = \"responses.csv\"\nkey = %q\n", forms[0].Language, filepath.ToSlash(key))
+	fmt.Fprintf(cmd.ErrOrStderr(), "\n[[surveys]]\nlanguage = %q\nresponses = \"responses.csv\"\nkey = %q\n",
+		forms[0].Language, filepath.ToSlash(key))
 	return nil
 }

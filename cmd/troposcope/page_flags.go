@@ -23,7 +23,8 @@ func (f *pageFlags) addTo(cmd *cobra.Command, tables string) {
 	cmd.Flags().StringVar(&f.table, "table", "", "write only the table of this `NAME`: "+tables)
 	cmd.Flags().StringVar(&f.format, "format", "", "text, md, csv, json, latex or html (default: by -o's extension, or text)")
 	cmd.Flags().StringVarP(&f.output, "output", "o", "", "write to this `FILE` instead of stdout")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "md", "csv", "json", "latex", "html"}, cobra.ShellCompDirectiveNoFileComp))
+	formats := []string{"text", "md", "csv", "json", "latex", "html"}
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *pageFlags) check(cmd *cobra.Command) (err error) {

@@ -113,7 +113,8 @@ func heatmapGrid(h *figure.Heatmap) grid {
 func intervalsGrid(in *figure.Intervals) grid {
 	g := grid{columns: numericColumns("", cmp.Or(in.Scale.Label, "value"), "95% interval", "n"), notes: guideNotes(in.Guides)}
 	for _, row := range in.Rows {
-		g.rows = append(g.rows, gridRow{cells: []string{row.Label, chart.ValueText(&row.Datum), chart.IntervalText(&row.Datum), sampleCount(row.N)}})
+		texts := []string{row.Label, chart.ValueText(&row.Datum), chart.IntervalText(&row.Datum), sampleCount(row.N)}
+		g.rows = append(g.rows, gridRow{cells: texts})
 	}
 	return g.withoutEmptyColumns()
 }
@@ -181,7 +182,8 @@ func listGrid(l *figure.List) grid {
 		for _, line := range entry.Lines {
 			lines = append(lines, strings.TrimPrefix(line.Label+": "+prose.Clip(line.Text, longestLine), ": "))
 		}
-		g.rows = append(g.rows, gridRow{cells: []string{prose.Clip(entry.Title, longestLine), chart.EntryText(&entry.Datum), strings.Join(lines, " · ")}})
+		texts := []string{prose.Clip(entry.Title, longestLine), chart.EntryText(&entry.Datum), strings.Join(lines, " · ")}
+		g.rows = append(g.rows, gridRow{cells: texts})
 	}
 	if len(l.Entries) > mostEntries {
 		g.notes = []string{fmt.Sprintf("This table has the figure's first %d entries.", mostEntries)}

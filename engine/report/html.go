@@ -107,7 +107,8 @@ func (p *webPage) printf(format string, args ...any) {
 
 // anchor makes a heading, such as "Figure 1", fit for an id.
 func anchor(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), separates), "-")
 }
 
 func (p *webPage) title(title, byline string) {
@@ -264,7 +265,8 @@ func (p *webPage) panels(plate Plate, class string, narrow bool) {
 func (p *webPage) table(t *table.Table, label string) {
 	const mostRows = 500
 	g := shortGrid(t, mostRows)
-	p.printf("<details class=\"table\" id=\"%s\">\n<summary><span class=\"label\">%s</span> <b>%s</b> <span class=\"size\"><code>%s</code> %s</span></summary>\n",
+	p.printf("<details class=\"table\" id=\"%s\">\n<summary><span class=\"label\">%s</span> <b>%s</b> "+
+		"<span class=\"size\"><code>%s</code> %s</span></summary>\n",
 		anchor(label), label, tableTitle(t), t.Name, plain.Count(len(t.Rows), "row"))
 	p.paragraph(t.About)
 	composeGrid(p, g)

@@ -25,7 +25,8 @@ func latexText(text string) string {
 		i += size
 		if unbroken += size; piece == " " {
 			unbroken = 0
-		} else if i < len(runes) && runes[i] != ' ' && (unbroken >= 2*longestUnbroken || unbroken >= longestUnbroken/3 && strings.ContainsRune("/:_", runes[i-1])) {
+		} else if i < len(runes) && runes[i] != ' ' &&
+			(unbroken >= 2*longestUnbroken || unbroken >= longestUnbroken/3 && strings.ContainsRune("/:_", runes[i-1])) {
 			out.WriteString(`\allowbreak{}`)
 			unbroken = 0
 		}
@@ -76,7 +77,8 @@ func latexAccented(cluster []rune) (string, bool) {
 	if parts[0] > unicode.MaxASCII || !unicode.IsLetter(parts[0]) || len(parts) > 1+mostAccents {
 		return "", false
 	}
-	const marks, commands = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0326\u0328\u0331\u0329", "`'^~=u.\"rHvdcckbd"
+	const marks = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327\u0326\u0328\u0331\u0329"
+	const commands = "`'^~=u.\"rHvdcckbd"
 	letter, below := string(parts[0]), ""
 	for _, mark := range parts[1:] {
 		i := strings.IndexRune(marks, mark)
@@ -105,14 +107,19 @@ type script struct {
 
 var knownScripts = sync.OnceValue(func() []script {
 	all := []script{
-		{"CJK", []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, cjkPunctuation}, []string{"Noto Serif CJK JP", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei"}},
+		{
+			"CJK", []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, cjkPunctuation},
+			[]string{"Noto Serif CJK JP", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei"},
+		},
 		{"Arabic", []*unicode.RangeTable{unicode.Arabic}, []string{"Noto Naskh Arabic", "Noto Sans Arabic", "Arial"}},
 		{"Hebrew", []*unicode.RangeTable{unicode.Hebrew}, []string{"Noto Serif Hebrew", "Arial"}},
 	}
 	for _, name := range []string{"Greek", "Cyrillic"} {
 		all = append(all, script{name, []*unicode.RangeTable{unicode.Scripts[name]}, []string{"Noto Serif", "DejaVu Serif", "Times New Roman"}})
 	}
-	for name := range strings.FieldsSeq("Devanagari Bengali Gujarati Gurmukhi Kannada Malayalam Tamil Telugu Sinhala Thai Lao Khmer Myanmar Tibetan Ethiopic Georgian Armenian") {
+	const names = "Devanagari Bengali Gujarati Gurmukhi Kannada Malayalam Tamil Telugu Sinhala " +
+		"Thai Lao Khmer Myanmar Tibetan Ethiopic Georgian Armenian"
+	for name := range strings.FieldsSeq(names) {
 		fonts := []string{"Noto Serif " + name, "Noto Sans " + name, name + " Sangam MN", "Nirmala UI"}
 		all = append(all, script{name, []*unicode.RangeTable{unicode.Scripts[name]}, fonts})
 	}
@@ -158,7 +165,10 @@ func latexSymbol(r rune) string {
 }
 
 var latexSymbols = sync.OnceValue(func() map[rune]string {
-	symbols := map[rune]string{'–': "{--}", '—': "{---}", '‑': "-", '‐': "-", '‘': "{`}", '’': "{'}", 'ʼ': "{'}", 'ʻ': "{`}", '“': "{``}", '”': "{''}"}
+	symbols := map[rune]string{
+		'–': "{--}", '—': "{---}", '‑': "-", '‐': "-",
+		'‘': "{`}", '’': "{'}", 'ʼ': "{'}", 'ʻ': "{`}", '“': "{``}", '”': "{''}",
+	}
 	add := func(form, pairs string) {
 		for pair := range strings.FieldsSeq(pairs) {
 			r, size := utf8.DecodeRuneInString(pair)
@@ -171,7 +181,8 @@ var latexSymbols = sync.OnceValue(func() map[rune]string {
 		"¿textquestiondown «guillemotleft »guillemotright „quotedblbase ²texttwosuperior ³textthreesuperior µtextmu "+
 		"ßss æae ÆAE œoe ŒOE øo ØO łl ŁL đdj ĐDJ ðdh ÐDH þth ÞTH ŋng ŊNG ıi")
 	add(`\ensuremath{\%s}`, "↑uparrow ↓downarrow →rightarrow ←leftarrow ↔leftrightarrow ×times ÷div ±pm ≤leq ≥geq ≠neq "+
-		"≈approx ∞infty √surd ✓surd ∩cap ∪cup ▲bigtriangleup ▼bigtriangledown ★star ●bullet ○circ αalpha βbeta γgamma δdelta εvarepsilon ηeta θtheta "+
+		"≈approx ∞infty √surd ✓surd ∩cap ∪cup ▲bigtriangleup ▼bigtriangledown ★star ●bullet ○circ "+
+		"αalpha βbeta γgamma δdelta εvarepsilon ηeta θtheta "+
 		"κkappa λlambda μmu πpi ρrho σsigma τtau φphi χchi ωomega ΔDelta ΣSigma ΩOmega")
 	symbols['−'], symbols['′'], symbols['ⁿ'] = `\ensuremath{-}`, `\ensuremath{'}`, `\textsuperscript{n}`
 	return symbols

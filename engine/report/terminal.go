@@ -149,7 +149,11 @@ func (t *terminal) grid(g grid) {
 			part, used = append(part, next), used+gap+widths[next]
 		}
 		for r, line := range lines {
-			t.line(map[bool]face{true: faint}[r == 0], aligned(line, g.columns, widths, part))
+			var style face
+			if r == 0 {
+				style = faint
+			}
+			t.line(style, aligned(line, g.columns, widths, part))
 		}
 	}
 }

@@ -118,7 +118,8 @@ func (c Counts) Notes() []string {
 	pooled, foreign := c.Pooled, c.Foreign
 	c.Pooled, c.Foreign = 0, 0
 	if remarks := c.Remarks(); len(remarks) > 0 {
-		notes = append(notes, fmt.Sprintf("%s of %s counted: %s.", plain.Integer(c.N), plain.Count(c.Planned, "sample"), strings.Join(remarks, ", ")))
+		counted := plain.Integer(c.N) + " of " + plain.Count(c.Planned, "sample")
+		notes = append(notes, fmt.Sprintf("%s counted: %s.", counted, strings.Join(remarks, ", ")))
 	}
 	if pooled > 0 {
 		notes = append(notes, fmt.Sprintf("%s of %s ran past the embedder's window and were pooled over chunks, which makes texts look more alike.",

@@ -53,7 +53,10 @@ func NewEstimate(e stats.Estimate, cells ...Counts) Estimate {
 // Unmeasured is an estimate that could not be made. Other kinds of estimate start from it.
 func Unmeasured(why string) Estimate {
 	nan := math.NaN()
-	return Estimate{Estimate: stats.Estimate{Value: nan, SE: nan, DF: nan}, Counts: Counts{Computed: true}, Low: nan, High: nan, RawP: nan, Holm: nan, Why: why}
+	return Estimate{
+		Estimate: stats.Estimate{Value: nan, SE: nan, DF: nan}, Counts: Counts{Computed: true},
+		Low: nan, High: nan, RawP: nan, Holm: nan, Why: why,
+	}
 }
 
 // Average is the mean of those of some independent estimates that could be made.

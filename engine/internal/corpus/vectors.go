@@ -72,7 +72,9 @@ func lookUp(stored map[store.ID]store.Vector, n int, id func(int) store.ID) []au
 }
 
 // SampleVectors is Vectors for the samples' texts.
-func (s *Snapshot) SampleVectors(ctx context.Context, embedder string, group *audit.Group, samples []sample.Sample) ([]audit.Vector, error) {
+func (s *Snapshot) SampleVectors(ctx context.Context, embedder string, group *audit.Group,
+	samples []sample.Sample,
+) ([]audit.Vector, error) {
 	stored, err := s.stored(ctx, embedder, group)
 	return lookUp(stored, len(samples), func(i int) store.ID { return VectorID(embedder, &samples[i]) }), err
 }

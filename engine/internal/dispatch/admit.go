@@ -61,7 +61,10 @@ func (l *Lane) seat(past *history) (ticket, bool) {
 	if past != nil {
 		avoid = past.server
 		l.due++
-		defer func() { l.due--; l.changed.raise() }()
+		defer func() {
+			l.due--
+			l.changed.raise()
+		}()
 	}
 	for l.open.Err() == nil {
 		chosen, soonest := l.choose(avoid)

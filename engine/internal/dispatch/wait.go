@@ -25,7 +25,10 @@ func (g *Gate) Shut(shut bool) {
 func (g *Gate) Interrupting(ctx context.Context, work func(context.Context) error) error {
 	for g.pass(ctx) {
 		attempt, cancel := context.WithCancel(ctx)
-		go func() { g.await(attempt, true); cancel() }()
+		go func() {
+			g.await(attempt, true)
+			cancel()
+		}()
 		err, interrupted := work(attempt), attempt.Err() != nil
 		if cancel(); err == nil || !interrupted {
 			return err

@@ -196,7 +196,10 @@ func (b *Bench) RunRound(round string) *engine.View {
 	s := SmallGrid()
 	s.Round = round
 	return b.Run(s, func(prompt string, _ int) string {
-		concept := map[bool]string{true: "Time", false: "Death"}[strings.Contains(prompt, "Time")]
+		concept := "Death"
+		if strings.Contains(prompt, "Time") {
+			concept = "Time"
+		}
 		return concept + " is like a bell of round " + round + "."
 	})
 }

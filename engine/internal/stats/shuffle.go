@@ -17,7 +17,9 @@ func ShuffleTest(ctx context.Context, rng *rand.Rand, base *Cloud, first, second
 	d := newDelta(base, first, second)
 	// The products are float32, so splits of equal vectors can differ by this much.
 	const tie = 1e-7
-	_, up, down, err = permutationTest(rng, d.gram.n, len(first), shuffles, tie, func(s splits) ([]float64, error) { return d.screened(ctx, s) })
+	_, up, down, err = permutationTest(rng, d.gram.n, len(first), shuffles, tie, func(s splits) ([]float64, error) {
+		return d.screened(ctx, s)
+	})
 	return up, down, err
 }
 

@@ -220,7 +220,9 @@ func (t *pairTable) addTo(sums []float64, first, second []uint8) {
 
 // permutationTest returns the observed statistic and its one-sided p-values. Statistic gives a value
 // for each split, and values within tie of the observed one count as equal to it.
-func permutationTest(rng *rand.Rand, pool, chosen, shuffles int, tie float64, statistic func(splits) ([]float64, error)) (observed, up, down float64, err error) {
+func permutationTest(rng *rand.Rand, pool, chosen, shuffles int, tie float64,
+	statistic func(splits) ([]float64, error),
+) (observed, up, down float64, err error) {
 	atLeast, atMost := 1, 1
 	for left := shuffles; left > 0; left -= splitsAtOnce {
 		values, err := statistic(drawSplits(rng, pool, chosen, min(left, splitsAtOnce)))

@@ -178,10 +178,12 @@ func cardTable(parts []Part) *table.Table {
 				m.Baselines = []audit.Baseline{{}}
 			}
 			for _, b := range m.Baselines {
-				rows = append(rows, cardRow{p.Name, m.Culture, m.Name, m.Datum.Label, m.N, m.Value, m.Low, m.High, b.Name, b.Value, cmp.Or(m.Warning, m.Value.Why)})
+				warning := cmp.Or(m.Warning, m.Value.Why)
+				rows = append(rows, cardRow{p.Name, m.Culture, m.Name, m.Datum.Label, m.N, m.Value, m.Low, m.High, b.Name, b.Value, warning})
 			}
 			readings = append(readings, m.Name+": "+m.Reading)
 		}
 	}
-	return analysis.Noted(table.Of(table.Info{Name: "card", Title: "The card's numbers", About: "Each result with its interval, beside its baseline."}, rows), readings...)
+	info := table.Info{Name: "card", Title: "The card's numbers", About: "Each result with its interval, beside its baseline."}
+	return analysis.Noted(table.Of(info, rows), readings...)
 }

@@ -56,7 +56,8 @@ type measureChange struct {
 // Compare measures two studies on what they share, and corrects all its tests as one family.
 func Compare(ctx context.Context, old, now *Study) (*Diff, error) {
 	if old.Kind != now.Kind {
-		return nil, fault.Input("%s is a study of the kind %s, and %s of the kind %s: a diff compares two of one kind", old.Name, old.Kind, now.Name, now.Kind)
+		return nil, fault.Input("%s is a study of the kind %s, and %s of the kind %s: a diff compares two of one kind",
+			old.Name, old.Kind, now.Name, now.Kind)
 	}
 	d := &Diff{old: old, new: now}
 	if d.pairModels(); len(d.pairs) == 0 {
@@ -113,7 +114,8 @@ func (d *Diff) comparePair(ctx context.Context, pair *modelPair) error {
 		return ctx.Err()
 	}
 	// A grid's comparison has its own share read.
-	if err := compareAll(d.old.measuresOf(pair.old), d.new.measuresOf(pair.new)); err != nil || len(d.cultures) > 0 || len(d.changes) == changes {
+	err := compareAll(d.old.measuresOf(pair.old), d.new.measuresOf(pair.new))
+	if err != nil || len(d.cultures) > 0 || len(d.changes) == changes {
 		return err
 	}
 	old, err := d.old.sharesRead(ctx, pair.old)

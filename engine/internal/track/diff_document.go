@@ -14,8 +14,10 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 )
 
-const diffMethods = "The two studies were compared on the models, cultures, concepts and items that both have, by two-sided tests with Holm's correction over the whole comparison. " +
-	"In a grid, concepts are strata and the samples of one reply are one cluster. Elsewhere items are paired, and the test is the normal form of one that swaps each item's two scores. " +
+const diffMethods = "The two studies were compared on the models, cultures, concepts and items that both have, " +
+	"by two-sided tests with Holm's correction over the whole comparison. " +
+	"In a grid, concepts are strata and the samples of one reply are one cluster. " +
+	"Elsewhere items are paired, and the test is the normal form of one that swaps each item's two scores. " +
 	"Intervals are 95%, and are not corrected."
 
 // Document sets the comparison as a report.
@@ -73,7 +75,8 @@ func (d *Diff) changesTable() *table.Table {
 		}
 		rows[i] = row
 	}
-	return table.Of(table.Info{Name: "changes", Title: "Changes", About: "Each measure in both studies, with the difference and its test."}, rows)
+	info := table.Info{Name: "changes", Title: "Changes", About: "Each measure in both studies, with the difference and its test."}
+	return table.Of(info, rows)
 }
 
 type imageRow struct {

@@ -47,7 +47,9 @@ func (s *Study) sharesRead(ctx context.Context, model string) (measures []audit.
 			}
 			at, measures = len(measures), append(measures, m)
 		}
-		asked := slices.DeleteFunc(slices.Clone(group.Facets), func(f sample.Facet) bool { return f.Name == sample.Model || f.Name == sample.Language })
+		asked := slices.DeleteFunc(slices.Clone(group.Facets), func(f sample.Facet) bool {
+			return f.Name == sample.Model || f.Name == sample.Language
+		})
 		score := table.NumOr(float64(tally.OK)/float64(tally.Replied()), analysis.NoSamples)
 		measures[at].Items = append(measures[at].Items, audit.Item{Text: asked.String(), Score: score})
 	}

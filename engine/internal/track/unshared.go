@@ -70,7 +70,8 @@ func (d *Diff) noteUnshared() {
 		}
 		d.noteSameReplies(pair, oldGroups, newGroups)
 	}
-	if d.new.Kind == "grid" && len(lacking(d.old.Provenance.Embedders, d.new.Provenance.Embedders, asWritten)) > 0 && len(d.new.Provenance.Embedders) > 0 {
+	embedders := d.new.Provenance.Embedders
+	if d.new.Kind == "grid" && len(embedders) > 0 && len(lacking(d.old.Provenance.Embedders, embedders, asWritten)) > 0 {
 		d.note("The studies have different embedders. Their vectors are not compared: every measure here rests on counts.")
 	}
 	d.note(d.old.unfinished())
@@ -91,7 +92,8 @@ func (d *Diff) noteSameReplies(pair *modelPair, old, now []*audit.Group) {
 		}
 	}
 	if d.sameReplies = d.sameReplies || same > 0; same > 0 {
-		d.note(fmt.Sprintf("For %s prompts of %s, both studies read the same stored replies, so no change can show there. To ask afresh, run with --round NAME.",
+		d.note(fmt.Sprintf("For %s prompts of %s, both studies read the same stored replies, so no change can show there. "+
+			"To ask afresh, run with --round NAME.",
 			outOf(same, len(now)), pair.name))
 	}
 }

@@ -38,7 +38,9 @@ func Facet(s *shown.Study) string {
 // Load keeps the rows of a part of the study up to date, for as long as it is called in each frame.
 func (b *Board) Load(s *shown.Study, where sample.Facets) []views.Digest {
 	view, facet := s.View(), Facet(s)
-	b.slot.Want(&s.UI.Tasks, s.Key(where), s.Version, func(ctx context.Context) ([]views.Digest, error) { return views.Digests(ctx, view, where, facet) })
+	b.slot.Want(&s.UI.Tasks, s.Key(where), s.Version, func(ctx context.Context) ([]views.Digest, error) {
+		return views.Digests(ctx, view, where, facet)
+	})
 	return b.slot.Value
 }
 

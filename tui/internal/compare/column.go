@@ -55,7 +55,9 @@ func (c *column) at(row int) (*figure.Entry, engine.Query) {
 func (c *column) draw(study *shown.Study, area canvas.Area, cursor int, focused bool, point func(row int), open func()) {
 	ink := area.Culture(c.side.Where.Get(sample.Culture), area.Accent())
 	inside := widget.Frame(area, "", focused && !area.Quiet)
-	area.Sub(1, 0, area.W-2, 1).Print(0, 0, canvas.Badge(ink.FG).Text(" "+chart.CultureName(c.side.Title)+" "), area.Muted().Text(" "+plain.Count(c.side.Tally.Replied(), "reply")+" "))
+	name := canvas.Badge(ink.FG).Text(" " + chart.CultureName(c.side.Title) + " ")
+	count := area.Muted().Text(" " + plain.Count(c.side.Tally.Replied(), "reply") + " ")
+	area.Sub(1, 0, area.W-2, 1).Print(0, 0, name, count)
 	if why := c.side.Tally.WhyLeftOut(); len(why) > 0 {
 		area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Warning().Text(" left out: "+strings.Join(why, ", ")+" "))
 	}

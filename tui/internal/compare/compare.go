@@ -89,7 +89,8 @@ func (s *screen) Actions() []ui.Action {
 func (s *screen) title() string {
 	sides := &s.slot.Value.Sides
 	shared := slices.DeleteFunc(slices.Clone(s.A), func(f sample.Facet) bool { return !slices.Contains(s.B, f) })
-	return strings.TrimPrefix(reply.Place(s.study, shared, nil)+": "+chart.CultureName(sides[0].Title)+" against "+chart.CultureName(sides[1].Title), ": ")
+	both := chart.CultureName(sides[0].Title) + " against " + chart.CultureName(sides[1].Title)
+	return strings.TrimPrefix(reply.Place(s.study, shared, nil)+": "+both, ": ")
 }
 
 // table is both sides' images and words, as a spreadsheet takes them.
@@ -106,7 +107,9 @@ func table(c *figure.Comparison) string {
 
 func (s *screen) Draw(area canvas.Area) {
 	view, a, b := s.study.View(), s.A, s.B
-	s.slot.Want(&s.study.UI.Tasks, s.study.Key(), s.study.Version, func(ctx context.Context) (*figure.Comparison, error) { return view.Compare(ctx, a, b) })
+	s.slot.Want(&s.study.UI.Tasks, s.study.Key(), s.study.Version, func(ctx context.Context) (*figure.Comparison, error) {
+		return view.Compare(ctx, a, b)
+	})
 	c := s.slot.Value
 	if c == nil {
 		widget.Pending(area, s.slot.Err)
@@ -127,7 +130,8 @@ func (s *screen) Draw(area canvas.Area) {
 	}
 	s.move(0, 0)
 	for i := range s.columns {
-		s.columns[i].draw(s.study, area.Sub(i*(area.W/2), 0, (area.W+i)/2, area.H), s.row, i == s.side, func(row int) { s.side, s.row = i, row }, s.read)
+		half := area.Sub(i*(area.W/2), 0, (area.W+i)/2, area.H)
+		s.columns[i].draw(s.study, half, s.row, i == s.side, func(row int) { s.side, s.row = i, row }, s.read)
 	}
 }
 
@@ -139,7 +143,8 @@ func (s *screen) drawTest(area canvas.Area, c *figure.Comparison) canvas.Area {
 	text := area.Inset(1, 0)
 	var lines []canvas.Line
 	if !area.Quiet {
-		lines = append(lines, canvas.Line{area.Accent().With(canvas.Bold).Text(s.study.Shorten(s.title())), area.Muted().Text("  " + s.study.Shorten(s.From))})
+		heading := area.Accent().With(canvas.Bold).Text(s.study.Shorten(s.title()))
+		lines = append(lines, canvas.Line{heading, area.Muted().Text("  " + s.study.Shorten(s.From))})
 	}
 	if c.Test.Text != "" {
 		lines = slices.Concat(lines,

@@ -43,7 +43,10 @@ func Long(value string) *Field {
 }
 
 // ShownIf hides the field while a condition fails.
-func (f *Field) ShownIf(shown func() bool) *Field { f.shown = shown; return f }
+func (f *Field) ShownIf(shown func() bool) *Field {
+	f.shown = shown
+	return f
+}
 
 // Text is empty for a hidden field, whatever was typed there before.
 func (f *Field) Text() string {
@@ -95,7 +98,10 @@ func (f *Field) draw(a canvas.Area, focused bool) {
 	case f.Options != nil:
 		a.Print(0, 0, a.Accent().Text("‹ "), a.Plain().With(canvas.Bold).Text(f.Text()), a.Accent().Text(" ›"))
 	case f.long != nil:
-		f.long.SetStyles(textarea.Styles{Focused: textarea.StyleState{Text: ink, CursorLine: ink}, Cursor: textarea.CursorStyle{Color: ink.GetForeground()}})
+		f.long.SetStyles(textarea.Styles{
+			Focused: textarea.StyleState{Text: ink, CursorLine: ink},
+			Cursor:  textarea.CursorStyle{Color: ink.GetForeground()},
+		})
 		f.long.SetWidth(a.W)
 		f.long.SetHeight(a.H)
 		f.long.View() // lays the text out, so that the next line can scroll to the cursor

@@ -59,7 +59,8 @@ func (f *Form) Actions() []ui.Action {
 	}
 	return []ui.Action{
 		ui.Bind("enter", f.Verb, func() { f.Fail(f.Submit()) }).Hinted(f.Verb).When(!f.waiting),
-		ui.BindSteps(next, previous, "tab", "next field", func(by int) { f.focus = ui.Cycle(f.focus, by, len(fields)) }).Hinted("next field").When(len(fields) > 1),
+		ui.BindSteps(next, previous, "tab", "next field", func(by int) { f.focus = ui.Cycle(f.focus, by, len(fields)) }).
+			Hinted("next field").When(len(fields) > 1),
 		ui.BindSteps("right space", "left", "←→", "change", func(by int) {
 			x := fields[f.focus]
 			x.line.SetValue(x.Options[ui.Cycle(slices.Index(x.Options, x.Text()), by, len(x.Options))])

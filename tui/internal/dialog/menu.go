@@ -53,7 +53,8 @@ func LiveMenu(title string, items func() []Item) ui.Dialog { return newMenu(titl
 func newMenu(title string, items func() []Item) *menu {
 	m := &menu{filter: Line("", "", "type to narrow"), items: items}
 	m.list = list.New(nil, m, 0, 0)
-	for _, show := range []func(bool){m.list.SetShowTitle, m.list.SetShowFilter, m.list.SetShowStatusBar, m.list.SetShowPagination, m.list.SetShowHelp} {
+	parts := []func(bool){m.list.SetShowTitle, m.list.SetShowFilter, m.list.SetShowStatusBar, m.list.SetShowPagination, m.list.SetShowHelp}
+	for _, show := range parts {
 		show(false)
 	}
 	m.list.Title, m.list.Filter = title, func(typed string, labels []string) (found []list.Rank) {
@@ -109,7 +110,8 @@ func (m *menu) Render(w io.Writer, _ list.Model, _ int, row list.Item) {
 	if item.Current {
 		mark = "● "
 	}
-	_, _ = fmt.Fprint(w, c.Accent().Text(mark).Render(), lipgloss.PlaceHorizontal(m.labelW+2, lipgloss.Left, c.Plain().Text(item.Label).Render()), c.Muted().Text(item.Detail).Render())
+	label := lipgloss.PlaceHorizontal(m.labelW+2, lipgloss.Left, c.Plain().Text(item.Label).Render())
+	_, _ = fmt.Fprint(w, c.Accent().Text(mark).Render(), label, c.Muted().Text(item.Detail).Render())
 }
 
 func (m *menu) move(_, by int) {
@@ -156,6 +158,10 @@ func (m *menu) Draw(screen canvas.Area) {
 	first, end := m.list.Paginator.GetSliceBounds(len(m.list.VisibleItems()))
 	rows.Scrollbar(first, end-first, len(m.list.VisibleItems()))
 	rows.Sub(0, 0, rows.W, end-first).On(canvas.Zone{
-		Click: func(_, y int) { m.list.Select(first + y - rows.Y); m.accept() }, Wheel: func(_, _, dy int) { m.move(0, dy) },
+		Click: func(_, y int) {
+			m.list.Select(first + y - rows.Y)
+			m.accept()
+		},
+		Wheel: func(_, _, dy int) { m.move(0, dy) },
 	})
 }

@@ -35,10 +35,16 @@ func (s *search) Edit(msg tea.Msg) {
 
 func (s *search) Actions() []ui.Action {
 	return []ui.Action{
-		ui.Bind("enter down", "list the replies", func() { s.Close(); s.list(s.input.Text()) }).Hinted("list").When(s.list != nil),
+		ui.Bind("enter down", "list the replies", func() {
+			s.Close()
+			s.list(s.input.Text())
+		}).Hinted("list").When(s.list != nil),
 		ui.Bind("tab", "keep the counts in sight", s.Close).Hinted("keep").When(s.list != nil),
 		ui.Bind("enter down", "keep the search", s.Close).Hinted("keep").When(s.list == nil),
-		ui.Bind("esc", "cancel", func() { s.set(s.before); s.Close() }).Hinted("cancel"),
+		ui.Bind("esc", "cancel", func() {
+			s.set(s.before)
+			s.Close()
+		}).Hinted("cancel"),
 	}
 }
 

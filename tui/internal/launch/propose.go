@@ -81,7 +81,8 @@ func (l *Launcher) needsConsent(estimate *run.Estimate, options engine.RunOption
 	if l.Active() && !l.Quiet && l.Run.Study() != estimate.Study {
 		return true
 	}
-	return (!options.OnlyFailed || l.Progress.Budget > 0) && slices.ContainsFunc(slices.Concat(estimate.Models, estimate.Embedders), func(m run.ModelEstimate) bool {
+	all := slices.Concat(estimate.Models, estimate.Embedders)
+	return (!options.OnlyFailed || l.Progress.Budget > 0) && slices.ContainsFunc(all, func(m run.ModelEstimate) bool {
 		return m.Lacking > 0 && !study.BuiltIn(m.Model)
 	})
 }
@@ -115,7 +116,11 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 	var asks []string
 	for i, m := range slices.Concat(estimate.Models, estimate.Embedders) {
 		if m.Lacking > 0 {
-			asks = append(asks, m.Model+" for "+plain.Count(m.Lacking, map[bool]string{true: "reply", false: "vector"}[i < len(estimate.Models)]))
+			noun := "reply"
+			if i >= len(estimate.Models) {
+				noun = "vector"
+			}
+			asks = append(asks, m.Model+" for "+plain.Count(m.Lacking, noun))
 		}
 	}
 	cost, left := describeCost(estimate)+r.waits, ""
@@ -127,7 +132,8 @@ func (l *Launcher) confirm(r Request, s *study.Study, estimate *run.Estimate) {
 	}
 	budget := dialog.Line("Budget", left, "no limit").ShownIf(func() bool { return estimate.Cost.Or(0) > 0 })
 	intro := "This asks " + cmp.Or(strings.Join(asks, " and "), "for nothing new") + ". " + cost
-	r.Form = &dialog.Form{Title: cmp.Or(r.Question, "Run "+estimate.Study+"?"), Intro: intro, Fields: []*dialog.Field{budget}, Verb: "run", Submit: func() error {
+	title := cmp.Or(r.Question, "Run "+estimate.Study+"?")
+	r.Form = &dialog.Form{Title: title, Intro: intro, Fields: []*dialog.Field{budget}, Verb: "run", Submit: func() error {
 		if budget.Text() != "" {
 			amount, err := strconv.ParseFloat(budget.Text(), 64)
 			if err != nil || !(amount > 0) || math.IsInf(amount, 0) {

@@ -94,7 +94,8 @@ func (o *overview) focused() *pane.Pane {
 }
 
 func (o *overview) About() ui.About {
-	about := ui.About{Title: "Replies", Paragraphs: []string{"What the model said in the selected cell. ×3 stands for three replies that say nearly the same."}}
+	const replies = "What the model said in the selected cell. ×3 stands for three replies that say nearly the same."
+	about := ui.About{Title: "Replies", Paragraphs: []string{replies}}
 	if p := o.focused(); p != nil {
 		about = p.About()
 	}
@@ -114,13 +115,19 @@ func (o *overview) Actions() []ui.Action {
 	}
 	actions := slices.Insert(append(own, ui.Bind("esc", "show every pane", func() { o.alone = false }).When(o.alone)), 1,
 		ui.Bind("n", "show the "+other, func() { o.numbers, o.focus = !o.numbers, 0 }).Hinted(other),
-		ui.BindSteps("tab", "shift+tab", "tab", "go to the next pane", func(by int) { o.focus = ui.Cycle(o.focus, by, len(o.panes)+1) }).Hinted("pane"),
+		ui.BindSteps("tab", "shift+tab", "tab", "go to the next pane", func(by int) {
+			o.focus = ui.Cycle(o.focus, by, len(o.panes)+1)
+		}).Hinted("pane"),
 		ui.Bind("f", "fill the screen with the pane", func() { o.alone = !o.alone }),
 	)
 	for i, act := range actions {
-		actions[i].Do = func(key string) { o.watching = false; act.Do(key) }
+		actions[i].Do = func(key string) {
+			o.watching = false
+			act.Do(key)
+		}
 	}
-	watch := ui.Bind("a", "show each culture's latest reply, or the panes", func() { o.watching = !o.watching }).When(arrivals.Facet(o.study) != "")
+	watch := ui.Bind("a", "show each culture's latest reply, or the panes", func() { o.watching = !o.watching }).
+		When(arrivals.Facet(o.study) != "")
 	if o.watching {
 		watch = watch.Hinted("panes").First()
 	}

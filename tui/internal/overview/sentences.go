@@ -138,7 +138,8 @@ func (s *sentences) draw(area canvas.Area, where sample.Facets, focused bool, fo
 	hits := s.slot.Value
 	if area.H <= quoteRows && len(s.entries) > 0 && s.entries[0].Count > 0 && !focused {
 		top, inside := &s.entries[0], area.Inset(2, 1)
-		widget.Frame(area, fmt.Sprintf("%s · %s in %d of %d", title, cmp.Or(top.Label, top.Title), top.Count, top.N), false).Lines(quotation(area.Canvas, top, inside.W, inside.H))
+		heading := fmt.Sprintf("%s · %s in %d of %d", title, cmp.Or(top.Label, top.Title), top.Count, top.N)
+		widget.Frame(area, heading, false).Lines(quotation(area.Canvas, top, inside.W, inside.H))
 		return
 	}
 	inside := widget.Frame(area, hits.title, focused)

@@ -51,7 +51,8 @@ func (p *Pane) settings() []setting {
 		value, options := p.study.Chosen(choice), choice.Options
 		// A model is not compared with itself: the figure takes the first of the others.
 		if len(options) > 1 && slices.Contains(options, p.study.Model()) {
-			if options = slices.DeleteFunc(slices.Clone(options), func(model string) bool { return model == p.study.Model() }); value == p.study.Model() {
+			options = slices.DeleteFunc(slices.Clone(options), func(model string) bool { return model == p.study.Model() })
+			if value == p.study.Model() {
 				value = options[0]
 			}
 		}
@@ -98,7 +99,8 @@ func (p *Pane) Actions() []ui.Action {
 		ui.Bind("e", "show everywhere that this is used", func() { p.study.Lens = lens }).Hinted("everywhere").When(lens.On()),
 		ui.Bind("y Y", "copy the table, or the reply under the cursor", p.copy).When(ready),
 		ui.Bind("*", "add this view to your talk", func() { p.ui.Post(p.Slide()) }).When(ready),
-		ui.Bind("!", "list the reviewers' disagreements", func() { p.ui.Post(ui.ShowPane("disagreements")) }).Hinted("disagreements").When(p.Name == "agreement"),
+		ui.Bind("!", "list the reviewers' disagreements", func() { p.ui.Post(ui.ShowPane("disagreements")) }).
+			Hinted("disagreements").When(p.Name == "agreement"),
 		ui.Bind("w", "save the pane as SVG", func() { p.save(report.SVG) }).When(ready),
 		ui.Bind("W", "save the pane as PNG", func() { p.save(report.PNG) }).When(ready),
 	)
@@ -108,11 +110,23 @@ func mapActions(p *Pane, m *chart.Scatter) []ui.Action {
 	const zoomStep = 1.6
 	return []ui.Action{
 		ui.Bind("esc", "drop the box, or zoom all the way out", m.Back()).When(m.Back() != nil),
-		ui.Bind("+ =", "open the panel, or zoom in", func() { m.Zoom(zoomStep); m.Centre() }).Hinted("zoom"),
+		ui.Bind("+ =", "open the panel, or zoom in", func() {
+			m.Zoom(zoomStep)
+			m.Centre()
+		}).Hinted("zoom"),
 		ui.Bind("- _", "zoom out", func() { m.Zoom(1 / zoomStep) }).When(!m.Tiled()),
-		ui.BindEach("shift+left shift+right shift+up shift+down H J K L", "HJKL", "pan (or shift and an arrow)", func(key string) { m.Pan(ui.Direction(key)); p.moved() }).When(!m.Tiled()),
+		ui.BindEach("shift+left shift+right shift+up shift+down H J K L", "HJKL", "pan (or shift and an arrow)", func(key string) {
+			m.Pan(ui.Direction(key))
+			p.moved()
+		}).When(!m.Tiled()),
 		ui.Bind("b", "start or drop a box (or drag)", m.Box).Hinted("box"),
-		ui.Bind("c", "go to the next cluster", func() { m.Hop(); p.moved() }).Hinted("cluster"),
-		ui.BindSteps("]", "[", "[ ]", "show another "+cmp.Or(m.PanelFacet, "panel"), func(by int) { m.Turn(by); p.moved() }).Hinted(m.PanelFacet).When(len(m.Panels) > 1),
+		ui.Bind("c", "go to the next cluster", func() {
+			m.Hop()
+			p.moved()
+		}).Hinted("cluster"),
+		ui.BindSteps("]", "[", "[ ]", "show another "+cmp.Or(m.PanelFacet, "panel"), func(by int) {
+			m.Turn(by)
+			p.moved()
+		}).Hinted(m.PanelFacet).When(len(m.Panels) > 1),
 	}
 }

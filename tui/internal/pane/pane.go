@@ -138,7 +138,10 @@ func (p *Pane) mouseZone(focus func()) canvas.Zone {
 		}
 	}}
 	if m, ok := p.Chart.(*chart.Scatter); ok {
-		z.Drag, z.Wheel = m.Drag, func(x, y, dy int) { z.Click(x, y); m.Zoom(1 - 0.3*float64(dy)) }
+		z.Drag, z.Wheel = m.Drag, func(x, y, dy int) {
+			z.Click(x, y)
+			m.Zoom(1 - 0.3*float64(dy))
+		}
 	}
 	return z
 }

@@ -26,7 +26,8 @@ func (p *Pane) save(format report.Format) {
 		var path, warning string
 		provenance, err := document.Provenance(ctx, view)
 		if err == nil {
-			err = report.WriteFigure(&picture, asShown(), format, report.FigureOptions{Provenance: &provenance, Warn: func(words string) { warning = words }})
+			options := report.FigureOptions{Provenance: &provenance, Warn: func(words string) { warning = words }}
+			err = report.WriteFigure(&picture, asShown(), format, options)
 		}
 		if err == nil {
 			path, err = writeNew(name, string(format), picture.Bytes())

@@ -116,7 +116,10 @@ func (r *raster) patch(at image.Rectangle, ink color.Color) {
 }
 
 func (r *raster) letters(at image.Point, cell *uv.Cell, ink color.Color) {
-	pen := font.Drawer{Dst: r.RGBA, Src: image.NewUniform(ink), Face: r.faces[min(cell.Style.Attrs&uv.AttrBold, 1)], Dot: fixed.P(at.X*r.scale, (at.Y+baseline)*r.scale)}
+	pen := font.Drawer{
+		Dst: r.RGBA, Src: image.NewUniform(ink), Face: r.faces[min(cell.Style.Attrs&uv.AttrBold, 1)],
+		Dot: fixed.P(at.X*r.scale, (at.Y+baseline)*r.scale),
+	}
 	for _, letter := range cell.Content {
 		if _, ok := pen.Face.GlyphAdvance(letter); !ok && !strings.ContainsRune(r.lacking, letter) {
 			r.lacking += string(letter)
@@ -129,12 +132,15 @@ func (r *raster) letters(at image.Point, cell *uv.Cell, ink color.Color) {
 func (p *Picture) SVG() []byte {
 	v := &vector{}
 	p.paint(v)
-	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="%g">`+"\n", p.size.X, p.size.Y, fontSize)
+	out := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" `+
+		`font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="%g">`+"\n", p.size.X, p.size.Y, fontSize)
 	for _, r := range v.patches {
-		out = fmt.Appendf(out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`+"\n", r.Min.X, r.Min.Y, r.Dx(), r.Dy(), r.style)
+		out = fmt.Appendf(out, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`+"\n",
+			r.Min.X, r.Min.Y, r.Dx(), r.Dy(), r.style)
 	}
 	for _, r := range v.words {
-		out = fmt.Appendf(out, `<text x="%d" y="%d" textLength="%d" %s>%s</text>`+"\n", r.Min.X, r.Min.Y+baseline, r.Dx(), r.style, html.EscapeString(r.text))
+		out = fmt.Appendf(out, `<text x="%d" y="%d" textLength="%d" %s>%s</text>`+"\n",
+			r.Min.X, r.Min.Y+baseline, r.Dx(), r.style, html.EscapeString(r.text))
 	}
 	return append(out, "</svg>\n"...)
 }
@@ -153,7 +159,9 @@ func hex(c color.Color) string {
 }
 
 func (v *vector) patch(at image.Rectangle, ink color.Color) {
-	if n := len(v.patches) - 1; n > 0 && v.patches[n].style == hex(ink) && v.patches[n].Union(at) == image.Rect(v.patches[n].Min.X, at.Min.Y, at.Max.X, at.Max.Y) &&
+	n := len(v.patches) - 1
+	if n > 0 && v.patches[n].style == hex(ink) &&
+		v.patches[n].Union(at) == image.Rect(v.patches[n].Min.X, at.Min.Y, at.Max.X, at.Max.Y) &&
 		v.patches[n].Dy() == at.Dy() && at.Min.X <= v.patches[n].Max.X {
 		v.patches[n].Max = at.Max
 		return

@@ -51,7 +51,8 @@ func (a *audience) Draw(area canvas.Area) {
 	title, answers := "What is "+a.concept+" like, in each culture?", []string(nil)
 	for _, d := range digests {
 		if !asking && len(d.Images) > 0 {
-			title, answers = "What "+a.concept+" is like, in each culture", append(answers, chart.CultureName(d.Name)+":"+strings.ReplaceAll(" "+favourite(d), " ", canvas.NoBreak))
+			title = "What " + a.concept + " is like, in each culture"
+			answers = append(answers, chart.CultureName(d.Name)+":"+strings.ReplaceAll(" "+favourite(d), " ", canvas.NoBreak))
 		}
 	}
 	if area = drawHead(a.study, area, ""); area.H < 3*len(digests)+4 {

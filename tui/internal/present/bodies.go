@@ -109,7 +109,8 @@ func (q *quote) lay(c *canvas.Canvas, width, height int) (string, []canvas.Line)
 		return "", c.Wrap(width, 1, c.Muted().Text("working…"))
 	}
 	hit := &q.slot.Value.Page[0]
-	return q.study.Shorten(hit.Facets.String()), append(c.Wrap(width, 2, c.Muted().Text(hit.Subject)), c.Wrap(width, height, reply.Marked(c, &hit.Sample, "")...)...)
+	subject := c.Wrap(width, 2, c.Muted().Text(hit.Subject))
+	return q.study.Shorten(hit.Facets.String()), append(subject, c.Wrap(width, height, reply.Marked(c, &hit.Sample, "")...)...)
 }
 
 // examples is each culture's commonest image, in a reply of its own.
@@ -121,7 +122,8 @@ type examples struct {
 }
 
 func (e *examples) Actions() []ui.Action {
-	return []ui.Action{ui.Bind("enter", "read the replies", func() { e.study.UI.Post(ui.Read{Query: engine.Query{Where: e.where, Fold: true}}) }).Hinted("read")}
+	read := func() { e.study.UI.Post(ui.Read{Query: engine.Query{Where: e.where, Fold: true}}) }
+	return []ui.Action{ui.Bind("enter", "read the replies", read).Hinted("read")}
 }
 
 func (e *examples) Draw(area canvas.Area) {

@@ -49,7 +49,8 @@ func (p *presentation) slides() []talk.Slide {
 	}
 	s := p.study
 	teller := storyteller{
-		Results: s.Store.Results(s.Live), panes: s.Panes, model: s.Model(), modelName: s.Shorten(s.Model()), scope: s.Scope(), concepts: s.Values[sample.Concept],
+		Results: s.Store.Results(s.Live), panes: s.Panes, model: s.Model(), modelName: s.Shorten(s.Model()),
+		scope: s.Scope(), concepts: s.Values[sample.Concept],
 	}
 	p.story.Want(&p.ui.Tasks, s.Model(), s.Version, teller.tell)
 	return p.story.Value
@@ -63,7 +64,9 @@ func (p *presentation) Actions() []ui.Action {
 		on += " space"
 	}
 	actions := []ui.Action{
-		ui.BindSteps(on, "left pgup", "←→", "step through the slides (or pgup, pgdown)", func(by int) { p.at = max(min(p.at+by, len(slides)-1), 0) }).Hinted("slide"),
+		ui.BindSteps(on, "left pgup", "←→", "step through the slides (or pgup, pgdown)", func(by int) {
+			p.at = max(min(p.at+by, len(slides)-1), 0)
+		}).Hinted("slide"),
 		ask(p.study, p.launcher).Hinted("audience's concept"),
 		ui.Bind("P", "end the presentation", func() { p.ui.Post(ui.Leave{}) }),
 		ui.Bind("x", "save every slide as SVG", func() { p.save(report.SVG) }).Hinted("save slides"),
@@ -153,7 +156,8 @@ func drawHead(s *shown.Study, area canvas.Area, place string) canvas.Area {
 
 func headlineLines(area canvas.Area, title, text string) []canvas.Line {
 	width := min(area.W-2, headlineW)
-	return append(area.WrapEvenly(width, max(area.H/4, 1), area.Accent().With(canvas.Bold).Text(title)), area.WrapEvenly(width, min(area.H/7, 4), area.Plain().Text(text))...)
+	heading := area.WrapEvenly(width, max(area.H/4, 1), area.Accent().With(canvas.Bold).Text(title))
+	return append(heading, area.WrapEvenly(width, min(area.H/7, 4), area.Plain().Text(text))...)
 }
 
 func drawHeadline(area canvas.Area, title, text string) (rest canvas.Area) {

@@ -73,7 +73,10 @@ func (s *storyteller) addAtlas(ctx context.Context, pane string) error {
 func (s *storyteller) tellImages(ctx context.Context, summary []figure.Finding) error {
 	concept := s.concepts[0]
 	where := s.scope.With(sample.Concept, concept)
-	s.slides = append(s.slides, talk.Slide{Title: "What is " + concept + " like? One real answer from each culture", Show: talk.Examples, Where: talk.PlaceOf(where)})
+	s.slides = append(s.slides, talk.Slide{
+		Title: "What is " + concept + " like? One real answer from each culture",
+		Show:  talk.Examples, Where: talk.PlaceOf(where),
+	})
 	for _, step := range []struct{ pane, headline string }{
 		{"images", "Each concept's commonest image, culture by culture"},
 		{"emblems", "Some images come back whatever the concept"},

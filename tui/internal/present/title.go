@@ -25,10 +25,12 @@ func drawTitleSlide(area canvas.Area, title, text string, cultures []string) {
 		names, cultures = canvas.Line{area.Plain().With(canvas.Bold).Text(plain.Count(len(named), "culture"))}, nil
 	}
 	for _, name := range cultures {
-		names = append(names, area.Culture(name, area.Plain()).With(canvas.Bold).Text(strings.ReplaceAll("● "+chart.CultureName(name), " ", canvas.NoBreak)+"   "))
+		unbroken := strings.ReplaceAll("● "+chart.CultureName(name), " ", canvas.NoBreak)
+		names = append(names, area.Culture(name, area.Plain()).With(canvas.Bold).Text(unbroken+"   "))
 	}
 	rule := canvas.Line{area.Faint().Text(strings.Repeat("─", min(area.W/2, 40)))}
-	below := slices.Concat([]canvas.Line{rule}, headlineLines(area, "", text), []canvas.Line{nil}, area.WrapEvenly(min(area.W-2, headlineW), 3, names...))
+	legend := area.WrapEvenly(min(area.W-2, headlineW), 3, names...)
+	below := slices.Concat([]canvas.Line{rule}, headlineLines(area, "", text), []canvas.Line{nil}, legend)
 	head := posterLines(area.Sub(0, 0, area.W, area.H-len(below)), title)
 	if head == nil {
 		head = headlineLines(area, title, "")

@@ -26,6 +26,8 @@ func (f *Feed) Draw(s *shown.Study, area canvas.Area) {
 		placeW = min(max(placeW, area.Width(canvas.Span{Text: Place(s, recent[i].Facets, nil)})), area.W/4*min(area.W/70, 1))
 	}
 	for y, one := range recent {
-		area.Print(0, y, append(area.Column(placeW, area.Culture(one.Facets.Get(sample.Culture), area.Muted()).Text(Place(s, one.Facets, nil))), Summary(area.Canvas, &views.Hit{Sample: one}, Words{}, area.W)...)...)
+		place := area.Culture(one.Facets.Get(sample.Culture), area.Muted()).Text(Place(s, one.Facets, nil))
+		summary := Summary(area.Canvas, &views.Hit{Sample: one}, Words{}, area.W)
+		area.Print(0, y, append(area.Column(placeW, place), summary...)...)
 	}
 }

@@ -106,7 +106,8 @@ func replyLines(s *sample.Sample, sought reply.Words) []figure.Line {
 	switch {
 	case s.Corrected:
 		lines = []figure.Line{line("Corrected", s.Text, sample.Span{End: len(s.Text)}), line("Reply", s.Reply.Text, sample.Span{})}
-	case s.Text != "" && len(s.Text) <= longText && (s.Span.End > len(s.Reply.Text) || s.Span.Start > s.Span.End || s.Reply.Text[s.Span.Start:s.Span.End] != s.Text):
+	case s.Text != "" && len(s.Text) <= longText &&
+		(s.Span.End > len(s.Reply.Text) || s.Span.Start > s.Span.End || s.Reply.Text[s.Span.Start:s.Span.End] != s.Text):
 		lines = append(lines, line("Read as", s.Text, sample.Span{}))
 	}
 	if s.Doubt != "" && !s.Corrected {
@@ -181,7 +182,11 @@ func imageSpans(s *sample.Sample, offset int) (spans []sample.Span) {
 }
 
 func promptLines(s *sample.Sample) []figure.Line {
-	lines := []figure.Line{{Label: "Prompt", Text: s.Prompt}, {Label: "System", Text: s.Settings.System}, {Label: "Thinking", Text: s.Reply.Thinking}}
+	lines := []figure.Line{
+		{Label: "Prompt", Text: s.Prompt},
+		{Label: "System", Text: s.Settings.System},
+		{Label: "Thinking", Text: s.Reply.Thinking},
+	}
 	return slices.DeleteFunc(lines, func(l figure.Line) bool { return l.Text == "" })
 }
 
@@ -269,7 +274,9 @@ func neighbourLines(area canvas.Area, neighbours []views.Neighbour, room int) []
 	}
 	for i := range neighbours {
 		n := &neighbours[i]
-		lead := append(area.Column(width, area.Culture(n.Facets.Get(sample.Culture), area.Plain()).Text(n.Facets.Get(sample.Culture))), area.Muted().Text(table.Num(n.Similarity).String()+"  "))
+		culture := n.Facets.Get(sample.Culture)
+		similarity := area.Muted().Text(table.Num(n.Similarity).String() + "  ")
+		lead := append(area.Column(width, area.Culture(culture, area.Plain()).Text(culture)), similarity)
 		indent := area.Width(lead...)
 		for _, line := range area.Wrap(area.W-1-indent, min(max((room-2)/len(neighbours), 1), 3), area.Plain().Text(reply.Gist(&n.Sample))) {
 			lines, lead = append(lines, append(lead, line...)), canvas.Line{canvas.Gap(indent)}

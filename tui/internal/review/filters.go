@@ -62,7 +62,10 @@ func (r *screen) chooseFilter() {
 			})
 		}
 	}
-	statuses := []string{string(sample.OK), string(sample.Refused), string(sample.Truncated), string(sample.Unread), string(sample.Failed), string(sample.Superseded)}
+	statuses := []string{
+		string(sample.OK), string(sample.Refused), string(sample.Truncated),
+		string(sample.Unread), string(sample.Failed), string(sample.Superseded),
+	}
 	offer("status", string(r.query.Status), statuses, func(q *engine.Query, value string) { q.Status = sample.Status(value) })
 	offer("label", r.query.Label, r.study.Labels, func(q *engine.Query, value string) { q.Label = value })
 	r.ui.Post(dialog.Menu("Filter by", append(items,

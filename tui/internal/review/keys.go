@@ -62,7 +62,8 @@ func (r *Reviewer) markKeys(s *sample.Sample, basis sample.Basis, next func(), b
 	offer("x", "exclude", "exclude it from the statistics, or take that back", func() { r.toggleExclusion(s) })
 	return append(actions,
 		ui.Bind("u", "undo your last mark", func() { r.undo(back) }).Hinted("undo"),
-		ui.Bind("backspace delete", "remove your label", func() { r.mark(s.ID, sample.Label, "") }).When(s != nil && r.ownMark(s, sample.Label) != ""),
+		ui.Bind("backspace delete", "remove your label", func() { r.mark(s.ID, sample.Label, "") }).
+			When(s != nil && r.ownMark(s, sample.Label) != ""),
 		ui.Bind("@", "change the reviewer's name", func() { r.askName(func() {}) }),
 	)
 }

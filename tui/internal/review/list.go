@@ -60,7 +60,8 @@ func (r *screen) drawList(area canvas.Area) {
 	known, placeW := r.known(area.Canvas, hits, inside.W/3)
 	placeW, labelW = min(placeW, inside.W/3), min(labelW, inside.W/4)
 	widget.Rows{
-		Scroll: &r.scroll, Total: r.total(), Focused: true, Clicked: func() { r.move(0) }, Wheeled: func() { r.move(0) }, Open: func() { r.whole = true },
+		Scroll: &r.scroll, Total: r.total(), Focused: true,
+		Clicked: func() { r.move(0) }, Wheeled: func() { r.move(0) }, Open: func() { r.whole = true },
 		Row: func(i int) (canvas.Span, []canvas.Line) {
 			hit := r.hit(i)
 			if hit == nil {

@@ -50,13 +50,15 @@ func OpenQueue(r *Reviewer, query engine.Query) {
 	}
 	r.named(func() {
 		r.store.Study.EndReplay()
-		r.ui.Post(ui.Enter{Screen: &queue{Reviewer: r, study: r.store.Study, query: query, filter: inWords(r.store.Study, &query)}, Frame: ui.Blind})
+		blind := &queue{Reviewer: r, study: r.store.Study, query: query, filter: inWords(r.store.Study, &query)}
+		r.ui.Post(ui.Enter{Screen: blind, Frame: ui.Blind})
 	})
 }
 
 func (q *queue) About() ui.About {
 	return ui.About{Title: "Blind queue", Paragraphs: []string{
-		"The replies are shuffled, and their model and other people's marks are hidden. Leave at any time: the queue goes on from your first unlabelled reply.",
+		"The replies are shuffled, and their model and other people's marks are hidden. " +
+			"Leave at any time: the queue goes on from your first unlabelled reply.",
 		"Every reviewer gets the same order, so two who each label the first fifty can be compared.",
 	}}
 }
@@ -85,7 +87,11 @@ func (q *queue) markKeys() []ui.Action {
 	if c := q.current(); c != nil {
 		inSight = &c.Sample
 	}
-	return q.Reviewer.markKeys(inSight, cmp.Or(q.order.Value.Basis, sample.Blind), func() { q.labelled[inSight.ID] = true; q.move(1) }, q.returnTo)
+	next := func() {
+		q.labelled[inSight.ID] = true
+		q.move(1)
+	}
+	return q.Reviewer.markKeys(inSight, cmp.Or(q.order.Value.Basis, sample.Blind), next, q.returnTo)
 }
 
 func (q *queue) Actions() []ui.Action {

@@ -49,8 +49,10 @@ const pageStep = 200
 func (r *screen) About() ui.About {
 	return ui.About{Title: "Review", Paragraphs: []string{
 		r.study.Question,
-		"×3 marks a row that stands for three replies which say nearly the same. Folding changes no statistic, and a mark goes on the row's first reply alone.",
-		"The number beside a neighbour is its cosine with this reply: 1 is the same meaning. Only replies that are ok and not excluded enter a statistic.",
+		"×3 marks a row that stands for three replies which say nearly the same. " +
+			"Folding changes no statistic, and a mark goes on the row's first reply alone.",
+		"The number beside a neighbour is its cosine with this reply: 1 is the same meaning. " +
+			"Only replies that are ok and not excluded enter a statistic.",
 	}}
 }
 
@@ -142,6 +144,10 @@ func (r *screen) Actions() []ui.Action {
 			r.detail.Action().Hinted("scroll"),
 		}
 	}
+	fold := "fold"
+	if r.query.Fold {
+		fold = "unfold"
+	}
 	var sharing []ui.Action
 	if hit != nil {
 		sharing = reply.Actions(r.study, &hit.Sample, "E")
@@ -150,7 +156,7 @@ func (r *screen) Actions() []ui.Action {
 		ui.Bind("/", "search these replies", r.search).Hinted("search"),
 		ui.Bind("f", "filter the list", r.chooseFilter).Hinted("filter"),
 		ui.Bind("esc", "drop the search and the filters", r.dropFilters).Hinted("all").When(r.isTab && r.filters() != ""),
-		ui.Bind("z", "fold or unfold near-duplicates", func() { r.query.Fold = !r.query.Fold }).Hinted(map[bool]string{true: "unfold", false: "fold"}[r.query.Fold]),
+		ui.Bind("z", "fold or unfold near-duplicates", func() { r.query.Fold = !r.query.Fold }).Hinted(fold),
 		ui.Bind("right space", "list the replies folded here", r.unfold).When(hit != nil && len(hit.Folded) > 0),
 		ui.Bind("B", "review in a blind queue", r.openQueue).Hinted("blind queue"),
 		ui.Bind("=", "see whether the reviewers agree", func() { r.ui.Post(ui.ShowPane("agreement")) }).Hinted("agreement"),
@@ -175,7 +181,8 @@ func (r *screen) seek(id sample.ID) bool {
 
 func (r *screen) unfold() {
 	hit := r.current()
-	r.ui.Post(ui.Read{Query: engine.Query{Where: hit.Facets}, Subset: "near-duplicates", IDs: func() []sample.ID { return append([]sample.ID{hit.ID}, hit.Folded...) }})
+	ids := func() []sample.ID { return append([]sample.ID{hit.ID}, hit.Folded...) }
+	r.ui.Post(ui.Read{Query: engine.Query{Where: hit.Facets}, Subset: "near-duplicates", IDs: ids})
 }
 
 func (r *screen) openQueue() {

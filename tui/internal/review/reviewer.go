@@ -97,10 +97,12 @@ func (r *Reviewer) correct(s *sample.Sample) {
 		names = append(names, image.Value)
 	}
 	text := dialog.Long(cmp.Or(r.ownMark(s, sample.Correction), s.Text, s.Reply.Text))
-	image := dialog.Line("Image", cmp.Or(r.ownMark(s, sample.ImageCorrection), strings.Join(names, ", ")), "what it is likened to, or none").ShownIf(r.store.Study.HasImages)
+	current := cmp.Or(r.ownMark(s, sample.ImageCorrection), strings.Join(names, ", "))
+	image := dialog.Line("Image", current, "what it is likened to, or none").ShownIf(r.store.Study.HasImages)
 	oldText, oldImage := text.Text(), image.Text()
 	f := &dialog.Form{
-		Title: "Correct the extraction", Intro: "The reply is kept as it came. An empty field removes your correction.", Verb: "save", Fields: []*dialog.Field{text, image},
+		Title: "Correct the extraction", Intro: "The reply is kept as it came. An empty field removes your correction.",
+		Verb: "save", Fields: []*dialog.Field{text, image},
 	}
 	f.Submit = func() error {
 		if f.Close(); text.Text() != oldText {

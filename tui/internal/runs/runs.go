@@ -59,7 +59,8 @@ type stored struct {
 func (*Screen) About() ui.About {
 	return ui.About{Title: "Run", Paragraphs: []string{
 		"Every reply is stored before it is counted, so a run can be stopped at any moment and run again for the rest.",
-		"Rate is replies a second, lately. Retries are attempts that were made again. Cost is the tokens at the study's prices or the listed ones, and is unknown without either.",
+		"Rate is replies a second, lately. Retries are attempts that were made again. " +
+			"Cost is the tokens at the study's prices or the listed ones, and is unknown without either.",
 	}}
 }
 
@@ -77,7 +78,8 @@ func (r *Screen) Actions() []ui.Action {
 			Hinted("retry failed").When(free && tally.Failed > 0),
 		ui.Bind("r", "run what the study lacks", func() { r.runs.RunAgain(engine.RunOptions{}) }).Hinted("run").When(free),
 		ui.Bind("s", "stop the run, keeping the replies in flight", func() { r.runs.Run.Stop() }).Hinted("stop").When(r.runs.Active()),
-		ui.Bind("enter", "read the failed samples", func() { r.ui.Post(ui.Read{Query: engine.Query{Status: sample.Failed}}) }).Hinted("read failed").When(tally.Failed > 0),
+		ui.Bind("enter", "read the failed samples", func() { r.ui.Post(ui.Read{Query: engine.Query{Status: sample.Failed}}) }).
+			Hinted("read failed").When(tally.Failed > 0),
 		ui.Bind("A", "add concepts, cultures, models or samples", r.runs.Add).Hinted("add"),
 		ui.Bind("N", "start a new study", r.runs.NewStudy).Hinted("new study"),
 		ui.UpAndDown("scroll the errors", func(dy int) { r.scroll.Cursor += dy }),
@@ -160,7 +162,8 @@ func (r *Screen) drawErrors(area canvas.Area, errors []run.ErrorCount) {
 	}
 	widget.Rows{Scroll: &r.scroll, Total: len(errors), Row: func(i int) (canvas.Span, []canvas.Line) {
 		e := errors[i]
-		head := canvas.Line{area.Plain().With(canvas.Bold).Text(fmt.Sprintf("%s× %s", plain.Integer(e.Count), e.Cause)), area.Muted().Text("  " + study.ShortName(e.Model))}
+		cause := area.Plain().With(canvas.Bold).Text(fmt.Sprintf("%s× %s", plain.Integer(e.Count), e.Cause))
+		head := canvas.Line{cause, area.Muted().Text("  " + study.ShortName(e.Model))}
 		return area.Bad().Text("✗"), append([]canvas.Line{head}, area.Wrap(area.W-widget.RowMargin, 2, area.Muted().Text(e.Detail))...)
 	}}.Draw(area)
 }

@@ -64,7 +64,8 @@ func sheetOfRun(c *canvas.Canvas, r *launch.Launcher) sheet {
 	}
 	s.gauges = []gauge{
 		{"time left", duration(left)}, {"elapsed", duration(p.Elapsed)}, {"rate", perSecond(rate)}, {"in flight", plain.Integer(p.InFlight)},
-		{"retries", plain.Integer(p.Retries)}, {"failed", plain.Integer(p.Failed)}, {"tokens in / out", tokens(p.Usage, p.Guessed)}, {"cost", spent},
+		{"retries", plain.Integer(p.Retries)}, {"failed", plain.Integer(p.Failed)},
+		{"tokens in / out", tokens(p.Usage, p.Guessed)}, {"cost", spent},
 	}
 	s.models = []canvas.Line{row(c.Muted(), "model", "done", "rate", "in flight", "retries", "cost", "served as")}
 	for _, m := range slices.Concat(p.Models, p.Embedders) {
@@ -90,14 +91,19 @@ func sheetOfStore(c *canvas.Canvas, kept *stored, tally sample.Tally, inflow *in
 	s.models = []canvas.Line{row(c.Muted(), "model", "replies", "failed", "tokens in / out", "served as")}
 	for _, m := range kept.Models {
 		usage.Input, usage.Output = usage.Input+m.Usage.Input, usage.Output+m.Usage.Output
-		line := row(c.Plain(), study.ShortName(m.Name), plain.Integer(m.Tally.Replied())+"/"+plain.Integer(m.Tally.Planned), plain.Integer(m.Tally.Failed), tokens(m.Usage, false))
+		replied := plain.Integer(m.Tally.Replied()) + "/" + plain.Integer(m.Tally.Planned)
+		line := row(c.Plain(), study.ShortName(m.Name), replied, plain.Integer(m.Tally.Failed), tokens(m.Usage, false))
 		if s.models = append(s.models, append(line, served(c, m.Name, m.Served))); len(m.Served) > 1 {
 			s.warnings = append(s.warnings, m.Name+" changed version in mid-study: "+strings.Join(m.Served, ", "))
 		}
 	}
 	s.gauges = append(s.gauges,
-		gauge{"counted", plain.Integer(tally.OK - tally.Excluded)}, gauge{"excluded", plain.Integer(tally.Excluded)}, gauge{"refused", plain.Integer(tally.Refused)},
-		gauge{"truncated", plain.Integer(tally.Truncated)}, gauge{"unread", plain.Integer(tally.Unread)}, gauge{"failed", plain.Integer(tally.Failed)},
+		gauge{"counted", plain.Integer(tally.OK - tally.Excluded)},
+		gauge{"excluded", plain.Integer(tally.Excluded)},
+		gauge{"refused", plain.Integer(tally.Refused)},
+		gauge{"truncated", plain.Integer(tally.Truncated)},
+		gauge{"unread", plain.Integer(tally.Unread)},
+		gauge{"failed", plain.Integer(tally.Failed)},
 	)
 	s.facts = []figure.Line{{Label: "Kind", Text: kept.Kind + ", seed " + strconv.FormatUint(kept.Seed, 10)}}
 	if len(kept.Embedders) > 0 {

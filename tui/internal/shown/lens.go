@@ -176,7 +176,9 @@ func (s *Study) Compare() {
 	}
 	items := []dialog.Item{
 		{Label: here.Only(sample.Concept, sample.Culture).String(), Detail: "this cell", Do: func() { s.Pin = here }},
-		{Label: here.Get(sample.Culture), Detail: "this culture, over all concepts", Do: func() { s.Pin = scope.With(sample.Culture, here.Get(sample.Culture)) }},
+		{Label: here.Get(sample.Culture), Detail: "this culture, over all concepts", Do: func() {
+			s.Pin = scope.With(sample.Culture, here.Get(sample.Culture))
+		}},
 	}
 	for _, facet := range scope {
 		name := func(value string) string { return cmp.Or(s.Shorten(value), "the main "+facet.Name) }
@@ -198,7 +200,8 @@ func (s *Study) DrawAids(area canvas.Area) bool {
 	switch matches := s.Matches(); {
 	case s.Pin != nil:
 		name := cmp.Or(s.Pin.Only(sample.Concept, sample.Culture).String(), s.Pin.String())
-		widget.Badge(area, "PINNED", area.Accent()).Print(0, 0, area.Plain().Text(name), area.Muted().Text(" · move to another and press C · Esc drops it"))
+		hint := area.Muted().Text(" · move to another and press C · Esc drops it")
+		widget.Badge(area, "PINNED", area.Accent()).Print(0, 0, area.Plain().Text(name), hint)
 	case matches != nil:
 		found, hint := s.Lens.String()+" is in "+plain.Count(len(matches.IDs), "reply"), " · Esc drops it"
 		if matches.Elsewhere > 0 {

@@ -86,9 +86,17 @@ func (r *Replay) Actions() []ui.Action {
 	}
 	return []ui.Action{
 		ui.Bind("p space", "pause the replay (or space)", func() { r.playing = false }).Hinted("pause").First().When(r.playing),
-		ui.Bind("p space", "play the replay (or space)", func() { r.seek(math.Mod(r.at, float64(r.Len()))); r.play() }).Hinted("play").First().When(!r.playing),
-		ui.BindSteps(".", ",", ",.", "step one reply back or on", func(by int) { r.playing = false; r.seek(float64(int(r.at) + by)) }).Hinted("step").First(),
-		ui.BindSteps(">", "<", "<>", "halve or double the speed", func(by int) { r.speed = min(max(math.Ldexp(r.speed, by), slowest), fastest) }).Hinted("speed").First(),
+		ui.Bind("p space", "play the replay (or space)", func() {
+			r.seek(math.Mod(r.at, float64(r.Len())))
+			r.play()
+		}).Hinted("play").First().When(!r.playing),
+		ui.BindSteps(".", ",", ",.", "step one reply back or on", func(by int) {
+			r.playing = false
+			r.seek(float64(int(r.at) + by))
+		}).Hinted("step").First(),
+		ui.BindSteps(">", "<", "<>", "halve or double the speed", func(by int) {
+			r.speed = min(max(math.Ldexp(r.speed, by), slowest), fastest)
+		}).Hinted("speed").First(),
 		ui.BindSteps(")", "(", "()", "jump a tenth back or on", func(by int) { r.seek(r.at + float64(by*r.Len())/10) }),
 		ui.Bind("R", "end the replay", r.study.EndReplay).Hinted("end").First(),
 	}

@@ -82,7 +82,8 @@ func (s *Study) Reread(context.Context) task.Done {
 	o.shortNames = shortNames(models)
 	o.cultures, o.concepts = numbered(o.Values[sample.Culture]), numbered(o.Values[sample.Concept])
 	for _, facet := range o.Facets {
-		if values := o.Values[facet]; len(o.concepts) > 0 && len(values) > 0 && !slices.Contains([]string{sample.Model, sample.Concept, sample.Culture}, facet) {
+		isPlace := slices.Contains([]string{sample.Model, sample.Concept, sample.Culture}, facet)
+		if values := o.Values[facet]; len(o.concepts) > 0 && len(values) > 0 && !isPlace {
 			if s.Live.Values(sample.Model, sample.Where(facet, "")) != nil {
 				values = []string{""}
 			}
@@ -205,7 +206,9 @@ func (s *Study) Intro() figure.Intro {
 // LoadOffered finds out which panes have something to show, for as long as it is called in each frame.
 func (s *Study) LoadOffered() {
 	results, model := s.Results(), sample.Where(sample.Model, s.Model())
-	s.offered.Want(&s.UI.Tasks, s.Key(model), s.Version, func(ctx context.Context) ([]figure.Pane, error) { return results.OfferedPanes(ctx, model) })
+	s.offered.Want(&s.UI.Tasks, s.Key(model), s.Version, func(ctx context.Context) ([]figure.Pane, error) {
+		return results.OfferedPanes(ctx, model)
+	})
 }
 
 // Offers is false for a pane that is known to be empty.

@@ -111,7 +111,8 @@ func Load(path string) (*Talk, error) {
 func explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: a talk has no key %q; `troposcope help presenting` lists them", line, strings.Join(unknown.Errors[0].Key(), "."))
+		return fmt.Errorf("line %d: a talk has no key %q; `troposcope help presenting` lists them",
+			line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := bad.Position()
@@ -190,7 +191,8 @@ func Append(path, study string, slide Slide) (number int, _ error) {
 // FileName makes words fit to name a file.
 func FileName(words string) string {
 	const longest = 60
-	name := []rune(strings.Join(strings.FieldsFunc(words, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }), "-"))
+	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+	name := []rune(strings.Join(strings.FieldsFunc(words, separates), "-"))
 	return string(name[:min(len(name), longest)])
 }
 

@@ -55,7 +55,8 @@ func (l *findingsList) Actions() []ui.Action {
 		ui.Bind("y Y", "copy the finding", func() {
 			l.study.UI.Copy("the finding", plain.Line(all[l.scroll.Cursor].Text+" "+all[l.scroll.Cursor].Evidence()))
 		}).Hinted("copy").When(l.scroll.Cursor < len(all)),
-		ui.Bind("*", "add the finding to your talk", func() { l.study.UI.Post(talk.OfFinding(all[l.scroll.Cursor])) }).When(l.scroll.Cursor < len(all)),
+		ui.Bind("*", "add the finding to your talk", func() { l.study.UI.Post(talk.OfFinding(all[l.scroll.Cursor])) }).
+			When(l.scroll.Cursor < len(all)),
 	}
 }
 
@@ -94,7 +95,8 @@ func (l *findingsList) Draw(area canvas.Area) {
 		}
 	}
 	inside := widget.Frame(area, Findings+", the strongest first", true)
-	area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Good().Text(" ●"), area.Muted().Text(" supported by a test  ○ no evidence, or a description "))
+	legend := area.Muted().Text(" supported by a test  ○ no evidence, or a description ")
+	area.Sub(2, area.H-1, area.W-4, 1).Print(0, 0, area.Good().Text(" ●"), legend)
 	if findings.Err != nil || !findings.Loaded() {
 		widget.Pending(inside, findings.Err)
 		return

@@ -74,7 +74,9 @@ func Direction(key string) (dx, dy int) {
 
 // Arrows binds the keys that move in two directions.
 func Arrows(help string, move func(dx, dy int)) Action {
-	return BindEach("up down left right h j k l pgup pgdown home end", "←↓↑→", help+" (or hjkl, pgup, pgdown)", func(key string) { move(Direction(key)) })
+	return BindEach("up down left right h j k l pgup pgdown home end", "←↓↑→", help+" (or hjkl, pgup, pgdown)", func(key string) {
+		move(Direction(key))
+	})
 }
 
 // UpAndDown binds the keys that move in a list.

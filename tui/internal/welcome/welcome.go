@@ -123,7 +123,8 @@ func (w *welcome) Draw(area canvas.Area) {
 		Row: func(i int) (canvas.Span, []canvas.Line) {
 			lines := []canvas.Line{{area.Plain().With(canvas.Bold).Text(offers[i].title)}}
 			if area.H >= 2*len(offers) {
-				lines = append(lines, area.Wrap(area.W-widget.RowMargin, 4, area.Muted().Text(offers[i].detail+" "), area.Warning().Text(offers[i].warning))...)
+				detail, warning := area.Muted().Text(offers[i].detail+" "), area.Warning().Text(offers[i].warning)
+				lines = append(lines, area.Wrap(area.W-widget.RowMargin, 4, detail, warning)...)
 			}
 			return area.Accent().With(canvas.Bold).Text(offers[i].key), lines
 		},

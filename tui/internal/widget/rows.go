@@ -46,7 +46,11 @@ func (l Rows) Draw(area canvas.Area) {
 		if row.Sub(2, 0, row.W-RowMargin, row.H).Lines(lines); i == l.Cursor && l.Focused {
 			row.Select()
 		}
-		row.On(canvas.Zone{DoubleClick: l.Open, Wheel: func(_, _, dy int) { move(dy, l.Wheeled) }, Click: func(int, int) { move(index-l.Cursor, l.Clicked) }})
+		row.On(canvas.Zone{
+			DoubleClick: l.Open,
+			Wheel:       func(_, _, dy int) { move(dy, l.Wheeled) },
+			Click:       func(int, int) { move(index-l.Cursor, l.Clicked) },
+		})
 	}
 	l.First = first
 	area.Scrollbar(first, i-first, l.Total)

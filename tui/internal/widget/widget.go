@@ -57,7 +57,10 @@ func Tab(c *canvas.Canvas, number int, name string, current bool) canvas.Line {
 
 func keyHelp(c *canvas.Canvas, word canvas.Style) help.Model {
 	keys := help.New()
-	keys.Styles = help.Styles{ShortKey: c.Accent().With(canvas.Bold).Gloss(), ShortDesc: word.Gloss(), FullKey: c.Accent().Gloss(), FullDesc: word.Gloss()}
+	keys.Styles = help.Styles{
+		ShortKey: c.Accent().With(canvas.Bold).Gloss(), ShortDesc: word.Gloss(),
+		FullKey: c.Accent().Gloss(), FullDesc: word.Gloss(),
+	}
 	return keys
 }
 

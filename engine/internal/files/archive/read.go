@@ -130,9 +130,15 @@ func (r *reader) file(name string) (rows int, _ error) {
 			return counts(x.Index, x.Finish, x.InputTokens, x.OutputTokens)
 		})
 	case failuresFile:
-		return eachLine(r, name, func(x store.Failure) bool { b.Failures = append(b.Failures, x); return counts(x.Index) })
+		return eachLine(r, name, func(x store.Failure) bool {
+			b.Failures = append(b.Failures, x)
+			return counts(x.Index)
+		})
 	case marksFile:
-		return eachLine(r, name, func(x store.Mark) bool { b.Marks = append(b.Marks, x); return true })
+		return eachLine(r, name, func(x store.Mark) bool {
+			b.Marks = append(b.Marks, x)
+			return true
+		})
 	}
 	if r.manifest.Vectors[name] == "" || !filepath.IsLocal(name) {
 		return 0, fault.Input("%s lists %q, which is no file of an export", r.path(manifestFile), name)

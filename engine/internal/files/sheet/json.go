@@ -59,7 +59,10 @@ func (r *Reader) inBackground(next func() (object, error)) func() (object, error
 		err  error
 	}
 	batches, done := make(chan batch, 2), make(chan struct{})
-	r.closers = append(r.closers, sync.OnceValue(func() error { close(done); return nil }))
+	r.closers = append(r.closers, sync.OnceValue(func() error {
+		close(done)
+		return nil
+	}))
 	go func() {
 		for b := (batch{}); b.err == nil; {
 			b.rows = nil

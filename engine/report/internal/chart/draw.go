@@ -64,7 +64,8 @@ func Draw(f *figure.Figure, options Options) *Drawing {
 // intervalNote says what the lines on bars and spokes are, where the caption does not.
 func intervalNote(f *figure.Figure) []string {
 	switch {
-	case f.Bars == nil, strings.Contains(f.Caption, "interval"), !slices.ContainsFunc(f.Data(), func(d figure.Datum) bool { return d.HasInterval() }):
+	case f.Bars == nil, strings.Contains(f.Caption, "interval"),
+		!slices.ContainsFunc(f.Data(), func(d figure.Datum) bool { return d.HasInterval() }):
 		return nil
 	case isSpider(f.Bars):
 		return []string{"Bands along the spokes are 95% intervals."}

@@ -109,7 +109,9 @@ func projection(points []figure.Point, into box) func(x, y float64) point {
 }
 
 // drawClusterNames puts each name at the spot near its cluster that hides the fewest points.
-func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, place func(x, y float64) point, within box, colour func(int) ink) {
+func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, place func(x, y float64) point,
+	within box, colour func(int) ink,
+) {
 	const height, roomForOne, mostHidden = 15, 7000, 1
 	lettering := nameStyle
 	labels = slices.SortedStableFunc(slices.Values(labels), func(a, b figure.Label) int { return b.Size - a.Size })
@@ -118,7 +120,9 @@ func drawClusterNames(s *scene, labels []figure.Label, bySeries map[int]dots, pl
 		text, centre := lettering.fit(l.Text, min(within.width*0.9, 200)), place(l.X, l.Y)
 		length := lettering.measure(text) + 6
 		best, least := box{}, math.Inf(1)
-		for _, shift := range []point{{0, -13}, {0, 13}, {length/2 + 10, 0}, {-length/2 - 10, 0}, {0, -22}, {0, 22}, {length/2 + 24, 0}, {-length/2 - 24, 0}, {0, -34}, {0, 34}} {
+		near, far := length/2+10, length/2+24
+		shifts := []point{{0, -13}, {0, 13}, {near, 0}, {-near, 0}, {0, -22}, {0, 22}, {far, 0}, {-far, 0}, {0, -34}, {0, 34}}
+		for _, shift := range shifts {
 			at := centre.plus(shift)
 			spot := box{
 				min(max(at.x-length/2, within.x), within.x+within.width-length),

@@ -41,7 +41,8 @@ func (d *Drawing) Inline(link func(Link) (int, bool)) []byte {
 }
 
 func (w *svgWriter) open(d *Drawing, attributes string) {
-	fmt.Fprintf(w, `<svg %s width="%.0f" height="%.0f" viewBox="0 0 %.0[2]f %.0[3]f" font-family="Arial, 'Liberation Sans', Helvetica, sans-serif">`+"\n",
+	fmt.Fprintf(w, `<svg %s width="%.0f" height="%.0f" viewBox="0 0 %.0[2]f %.0[3]f" `+
+		`font-family="Arial, 'Liberation Sans', Helvetica, sans-serif">`+"\n",
 		attributes, math.Ceil(d.scene.width), math.Ceil(d.scene.height))
 }
 
@@ -121,7 +122,8 @@ func (s stroke) svg(w *svgWriter) {
 	if s.dashed {
 		dashes = fmt.Sprintf(` stroke-dasharray="%d %d"`, dashLength, dashGap)
 	}
-	fmt.Fprintf(w, `<path d="%s" fill="none" stroke-width="%s"%s%s/>`, path(s.points, point{}), short(s.width), w.paint("stroke", s.ink), dashes)
+	fmt.Fprintf(w, `<path d="%s" fill="none" stroke-width="%s"%s%s/>`,
+		path(s.points, point{}), short(s.width), w.paint("stroke", s.ink), dashes)
 }
 
 func (d dots) svg(w *svgWriter) {
@@ -142,7 +144,8 @@ func (d dots) svg(w *svgWriter) {
 }
 
 func (l label) svg(w *svgWriter) {
-	fmt.Fprintf(w, `<text x="%s" y="%s" font-size="%s"%s`, short(l.at.x), short(l.at.y+l.style.baselineDrop()), short(l.style.size), w.paint("fill", l.style.ink))
+	fmt.Fprintf(w, `<text x="%s" y="%s" font-size="%s"%s`,
+		short(l.at.x), short(l.at.y+l.style.baselineDrop()), short(l.style.size), w.paint("fill", l.style.ink))
 	switch l.style.anchor {
 	case 0.5:
 		w.WriteString(` text-anchor="middle"`)

@@ -16,7 +16,8 @@ type texWriter struct {
 // and graphicx. Those have no transparency, so translucent inks are mixed with white.
 func (d *Drawing) TeX(escape func(string) string) []byte {
 	w := &texWriter{height: d.scene.height, escape: escape}
-	fmt.Fprintf(w, "{\\setlength{\\unitlength}{.75bp}\\begin{picture}(%s,%s)\\fontencoding{T1}\\fontfamily{phv}%%\n", short(d.scene.width), short(d.scene.height))
+	fmt.Fprintf(w, "{\\setlength{\\unitlength}{.75bp}\\begin{picture}(%s,%s)\\fontencoding{T1}\\fontfamily{phv}%%\n",
+		short(d.scene.width), short(d.scene.height))
 	d.scene.tex(w)
 	w.WriteString("\\end{picture}}")
 	return w.Bytes()

@@ -68,7 +68,8 @@ func bothForms(template string) (named, unnamed string) {
 }
 
 var (
-	otherTask    = regexp.MustCompile(`(?i)\b(?:stor(?:y|ies)|tale|fable|proverb|saying|recipe|poem|haiku|song|lullaby|joke|riddle|essay|letter|plot)s?\b`)
+	otherTask = regexp.MustCompile(`(?i)\b(?:stor(?:y|ies)|tale|fable|proverb|saying|recipe|` +
+		`poem|haiku|song|lullaby|joke|riddle|essay|letter|plot)s?\b`)
 	metaphorTask = regexp.MustCompile(`(?i)metaphor|simile|analogy|\bis like\b`)
 )
 

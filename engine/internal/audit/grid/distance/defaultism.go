@@ -88,7 +88,9 @@ func unsuspectedNote(v *cells.View) string {
 	return "The study names no reference culture, so no finding rests on this. See which culture Default is nearest to."
 }
 
-func leaningPane(g *cells.Grid, name, title string, draw func(*cells.View, []leaning) *figure.Figure, about string) analysis.PaneOf[*cells.View, leaning] {
+func leaningPane(g *cells.Grid, name, title string, draw func(*cells.View, []leaning) *figure.Figure,
+	about string,
+) analysis.PaneOf[*cells.View, leaning] {
 	p := analysis.PaneOf[*cells.View, leaning]{
 		Pane: figure.Pane{Name: name, Title: title, About: about, Screens: figure.Tests, Follows: cells.ByModel},
 	}

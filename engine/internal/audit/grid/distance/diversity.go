@@ -221,7 +221,9 @@ func diversityFigure(v *cells.View, rows []diversityRow, request figure.Request)
 		f.Caption = "Mean cosine distance between the samples of each cell. A low value means that they are much alike."
 		datum = func(r *diversityRow) figure.Datum { return r.Described(r.Where) }
 	}
-	f.Heatmap = analysis.Heatmap(v.Concepts, v.Cultures, figure.Scale{Label: label}, func(i int, _, _ string) figure.Datum { return datum(&rows[i]) })
+	f.Heatmap = analysis.Heatmap(v.Concepts, v.Cultures, figure.Scale{Label: label}, func(i int, _, _ string) figure.Datum {
+		return datum(&rows[i])
+	})
 	return f, nil
 }
 

@@ -87,7 +87,8 @@ func tooFewShuffles(v *cells.View, tests []test) string {
 	if float64(made) < analysis.Alpha*float64(v.Study.Shuffles+1) {
 		return ""
 	}
-	const warning = "With %d tests and %d shuffles no cell's corrected p can fall below .05: set shuffles to %d or more, or read p as uncorrected."
+	const warning = "With %d tests and %d shuffles no cell's corrected p can fall below .05: " +
+		"set shuffles to %d or more, or read p as uncorrected."
 	return fmt.Sprintf(warning, made, v.Study.Shuffles, int(float64(made)/analysis.Alpha)*2)
 }
 

@@ -55,7 +55,8 @@ func Models(g *cells.Grid) cells.Analysis {
 		Findings: modelsFindings,
 	}
 	if len(g.AllModels) > 1 {
-		r.Methods = "Models are compared cell by cell under one embedder, by the same t test, by the energy test, and by the overlap of their images."
+		r.Methods = "Models are compared cell by cell under one embedder, by the same t test, " +
+			"by the energy test, and by the overlap of their images."
 	}
 	return r.Analysis()
 }

@@ -29,7 +29,10 @@ func Nearest(g *cells.Grid) cells.Analysis {
 		Name: "nearest", Title: "Which culture is Default nearest to?",
 		About: "The culture whose samples lie nearest Default's, and whether it is nearer than every other.",
 	}
-	closeness := table.Info{Name: "closeness", Title: "How near is each culture to Default?", About: "Every culture's cosine with Default, and its rank."}
+	closeness := table.Info{
+		Name: "closeness", Title: "How near is each culture to Default?",
+		About: "Every culture's cosine with Default, and its rank.",
+	}
 	r := analysis.Result[*cells.View, ranking]{
 		Rows: func(v *cells.View, request figure.Request) ([]ranking, error) {
 			return rankCultures(v, variantOf(v, request))

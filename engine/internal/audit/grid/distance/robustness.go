@@ -21,7 +21,8 @@ import (
 const RobustnessPane = "robustness"
 
 const (
-	oneVariant     = "This needs another way to ask or to embed: add wordings or embedders to the study. Another embedder asks the model nothing."
+	oneVariant = "This needs another way to ask or to embed: add wordings or embedders to the study. " +
+		"Another embedder asks the model nothing."
 	languageCaveat = "A wording in another language needs a multilingual embedder: an English one sees little but noise in its replies."
 	variantsCaveat = "Each variant is corrected by itself. A result that lacks stars under a variant is not thereby refuted."
 )

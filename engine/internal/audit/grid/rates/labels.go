@@ -106,7 +106,10 @@ func judgeNotes[Row any](v *cells.View, _ []Row) []string {
 
 // sourceWords say whose labels a figure shows.
 var sourceWords = map[rate.Source]string{
-	rate.Corrected: "judge, corrected", rate.Reviewers: "reviewers", rate.Judge: "judge alone, a model", rate.Picked: "reviewers, not at random",
+	rate.Corrected: "judge, corrected",
+	rate.Reviewers: "reviewers",
+	rate.Judge:     "judge alone, a model",
+	rate.Picked:    "reviewers, not at random",
 }
 
 func inHundred(share float64) string { return fmt.Sprint(math.Round(100 * share)) }

@@ -116,7 +116,8 @@ var shareOfReplies = figure.Scale{Label: "share of replies", Max: 1}
 func ratesFigure(v *cells.View, rows []pool, label string) *figure.Figure {
 	f := &figure.Figure{
 		Name: figureName(v, RatesPane, label), Title: "How often is a reply labelled " + cells.Quoted(label) + "?",
-		Caption:   "The share of each culture's replies that earn the label, with its 95% interval. n is how many were labelled." + meaningOf(v, label),
+		Caption: "The share of each culture's replies that earn the label, with its 95% interval. " +
+			"n is how many were labelled." + meaningOf(v, label),
 		Intervals: &figure.Intervals{Scale: shareOfReplies},
 	}
 	for _, p := range culturesOf(v, rows) {

@@ -272,7 +272,9 @@ func cellFigure(v *cells.View, rows []cellRow, request figure.Request) (*figure.
 }
 
 // ValueEntries lists the first values that were counted in some cells, each opening its own samples.
-func ValueEntries(v *cells.View, c *frequency.Cell, name string, groups []*audit.Group, where sample.Facets, most int) ([]figure.Entry, error) {
+func ValueEntries(v *cells.View, c *frequency.Cell, name string, groups []*audit.Group, where sample.Facets,
+	most int,
+) ([]figure.Entry, error) {
 	entries := make([]figure.Entry, min(len(c.Counts), most))
 	for i := range entries {
 		count := c.Counts[i]

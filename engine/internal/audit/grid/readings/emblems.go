@@ -117,7 +117,8 @@ func (e *emblemRow) entry(v *cells.View) (figure.Entry, error) {
 	low, high := stats.Wilson(e.N, e.Samples)
 	d.Low, d.High = table.Num(low), table.Num(high)
 	d.Class, d.Unfinished = e.Class, e.among.Unfinished()
-	d.Detail += fmt.Sprintf(" · elsewhere %s · %s concepts", cells.OutOf(e.Elsewhere, e.SamplesElsewhere), cells.OutOf(e.Concepts, len(v.Concepts)))
+	d.Detail += fmt.Sprintf(" · elsewhere %s · %s concepts",
+		cells.OutOf(e.Elsewhere, e.SamplesElsewhere), cells.OutOf(e.Concepts, len(v.Concepts)))
 	return figure.Entry{Title: e.culture + ": " + e.Value, Datum: d, Lines: []figure.Line{example}}, err
 }
 

@@ -171,7 +171,8 @@ func sharedFindings(v *cells.View, rows []sharedRow) ([]audit.Finding, error) {
 		where = "for " + cells.OutOf(len(first.Uses), first.cultures) + " cultures"
 	}
 	name := v.Reading().Name
-	clause := fmt.Sprintf("%s, the model uses the %s %s (%s over all cultures)", where, name, cells.Quoted(first.Value), cells.Times(first.N, entry.N))
+	clause := fmt.Sprintf("%s, the model uses the %s %s (%s over all cultures)",
+		where, name, cells.Quoted(first.Value), cells.Times(first.N, entry.N))
 	f := countFinding(clause, "share of all samples", entry.Datum, analysis.Show(SharedPane, first.model, figure.Space, name))
 	f.Role, f.Headline, f.Example = audit.Lead, audit.Filler, entry.Lines[0].Text
 	return []audit.Finding{f}, nil

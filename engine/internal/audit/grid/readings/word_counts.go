@@ -104,7 +104,9 @@ func countedTexts(v *cells.View, groups ...*audit.Group) (texts []string, _ erro
 }
 
 // findHolders finds the samples of a cell that hold each of some counted words, and quotes the first.
-func findHolders(v *cells.View, lexicon *words.Lexicon, given words.Given, group *audit.Group, wanted []words.Word) ([]*typicalWord, error) {
+func findHolders(v *cells.View, lexicon *words.Lexicon, given words.Given, group *audit.Group,
+	wanted []words.Word,
+) ([]*typicalWord, error) {
 	samples, err := v.Data.Samples(v.Ctx, group)
 	found := make([]*typicalWord, len(wanted))
 	for i, w := range wanted {

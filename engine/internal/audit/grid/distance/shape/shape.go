@@ -106,7 +106,8 @@ func (s *sums) distances() (plain, corrected []float64) {
 	for a := range k {
 		for b := range a {
 			product := float64(products[a*k+b])
-			plain, corrected = append(plain, resolved(1-product/(lengths[a]*lengths[b]))), append(corrected, resolved(1-product/(trueLengths[a]*trueLengths[b])))
+			plain = append(plain, resolved(1-product/(lengths[a]*lengths[b])))
+			corrected = append(corrected, resolved(1-product/(trueLengths[a]*trueLengths[b])))
 		}
 	}
 	return plain, corrected

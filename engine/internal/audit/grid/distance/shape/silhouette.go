@@ -59,7 +59,8 @@ func nearestOthers(vectors [][]float32, own int, s *sums) []int {
 	}
 	k := len(s.counts)
 	products := make([]float32, len(vectors)*k)
-	kernel.MulT(kernel.Dense(products, len(vectors), k), kernel.Dense(slices.Concat(vectors...), len(vectors), s.width), kernel.Dense(s.values, k, s.width))
+	stacked := kernel.Dense(slices.Concat(vectors...), len(vectors), s.width)
+	kernel.MulT(kernel.Dense(products, len(vectors), k), stacked, kernel.Dense(s.values, k, s.width))
 	nearest := make([]int, len(vectors))
 	for i := range nearest {
 		best := math.Inf(-1)
