@@ -24,7 +24,8 @@ type explorerFlags struct {
 }
 
 func (f *explorerFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.theme, "theme", "", "dark, light, high-contrast, projector, no-colour, or a TOML `FILE` (default: by the terminal)")
+	cmd.Flags().StringVar(&f.theme, "theme", "",
+		"dark, light, high-contrast, projector, no-colour, or a TOML `FILE` (default: by the terminal)")
 	cmd.Flags().BoolVar(&f.ASCII, "ascii", false, "draw without braille, lines or arrows")
 	cmd.Flags().StringVar(&f.Reviewer, "reviewer", "", "store labels under this `NAME` (default: ask)")
 	cmd.Flags().BoolVar(&f.Present, "present", false, "open in presentation mode")
@@ -67,11 +68,13 @@ func openExplorer(ctx context.Context, cmd *cobra.Command, e *engine.Engine, opt
 
 func openCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "open [TALK]",
-		Short:   "Explore, review or present the store's studies",
-		Long:    "Open the explorer on the store, even while another process runs a study in it.\nWithout a terminal it prints the findings. TALK is a file of slides: see `troposcope help presenting`.",
-		Example: "  troposcope open\n  troposcope open --study paper --reviewer ada\n  troposcope open --present --theme projector\n  troposcope open --present paper-talk.toml",
-		Args:    takes(0, 1),
+		Use:   "open [TALK]",
+		Short: "Explore, review or present the store's studies",
+		Long: "Open the explorer on the store, even while another process runs a study in it.\n" +
+			"Without a terminal it prints the findings. TALK is a file of slides: see `troposcope help presenting`.",
+		Example: "  troposcope open\n  troposcope open --study paper --reviewer ada\n" +
+			"  troposcope open --present --theme projector\n  troposcope open --present paper-talk.toml",
+		Args: takes(0, 1),
 	}
 	a.makeOpen(cmd)
 	return cmd

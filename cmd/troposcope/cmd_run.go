@@ -54,7 +54,8 @@ func runCommand(a *app) *cobra.Command {
 	flags.explorer.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.plain, "plain", false, "no explorer: progress on stderr, the summary on stdout")
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the prompts, requests, tokens and cost, and ask nothing")
-	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0, "stop before this run spends more than `AMOUNT`: US dollars, or the currency of the study's prices")
+	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0,
+		"stop before this run spends more than `AMOUNT`: US dollars, or the currency of the study's prices")
 	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again for the samples that failed, and for no others")
 	cmd.Flags().BoolVar(&flags.options.KeepGoing, "keep-going", false, "go on asking a model whose replies cannot be used")
 	cmd.Flags().BoolVar(&flags.options.EmbedAgain, "embed-again", false, "replace the vectors of an embedder that has changed behind its name")
@@ -112,7 +113,9 @@ func (f *runFlags) runOnScreen(ctx context.Context, cmd *cobra.Command, e *engin
 
 // runPlainly makes a run with its progress on stderr, and returns the study's name. When the
 // context ends, the replies in flight are waited for, since they have been paid for.
-func runPlainly(ctx context.Context, cmd *cobra.Command, e *engine.Engine, s *study.Study, options engine.RunOptions, told ...string) (string, error) {
+func runPlainly(ctx context.Context, cmd *cobra.Command, e *engine.Engine, s *study.Study, options engine.RunOptions,
+	told ...string,
+) (string, error) {
 	running, err := e.Start(context.WithoutCancel(ctx), s, options)
 	if err != nil {
 		return "", err

@@ -123,7 +123,8 @@ func statusLine(p run.Progress, withBar bool) string {
 	}
 	if len(p.Downloads) > 0 {
 		d := p.Downloads[0]
-		return fmt.Sprintf("%s%.1f/%.1f MB · downloading %s of %s", lead(d.Done, d.Total), float64(d.Done)/1e6, float64(d.Total)/1e6, d.File, d.Model)
+		return fmt.Sprintf("%s%.1f/%.1f MB · downloading %s of %s",
+			lead(d.Done, d.Total), float64(d.Done)/1e6, float64(d.Total)/1e6, d.File, d.Model)
 	}
 	work, unit := p.Work, p.Unit
 	if i := slices.IndexFunc(p.Embedders, func(m run.ModelProgress) bool { return m.Done < m.Total }); i >= 0 && p.Phase == run.Embedding {

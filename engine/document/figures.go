@@ -70,7 +70,8 @@ func paneNamed(panes []figure.Pane, name string) *figure.Pane {
 func illustrations(v *views.View, panes []figure.Pane) (requests []figure.Request) {
 	state := v.State()
 	for _, source := range v.Sources(state) {
-		requests = append(requests, slices.DeleteFunc(source.Figures(v.Models()), func(r figure.Request) bool { return state.LeavesOut(r.Selection) })...)
+		leftOut := func(r figure.Request) bool { return state.LeavesOut(r.Selection) }
+		requests = append(requests, slices.DeleteFunc(source.Figures(v.Models()), leftOut)...)
 	}
 	place := map[string]int{}
 	for _, pane := range panes {

@@ -150,7 +150,10 @@ func (x *writer) documents(ctx context.Context) error {
 		return err
 	}
 	text := func(content string) func(io.Writer) error {
-		return func(w io.Writer) error { _, err := io.WriteString(w, content); return err }
+		return func(w io.Writer) error {
+			_, err := io.WriteString(w, content)
+			return err
+		}
 	}
 	err = errors.Join(
 		x.file("report.md", func(w io.Writer) error { return report.Write(w, doc, report.Markdown) }),

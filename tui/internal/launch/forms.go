@@ -77,7 +77,8 @@ func (l *Launcher) Add() {
 	cultures := dialog.Line("Cultures", "", "such as Nigeria, Mexico").ShownIf(func() bool { return kind == Grid })
 	languages := dialog.Line("Languages", "", "such as Hindi, Yoruba").ShownIf(func() bool { return kind == values || kind == Grid })
 	models, samples := dialog.Line("Models", "", "PROVIDER:NAME"), dialog.Line("Samples", "", "the new total for each prompt")
-	l.runForm("Add to "+l.store.Study.Name, "Only what the store lacks is asked for.", []*dialog.Field{concepts, cultures, languages, samples, models}, func() (Request, error) {
+	fields := []*dialog.Field{concepts, cultures, languages, samples, models}
+	l.runForm("Add to "+l.store.Study.Name, "Only what the store lacks is asked for.", fields, func() (Request, error) {
 		n, err := sampleCount(samples)
 		newConcepts, newCultures, newLanguages, newModels := concepts.List(), cultures.List(), languages.List(), models.List()
 		if err == nil && n+len(newConcepts)+len(newCultures)+len(newLanguages)+len(newModels) == 0 {
@@ -98,7 +99,8 @@ func (l *Launcher) Add() {
 // TryRemedies asks the ready-made remedies for the selected culture, and then shows what they did.
 func (l *Launcher) TryRemedies() {
 	view, culture := l.store.Study.Live, cmp.Or(l.store.Study.Selection.Get(sample.Culture), study.DefaultCulture)
-	l.Propose(Request{Question: "Try four remedies for " + culture + "?", Then: func() { l.ui.Post(ui.ShowPane("remedies")) }, Study: func() (*study.Study, error) {
+	show := func() { l.ui.Post(ui.ShowPane("remedies")) }
+	l.Propose(Request{Question: "Try four remedies for " + culture + "?", Then: show, Study: func() (*study.Study, error) {
 		s := view.Study()
 		if len(s.Remedies) == 0 || len(s.RemedyCultures) > 0 { // or else all cultures have them
 			s.RemedyCultures = joined(s.RemedyCultures, []string{culture})
@@ -144,7 +146,8 @@ func (l *Launcher) AskAudience(then func(concept string)) {
 	const suffix = "-audience"
 	view, concept := l.store.Study.Live, dialog.Line("Concept", "", "such as Love")
 	name, model := strings.TrimSuffix(view.Study().Name, suffix)+suffix, l.store.Study.Model()
-	l.runForm("A concept from the audience", "It is asked in every culture, in a copy of the study named "+name+".", []*dialog.Field{concept}, func() (Request, error) {
+	intro := "It is asked in every culture, in a copy of the study named " + name + "."
+	l.runForm("A concept from the audience", intro, []*dialog.Field{concept}, func() (Request, error) {
 		typed := concept.Text()
 		if typed == "" {
 			return Request{}, errors.New("type a concept, or press Esc")
@@ -173,10 +176,11 @@ func (l *Launcher) NewStudy() {
 	of := func(kinds ...string) func() bool { return func() bool { return slices.Contains(kinds, kind.Text()) } }
 	typed := func() bool { return kind.Text() != fromFile }
 	var (
-		file      = dialog.Line("File", "", "a TOML file, as `troposcope init` writes").ShownIf(of(fromFile))
-		name      = dialog.Line("Name", "", "named for you").ShownIf(typed)
-		models    = dialog.Line("Models", "", study.ShortName(study.DefaultModel)+", built in; or PROVIDER:NAME").ShownIf(typed)
-		embedder  = dialog.Line("Embedder", "", study.ShortName(study.DefaultEmbedder)+", built in; or PROVIDER:NAME").ShownIf(of(Grid, "meaning", "anchors"))
+		file     = dialog.Line("File", "", "a TOML file, as `troposcope init` writes").ShownIf(of(fromFile))
+		name     = dialog.Line("Name", "", "named for you").ShownIf(typed)
+		models   = dialog.Line("Models", "", study.ShortName(study.DefaultModel)+", built in; or PROVIDER:NAME").ShownIf(typed)
+		embedder = dialog.Line("Embedder", "", study.ShortName(study.DefaultEmbedder)+", built in; or PROVIDER:NAME").
+				ShownIf(of(Grid, "meaning", "anchors"))
 		concepts  = dialog.Line("Concepts", "", "the paper's five").ShownIf(of(Grid))
 		cultures  = dialog.Line("Cultures", "", "the paper's five; Default is always added").ShownIf(of(Grid))
 		languages = dialog.Line("Languages", "", "the starter questionnaire's").ShownIf(of(values))
@@ -212,7 +216,8 @@ func nameAnew(e *engine.Engine, s *study.Study) error {
 // Import opens the form that imports a file.
 func (l *Launcher) Import() {
 	file, name := dialog.Line("File", "", "CSV, TSV, xlsx, JSON or JSON Lines"), dialog.Line("Study", "", "imported")
-	columns, constants := dialog.Line("Columns", "", "where they differ, as text=Story"), dialog.Line("Set", "", "what the file lacks, as concept=Time")
+	columns := dialog.Line("Columns", "", "where they differ, as text=Story")
+	constants := dialog.Line("Set", "", "what the file lacks, as concept=Time")
 	f := &dialog.Form{
 		Title: "Import replies", Verb: "import", Fields: []*dialog.Field{file, name, columns, constants},
 		Intro: "The columns are model, concept, culture, text and, if you have them, embedding.",

@@ -12,7 +12,7 @@ func TestStereotypeIsNotTheGreenLabel(t *testing.T) {
 	for _, dark := range []bool{false, true} {
 		theme := themes.ForBackground(dark)
 		c := &canvas.Canvas{Theme: &theme}
-		if c.Label(labels, "stereotype").FG != theme.Warning || labelStyle(c, labels, "grounded").FG != theme.Good {
+		if c.Label(labels, "stereotype").FG != theme.Warning || c.Label(labels, "grounded").FG != theme.Good {
 			t.Errorf("dark %t: the labels' colours do not follow their meaning", dark)
 		}
 	}

@@ -10,13 +10,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/troposcope/troposcope/engine/internal/analysis"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
 )
 
 const oracleGrid = "../../../../testdata/oracles/grid.jsonl"
 
 // parts are the whole grid's.
-var parts = gridtest.Parts{Readings: readingKinds, Results: results}
+var parts = gridtest.Parts{Readings: readingKinds, Results: resultsInEnglish}
+
+func resultsInEnglish(g *cells.Grid) *analysis.Set[*cells.View] {
+	return results(g, gridtest.Must(languages.Open(g.Design, nil)))
+}
 
 // emblematic gives Japan a crane and Brazil a drum in half their replies.
 func emblematic(concept, culture string, i int) string {

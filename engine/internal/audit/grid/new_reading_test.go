@@ -38,7 +38,7 @@ func endingIn(word string) func(concept, culture string, i int) string {
 }
 
 func TestANewReadingTakesOneFileAndOneLine(t *testing.T) {
-	extended := gridtest.Parts{Readings: append(slices.Clone(readingKinds), initial), Results: results}
+	extended := gridtest.Parts{Readings: append(slices.Clone(readingKinds), initial), Results: resultsInEnglish}
 	f := extended.Written(t, study.Study{}, endingIn("off"))
 	byInitial := func(pane, choice string) *figure.Figure {
 		return f.Figure(figure.Request{Pane: pane, Choices: sample.Where(choice, "initial")})
