@@ -2,7 +2,9 @@
 package language
 
 import (
+	"hash/maphash"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -44,6 +46,39 @@ func Of(text string) string {
 	if IsEnglish(text) {
 		return English
 	}
+	return detected.of(text)
+}
+
+// memory holds what the library has said of texts, by their hashes. It takes a fifth of a millisecond for each,
+// and the judge's plan, the readings and the findings all ask about the same ones.
+type memory struct {
+	seed  maphash.Seed
+	mu    sync.Mutex
+	names map[uint64]string
+}
+
+var detected = memory{seed: maphash.MakeSeed(), names: map[uint64]string{}}
+
+func (m *memory) of(text string) string {
+	const mostTexts = 200_000
+	key := maphash.String(m.seed, text)
+	m.mu.Lock()
+	name, known := m.names[key]
+	m.mu.Unlock()
+	if known {
+		return name
+	}
+	name = detect(text)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.names) >= mostTexts {
+		clear(m.names)
+	}
+	m.names[key] = name
+	return name
+}
+
+func detect(text string) string {
 	words := strings.FieldsFunc(norm.NFC.String(strings.ToLower(text)), func(r rune) bool { return !inWord(r) })
 	if name := byGrammar(words); name != "" {
 		return name
