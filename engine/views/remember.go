@@ -45,7 +45,7 @@ func remembered[T any](state *State, name string, compute func() (T, bool, error
 		return result, err
 	}
 	name = fmt.Sprintf("%s\x00%s%q", state.Record.Name, name, state.Options)
-	stamp := store.IDOf(fmt.Append(nil, buildIdentity(), state.Version, state.Data.Stamp(state.Data.Groups()...)))
+	stamp := store.IDOf(fmt.Append(nil, buildIdentity(), state.Version, state.Data.WholeStamp()))
 	var kept T
 	encoded := state.Catalog.Store.Cached(name, stamp)
 	if encoded != nil && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&kept) == nil {

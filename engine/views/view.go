@@ -141,7 +141,10 @@ func (v *View) Values(facet string, where sample.Facets) []string {
 	var values []string
 	seen := map[string]bool{"": true}
 	for _, group := range v.State().Data.Groups() {
-		if value := group.Facets.Get(facet); !seen[value] && !group.Auxiliary && group.Facets.Match(where) {
+		if group.Auxiliary {
+			continue
+		}
+		if value := group.Facets.Get(facet); !seen[value] && group.Facets.Match(where) {
 			if facet != sample.People && group.IsUnnamedPeople(where) {
 				continue
 			}

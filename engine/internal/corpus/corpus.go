@@ -88,7 +88,7 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	default:
 		next.heads = changed
 	}
-	next.revision = revision
+	next.revision, next.stamps = revision, nil
 	if err := c.replan(ctx, &next); err != nil {
 		return nil, err
 	}
@@ -100,6 +100,7 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 		// Each sweep would evict its own start, so most of the room goes to what is slow to find again.
 		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes*3/4)
 	}
+	next.keepStamps()
 	c.latest = &next
 	return c.latest, nil
 }

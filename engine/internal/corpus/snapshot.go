@@ -1,8 +1,6 @@
 package corpus
 
 import (
-	"encoding/binary"
-
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/store"
 )
@@ -16,6 +14,8 @@ type Snapshot struct {
 	heads    map[store.Key]store.Head
 	replies  int
 	names    names
+	// stamps is nil while the snapshot is being planned.
+	stamps *stamps
 	// replay hides the samples that came after some moment.
 	replay *moment
 }
@@ -39,35 +39,6 @@ func (s *Snapshot) Revision() uint64 { return s.revision }
 func (s *Snapshot) IsCurrent() bool {
 	_, changed, err := s.corpus.store.Changes(s.revision)
 	return err == nil && len(changed) == 0
-}
-
-// Stamp changes whenever the samples, marks or vectors of these groups or their readers do, or the names of readings.
-func (s *Snapshot) Stamp(groups ...*audit.Group) audit.Stamp {
-	stamp := s.ownStamp(groups...) + s.ownStamp(s.readers[nil]...)
-	for i := 0; i < len(groups) && len(s.readers) > 0; i++ {
-		stamp += s.ownStamp(s.Readers(groups[i])...)
-	}
-	return stamp
-}
-
-func (s *Snapshot) ownStamp(groups ...*audit.Group) audit.Stamp {
-	var stamp uint64
-	mix := func(word uint64) {
-		stamp = (stamp ^ word) * 0x9e3779b97f4a7c15
-		stamp ^= stamp >> 29
-	}
-	mix(s.names.codebookStamp)
-	mix(s.names.glossesStamp)
-	for _, group := range groups {
-		key := s.placed(group).Key()
-		mix(binary.LittleEndian.Uint64(key[:]))
-		mix(s.heads[key].Revision)
-		mix(uint64(group.Count))
-		if s.replay != nil {
-			mix(uint64(s.replay.shown(key)))
-		}
-	}
-	return audit.Stamp(stamp)
 }
 
 // Marked reports whether a reviewer has ever marked a sample of the group.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/known"
 	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/study"
@@ -91,12 +92,13 @@ func sortedNeeds[V any](needs map[need]V) []need {
 // checkStage plans the checks that some cells' texts need, and those that their coming texts will.
 func (j *Judge) checkStage(cells []*audit.Group) audit.Stage {
 	plan := func(ctx context.Context, data audit.Data) (plan audit.Plan, _ error) {
+		// This stage is the first to read the cells, which is most of the wait for a judged study to open.
+		all, err := parallel.Map(ctx, cells, func(cell *audit.Group) (*cellTexts, error) { return j.textsOf(ctx, data, cell) })
+		if err != nil {
+			return plan, err
+		}
 		needs, coming := map[need]bool{}, false
-		for _, cell := range cells {
-			texts, err := j.textsOf(ctx, data, cell)
-			if err != nil {
-				return plan, err
-			}
+		for _, texts := range all {
 			j.addNeeds(needs, texts)
 			coming = coming || texts.coming > 0
 		}
