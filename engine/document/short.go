@@ -126,7 +126,7 @@ func without(findings, others []figure.Finding) []figure.Finding {
 }
 
 // claims are what the summary says on the question, and then the strongest finding of each other model and figure.
-// A figure whose question has no answer has its details instead.
+// If none of them counts samples, a detail that does is added. A figure whose question has no answer has its details instead.
 func (q *question) claims() (claims []figure.Finding) {
 	const most = 3
 	candidates := q.answers
@@ -145,6 +145,11 @@ func (q *question) claims() (claims []figure.Finding) {
 	}
 	for _, f := range candidates {
 		take(f, func(other figure.Finding) bool { return other.Show.Pane == f.Show.Pane })
+	}
+	for _, f := range q.details {
+		if f.Count > 0 && len(claims) > 0 {
+			take(f, func(other figure.Finding) bool { return other.Count > 0 })
+		}
 	}
 	return claims
 }
