@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -141,8 +142,9 @@ func (set *Set[S]) draw(scope audit.Scope, p Pane[S], request figure.Request) (*
 	if err != nil {
 		return nil, err
 	}
-	f := *drawn // a pane may keep what it returns
-	f.Name, f.Title, f.Notes = cmp.Or(f.Name, p.Name), cmp.Or(f.Title, p.Title), slices.Concat(f.Notes, set.Caveats)
+	f := *drawn                                     // a pane may keep what it returns
+	f.Name = plain.FileName(cmp.Or(f.Name, p.Name)) // it may hold a user's words, and an export names a file by it
+	f.Title, f.Notes = cmp.Or(f.Title, p.Title), slices.Concat(f.Notes, set.Caveats)
 	return &f, nil
 }
 

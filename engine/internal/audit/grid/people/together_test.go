@@ -2,6 +2,7 @@ package people_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -119,4 +120,12 @@ func TestPeopleTravelAndCanBeUndone(t *testing.T) {
 	if left := must(b.ViewOf("").Table(t.Context(), "people")); len(left.Rows) > 0 {
 		t.Errorf("%d rows are left", len(left.Rows))
 	}
+}
+
+func TestACollectionsNameIsNoPathInAnExport(t *testing.T) {
+	b := studyOf(t, postcards)
+	must(b.ImportText("people.csv", header+rows("Brazil", 20, theirOwn), engine.ImportOptions{People: "a/../../../2026: b?"}))
+	folder := filepath.Join(t.TempDir(), "export")
+	b.Check(exporter.Study(t.Context(), b.ViewOf(""), folder))
+	must(os.Stat(filepath.Join(folder, "figures", "people-a-2026-b-Brazil-all-concepts.svg")))
 }
