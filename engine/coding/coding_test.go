@@ -175,3 +175,28 @@ func TestRoundsShareOneCodebook(t *testing.T) {
 	must(coding.Store(t.Context(), first, change))
 	b.want(b.RunRound("2027-01").Name(), "chime 30 (music and dance)")
 }
+
+func TestANameOnOneSideOfADiffIsNoChange(t *testing.T) {
+	b := bench{enginetest.NewBench(t)}
+	replies := "concept,culture,text\n"
+	for _, concept := range []string{"Time", "Love", "Life"} {
+		for _, image := range strings.Fields("jar urn kite drum raft bell") {
+			replies += strings.Repeat(fmt.Sprintf("%s,Peru,%[1]s is like a %s.\n", concept, image), 8)
+		}
+	}
+	for _, study := range []string{"pots", "other"} {
+		must(b.ImportText(study+".csv", replies, engine.ImportOptions{Study: study}))
+	}
+	b.Check(b.correct("reading,name,rename\nimage,jar,pot\nimage,urn,pot\nimage,drum,pot\nimage,bell,pot\n"))
+	for _, sides := range [][2]string{{"pots", "other"}, {"other", "pots"}} {
+		diff := must(document.Compare(t.Context(), b.ViewOf(sides[0]), b.ViewOf(sides[1])))
+		var out strings.Builder
+		b.Check(report.Write(&out, diff.Document, report.Markdown))
+		b.Holds(out.String(), "not shown to be better or worse", "codebooks differ", "pot 96")
+		if strings.Contains(out.String(), "jar") {
+			t.Errorf("one side has its own names:\n%s", &out)
+		}
+	}
+	b.want("other", "bell 24 (music and dance), drum 24 (music and dance), jar 24 (vessel), "+
+		"kite 24 (game and sport), raft 24 (journey), urn 24 (vessel)")
+}

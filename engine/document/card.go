@@ -87,7 +87,7 @@ func cardPart(ctx context.Context, catalog *studies.Catalog, name, model string)
 	if view, err = view.With(ctx, views.Options{Model: model}); err != nil {
 		return part, err
 	}
-	if part.Study, err = tracked(ctx, view); err != nil {
+	if part.Study, err = tracked(ctx, view, view.State().Data.Codebook()); err != nil {
 		return part, err
 	}
 	if part.Summary, err = view.Summary(ctx); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/track"
@@ -26,11 +27,13 @@ type Diff struct {
 // Compare compares the study with an earlier one of its kind, on what they share. Models are matched
 // by name, and then the one that is left on each side; [View.With] narrows a side to one model.
 func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, error) {
-	old, err := tracked(ctx, earlier)
+	v, earlier = v.Pinned(), earlier.Pinned()
+	names := codebook.Joined(earlier.State().Data.Codebook(), v.State().Data.Codebook())
+	old, err := tracked(ctx, earlier, names)
 	if err != nil {
 		return nil, err
 	}
-	now, err := tracked(ctx, v)
+	now, err := tracked(ctx, v, names)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +47,9 @@ func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, er
 	if err != nil {
 		return nil, err
 	}
+	if old.Data != earlier.State().Data || now.Data != v.State().Data {
+		d.Note("The studies' codebooks differ. Both are counted under the names of both, so that a new name is no change.")
+	}
 	// The diff names the others itself.
 	named := []string{"name", "round", "models", "imported", "concepts", "cultures", "languages", "its files"}
 	keys := slices.DeleteFunc(studies.DifferingKeys(earlier.State().Record, v.State().Record), func(key string) bool { return slices.Contains(named, key) })
@@ -53,11 +59,12 @@ func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, er
 	return &Diff{d.Document(), d.Worse()}, nil
 }
 
-// tracked gathers what a diff and a card need of the study.
-func tracked(ctx context.Context, v *views.View) (*track.Study, error) {
+// tracked gathers what a diff and a card need of the study, which is counted under a codebook's names.
+func tracked(ctx context.Context, v *views.View, names *codebook.Book) (*track.Study, error) {
 	progress.Tell(ctx, "measuring "+v.Name(), 0, 0)
 	v = v.Pinned()
-	state := v.State()
+	state := *v.State()
+	state.Data = state.Data.NamedBy(names)
 	s := &track.Study{Name: v.Name(), Kind: state.Study.Kind, Models: v.Models(), Data: state.Data}
 	var err error
 	if s.Provenance, err = Provenance(ctx, v); err != nil || state.Audit.Measures == nil {

@@ -75,6 +75,26 @@ func (b *Book) With(entries ...Entry) *Book {
 	return next
 }
 
+// Naming returns the book with another's renames and domains in place of its own. It keeps its definitions,
+// by which its study's lessons were read.
+func (b *Book) Naming(other *Book) *Book {
+	named := &Book{entries: map[Code]Entry{}}
+	for _, own := range b.Entries("") {
+		named.entries[own.Key()] = Entry{Code: own.Code, Definition: own.Definition}
+	}
+	for _, entry := range other.Entries("") {
+		entry.Definition = b.Entry(entry.Code).Definition
+		named.entries[entry.Key()] = entry
+	}
+	return named
+}
+
+// Joined has the renames and domains of two books, and no definitions. Where they disagree, the later book's stand.
+func Joined(earlier, later *Book) *Book {
+	var none *Book
+	return none.Naming(earlier).With(none.Naming(later).Entries("")...)
+}
+
 // Circle returns the renames that would lead back to where they began if these entries were added, or nil.
 func (b *Book) Circle(entries ...Entry) []Entry {
 	next := b.withCircles(entries)

@@ -35,6 +35,23 @@ func (s *Snapshot) Codebook() *codebook.Book { return s.names.codebook }
 // Glosses is what the study's replies say that their loanwords mean.
 func (s *Snapshot) Glosses() *codebook.Book { return s.names.glosses }
 
+// NamedBy returns this moment under another book's renames and domains. It is s itself if those are its own.
+func (s *Snapshot) NamedBy(other *codebook.Book) *Snapshot {
+	book := s.Codebook().Naming(other)
+	if slices.Equal(book.Entries(""), s.Codebook().Entries("")) {
+		return s
+	}
+	named := *s
+	named.names.codebook, named.names.codebookStamp = book, stampOf(book)
+	return &named
+}
+
+func stampOf(book *codebook.Book) uint64 {
+	digest := fnv.New64a()
+	fmt.Fprint(digest, book.Entries(""))
+	return digest.Sum64()
+}
+
 // Read is [Snapshot.Uncoded] with the names that the codebook gives.
 func (s *Snapshot) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {
 	if s.Codebook().IsEmpty() {
@@ -127,7 +144,5 @@ func (c *Corpus) agreeOnGlosses() {
 		all = append(all, group.entries...)
 	}
 	c.glosses = codebook.Agreed(all)
-	digest := fnv.New64a()
-	fmt.Fprint(digest, c.glosses.Entries(""))
-	c.glossesStamp = digest.Sum64()
+	c.glossesStamp = stampOf(c.glosses)
 }
