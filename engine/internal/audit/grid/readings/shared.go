@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -169,6 +170,9 @@ func sharedFindings(v *cells.View, rows []sharedRow) ([]audit.Finding, error) {
 	where := "whichever culture it is asked for"
 	if len(first.Uses) < first.cultures {
 		where = "for " + cells.OutOf(len(first.Uses), first.cultures) + " cultures"
+		if slices.Contains(v.Cultures, study.DefaultCulture) {
+			where += ", counting Default as one"
+		}
 	}
 	name := v.Reading().Name
 	clause := fmt.Sprintf("%s, the model uses the %s %s (%s over all cultures)",
