@@ -100,7 +100,7 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 	}
 	tellImported(cmd, "Added", imported)
 	if imported.People { // they need no vectors
-		previewImport(ctx, cmd, e, imported.Study.FullName())
+		tellNearness(ctx, cmd, e, imported.Study.FullName())
 	} else if imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0 {
 		previewImport(ctx, cmd, e, imported.Study.FullName())
 		if _, err := runPlainly(ctx, cmd, e, imported.Study, engine.RunOptions{OnlyEmbed: true}, imported.Notes...); err != nil {
@@ -120,6 +120,21 @@ func previewImport(ctx context.Context, cmd *cobra.Command, e *engine.Engine, na
 	summary, _ := view.Summary(ctx)
 	for _, sentence := range summary {
 		say(cmd.ErrOrStderr(), "%s", sentence.Text)
+	}
+}
+
+// tellNearness tells how the models compare with people, which the study's summary may have no room for.
+func tellNearness(ctx context.Context, cmd *cobra.Command, e *engine.Engine, name string) {
+	view, err := e.View(ctx, name)
+	if err != nil {
+		return // the texts are stored, and the next command reports it
+	}
+	const peoplePane = "people"
+	findings, _ := view.Findings(ctx)
+	for _, f := range findings {
+		if f.Show.Pane == peoplePane {
+			say(cmd.ErrOrStderr(), "%s", f.Text)
+		}
 	}
 }
 

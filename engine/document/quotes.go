@@ -58,11 +58,15 @@ func isExample(hit views.Hit, claim figure.Finding) int {
 	return 0
 }
 
-// fitness prefers a text that has some of the claim's own words, and then one that can be quoted whole.
+// fitness prefers a text that has some of the claim's own words, then one with a lesson that the claim names,
+// and then one that can be quoted whole.
 func fitness(hit views.Hit, words []string) (score int) {
 	const longestWhole = 200
 	if slices.ContainsFunc(words, func(w string) bool { return strings.Contains(hit.Text, w) }) {
 		score += 3
+	}
+	if lesson, ok := hit.Lesson(); ok && slices.Contains(words, lesson.Value) {
+		score += 2
 	}
 	if len(hit.Text) <= longestWhole {
 		score++
