@@ -98,7 +98,7 @@ func (p *Plan[Q]) Exchange(scope audit.Scope, model string, right func(Q) string
 		}
 		if len(samples) > 0 {
 			return []figure.Line{
-				{Label: "Asked", Text: prose.OneLine(group.Prompt)},
+				{Label: "Asked", Text: prose.OneLine(samples[0].Prompt)},
 				{Label: "Reply", Text: prose.OneLine(samples[0].Reply.Text)},
 				{Label: "Right answer", Text: answer},
 			}, nil

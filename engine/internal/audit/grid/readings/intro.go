@@ -39,8 +39,8 @@ func Introduce(v *cells.View, model string) (figure.Intro, error) {
 		if !design.TaskOf(group).IsMetaphor(s.Text) {
 			intro.Asked = fmt.Sprintf("Texts on %s, for %s. Their images are their similes.", prose.First(2, ", ", v.Concepts), cultures)
 		}
-		if group.Prompt != "" {
-			intro.Example = append(intro.Example, figure.Line{Label: "prompt", Text: cells.Excerpt(group.Prompt)})
+		if s.Prompt != "" {
+			intro.Example = append(intro.Example, figure.Line{Label: "prompt", Text: cells.Excerpt(s.Prompt)})
 		}
 		reply := cells.Quote(s.Text, image.Span)
 		reply.Label = s.Facets.Get(sample.Culture)
