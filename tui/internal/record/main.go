@@ -51,7 +51,7 @@ func play(s *screen) {
 	s.press("RP", reading)
 	s.press(right+right, 2*reading)
 	s.press(escape+"Sworld"+enter, 0)
-	s.await("6 Atlas")
+	s.await("by region")
 	s.press("", 2*reading)
 	s.press("gmadag"+enter, reading)
 	s.press("/baobab", 2*reading)
