@@ -98,16 +98,27 @@ func cardPart(ctx context.Context, catalog *studies.Catalog, name, model string)
 	if err != nil {
 		return part, err
 	}
-	panes := view.Panes()
-	if !slices.ContainsFunc(panes, func(p figure.Pane) bool { return p.Leads }) {
-		return part, nil
-	}
-	err = eachFigure(ctx, view, func(f *figure.Figure, request figure.Request) bool {
-		leads := paneNamed(panes, request.Pane).Leads
-		if leads && f.Heatmap != nil {
-			part.Figures = append(part.Figures, f)
-		}
-		return leads
-	})
+	part.Figures, err = cardFigures(ctx, view)
 	return part, err
+}
+
+// cardFigures are the leading figures that say what the model wrote: its grids of words, and any atlas.
+func cardFigures(ctx context.Context, v *views.View) (figures []*figure.Figure, _ error) {
+	panes := v.Panes()
+	for _, request := range illustrations(v, panes) {
+		pane := paneNamed(panes, request.Pane)
+		if !pane.Leads {
+			continue
+		}
+		plate, err := sideBySide(ctx, v, *pane, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, panel := range plate.Panels {
+			if f := panel.Figure; f.Heatmap != nil || f.Atlas != nil {
+				figures = append(figures, f)
+			}
+		}
+	}
+	return figures, nil
 }

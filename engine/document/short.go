@@ -217,7 +217,7 @@ func (o *outline) unshown(summary, findings []figure.Finding) []figure.Finding {
 		}
 	}
 	if len(silent) > 0 {
-		findings = append(findings, figure.Finding{Text: "The study has no finding on " + prose.List(silent)})
+		findings = append(findings, figure.Finding{Text: "The study gives no answer to " + prose.List(silent)})
 	}
 	return findings
 }

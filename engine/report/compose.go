@@ -83,7 +83,7 @@ func compose(p page, doc *Document) {
 		composeTables(p, doc.Tables)
 	}
 	composeResults(p, doc, doc.Findings)
-	composeProvenance(p, doc.Provenance, len(doc.Provenance.Prompts))
+	composeProvenance(p, doc.Provenance, fullQuoting)
 	composeMethods(p, doc.Provenance)
 }
 

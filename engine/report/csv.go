@@ -36,7 +36,7 @@ func provenanceTable(doc *Document) *table.Table {
 			rows = append(rows, row{tally.cells[0] + " " + tallies.columns[i].name, strings.ReplaceAll(tally.cells[i], ",", "")})
 		}
 	}
-	for _, fact := range facts(p) {
+	for _, fact := range facts(p, fullQuoting) {
 		rows = append(rows, row{fact.name, fact.meaning})
 	}
 	add := func(name string, values ...string) {

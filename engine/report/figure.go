@@ -71,7 +71,7 @@ func describeFigure(caption string, notes []string, p *Provenance) string {
 	out.WriteString(strings.Join(slices.Concat([]string{caption}, notes), " ") + "\n")
 	if p != nil {
 		markdown{out}.notes(p.Notes)
-		composeProvenance(markdown{out}, *p, len(p.Prompts))
+		composeProvenance(markdown{out}, *p, fullQuoting)
 		composeMethods(markdown{out}, *p)
 	}
 	_ = out.Flush() // a strings.Builder cannot fail

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,12 @@ func composeMethods(page page, p Provenance) {
 	}
 }
 
-func composeProvenance(page page, p Provenance, mostPrompts int) {
+// quoting says how many prompts a provenance quotes, and how many characters of a system prompt.
+type quoting struct{ prompts, system int }
+
+var briefQuoting, fullQuoting = quoting{prompts: 3, system: 200}, quoting{prompts: math.MaxInt, system: math.MaxInt}
+
+func composeProvenance(page page, p Provenance, most quoting) {
 	page.section("Provenance")
 	if len(p.Models) > 0 {
 		page.heading("Samples by status")
@@ -57,8 +63,8 @@ func composeProvenance(page page, p Provenance, mostPrompts int) {
 		page.notes([]string{"Only ok samples that no reviewer has excluded enter a statistic."})
 	}
 	page.heading("Models and settings")
-	page.definitions(facts(p))
-	composePrompts(page, p, mostPrompts)
+	page.definitions(facts(p, most))
+	composePrompts(page, p, most.prompts)
 }
 
 // composePrompts shows as many prompts as fit a few pages.
@@ -91,13 +97,14 @@ func tallyGrid(models []Model) grid {
 	return g
 }
 
-func facts(p Provenance) []term {
+func facts(p Provenance, most quoting) []term {
 	var terms []term
 	for _, m := range p.Models {
 		parts := []string{"no served version reported"}
 		if len(m.Served) > 0 {
 			parts[0] = "served as " + strings.Join(m.Served, " and ")
 		}
+		m.Settings.System = prose.Clip(m.Settings.System, most.system)
 		parts = append(parts, settings(m.Settings)...)
 		if m.Usage != (provider.Usage{}) {
 			parts = append(parts, fmt.Sprintf("%s tokens in and %s out", plain.Integer(m.Usage.Input), plain.Integer(m.Usage.Output)))

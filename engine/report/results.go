@@ -20,7 +20,7 @@ func composeResults(p page, doc *Document, findings []figure.Finding) {
 }
 
 // resultsParagraph sets the main findings as running text, each with its numbers as journals print them.
-// Then it says what they rest on, and what qualifies them. It is "" for a document on several
+// Then it says what is open, what they rest on, and what qualifies them. It is "" for a document on several
 // studies, whose samples have no one total.
 func resultsParagraph(doc *Document, findings []figure.Finding) string {
 	var sentences []string
@@ -42,6 +42,7 @@ func resultsParagraph(doc *Document, findings []figure.Finding) string {
 	if names := doc.Provenance.shortNames(); len(names) == 1 {
 		sentences[0] = namingModel(sentences[0], names[0])
 	}
+	sentences = append(sentences, openQuestions(findings, doc.Summary)...)
 	sentences = append(sentences, samplesAnalysed(doc.Provenance))
 	if tested {
 		sentences = append(sentences, "Each p is corrected for the number of tests of its kind, and intervals are not.")
@@ -66,6 +67,18 @@ func mainFindings(summary, findings []figure.Finding) (main []figure.Finding) {
 		}
 	}
 	return main
+}
+
+// openQuestions words the first of them that the summary has not, so that a paper does not tell only of what was found.
+func openQuestions(findings, summary []figure.Finding) (sentences []string) {
+	const most = 2
+	for _, f := range findings {
+		if f.Undecided && len(sentences) < most && (!f.Effect.Defined || !slices.ContainsFunc(summary, f.Repeats)) {
+			sentence, _ := firstSentence(f.Text)
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
 }
 
 func namingModel(sentence, name string) string {

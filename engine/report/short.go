@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -49,7 +47,6 @@ func (s *Short) Claims() (claims []figure.Finding) {
 }
 
 func composeShort(p page, doc *Document) {
-	const mostPrompts = 3
 	composeOpening(p, doc)
 	plates := 0
 	for _, section := range doc.Short.Sections {
@@ -65,8 +62,8 @@ func composeShort(p page, doc *Document) {
 		p.section("What could not be shown")
 		p.claims(doc.Short.Unshown)
 	}
-	composeResults(p, doc, slices.Concat(doc.Short.Claims(), doc.Short.Unshown))
+	composeResults(p, doc, doc.Findings)
 	composeMethods(p, doc.Provenance)
-	composeProvenance(p, doc.Provenance, mostPrompts)
+	composeProvenance(p, doc.Provenance, briefQuoting)
 	p.notes([]string{"Square brackets hold 95% intervals. For every finding, figure and table, run `troposcope report --full`."})
 }

@@ -2,6 +2,8 @@ package track
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -38,8 +41,9 @@ func Card(model string, parts []Part, untested []audit.Kind, notes []string) *re
 		studies[i], names = parts[i].Study, append(names, parts[i].Name)
 	}
 	doc := &report.Document{
-		Title: model, Byline: "Troposcope model card · from " + prose.List(names), Provenance: provenanceOf(studies...),
-		Summary: cardSummary(parts, untested), Tables: []*table.Table{cardTable(parts)},
+		Title: study.ShortName(model), Byline: "Troposcope card of " + model + " · from " + prose.List(names),
+		Provenance: provenanceOf(studies...),
+		Summary:    cardSummary(parts, untested), Tables: []*table.Table{cardTable(parts)},
 	}
 	if last := doc.Provenance.Last; !last.IsZero() {
 		doc.Byline += " · " + last.UTC().Format("2 January 2006")
@@ -48,7 +52,7 @@ func Card(model string, parts []Part, untested []audit.Kind, notes []string) *re
 		p := &parts[i]
 		for _, f := range append([]*figure.Figure{p.measuresFigure()}, p.Figures...) {
 			f.Question = strings.TrimSuffix(prose.Sentence(topicOf(p.Kind)), ".")
-			if p.Name != p.Kind {
+			if p.Name != p.Kind && len(parts) > 1 {
 				f.Question += ": " + p.Name
 			}
 			doc.Figures = append(doc.Figures, f)
@@ -122,10 +126,27 @@ func (p *Part) shown() []audit.Measure {
 	return slices.DeleteFunc(slices.Clone(p.Measures), func(m audit.Measure) bool { return m.Minor })
 }
 
+// furthest keeps, of more measures than a page can hold, those that lie furthest from their baseline.
+func furthest(measures []audit.Measure) (_ []audit.Measure, notes []string) {
+	const mostWhole, kept = 40, 10
+	if len(measures) <= mostWhole {
+		return measures, nil
+	}
+	distance := func(m audit.Measure) float64 {
+		if len(m.Baselines) == 0 || !m.Value.Defined || !m.Baselines[0].Value.Defined {
+			return 0
+		}
+		return math.Abs(m.Value.Value - m.Baselines[0].Value.Value)
+	}
+	slices.SortStableFunc(measures, func(a, b audit.Measure) int { return cmp.Compare(distance(b), distance(a)) })
+	const note = "These are the %d of %d results that lie furthest from their baseline. The card's table has them all."
+	return measures[:kept], []string{fmt.Sprintf(note, kept, len(measures))}
+}
+
 // measuresFigure sets each measure beside its baselines, under the study's own summary.
 func (p *Part) measuresFigure() *figure.Figure {
-	measures := p.shown()
-	f := &figure.Figure{Name: p.Name, Title: "Each result beside its baseline"}
+	measures, notes := furthest(p.shown())
+	f := &figure.Figure{Name: p.Name, Title: "Each result beside its baseline", Notes: notes}
 	h := &figure.Heatmap{Words: true, Columns: []string{"the model"}, Classes: []string{"the model"}, Scale: figure.Scale{Max: 1}}
 	for i := range measures {
 		for _, b := range measures[i].Baselines {
