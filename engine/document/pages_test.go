@@ -19,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 )
 
 const phone, desk = 390, 1280
@@ -201,4 +202,32 @@ func TestAnImportsReportIsTitledSearchedAndShowsLabels(t *testing.T) {
 		}
 	}
 	expect(t, browser, `document.querySelector("#reader .tags").textContent`, "ada: stereotype")
+}
+
+func TestATablesRowOpensWhatItCounts(t *testing.T) {
+	b := enginetest.NewBench(t)
+	s := enginetest.PostcardGrid()
+	s.Wordings = []study.Wording{{Name: "local", System: "You live there."}}
+	b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
+	texts := strings.Repeat("Time,Brazil,Time is like a raft.\nTime,Brazil,Time is like a carnival.\n", 6)
+	must(b.ImportText("people.csv", "concept,culture,text\n"+texts, engine.ImportOptions{People: "interviews"}))
+	doc := must(document.Report(t.Context(), b.ViewOf(""), report.HTML))
+	browser := browsertest.Chromium(t)
+	browser.Open(pageOf(t, doc), desk)
+	for name, columns := range map[string][]string{
+		"people": {"n_people"}, "people_images": {"n", "n_people"}, "diversity": {"n"}, "shared_images": {"n"},
+	} {
+		counts := must(b.ViewOf("").Table(t.Context(), name))
+		var want []string
+		for i := range counts.Rows {
+			total := 0.0
+			for _, column := range columns {
+				total += counts.Get(i, column).Value
+			}
+			want = append(want, fmt.Sprint(total))
+		}
+		expect(t, browser, fmt.Sprintf(`[...[...document.querySelectorAll("details.table")]
+			.find(table => table.querySelector("code").textContent === %q).querySelectorAll("tbody tr")]
+			.map(row => samplesOf(linkOf(Number(row.dataset.link))).length).join()`, name), strings.Join(want, ","))
+	}
 }

@@ -293,8 +293,7 @@ func (p *webPage) grid(g grid) {
 	}
 	p.body.WriteString("</tr></thead>\n<tbody>\n")
 	for _, row := range g.rows {
-		where := p.behind.facetsOf(row.where)
-		if link, ok := p.behind.link(chart.Link{Title: where.String(), Where: where}); ok {
+		if link, ok := p.behind.linkOfRow(row.where); ok {
 			p.printf(`<tr data-link="%d" tabindex="0">`, link)
 		} else {
 			p.body.WriteString("<tr>")

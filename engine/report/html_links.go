@@ -24,7 +24,7 @@ func (b *behindNumbers) link(l chart.Link) (number int, ok bool) {
 		return number, true
 	}
 	link := pageLink{Title: plain.Line(l.Title), Detail: plain.Line(l.Detail)}
-	where := slices.DeleteFunc(slices.Clone(l.Where), func(f sample.Facet) bool { return f.Name == sample.Study })
+	where := withoutFacet(l.Where, sample.Study)
 	if len(l.IDs) == 0 && !where.NeedsReadings() {
 		link.Where = map[string][]string{}
 		for _, facet := range where {
@@ -53,6 +53,51 @@ func (b *behindNumbers) linkOfClaim(f figure.Finding) (number int, ok bool) {
 		}
 	}
 	return number, true
+}
+
+// linkOfRow leads to the samples that a table's row counts: those of its place, with its image if it has one.
+func (b *behindNumbers) linkOfRow(row sample.Facets) (number int, ok bool) {
+	where := b.facetsOf(row)
+	title, image := where.String(), row.Get(sample.Image)
+	sides := []sample.Facets{where}
+	if where.Get(sample.People) != "" && where.Get(sample.Model) != "" { // no text is both a person's and a model's
+		sides = []sample.Facets{withoutFacet(where, sample.Model), withoutFacet(where, sample.People)}
+	}
+	if last := len(sides) - 1; where.Get(sample.Culture) != "" || where.Get(sample.Model) != "" && image != "" {
+		sides[last] = b.ofMainPrompt(sides[last])
+	}
+	if image != "" && len(where) > 0 {
+		with := sample.Facets{}.Having(sample.Image, image)
+		var ids []sample.ID
+		for _, side := range sides {
+			for _, place := range b.chosen(slices.Concat(side, with), nil) {
+				ids = append(ids, b.samples[place].ID)
+			}
+		}
+		if len(ids) > 0 {
+			return b.link(chart.Link{Title: title, Detail: image, Where: with, IDs: ids})
+		}
+	}
+	return b.link(chart.Link{Title: title, Where: sides[0]})
+}
+
+// ofMainPrompt leaves out the other wordings and languages, unless the filter names one.
+func (b *behindNumbers) ofMainPrompt(where sample.Facets) sample.Facets {
+	const wording = "wording"
+	for _, name := range []string{wording, sample.Language} {
+		if !b.names[name] || where.Get(name) != "" {
+			continue
+		}
+		main := append(slices.Clip(where), sample.Facet{Name: name})
+		if slices.ContainsFunc(b.starts, func(start int) bool { return b.samples[start].Facets.Match(main) }) {
+			where = main
+		}
+	}
+	return where
+}
+
+func withoutFacet(where sample.Facets, name string) sample.Facets {
+	return slices.DeleteFunc(slices.Clone(where), func(f sample.Facet) bool { return f.Name == name })
 }
 
 // chosen gives the places of the samples that a filter selects, among those named if any are.
