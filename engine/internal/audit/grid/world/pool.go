@@ -112,7 +112,7 @@ func (r regrouping) pooling(h *figure.Heatmap) (pool func(rows, columns []int) (
 	case r.showsAReading(h):
 		return r.recount(h), "The commonest " + r.v.Reading().Name + " of a group's samples, with the number that have it."
 	}
-	return of(commonestLabel), "What most of a group's cells say, and how many of them do."
+	return of(commonestLabel), "What a group's cells say most often, and how many of them do."
 }
 
 // showsAReading is true of the main grid, unless typical words or labels stand in for a reading's values.
@@ -211,19 +211,18 @@ func signsDatum(data []figure.Datum) figure.Datum {
 }
 
 func commonestLabel(data []figure.Datum) figure.Datum {
+	const blank = "no value"
 	uses, classes := map[string]int{}, map[string]string{}
 	for i := range data {
 		label := data[i].Label
 		if strings.HasPrefix(label, data[i].Class) { // a verdict goes on to name an emblem
 			label = cmp.Or(data[i].Class, label)
 		}
-		if label != "" {
-			uses[label]++
-			classes[label] = data[i].Class
-		}
+		uses[cmp.Or(label, blank)]++
+		classes[label] = data[i].Class
 	}
 	d := joined(data)
-	if len(uses) == 0 {
+	if uses[blank] == len(data) {
 		return d
 	}
 	top := slices.MaxFunc(slices.Sorted(maps.Keys(uses)), func(a, b string) int { return uses[a] - uses[b] })

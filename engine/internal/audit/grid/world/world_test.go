@@ -285,3 +285,11 @@ func TestAStudyWithNoRepliesYetDrawsEveryFigure(t *testing.T) {
 		t.Errorf("got %s", gridtest.Texts(found))
 	}
 }
+
+func TestAFewCellsDoNotSpeakForAGroupThatHasNoValue(t *testing.T) {
+	data := make([]figure.Datum, 5)
+	data[0].Label, data[1].Label = "different images", "different images"
+	if got := commonestLabel(data).Label; got != "no value: 3 of 5" {
+		t.Errorf("got %q", got)
+	}
+}
