@@ -45,11 +45,10 @@ func (c *plane) Draw(a canvas.Area) {
 		return
 	}
 	plot = plot.Sub(0, 0, plot.W, plot.H-(plot.H+1)%2) // an odd height has a middle row
-	c.drawQuarters(plot, side, foot.Sub(side.W, 0, plot.W, 1))
+	taken := c.drawQuarters(plot, side, foot.Sub(side.W, 0, plot.W, 1))
 	c.drawIntervals(plot, &c.Spots[c.Cursor])
 	c.First, c.drawn = 0, make([]canvas.Rect, len(c.Spots))
 	// Dots go down before names, so that no name hides one. The cursor's goes last and is named first.
-	var taken []canvas.Rect
 	order := append(slices.Delete(indexes(len(c.Spots)), c.Cursor, c.Cursor+1), c.Cursor)
 	for _, i := range order {
 		if spot := &c.Spots[i]; spot.Placed() {
@@ -93,7 +92,8 @@ func cellOf(plot canvas.Area, across, up table.Number) (x, y int) {
 	return 1 + along(across, plot.W-2), plot.H - 1 - margin - along(up, plot.H-2*margin)
 }
 
-func (c *plane) drawQuarters(plot, side, foot canvas.Area) {
+// drawQuarters returns the places that the quarters' names took.
+func (c *plane) drawQuarters(plot, side, foot canvas.Area) []canvas.Rect {
 	x, y := plot.W/2, plot.H/2
 	plot.Sub(0, 0, x, y).Tint(plot.Wash(plot.Theme.Accent, 0.1))
 	plot.Sub(x, 0, 1, plot.H).Repeat('┊', plot.Faint())
@@ -112,6 +112,11 @@ func (c *plane) drawQuarters(plot, side, foot canvas.Area) {
 	}
 	for half, name := range []string{c.Across.Near, c.Across.Far} {
 		foot.Sub(half*(x+1), 0, x, 1).Centered(widest(name), 1).Print(0, 0, plot.Plain().Text(name))
+	}
+	corner := func(half canvas.Area, x, y int, name string) canvas.Rect { return half.Sub(x, y, widest(name), 1).Rect }
+	return []canvas.Rect{
+		corner(left, 0, plot.H-1, c.Quarters[0]), corner(right, right.W-widest(c.Quarters[1]), plot.H-1, c.Quarters[1]),
+		corner(left, 0, 0, c.Quarters[2]), corner(right, right.W-widest(c.Quarters[3]), 0, c.Quarters[3]),
 	}
 }
 
