@@ -107,7 +107,7 @@ func (c Counts) Warning() string {
 		return fmt.Sprintf("%d of %d samples are left out", lost, c.Planned)
 	}
 	if c.Foreign*worryingShare > c.N+c.Waiting {
-		return fmt.Sprintf("%d of %d samples are not in English, which is all that the embedder reads", c.Foreign, c.N+c.Waiting)
+		return fmt.Sprintf("%d of %d samples are %s", c.Foreign, c.N+c.Waiting, NotInEnglish)
 	}
 	return ""
 }

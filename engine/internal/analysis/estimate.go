@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -157,7 +158,11 @@ func (e *Estimate) Finding(claim, measure string) audit.Finding {
 	switch caution := e.Caution(); caution {
 	case "":
 	case e.Warning(): // its count is of other samples than those that the claim opens
-		claim += " (many samples could not be used)"
+		if strings.HasSuffix(caution, NotInEnglish) {
+			claim += " (many samples are " + NotInEnglish + ")"
+		} else {
+			claim += " (many samples could not be used)"
+		}
 		measure = "(" + caution + ") " + measure
 	default:
 		claim += " (" + caution + ")"
