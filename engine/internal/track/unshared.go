@@ -63,10 +63,13 @@ func (d *Diff) noteUnshared() {
 		compare(condition, culture.Key, each(old, cultureOf), each(now, cultureOf))
 		compare("concept", strings.ToLower, valuesOf(oldGroups, sample.Concept), valuesOf(newGroups, sample.Concept))
 		old, now = inCulturesOf(old, now), inCulturesOf(now, old)
-		compare("measure", asWritten, each(old, nameOf), each(now, nameOf))
+		compare("measure", asWritten, d.uncompared(old), d.uncompared(now))
 		compare("item", asWritten, itemsOf(old), itemsOf(now))
 		if len(lacking(valuesOf(slices.Concat(oldGroups, newGroups), wordingFacet), nil, asWritten)) > 0 {
 			d.note("Only the main prompt is compared, and no other wording.")
+		}
+		if condition == sample.Culture && slices.ContainsFunc(slices.Concat(oldGroups, newGroups), namesALanguage) {
+			d.note("Only the replies in English are compared, and no other language.")
 		}
 		d.noteSameReplies(pair, oldGroups, newGroups)
 	}
@@ -79,6 +82,15 @@ func (d *Diff) noteUnshared() {
 }
 
 const wordingFacet = "wording"
+
+func namesALanguage(g *audit.Group) bool { return g.Facets.Get(sample.Language) != "" }
+
+// uncompared names the measures that the diff has no row of. People's texts serve both sides, whichever holds them.
+func (d *Diff) uncompared(measures []audit.Measure) []string {
+	return slices.DeleteFunc(each(measures, nameOf), func(name string) bool {
+		return slices.ContainsFunc(d.changes, func(c *measureChange) bool { return c.measure == name })
+	})
+}
 
 // noteSameReplies warns where both studies read the same stored replies, which then cannot differ.
 func (d *Diff) noteSameReplies(pair *modelPair, old, now []*audit.Group) {

@@ -9,9 +9,11 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/judgetest"
+	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
@@ -164,4 +166,16 @@ func TestWhatIsDoubtfulIsSaidAndBearsNoClaim(t *testing.T) {
 			t.Errorf("%s, and yet: %q\n%s", want, said, b.CSV(v, "languages"))
 		}
 	}
+}
+
+func TestADiffSaysThatItLeavesOtherLanguagesOut(t *testing.T) {
+	b := enginetest.NewBench(t)
+	m := models{"fake:m": fakemodel.Func(habits{plain, postcard, coastal, coastal, 0}.reply), "fake:judge": newJudge()}
+	earlier, later := run(b, brazil(), m), brazil()
+	later.Round = "later"
+	diff, err := document.Compare(t.Context(), run(b, later, m), earlier)
+	b.Check(err)
+	var out strings.Builder
+	b.Check(report.Write(&out, diff.Document, report.Markdown))
+	b.Holds(out.String(), "Only the replies in English are compared")
 }

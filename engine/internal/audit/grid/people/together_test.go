@@ -28,6 +28,10 @@ func TestADiffAndACardMeasureNearness(t *testing.T) {
 	diff := must(document.Compare(t.Context(), b.ViewOf("later"), earlier)).Document
 	card := must(document.Card(t.Context(), b.Catalog, "m"))
 	b.Holds(nearnessRow(diff), "Brazil", "better")
+	var written strings.Builder
+	if b.Check(report.Write(&written, diff, report.Markdown)); strings.Contains(written.String(), "Not compared") {
+		t.Errorf("the diff says that it lacks what it has:\n%s", &written)
+	}
 	b.Holds(nearnessRow(card), "Brazil", "with no culture named")
 }
 
