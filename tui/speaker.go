@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/present"
@@ -22,7 +23,7 @@ type speaker struct {
 
 func (s *speaker) add(slide talk.Slide) {
 	link, name := s.store.UI, s.store.Study.Name
-	path := cmp.Or(s.talks[name], talk.FileName(name)+"-talk.toml")
+	path := cmp.Or(s.talks[name], plain.FileName(name)+"-talk.toml")
 	link.Writes.Add(&link.Tasks, func(context.Context) task.Done {
 		number, err := talk.Append(path, name, slide)
 		return func() {

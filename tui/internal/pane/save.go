@@ -19,7 +19,7 @@ import (
 // save writes the figure as it stands on screen to the working folder.
 func (p *Pane) save(format report.Format) {
 	view, asShown := p.study.View(), chart.AsShown(p.Chart, p.Figure)
-	name := talk.FileName(p.study.Name + "-" + p.Figure.Name)
+	name := plain.FileName(p.study.Name + "-" + p.Figure.Name)
 	p.ui.Tell("Saving…")
 	p.ui.Writes.Add(&p.ui.Tasks, func(ctx context.Context) task.Done {
 		var picture bytes.Buffer

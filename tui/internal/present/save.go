@@ -57,12 +57,12 @@ func (e Export) Save(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder := talk.FileName(name) + "-slides"
+	folder := plain.FileName(name) + "-slides"
 	for n := 2; ; n++ {
 		if err = os.Mkdir(folder, 0o777); !errors.Is(err, fs.ErrExist) {
 			break
 		}
-		folder = fmt.Sprintf("%s-slides-%d", talk.FileName(name), n)
+		folder = fmt.Sprintf("%s-slides-%d", plain.FileName(name), n)
 	}
 	var lacking string
 	for i := 0; i < len(frames) && err == nil; i++ {

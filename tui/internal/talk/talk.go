@@ -11,7 +11,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 	encoding "golang.org/x/text/encoding/unicode"
@@ -186,14 +185,6 @@ func Append(path, study string, slide Slide) (number int, _ error) {
 		return 0, errors.Join(err, os.Remove(path+".new"))
 	}
 	return len(t.Slides), os.Rename(path+".new", path)
-}
-
-// FileName makes words fit to name a file.
-func FileName(words string) string {
-	const longest = 60
-	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
-	name := []rune(strings.Join(strings.FieldsFunc(words, separates), "-"))
-	return string(name[:min(len(name), longest)])
 }
 
 // OfFinding is the slide of a finding, over its figure.
