@@ -70,7 +70,7 @@ func reportCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&flags.reviewers, "reviewers", false, reviewersUsage)
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the names of the study's figures and tables")
 	cmd.Flags().StringVar(&flags.Space, "space", "",
-		"take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image or domain")
+		"take a grid's distances in this `SPACE`: sentence (the paper's), stemless, image, domain or lesson")
 	cmd.Flags().StringVar(&flags.Against, "against", "", "set each culture's words against this `CULTURE`, or rest (default: Default)")
 	cmd.Flags().StringVar(&flags.By, "by", "", "group the cultures by region, subregion or this `COLUMN` of the attributes; cross two as A,B")
 	cmd.Flags().StringVar(&flags.Model, "model", "", "report on the model of this `NAME` alone")

@@ -58,7 +58,7 @@ func (a *app) rootCommand() *cobra.Command {
 		codebookCommand(a),
 		exportCommand(a),
 	)
-	addGroup(root, "Values studies:",
+	addGroup(root, "People and languages:",
 		surveyCommand(a),
 		translationsCommand(a),
 		compareCommand(a),
