@@ -45,7 +45,8 @@ func (a *app) writePage(cmd *cobra.Command, f *pageFlags, doc *report.Document) 
 		var names []string
 		for _, t := range doc.Tables {
 			if names = append(names, t.Name); t.Name == f.table {
-				return a.writeOutput(cmd, f.output, func(w io.Writer) error { return report.WriteTable(w, t, cmp.Or(f.chosen, report.Markdown)) })
+				format := cmp.Or(f.chosen, report.Markdown)
+				return a.writeOutput(cmd, f.output, func(w io.Writer) error { return report.WriteTable(w, t, format) })
 			}
 		}
 		return badInput("unknown table %q: choose from %s", f.table, strings.Join(names, ", "))

@@ -94,7 +94,9 @@ func cardPart(ctx context.Context, catalog *studies.Catalog, name, model string)
 		return part, err
 	}
 	// An import's readings are marks too, but no reviewer's.
-	err = audit.EachSample(ctx, part.Data, part.Data.Marked, func(s *sample.Sample) { part.Labelled = part.Labelled || len(s.Marks) > 0 })
+	err = audit.EachSample(ctx, part.Data, part.Data.Marked, func(s *sample.Sample) {
+		part.Labelled = part.Labelled || len(s.Marks) > 0
+	})
 	if err != nil {
 		return part, err
 	}

@@ -38,7 +38,8 @@ func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, er
 		return nil, err
 	}
 	if old.Name == now.Name && slices.Equal(old.Models, now.Models) {
-		return nil, fault.Input("both sides are %s: `troposcope studies` lists the others, and `troposcope run --round NAME` asks a study afresh", now.Name)
+		return nil, fault.Input("both sides are %s: `troposcope studies` lists the others, "+
+			"and `troposcope run --round NAME` asks a study afresh", now.Name)
 	}
 	if old.Name == now.Name && len(old.Models)+len(now.Models) == 2 {
 		old.Name, now.Name = study.ShortName(old.Models[0]), study.ShortName(now.Models[0])
@@ -52,7 +53,8 @@ func Compare(ctx context.Context, v *views.View, earlier *views.View) (*Diff, er
 	}
 	// The diff names the others itself.
 	named := []string{"name", "round", "models", "imported", "concepts", "cultures", "languages", "its files"}
-	keys := slices.DeleteFunc(studies.DifferingKeys(earlier.State().Record, v.State().Record), func(key string) bool { return slices.Contains(named, key) })
+	keys := studies.DifferingKeys(earlier.State().Record, v.State().Record)
+	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(named, key) })
 	if len(keys) > 0 {
 		d.Note("The studies also differ in " + prose.List(keys) + ", so a change may not be the model's alone.")
 	}

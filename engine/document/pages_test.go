@@ -4,6 +4,7 @@ package document_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -67,9 +68,7 @@ func diffOfPostcards(t *testing.T) *report.Document {
 func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
 	browser := browsertest.Chromium(t)
 	pages := map[string]*report.Document{"full": demo().full, "card": demo().card, "diff": diffOfPostcards(t)}
-	for name, doc := range demo().short {
-		pages[name] = doc
-	}
+	maps.Copy(pages, demo().short)
 	for name, doc := range pages {
 		path := pageOf(t, doc)
 		for _, width := range []int{phone, desk} {
@@ -109,9 +108,10 @@ func TestAClaimOpensExactlyItsSamplesMarked(t *testing.T) {
 		}
 	}
 	doc := demo().short["paper"]
-	carnival := doc.Summary[slices.IndexFunc(doc.Summary, func(f figure.Finding) bool { return strings.Contains(f.Text, "“Carnival”") })]
+	claims := doc.Short.Claims()
+	carnival := claims[slices.IndexFunc(claims, func(f figure.Finding) bool { return strings.Contains(f.Text, "“Carnival”") })]
 	browser.Open(pageOf(t, doc), phone)
-	browser.Tap(find(browser, "#summary p", carnival.Text))
+	browser.Tap(find(browser, "p.claim", carnival.Text))
 	expect(t, browser, listed, regexp.MustCompile(`(\d+) times`).FindStringSubmatch(carnival.Text)[1])
 	browser.Look("samples")
 }
@@ -161,7 +161,8 @@ func TestContentsBackAndPrintingOnAPhone(t *testing.T) {
 	sheets := browser.Print("closed")
 	browser.Tap("#summary p")
 	expect(t, browser, readerIsOpen, "true")
-	if text := browser.PrintedText(); strings.Contains(text, "Close") || !strings.Contains(text, "Provenance") || browser.Print("open") != sheets {
+	text := browser.PrintedText()
+	if strings.Contains(text, "Close") || !strings.Contains(text, "Provenance") || browser.Print("open") != sheets {
 		t.Error("with the samples open, printing does not give the report")
 	}
 	browser.Value("history.back()")

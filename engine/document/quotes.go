@@ -14,15 +14,20 @@ import (
 	"github.com/troposcope/troposcope/engine/views"
 )
 
-// quotesFor takes two of the samples behind a section's first claim, or its first that quotes the model:
-// the claim's own example, and one from another cell. It passes over those that earlier sections quote.
-func quotesFor(ctx context.Context, v *views.View, claims []figure.Finding, earlier []report.Section) ([]report.Quote, error) {
-	const mostRead = 400
-	claims = slices.DeleteFunc(slices.Clone(claims), func(f figure.Finding) bool { return f.Undecided || len(f.Where)+len(f.IDs) == 0 })
-	if len(claims) == 0 {
-		return nil, nil
+// quotable is the place of the claim that is best shown by samples: the first that quotes the model,
+// or else the first that has any. It is -1 if none has.
+func quotable(claims []figure.Finding) int {
+	hasSamples := func(f figure.Finding) bool { return !f.Undecided && len(f.Where)+len(f.IDs) > 0 }
+	if i := slices.IndexFunc(claims, func(f figure.Finding) bool { return hasSamples(f) && len(f.Quoted()) > 0 }); i >= 0 {
+		return i
 	}
-	claim := claims[max(0, slices.IndexFunc(claims, func(f figure.Finding) bool { return len(f.Quoted()) > 0 }))]
+	return slices.IndexFunc(claims, hasSamples)
+}
+
+// quotesFor takes two of the samples behind a claim: its own example, and one from another cell.
+// It passes over those that earlier sections quote.
+func quotesFor(ctx context.Context, v *views.View, claim figure.Finding, earlier []report.Section) ([]report.Quote, error) {
+	const mostRead = 400
 	hits, err := v.Search(ctx, views.Query{Where: claim.Where, IDs: claim.IDs, Status: sample.OK, Limit: mostRead})
 	if err != nil {
 		return nil, err
@@ -38,7 +43,8 @@ func quotesFor(ctx context.Context, v *views.View, claims []figure.Finding, earl
 	if len(unused) == 0 {
 		return quotes, nil
 	}
-	if others := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(first.Text, w) }); len(others) > 0 {
+	isShown := func(w string) bool { return strings.Contains(first.Text, w) }
+	if others := slices.DeleteFunc(slices.Clone(words), isShown); len(others) > 0 {
 		words = others
 	}
 	second := best(unused, func(hit views.Hit) int { return 2*contrast(hit, first) + fitness(hit, words) })

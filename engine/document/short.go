@@ -27,7 +27,7 @@ func ShortReport(ctx context.Context, v *views.View, format report.Format) (*rep
 		return nil, err
 	}
 	o := newOutline(v, doc.Summary, doc.Findings)
-	if err := o.illustrate(ctx); err != nil {
+	if err := o.illustrate(ctx, format); err != nil {
 		return nil, err
 	}
 	doc.Short = &report.Short{}
@@ -36,8 +36,11 @@ func ShortReport(ctx context.Context, v *views.View, format report.Format) (*rep
 		if len(section.Claims)+len(section.Plates) == 0 {
 			continue
 		}
-		if section.Quotes, err = quotesFor(ctx, v, section.Claims, doc.Short.Sections); err != nil {
-			return nil, err
+		if i := quotable(section.Claims); i >= 0 {
+			section.Quoted = i
+			if section.Quotes, err = quotesFor(ctx, v, section.Claims[i], doc.Short.Sections); err != nil {
+				return nil, err
+			}
 		}
 		doc.Short.Sections = append(doc.Short.Sections, section)
 	}
@@ -155,14 +158,16 @@ func (q *question) claims() (claims []figure.Finding) {
 }
 
 // illustrate draws the study's staple figures, and then one for each answer that has none, while there is room.
-func (o *outline) illustrate(ctx context.Context) error {
+func (o *outline) illustrate(ctx context.Context, format report.Format) error {
 	plates := 0
 	draw := func(q *question, request figure.Request) error {
-		if plates == mostPlates {
+		pane := paneNamed(o.panes, request.Pane)
+		// Markdown gives a figure's numbers, and a map has none.
+		if plates == mostPlates || format == report.Markdown && pane.Screens&figure.Map != 0 {
 			return nil
 		}
 		progress.Tell(ctx, "computing figures", plates, 0)
-		plate, err := sideBySide(ctx, o.view, *paneNamed(o.panes, request.Pane), request)
+		plate, err := sideBySide(ctx, o.view, *pane, request)
 		if err == nil && len(plate.Panels) > 0 {
 			q.plates = append(q.plates, plate)
 			plates++

@@ -112,6 +112,16 @@ func TestAShortReportKeepsItsOrderAndItsResultsLeadWithTheFindings(t *testing.T)
 	}
 }
 
+func TestMarkdownLaysNoMapOut(t *testing.T) {
+	v := enginetest.NewBench(t).Run(enginetest.SmallGrid(), enginetest.DistinctMetaphor)
+	isMap := func(plate report.Plate) bool { return plate.Panels[0].Figure.Scatter != nil }
+	for format, want := range map[report.Format]bool{report.HTML: true, report.Markdown: false} {
+		if got := slices.ContainsFunc(platesOf(must(document.ShortReport(t.Context(), v, format))), isMap); got != want {
+			t.Errorf("%s has a map: %v", format, got)
+		}
+	}
+}
+
 func TestFormatsForProgramsHaveNoShortForm(t *testing.T) {
 	v := enginetest.NewBench(t).Run(enginetest.SmallGrid(), enginetest.DistinctMetaphor)
 	for _, format := range []report.Format{report.JSON, report.CSV} {

@@ -13,7 +13,8 @@ import (
 
 // writeCSVDocument sets the tables one under another, each under its name, for a spreadsheet.
 func writeCSVDocument(out *bufio.Writer, doc *Document) {
-	summary, findings := table.Of(table.Info{Name: "summary"}, summaryRows(doc)), table.Of(table.Info{Name: "findings"}, findingRows(doc))
+	summary := table.Of(table.Info{Name: "summary"}, summaryRows(doc))
+	findings := table.Of(table.Info{Name: "findings"}, findingRows(doc))
 	for i, t := range slices.Concat([]*table.Table{summary, findings}, doc.Tables, []*table.Table{provenanceTable(doc)}) {
 		if i > 0 {
 			out.WriteByte('\n')

@@ -21,14 +21,16 @@ const mostFigureRows, mostFigureColumns = 60, 24
 func figureGrid(f *figure.Figure) grid {
 	g := wholeFigure(f)
 	if f.Scatter != nil && !f.Valueless() {
-		return grid{notes: []string{"To see this map, run `troposcope report --figure " + f.Name + " -o map.png`, or write the report as HTML."}}
+		note := "To see this map, run `troposcope report --figure " + f.Name + " -o map.png`, or write the report as HTML."
+		return grid{notes: []string{note}}
 	}
 	if len(g.rows) > mostFigureRows {
 		g.notes = append(g.notes, fmt.Sprintf("These are the first %d of %s.", mostFigureRows, plain.Count(len(g.rows), "row")))
 		g.rows = g.rows[:mostFigureRows]
 	}
 	if len(g.columns) > mostFigureColumns+1 {
-		g.notes = append(g.notes, fmt.Sprintf("These are the first %d of %s.", mostFigureColumns, plain.Count(len(g.columns)-1, "column")))
+		all := plain.Count(len(g.columns)-1, "column")
+		g.notes = append(g.notes, fmt.Sprintf("These are the first %d of %s.", mostFigureColumns, all))
 		g.dropColumns(mostFigureColumns+1, len(g.columns))
 	}
 	g.notes = append(g.notes, chart.Footnotes(f)...)

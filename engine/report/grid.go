@@ -102,8 +102,8 @@ func shortGrid(t *table.Table, mostRows int) grid {
 		g.notes = slices.Insert(g.notes, 0, prose.Stopped("In every row, "+strings.Join(shared, "; ")))
 	}
 	if len(g.rows) < len(t.Rows) {
-		g.notes = slices.Insert(g.notes, 0, fmt.Sprintf("These are the first %s of %s. For all of them, run `troposcope report --table %s`.",
-			plain.Integer(len(g.rows)), plain.Count(len(t.Rows), "row"), t.Name))
+		const note = "These are the first %s of %s. For all of them, run `troposcope report --table %s`."
+		g.notes = slices.Insert(g.notes, 0, fmt.Sprintf(note, plain.Integer(len(g.rows)), plain.Count(len(t.Rows), "row"), t.Name))
 	}
 	g.notes = append(g.notes, t.Notes...)
 	return g

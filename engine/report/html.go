@@ -224,7 +224,8 @@ func (p *webPage) finding(f finding, withExample bool) {
 func (p *webPage) quotes(quotes []Quote) {
 	marked := func(text string) string { return "<mark>" + htmlText(text) + "</mark>" }
 	for _, q := range quotes {
-		p.printf("<blockquote dir=\"auto\">%s <cite>%s</cite></blockquote>\n", markup(withMarks(q.Line, htmlText, marked)), q.attribution())
+		words := markup(withMarks(q.Line, htmlText, marked))
+		p.printf("<blockquote dir=\"auto\">%s <cite>%s</cite></blockquote>\n", words, q.attribution())
 	}
 }
 

@@ -74,7 +74,8 @@ func newBehindNumbers(doc *Document) *behindNumbers {
 			b.addGroup(s.Facets, short(s.Prompt))
 			b.starts = append(b.starts, i)
 		}
-		one := pageSample{Group: len(b.Groups) - 1, Text: short(s.Text), Reply: short(otherText(s)), Corrected: s.Corrected, Tags: tagsOf(s)}
+		one := pageSample{Group: len(b.Groups) - 1, Text: short(s.Text), Reply: short(otherText(s)), Corrected: s.Corrected}
+		one.Tags = tagsOf(s)
 		if s.Status != sample.OK {
 			one.Status = string(s.Status)
 		} else if s.Excluded {
@@ -88,7 +89,8 @@ func newBehindNumbers(doc *Document) *behindNumbers {
 			plain.Integer(len(doc.Samples)), plain.Count(all, "sample")))
 	}
 	if shortened {
-		b.Notes = append(b.Notes, fmt.Sprintf("Texts are cut at about %s here; an export has them whole.", plain.Count(longest, "character")))
+		length := plain.Count(longest, "character")
+		b.Notes = append(b.Notes, "Texts are cut at about "+length+" here; an export has them whole.")
 	}
 	return b
 }

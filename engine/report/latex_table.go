@@ -26,7 +26,8 @@ func writeTabular(out *bytes.Buffer, g grid, environment string) {
 	const longestCell = 1500
 	widths := columnWidths(g)
 	for _, part := range partColumns(g, widths) {
-		fmt.Fprintf(out, "\\par{\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{%s}{@{}%s@{}}\n", environment, columnSpec(g, widths, part))
+		out.WriteString("\\par{\\footnotesize\\setlength{\\tabcolsep}{4pt}\n")
+		fmt.Fprintf(out, "\\begin{%s}{@{}%s@{}}\n", environment, columnSpec(g, widths, part))
 		writeRow := func(end string, text func(column int) string) {
 			cells := make([]string, len(part))
 			for i, column := range part {

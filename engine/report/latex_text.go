@@ -115,7 +115,8 @@ var knownScripts = sync.OnceValue(func() []script {
 		{"Hebrew", []*unicode.RangeTable{unicode.Hebrew}, []string{"Noto Serif Hebrew", "Arial"}},
 	}
 	for _, name := range []string{"Greek", "Cyrillic"} {
-		all = append(all, script{name, []*unicode.RangeTable{unicode.Scripts[name]}, []string{"Noto Serif", "DejaVu Serif", "Times New Roman"}})
+		fonts := []string{"Noto Serif", "DejaVu Serif", "Times New Roman"}
+		all = append(all, script{name, []*unicode.RangeTable{unicode.Scripts[name]}, fonts})
 	}
 	const names = "Devanagari Bengali Gujarati Gurmukhi Kannada Malayalam Tamil Telugu Sinhala " +
 		"Thai Lao Khmer Myanmar Tibetan Ethiopic Georgian Armenian"
@@ -126,7 +127,9 @@ var knownScripts = sync.OnceValue(func() []script {
 	return all
 })
 
-var cjkPunctuation = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x3001, Hi: 0x30ff, Stride: 1}, {Lo: 0xff01, Hi: 0xff9f, Stride: 1}}}
+var cjkPunctuation = &unicode.RangeTable{
+	R16: []unicode.Range16{{Lo: 0x3001, Hi: 0x30ff, Stride: 1}, {Lo: 0xff01, Hi: 0xff9f, Stride: 1}},
+}
 
 // latexScriptRun wraps the words of one script that runes starts with. A character of no known
 // script, such as an emoji, is given by its code point.
@@ -143,7 +146,8 @@ func latexScriptRun(runes []rune, cluster int) (piece string, size int) {
 		for ; size < len(runes) && size < longestRun; size++ {
 			r := runes[size]
 			between := r == ' ' && size+1 < len(runes) && unicode.In(runes[size+1], s.letters...)
-			if !between && !unicode.In(r, s.letters...) && !unicode.In(r, unicode.Inherited, unicode.Join_Control) && !strings.ContainsRune("।॥،؟", r) {
+			shared := unicode.In(r, unicode.Inherited, unicode.Join_Control) || strings.ContainsRune("।॥،؟", r)
+			if !between && !shared && !unicode.In(r, s.letters...) {
 				break
 			}
 			text.WriteRune(r)

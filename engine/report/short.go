@@ -18,7 +18,9 @@ type Section struct {
 	Question string
 	Claims   []figure.Finding
 	Plates   []Plate
-	Quotes   []Quote
+	// Quotes illustrate the claim whose place is Quoted.
+	Quotes []Quote
+	Quoted int
 }
 
 // Quote is a part of a real sample.
@@ -51,8 +53,10 @@ func composeShort(p page, doc *Document) {
 	plates := 0
 	for _, section := range doc.Short.Sections {
 		p.section(section.Question)
-		p.claims(section.Claims)
+		before := min(section.Quoted+1, len(section.Claims))
+		p.claims(section.Claims[:before])
 		p.quotes(section.Quotes)
+		p.claims(section.Claims[before:])
 		for _, plate := range section.Plates {
 			p.figure(plate, figureLabel(plates))
 			plates++

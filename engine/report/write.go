@@ -29,7 +29,8 @@ func WriteTable(w io.Writer, t *table.Table, format Format) error {
 
 func write[T any](w io.Writer, what T, format Format, writers map[Format]func(*bufio.Writer, T)) error {
 	if writers[format] == nil {
-		return fault.Unknown("format", string(format), []string{string(Markdown), string(CSV), string(JSON), string(LaTeX), string(HTML)})
+		known := []string{string(Markdown), string(CSV), string(JSON), string(LaTeX), string(HTML)}
+		return fault.Unknown("format", string(format), known)
 	}
 	out := bufio.NewWriter(w)
 	writers[format](out, what)

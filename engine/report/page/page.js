@@ -213,7 +213,7 @@ document.addEventListener("click", event => {
 document.addEventListener("keydown", pressKey);
 document.addEventListener("mousemove", showTip);
 document.addEventListener("scroll", () => { byId("tip").hidden = true; });
-addEventListener("popstate", () => byId("reader").close());
+addEventListener("popstate", () => { if (history.state !== "reader") byId("reader").close(); });
 byId("reader").addEventListener("close", () => { if (history.state === "reader") history.back(); });
 byId("reader-search").addEventListener("input", search);
 byId("reader-more").addEventListener("click", showMore);

@@ -81,7 +81,8 @@ func (l *findingsList) Draw(area canvas.Area) {
 			style = style.With(canvas.Bold)
 		}
 		return reply.Verdict(area.Canvas, f.Supported), slices.Concat(area.Wrap(width, 6, style.Text(l.study.Shorten(f.Text))),
-			area.Wrap(width, 2, area.Accent().Text(chart.Unbroken(f.Evidence()))), area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
+			area.Wrap(width, 2, area.Accent().Text(chart.Unbroken(f.Evidence()))),
+			area.Wrap(width, 1, area.Muted().Text(reply.Quoted(f.Example))))
 	}
 	findings, used := l.study.Findings(), 1
 	for i := 0; i < len(all) && used < area.H; i++ {

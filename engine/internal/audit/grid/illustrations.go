@@ -32,7 +32,7 @@ func illustrations(g *cells.Grid) (requests []figure.Request) {
 	return append(requests, figure.Request{Pane: lessons.CheckPane})
 }
 
-// withStaples marks the figures that the short report always has: those that lead, and the paper's three.
+// withStaples marks the figures that the short report always has: the charts that lead, and the paper's three.
 // Where the cultures are many, the atlas stands for the maps, and the calibrated test for the paper's,
 // which would put an arrow on nearly every cell.
 func withStaples(g *cells.Grid, all []cells.Analysis) []cells.Analysis {
@@ -43,7 +43,7 @@ func withStaples(g *cells.Grid, all []cells.Analysis) []cells.Analysis {
 	for _, a := range all {
 		for i := range a.Panes {
 			p := &a.Panes[i]
-			p.Staple = p.Leads || slices.Contains(fromPaper, p.Name)
+			p.Staple = p.Leads && p.Name != readings.SharedPane || slices.Contains(fromPaper, p.Name)
 		}
 	}
 	return all

@@ -135,7 +135,8 @@ func (l label) paint(r *raster) {
 				return l.at.plus(point{x*cos + y*sin, y*cos - x*sin})
 			}
 			if outline, ok := run.Face.GlyphDataOutline(g.GlyphID); ok && len(outline.Segments) > 0 {
-				outlines = append(outlines, flatten(outline, func(p font.SegmentPoint) point { return place(float64(p.X)*scale, float64(p.Y)*scale) })...)
+				scaled := func(p font.SegmentPoint) point { return place(float64(p.X)*scale, float64(p.Y)*scale) }
+				outlines = append(outlines, flatten(outline, scaled)...)
 			} else if bitmap, ok := run.Face.GlyphDataBitmap(g.GlyphID); ok && bitmap.Format == font.PNG {
 				r.stamp(bitmap.Data, place(float64(g.Advance)*unit/2, l.style.baselineDrop()), l.style.size*1.15)
 			}

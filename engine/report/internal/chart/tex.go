@@ -95,7 +95,8 @@ func (l label) tex(w *texWriter) {
 	side := map[float64]string{0: "l", 0.5: "c", 1: "r"}[l.style.anchor]
 	text = fmt.Sprintf(`\fontsize{%.2fbp}{0pt}%s`, l.style.size*0.75, text)
 	if !l.measurable() {
-		text = fmt.Sprintf(`\sbox0{%s}\ifdim\wd0>%sbp\resizebox{%[2]sbp}{\height}{\usebox0}\else\usebox0\fi`, text, short(l.length()*0.75))
+		const squeezed = `\sbox0{%s}\ifdim\wd0>%sbp\resizebox{%[2]sbp}{\height}{\usebox0}\else\usebox0\fi`
+		text = fmt.Sprintf(squeezed, text, short(l.length()*0.75))
 	}
 	text = fmt.Sprintf(`\makebox[0pt][%s]{%s}`, side, text)
 	if l.style.rise != 0 {

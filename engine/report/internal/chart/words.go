@@ -91,7 +91,8 @@ func Footnotes(f *figure.Figure) []string {
 	var dashes, warnings, notes []string
 	unfinished, undecided := false, false
 	for _, d := range f.Data() {
-		if !d.Value.Defined && d.Label == "" && d.Value.Why != "" && len(dashes) <= mostReasons && !slices.Contains(dashes, d.Value.Why) {
+		isDash := !d.Value.Defined && d.Label == ""
+		if isDash && d.Value.Why != "" && len(dashes) <= mostReasons && !slices.Contains(dashes, d.Value.Why) {
 			dashes = append(dashes, d.Value.Why)
 		}
 		if d.Warning != "" && len(warnings) <= mostReasons && !slices.Contains(warnings, d.Warning) {
