@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"text/tabwriter"
 	"time"
@@ -42,6 +43,7 @@ var steps = []step{
 	{name: "import-again", on: imported, line: "import ../rows.jsonl --column lesson=moral"},
 	{name: "import-undo", on: imported, line: "import --undo --yes"},
 	{name: "report-imported", on: imported, line: "report"},
+	{name: "run"}, // timed as it fills the store
 	{name: "run-dry", on: judged, line: "run --study new --dry-run"},
 	{name: "run-finished", on: judged, line: "run --study new --plain"},
 	{name: "report-md", on: judged, line: "report"},
@@ -71,6 +73,7 @@ var steps = []step{
 	{name: "merge", on: imported, line: "merge ../" + judged},
 	{name: "backup", on: judged, line: "backup copy.db"},
 	{name: "compact", on: judged, line: "compact"},
+	{name: "salvage", on: judged, line: "salvage copy.db"},
 	{name: "screen-overview", on: judged, line: "open", keys: "1", sign: "Overview"},
 	{name: "screen-map", on: judged, line: "open", keys: "2", sign: "Map"},
 	{name: "screen-tests", on: judged, line: "open", keys: "3", sign: "Tests"},
@@ -92,8 +95,13 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, s := range sizes {
 		b.Run(s.name, func(b *testing.B) {
 			d := desk{program: program, folder: filepath.Join(folder, s.name)}
-			d.furnish(b, s, server)
+			if took := d.furnish(b, s, server); took > 0 {
+				spent[cell{"run", s.name}] = took
+			}
 			for _, step := range steps {
+				if step.line == "" {
+					continue
+				}
 				b.Run(step.name, func(b *testing.B) {
 					took := d.time(b, step)
 					spent[cell{step.name, s.name}] = took
@@ -127,17 +135,20 @@ func check(b *testing.B, err error) {
 // desk is the program, and a folder with one size's stores.
 type desk struct{ program, folder string }
 
-func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) {
+// furnish makes the stores unless they were kept, and returns what the last run took, with its fake models.
+func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) (run time.Duration) {
 	if _, err := os.Stat(filepath.Join(d.folder, imported)); err == nil {
-		return
+		return 0
 	}
 	check(b, os.MkdirAll(d.folder, 0o777))
 	e, err := engine.Open(filepath.Join(d.folder, judged))
 	check(b, err)
 	for _, name := range []string{"old", "new"} {
+		before := ownTime(b)
 		running, err := e.Start(b.Context(), s.study(name, server), s.fakes(name))
 		check(b, err)
 		check(b, running.Wait())
+		run = ownTime(b) - before
 	}
 	check(b, e.Close())
 
@@ -150,6 +161,13 @@ func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) {
 	_, err = e.Import(b.Context(), []string{file}, engine.ImportOptions{Columns: []string{"lesson=moral"}})
 	check(b, err)
 	check(b, e.Close())
+	return run
+}
+
+func ownTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func (d desk) time(b *testing.B, s step) time.Duration {

@@ -32,12 +32,12 @@ type size struct {
 
 // The base has just enough cultures for an atlas.
 var sizes = []size{
-	{name: "base", cultures: 12, concepts: 3, samples: 10, languages: 1, words: 16},
-	{name: "cultures", cultures: 120, concepts: 3, samples: 10, languages: 1, words: 16},
-	{name: "concepts", cultures: 12, concepts: 30, samples: 10, languages: 1, words: 16},
-	{name: "samples", cultures: 12, concepts: 3, samples: 100, languages: 1, words: 16},
-	{name: "languages", cultures: 12, concepts: 3, samples: 10, languages: 10, words: 16},
-	{name: "length", cultures: 12, concepts: 3, samples: 10, languages: 1, words: 160},
+	{name: "base", cultures: 12, concepts: 3, samples: 5, languages: 1, words: 16},
+	{name: "cultures", cultures: 120, concepts: 3, samples: 5, languages: 1, words: 16},
+	{name: "concepts", cultures: 12, concepts: 30, samples: 5, languages: 1, words: 16},
+	{name: "samples", cultures: 12, concepts: 3, samples: 50, languages: 1, words: 16},
+	{name: "languages", cultures: 12, concepts: 3, samples: 5, languages: 10, words: 16},
+	{name: "length", cultures: 12, concepts: 3, samples: 5, languages: 1, words: 160},
 }
 
 var (
