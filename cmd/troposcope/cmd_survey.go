@@ -36,7 +36,7 @@ func surveyCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			asksForPage := isPage(output) || slices.ContainsFunc(gridSurveyFlags, cmd.Flags().Changed)
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
-				s, err := a.surveyedStudy(ctx, e, args, asksForPage)
+				s, err := a.surveyedStudy(e, args, asksForPage)
 				switch {
 				case err != nil:
 					return err
@@ -77,7 +77,7 @@ func isPage(path string) bool {
 	return slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
 }
 
-func (a *app) surveyedStudy(ctx context.Context, e *engine.Engine, args []string, asksForPage bool) (*study.Study, error) {
+func (a *app) surveyedStudy(e *engine.Engine, args []string, asksForPage bool) (*study.Study, error) {
 	if len(args) > 0 {
 		s, err := study.Load(args[0])
 		if err != nil || cmp.Or(strings.ToLower(s.Kind), gridKind) != gridKind {
@@ -104,11 +104,15 @@ func (a *app) surveyedStudy(ctx context.Context, e *engine.Engine, args []string
 	if name == "" {
 		return &study.Study{Kind: valuesKind}, nil
 	}
-	view, err := e.View(ctx, name)
+	record, err := e.Record(name)
 	if err != nil {
 		return nil, err
 	}
-	return view.Study(), nil
+	prepared, err := e.Load(record)
+	if err != nil {
+		return nil, err
+	}
+	return prepared.Study, nil
 }
 
 func (a *app) writeSurveyPage(cmd *cobra.Command, s *study.Study, path string, options survey.PageOptions) error {
