@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
@@ -48,6 +49,8 @@ func Open(ctx context.Context, catalog *studies.Catalog, name string) (*View, er
 	if err != nil {
 		return nil, err
 	}
+	progress.Tell(ctx, "opening "+record.Name, 0, 0)
+	defer progress.Tell(ctx, "", 0, 0)
 	p, err := catalog.Load(record)
 	if err != nil {
 		return nil, err
