@@ -75,7 +75,8 @@ func importCommand(a *app) *cobra.Command {
 	flags.BoolVarP(&yes, "yes", "y", false, "with --undo, do not ask first")
 	flags.StringVar(&options.Embedder, "embedder", "", "embed the texts with this `PROVIDER:NAME`, even if the file has vectors")
 	flags.Uint64Var(&seed, "seed", 0, "the seed `N` of the study's shuffles and maps")
-	flags.StringVar(&options.Read, "read", "", "`HOW` to read each text: whole, for stories and the like, or metaphor, to keep that sentence alone")
+	flags.StringVar(&options.Read, "read", "",
+		"`HOW` to read each text: whole, for stories and the like, or metaphor, to keep that sentence alone")
 	flags.BoolVar(&options.Extract, "extract", false, "the same as --read metaphor")
 	flags.BoolVar(&options.SkipEmpty, "skip-empty", false, "pass over rows that have no text")
 	flags.BoolVar(&options.Independent, "independent", false, "these are new replies, even if most of their texts are already stored")
@@ -142,7 +143,8 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 	var loss string
 	agreed := false
 	err := importer.Undo(ctx, e.Catalog, a.study, func(u importer.Undoing) bool {
-		loss = fmt.Sprintf("%s imported into %s on %s", plain.Count(u.Replies, "reply"), plain.Line(u.Study), u.Time.Local().Format("2 Jan 2006 at 15:04"))
+		at := u.Time.Local().Format("2 Jan 2006 at 15:04")
+		loss = fmt.Sprintf("%s imported into %s on %s", plain.Count(u.Replies, "reply"), plain.Line(u.Study), at)
 		if u.Marks > 0 {
 			loss += ", with " + plain.Count(u.Marks, "mark") + " that reviewers made"
 		}

@@ -162,10 +162,10 @@ func (em *embedder) submitLacking(last bool) error {
 			return err
 		}
 		for _, text := range texts {
-			batch = em.enqueue(snapshot, batch, group, text)
+			batch = em.enqueue(batch, group, text)
 		}
 	}
-	em.send(snapshot, batch)
+	em.send(batch)
 	return nil
 }
 
@@ -213,7 +213,7 @@ func (em *embedder) batchSize() int {
 }
 
 // enqueue adds a text to the batch, sends the batch if it is full, and returns the one to go on with.
-func (em *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group *audit.Group, text string) *embedBatch {
+func (em *embedder) enqueue(batch *embedBatch, group *audit.Group, text string) *embedBatch {
 	em.run.mu.Lock()
 	suspect, refused := em.suspect[text], em.refused[text]
 	em.run.mu.Unlock()
@@ -222,11 +222,11 @@ func (em *embedder) enqueue(snapshot *corpus.Snapshot, batch *embedBatch, group 
 	case suspect:
 		var alone embedBatch
 		alone.add(group, text)
-		em.send(snapshot, &alone)
+		em.send(&alone)
 	default:
 		batch.add(group, text)
 		if !em.model.FromFile && (len(batch.texts) >= em.batchSize() || batch.bytes >= embedBatchBytes) {
-			em.send(snapshot, batch)
+			em.send(batch)
 			return &embedBatch{}
 		}
 	}
@@ -263,7 +263,7 @@ func (em *embedder) embed(texts []string, take func([]provider.Embedding) error,
 	return em.ready() && em.submit(dispatch.Job{Size: size, Call: call, Done: done})
 }
 
-func (em *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
+func (em *embedder) send(batch *embedBatch) {
 	if len(batch.texts) == 0 {
 		return
 	}
@@ -279,7 +279,7 @@ func (em *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 				return err
 			}
 		}
-		blocks, err = em.blocks(snapshot, batch, embeddings)
+		blocks, err = em.blocks(batch, embeddings)
 		return err
 	}
 	done := func(err error) {
@@ -293,7 +293,7 @@ func (em *embedder) send(snapshot *corpus.Snapshot, batch *embedBatch) {
 }
 
 // blocks sorts vectors by group. A text that was given none is left out, and not sent again.
-func (em *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddings []provider.Embedding) ([]store.Block, error) {
+func (em *embedder) blocks(batch *embedBatch, embeddings []provider.Embedding) ([]store.Block, error) {
 	var blocks []store.Block
 	for group, texts := range batch.parts {
 		var kept []string
@@ -306,7 +306,7 @@ func (em *embedder) blocks(snapshot *corpus.Snapshot, batch *embedBatch, embeddi
 				em.giveUp(&embedBatch{texts: []string{text}}, &provider.Error{Remedy: provider.GiveUp, Cause: "a vector of zeros"})
 			}
 		}
-		block, err := snapshot.NewBlock(em.model.Name, group, kept, own)
+		block, err := em.run.plan.corpus.NewBlock(em.model.Name, group, kept, own)
 		if err != nil {
 			return nil, &provider.Error{
 				Remedy: provider.Misconfigured, Cause: "vectors of another length", Detail: err.Error(), Billing: provider.Billed,

@@ -98,18 +98,27 @@ func (c Counts) Remarks() []string {
 
 // Warning is set when so many samples are left out, or foreign, that the number may mislead.
 func (c Counts) Warning() string {
+	n, of, trouble := c.trouble()
+	if trouble == "" {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d samples %s", n, of, trouble)
+}
+
+// trouble says what is wrong with n of some samples, if they are too many to pass over.
+func (c Counts) trouble() (n, of int, what string) {
 	const worryingShare = 5
 	lost := c.LeftOut() + c.Unreadable
 	if c.Reading != sample.Lesson { // many a metaphor states no lesson, and that is no loss
 		lost += c.Imageless
 	}
 	if lost*worryingShare > c.Planned {
-		return fmt.Sprintf("%d of %d samples are left out", lost, c.Planned)
+		return lost, c.Planned, "are left out"
 	}
 	if c.Foreign*worryingShare > c.N+c.Waiting {
-		return fmt.Sprintf("%d of %d samples are %s", c.Foreign, c.N+c.Waiting, NotInEnglish)
+		return c.Foreign, c.N + c.Waiting, "are " + NotInEnglish
 	}
-	return ""
+	return 0, 0, ""
 }
 
 // Notes are the remarks as sentences, for a table or a figure.

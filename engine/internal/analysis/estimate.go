@@ -161,7 +161,8 @@ func (e *Estimate) Finding(claim, measure string) audit.Finding {
 		if strings.HasSuffix(caution, NotInEnglish) {
 			claim += " (many samples are " + NotInEnglish + ")"
 		} else {
-			claim += " (many samples could not be used)"
+			_, _, trouble := e.trouble()
+			claim += " (many samples " + trouble + ")"
 		}
 		measure = "(" + caution + ") " + measure
 	default:

@@ -100,7 +100,7 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 		// Each sweep would evict its own start, so most of the room goes to what is slow to find again.
 		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes*3/4)
 	}
-	next.keepStamps()
+	next.stamps = newStamps(&next)
 	c.latest = &next
 	return c.latest, nil
 }

@@ -66,7 +66,7 @@ func (t *Timeline) Len() int { return t.length }
 func (t *Timeline) At(count int) *Snapshot {
 	then := *t.whole
 	then.memory, then.replay = t.memory, &moment{t, count}
-	then.keepStamps()
+	then.stamps = newStamps(&then)
 	return &then
 }
 

@@ -14,9 +14,9 @@ type stamps struct {
 	whole   func() audit.Stamp
 }
 
-// keepStamps is for a snapshot that will not change again. A copy that does must drop them.
-func (s *Snapshot) keepStamps() {
-	s.stamps = &stamps{
+// newStamps is for a snapshot that will not change again. A copy that does must drop them.
+func newStamps(s *Snapshot) *stamps {
+	return &stamps{
 		readers: sync.OnceValue(func() map[*audit.Group]audit.Stamp {
 			all := make(map[*audit.Group]audit.Stamp, len(s.readers))
 			for read, readers := range s.readers {

@@ -143,13 +143,13 @@ func (s *Snapshot) Unembedded(ctx context.Context, embedder string, group *audit
 
 // NewBlock makes the record of a group's new vectors. It refuses any whose length differs from
 // those that the embedder has given before.
-func (s *Snapshot) NewBlock(embedder string, group *audit.Group, texts []string, embeddings []provider.Embedding) (store.Block, error) {
+func (c *Corpus) NewBlock(embedder string, group *audit.Group, texts []string, embeddings []provider.Embedding) (store.Block, error) {
 	if len(texts) != len(embeddings) {
 		return store.Block{}, fmt.Errorf("%s gave %d vectors for %d texts", embedder, len(embeddings), len(texts))
 	}
 	block := store.Block{Series: group.Key(), Embedder: embedder, Vectors: make([]store.Vector, len(texts))}
 	for i, embedding := range embeddings {
-		if err := s.corpus.widths.check(embedder, len(embedding.Vector)); err != nil {
+		if err := c.widths.check(embedder, len(embedding.Vector)); err != nil {
 			return store.Block{}, err
 		}
 		block.Vectors[i] = store.Vector{ID: TextID(texts[i]), Chunks: embedding.Chunks, Values: embedding.Vector}
