@@ -161,13 +161,11 @@ func (q *question) claims() (claims []figure.Finding) {
 func (o *outline) illustrate(ctx context.Context, format report.Format) error {
 	plates := 0
 	draw := func(q *question, request figure.Request) error {
-		pane := paneNamed(o.panes, request.Pane)
-		// Markdown gives a figure's numbers, and a map has none.
-		if plates == mostPlates || format == report.Markdown && pane.Screens&figure.Map != 0 {
+		if plates == mostPlates {
 			return nil
 		}
 		progress.Tell(ctx, "computing figures", plates, 0)
-		plate, err := sideBySide(ctx, o.view, *pane, request)
+		plate, err := sideBySide(ctx, o.view, *paneNamed(o.panes, request.Pane), request)
 		if err == nil && len(plate.Panels) > 0 {
 			q.plates = append(q.plates, plate)
 			plates++
@@ -175,7 +173,8 @@ func (o *outline) illustrate(ctx context.Context, format report.Format) error {
 		return err
 	}
 	all := illustrations(o.view, o.panes)
-	for _, request := range o.staples(all) {
+	staples := o.staples(all, format)
+	for _, request := range staples {
 		if err := draw(o.questionOf(request.Pane), request); err != nil {
 			return err
 		}
@@ -188,17 +187,21 @@ func (o *outline) illustrate(ctx context.Context, format report.Format) error {
 			return err
 		}
 	}
-	if plates == 0 && len(all) > 0 { // a study with no answer still shows what the model said
+	// A kind of study with no staples shows what the model said in its first illustration.
+	if len(staples) == 0 && len(all) > 0 && len(o.questionOf(all[0].Pane).plates) == 0 {
 		return draw(o.questionOf(all[0].Pane), all[0])
 	}
 	return nil
 }
 
 // staples keeps the first illustration of each staple pane.
-func (o *outline) staples(illustrations []figure.Request) (requests []figure.Request) {
+// Markdown gives a figure's numbers, so it goes without maps, which have none.
+func (o *outline) staples(illustrations []figure.Request, format report.Format) (requests []figure.Request) {
 	for _, request := range illustrations {
 		asked := slices.ContainsFunc(requests, func(r figure.Request) bool { return r.Pane == request.Pane })
-		if paneNamed(o.panes, request.Pane).Staple && !asked {
+		pane := paneNamed(o.panes, request.Pane)
+		undrawn := format == report.Markdown && pane.Screens&figure.Map != 0
+		if pane.Staple && !asked && !undrawn {
 			requests = append(requests, request)
 		}
 	}

@@ -53,7 +53,7 @@ func IntervalText(d *figure.Datum) string {
 	return d.Rounded(d.Low) + " to " + d.Rounded(d.High)
 }
 
-var hyphenBeforeNumber = regexp.MustCompile(`(^|[ (])-(\.?\d)`)
+var hyphenBeforeNumber = regexp.MustCompile(`(^|[ (\[])-(\.?\d)`)
 
 // Minus gives negative numbers the sign that print uses.
 func Minus(text string) string {
