@@ -39,7 +39,7 @@ func TestAnEmblemIsOneCulturesAndSpansTheConcepts(t *testing.T) {
 		g = append(g, []*Cell{usual, usual, festive, usual})
 	}
 	emblems := g.Emblems(0, 0.05)
-	if len(emblems) != 1 || emblems[0].Use != (Use{Culture: 2, Value: "feast", N: 32, Samples: 80, Concepts: 4}) || emblems[0].Elsewhere != 0 {
+	if len(emblems) != 1 || emblems[0].Use != (Use{Culture: 2, Value: "feast", N: 32, Samples: 80, Concepts: 4, Most: 8}) || emblems[0].Elsewhere != 0 {
 		t.Errorf("the emblems are %+v", emblems)
 	}
 	if first := g.Shared()[0]; first.Value != "river" || len(first.Uses) != 4 {
