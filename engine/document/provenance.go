@@ -30,7 +30,8 @@ func Provenance(ctx context.Context, v *views.View) (report.Provenance, error) {
 	prompts := map[string]bool{"": true}
 	embeds, embedders := false, state.Embedders()
 	for _, group := range state.Data.Groups() {
-		if group.IsPeople() {
+		only := state.Options.Model
+		if group.IsPeople() || only != "" && !group.Auxiliary && group.Model != only {
 			continue
 		}
 		samples, err := state.Data.Samples(ctx, group)
