@@ -87,7 +87,8 @@ func (f Facets) Match(filter Facets) bool {
 func (f Facets) String() string {
 	values := make([]string, 0, len(f))
 	for _, facet := range f {
-		if facet.Value != "" {
+		besideModels := facet.Name == People && slices.Contains(f, Facet{Name: People})
+		if facet.Value != "" && !besideModels {
 			values = append(values, facet.Value)
 		}
 	}

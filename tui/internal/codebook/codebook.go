@@ -165,6 +165,11 @@ func (s *screen) read() {
 	if name.Concept != "" {
 		where = where.With(sample.Concept, name.Concept)
 	}
+	if collections := s.study.View().Values(sample.People, nil); len(collections) > 0 { // a name's count takes in people's texts
+		for _, collection := range append(collections, "") {
+			where = append(where, sample.Facet{Name: sample.People, Value: collection})
+		}
+	}
 	s.study.UI.Post(ui.Read{Query: engine.Query{Where: where.Having(name.Reading, name.Name)}})
 }
 
