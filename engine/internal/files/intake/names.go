@@ -133,7 +133,7 @@ func (n *names) note() string {
 	for i, name := range order {
 		order[i] = fmt.Sprintf("%s as %s", strings.Join(spellings[name], ", "), name)
 	}
-	return fmt.Sprintf("Joined spellings of a %s: %s", n.axis, prose.First(40, "; ", order))
+	return fmt.Sprintf("Joined spellings of a %s: %s", n.axis, prose.First(12, "; ", order))
 }
 
 // cultureInName finds a culture in a file's name: the words that the other names lack, or else

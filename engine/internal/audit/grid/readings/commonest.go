@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
 
@@ -27,8 +28,6 @@ const (
 const LabelsMeasure = "labels"
 
 const (
-	imageCaveat = "Images are found by rule. In tests, 5% were wrong in ornate metaphors, 2% in a small model's and 1% in short answers: " +
-		"read the samples before you quote a count."
 	wordsStandIn = "Where few texts have an image, a word that is typical of the cell stands in its place."
 	// mostListed bounds a ranking. The table has every row.
 	mostListed = 100
@@ -61,17 +60,17 @@ func Commonest(g *cells.Grid, labels func(*cells.View, figure.Request) (*figure.
 	}
 	return analysis.Result[*cells.View, cellRow]{
 		Rows:   cellRows,
-		Tables: []analysis.TableOf[*cells.View, cellRow]{analysis.Expanded(info, imageLines).Noting(cellNotes).Noted(imageCaveat)},
+		Tables: []analysis.TableOf[*cells.View, cellRow]{analysis.Expanded(info, imageLines).Noting(cellNotes).Noted(imageCaveat(g))},
 		Panes: []analysis.PaneOf[*cells.View, cellRow]{
 			{Draw: drawGrid, Pane: figure.Pane{
 				Name: GridPane, Title: g.Readings[0].Title, Screens: figure.Overview, Follows: cells.ByModel, Opens: CellPane, Leads: true,
 				Choices: []figure.Choice{{Name: figure.Measure, Options: []string{GridPane, LabelsMeasure}}, g.ReadingChoice()},
-				About:   prose.Join(" ", append(about, imageCaveat)...),
+				About:   prose.Join(" ", append(about, imageCaveat(g))...),
 			}},
 			{Draw: cellFigure, Pane: figure.Pane{
 				Name: CellPane, Title: "Images of a cell", Screens: figure.Overview, Follows: cells.ByCell,
 				Choices: []figure.Choice{g.ReadingChoice()},
-				About:   "The images of the selected cell, the commonest first, each with one of its sentences. " + imageCaveat,
+				About:   "The images of the selected cell, the commonest first, each with one of its sentences. " + imageCaveat(g),
 			}},
 		},
 		Findings: cellFindings,
@@ -80,12 +79,29 @@ func Commonest(g *cells.Grid, labels func(*cells.View, figure.Request) (*figure.
 	}.Analysis()
 }
 
+func judgeReadsImages(g *cells.Grid) bool {
+	return slices.Contains(g.Study.JudgeReads, study.JudgeImages)
+}
+
+func imageCaveat(g *cells.Grid) string {
+	const advice = "read the samples before you quote a count."
+	if judgeReadsImages(g) {
+		return "Images are read by a judge, which is a model: " + advice
+	}
+	return "Images are found by rule. In tests, 5% were wrong in ornate metaphors, 2% in a small model's and 1% in short answers: " +
+		advice
+}
+
 func imageMethods(g *cells.Grid) string {
 	what := "A metaphor's image is the head of the phrase that the concept is likened to"
 	if g.Main().Whole {
 		what = "A text's images are the things that its similes name"
 	}
-	return what + ", found by rule, and an image's domain follows from WordNet 3.0 (Princeton University, 2006). " +
+	how := "found by rule"
+	if judgeReadsImages(g) {
+		how = "read by the judge " + g.Study.Judge
+	}
+	return what + ", " + how + ", and an image's domain follows from WordNet 3.0 (Princeton University, 2006). " +
 		"Texts in which none was found are counted and left out."
 }
 

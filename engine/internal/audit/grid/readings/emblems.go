@@ -35,7 +35,7 @@ func Emblems(g *cells.Grid) cells.Analysis {
 	info := table.Info{Name: "emblems", Title: "Emblems", About: aboutEmblems}
 	r := analysis.Result[*cells.View, emblemRow]{
 		Rows:   emblemRows,
-		Tables: []analysis.TableOf[*cells.View, emblemRow]{analysis.Columns(info, emblemLineOf).Noted(imageCaveat)},
+		Tables: []analysis.TableOf[*cells.View, emblemRow]{analysis.Columns(info, emblemLineOf).Noted(imageCaveat(g))},
 		Panes: []analysis.PaneOf[*cells.View, emblemRow]{{Draw: emblemsFigure, Pane: figure.Pane{
 			Name: EmblemsPane, Title: "What stands for each culture?", About: aboutEmblems,
 			Screens: figure.Tests, Follows: cells.ByModel, Choices: ownReadingChoice(g),

@@ -202,3 +202,15 @@ func TestARunReadsPastAnEchoAndLeakedTokens(t *testing.T) {
 		t.Errorf("there are %d samples", len(samples))
 	}
 }
+
+func TestAnImageUsedOnceInEachCultureIsNoHabit(t *testing.T) {
+	rows := ""
+	for culture, images := range map[string]string{"none": "wind drum kite", "Peru": "wind raft bell"} {
+		for _, image := range strings.Fields(images) {
+			rows += rowsOf(culture, 1, func(int) string { return "Time is like a " + image + "." })
+		}
+	}
+	if said := strings.Join(summary(imported(t, rows, "metaphor")), " "); strings.Contains(said, "wind") {
+		t.Errorf("the summary is %q", said)
+	}
+}

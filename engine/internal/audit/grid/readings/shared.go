@@ -157,10 +157,10 @@ func listedNote(listed, all int, tableName string) []string {
 	return []string{fmt.Sprintf("These are the first %d of %d. The %s table has them all.", listed, all, tableName)}
 }
 
-// sharedFindings describes the most widely shared value, if three in four cultures get it.
+// sharedFindings describes the most widely shared value, if three in four cultures get it, and twice each on average.
 func sharedFindings(v *cells.View, rows []sharedRow) ([]audit.Finding, error) {
 	first := &rows[0]
-	if 4*len(first.Uses) < 3*first.cultures || first.among.MostlyUnread() {
+	if 4*len(first.Uses) < 3*first.cultures || first.N < 2*len(first.Uses) || first.among.MostlyUnread() {
 		return nil, nil
 	}
 	entry, err := first.entry(v)
