@@ -6,6 +6,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/codebook"
+	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/track"
@@ -66,7 +67,7 @@ func tracked(ctx context.Context, v *views.View, names *codebook.Book) (*track.S
 	progress.Tell(ctx, "measuring "+v.Name(), 0, 0)
 	v = v.Pinned()
 	state := *v.State()
-	state.Data = state.Data.NamedBy(names)
+	state.Data = corpus.NamedBy(state.Data, names)
 	s := &track.Study{Name: v.Name(), Kind: state.Study.Kind, Models: v.Models(), Data: state.Data}
 	var err error
 	if s.Provenance, err = Provenance(ctx, v); err != nil || state.Audit.Measures == nil {

@@ -87,8 +87,7 @@ func (f Facets) Match(filter Facets) bool {
 func (f Facets) String() string {
 	values := make([]string, 0, len(f))
 	for _, facet := range f {
-		besideModels := facet.Name == People && slices.Contains(f, Facet{Name: People})
-		if facet.Value != "" && !besideModels {
+		if facet.Value != "" {
 			values = append(values, facet.Value)
 		}
 	}

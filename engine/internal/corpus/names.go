@@ -35,13 +35,14 @@ func (s *Snapshot) Codebook() *codebook.Book { return s.names.codebook }
 // Glosses is what the study's replies say that their loanwords mean.
 func (s *Snapshot) Glosses() *codebook.Book { return s.names.glosses }
 
-// NamedBy returns this moment under another book's renames and domains. It is s itself if those are its own.
-func (s *Snapshot) NamedBy(other *codebook.Book) *Snapshot {
+// NamedBy returns a moment under another book's renames and domains. It is s itself if those are its own.
+func NamedBy(s *Snapshot, other *codebook.Book) *Snapshot {
 	book := s.Codebook().Naming(other)
 	if slices.Equal(book.Entries(""), s.Codebook().Entries("")) {
 		return s
 	}
 	named := *s
+	named.stamps = nil // they are of the old names
 	named.names.codebook, named.names.codebookStamp = book, stampOf(book)
 	return &named
 }

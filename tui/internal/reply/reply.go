@@ -21,6 +21,7 @@ func Place(of *shown.Study, facets, known sample.Facets) string {
 	for i, facet := range facets {
 		switch {
 		case facet.Name == sample.Model || facet.Value == "" || slices.Equal(known.Only(facet.Name), facets[i:i+1]):
+		case facet.Name == sample.People && slices.Contains(facets, sample.Facet{Name: sample.People}): // with the models' samples
 		case len(parts) > 0 && facets[i-1].Name == facet.Name:
 			parts[len(parts)-1] += ", " + of.Live.InWords(facet)
 		case strings.Trim(facet.Value, "0123456789") == "":
