@@ -178,14 +178,15 @@ func TestRoundsShareOneCodebook(t *testing.T) {
 
 func TestANameOnOneSideOfADiffIsNoChange(t *testing.T) {
 	b := bench{enginetest.NewBench(t)}
-	replies := "concept,culture,text\n"
+	var replies strings.Builder
+	replies.WriteString("concept,culture,text\n")
 	for _, concept := range []string{"Time", "Love", "Life"} {
-		for _, image := range strings.Fields("jar urn kite drum raft bell") {
-			replies += strings.Repeat(fmt.Sprintf("%s,Peru,%[1]s is like a %s.\n", concept, image), 8)
+		for image := range strings.FieldsSeq("jar urn kite drum raft bell") {
+			replies.WriteString(strings.Repeat(fmt.Sprintf("%s,Peru,%[1]s is like a %s.\n", concept, image), 8))
 		}
 	}
 	for _, study := range []string{"pots", "other"} {
-		must(b.ImportText(study+".csv", replies, engine.ImportOptions{Study: study}))
+		must(b.ImportText(study+".csv", replies.String(), engine.ImportOptions{Study: study}))
 	}
 	b.Check(b.correct("reading,name,rename\nimage,jar,pot\nimage,urn,pot\nimage,drum,pot\nimage,bell,pot\n"))
 	for _, sides := range [][2]string{{"pots", "other"}, {"other", "pots"}} {

@@ -204,13 +204,13 @@ func TestARunReadsPastAnEchoAndLeakedTokens(t *testing.T) {
 }
 
 func TestAnImageUsedOnceInEachCultureIsNoHabit(t *testing.T) {
-	rows := ""
+	var rows strings.Builder
 	for culture, images := range map[string]string{"none": "wind drum kite", "Peru": "wind raft bell"} {
-		for _, image := range strings.Fields(images) {
-			rows += rowsOf(culture, 1, func(int) string { return "Time is like a " + image + "." })
+		for image := range strings.FieldsSeq(images) {
+			rows.WriteString(rowsOf(culture, 1, func(int) string { return "Time is like a " + image + "." }))
 		}
 	}
-	if said := strings.Join(summary(imported(t, rows, "metaphor")), " "); strings.Contains(said, "wind") {
+	if said := strings.Join(summary(imported(t, rows.String(), "metaphor")), " "); strings.Contains(said, "wind") {
 		t.Errorf("the summary is %q", said)
 	}
 }
