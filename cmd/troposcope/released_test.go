@@ -56,7 +56,8 @@ func isListedBreak(t *testing.T, promised string) bool {
 	if _, flag, isFlag := strings.Cut(promised, " --"); isFlag {
 		name = "--" + strings.Fields(flag)[0]
 	}
-	return regexp.MustCompile(`(?m)^\|[^|]*` + regexp.QuoteMeta("`"+name+"`")).Match(page[:bytes.Index(page, []byte("## Corrected"))])
+	breaks, _, _ := bytes.Cut(page, []byte("## Corrected"))
+	return regexp.MustCompile(`(?m)^\|[^|]*` + regexp.QuoteMeta("`"+name+"`")).Match(breaks)
 }
 
 func commandNames(command *cobra.Command) []string {
