@@ -95,7 +95,8 @@ func TestAnEstimateCountsThePromptsThatItDoesNotList(t *testing.T) {
 	r.Study.Judge = r.Study.Models[0]
 	cells := len(r.Study.Concepts) * 12
 	got, samples := estimate(r), 2*(cells-enginetest.RigCells)
-	if len(got.Prompts) != 100_000 || got.Models[0].Stored != 2*enginetest.RigCells || got.Later != samples {
+	const judgesCheck = 40
+	if len(got.Prompts) != 100_000 || got.Models[0].Stored != 2*enginetest.RigCells || got.Later != samples+judgesCheck {
 		t.Errorf("%d prompts are listed, %d replies stored, and %d of %d left for the judge", len(got.Prompts), got.Models[0].Stored, got.Later, samples)
 	}
 	r.Study.Judge = ""

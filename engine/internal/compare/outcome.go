@@ -12,10 +12,10 @@ const (
 	// Helped is better by some measure, and worse by none.
 	Helped Outcome = "helped"
 	// Swapped has less of the old emblems, and other images in their place.
-	Swapped Outcome = "swapped"
-	Mixed   Outcome = "mixed"
-	Harmed  Outcome = "worse"
-	Unsettled    Outcome = "no change shown"
+	Swapped   Outcome = "swapped"
+	Mixed     Outcome = "mixed"
+	Harmed    Outcome = "worse"
+	Unsettled Outcome = "no change shown"
 )
 
 // Outcome is Unsettled until [Correct] has been called.
