@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +72,9 @@ def paper_grid(bench, model):
 def peer_rows(bench, work, model, requests, ours):
     # The search is slow, so the setting that is best for the smallest grid serves every row.
     setting = llama.best_setting(bench, MODEL, lambda: paper_grid(bench, MODEL)[0])
+    if all(request.samples == 1 for request in requests):
+        # Slots that share no prompt are better off with a cache each: in a common one, each token is scored against all.
+        setting = replace(setting, attention="-no-kvu -fa off", slots=24 if bench.judged else setting.slots)
     theirs, computed = llama.serve(bench, model, setting, requests)
     replies = sum(request.samples for request in requests)
     written = sum(request.samples * request.written for request in requests)

@@ -8,7 +8,7 @@
     cmake -B build && cmake --build build -t llama-server llama-quantize
 
 The server writes as many tokens as Troposcope did, with no grammar and no search for a sentence's end. A prompt's samples
-are one request, requests are sorted so that like prompts follow each other, and shared instructions are read once for all slots.
+are one request, requests are sorted so that like prompts follow each other, and shared instructions are read once and copied to the other slots.
 """
 import functools
 import itertools
@@ -107,19 +107,22 @@ class Client:
         rendered = self.post("/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False})
         return rendered["prompt"] + request.start
 
-    def complete(self, text, samples, tokens, greedy):
+    def complete(self, text, samples, tokens, greedy, slot=-1):
         """Returns how many tokens the server computed."""
         sampling = {"temperature": 0, "top_k": 1} if greedy else {"top_k": 50}
-        answers = self.post("/completion", prompt=text, n_cmpl=samples, n_predict=tokens, ignore_eos=True, **sampling)
+        answers = self.post("/completion", prompt=text, n_cmpl=samples, n_predict=tokens, ignore_eos=True, id_slot=slot, **sampling)
         answers = answers if isinstance(answers, list) else [answers]
         return answers[0]["timings"]["prompt_n"] + sum(answer["tokens_predicted"] - 1 for answer in answers)
 
     def ask(self, requests, slots):
         """Asks requests that have the same instructions."""
         texts, computed = [self.text(request) for request in requests], 0
-        at_once = max(1, slots // max(request.samples for request in requests))
+        at_once = min(len(texts), max(1, slots // max(request.samples for request in requests)))
         if len(texts) > 1:
-            computed += self.complete(os.path.commonprefix(texts), slots, 1, True)
+            computed += self.complete(os.path.commonprefix(texts), 1, 1, True, slot=0)
+            self.post("/slots/0?action=save", filename="prefix.bin")
+            for slot in range(1, at_once):
+                self.post(f"/slots/{slot}?action=restore", filename="prefix.bin")
         with ThreadPoolExecutor(at_once) as pool:
             return computed + sum(pool.map(lambda text, r: self.complete(text, r.samples, r.written, r.greedy), texts, requests))
 
@@ -132,7 +135,8 @@ def serve(bench, model, setting, requests):
     longest = max(request.read + request.written for request in requests) + 16
     command = [path(bench, "build/bin/llama-server"), "-m", gguf(bench, model, setting.kind), "--host", "127.0.0.1", "--port", port,
                "-t", bench.cores, "-np", setting.slots, "-c", setting.slots * longest, "--threads-http", setting.slots + 2,
-               "--cache-ram", 0, "--no-warmup", "--fit", "off", "--timeout", 7200, *setting.attention.split()]
+               "--slot-save-path", bench.folder, "--cache-ram", 0,
+               "--no-warmup", "--fit", "off", "--timeout", 7200, *setting.attention.split()]
     began = time.perf_counter()
     with open(bench.folder / "llama.log", "w") as log:
         server = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)

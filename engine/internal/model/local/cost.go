@@ -100,7 +100,8 @@ func EmbeddingWaits(bytes int64) (plain, quantized time.Duration) {
 		plainSpeed = kernel.Speed(false)
 	}
 	seconds := func(speed float64) time.Duration { return time.Duration(products / speed * float64(time.Second)) }
-	return seconds(exactEfficiency * plainSpeed), seconds(int8Efficiency * int8Speed)
+	// With attention and the other steps counted in, these shares of the speed were measured on plots and stories.
+	return seconds(0.7 * plainSpeed), seconds(0.5 * int8Speed)
 }
 
 // keptBytes is the size of the 8-bit weights that earlier runs left.
