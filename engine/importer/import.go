@@ -115,11 +115,12 @@ func Import(ctx context.Context, catalog *studies.Catalog, paths []string, optio
 			return nil, err
 		}
 	}
+	bytes := in.TextBytes()
 	result, err := commit(ctx, p, in, options.DryRun)
 	if err == nil {
 		result.People = options.People != ""
 		result.Notes = slices.Concat(result.Notes, doubts, in.Advice(), readingAdvice(s, in, options),
-			fasterEmbedder(p.Study, in.NewBytes()))
+			fasterEmbedder(result, bytes))
 	}
 	return result, err
 }

@@ -9,14 +9,16 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 )
 
-// fasterEmbedder offers the 8-bit embedder if the default one would take over a minute for so many bytes of text.
-func fasterEmbedder(s *study.Study, bytes int64) []string {
+// fasterEmbedder offers the 8-bit embedder if the default one would take over a minute for an import's new texts.
+// bytes is the length of all its texts.
+func fasterEmbedder(imported *Imported, bytes int64) []string {
 	// No processor takes a minute for less, and so small imports are spared the timing.
 	const fewBytes = 100_000
-	if s.Embedder != study.DefaultEmbedder || bytes < fewBytes {
+	if imported.People || imported.Added == 0 || imported.Study.Embedder != study.DefaultEmbedder || bytes < fewBytes {
 		return nil
 	}
-	return offer(local.EmbeddingWaits(bytes))
+	newShare := float64(imported.Added) / float64(imported.Added+imported.Known)
+	return offer(local.EmbeddingWaits(int64(newShare * float64(bytes))))
 }
 
 func offer(usual, quantized time.Duration) []string {

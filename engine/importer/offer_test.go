@@ -18,7 +18,7 @@ func TestALongWaitIsOfferedTheFasterEmbedder(t *testing.T) {
 		t.Error("it is offered for a short wait, or where it is slower")
 	}
 	for _, embedder := range []string{study.Int8Embedder, study.GivenVectors, "openai:text-embedding-3-small"} {
-		if notes := fasterEmbedder(&study.Study{Embedder: embedder}, 1e12); notes != nil {
+		if notes := fasterEmbedder(&Imported{Study: &study.Study{Embedder: embedder}, Added: 1}, 1e12); notes != nil {
 			t.Errorf("%s: %q", embedder, notes)
 		}
 	}

@@ -86,13 +86,11 @@ func (in *Intake) summaries() (alike []sheet.Summary) {
 	return alike
 }
 
-// NewBytes is the length of the staged texts that the store did not have.
-func (in *Intake) NewBytes() (bytes int64) {
+// TextBytes is the length of the texts that were read and are not yet staged.
+func (in *Intake) TextBytes() (bytes int64) {
 	for _, cell := range in.Cells {
 		for _, r := range cell.replies {
-			if !r.known {
-				bytes += int64(r.length)
-			}
+			bytes += int64(r.length)
 		}
 	}
 	return bytes
