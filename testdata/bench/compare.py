@@ -26,6 +26,7 @@ import embedding
 import generation
 import growth
 import layouts
+import release
 import tables
 from harness import Bench, Grid
 
@@ -50,6 +51,8 @@ ROWS = {
     "import-million": growth.million_rows,
     "report": growth.report_rows,
     "stories": growth.story_rows,
+    "release-world": release.world_rows,
+    "release-visit": release.visit_rows,
     # The slowest row comes last, so that a run which is stopped has all the others.
     "tsne-120000": lambda bench: [] if bench.quick else layouts.rows(bench, Grid(200, 100, 384), bench.largest_peers),
 }
@@ -70,7 +73,7 @@ def read_arguments():
     parser.add_argument("--quick", action="store_true", help="do a fifth to a tenth of the large rows' work, and leave out tsne-120000")
     parser.add_argument("--llama", type=Path, metavar="FOLDER", help="llama.cpp's source, built in its folder build")
     parser.add_argument("--stories", type=Path, nargs="+", metavar="FILE", help="the *_stories.csv files for the stories rows")
-    parser.add_argument("--plots", type=Path, nargs="+", metavar="FILE", help="the *_summaries.csv files for embed-plots")
+    parser.add_argument("--plots", type=Path, nargs="+", metavar="FILE", help="the *_summaries.csv files for embed-plots and release-world")
     parser.add_argument("--judged", type=Path, metavar="FOLDER",
                         help="the export of a study that the 3B judge has read: generate-judge then times only some of its requests")
     parser.add_argument("--one-core", action="store_true",

@@ -172,8 +172,9 @@ func powerFindings(v *cells.View, open []openTest) ([]audit.Finding, error) {
 	if math.IsNaN(t.needed) || t.Unfinished() {
 		return nil, nil
 	}
-	claim := fmt.Sprintf("About %.0f more samples a cell might settle the nearest of %s: %s, for %s",
-		t.more().Value, plain.Count(len(open), "open comparison"), t.question.name, v.Label(t.concept, t.culture))
+	more := plain.Count(int(math.Round(t.more().Value)), "more sample")
+	claim := fmt.Sprintf("About %s a cell might settle the nearest of %s: %s, for %s", more,
+		plain.Count(len(open), "open comparison"), t.question.name, v.Label(t.concept, t.culture))
 	f := t.Claim(claim, t.question.measure, analysis.Show(PowerPane, t.model))
 	example, err := exampleOf(v, &t.test)
 	f.Role, f.Example = audit.Detail, example
