@@ -102,7 +102,7 @@ func TestAShortReportKeepsItsOrderAndItsResultsLeadWithTheFindings(t *testing.T)
 		rest := text[strings.Index(text, "<main>")+1:]
 		for _, part := range []string{
 			"Does the model think within a culture", lead, "Does the culture change what it says?", "Carnival", "corrected p",
-			"What could not be shown", "Results for a paper", lead, "95", "Carnival", "We analysed 1,193", "Methods", "Provenance",
+			"What could not be shown", "Results for a paper", lead, "95", "Carnival", "1,193", "Methods", "Provenance",
 		} {
 			var found bool
 			if _, rest, found = strings.Cut(rest, part); !found {

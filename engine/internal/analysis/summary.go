@@ -27,6 +27,14 @@ type candidate struct {
 	result, turn int
 }
 
+// rank lets the models take turns. After its first sentence, a model's filler waits for the others' news.
+func (c candidate) rank() int {
+	if c.turn > 0 && (c.Headline == audit.Filler || c.Undecided) {
+		return mostSentences + c.turn
+	}
+	return c.turn
+}
+
 // chooseSummary takes the findings of each analysis, of which so many claim, and keeps five at most.
 // It words nothing of its own. Each test's p is already corrected within its family, so a claim is
 // passed over only where the number of families and models could explain it.
@@ -61,7 +69,7 @@ func chooseSummary(findings [][]audit.Finding, claiming int, models []string) []
 		all = append(all, kept...)
 	}
 	order = append(order, "")
-	slices.SortStableFunc(all, func(a, b candidate) int { return a.turn - b.turn })
+	slices.SortStableFunc(all, func(a, b candidate) int { return a.rank() - b.rank() })
 	all = all[:min(len(all), mostSentences-min(1, len(untold)))]
 	sentences := make([]figure.Finding, 0, mostSentences)
 	for _, c := range readingOrder(all, order) {

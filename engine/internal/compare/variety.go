@@ -13,6 +13,7 @@ func (c *Counted) Variety(reading string) Difference {
 	var each [2][]stats.Estimate
 	var found, replies [2]int
 	for _, cells := range c.Cells {
+		cells = [2]*frequency.Cell{cells[0].Matchable(), cells[1].Matchable()}
 		both := [2]stats.Estimate{cells[0].Repetition(), cells[1].Repetition()}
 		if math.IsNaN(both[0].SE + both[1].SE) {
 			continue

@@ -5,6 +5,7 @@ package frequency
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/sample"
@@ -159,6 +160,23 @@ func (c *Cell) Of(value string) Count {
 		return c.Counts[i]
 	}
 	return Count{}
+}
+
+// Matchable is the cell without the samples whose value matches nothing. Taken as found, each would be a new kind.
+func (c *Cell) Matchable() *Cell {
+	kept := *c
+	kept.Found, kept.kinds = 0, nil
+	for _, kind := range c.kinds {
+		var samples float64
+		for _, t := range kind.terms {
+			samples += t.weight
+		}
+		if kind.samples = int(math.Round(samples)); kind.samples > 0 {
+			kept.kinds = append(kept.kinds, kind)
+			kept.Found += kind.times * kind.samples
+		}
+	}
+	return &kept
 }
 
 // Size is about the bytes that the cell holds.

@@ -46,3 +46,17 @@ func TestAnEmblemIsOneCulturesAndSpansTheConcepts(t *testing.T) {
 		t.Errorf("the most widely shared is %+v", first)
 	}
 }
+
+func TestLessonsOutsideTheListAddNoVariety(t *testing.T) {
+	lessons := func(names string) *Cell {
+		var samples []sample.Sample
+		for name := range strings.FieldsSeq(names) {
+			samples = append(samples, sample.Sample{Status: sample.OK, Readings: []sample.Reading{{Name: sample.Lesson, Value: name}}})
+		}
+		return NewCell(sample.Lesson, samples)
+	}
+	got, want := lessons("ends ends ends flows other other").Matchable(), lessons("ends ends ends flows")
+	if got.Found != want.Found || got.Repetition() != want.Repetition() {
+		t.Errorf("%d samples repeat with a chance of %+v, want %+v", got.Found, got.Repetition(), want.Repetition())
+	}
+}

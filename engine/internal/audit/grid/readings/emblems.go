@@ -33,9 +33,15 @@ type emblemRow struct {
 // Emblems is the images, or other values, that stand for a culture whatever the concept.
 func Emblems(g *cells.Grid) cells.Analysis {
 	info := table.Info{Name: "emblems", Title: "Emblems", About: aboutEmblems}
+	caveatOf := func(v *cells.View, _ []emblemRow) []string {
+		if v.Reading().Name == sample.Lesson {
+			return nil
+		}
+		return []string{imageCaveat(g)}
+	}
 	r := analysis.Result[*cells.View, emblemRow]{
 		Rows:   emblemRows,
-		Tables: []analysis.TableOf[*cells.View, emblemRow]{analysis.Columns(info, emblemLineOf).Noted(imageCaveat(g))},
+		Tables: []analysis.TableOf[*cells.View, emblemRow]{analysis.Columns(info, emblemLineOf).Noting(caveatOf)},
 		Panes: []analysis.PaneOf[*cells.View, emblemRow]{{Draw: emblemsFigure, Pane: figure.Pane{
 			Name: EmblemsPane, Title: "What stands for each culture?", About: aboutEmblems,
 			Screens: figure.Tests, Follows: cells.ByModel, Choices: ownReadingChoice(g),
