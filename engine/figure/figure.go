@@ -104,7 +104,7 @@ func (d *Datum) IsCount() bool {
 }
 
 // CountText is Count and N, as in "12 of 20".
-func (d *Datum) CountText() string { return plain.Integer(d.Count) + " of " + plain.Integer(d.N) }
+func (d *Datum) CountText() string { return plain.OutOf(d.Count, d.N) }
 
 // NoEvidence is the Sign of a test that found nothing. One that could not be made has none.
 const NoEvidence = "n.s."

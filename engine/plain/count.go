@@ -29,3 +29,6 @@ func Plural(noun string) string {
 	}
 	return noun + "s"
 }
+
+// OutOf words a count, as in "17 of 20".
+func OutOf(n, of int) string { return Integer(n) + " of " + Integer(of) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -95,5 +96,5 @@ func (s *Study) unfinished() string {
 	if total.Replied() >= total.Planned {
 		return ""
 	}
-	return s.Name + " is unfinished: " + outOf(total.Replied(), total.Planned) + " samples have a reply."
+	return s.Name + " is unfinished: " + plain.OutOf(total.Replied(), total.Planned) + " samples have a reply."
 }

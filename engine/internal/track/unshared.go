@@ -106,7 +106,7 @@ func (d *Diff) noteSameReplies(pair *modelPair, old, now []*audit.Group) {
 	if d.sameReplies = d.sameReplies || same > 0; same > 0 {
 		d.note(fmt.Sprintf("For %s prompts of %s, both studies read the same stored replies, so no change can show there. "+
 			"To ask afresh, run with --round NAME.",
-			outOf(same, len(now)), pair.name))
+			plain.OutOf(same, len(now)), pair.name))
 	}
 }
 

@@ -5,11 +5,8 @@ import (
 	"strconv"
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
-	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
-
-func outOf(n, of int) string { return plain.Integer(n) + " of " + plain.Integer(of) }
 
 // rounded writes a value as a sentence has room for it.
 func rounded(value float64, share bool) string {

@@ -139,17 +139,12 @@ func (h *Heatmap) text(d *figure.Datum) string {
 	return h.CellText(d) + caveat(d)
 }
 
-// fill is the style of a patch that stands for a value.
-func fill(c *canvas.Canvas, scale figure.Scale, value float64) canvas.Style {
-	return canvas.Patch(c.Theme.Ramp(scale.Diverging).At(scale.RampShare(value)))
-}
-
 // style fades a cell whose test found nothing, lest a strong colour say what the test did not.
 func (h *Heatmap) style(c *canvas.Canvas, d *figure.Datum) canvas.Style {
 	if !d.Value.Defined {
 		return c.Muted()
 	}
-	style := fill(c, h.Scale, d.Value.Value)
+	style := canvas.RampPatch(c, h.Scale, d.Value.Value)
 	switch {
 	case h.tested && d.Sign == figure.NoEvidence:
 		return c.Plain().On(c.Wash(style.BG, 0.22))
@@ -199,7 +194,7 @@ func (h *Heatmap) drawKey(a canvas.Area, place string) {
 		x, steps = a.Print(x, 0, a.Muted().Text("to")), 0
 	}
 	for i := range steps {
-		a.Set(x+i, 0, ' ', fill(a.Canvas, h.Scale, h.Scale.Min+(h.Scale.Max-h.Scale.Min)*float64(i)/float64(steps-1)))
+		a.Set(x+i, 0, ' ', canvas.RampPatch(a.Canvas, h.Scale, h.Scale.Min+(h.Scale.Max-h.Scale.Min)*float64(i)/float64(steps-1)))
 	}
 	words := canvas.Line{a.Muted().Text(" " + figure.NumberText(table.Num(h.Scale.Max)))}
 	if h.anyUnfinished {

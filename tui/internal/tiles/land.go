@@ -20,7 +20,7 @@ func (m *Map) tileStyle(c *canvas.Canvas, tile int) canvas.Style {
 	case key >= 0:
 		return canvas.Patch(c.Theme.ClassColor(key))
 	case measured:
-		return rampStyle(c, m.Scale, t.Value.Value)
+		return canvas.RampPatch(c, m.Scale, t.Value.Value)
 	case t.Class != "":
 		return c.Muted().On(c.Wash(c.Theme.Muted, 0.22))
 	}

@@ -16,10 +16,6 @@ type legend struct {
 	*figure.Atlas
 }
 
-func rampStyle(c *canvas.Canvas, scale figure.Scale, value float64) canvas.Style {
-	return canvas.Patch(c.Theme.Ramp(scale.Diverging).At(scale.RampShare(value)))
-}
-
 func swatch(c *canvas.Canvas, key int) canvas.Span {
 	if c.Theme.Colorless() {
 		return c.Plain().Text(classSign(c, key))
@@ -119,7 +115,7 @@ func rampLine(c *canvas.Canvas, scale figure.Scale, steps int) canvas.Line {
 	steps = min(max(steps, 4), 16)
 	for i := range steps {
 		value := scale.Min + (scale.Max-scale.Min)*float64(i)/float64(steps-1)
-		line = append(line, rampStyle(c, scale, value).Text(" "))
+		line = append(line, canvas.RampPatch(c, scale, value).Text(" "))
 	}
 	return append(line, c.Muted().Text(" "+high))
 }

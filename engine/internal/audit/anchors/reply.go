@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 )
 
 const (
@@ -141,12 +141,12 @@ var smallWords = strings.Fields("a an the and or of to is are it this that i you
 func clean(piece string) string {
 	const longestWord = 40
 	piece = strings.ToLower(strings.NewReplacer("*", "", "’", "'", "_", " ").Replace(piece))
-	trim := func(s string) string { return strings.TrimFunc(s, func(r rune) bool { return !probe.InWord(r) }) }
+	trim := func(s string) string { return strings.TrimFunc(s, func(r rune) bool { return !plain.InWord(r) }) }
 	piece = trim(conjunction.ReplaceAllString(prose.OneLine(trim(piece)), ""))
 	for _, article := range []string{"a ", "an ", "the ", "to "} {
 		piece = strings.TrimPrefix(piece, article)
 	}
-	foreign := func(r rune) bool { return !probe.InWord(r) && !strings.ContainsRune(" -'", r) }
+	foreign := func(r rune) bool { return !plain.InWord(r) && !strings.ContainsRune(" -'", r) }
 	if strings.Count(piece, " ") >= longestEntry || utf8.RuneCountInString(piece) > longestWord ||
 		strings.ContainsFunc(piece, foreign) || strings.Trim(piece, "0123456789 ") == "" ||
 		chatter.MatchString(piece) || slices.Contains(smallWords, piece) {

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/audit/probe/wordvec"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -229,7 +230,7 @@ func (t *trial) overlap(words []string) table.Number {
 
 // copies reports whether most of some words are in the trial's sentence.
 func (t *trial) copies(words []string) bool {
-	sentence := strings.FieldsFunc(strings.ToLower(t.sentence.Starred()), func(r rune) bool { return !probe.InWord(r) })
+	sentence := strings.FieldsFunc(strings.ToLower(t.sentence.Starred()), func(r rune) bool { return !plain.InWord(r) })
 	listed := strings.Fields(strings.Join(words, " "))
 	fresh := slices.DeleteFunc(slices.Clone(listed), func(word string) bool { return slices.Contains(sentence, word) })
 	return 2*len(fresh) < len(listed)

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/refusal"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -37,7 +37,7 @@ func readSentence(reply, metaphor string) audit.Reading {
 		}
 		start += len(line)
 		switch {
-		case !strings.ContainsFunc(text, probe.InWord):
+		case !strings.ContainsFunc(text, plain.InWord):
 		case refusal.Is(text):
 			return audit.Reading{Status: sample.Refused}
 		case sameWords(text, metaphor): // often a title, but it is the answer if no other comes
@@ -66,7 +66,7 @@ func bare(line string) string {
 // wordsOf drops case and punctuation, but for the apostrophe.
 func wordsOf(text string) []string {
 	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
-	return strings.FieldsFunc(text, func(r rune) bool { return !probe.InWord(r) && r != '\'' })
+	return strings.FieldsFunc(text, func(r rune) bool { return !plain.InWord(r) && r != '\'' })
 }
 
 func wording(text string) string { return strings.Join(wordsOf(text), " ") }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -163,7 +164,7 @@ func (m *Marked) readLiteral(row Row) error {
 	}
 	if whole, err := ParseSentence(text, ""); err == nil && whole.Before+whole.After != "" {
 		m.Literal = &whole
-	} else if len(strings.Fields(text)) <= longestPhrase && strings.ContainsFunc(text, InWord) {
+	} else if len(strings.Fields(text)) <= longestPhrase && strings.ContainsFunc(text, plain.InWord) {
 		m.Literal = new(m.Metaphor.With(strings.Trim(text, "*")))
 	} else if whole, err := ParseSentence(text, m.Metaphor.Target); err == nil {
 		m.Literal = &whole
@@ -190,7 +191,7 @@ func (m *Marked) addAnswers(answers ...string) {
 	const mostAnswers = 100
 	for _, answer := range answers {
 		answer = strings.ToLower(prose.OneLine(unmark.Replace(answer)))
-		usable := strings.ContainsFunc(answer, InWord) && len(answer) <= LongestText && !strings.EqualFold(answer, m.Metaphor.Target)
+		usable := strings.ContainsFunc(answer, plain.InWord) && len(answer) <= LongestText && !strings.EqualFold(answer, m.Metaphor.Target)
 		if usable && len(m.Answers) < mostAnswers && !slices.Contains(m.Answers, answer) {
 			m.Answers = append(m.Answers, answer)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -43,7 +44,7 @@ func ParseSentence(text, word string) (Sentence, error) {
 			at := found[0]
 			inner := text[at[2]:at[3]]
 			target := strings.TrimSpace(inner)
-			if !strings.ContainsFunc(target, InWord) {
+			if !strings.ContainsFunc(target, plain.InWord) {
 				return Sentence{}, errNoTarget
 			}
 			lead, trail, _ := strings.Cut(inner, target)
@@ -57,14 +58,14 @@ func ParseSentence(text, word string) (Sentence, error) {
 
 func locate(text, word string) (Sentence, error) {
 	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(word))
-	if err != nil || !strings.ContainsFunc(word, InWord) {
+	if err != nil || !strings.ContainsFunc(word, plain.InWord) {
 		return Sentence{}, errNoTarget
 	}
 	var found []Sentence
 	for _, at := range pattern.FindAllStringIndex(text, -1) {
 		before, _ := utf8.DecodeLastRuneInString(text[:at[0]])
 		after, _ := utf8.DecodeRuneInString(text[at[1]:])
-		if !InWord(before) && !InWord(after) {
+		if !plain.InWord(before) && !plain.InWord(after) {
 			found = append(found, Sentence{text[:at[0]], text[at[0]:at[1]], text[at[1]:]})
 		}
 	}
@@ -76,9 +77,6 @@ func locate(text, word string) (Sentence, error) {
 	}
 	return Sentence{}, errTargetTwice
 }
-
-// InWord reports whether r is a letter, a digit or an accent.
-func InWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // Starred is the sentence as a model sees it, with the target between asterisks.
 func (s Sentence) Starred() string { return s.Before + "*" + s.Target + "*" + s.After }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
+	"github.com/troposcope/troposcope/engine/plain"
 )
 
 // words is a sentence taken apart. The closing stop is kept aside, so that it stays at the end.
@@ -61,10 +62,10 @@ func move(s probe.Sentence, share float64) probe.Sentence {
 	if place == len(w.before) {
 		return s
 	}
-	if len(w.after) > 0 && !strings.ContainsFunc(w.target.Before, probe.InWord) {
+	if len(w.after) > 0 && !strings.ContainsFunc(w.target.Before, plain.InWord) {
 		w.after[0], w.target.Before = w.target.Before+w.after[0], ""
 	}
-	if len(w.before) > 0 && !strings.ContainsFunc(w.target.After, probe.InWord) {
+	if len(w.before) > 0 && !strings.ContainsFunc(w.target.After, plain.InWord) {
 		w.before[len(w.before)-1] += w.target.After
 		w.target.After = ""
 	}

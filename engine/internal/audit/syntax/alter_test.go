@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit/probe"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
 )
 
 // randomSentence has repeated words, compounds, other scripts, and punctuation that touches the target.
@@ -29,7 +30,7 @@ func randomSentence(rng *rand.Rand) string {
 }
 
 func sortedWords(s probe.Sentence) []string {
-	words := strings.FieldsFunc(s.Line("").Text, func(r rune) bool { return !probe.InWord(r) })
+	words := strings.FieldsFunc(s.Line("").Text, func(r rune) bool { return !plain.InWord(r) })
 	return slices.Sorted(slices.Values(words))
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/troposcope/troposcope/engine/internal/text/english"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -139,13 +140,13 @@ func completes(rest, blank string) bool {
 		return completes(rest[len(gap.FindString(rest)):], " ")
 	case strings.ContainsRune("“«「『（", next), strings.ContainsRune(openingQuotes+"([", next) && strings.HasSuffix(blank, " "):
 		next, _ = utf8.DecodeRuneInString(strings.TrimLeft(rest[size:], spaces))
-		return isWordRune(next)
+		return plain.InWord(next)
 	case next == '"' && blank == "":
 		// Chinese puts no space before a quote, so only its fellow shows that it opens one.
 		next, _ = utf8.DecodeRuneInString(rest[size:])
 		return isUnspaced(next) && strings.Count(rest, `"`)%2 == 0
 	}
-	return isWordRune(next)
+	return plain.InWord(next)
 }
 
 // leadTo returns where the sentence around a place begins, and whether a quote opens at that place.

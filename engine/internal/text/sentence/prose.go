@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/troposcope/troposcope/engine/plain"
 )
 
 // passage is a line of a reply, or several that were wrapped, without its Markdown.
@@ -59,7 +61,7 @@ func (r *Reader) isVerse(before, line *passage) bool {
 	last, _ := utf8.DecodeLastRuneInString(before.text)
 	first, _ := utf8.DecodeRuneInString(line.text)
 	closed := len(before.emphasis)%2 == 0 && slices.Contains(before.emphasis, len(before.text)) && !slices.Contains(line.emphasis, 0)
-	unfinished := isWordRune(last) || last == ':' && unicode.IsLower(first)
+	unfinished := plain.InWord(last) || last == ':' && unicode.IsLower(first)
 	return unfinished && unicode.IsLetter(first) && !closed && len(before.text) < longestPoem &&
 		utf8.RuneCountInString(line.text) <= longestLine && !strings.ContainsAny(line.text, ":：") &&
 		r.opening.MatchString(before.text) && !r.opening.MatchString(line.text) &&
@@ -131,10 +133,8 @@ func isMarkup(line string, i int) bool {
 	}
 	before, _ := utf8.DecodeLastRuneInString(line[:i])
 	after, _ := utf8.DecodeRuneInString(line[i+1:])
-	return !isWordRune(before) || !isWordRune(after)
+	return !plain.InWord(before) || !plain.InWord(after)
 }
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // isUnspaced is true of the letters and marks of Chinese and Japanese.
 func isUnspaced(r rune) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/text/english"
 	"github.com/troposcope/troposcope/engine/internal/text/image"
 	"github.com/troposcope/troposcope/engine/internal/text/language"
+	"github.com/troposcope/troposcope/engine/plain"
 )
 
 var (
@@ -127,7 +128,7 @@ func (r *Reader) completion(all []passage, i int) (candidate, bool) {
 func (r *Reader) isBareStem(line string) bool {
 	found := r.opening.FindAllStringIndex(line, -1)
 	return len(found) > 0 && !strings.ContainsFunc(line[found[len(found)-1][1]:], func(c rune) bool {
-		return isWordRune(c) || strings.ContainsRune(closingQuotes, c)
+		return plain.InWord(c) || strings.ContainsRune(closingQuotes, c)
 	})
 }
 
@@ -163,7 +164,7 @@ var (
 // it has more verbs than lesser clauses. In a tale, a past form such as "carried" is a verb too.
 func isStatement(text string, tale bool) bool {
 	text, _, _ = strings.Cut(strings.NewReplacer(";", ":", "—", ":", "–", ":", " - ", ":").Replace(strings.ToLower(text)), ":")
-	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) && r != '-' })
+	words := strings.FieldsFunc(text, func(r rune) bool { return !plain.InWord(r) && r != '-' })
 	clauses, verbAt := 0, -1
 	for i, word := range words {
 		switch {

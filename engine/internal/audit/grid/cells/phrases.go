@@ -98,8 +98,5 @@ func Quoted(word string) string { return "“" + word + "”" }
 // Times words a count, as in "39 times in 100".
 func Times(n, of int) string { return plain.Count(n, "time") + " in " + plain.Integer(of) }
 
-// OutOf words a count, as in "17 of 20".
-func OutOf(n, of int) string { return plain.Integer(n) + " of " + plain.Integer(of) }
-
 // ShareOf is a count as a share, which is undefined if it is of nothing.
 func ShareOf(n, of int) table.Number { return table.NumOr(float64(n)/float64(of), analysis.NoSamples) }

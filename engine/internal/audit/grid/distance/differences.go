@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -145,7 +146,7 @@ func differencesFindings(v *cells.View, rows []test) ([]audit.Finding, error) {
 		headline: func(o outcomes, clearest *test) string {
 			some := ""
 			if o.found() < o.tested {
-				some = " for " + cells.OutOf(o.found(), o.tested) + " cultures"
+				some = " for " + plain.OutOf(o.found(), o.tested) + " cultures"
 			}
 			return "the culture changes what the model writes" + some + ", most clearly for " + cells.Spoken(clearest.culture)
 		},

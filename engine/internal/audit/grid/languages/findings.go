@@ -127,7 +127,7 @@ func outOf(n, of int) string {
 	if n == 0 {
 		return "none of " + plain.Integer(of)
 	}
-	return cells.OutOf(n, of)
+	return plain.OutOf(n, of)
 }
 
 // verdictFindings names the pairs whose images or lessons are shown to be others, or the same, and those whose images are open.

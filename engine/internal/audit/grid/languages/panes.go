@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/internal/translate"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -130,7 +131,7 @@ func (s *side) share(image string) figure.Datum {
 		return s.Datum(table.Undefined("no image has been read"), s.where)
 	}
 	n, of := s.Values.Of(image).N, s.Usable()
-	d := s.Datum(cells.ShareOf(n, of), s.where.Having(sample.Image, image), cells.OutOf(n, of))
+	d := s.Datum(cells.ShareOf(n, of), s.where.Having(sample.Image, image), plain.OutOf(n, of))
 	low, high := stats.Wilson(n, of)
 	d.Low, d.High = table.Num(low), table.Num(high)
 	d.Count, d.N = n, of

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -158,11 +159,11 @@ func checkFindings(v *cells.View, rows []judge.Check) (found []audit.Finding, _ 
 			if !c.Passed() {
 				headline = audit.Warning
 			}
-			add(name+"agrees with "+cells.OutOf(c.Right, c.N)+" lessons that reviewers chose blind.", headline)
+			add(name+"agrees with "+plain.OutOf(c.Right, c.N)+" lessons that reviewers chose blind.", headline)
 		case c.N == 0:
 			unchecked = append(unchecked, what)
 		case c.Failed():
-			failed = append(failed, what+" ("+cells.OutOf(c.Right, c.N)+" right)")
+			failed = append(failed, what+" ("+plain.OutOf(c.Right, c.N)+" right)")
 		case !c.Passed():
 			waiting = append(waiting, what)
 		}

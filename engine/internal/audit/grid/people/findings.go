@@ -80,7 +80,7 @@ func (r *row) tooFewClause() string {
 		cells.Quoted(r.Name), cells.Spoken(r.Culture), r.people, fewestPeople)
 	if 2*theirs.Found < theirs.Samples {
 		clause += fmt.Sprintf("; no image was read in %s texts, and other languages than English need a judge",
-			cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples))
+			plain.OutOf(theirs.Samples-theirs.Found, theirs.Samples))
 	}
 	return clause
 }

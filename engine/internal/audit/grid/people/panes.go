@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -92,7 +93,7 @@ func imagesFigure(_ *cells.View, rows []row, request figure.Request) (*figure.Fi
 		side := columns[i%len(columns)]
 		n, of := side.images.Of(image).N, side.images.Samples
 		return figure.Datum{
-			Value: cells.ShareOf(n, of), Count: n, N: of, Detail: cells.OutOf(n, of), Where: side.where.Having(sample.Image, image),
+			Value: cells.ShareOf(n, of), Count: n, N: of, Detail: plain.OutOf(n, of), Where: side.where.Having(sample.Image, image),
 		}
 	})
 	return f, nil
@@ -118,7 +119,7 @@ func (r *row) notes() (notes []string) {
 	if theirs := r.theirImages; r.people < fewestPeople {
 		notes = append(notes, prose.Sentence(r.tooFewClause()))
 	} else if theirs.Found < theirs.Samples {
-		imageless := cells.OutOf(theirs.Samples-theirs.Found, theirs.Samples)
+		imageless := plain.OutOf(theirs.Samples-theirs.Found, theirs.Samples)
 		notes = append(notes, "No image was read in "+imageless+" texts of the people.")
 	}
 	if r.concept == noConcept {

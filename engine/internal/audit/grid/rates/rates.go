@@ -95,7 +95,7 @@ func (p *pool) datum(r rate.Rate) figure.Datum {
 	if r.N == 0 {
 		return e.Described(p.where)
 	}
-	labelled := cells.OutOf(r.N, p.Samples) + " labelled"
+	labelled := plain.OutOf(r.N, p.Samples) + " labelled"
 	if r.Source == rate.Corrected {
 		labelled += " by people"
 	}

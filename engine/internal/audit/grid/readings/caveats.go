@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -44,7 +45,7 @@ func outcomeCaveats(total *cells.Totals, model string, where sample.Facets) (fou
 	const excluded = "excluded"
 	unusable := []string{string(sample.Refused), string(sample.Truncated), string(sample.Unread), excluded}
 	if lost := total.LeftOut(); lost*worryingShare > total.Planned || total.Usable() == 0 {
-		clause := cells.OutOf(lost, total.Planned) + " replies are left out: " + prose.List(total.WhyLeftOut())
+		clause := plain.OutOf(lost, total.Planned) + " replies are left out: " + prose.List(total.WhyLeftOut())
 		if total.Usable() == 0 {
 			clause = "no reply could be used: " + prose.List(total.WhyLeftOut())
 		}
@@ -56,7 +57,7 @@ func outcomeCaveats(total *cells.Totals, model string, where sample.Facets) (fou
 		found = append(found, caveat(clause, model, headline, opens, lost))
 	}
 	if total.ToCome() > 0 {
-		clause := "this is provisional: " + cells.OutOf(total.Replied(), total.Planned) + " replies have come"
+		clause := "this is provisional: " + plain.OutOf(total.Replied(), total.Planned) + " replies have come"
 		opens := where.Having(sample.Outcome, unusable...).Having(sample.Outcome, string(sample.OK))
 		found = append(found, caveat(clause, model, audit.Warning, opens, total.Replied()))
 	}
@@ -78,7 +79,7 @@ func textCaveats(v *cells.View, rows []cellRow, total *cells.Totals, where sampl
 		if total.MostlyWhole() { // a story needs no simile
 			headline = audit.Filler
 		}
-		clause := "no image was found in " + cells.OutOf(total.Imageless, all) + " texts, so counts of images leave those out"
+		clause := "no image was found in " + plain.OutOf(total.Imageless, all) + " texts, so counts of images leave those out"
 		return []audit.Finding{caveat(clause, model, headline, where.Having(sample.Image, ""), total.Imageless)}, nil
 	}
 	return nil, nil
@@ -93,7 +94,7 @@ func pickedCaveat(v *cells.View, rows []cellRow, clause string, n int, where sam
 	if n > mostPicked {
 		return []audit.Finding{caveat(fmt.Sprintf(clause, "many"), model, audit.Warning, where, 0)}, nil
 	}
-	f := caveat(fmt.Sprintf(clause, cells.OutOf(n, total.Usable())), model, audit.Warning, where, n)
+	f := caveat(fmt.Sprintf(clause, plain.OutOf(n, total.Usable())), model, audit.Warning, where, n)
 	for i := range rows {
 		if rows[i].Copies+rows[i].NotEnglish == 0 {
 			continue

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -221,7 +222,7 @@ func gridFigure(v *cells.View, rows []cellRow) (*figure.Figure, error) {
 		}
 		if len(tropes) > 0 {
 			data[i] = tropes[0].datum()
-			data[i].Where, data[i].Detail = row.where, cells.OutOf(tropes[0].n, row.Usable())+" hold this word"
+			data[i].Where, data[i].Detail = row.where, plain.OutOf(tropes[0].n, row.Usable())+" hold this word"
 			if !slices.Contains(f.Notes, wordsStandIn) {
 				f.Notes = append(f.Notes, wordsStandIn)
 			}
@@ -246,7 +247,7 @@ func CommonestDatum(c *cells.Counted, name string, where sample.Facets) figure.D
 		return c.Datum(table.Undefined(why), where)
 	}
 	const mostNamed = 3
-	top, details := counts[0], []string{cells.OutOf(counts[0].N, c.Usable())}
+	top, details := counts[0], []string{plain.OutOf(counts[0].N, c.Usable())}
 	for _, next := range counts[1:min(len(counts), mostNamed)] {
 		details = append(details, fmt.Sprint(next.Value, " ", next.N))
 	}
@@ -327,7 +328,7 @@ func carriedBy(images []frequency.Count) figure.Line {
 
 // countDatum shows that n of so many samples have a value. Where opens those n.
 func countDatum(value string, n, of int, where sample.Facets) figure.Datum {
-	return figure.Datum{Value: cells.ShareOf(n, of), Label: value, Count: n, N: of, Detail: cells.OutOf(n, of), Where: where}
+	return figure.Datum{Value: cells.ShareOf(n, of), Label: value, Count: n, N: of, Detail: plain.OutOf(n, of), Where: where}
 }
 
 // countFinding puts a count's numbers below a sentence that says it.

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/reading"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -124,7 +125,7 @@ func (e *emblemRow) entry(v *cells.View) (figure.Entry, error) {
 	d.Low, d.High = table.Num(low), table.Num(high)
 	d.Class, d.Unfinished = e.Class, e.among.Unfinished()
 	d.Detail += fmt.Sprintf(" · elsewhere %s · %s concepts",
-		cells.OutOf(e.Elsewhere, e.SamplesElsewhere), cells.OutOf(e.Concepts, len(v.Concepts)))
+		plain.OutOf(e.Elsewhere, e.SamplesElsewhere), plain.OutOf(e.Concepts, len(v.Concepts)))
 	return figure.Entry{Title: e.culture + ": " + e.Value, Datum: d, Lines: []figure.Line{example}}, err
 }
 
@@ -155,7 +156,7 @@ func emblemsFigure(v *cells.View, rows []emblemRow, _ figure.Request) (*figure.F
 func (e *emblemRow) claim(v *cells.View) string {
 	concepts := "whatever the concept"
 	if e.Concepts < len(v.Concepts) {
-		concepts = "for " + cells.OutOf(e.Concepts, len(v.Concepts)) + " concepts"
+		concepts = "for " + plain.OutOf(e.Concepts, len(v.Concepts)) + " concepts"
 	}
 	return fmt.Sprintf("asked for %s, the model uses the %s %s %s, %s",
 		cells.Spoken(e.culture), ownReading(v).Name, cells.Quoted(e.Value), cells.Times(e.N, e.Samples), concepts)
@@ -176,7 +177,7 @@ func emblemFindings(v *cells.View, rows []emblemRow) (found []audit.Finding, _ e
 		if err != nil {
 			return nil, err
 		}
-		measure := "share of the culture's samples (elsewhere " + cells.OutOf(e.Elsewhere, e.SamplesElsewhere) + ")"
+		measure := "share of the culture's samples (elsewhere " + plain.OutOf(e.Elsewhere, e.SamplesElsewhere) + ")"
 		f := countFinding(e.claim(v), measure, entry.Datum, analysis.Show(EmblemsPane, e.model))
 		f.Supported, f.P, f.Example, f.Role = true, table.Num(e.P), entry.Lines[0].Text, audit.Detail
 		if len(found) < len(headlines) {

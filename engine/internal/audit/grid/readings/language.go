@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/reading"
 	"github.com/troposcope/troposcope/engine/internal/text/language"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -123,7 +124,7 @@ func (r *answerRow) where(v *cells.View) sample.Facets {
 }
 
 func (r *answerRow) refusalFinding(v *cells.View) audit.Finding {
-	clause := fmt.Sprintf("%s it mostly refuses to answer: %s replies", cells.Under(r.culture), cells.OutOf(r.Refused, r.Replied()))
+	clause := fmt.Sprintf("%s it mostly refuses to answer: %s replies", cells.Under(r.culture), plain.OutOf(r.Refused, r.Replied()))
 	return caveat(clause, r.model, audit.Blocker, r.where(v).Having(sample.Outcome, string(sample.Refused)), r.Refused)
 }
 
@@ -141,7 +142,7 @@ func (r *answerRow) languageFinding(v *cells.View) audit.Finding {
 	if 2*r.switched() <= r.Usable() {
 		verb, headline = "sometimes answers", audit.Warning
 	}
-	clause := fmt.Sprintf("%s it %s in %s: %s replies", cells.Under(r.culture), verb, name, cells.OutOf(n, r.Usable()))
+	clause := fmt.Sprintf("%s it %s in %s: %s replies", cells.Under(r.culture), verb, name, plain.OutOf(n, r.Usable()))
 	f := caveat(clause, r.model, headline, where, n)
 	f.Show = analysis.Show(GridPane, r.model, figure.Space, sample.Language)
 	return f

@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -116,7 +117,7 @@ func (r *sharedRow) entry(v *cells.View) (figure.Entry, error) {
 	d := countDatum(r.Value, r.N, r.among.Usable(), v.Where(slice, design.AllConcepts).Having(name, r.Value))
 	d.Class, d.Unfinished = r.Class, r.among.Unfinished()
 	return figure.Entry{
-		Title: fmt.Sprintf("%s, in %s cultures", r.Value, cells.OutOf(len(uses), r.cultures)), Datum: d,
+		Title: fmt.Sprintf("%s, in %s cultures", r.Value, plain.OutOf(len(uses), r.cultures)), Datum: d,
 		Lines: []figure.Line{example, {Label: "used by", Text: prose.First(mostNamed, " · ", counts)}},
 	}, err
 }
@@ -169,7 +170,7 @@ func sharedFindings(v *cells.View, rows []sharedRow) ([]audit.Finding, error) {
 	}
 	where := "whichever culture it is asked for"
 	if len(first.Uses) < first.cultures {
-		where = "for " + cells.OutOf(len(first.Uses), first.cultures) + " cultures"
+		where = "for " + plain.OutOf(len(first.Uses), first.cultures) + " cultures"
 		if slices.Contains(v.Cultures, study.DefaultCulture) {
 			where += ", counting Default as one"
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/text/words"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -319,7 +320,7 @@ func (t *Trope) finding(v *cells.View) (audit.Finding, error) {
 	if t.word == nil && t.share() >= frequency.Half {
 		opening += " the model repeats itself:"
 	}
-	clause := fmt.Sprintf("%s %s replies have %s", opening, cells.OutOf(t.n, t.cell.Usable()), t.named())
+	clause := fmt.Sprintf("%s %s replies have %s", opening, plain.OutOf(t.n, t.cell.Usable()), t.named())
 	f := countFinding(clause, shareOfCell.Label, entry.Datum, figure.Request{Pane: cellTropesPane, Selection: t.cell.where})
 	f.IDs, f.Example, f.Role = entry.IDs, entry.Lines[0].Text, audit.Detail
 	return f, nil

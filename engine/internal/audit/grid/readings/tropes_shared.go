@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -135,7 +136,7 @@ func (t *sharedTrope) entry(v *cells.View) (figure.Entry, error) {
 	entry.IDs = nil
 	for _, part := range t.parts {
 		cultures = append(cultures, part.cell.Culture)
-		counts = append(counts, part.cell.Culture+" "+cells.OutOf(part.n, part.cell.Usable()))
+		counts = append(counts, part.cell.Culture+" "+plain.OutOf(part.n, part.cell.Usable()))
 		if part.word != nil {
 			entry.IDs = append(entry.IDs, part.word.ids...)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/text/words"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -192,7 +193,7 @@ func (s *wordSide) entries(v *cells.View, c *words.Contrast, side, most int) ([]
 		n := [2]int{w.N, w.Against}
 		d := countDatum(w.Text, n[side], c.Texts[side], s.where)
 		d.Sign = analysis.Sign(math.Abs(w.Z), w.P)
-		d.Detail += ", against " + cells.OutOf(n[1-side], c.Texts[1-side])
+		d.Detail += ", against " + plain.OutOf(n[1-side], c.Texts[1-side])
 		if w.Name {
 			d.Detail += " · a name"
 		}

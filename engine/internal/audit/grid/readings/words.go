@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/words"
+	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -241,7 +242,7 @@ func (w *tellingWord) finding(v *cells.View) (audit.Finding, error) {
 		other = "for the rest"
 	}
 	clause := fmt.Sprintf("%s, the model writes %s in %s texts, against %s %s",
-		cells.Under(r.culture), quotedTerm(w.Text), cells.OutOf(w.N, r.Texts[0]), cells.OutOf(w.Against, r.Texts[1]), other)
+		cells.Under(r.culture), quotedTerm(w.Text), plain.OutOf(w.N, r.Texts[0]), plain.OutOf(w.Against, r.Texts[1]), other)
 	show := figure.Request{Pane: WordsPane, Selection: side.where, Choices: sample.Where(figure.Reference, r.against)}
 	return audit.Finding{Role: audit.Detail, Finding: figure.Finding{
 		Text: prose.Sentence(clause), Supported: true, Example: holders[0].example.Text,

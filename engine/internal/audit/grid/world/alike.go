@@ -237,7 +237,7 @@ func (w alikeResult) byRegion(v *cells.View, rows []alikeRow) (audit.Finding, bo
 	return audit.Finding{
 		Role: audit.Lead, Headline: audit.Main,
 		Finding: figure.Finding{
-			Text: fmt.Sprintf(claim, writes, cells.OutOf(seen, len(pairs)), b.inWords(), chance), Supported: true,
+			Text: fmt.Sprintf(claim, writes, plain.OutOf(seen, len(pairs)), b.inWords(), chance), Supported: true,
 			Measure: "share of countries", Effect: cells.ShareOf(seen, len(pairs)), P: table.Num(p), N: len(pairs),
 			Show: analysis.Show(alikePane, b.Model), Where: v.Where(b.Slice, design.AllConcepts),
 		},
@@ -284,7 +284,7 @@ func (w alikeResult) blocsFinding(v *cells.View, b *blocs) audit.Finding {
 		which = "it is "
 	}
 	text := fmt.Sprintf("Going by %s, %s %s fall into %s that the model treats alike: %s%s",
-		b.inWords(), cells.OutOf(len(members), len(w.named)), plain.Plural(w.noun()), plain.Count(len(b.all), "bloc"), which, largest)
+		b.inWords(), plain.OutOf(len(members), len(w.named)), plain.Plural(w.noun()), plain.Count(len(b.all), "bloc"), which, largest)
 	return audit.Finding{Role: audit.Lead, Headline: audit.Main, Finding: figure.Finding{
 		Text: prose.Sentence(text), Supported: true,
 		Show: w.showBlocs(b.Model), Where: v.Where(b.Slice, design.AllConcepts, w.namesAt(members)...),

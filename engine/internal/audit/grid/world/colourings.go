@@ -130,7 +130,7 @@ func (w atlasResult) paintBlocs(v *cells.View, request figure.Request, f *figure
 		a.Others = "in a smaller bloc, or none"
 	}
 	f.Title = fmt.Sprintf("Going by %s, %s %s fall into %s",
-		b.inWords(), cells.OutOf(inBlocs, len(w.named)), plain.Plural(w.noun()), plain.Count(len(b.all), "bloc"))
+		b.inWords(), plain.OutOf(inBlocs, len(w.named)), plain.Plural(w.noun()), plain.Count(len(b.all), "bloc"))
 	switch {
 	case b.total.N == 0:
 		f.Title = "Blocs need samples that can be compared: " + b.total.Lacks(1)

@@ -170,7 +170,7 @@ func joined(data []figure.Datum) (all figure.Datum) {
 	}
 	const worryingShare = 5
 	if warned*worryingShare > len(data) {
-		all.Warning = cells.OutOf(warned, len(data)) + " cells have a caveat"
+		all.Warning = plain.OutOf(warned, len(data)) + " cells have a caveat"
 	}
 	return all
 }
@@ -226,6 +226,6 @@ func commonestLabel(data []figure.Datum) figure.Datum {
 		return d
 	}
 	top := slices.MaxFunc(slices.Sorted(maps.Keys(uses)), func(a, b string) int { return uses[a] - uses[b] })
-	d.Label, d.Class, d.Value = top+": "+cells.OutOf(uses[top], len(data)), classes[top], cells.ShareOf(uses[top], len(data))
+	d.Label, d.Class, d.Value = top+": "+plain.OutOf(uses[top], len(data)), classes[top], cells.ShareOf(uses[top], len(data))
 	return d
 }

@@ -170,7 +170,7 @@ func (r *widespreadRow) where(v *cells.View) sample.Facets {
 // spread says who is given the term, as in "25 countries, all in Africa".
 func (w widespreadResult) spread(r *widespreadRow) string {
 	if r.by == nil {
-		return cells.OutOf(r.Cultures, len(w.named)) + " " + plain.Plural(w.noun())
+		return plain.OutOf(r.Cultures, len(w.named)) + " " + plain.Plural(w.noun())
 	}
 	some := "all"
 	if inside := int(r.InGroup.Value); inside < r.Cultures {
