@@ -23,7 +23,7 @@ func Live(a Analysis) Analysis {
 	if find := a.Findings; find != nil {
 		a.Findings = func(v *View) ([]audit.Finding, error) {
 			found, err := find(v)
-			if err != nil {
+			if err != nil || len(found) == 0 {
 				return nil, err
 			}
 			return qualified(v, found)
