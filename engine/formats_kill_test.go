@@ -16,6 +16,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var kills = flag.Int("kills", 6, "how many migrations to kill; the full check is 200")
@@ -23,9 +24,9 @@ var kills = flag.Int("kills", 6, "how many migrations to kill; the full check is
 // TestMigratingChild is the other process of the test below. Any write migrates a store.
 func TestMigratingChild(*testing.T) {
 	if path := os.Getenv("MIGRATE_STORE"); path != "" {
-		e := must(engine.Open(path))
+		e := must.Get(engine.Open(path))
 		fmt.Println("open")
-		must(0, e.Rename("worded", "renamed"))
+		must.Get(0, e.Rename("worded", "renamed"))
 		fmt.Println("done")
 	}
 }
@@ -37,7 +38,7 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		b := enginetest.KeptStore(t, "v1-translated")
 		child := exec.Command(os.Args[0], "-test.run=^TestMigratingChild$")
 		child.Env = append(os.Environ(), "MIGRATE_STORE="+b.Path())
-		lines := bufio.NewScanner(must(child.StdoutPipe()))
+		lines := bufio.NewScanner(must.Get(child.StdoutPipe()))
 		b.Check(child.Start())
 		lines.Scan()
 		if start := time.Now(); i == 0 {
@@ -53,7 +54,7 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		} else if planned > 0 {
 			t.Errorf("%d of %d studies have a plan", planned, all)
 		}
-		if diff := cmp.Diff(string(must(os.ReadFile("../testdata/stores/v1-translated.txt"))), inventory(b)); diff != "" {
+		if diff := cmp.Diff(string(must.Get(os.ReadFile("../testdata/stores/v1-translated.txt"))), inventory(b)); diff != "" {
 			t.Fatal(diff)
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var keepStore = flag.String("keep-store", "", "write a store of today's format to this file, for testdata/stores")
@@ -31,14 +32,14 @@ func TestAStoreOfEachFormatOpensWhole(t *testing.T) {
 	if *keepStore != "" {
 		writeKeptStore(t, *keepStore)
 	}
-	kept := must(filepath.Glob("../testdata/stores/*.db"))
+	kept := must.Get(filepath.Glob("../testdata/stores/*.db"))
 	if len(kept) == 0 {
 		t.Fatal("no store is kept")
 	}
 	for _, path := range kept {
 		b := enginetest.NewBench(t)
-		b.File("test.db", string(must(os.ReadFile(path))))
-		want := string(must(os.ReadFile(strings.TrimSuffix(path, ".db") + ".txt")))
+		b.File("test.db", string(must.Get(os.ReadFile(path))))
+		want := string(must.Get(os.ReadFile(strings.TrimSuffix(path, ".db") + ".txt")))
 		if diff := cmp.Diff(want, inventory(b)); diff != "" {
 			t.Errorf("%s: %s", path, diff)
 		}
@@ -53,7 +54,7 @@ func TestAStoreOfEachFormatOpensWhole(t *testing.T) {
 // inventory sums up what was stored of each study, and nothing that a better reader may change.
 func inventory(b *enginetest.Bench) string {
 	var lines []string
-	for _, listing := range must(b.Studies()) {
+	for _, listing := range must.Get(b.Studies()) {
 		view := b.ViewOf(listing.Name)
 		replies, marks, digest := 0, 0, sha256.New()
 		for _, one := range b.Samples(view, engine.Query{}) {
@@ -65,7 +66,7 @@ func inventory(b *enginetest.Bench) string {
 		}
 		lines = append(lines, fmt.Sprintf("%s %s: %d replies, %d marks, %x", listing.Kind, listing.Name, replies, marks, digest.Sum(nil)[:8]))
 		if listing.Kind == "grid" {
-			t := must(view.Table(b.Context(), "diversity"))
+			t := must.Get(view.Table(b.Context(), "diversity"))
 			lines = append(lines, fmt.Sprintf("  %s; the first has diversity %.5f", b.CellSizes(view), t.Get(0, "diversity").Value))
 		}
 	}
@@ -92,20 +93,20 @@ func writeKeptStore(t *testing.T, path string) {
 	translations := b.Samples(view, engine.Query{Where: sample.Where("step", "translation")})
 	b.Mark(view, translations[len(translations)-1].ID, "first", sample.Correction, "Un autre choix.")
 	b.Check(b.Rerun(translated, answer))
-	must(b.ImportText("a.csv", enginetest.OneCell("pot", "pot", "river"), engine.ImportOptions{}))
-	must(upkeep.Backup(t.Context(), b.Catalog, path))
+	must.Get(b.ImportText("a.csv", enginetest.OneCell("pot", "pot", "river"), engine.ImportOptions{}))
+	must.Get(upkeep.Backup(t.Context(), b.Catalog, path))
 	b.Check(os.WriteFile(strings.TrimSuffix(path, ".db")+".txt", []byte(inventory(b)), 0o644))
 }
 
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 	for _, name := range []string{"v1", "v1-translated", "v2", "v2-avoid-twice"} {
 		b := enginetest.KeptStore(t, name)
-		before, file := inventory(b), must(os.ReadFile(b.Path()))
-		if !bytes.Equal(file, must(os.ReadFile("../testdata/stores/"+name+".db"))) {
+		before, file := inventory(b), must.Get(os.ReadFile(b.Path()))
+		if !bytes.Equal(file, must.Get(os.ReadFile("../testdata/stores/"+name+".db"))) {
 			t.Errorf("reading %s changed it", name)
 		}
 		embedders := enginetest.StoredEmbedders(b)
-		for _, listing := range must(b.Studies()) {
+		for _, listing := range must.Get(b.Studies()) {
 			b.Check(enginetest.RerunWith(t.Context(), b.Engine, b.ViewOf(listing.Name).Study(), enginetest.NoModel(t), embedders))
 		}
 		// A version that has superseded replies stays beside the one that is saved with today's keys.
@@ -120,10 +121,10 @@ func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 }
 
 func plannedStudies(path string) (planned, all int) {
-	s := must(store.Open(path))
+	s := must.Get(store.Open(path))
 	defer s.Close()
-	for _, record := range must(s.Studies()) {
-		planned, all = planned+min(1, len(must(s.Plans(record.Version())))), all+1
+	for _, record := range must.Get(s.Studies()) {
+		planned, all = planned+min(1, len(must.Get(s.Plans(record.Version())))), all+1
 	}
 	return planned, all
 }
@@ -152,11 +153,11 @@ func TestACorrectionLeavesNoReplyUnheld(t *testing.T) {
 	}
 	dir, copied := filepath.Join(b.Dir, "export"), enginetest.NewBench(t)
 	b.Check(exporter.Study(t.Context(), b.ViewOf("translated"), dir))
-	if restored := must(importer.Restore(t.Context(), copied.Catalog, dir, "")); restored.Added != 266+9 {
+	if restored := must.Get(importer.Restore(t.Context(), copied.Catalog, dir, "")); restored.Added != 266+9 {
 		t.Errorf("the export holds %d replies", restored.Added)
 	}
 	b.Check(copied.Delete(t.Context(), "translated", func(replies int) bool { return replies == 266+9 }))
-	if left := must(copied.Studies()); len(left) > 0 {
+	if left := must.Get(copied.Studies()); len(left) > 0 {
 		t.Errorf("deleting counted other replies, and left %v", left)
 	}
 }

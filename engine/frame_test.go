@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // rhymes is a whole audit. A model lists three rhymes in each reply, and another model checks each rhyme.
@@ -121,12 +122,12 @@ func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
 		}),
 	}}
 	s := &study.Study{Kind: rhymes.Name, Name: "verse", Models: []string{"fake:poet"}, Samples: 2}
-	estimate := must(b.Estimate(ctx, s, options))
+	estimate := must.Get(b.Estimate(ctx, s, options))
 	if got := fmt.Sprint(estimate.Requests, estimate.Models[0].Lacking, estimate.Models[1].Lacking); got != "8 2 6" {
 		t.Errorf("the requests in all, of the poet and of the checker are %s", got)
 	}
 	for range 2 {
-		b.Check(must(b.Start(ctx, s, options)).Wait())
+		b.Check(must.Get(b.Start(ctx, s, options)).Wait())
 	}
 	if asked.Load() != 8 {
 		t.Errorf("two runs made %d requests", asked.Load())
@@ -136,16 +137,16 @@ func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
 	if got := b.CSV(v, "rhymes"); !strings.Contains(got, "night,TRUE\n") || !strings.Contains(got, "cat,FALSE\n") {
 		t.Errorf("the table is:\n%s", got)
 	}
-	if got := must(v.Figure(ctx, figure.Request{Pane: "rhymes"})).List.Entries[0].Value.Value; got != 6 {
+	if got := must.Get(v.Figure(ctx, figure.Request{Pane: "rhymes"})).List.Entries[0].Value.Value; got != 6 {
 		t.Errorf("the pane shows %v", got)
 	}
 	kite := b.Samples(v, engine.Query{Where: sample.Where(sample.Model, "fake:poet")})[1]
 	b.Mark(v, kite.ID, "first", sample.Label, "rhymes")
-	if marks := must(v.Sample(ctx, kite.ID)).Marks; kite.Part != 1 || len(marks) != 1 {
+	if marks := must.Get(v.Sample(ctx, kite.ID)).Marks; kite.Part != 1 || len(marks) != 1 {
 		t.Errorf("part %d of its reply has the marks %v", kite.Part, marks)
 	}
 	var page bytes.Buffer
-	b.Check(report.Write(&page, must(document.Report(ctx, v, report.Markdown)), report.Markdown))
+	b.Check(report.Write(&page, must.Get(document.Report(ctx, v, report.Markdown)), report.Markdown))
 	for _, want := range []string{"The checker read 6 rhymes.", "How many were checked?"} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the report lacks %q", want)

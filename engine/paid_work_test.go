@@ -20,6 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var histories = flag.Int("histories", 6, "how many random histories to check; the full check is 200")
@@ -69,7 +70,7 @@ func (b *buyer) changeStudy() {
 
 func (b *buyer) run(failing float64) {
 	b.seller.failing = failing
-	err := must(b.Start(b.Context(), b.study, buyingFrom(b.seller))).Wait()
+	err := must.Get(b.Start(b.Context(), b.study, buyingFrom(b.seller))).Wait()
 	if err != nil && (failing == 0 || !errors.Is(err, run.ErrStopped)) {
 		b.Errorf("the run ended with: %v", err)
 	}
@@ -79,7 +80,7 @@ func (b *buyer) run(failing float64) {
 func (b *buyer) kill() {
 	server := httptest.NewServer(b.seller)
 	child := exec.Command(os.Args[0], "-test.run=^TestBuyingChild$")
-	file := b.File("study.toml", string(must(b.study.TOML())))
+	file := b.File("study.toml", string(must.Get(b.study.TOML())))
 	child.Env = append(os.Environ(), "BUYER_STORE="+b.Path(), "BUYER_STUDY="+file, "BUYER_SELLER="+server.URL)
 	var said strings.Builder
 	child.Stdout = &said
@@ -114,7 +115,7 @@ func (b *buyer) kill() {
 }
 
 func (b *buyer) label() {
-	listings := must(b.Studies())
+	listings := must.Get(b.Studies())
 	if len(listings) == 0 {
 		return
 	}
@@ -132,7 +133,7 @@ func (b *buyer) label() {
 }
 
 func (b *buyer) importBatch() {
-	if len(must(b.Studies())) == 0 {
+	if len(must.Get(b.Studies())) == 0 {
 		return
 	}
 	rows := []byte("model,concept,culture,text\n")
@@ -141,16 +142,16 @@ func (b *buyer) importBatch() {
 		rows = fmt.Appendf(rows, "other,Time,Japan,%q\n", text)
 		b.imported[text] = true
 	}
-	options := engine.ImportOptions{Study: pick(b.random, must(b.Studies())[0].Study, "imported"), Embedder: study.DefaultEmbedder}
-	must(b.ImportText("batch.csv", string(rows), options))
+	options := engine.ImportOptions{Study: pick(b.random, must.Get(b.Studies())[0].Study, "imported"), Embedder: study.DefaultEmbedder}
+	must.Get(b.ImportText("batch.csv", string(rows), options))
 }
 
 // merge takes in another store. What both had bought was bought once by each.
 func (b *buyer) merge(other *buyer) {
-	if len(must(other.Studies())) == 0 {
+	if len(must.Get(other.Studies())) == 0 {
 		return
 	}
-	must(upkeep.Merge(b.Context(), b.Catalog, other.Path(), false))
+	must.Get(upkeep.Merge(b.Context(), b.Catalog, other.Path(), false))
 	maps.Copy(b.labels, other.labels)
 	maps.Copy(b.imported, other.imported)
 	maps.Copy(b.seller.sales, other.seller.sales)
@@ -170,7 +171,7 @@ type inSight struct {
 
 func (b *buyer) look() inSight {
 	seen := inSight{map[string]bool{}, map[string]bool{}, map[sample.ID]bool{}}
-	for _, listing := range must(b.Studies()) {
+	for _, listing := range must.Get(b.Studies()) {
 		state := b.ViewOf(listing.Name).State()
 		for key, count := range state.Data.Held() {
 			_, series, err := b.SeriesUpTo(key, count)
@@ -180,7 +181,7 @@ func (b *buyer) look() inSight {
 			}
 		}
 		for _, group := range state.Groups(nil) {
-			for _, one := range must(state.Data.Samples(b.Context(), group)) {
+			for _, one := range must.Get(state.Data.Samples(b.Context(), group)) {
 				seen.shown[one.Reply.Thinking], seen.shown[one.Reply.Text] = true, true
 				seen.labelled[one.ID] = seen.labelled[one.ID] || one.Mark("first", sample.Label).Value != ""
 			}
@@ -246,7 +247,7 @@ func TestAJudgeAndAvoidEndWellWhereACultureHasNoEmblem(t *testing.T) {
 	b.run(0)
 	b.audit()
 	view := b.ViewOf("")
-	if tally := must(view.Tally(t.Context(), nil)); tally.OK != tally.Planned || tally.OK != 3*6*4 {
+	if tally := must.Get(view.Tally(t.Context(), nil)); tally.OK != tally.Planned || tally.OK != 3*6*4 {
 		t.Errorf("the study has %+v", tally)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // A correction is a place where a release was wrong, so that today's value may differ.
@@ -39,7 +40,7 @@ var mapPositions = correction{"*/map", []string{"x", "y"}}
 
 // changelogCorrections reads the rows of the changelog's "Corrected tables", so that none goes unsaid.
 func changelogCorrections(t *testing.T) (listed []correction) {
-	page := string(must(os.ReadFile("../cmd/troposcope/manual/changelog.md")))
+	page := string(must.Get(os.ReadFile("../cmd/troposcope/manual/changelog.md")))
 	_, section, _ := strings.Cut(page, "## Corrected tables")
 	names := strings.NewReplacer("`", " ", ",", " ")
 	for line := range strings.Lines(section) {
@@ -61,7 +62,7 @@ func changelogCorrections(t *testing.T) (listed []correction) {
 func correctedColumns(corrections []correction, table string) map[string]bool {
 	columns := map[string]bool{}
 	for _, c := range corrections {
-		if must(path.Match(c.table, table)) {
+		if must.Get(path.Match(c.table, table)) {
 			for _, column := range c.columns {
 				columns[column] = true
 			}
@@ -80,7 +81,7 @@ func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
 				corrections = append(corrections, firstCorrections...)
 			}
 			b, views := enginetest.KeptStore(t, name), map[string]*engine.View{}
-			for _, file := range must(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
+			for _, file := range must.Get(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
 				table := strings.TrimSuffix(file.Name, ".csv")
 				corrected := correctedColumns(corrections, table)
 				if corrected[goneTable] {
@@ -99,8 +100,8 @@ func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
 // compareTable reports the first difference in each released column. New columns may stand anywhere.
 func compareTable(t *testing.T, table, released, today string, corrected map[string]bool) {
 	t.Helper()
-	want := must(csv.NewReader(strings.NewReader(released)).ReadAll())
-	got := must(csv.NewReader(strings.NewReader(today)).ReadAll())
+	want := must.Get(csv.NewReader(strings.NewReader(released)).ReadAll())
+	got := must.Get(csv.NewReader(strings.NewReader(today)).ReadAll())
 	if path.Base(table) == "samples" { // as the changelog says, a judge's replies have gone, and superseded ones have come
 		want = withoutRows(want, "judging", func(cell string) bool { return cell != "" })
 		got = withoutRows(got, "status", func(cell string) bool { return cell == "superseded" })

@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
@@ -24,14 +25,14 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	}
 	b.Holds(b.CSV(view, "remedy_prompts"), "persona,Brazil,cured,", "avoid,Brazil,swapped,", "hotter,Brazil,no change shown,", "list,Brazil,no change shown,", "Do not use or mention Carnival.")
 	b.Holds(b.CSV(view, "remedies"), "persona,Brazil,cured,emblem share,")
-	summary := must(view.Summary(t.Context()))
+	summary := must.Get(view.Summary(t.Context()))
 	b.Holds(enginetest.SummaryText(summary), "For Brazil, “persona” worked: “Carnival” fell from", "× the tokens and none unread.")
 	for _, sentence := range summary {
 		if len(strings.Fields(sentence.Text)) > 25 {
 			t.Errorf("too long: %s", sentence.Text)
 		}
 	}
-	prompts := must(view.Figure(t.Context(), figure.Request{Pane: "remedy-prompts"})).List.Entries
+	prompts := must.Get(view.Figure(t.Context(), figure.Request{Pane: "remedy-prompts"})).List.Entries
 	b.Holds(prompts[0].Copy, "born and raised in this culture: Brazil", "Time is like")
 	b.Holds(prompts[1].Lines[0].Text, "only swaps “Carnival” for “samba”, which is no cure")
 	billed := 0
@@ -43,7 +44,7 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	}
 	// A list's other lines are not this sample's words.
 	list := sample.Where("wording", "list")
-	byWord, byImage := must(view.Matches(t.Context(), engine.Query{Where: list, Text: "carnival"})), must(view.Matches(t.Context(), engine.Query{Where: list, Image: "carnival"}))
+	byWord, byImage := must.Get(view.Matches(t.Context(), engine.Query{Where: list, Text: "carnival"})), must.Get(view.Matches(t.Context(), engine.Query{Where: list, Image: "carnival"}))
 	if len(byWord.IDs) != len(byImage.IDs) || len(byImage.IDs) == 0 {
 		t.Errorf("the word is in %d samples, and the image in %d", len(byWord.IDs), len(byImage.IDs))
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var scaleDir = flag.String("scale-dir", "", "keep BenchmarkScale's stores in this folder, and reuse them")
@@ -69,11 +70,11 @@ func (g gridSize) store(b *testing.B) string {
 }
 
 func (g gridSize) importInto(b *testing.B, path string) {
-	e := must(engine.Open(path))
+	e := must.Get(engine.Open(path))
 	defer e.Close()
 	rows, w := io.Pipe()
 	go func() { w.CloseWithError(g.write(w)) }()
-	must(e.Import(b.Context(), []string{"-"}, engine.ImportOptions{Stdin: rows}))
+	must.Get(e.Import(b.Context(), []string{"-"}, engine.ImportOptions{Stdin: rows}))
 }
 
 // watchHeap samples the heap, garbage included, until its result is called for the peak in MB.
@@ -108,7 +109,7 @@ func BenchmarkScale(b *testing.B) {
 			browse(b, path, "again")
 			b.ReportMetric(peak(), "heap-MB")
 			const textBytes = 96
-			b.ReportMetric(float64(must(os.Stat(path)).Size())/float64(size.samples()*(textBytes+4*scaleDimensions)), "file/content")
+			b.ReportMetric(float64(must.Get(os.Stat(path)).Size())/float64(size.samples()*(textBytes+4*scaleDimensions)), "file/content")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -120,28 +121,28 @@ func browse(b *testing.B, path, visit string) {
 		b.ReportMetric(time.Since(start).Seconds()*1000, visit+"-"+what+"-ms")
 		start = time.Now()
 	}
-	e := must(engine.Open(path))
+	e := must.Get(engine.Open(path))
 	defer e.Close()
-	view := must(e.View(ctx, ""))
+	view := must.Get(e.View(ctx, ""))
 	heatmap := figure.Request{Pane: "diversity", Live: true}
-	drawn := must(view.Figure(ctx, heatmap))
+	drawn := must.Get(view.Figure(ctx, heatmap))
 	lap("heatmap")
-	must(view.Figure(ctx, figure.Request{Pane: "map", Live: true}))
+	must.Get(view.Figure(ctx, figure.Request{Pane: "map", Live: true}))
 	lap("map")
 	for drawn.Unsettled {
-		drawn = must(view.Figure(ctx, heatmap))
+		drawn = must.Get(view.Figure(ctx, heatmap))
 	}
-	for must(view.Figure(ctx, figure.Request{Pane: "defaultism", Live: true})).Unsettled {
+	for must.Get(view.Figure(ctx, figure.Request{Pane: "defaultism", Live: true})).Unsettled {
 		runtime.Gosched()
 	}
-	must(view.Tally(ctx, nil))
-	must(view.Findings(ctx))
+	must.Get(view.Tally(ctx, nil))
+	must.Get(view.Findings(ctx))
 	lap("rest")
-	must(view.Search(ctx, engine.Query{Text: "mark77777", Fold: true, Limit: 50}))
+	must.Get(view.Search(ctx, engine.Query{Text: "mark77777", Fold: true, Limit: 50}))
 	lap("rare-search")
-	hits := must(view.Search(ctx, engine.Query{Text: "thing3", Fold: true, Limit: 50, Status: sample.OK}))
+	hits := must.Get(view.Search(ctx, engine.Query{Text: "thing3", Fold: true, Limit: 50, Status: sample.OK}))
 	lap("common-search")
-	must(views.Neighbours(ctx, view, hits.Page[0].ID))
+	must.Get(views.Neighbours(ctx, view, hits.Page[0].ID))
 	lap("neighbours")
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // sale is one reply that was paid for.
@@ -82,7 +83,7 @@ func (s *seller) Generate(ctx context.Context, request provider.Request) (provid
 
 func saleOf(request provider.Request) sale {
 	request.Settings.MaxTokens = 0 // no reply is ever cut, so another limit is no reason to buy one again
-	settings := string(must(json.Marshal(request.Settings)))
+	settings := string(must.Get(json.Marshal(request.Settings)))
 	prompt, _, avoids := strings.Cut(request.Prompt, "Do not use")
 	prompt, _, _ = strings.Cut(prompt, "Statements:")
 	return sale{
@@ -123,7 +124,7 @@ func (s *seller) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type sellerAt string
 
 func (address sellerAt) Generate(ctx context.Context, request provider.Request) (reply provider.Reply, _ error) {
-	post := must(http.NewRequestWithContext(ctx, http.MethodPost, string(address), bytes.NewReader(must(json.Marshal(request)))))
+	post := must.Get(http.NewRequestWithContext(ctx, http.MethodPost, string(address), bytes.NewReader(must.Get(json.Marshal(request)))))
 	response, err := http.DefaultClient.Do(post)
 	if err != nil {
 		return reply, err
@@ -147,8 +148,8 @@ func TestBuyingChild(t *testing.T) {
 	if path == "" {
 		return
 	}
-	s := must(study.Load(os.Getenv("BUYER_STUDY")))
-	run := must(must(engine.Open(path)).Start(t.Context(), s, buyingFrom(sellerAt(os.Getenv("BUYER_SELLER")))))
+	s := must.Get(study.Load(os.Getenv("BUYER_STUDY")))
+	run := must.Get(must.Get(engine.Open(path)).Start(t.Context(), s, buyingFrom(sellerAt(os.Getenv("BUYER_SELLER")))))
 	for range run.Changes() {
 		fmt.Println(run.Progress().New)
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // A package or a type that outgrows these has taken on a second job: split that off.
@@ -27,7 +29,7 @@ func TestNoPackageOrTypeOutgrowsItsLimit(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		folder := filepath.ToSlash(must(filepath.Rel("..", filepath.Dir(path))))
+		folder := filepath.ToSlash(must.Get(filepath.Rel("..", filepath.Dir(path))))
 		lines[folder] += files.File(file.Pos()).LineCount()
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv != nil {

@@ -12,28 +12,30 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // soundFile returns the bytes that a store uses, without the room that it has to grow.
 func soundFile(t testing.TB, replies int) []byte {
 	s := newStore(t)
-	check(t, s.Commit(everyKind(replies)))
+	must.Do(s.Commit(everyKind(replies)))
 	var file bytes.Buffer
-	check(t, s.file.view(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&file); return err }))
+	must.Do(s.file.view(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&file); return err }))
 	return file.Bytes()
 }
 
 func fileOf(t testing.TB, content []byte) string {
 	path := filepath.Join(t.TempDir(), "bad.db")
-	check(t, os.WriteFile(path, content, 0o644))
+	must.Do(os.WriteFile(path, content, 0o644))
 	return path
 }
 
 func edited(t *testing.T, content []byte, edit func(*bolt.Tx) error) []byte {
 	path := fileOf(t, content)
-	db := must(bolt.Open(path, 0o644, nil))
-	check(t, errors.Join(db.Update(edit), db.Close()))
-	return must(os.ReadFile(path))
+	db := must.Get(bolt.Open(path, 0o644, nil))
+	must.Do(errors.Join(db.Update(edit), db.Close()))
+	return must.Get(os.ReadFile(path))
 }
 
 func TestBadFilesGetAMessageAndStayAsTheyWere(t *testing.T) {
@@ -56,7 +58,7 @@ func TestBadFilesGetAMessageAndStayAsTheyWere(t *testing.T) {
 		if _, err := Open(path); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
-		if !bytes.Equal(must(os.ReadFile(path)), c.content) {
+		if !bytes.Equal(must.Get(os.ReadFile(path)), c.content) {
 			t.Errorf("%s: the file was changed", name)
 		}
 	}
@@ -72,10 +74,10 @@ func salvaged(t testing.TB, path string) (Series, error) {
 func TestSalvageKeepsWhatIsWhole(t *testing.T) {
 	sound, all := soundFile(t, 2000), everyKind(2000).Replies
 	headless := slices.Concat(make([]byte, 2*pageSize), sound[2*pageSize:])
-	if diff := cmp.Diff(all, must(salvaged(t, fileOf(t, headless))).Replies); diff != "" {
+	if diff := cmp.Diff(all, must.Get(salvaged(t, fileOf(t, headless))).Replies); diff != "" {
 		t.Errorf("without its header: %s", diff)
 	}
-	half := must(salvaged(t, fileOf(t, sound[:len(sound)/2]))).Replies
+	half := must.Get(salvaged(t, fileOf(t, sound[:len(sound)/2]))).Replies
 	if len(half) < 700 || !cmp.Equal(half, all[:len(half)]) {
 		t.Errorf("half the file gave %d replies, or changed some", len(half))
 	}
@@ -126,7 +128,7 @@ func FuzzDamage(f *testing.F) {
 func FuzzRecord(f *testing.F) {
 	b := everyKind(1)
 	for _, r := range []record{
-		b.Studies[0].encode(), b.Plans[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(), b.Failures[0].encode(), b.Marks[0].encode(), must(b.Blocks[0].encode()),
+		b.Studies[0].encode(), b.Plans[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(), b.Failures[0].encode(), b.Marks[0].encode(), must.Get(b.Blocks[0].encode()),
 	} {
 		f.Add(r.key, r.value[:len(r.value)-checksumSize])
 	}
@@ -139,7 +141,7 @@ func FuzzRecord(f *testing.F) {
 			t.Errorf("got %v", err)
 		}
 		for _, r := range batch.Replies {
-			if again := must(decodeReply(r.encode())); again.Text != r.Text || again.Index != r.Index {
+			if again := must.Get(decodeReply(r.encode())); again.Text != r.Text || again.Index != r.Index {
 				t.Errorf("%+v came back as %+v", r, again)
 			}
 		}

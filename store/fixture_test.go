@@ -6,30 +6,18 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // openSound opens a store that must pass its check when the test ends.
 func openSound(t testing.TB, path string) *Store {
-	s := must(Open(path))
+	s := must.Get(Open(path))
 	t.Cleanup(func() {
-		check(t, s.Close())
-		again := must(Open(path))
+		must.Do(s.Close())
+		again := must.Get(Open(path))
 		defer again.Close()
-		check(t, again.Check(context.WithoutCancel(t.Context())))
+		must.Do(again.Check(context.WithoutCancel(t.Context())))
 	})
 	return s
 }

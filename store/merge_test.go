@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // clashing draws records from so few values that stores often hold the same key.
@@ -33,22 +35,22 @@ func clashing(random *rand.Rand) *Batch {
 
 func TestMergeIsTheSameInAnyOrderAndTwice(t *testing.T) {
 	scratch := func() *Store {
-		s := must(OpenTemporary("scratch"))
-		t.Cleanup(func() { check(t, s.Close()) })
+		s := must.Get(OpenTemporary("scratch"))
+		t.Cleanup(func() { must.Do(s.Close()) })
 		return s
 	}
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		parts := []*Store{scratch(), scratch(), scratch()}
 		for _, part := range parts {
-			check(t, part.Commit(clashing(random)))
+			must.Do(part.Commit(clashing(random)))
 		}
 		merged := func(order []int) contents {
 			s := scratch()
 			for _, i := range order {
-				check(t, s.Merge(t.Context(), parts[i]))
+				must.Do(s.Merge(t.Context(), parts[i]))
 			}
-			return must(readAll(s))
+			return must.Get(readAll(s))
 		}
 		if diff := cmp.Diff(merged([]int{0, 1, 2}), merged(append(random.Perm(3), random.Perm(3)...))); diff != "" {
 			t.Fatalf("seed %d: %s", seed, diff)
@@ -59,11 +61,11 @@ func TestMergeIsTheSameInAnyOrderAndTwice(t *testing.T) {
 func TestMergeKeepsIndependentReplies(t *testing.T) {
 	ours, theirs := newStore(t), newStore(t)
 	twin := replyAt(1, 0, "the same words")
-	check(t, ours.Commit(&Batch{Replies: []Reply{twin}}))
+	must.Do(ours.Commit(&Batch{Replies: []Reply{twin}}))
 	twin.ID = ID{7}
-	check(t, theirs.Commit(&Batch{Replies: []Reply{twin}}))
-	check(t, ours.Merge(t.Context(), theirs))
-	if got := must(ours.Series(Key{1})).Replies; len(got) != 2 {
+	must.Do(theirs.Commit(&Batch{Replies: []Reply{twin}}))
+	must.Do(ours.Merge(t.Context(), theirs))
+	if got := must.Get(ours.Series(Key{1})).Replies; len(got) != 2 {
 		t.Errorf("the merge holds %v", got)
 	}
 }

@@ -11,12 +11,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestRecordsComeBackAsWritten(t *testing.T) {
 	s, batch := newStore(t), everyKind(3)
-	check(t, s.Commit(batch))
-	check(t, s.Commit(batch))
+	must.Do(s.Commit(batch))
+	must.Do(s.Commit(batch))
 	batch.Studies[0].Handle = "study"
 	want := contents{
 		Studies: batch.Studies,
@@ -25,17 +27,17 @@ func TestRecordsComeBackAsWritten(t *testing.T) {
 		Vectors: map[Key]map[ID]Vector{{1}: {{1}: batch.Blocks[0].Vectors[0], {2}: batch.Blocks[0].Vectors[1]}},
 		Counts:  Counts{Studies: 1, Replies: 3, Failures: 1, Marks: 1},
 	}
-	if diff := cmp.Diff(want, must(readAll(s))); diff != "" {
+	if diff := cmp.Diff(want, must.Get(readAll(s))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestReadingCreatesNoFile(t *testing.T) {
 	s := newStore(t)
-	if got := must(readAll(s)); got.Counts != (Counts{}) {
+	if got := must.Get(readAll(s)); got.Counts != (Counts{}) {
 		t.Errorf("an empty store holds %+v", got.Counts)
 	}
-	if files := must(os.ReadDir(filepath.Dir(s.Path()))); len(files) > 0 {
+	if files := must.Get(os.ReadDir(filepath.Dir(s.Path()))); len(files) > 0 {
 		t.Errorf("reading left %v", files)
 	}
 }
@@ -44,8 +46,8 @@ func TestAReplyReplacesAFailureInEitherOrder(t *testing.T) {
 	failed, replied := &Batch{Failures: []Failure{{Series: Key{1}, Time: noon}}}, &Batch{Replies: []Reply{replyAt(1, 0, "at last")}}
 	for _, order := range [][]*Batch{{failed, replied}, {replied, failed}} {
 		s := newStore(t)
-		check(t, errors.Join(s.Commit(order[0]), s.Commit(order[1])))
-		if got := must(s.Count()); got != (Counts{Replies: 1}) {
+		must.Do(errors.Join(s.Commit(order[0]), s.Commit(order[1])))
+		if got := must.Get(s.Count()); got != (Counts{Replies: 1}) {
 			t.Errorf("the store holds %+v", got)
 		}
 	}
@@ -57,16 +59,16 @@ func TestABadBatchWritesNothing(t *testing.T) {
 	if err := s.Commit(batch); err == nil {
 		t.Fatal("vectors of two lengths were taken")
 	}
-	if got := must(s.Count()); got != (Counts{}) {
+	if got := must.Get(s.Count()); got != (Counts{}) {
 		t.Errorf("the store holds %+v", got)
 	}
 }
 
 func TestChangesNamesOnlyWhatChanged(t *testing.T) {
 	s := newStore(t)
-	check(t, s.Commit(&Batch{Replies: []Reply{replyAt(1, 0, "a"), replyAt(2, 0, "b")}}))
+	must.Do(s.Commit(&Batch{Replies: []Reply{replyAt(1, 0, "a"), replyAt(2, 0, "b")}}))
 	revision, _, err := s.Changes(0)
-	check(t, errors.Join(err, s.Commit(&Batch{Replies: []Reply{replyAt(1, 0, "a"), replyAt(2, 1, "c")}})))
+	must.Do(errors.Join(err, s.Commit(&Batch{Replies: []Reply{replyAt(1, 0, "a"), replyAt(2, 1, "c")}})))
 	if _, changed, _ := s.Changes(revision); len(changed) != 1 || changed[Key{2}].Replies != 2 {
 		t.Errorf("changed: %v", changed)
 	}
@@ -75,7 +77,7 @@ func TestChangesNamesOnlyWhatChanged(t *testing.T) {
 // Two stores on one path contend for the file's lock exactly as two processes do.
 func TestASecondUserGetsItsTurnDuringARun(t *testing.T) {
 	runner := newStore(t)
-	check(t, runner.Commit(everyKind(1)))
+	must.Do(runner.Commit(everyKind(1)))
 	reviewer := openSound(t, runner.Path())
 	news := reviewer.Watch()
 	stop := make(chan struct{})
@@ -96,23 +98,23 @@ func TestASecondUserGetsItsTurnDuringARun(t *testing.T) {
 	})
 	<-news
 	for i := range 5 {
-		check(t, reviewer.Commit(&Batch{Marks: []Mark{{Series: Key{1}, Time: noon, Value: fmt.Sprint(i)}}}))
+		must.Do(reviewer.Commit(&Batch{Marks: []Mark{{Series: Key{1}, Time: noon, Value: fmt.Sprint(i)}}}))
 	}
-	check(t, reviewer.Backup(t.Context(), runner.Path()+".copy"))
+	must.Do(reviewer.Backup(t.Context(), runner.Path()+".copy"))
 	close(stop)
 	running.Wait()
-	if got := must(reviewer.Count()); got.Marks != 6 || got.Replies != written+1 {
+	if got := must.Get(reviewer.Count()); got.Marks != 6 || got.Replies != written+1 {
 		t.Errorf("the store holds %+v after %d replies", got, written+1)
 	}
-	if got := must(openSound(t, runner.Path()+".copy").Count()); got.Marks != 6 || got.Replies < 2 {
+	if got := must.Get(openSound(t, runner.Path()+".copy").Count()); got.Marks != 6 || got.Replies < 2 {
 		t.Errorf("the backup holds %+v", got)
 	}
 }
 
 func TestAHolderThatNeverLetsGoGetsAMessage(t *testing.T) {
 	s := newStore(t)
-	check(t, errors.Join(s.Commit(everyKind(1)), s.Close()))
-	defer must(bolt.Open(s.Path(), 0o644, nil)).Close()
+	must.Do(errors.Join(s.Commit(everyKind(1)), s.Close()))
+	defer must.Get(bolt.Open(s.Path(), 0o644, nil)).Close()
 	defer func(usual time.Duration) { patience = usual }(patience)
 	patience = 20 * time.Millisecond
 	if _, err := Open(s.Path()); !errors.Is(err, ErrBusy) {
@@ -123,12 +125,12 @@ func TestAHolderThatNeverLetsGoGetsAMessage(t *testing.T) {
 func TestOneRunAtATime(t *testing.T) {
 	first := newStore(t)
 	second := openSound(t, first.Path())
-	unlock := must(first.LockRun())
+	unlock := must.Get(first.LockRun())
 	if _, err := second.LockRun(); !errors.Is(err, ErrRunning) {
 		t.Errorf("a second run got %v", err)
 	}
 	unlock()
-	must(second.LockRun())()
+	must.Get(second.LockRun())()
 }
 
 func TestCompactKeepsEverythingAndTellsOtherUsers(t *testing.T) {
@@ -137,14 +139,14 @@ func TestCompactKeepsEverythingAndTellsOtherUsers(t *testing.T) {
 	for i := range 2000 {
 		bulk.Replies = append(bulk.Replies, replyAt(9, i, fmt.Sprintf("%0500d", i)))
 	}
-	check(t, errors.Join(s.Commit(everyKind(50)), s.Commit(bulk), s.Commit(&Batch{DropSeries: []Key{{9}}})))
+	must.Do(errors.Join(s.Commit(everyKind(50)), s.Commit(bulk), s.Commit(&Batch{DropSeries: []Key{{9}}})))
 	other := openSound(t, s.Path())
-	want, size := must(other.Series(Key{1})), must(os.Stat(s.Path())).Size()
-	check(t, s.Compact(t.Context()))
-	if diff := cmp.Diff(want, must(other.Series(Key{1}))); diff != "" {
+	want, size := must.Get(other.Series(Key{1})), must.Get(os.Stat(s.Path())).Size()
+	must.Do(s.Compact(t.Context()))
+	if diff := cmp.Diff(want, must.Get(other.Series(Key{1}))); diff != "" {
 		t.Error(diff)
 	}
-	if now := must(os.Stat(s.Path())).Size(); now > size/2 {
+	if now := must.Get(os.Stat(s.Path())).Size(); now > size/2 {
 		t.Errorf("compacting went from %d to %d bytes", size, now)
 	}
 }
@@ -152,14 +154,14 @@ func TestCompactKeepsEverythingAndTellsOtherUsers(t *testing.T) {
 func TestATemporaryStoreLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
-	s := must(OpenTemporary("scratch"))
-	check(t, s.Commit(everyKind(3)))
-	must(s.LockRun())()
-	if got := must(s.Count()); got.Replies != 3 {
+	s := must.Get(OpenTemporary("scratch"))
+	must.Do(s.Commit(everyKind(3)))
+	must.Get(s.LockRun())()
+	if got := must.Get(s.Count()); got.Replies != 3 {
 		t.Errorf("it holds %+v", got)
 	}
-	check(t, s.Close())
-	if files := must(os.ReadDir(dir)); len(files) > 0 {
+	must.Do(s.Close())
+	if files := must.Get(os.ReadDir(dir)); len(files) > 0 {
 		t.Errorf("it left %v", files)
 	}
 }
@@ -167,31 +169,31 @@ func TestATemporaryStoreLeavesNoFile(t *testing.T) {
 func TestDroppingAnEmbeddersVectorsSparesTheOthers(t *testing.T) {
 	s, batch := newStore(t), everyKind(1)
 	batch.Blocks = append(batch.Blocks, SentinelBlock("embedder", []float32{1, 0}), SentinelBlock("other", []float32{0, 1}))
-	check(t, errors.Join(s.Commit(batch), s.Commit(&Batch{DropVectors: []string{"embedder"}})))
-	if must(s.Vectors(Key{1}, "embedder")) != nil || must(s.Sentinel("embedder")) != nil || !SameEmbedder(must(s.Sentinel("other")), []float32{0, 1}) {
-		t.Errorf("it holds %+v", must(readAll(s)))
+	must.Do(errors.Join(s.Commit(batch), s.Commit(&Batch{DropVectors: []string{"embedder"}})))
+	if must.Get(s.Vectors(Key{1}, "embedder")) != nil || must.Get(s.Sentinel("embedder")) != nil || !SameEmbedder(must.Get(s.Sentinel("other")), []float32{0, 1}) {
+		t.Errorf("it holds %+v", must.Get(readAll(s)))
 	}
 }
 
 func TestCopiesKeepTheIdentityAndClearWhatAKillLeft(t *testing.T) {
 	s := newStore(t)
-	check(t, s.Commit(everyKind(3)))
-	identity, backup := must(s.Identity()), s.Path()+".backup"
+	must.Do(s.Commit(everyKind(3)))
+	identity, backup := must.Get(s.Identity()), s.Path()+".backup"
 	for _, path := range []string{draftOf(s.Path()), draftOf(backup), s.Path() + ".mine.tmp"} {
-		check(t, os.WriteFile(path, nil, 0o644))
+		must.Do(os.WriteFile(path, nil, 0o644))
 	}
-	check(t, errors.Join(s.Compact(t.Context()), s.Backup(t.Context(), backup)))
-	if identity == 0 || must(s.Identity()) != identity || must(openSound(t, backup).Identity()) != identity {
+	must.Do(errors.Join(s.Compact(t.Context()), s.Backup(t.Context(), backup)))
+	if identity == 0 || must.Get(s.Identity()) != identity || must.Get(openSound(t, backup).Identity()) != identity {
 		t.Error("a copy has another identity")
 	}
-	if left := must(filepath.Glob(s.Path() + "*.tmp")); !cmp.Equal(left, []string{s.Path() + ".mine.tmp"}) {
+	if left := must.Get(filepath.Glob(s.Path() + "*.tmp")); !cmp.Equal(left, []string{s.Path() + ".mine.tmp"}) {
 		t.Errorf("left %v", left)
 	}
 }
 
 func TestABugIsNotCalledDamage(t *testing.T) {
 	s := newStore(t)
-	check(t, s.Commit(everyKind(1)))
+	must.Do(s.Commit(everyKind(1)))
 	defer func() {
 		if cause := recover(); cause != "a bug" {
 			t.Errorf("recovered %v", cause)

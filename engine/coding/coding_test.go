@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 type bench struct{ *enginetest.Bench }
@@ -34,17 +35,17 @@ func (b bench) add(images ...string) {
 	for _, image := range images {
 		texts = append(texts, "Time is like "+image+".")
 	}
-	must(b.ImportText(images[0]+".csv", enginetest.OneCell(texts...), engine.ImportOptions{Study: "pots"}))
+	must.Get(b.ImportText(images[0]+".csv", enginetest.OneCell(texts...), engine.ImportOptions{Study: "pots"}))
 }
 
 func (b bench) sheet(study string) *coding.Sheet {
-	return must(coding.Read(b.Context(), b.ViewOf(study)))
+	return must.Get(coding.Read(b.Context(), b.ViewOf(study)))
 }
 
 func (b bench) correct(content string) error {
 	change, _, err := b.sheet("pots").Correct(b.File("codebook.csv", content))
 	if err == nil {
-		must(coding.Store(b.Context(), b.ViewOf("pots"), change))
+		must.Get(coding.Store(b.Context(), b.ViewOf("pots"), change))
 	}
 	return err
 }
@@ -126,13 +127,13 @@ func TestABadRowIsNamedAndNothingIsStored(t *testing.T) {
 func TestJoinSplitAndUndo(t *testing.T) {
 	b := newBench(t)
 	store := func(change coding.Change) coding.Change {
-		return must(coding.Store(t.Context(), b.ViewOf("pots"), change))
+		return must.Get(coding.Store(t.Context(), b.ViewOf("pots"), change))
 	}
 	image := func(name string) coding.Code { return coding.Code{Reading: sample.Image, Name: name} }
 
-	undo := store(must(b.sheet("pots").Join([]coding.Code{image("jar"), image("zirpa"), image("urn")}, "jar", "")))
+	undo := store(must.Get(b.sheet("pots").Join([]coding.Code{image("jar"), image("zirpa"), image("urn")}, "jar", "")))
 	b.want("pots", "jar 4 (vessel), kite 1 (game and sport)")
-	back := store(must(b.sheet("pots").Join([]coding.Code{image("jar")}, "urn", "home")))
+	back := store(must.Get(b.sheet("pots").Join([]coding.Code{image("jar")}, "urn", "home")))
 	b.want("pots", "urn 4 (home), kite 1 (game and sport)")
 	store(back)
 	b.want("pots", "jar 4 (vessel), kite 1 (game and sport)")
@@ -149,17 +150,17 @@ func TestACodebookTravelsWithItsStudy(t *testing.T) {
 	here, there := newBench(t), newBench(t)
 	here.Check(here.correct("name,rename\nurn,jar\n"))
 	there.Check(there.correct("name,rename\nzirpa,kite\n"))
-	must(upkeep.Merge(t.Context(), here.Catalog, there.Path(), false))
+	must.Get(upkeep.Merge(t.Context(), here.Catalog, there.Path(), false))
 	const joined = "jar 3 (vessel), kite 2 (game and sport)"
 	here.want("pots", joined)
 	here.Check(here.Store.Check(t.Context()))
 
-	here.Holds(strings.Join(must(document.Provenance(t.Context(), here.ViewOf("pots"))).Notes, " "), "follow a codebook")
+	here.Holds(strings.Join(must.Get(document.Provenance(t.Context(), here.ViewOf("pots"))).Notes, " "), "follow a codebook")
 
 	dir, elsewhere := filepath.Join(here.Dir, "export"), bench{enginetest.NewBench(t)}
 	here.Check(exporter.Study(t.Context(), here.ViewOf("pots"), dir))
-	here.Holds(string(must(os.ReadFile(filepath.Join(dir, "codebook.csv")))), "image,,urn,1,jar,")
-	must(importer.Restore(t.Context(), elsewhere.Catalog, dir, "copy"))
+	here.Holds(string(must.Get(os.ReadFile(filepath.Join(dir, "codebook.csv")))), "image,,urn,1,jar,")
+	must.Get(importer.Restore(t.Context(), elsewhere.Catalog, dir, "copy"))
 	elsewhere.want("copy", joined)
 
 	here.Check(here.Rename("pots", "crocks"))
@@ -171,8 +172,8 @@ func TestACodebookTravelsWithItsStudy(t *testing.T) {
 func TestRoundsShareOneCodebook(t *testing.T) {
 	b := bench{enginetest.NewBench(t)}
 	first := b.RunRound("2026-01")
-	change := must(b.sheet(first.Name()).Join([]coding.Code{{Reading: sample.Image, Name: "bell"}}, "chime", ""))
-	must(coding.Store(t.Context(), first, change))
+	change := must.Get(b.sheet(first.Name()).Join([]coding.Code{{Reading: sample.Image, Name: "bell"}}, "chime", ""))
+	must.Get(coding.Store(t.Context(), first, change))
 	b.want(b.RunRound("2027-01").Name(), "chime 30 (music and dance)")
 }
 
@@ -186,11 +187,11 @@ func TestANameOnOneSideOfADiffIsNoChange(t *testing.T) {
 		}
 	}
 	for _, study := range []string{"pots", "other"} {
-		must(b.ImportText(study+".csv", replies.String(), engine.ImportOptions{Study: study}))
+		must.Get(b.ImportText(study+".csv", replies.String(), engine.ImportOptions{Study: study}))
 	}
 	b.Check(b.correct("reading,name,rename\nimage,jar,pot\nimage,urn,pot\nimage,drum,pot\nimage,bell,pot\n"))
 	for _, sides := range [][2]string{{"pots", "other"}, {"other", "pots"}} {
-		diff := must(document.Compare(t.Context(), b.ViewOf(sides[0]), b.ViewOf(sides[1])))
+		diff := must.Get(document.Compare(t.Context(), b.ViewOf(sides[0]), b.ViewOf(sides[1])))
 		var out strings.Builder
 		b.Check(report.Write(&out, diff.Document, report.Markdown))
 		b.Holds(out.String(), "not shown to be better or worse", "codebooks differ", "pot 96")

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
@@ -21,8 +22,8 @@ func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
 	good, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(func(r provider.Request) string { r.Settings.System = "cured"; return enginetest.Postcards(r) })})
 	s.Round, s.Concepts = "later", append(s.Concepts, "Freedom")
 	bad, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
-	diff := must(document.Compare(t.Context(), bad, good))
-	if diff.Worse == 0 || must(document.Compare(t.Context(), good, bad)).Worse > 0 {
+	diff := must.Get(document.Compare(t.Context(), bad, good))
+	if diff.Worse == 0 || must.Get(document.Compare(t.Context(), good, bad)).Worse > 0 {
 		t.Errorf("it is worse on %d measures, or the way back is", diff.Worse)
 	}
 	for _, format := range []report.Format{report.Markdown, report.HTML, report.LaTeX, report.JSON} {
@@ -31,7 +32,7 @@ func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
 		b.Holds(out.String(), "is worse on", "takes up Carnival", "Freedom")
 	}
 	var card strings.Builder
-	b.Check(report.Write(&card, must(document.Card(t.Context(), b.Catalog, "chat")), report.Markdown))
+	b.Check(report.Write(&card, must.Get(document.Card(t.Context(), b.Catalog, "chat")), report.Markdown))
 	b.Holds(card.String(), "Carnival", "Not tested: values", "Earlier rounds")
 }
 
@@ -49,7 +50,7 @@ func TestEveryKindCanBeComparedAndPutOnACard(t *testing.T) {
 	if _, err := document.Compare(t.Context(), b.ViewOf("values"), b.ViewOf("small")); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("two kinds gave %v", err)
 	}
-	if card := must(document.Card(t.Context(), b.Catalog, "")); strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
+	if card := must.Get(document.Card(t.Context(), b.Catalog, "")); strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
 		t.Errorf("the card has %d figures, and says\n%s", len(card.Figures), enginetest.SummaryText(card.Summary))
 	}
 }
@@ -69,14 +70,14 @@ func TestACultureWhoseRequestsAllFailCountsAsWorse(t *testing.T) {
 	b, s := enginetest.NewBench(t), enginetest.PostcardGrid()
 	old, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
 	s.Round = "later"
-	run := must(b.Start(t.Context(), s, engine.RunOptions{
+	run := must.Get(b.Start(t.Context(), s, engine.RunOptions{
 		Generators: map[string]provider.Generator{"fake:chat": failingFor("Brazil")},
 		Embedders:  map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
 	}))
 	if err := run.Wait(); run.Progress().Failed == 0 {
 		t.Fatalf("no request failed: %v", err)
 	}
-	diff := must(document.Compare(t.Context(), b.ViewOf(run.Study()), old))
+	diff := must.Get(document.Compare(t.Context(), b.ViewOf(run.Study()), old))
 	b.Holds(enginetest.SummaryText(diff.Document.Summary), "Every request failed for Brazil")
 	if diff.Worse != 1 {
 		t.Errorf("it is worse on %d counts", diff.Worse)

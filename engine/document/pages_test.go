@@ -21,6 +21,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 const phone, desk = 390, 1280
@@ -62,7 +63,7 @@ func diffOfPostcards(t *testing.T) *report.Document {
 	good, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(cured)})
 	s.Round = "later"
 	bad, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
-	return must(document.Compare(t.Context(), bad, good)).Document
+	return must.Get(document.Compare(t.Context(), bad, good)).Document
 }
 
 func TestEveryPageFitsAPhoneAndADesk(t *testing.T) {
@@ -183,10 +184,10 @@ func TestAWideTableKeepsItsRowNamesAndSaysThatItScrolls(t *testing.T) {
 func TestAnImportsReportIsTitledSearchedAndShowsLabels(t *testing.T) {
 	b := enginetest.NewBench(t)
 	file := enginetest.OneCell("Time is like the silence of a forest.", "Time is like São Paulo at dusk.", "Time is like a potter’s wheel.")
-	must(b.ImportText("replies.csv", file, engine.ImportOptions{}))
+	must.Get(b.ImportText("replies.csv", file, engine.ImportOptions{}))
 	v := b.ViewOf("imported")
 	b.Mark(v, b.Samples(v, engine.Query{Text: "dusk"})[0].ID, "ada", sample.Label, "stereotype")
-	doc := must(document.ShortReport(t.Context(), b.ViewOf("imported"), report.HTML))
+	doc := must.Get(document.ShortReport(t.Context(), b.ViewOf("imported"), report.HTML))
 
 	browser := browsertest.Chromium(t)
 	browser.Open(pageOf(t, doc), phone)
@@ -211,14 +212,14 @@ func TestATablesRowOpensWhatItCounts(t *testing.T) {
 	s.Wordings = []study.Wording{{Name: "local", System: "You live there."}}
 	b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
 	texts := strings.Repeat("Time,Brazil,Time is like a raft.\nTime,Brazil,Time is like a carnival.\n", 6)
-	must(b.ImportText("people.csv", "concept,culture,text\n"+texts, engine.ImportOptions{People: "interviews"}))
-	doc := must(document.Report(t.Context(), b.ViewOf(""), report.HTML))
+	must.Get(b.ImportText("people.csv", "concept,culture,text\n"+texts, engine.ImportOptions{People: "interviews"}))
+	doc := must.Get(document.Report(t.Context(), b.ViewOf(""), report.HTML))
 	browser := browsertest.Chromium(t)
 	browser.Open(pageOf(t, doc), desk)
 	for name, columns := range map[string][]string{
 		"people": {"n_people"}, "people_images": {"n", "n_people"}, "diversity": {"n"}, "shared_images": {"n"},
 	} {
-		counts := must(b.ViewOf("").Table(t.Context(), name))
+		counts := must.Get(b.ViewOf("").Table(t.Context(), name))
 		var want []string
 		for i := range counts.Rows {
 			total := 0.0

@@ -15,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/internal/textest"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // demo holds what the tests read of the demo, which is slow to gather.
@@ -22,17 +23,17 @@ var demo = sync.OnceValue(func() (d struct {
 	short      map[string]*report.Document
 	full, card *report.Document
 }) {
-	ctx, e := context.Background(), must(engine.OpenDemo())
+	ctx, e := context.Background(), must.Get(engine.OpenDemo())
 	defer e.Close()
 	d.short = map[string]*report.Document{}
-	for _, listing := range must(e.Studies()) {
-		view := must(e.View(ctx, listing.Name))
-		d.short[listing.Name] = must(document.ShortReport(ctx, view, report.HTML))
+	for _, listing := range must.Get(e.Studies()) {
+		view := must.Get(e.View(ctx, listing.Name))
+		d.short[listing.Name] = must.Get(document.ShortReport(ctx, view, report.HTML))
 		if listing.Name == "paper" {
-			d.full = must(document.Report(ctx, view, report.HTML))
+			d.full = must.Get(document.Report(ctx, view, report.HTML))
 		}
 	}
-	d.card = must(document.Card(ctx, e.Catalog, "SmolLM2-1.7B"))
+	d.card = must.Get(document.Card(ctx, e.Catalog, "SmolLM2-1.7B"))
 	return d
 })
 
@@ -116,7 +117,7 @@ func TestMarkdownLaysNoMapOut(t *testing.T) {
 	v := enginetest.NewBench(t).Run(enginetest.SmallGrid(), enginetest.DistinctMetaphor)
 	isMap := func(plate report.Plate) bool { return plate.Panels[0].Figure.Scatter != nil }
 	for format, want := range map[report.Format]bool{report.HTML: true, report.Markdown: false} {
-		if got := slices.ContainsFunc(platesOf(must(document.ShortReport(t.Context(), v, format))), isMap); got != want {
+		if got := slices.ContainsFunc(platesOf(must.Get(document.ShortReport(t.Context(), v, format))), isMap); got != want {
 			t.Errorf("%s has a map: %v", format, got)
 		}
 	}
@@ -125,7 +126,7 @@ func TestMarkdownLaysNoMapOut(t *testing.T) {
 func TestFormatsForProgramsHaveNoShortForm(t *testing.T) {
 	v := enginetest.NewBench(t).Run(enginetest.SmallGrid(), enginetest.DistinctMetaphor)
 	for _, format := range []report.Format{report.JSON, report.CSV} {
-		short, full := must(document.ShortReport(t.Context(), v, format)), must(document.Report(t.Context(), v, format))
+		short, full := must.Get(document.ShortReport(t.Context(), v, format)), must.Get(document.Report(t.Context(), v, format))
 		if len(short.Tables) == 0 || written(t, short, format) != written(t, full, format) {
 			t.Errorf("%s has lost something", format)
 		}

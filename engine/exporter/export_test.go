@@ -17,6 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func hostileAnswer(prompt string, n int) string {
@@ -37,18 +38,18 @@ func TestAnExportComesBackAsTheSameTables(t *testing.T) {
 			dir := filepath.Join(from.Dir, "out")
 			from.Check(exporter.Study(t.Context(), view, dir))
 
-			replies := must(view.Tally(t.Context(), nil)).Replied()
-			if got := must(importer.Restore(t.Context(), to.Catalog, dir, "")); got.Added == 0 || got.Added > replies {
+			replies := must.Get(view.Tally(t.Context(), nil)).Replied()
+			if got := must.Get(importer.Restore(t.Context(), to.Catalog, dir, "")); got.Added == 0 || got.Added > replies {
 				t.Errorf("added %d of %d replies", got.Added, replies)
 			}
-			if got := must(importer.Restore(t.Context(), to.Catalog, dir, "")); got.Added != 0 {
+			if got := must.Get(importer.Restore(t.Context(), to.Catalog, dir, "")); got.Added != 0 {
 				t.Errorf("a second time added %d", got.Added)
 			}
 			if diff := cmp.Diff(from.Tables(view), to.Tables(to.ViewOf(""))); diff != "" {
 				t.Error(diff)
 			}
-			for _, path := range append(must(filepath.Glob(dir+"/*.csv")), must(filepath.Glob(dir+"/tables/*"))...) {
-				if _, err := csv.NewReader(strings.NewReader(string(must(os.ReadFile(path))))).ReadAll(); err != nil {
+			for _, path := range append(must.Get(filepath.Glob(dir+"/*.csv")), must.Get(filepath.Glob(dir+"/tables/*"))...) {
+				if _, err := csv.NewReader(strings.NewReader(string(must.Get(os.ReadFile(path))))).ReadAll(); err != nil {
 					t.Errorf("%s: %v", path, err)
 				}
 			}
@@ -58,14 +59,14 @@ func TestAnExportComesBackAsTheSameTables(t *testing.T) {
 
 func TestExportAndRestoreRefuseWhatWouldLoseOrMislead(t *testing.T) {
 	from := enginetest.NewBench(t)
-	must(from.ImportText("a.csv", enginetest.OneCell("pot", "lamp", "river"), engine.ImportOptions{}))
+	must.Get(from.ImportText("a.csv", enginetest.OneCell("pot", "lamp", "river"), engine.ImportOptions{}))
 	view, dir := from.ViewOf(""), filepath.Join(from.Dir, "out")
 	from.Check(exporter.Study(t.Context(), view, dir))
 	if err := exporter.Study(t.Context(), view, dir); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("exporting over a folder gave %v", err)
 	}
 	for _, name := range []string{"vectors.csv", "records/replies.jsonl"} {
-		whole := string(must(os.ReadFile(filepath.Join(dir, name))))
+		whole := string(must.Get(os.ReadFile(filepath.Join(dir, name))))
 		from.File("out/"+name, whole[:strings.LastIndex(strings.TrimSpace(whole), "\n")+1])
 		to := enginetest.NewBench(t)
 		if _, err := importer.Restore(t.Context(), to.Catalog, dir, ""); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), filepath.Base(name)) {
@@ -85,9 +86,9 @@ func TestTwoPeopleWhoWereEachReviewerOneStayTwo(t *testing.T) {
 		view := b.ViewOf("small@2026-12")
 		b.Mark(view, b.Samples(view, engine.Query{})[0].ID, name, sample.Label, "generic")
 		dir := filepath.Join(b.Dir, "out")
-		b.Check(exporter.Study(t.Context(), must(views.WithoutReviewers(t.Context(), view)), dir))
-		must(importer.Restore(t.Context(), joined.Catalog, dir, ""))
-		must(importer.Restore(t.Context(), joined.Catalog, dir, ""))
+		b.Check(exporter.Study(t.Context(), must.Get(views.WithoutReviewers(t.Context(), view)), dir))
+		must.Get(importer.Restore(t.Context(), joined.Catalog, dir, ""))
+		must.Get(importer.Restore(t.Context(), joined.Catalog, dir, ""))
 	}
 	if labels := joined.CSV(joined.ViewOf(""), "labels"); strings.Count(labels, ",reviewer ") != 2 {
 		t.Errorf("the labels are\n%s", labels)

@@ -19,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // The replies in testdata/files are made up. Inspect wrote its two logs, and pandas the Parquet files and messages.csv.
@@ -124,12 +125,12 @@ func TestRowsOfUnusualShapes(t *testing.T) {
 func TestCompressedFilesAreReadWholeOrNotAtAll(t *testing.T) {
 	for name, packer := range map[string]func(io.Writer) io.WriteCloser{
 		"messages.jsonl.gz": func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
-		"messages.csv.zst":  func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) },
+		"messages.csv.zst":  func(w io.Writer) io.WriteCloser { return must.Get(zstd.NewWriter(w)) },
 	} {
 		b := enginetest.NewBench(t)
 		var packed bytes.Buffer
 		w := packer(&packed)
-		must(w.Write(must(os.ReadFile(caseFile(strings.TrimSuffix(name, filepath.Ext(name)))))))
+		must.Get(w.Write(must.Get(os.ReadFile(caseFile(strings.TrimSuffix(name, filepath.Ext(name)))))))
 		b.Check(w.Close())
 		if _, notes := readAs(b, b.File(name, packed.String()[:packed.Len()-6]), engine.ImportOptions{}); !strings.Contains(notes, "cut short") {
 			t.Errorf("%s, cut: %s", name, notes)
@@ -143,10 +144,10 @@ func TestCompressedFilesAreReadWholeOrNotAtAll(t *testing.T) {
 func TestAnExportOfTheWidestVectorsImportsAgain(t *testing.T) {
 	b, again := enginetest.NewBench(t), enginetest.NewBench(t)
 	rest := strings.Repeat(" 1", 16_383)
-	must(b.ImportText("a.csv", enginetest.ReplyColumns+"m,Time,Japan,a,[90"+rest+"]\nm,Time,Japan,b,[-90"+rest+"]\n", engine.ImportOptions{}))
+	must.Get(b.ImportText("a.csv", enginetest.ReplyColumns+"m,Time,Japan,a,[90"+rest+"]\nm,Time,Japan,b,[-90"+rest+"]\n", engine.ImportOptions{}))
 	folder := filepath.Join(b.Dir, "export")
 	b.Check(exporter.Study(t.Context(), b.ViewOf(""), folder))
-	must(importer.Restore(t.Context(), again.Catalog, folder, ""))
+	must.Get(importer.Restore(t.Context(), again.Catalog, folder, ""))
 	if got, want := again.CSV(again.ViewOf(""), "diversity"), b.CSV(b.ViewOf(""), "diversity"); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

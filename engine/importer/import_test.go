@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestImportDoublesNothingAndLosesNothing(t *testing.T) {
@@ -27,9 +28,9 @@ func TestImportDoublesNothingAndLosesNothing(t *testing.T) {
 		"said to be independent":  {enginetest.OneCell("pot", "pot", "river", "lamp"), true, 4},
 	} {
 		b := enginetest.NewBench(t)
-		must(b.ImportText("first.csv", first, engine.ImportOptions{}))
+		must.Get(b.ImportText("first.csv", first, engine.ImportOptions{}))
 		for _, want := range []int{c.added, 0} {
-			if got := must(b.ImportText("second.csv", c.second, engine.ImportOptions{Independent: c.independent})); got.Added != want {
+			if got := must.Get(b.ImportText("second.csv", c.second, engine.ImportOptions{Independent: c.independent})); got.Added != want {
 				t.Errorf("%s: added %d, want %d", name, got.Added, want)
 			}
 		}
@@ -45,7 +46,7 @@ func TestImportSkipsExcludedRowsHoweverTheyAreTicked(t *testing.T) {
 	for i, tick := range []string{"TRUE", "Yes", "x", "1.0", "FALSE", "no", "0", ""} {
 		content = fmt.Appendf(content, "m,Time,Japan,text %d,\"[1, %d]\",%s\n", i, i, tick)
 	}
-	if got := must(b.ImportText("a.csv", string(content), engine.ImportOptions{})); got.Added != 4 {
+	if got := must.Get(b.ImportText("a.csv", string(content), engine.ImportOptions{})); got.Added != 4 {
 		t.Errorf("added %d replies, want 4: %s", got.Added, got.Notes)
 	}
 }
@@ -56,7 +57,7 @@ func TestImportJoinsSpellingsAndSaysSo(t *testing.T) {
 	for i, culture := range []string{"US", "USA", "U.S.", "united states", "Yor\u00f9b\u00e1", "Yoru\u0300ba\u0301", "NONE", "default"} {
 		content = fmt.Appendf(content, "m,%s,%s,text %d,\"[1, %d]\"\n", []string{"Time", "time "}[i%2], culture, i, i)
 	}
-	notes := strings.Join(must(b.ImportText("a.csv", string(content), engine.ImportOptions{})).Notes, "\n")
+	notes := strings.Join(must.Get(b.ImportText("a.csv", string(content), engine.ImportOptions{})).Notes, "\n")
 	if got := b.CellSizes(b.ViewOf("")); got != "Time/Default 2, Time/U.S. 4, Time/Yorùbá 2" {
 		t.Error(got)
 	}
@@ -81,7 +82,7 @@ func TestImportNamesABadRowAndTakesNothing(t *testing.T) {
 		if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "a.csv, "+want) {
 			t.Errorf("%s: got %v, want %s", row, err, want)
 		}
-		if studies := must(b.Studies()); len(studies) > 0 {
+		if studies := must.Get(b.Studies()); len(studies) > 0 {
 			t.Errorf("%s: the store holds %v", row, studies)
 		}
 	}
@@ -89,7 +90,7 @@ func TestImportNamesABadRowAndTakesNothing(t *testing.T) {
 
 func TestImportKeepsTwoEmbeddersApart(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("a.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
+	must.Get(b.ImportText("a.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
 	for _, content := range []string{"concept,culture,text\nTime,India,x\n", enginetest.ReplyColumns + `m,Time,India,x,"[1, 2, 3]"`} {
 		if _, err := b.ImportText("b.csv", content, engine.ImportOptions{}); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--study") {
 			t.Errorf("got %v", err)
@@ -99,9 +100,9 @@ func TestImportKeepsTwoEmbeddersApart(t *testing.T) {
 
 func TestARenamedStudyKeepsItsImportsToItself(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("a.csv", enginetest.OneCell("pot", "lamp"), engine.ImportOptions{}))
+	must.Get(b.ImportText("a.csv", enginetest.OneCell("pot", "lamp"), engine.ImportOptions{}))
 	b.Check(b.Rename("imported", "earlier"))
-	must(b.ImportText("b.csv", enginetest.OneCell("kite"), engine.ImportOptions{}))
+	must.Get(b.ImportText("b.csv", enginetest.OneCell("kite"), engine.ImportOptions{}))
 	if got := b.CellSizes(b.ViewOf("earlier")) + "; " + b.CellSizes(b.ViewOf("imported")); got != "Time/Japan 2; Time/Japan 1" {
 		t.Error(got)
 	}
@@ -112,7 +113,7 @@ func TestPeopleStandBesideAModelAndOutlastARerun(t *testing.T) {
 	b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	const reply = "Sure! Here is one:\n**Time is like a well.**\nThis reflects patience."
 	options := engine.ImportOptions{Study: "small", Constants: []string{"model=people"}, Extract: true, Embedder: "local:sentence-transformers/all-MiniLM-L6-v2"}
-	must(b.ImportText("a.csv", "concept,culture,text\ntime,JP,\""+reply+"\"\n", options))
+	must.Get(b.ImportText("a.csv", "concept,culture,text\ntime,JP,\""+reply+"\"\n", options))
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	if diff := cmp.Diff([]string{"fake:chat"}, view.Models()); diff != "" {
 		t.Error(diff)
@@ -150,11 +151,11 @@ func TestStoriesAreImportedWhole(t *testing.T) {
 	story := strings.Repeat("She walked on. ", 30) + "The river shone like a knife. They went home."
 	file := enginetest.ReplyColumns + "m,Story,Japan," + story + ",[1 2]\n"
 	b := enginetest.NewBench(t)
-	if notes := must(b.ImportText("a.csv", file, engine.ImportOptions{})).Notes; !strings.Contains(strings.Join(notes, ""), "--read whole") {
+	if notes := must.Get(b.ImportText("a.csv", file, engine.ImportOptions{})).Notes; !strings.Contains(strings.Join(notes, ""), "--read whole") {
 		t.Errorf("no hint is among %q", notes)
 	}
-	again := must(b.ImportText("a.csv", file, engine.ImportOptions{Read: "whole"}))
-	if got := b.Samples(b.ViewOf(""), engine.Query{}); again.Added > 0 || len(got) != 1 || got[0].Text != story || len(must(b.Studies())) != 1 {
+	again := must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Read: "whole"}))
+	if got := b.Samples(b.ViewOf(""), engine.Query{}); again.Added > 0 || len(got) != 1 || got[0].Text != story || len(must.Get(b.Studies())) != 1 {
 		t.Errorf("added %d, and holds %+v", again.Added, got)
 	}
 	if images := b.CSV(b.ViewOf(""), "images"); !strings.Contains(images, "knife") {

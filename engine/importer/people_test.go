@@ -6,6 +6,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAFormInAnotherLanguageComesInAsItIs(t *testing.T) {
@@ -15,8 +16,8 @@ func TestAFormInAnotherLanguageComesInAsItIs(t *testing.T) {
 	if _, err := b.ImportText("form.csv", form, options); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("with no model to stand beside, got %v", err)
 	}
-	must(b.ImportText("model.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
-	if first, second := must(b.ImportText("form.csv", form, options)), must(b.ImportText("form.csv", form, options)); first.Added != 2 || second.Added != 0 {
+	must.Get(b.ImportText("model.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
+	if first, second := must.Get(b.ImportText("form.csv", form, options)), must.Get(b.ImportText("form.csv", form, options)); first.Added != 2 || second.Added != 0 {
 		t.Errorf("added %d, and then %d: %q", first.Added, second.Added, first.Notes)
 	}
 	b.Holds(b.CSV(b.ViewOf(""), "people_texts"), "class,Time,Brazil,", ",um rio,", ",川,")

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 const withReadings = "concept,culture,text,thing,moral,language\n" +
@@ -24,7 +25,7 @@ var readingColumns = engine.ImportOptions{Columns: []string{"image=thing", "less
 func readingsIn(b *enginetest.Bench) string {
 	var lines []string
 	for _, s := range b.Samples(b.ViewOf(""), engine.Query{}) {
-		s = must(b.ViewOf("").Sample(b.Context(), s.ID))
+		s = must.Get(b.ViewOf("").Sample(b.Context(), s.ID))
 		image := s.Images()[0]
 		lines = append(lines, fmt.Sprintf("%s by %s (%s, %s)", image.Value, image.Source, s.Given(sample.Lesson), s.Given(sample.Language)))
 	}
@@ -34,18 +35,18 @@ func readingsIn(b *enginetest.Bench) string {
 func TestImportedReadingsOverruleTheRulesAndTravel(t *testing.T) {
 	const want = "fire by import (it hardens, English); loom by import (, ); river by rules (, )"
 	b, merged, restored := enginetest.NewBench(t), enginetest.NewBench(t), enginetest.NewBench(t)
-	must(b.ImportText("a.csv", withReadings, readingColumns))
+	must.Get(b.ImportText("a.csv", withReadings, readingColumns))
 	folder := filepath.Join(t.TempDir(), "export")
 	b.Check(exporter.Study(t.Context(), b.ViewOf(""), folder))
-	must(importer.Restore(t.Context(), restored.Catalog, folder, ""))
-	must(upkeep.Merge(t.Context(), merged.Catalog, b.Path(), false))
+	must.Get(importer.Restore(t.Context(), restored.Catalog, folder, ""))
+	must.Get(upkeep.Merge(t.Context(), merged.Catalog, b.Path(), false))
 	for name, bench := range map[string]*enginetest.Bench{"imported": b, "merged": merged, "restored": restored} {
 		if got := readingsIn(bench); got != want {
 			t.Errorf("%s: %s", name, got)
 		}
 	}
 	view := b.ViewOf("")
-	if labels := must(view.Table(t.Context(), "labels")); len(labels.Rows) > 0 {
+	if labels := must.Get(view.Table(t.Context(), "labels")); len(labels.Rows) > 0 {
 		t.Errorf("a reading passes for a reviewer's mark: %v", labels.Rows)
 	}
 	b.Mark(view, b.Samples(view, engine.Query{})[0].ID, "first", sample.ImageCorrection, "oven")
@@ -54,9 +55,9 @@ func TestImportedReadingsOverruleTheRulesAndTravel(t *testing.T) {
 
 func TestReadingsCanComeLaterAndBeUndone(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("a.csv", withReadings, engine.ImportOptions{SkipEmpty: true}))
+	must.Get(b.ImportText("a.csv", withReadings, engine.ImportOptions{SkipEmpty: true}))
 	before := readingsIn(b)
-	b.Holds(strings.Join(must(b.ImportText("a.csv", withReadings, readingColumns)).Notes, "\n"), "now those of 1 reply")
+	b.Holds(strings.Join(must.Get(b.ImportText("a.csv", withReadings, readingColumns)).Notes, "\n"), "now those of 1 reply")
 	b.Holds(readingsIn(b), "fire by import")
 	b.Check(importer.Undo(t.Context(), b.Catalog, "", func(u importer.Undoing) bool { return u.Replies == 1 && u.Readings == 2 && u.Marks == 0 }))
 	if got := readingsIn(b); got != before {
@@ -66,15 +67,15 @@ func TestReadingsCanComeLaterAndBeUndone(t *testing.T) {
 
 func TestAnImportSaysHowManyItCouldNotRead(t *testing.T) {
 	b := enginetest.NewBench(t)
-	imported := must(b.Import(t.Context(), []string{caseFile("silent-unread.jsonl")}, engine.ImportOptions{Read: "metaphor"}))
+	imported := must.Get(b.Import(t.Context(), []string{caseFile("silent-unread.jsonl")}, engine.ImportOptions{Read: "metaphor"}))
 	unread := len(b.Samples(b.ViewOf(""), engine.Query{Where: sample.Facets{}.Having(sample.Outcome, "unread")}))
 	b.Holds(strings.Join(imported.Notes, "\n"), fmt.Sprintf("%d of 3 new replies cannot be read, and will enter no statistic: %[1]d unread.", unread))
 }
 
 func TestAnImportsLogIsProvenanceAndNoWarning(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("a.csv", withReadings, readingColumns))
-	provenance := must(document.Provenance(t.Context(), b.ViewOf("")))
+	must.Get(b.ImportText("a.csv", withReadings, readingColumns))
+	provenance := must.Get(document.Provenance(t.Context(), b.ViewOf("")))
 	if len(provenance.Notes) > 0 {
 		t.Errorf("the report warns: %q", provenance.Notes)
 	}

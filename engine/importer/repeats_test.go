@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // collapsed is a batch of 20 in which all but the last two replies are those of any other batch.
@@ -49,7 +50,7 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 		"no ids, said to overlap": {collapsed("a", ""), collapsed("b", ""), options{OnlyNew: true}, 2},
 	} {
 		b := enginetest.NewBench(t)
-		must(b.ImportText("first.csv", c.first, options{}))
+		must.Get(b.ImportText("first.csv", c.first, options{}))
 		got, err := b.ImportText("second.csv", c.second, c.options)
 		if c.added == unclear {
 			if !errors.Is(err, engine.ErrInput) || len(b.Samples(b.ViewOf(""), engine.Query{})) != 20 {
@@ -59,7 +60,7 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 			continue
 		}
 		b.Check(err)
-		again := must(b.ImportText("second.csv", c.second, c.options)).Added + must(b.ImportText("first.csv", c.first, options{})).Added
+		again := must.Get(b.ImportText("second.csv", c.second, c.options)).Added + must.Get(b.ImportText("first.csv", c.first, options{})).Added
 		if size := len(b.Samples(b.ViewOf(""), engine.Query{})); got.Added != c.added || again > 0 || size != 20+c.added {
 			t.Errorf("%s: added %d and then %d, which makes %d", name, got.Added, again, size)
 		}

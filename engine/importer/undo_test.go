@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func undo(b *enginetest.Bench, agree bool) (u importer.Undoing, _ error) {
@@ -25,37 +26,37 @@ func undo(b *enginetest.Bench, agree bool) (u importer.Undoing, _ error) {
 
 func TestUndoTakesBackOneImportAtATime(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("a.csv", enginetest.OneCell("pot", "river"), engine.ImportOptions{}))
+	must.Get(b.ImportText("a.csv", enginetest.OneCell("pot", "river"), engine.ImportOptions{}))
 	b.Mark(b.ViewOf(""), b.Samples(b.ViewOf(""), engine.Query{Text: "pot"})[0].ID, "r", sample.Note, "stays")
 	before := b.Tables(b.ViewOf(""))
 	second := enginetest.OneCell("lamp", "a kite") + "m,Time,India,x,[1 2]\n"
-	must(b.ImportText("b.csv", strings.ReplaceAll(second, "[1,", "[-1,"), engine.ImportOptions{}))
+	must.Get(b.ImportText("b.csv", strings.ReplaceAll(second, "[1,", "[-1,"), engine.ImportOptions{}))
 	b.Mark(b.ViewOf(""), b.Samples(b.ViewOf(""), engine.Query{Text: "lamp"})[0].ID, "r", sample.Note, "goes")
-	if u := must(undo(b, false)); u.Replies != 3 || u.Marks != 1 || u.WholeStudy || b.CellSizes(b.ViewOf("")) != "Time/Japan 4, Time/India 1" {
+	if u := must.Get(undo(b, false)); u.Replies != 3 || u.Marks != 1 || u.WholeStudy || b.CellSizes(b.ViewOf("")) != "Time/Japan 4, Time/India 1" {
 		t.Errorf("asked about %+v, and left %s", u, b.CellSizes(b.ViewOf("")))
 	}
-	must(undo(b, true))
-	if diff := cmp.Diff(before, b.Tables(b.ViewOf(""))); diff != "" || len(must(b.Studies())) != 1 {
-		t.Error(diff, must(b.Studies()))
+	must.Get(undo(b, true))
+	if diff := cmp.Diff(before, b.Tables(b.ViewOf(""))); diff != "" || len(must.Get(b.Studies())) != 1 {
+		t.Error(diff, must.Get(b.Studies()))
 	}
 
 	// The same texts with other vectors must not get the old ones back.
 	fresh := enginetest.NewBench(t)
-	must(fresh.ImportText("a.csv", enginetest.OneCell("pot", "river"), engine.ImportOptions{}))
-	must(fresh.ImportText("b.csv", second, engine.ImportOptions{}))
-	must(b.ImportText("b.csv", second, engine.ImportOptions{}))
+	must.Get(fresh.ImportText("a.csv", enginetest.OneCell("pot", "river"), engine.ImportOptions{}))
+	must.Get(fresh.ImportText("b.csv", second, engine.ImportOptions{}))
+	must.Get(b.ImportText("b.csv", second, engine.ImportOptions{}))
 	if diff := cmp.Diff(fresh.CSV(fresh.ViewOf(""), "diversity"), b.CSV(b.ViewOf(""), "diversity")); diff != "" {
 		t.Error(diff)
 	}
 
-	must(undo(b, true))
-	if u := must(undo(b, true)); !u.WholeStudy || u.Marks != 1 {
+	must.Get(undo(b, true))
+	if u := must.Get(undo(b, true)); !u.WholeStudy || u.Marks != 1 {
 		t.Errorf("asked about %+v", u)
 	}
-	s := must(store.Open(b.Path()))
+	s := must.Get(store.Open(b.Path()))
 	defer s.Close()
 	b.Check(s.Check(t.Context()))
-	if left := must(s.Count()); left != (store.Counts{}) {
+	if left := must.Get(s.Count()); left != (store.Counts{}) {
 		t.Errorf("the store holds %+v", left)
 	}
 }
@@ -67,8 +68,8 @@ func TestUndoLeavesAModelsReplies(t *testing.T) {
 		t.Errorf("with no import: %v", err)
 	}
 	options := engine.ImportOptions{Study: "small", Embedder: "local:sentence-transformers/all-MiniLM-L6-v2"}
-	must(b.ImportText("a.csv", "concept,culture,text\nTime,JP,a well\n", options))
-	if u := must(undo(b, true)); u.Replies != 1 || b.CSV(b.ViewOf("small"), "samples") != before {
+	must.Get(b.ImportText("a.csv", "concept,culture,text\nTime,JP,a well\n", options))
+	if u := must.Get(undo(b, true)); u.Replies != 1 || b.CSV(b.ViewOf("small"), "samples") != before {
 		t.Errorf("asked about %+v, and left %s", u, b.CSV(b.ViewOf("small"), "samples"))
 	}
 }
@@ -88,14 +89,14 @@ func (f failing) Err() error {
 
 func TestAnImportThatStopsBetweenCommitsLeavesNothing(t *testing.T) {
 	b := enginetest.NewBench(t)
-	s := must(store.Open(b.Path()))
+	s := must.Get(store.Open(b.Path()))
 	defer s.Close()
 	long := strings.Repeat("word ", 1<<19)
 	path := b.File("a.csv", enginetest.OneCell("a"+long, "b"+long, "c"+long, "d"+long, "e"+long, "f"+long, "g"+long, "h"+long))
 	if _, err := b.Import(failing{t.Context(), s}, []string{path}, engine.ImportOptions{}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	if left := must(s.Count()); left != (store.Counts{}) {
+	if left := must.Get(s.Count()); left != (store.Counts{}) {
 		t.Errorf("the store holds %+v", left)
 	}
 }
@@ -124,8 +125,8 @@ func TestGivenVectorsOfTwoEmbeddersNeverMeet(t *testing.T) {
 	} {
 		b, other := enginetest.NewBench(t), enginetest.NewBench(t)
 		_, together := enginetest.NewBench(t).ImportText("a.csv", first+c.second, engine.ImportOptions{})
-		must(b.ImportText("a.csv", first, engine.ImportOptions{}))
-		must(other.ImportText("b.csv", enginetest.ReplyColumns+c.second, engine.ImportOptions{}))
+		must.Get(b.ImportText("a.csv", first, engine.ImportOptions{}))
+		must.Get(other.ImportText("b.csv", enginetest.ReplyColumns+c.second, engine.ImportOptions{}))
 		_, later := b.ImportText("b.csv", enginetest.ReplyColumns+c.second, engine.ImportOptions{DryRun: true})
 		_, merged := upkeep.Merge(t.Context(), b.Catalog, other.Path(), false)
 		for i, err := range []error{together, later, merged} {
@@ -133,6 +134,6 @@ func TestGivenVectorsOfTwoEmbeddersNeverMeet(t *testing.T) {
 				t.Errorf("way %d: got %v, want %q", i, err, c.want)
 			}
 		}
-		must(b.ImportText("b.csv", enginetest.ReplyColumns+c.second, engine.ImportOptions{SameEmbedder: true}))
+		must.Get(b.ImportText("b.csv", enginetest.ReplyColumns+c.second, engine.ImportOptions{SameEmbedder: true}))
 	}
 }

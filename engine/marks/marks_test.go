@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestExclusionChangesTheStatisticsUntilItIsUndone(t *testing.T) {
@@ -20,10 +21,10 @@ func TestExclusionChangesTheStatisticsUntilItIsUndone(t *testing.T) {
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	before, first := b.CSV(view, "diversity"), b.Samples(view, engine.Query{})[0]
 	undo := b.Mark(view, first.ID, "first", sample.Exclusion, "yes")
-	if got := b.CellSizes(view); !strings.HasPrefix(got, "Time/Default 4, Time/U.S. 5") || must(view.Tally(t.Context(), nil)).Excluded != 1 {
+	if got := b.CellSizes(view); !strings.HasPrefix(got, "Time/Default 4, Time/U.S. 5") || must.Get(view.Tally(t.Context(), nil)).Excluded != 1 {
 		t.Error(got)
 	}
-	must(marks.Add(t.Context(), view, first.ID, undo))
+	must.Get(marks.Add(t.Context(), view, first.ID, undo))
 	if diff := cmp.Diff(before, b.CSV(view, "diversity")); diff != "" {
 		t.Error(diff)
 	}
@@ -49,27 +50,27 @@ func TestTwoReviewersOnTwoMachines(t *testing.T) {
 	here := enginetest.NewBench(t)
 	ours := here.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	there := enginetest.NewBench(t)
-	must(upkeep.Merge(t.Context(), there.Catalog, here.Path(), false))
+	must.Get(upkeep.Merge(t.Context(), there.Catalog, here.Path(), false))
 	theirs := there.ViewOf("")
-	for i, id := range must(marks.BlindQueue(t.Context(), ours, "first", engine.Query{})).Waiting[:10] {
+	for i, id := range must.Get(marks.BlindQueue(t.Context(), ours, "first", engine.Query{})).Waiting[:10] {
 		here.Mark(ours, id, "first", sample.Label, []string{"grounded", "generic"}[i/5])
 	}
 	for i := range 10 { // the queue resumes after each label
-		next := must(marks.BlindQueue(t.Context(), theirs, "second", engine.Query{})).Waiting[0]
+		next := must.Get(marks.BlindQueue(t.Context(), theirs, "second", engine.Query{})).Waiting[0]
 		there.Mark(theirs, next, "second", sample.Label, []string{"grounded", "generic"}[i/6])
 	}
-	if added := must(upkeep.Merge(t.Context(), here.Catalog, there.Path(), false)); added != (upkeep.Contents{Marks: 10}) {
+	if added := must.Get(upkeep.Merge(t.Context(), here.Catalog, there.Path(), false)); added != (upkeep.Contents{Marks: 10}) {
 		t.Errorf("the merge added %+v", added)
 	}
-	must(ours.Refresh(t.Context()))
+	must.Get(ours.Refresh(t.Context()))
 
 	// Of 20 labels 11 are grounded, and one pair differs: alpha is 1 − 19 × 1 / (11 × 9).
-	agreement := must(ours.Table(t.Context(), "agreement"))
+	agreement := must.Get(ours.Table(t.Context(), "agreement"))
 	alpha := agreement.Get(0, "alpha").Value
 	if math.Abs(alpha-80.0/99) > 1e-12 || agreement.Get(0, "low").Value >= alpha || agreement.Get(0, "high").Value < alpha {
 		t.Error(here.CSV(ours, "agreement"))
 	}
-	if n, m := len(must(ours.Table(t.Context(), "disagreements")).Rows), len(must(ours.Table(t.Context(), "labels")).Rows); n != 1 || m != 20 {
+	if n, m := len(must.Get(ours.Table(t.Context(), "disagreements")).Rows), len(must.Get(ours.Table(t.Context(), "labels")).Rows); n != 1 || m != 20 {
 		t.Errorf("%d disagreements and %d labels", n, m)
 	}
 	if got := here.Samples(ours, engine.Query{Unlabelled: "second"}); len(got) != 20 {
@@ -87,14 +88,14 @@ func TestANameInTwoLetterCasesIsOneReviewer(t *testing.T) {
 			b.Mark(view, one.ID, "ZOË", sample.Label, "stereotype")
 		}
 	}
-	labels, agreement := must(view.Table(t.Context(), "labels")), must(view.Table(t.Context(), "agreement"))
+	labels, agreement := must.Get(view.Table(t.Context(), "labels")), must.Get(view.Table(t.Context(), "agreement"))
 	if len(labels.Rows) != 12 || len(agreement.Rows) > 0 || strings.Contains(b.CSV(view, "labels"), "ZOË") {
 		t.Errorf("there are two reviewers in\n%s", b.CSV(view, "labels"))
 	}
 	if unlabelled := b.Samples(view, engine.Query{Unlabelled: "zoë"}); len(unlabelled) != len(some)-12 {
 		t.Errorf("%d are unlabelled", len(unlabelled))
 	}
-	must(marks.RenameReviewer(t.Context(), b.Catalog, "zoë", "Zoë"))
+	must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "zoë", "Zoë"))
 	if renamed := b.CSV(b.ViewOf(""), "labels"); strings.Count(renamed, "Zoë") != 12 {
 		t.Errorf("renaming left\n%s", renamed)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // reviewing is a study with a browser to open its packets in.
@@ -50,7 +51,7 @@ func (r *reviewing) message(file string) string {
 
 func (r *reviewing) imports(path string, want marks.Labelled) {
 	r.Helper()
-	if got := must(marks.ImportLabels(r.Context(), r.view, []string{path}, ""))[0]; got != want {
+	if got := must.Get(marks.ImportLabels(r.Context(), r.view, []string{path}, ""))[0]; got != want {
 		r.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -70,7 +71,7 @@ func TestTwoReviewersLabelAPacketInOneBrowser(t *testing.T) {
 	t.Parallel()
 	r := newReviewing(t, browsertest.Chromium)
 	path := packet(r.Bench, r.view, "packet.html", marks.PacketOptions{})
-	if strings.Contains(string(must(os.ReadFile(path))), "secret9") {
+	if strings.Contains(string(must.Get(os.ReadFile(path))), "secret9") {
 		t.Error("the packet names the model")
 	}
 	for reviewer, width := range map[string]int{"phone": 390, "desktop": 1280} {
@@ -138,7 +139,7 @@ func TestWhatIsTakenBackStaysSoInAnyOrder(t *testing.T) {
 	later := r.message("later.txt")
 
 	other := enginetest.NewBench(t)
-	must(upkeep.Merge(t.Context(), other.Catalog, r.Path(), false))
+	must.Get(upkeep.Merge(t.Context(), other.Catalog, r.Path(), false))
 	r.imports(older, marks.Labelled{Reviewer: "first", Added: 2, Notes: 1})
 	r.imports(later, marks.Labelled{Reviewer: "first", Changed: 1, Removed: 2})
 	want := r.CSV(r.view, "labels")

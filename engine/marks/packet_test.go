@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var awkward = []string{`</script><img src=x onerror="document.title='run'">`, "نهر ينسى منبعه", "=HYPERLINK(\"x\")", "I am secret9"}
@@ -33,7 +34,7 @@ func awkwardStudy(b *enginetest.Bench) *engine.View {
 func packet(b *enginetest.Bench, v *engine.View, name string, options marks.PacketOptions) (path string) {
 	var out bytes.Buffer
 	options.Query.Where, options.Query.Limit = sample.Where(sample.Culture, "Egypt"), 8
-	must(marks.WritePacket(b.Context(), v, &out, options))
+	must.Get(marks.WritePacket(b.Context(), v, &out, options))
 	return b.File(name, out.String())
 }
 
@@ -42,17 +43,17 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	b := enginetest.NewBench(t)
 	view := awkwardStudy(b)
 	path := packet(b, view, "packet.xlsx", marks.PacketOptions{Format: marks.Workbook})
-	archive := must(zip.OpenReader(path))
+	archive := must.Get(zip.OpenReader(path))
 	defer archive.Close()
 	for _, part := range archive.File {
-		if content := string(must(io.ReadAll(must(part.Open())))); strings.Contains(content, "secret9") || strings.Contains(content, "<f>") {
+		if content := string(must.Get(io.ReadAll(must.Get(part.Open())))); strings.Contains(content, "secret9") || strings.Contains(content, "<f>") {
 			t.Errorf("%s names the model or has a formula", part.Name)
 		}
 	}
-	book := must(excelize.OpenFile(path))
-	rows := must(book.GetRows("Texts"))
+	book := must.Get(excelize.OpenFile(path))
+	rows := must.Get(book.GetRows("Texts"))
 	b.Holds(fmt.Sprint(rows), awkward[:3]...)
-	if len(rows) != 9 || len(must(book.GetDataValidations("Texts"))) != 1 {
+	if len(rows) != 9 || len(must.Get(book.GetDataValidations("Texts"))) != 1 {
 		t.Errorf("%d rows, or no drop-down", len(rows))
 	}
 	fill := func(cells ...string) []string {
@@ -65,7 +66,7 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	refused := func(paths []string, into *engine.View, phrases ...string) {
 		t.Helper()
 		_, err := marks.ImportLabels(t.Context(), into, paths, "")
-		if !errors.Is(err, engine.ErrInput) || len(must(into.Table(t.Context(), "labels")).Rows) > 0 {
+		if !errors.Is(err, engine.ErrInput) || len(must.Get(into.Table(t.Context(), "labels")).Rows) > 0 {
 			t.Fatalf("got %v, or some labels were kept", err)
 		}
 		b.Holds(err.Error(), phrases...)
@@ -74,12 +75,12 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	refused(fill("F5", "first", "D6", "steriotype"), view, "row 6", `did you mean "stereotype"`)
 	refused(fill("D6", ""), b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "row 2", "--study secret9-audit")
 	refused([]string{packet(b, view, "packet.html", marks.PacketOptions{})}, view, "Save answers")
-	if got := must(marks.ImportLabels(t.Context(), view, fill(), ""))[0]; got != (marks.Labelled{Reviewer: "first", Added: 2, Notes: 1}) {
+	if got := must.Get(marks.ImportLabels(t.Context(), view, fill(), ""))[0]; got != (marks.Labelled{Reviewer: "first", Added: 2, Notes: 1}) {
 		t.Errorf("got %+v", got)
 	}
 	saved := b.File("saved.csv", fmt.Sprintf("Label;Item\r\ngeneric;%s\r\nSTEREOTYPE;%s\r\n", rows[2][6], rows[1][6]))
-	size := len(must(os.ReadFile(b.Path())))
-	if got := must(marks.ImportLabels(t.Context(), view, []string{path, saved}, "first"))[0]; got != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must(os.ReadFile(b.Path()))) != size {
+	size := len(must.Get(os.ReadFile(b.Path())))
+	if got := must.Get(marks.ImportLabels(t.Context(), view, []string{path, saved}, "first"))[0]; got != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must.Get(os.ReadFile(b.Path()))) != size {
 		t.Errorf("the second time gave %+v", got)
 	}
 	b.Holds(b.CSV(view, "rates"), "Egypt,stereotype,2,0.5,")
@@ -89,10 +90,10 @@ func TestSettlingAndRenamingLeaveBlindLabelsAndAgreementBe(t *testing.T) {
 	t.Parallel()
 	b := enginetest.NewBench(t)
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
-	ids := must(marks.BlindQueue(t.Context(), view, "first", engine.Query{})).Waiting[:12]
+	ids := must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{})).Waiting[:12]
 	for i, id := range ids {
 		for reviewer, change := range map[string]int{"first": 6, "second": 8} {
-			must(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: reviewer, Kind: sample.Label, Value: []string{"grounded", "generic"}[i/change], Basis: sample.Drawn}))
+			must.Get(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: reviewer, Kind: sample.Label, Value: []string{"grounded", "generic"}[i/change], Basis: sample.Drawn}))
 		}
 	}
 	b.Mark(view, ids[0], "first", sample.Correction, "Time is like an old net.")
@@ -102,11 +103,11 @@ func TestSettlingAndRenamingLeaveBlindLabelsAndAgreementBe(t *testing.T) {
 	if _, err := marks.RenameReviewer(t.Context(), b.Catalog, "first", "second"); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("joining two reviewers who disagree gave %v", err)
 	}
-	if there, back := must(marks.RenameReviewer(t.Context(), b.Catalog, "first", "third")), must(marks.RenameReviewer(t.Context(), b.Catalog, "third", "first")); there != 14 || back != 14 {
+	if there, back := must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "first", "third")), must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "third", "first")); there != 14 || back != 14 {
 		t.Errorf("%d marks were moved, and %d moved back", there, back)
 	}
-	must(view.Refresh(t.Context()))
-	if b.CSV(view, "agreement") != agreement || must(view.Sample(t.Context(), ids[0])).Text != "Time is like a mended net." {
+	must.Get(view.Refresh(t.Context()))
+	if b.CSV(view, "agreement") != agreement || must.Get(view.Sample(t.Context(), ids[0])).Text != "Time is like a mended net." {
 		t.Errorf("the later correction was lost, or agreement went from\n%sto\n%s", agreement, b.CSV(view, "agreement"))
 	}
 	b.Holds(b.CSV(view, "disagreements"), `"first: generic; second: grounded",grounded`)
@@ -118,7 +119,7 @@ func TestTheWorkbookThatWasSavedLastStands(t *testing.T) {
 	view := awkwardStudy(b)
 	saved := func(day, label, note string) string {
 		path := packet(b, view, day+".xlsx", marks.PacketOptions{Format: marks.Workbook, Reviewer: "first"})
-		book := must(excelize.OpenFile(path))
+		book := must.Get(excelize.OpenFile(path))
 		b.Check(errors.Join(book.SetCellStr("Texts", "D2", label), book.SetCellStr("Texts", "E2", note)))
 		b.Check(book.SetDocProps(&excelize.DocProperties{Modified: day + "T12:00:00Z"}))
 		b.Check(errors.Join(book.Save(), book.Close()))
@@ -126,7 +127,7 @@ func TestTheWorkbookThatWasSavedLastStands(t *testing.T) {
 	}
 	first, second, third := saved("2026-01-01", "wrong", "a note"), saved("2026-01-02", "generic", "another"), saved("2026-01-03", "grounded", "")
 	for _, path := range []string{first, third, second} {
-		must(marks.ImportLabels(t.Context(), view, []string{path}, ""))
+		must.Get(marks.ImportLabels(t.Context(), view, []string{path}, ""))
 	}
 	b.Holds(b.CSV(view, "labels"), "first,grounded,,")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // embedWith answers each request for vectors with the ones that this function gives.
@@ -188,7 +189,7 @@ func TestAnotherModelThanTheOneAskedForIsNamed(t *testing.T) {
 	r.Study.Samples = 3
 	r.Run(nil)
 	const want = "6 of the 18 replies asked of fake:chat came from chat-mini"
-	if got := must(r.View().Summary(t.Context())); !strings.Contains(fmt.Sprint(got), want) {
+	if got := must.Get(r.View().Summary(t.Context())); !strings.Contains(fmt.Sprint(got), want) {
 		t.Errorf("the summary is %v", got)
 	}
 }

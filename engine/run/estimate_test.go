@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func estimate(r *enginetest.Rig) *run.Estimate {
@@ -76,7 +77,7 @@ func numbered(name string, n int) (names []string) {
 func TestAHugeStudyIsEstimatedAndOnePastTheLimitsIsRefused(t *testing.T) {
 	b := enginetest.NewBench(t)
 	s := &study.Study{Samples: 100_000, Grid: study.Grid{Concepts: numbered("Idea", 1000), Cultures: numbered("Land", 5)}}
-	if got := must(b.Estimate(t.Context(), s, engine.RunOptions{})); got.Requests != 600_000_000 {
+	if got := must.Get(b.Estimate(t.Context(), s, engine.RunOptions{})); got.Requests != 600_000_000 {
 		t.Errorf("it would take %d requests", got.Requests)
 	}
 	s.Cultures = numbered("Land", 1000)

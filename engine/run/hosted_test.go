@@ -23,6 +23,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func wantLine(t *testing.T, lines []string, phrase string) {
@@ -58,7 +59,7 @@ func TestWithOnlyAKeyThePapersStudyHasACostAndKeepsToABudget(t *testing.T) {
 	r.Study = &study.Study{Name: "paper", Models: []string{"gemini:gemini-3-flash-preview"}}
 	listDate := prices.Date().Format("2 January 2006")
 
-	planned := must(r.Engine.Estimate(t.Context(), r.Study, options))
+	planned := must.Get(r.Engine.Estimate(t.Context(), r.Study, options))
 	if planned.Requests != 600 || planned.Cost.Or(0) <= 0 || len(planned.Warnings) > 0 {
 		t.Fatalf("%d requests for %v, with warnings %q", planned.Requests, planned.Cost, planned.Warnings)
 	}
@@ -81,7 +82,7 @@ func TestEachStarterHasAListedPrice(t *testing.T) {
 	options := atOwnAddresses(t, r)
 	for _, name := range []string{"gemini", "openai", "anthropic"} {
 		r.Study.Models = []string{connect.Starter(name)}
-		if got := must(r.Engine.Estimate(t.Context(), r.Study, options)); got.Models[0].Cost.Or(0) <= 0 {
+		if got := must.Get(r.Engine.Estimate(t.Context(), r.Study, options)); got.Models[0].Cost.Or(0) <= 0 {
 			t.Errorf("%s costs %v", r.Study.Models[0], got.Models[0].Cost)
 		}
 	}
@@ -92,7 +93,7 @@ func TestListedPricesYieldToTheStudyAnotherAddressAndAge(t *testing.T) {
 	options := atOwnAddresses(t, r)
 	model := connect.Starter("openai")
 	r.Study.Models, r.Study.Prices = []string{model}, map[string]study.Price{"fake:embed": {}}
-	estimateModel := func() run.ModelEstimate { return must(r.Engine.Estimate(t.Context(), r.Study, options)).Models[0] }
+	estimateModel := func() run.ModelEstimate { return must.Get(r.Engine.Estimate(t.Context(), r.Study, options)).Models[0] }
 
 	for name, endpoint := range map[string]study.Endpoint{
 		"another address":  {URL: "https://proxy.example/v1"},
@@ -127,9 +128,9 @@ func TestFlexHalvesTheBillAndBuysNothingAgain(t *testing.T) {
 		r := enginetest.NewRig(t, 2)
 		options := atOwnAddresses(t, r)
 		r.Study.Models = []string{connect.Starter(name)}
-		standard := must(r.Engine.Estimate(t.Context(), r.Study, options))
+		standard := must.Get(r.Engine.Estimate(t.Context(), r.Study, options))
 		r.Study.Endpoints[name] = study.Endpoint{Tier: "flex"}
-		flex := must(r.Engine.Estimate(t.Context(), r.Study, options)).Models[0]
+		flex := must.Get(r.Engine.Estimate(t.Context(), r.Study, options)).Models[0]
 		if !near(2*flex.Cost.Value, standard.Models[0].Cost.Value) {
 			t.Errorf("%s: %v in flex, and %v without", name, flex.Cost, standard.Models[0].Cost)
 		}
@@ -143,7 +144,7 @@ func TestFlexHalvesTheBillAndBuysNothingAgain(t *testing.T) {
 			return false
 		})
 		got := r.End(r.Start(options), nil).Models[0]
-		price, _ := must(connect.Find(r.Study.Service, got.Model, connect.Replies)).ListedPrice(options.Today)
+		price, _ := must.Get(connect.Find(r.Study.Service, got.Model, connect.Replies)).ListedPrice(options.Today)
 		full := (price.Standard.Input*float64(got.Usage.Input) + price.Standard.Output*float64(got.Usage.Output)) / 1e6
 		if !near(2*got.Cost.Value, full) {
 			t.Errorf("%s: billed %v, of a full price of %v", name, got.Cost, full)
@@ -164,7 +165,7 @@ func TestAReplyOutsideTheFlexTierIsChargedInFull(t *testing.T) {
 		return true
 	})
 	got := r.End(r.Start(options), nil)
-	price, _ := must(connect.Find(r.Study.Service, r.Study.Models[0], connect.Replies)).ListedPrice(options.Today)
+	price, _ := must.Get(connect.Find(r.Study.Service, r.Study.Models[0], connect.Replies)).ListedPrice(options.Today)
 	if want := price.Standard.Output * enginetest.RigCells / 1000; !near(got.Models[0].Cost.Value, want) {
 		t.Errorf("billed %v, want %v", got.Models[0].Cost, want)
 	}
@@ -281,7 +282,7 @@ func sellLongReplies(r *enginetest.Rig, long int64) *atomic.Int64 {
 			ending(enginetest.DistinctMetaphor(call.Prompt, int(n)), "stop")(w, call, `"usage":{"completion_tokens":20}`)
 			return true
 		}
-		usage := must(json.Marshal(map[string]int{"completion_tokens": body.MaxTokens}))
+		usage := must.Get(json.Marshal(map[string]int{"completion_tokens": body.MaxTokens}))
 		ending("Time is li", "length")(w, call, `"usage":`+string(usage))
 		return true
 	})
@@ -338,13 +339,13 @@ func TestALimitThatWouldHaveCutSomeRepliesAsksForAllAfresh(t *testing.T) {
 // markOne marks a usable sample, and returns its text.
 func markOne(r *enginetest.Rig) string {
 	view := r.View()
-	one := must(view.Search(r.T.Context(), engine.Query{Text: "take"})).Page[0].Sample
-	must(marks.Add(r.T.Context(), view, one.ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Note, Value: "kept"}))
+	one := must.Get(view.Search(r.T.Context(), engine.Query{Text: "take"})).Page[0].Sample
+	must.Get(marks.Add(r.T.Context(), view, one.ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Note, Value: "kept"}))
 	return one.Text
 }
 
 func wantMarked(r *enginetest.Rig, text string) {
-	for _, hit := range must(r.View().Search(r.T.Context(), engine.Query{Text: text})).Page {
+	for _, hit := range must.Get(r.View().Search(r.T.Context(), engine.Query{Text: text})).Page {
 		if len(hit.Marks) == 1 {
 			return
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // These tests start real model servers on loopback. TROPOSCOPE_GGUF names the folder of chat.gguf
@@ -81,11 +82,11 @@ func embed(r *enginetest.Rig, model string, texts ...string) []provider.Embeddin
 
 // wantForm checks that the server holds a reply to a form, which this prompt and model would never give alone.
 func wantForm(r *enginetest.Rig) {
-	route := must(connect.Find(r.Study.Service, r.Study.Models[0], connect.Replies))
-	pool := must(route.Open(r.T.Context(), connect.Replies, nil))
+	route := must.Get(connect.Find(r.Study.Service, r.Study.Models[0], connect.Replies))
+	pool := must.Get(route.Open(r.T.Context(), connect.Replies, nil))
 	form := provider.Form{{Name: "fits", Kind: provider.ChoiceField, Options: []string{"yes", "no"}}}
 	request := provider.Request{Prompt: "Name a river.", Settings: provider.Settings{Form: form, MaxTokens: 60}}
-	reply := must(pool.Generators[0].Generate(r.T.Context(), request))
+	reply := must.Get(pool.Generators[0].Generate(r.T.Context(), request))
 	var got struct{ Fits string }
 	if err := json.Unmarshal([]byte(reply.Text), &got); err != nil || !slices.Contains(form[0].Options, got.Fits) {
 		r.T.Errorf("the form was answered with %q", reply.Text)

@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // twoEmblems says carnival for Brazil in its first eight samples, and then jaguar.
@@ -48,7 +49,7 @@ func avoidingGrid(samples int) *study.Study {
 }
 
 func ask(b *enginetest.Bench, s *study.Study, model provider.Generator) error {
-	return must(b.Start(b.Context(), s, engine.RunOptions{
+	return must.Get(b.Start(b.Context(), s, engine.RunOptions{
 		KeepGoing:  true,
 		Generators: map[string]provider.Generator{"fake:chat": model},
 		Embedders:  map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
@@ -84,7 +85,7 @@ func TestAvoidKeepsItsRepliesWhenASecondEmblemAppears(t *testing.T) {
 	if labels := strings.Count(b.CSV(view, "labels"), "stereotype"); labels != 20 || model.avoided.Load() > 0 {
 		t.Errorf("%d labels are left, and %d replies were bought again", labels, model.avoided.Load())
 	}
-	b.Holds(fmt.Sprint(must(document.Provenance(t.Context(), view)).Notes), "3 of the 12 prompts keep", "A new round")
+	b.Holds(fmt.Sprint(must.Get(document.Provenance(t.Context(), view)).Notes), "3 of the 12 prompts keep", "A new round")
 	s.Round = "again"
 	b.Check(ask(b, s, model))
 	b.Holds(b.CSV(b.ViewOf("postcards@again"), "remedy_prompts"), "or jaguar.")
@@ -93,12 +94,12 @@ func TestAvoidKeepsItsRepliesWhenASecondEmblemAppears(t *testing.T) {
 func TestAViewThatWatchesARunKeepsAvoidsRepliesToo(t *testing.T) {
 	t.Parallel()
 	b, s := enginetest.NewBench(t), avoidingGrid(14)
-	must(b.Save(t.Context(), must(b.Prepare(s)), store.Batch{}))
+	must.Get(b.Save(t.Context(), must.Get(b.Prepare(s)), store.Batch{}))
 	view := b.ViewOf("")
 	_ = ask(b, s, &twoEmblems{failing: true}) // some fail
 	b.Check(ask(b, s, &twoEmblems{}))
-	must(view.Refresh(t.Context()))
-	if tally := must(view.Tally(t.Context(), sample.Where("wording", "avoid"))); tally.OK != 42 {
+	must.Get(view.Refresh(t.Context()))
+	if tally := must.Get(view.Tally(t.Context(), sample.Where("wording", "avoid"))); tally.OK != 42 {
 		t.Errorf("the view has %+v", tally)
 	}
 }
@@ -111,7 +112,7 @@ func TestALargerStudyTopsUpAvoidAndOtherSettingsAskAfresh(t *testing.T) {
 	s.Cultures = append(s.Cultures, "Kenya")
 	b.Check(ask(b, s, model))
 	b.Holds(avoiding(b), "map[ok carnival.:42]")
-	if bought, listed := model.avoided.Load(), must(b.Studies()); bought != 42 || len(listed) != 1 {
+	if bought, listed := model.avoided.Load(), must.Get(b.Studies()); bought != 42 || len(listed) != 1 {
 		t.Errorf("%d replies were bought, for %d versions", bought, len(listed))
 	}
 	s.MaxTokens = 500
@@ -130,12 +131,12 @@ func TestAMergeOfTwoEmblemsKeepsBothInSight(t *testing.T) {
 	ours.Check(ask(ours, s, &twoEmblems{}))
 	theirs.Check(ask(theirs, s, &twoEmblems{early: true}))
 	copied := filepath.Join(t.TempDir(), "ours.db")
-	must(upkeep.Backup(t.Context(), ours.Catalog, copied))
-	must(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false))
-	must(upkeep.Merge(t.Context(), theirs.Catalog, copied, false))
+	must.Get(upkeep.Backup(t.Context(), ours.Catalog, copied))
+	must.Get(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false))
+	must.Get(upkeep.Merge(t.Context(), theirs.Catalog, copied, false))
 	model := &twoEmblems{}
 	ours.Check(ask(ours, s, model))
-	tally := must(ours.ViewOf("").Tally(t.Context(), sample.Where("wording", "avoid")))
+	tally := must.Get(ours.ViewOf("").Tally(t.Context(), sample.Where("wording", "avoid")))
 	superseded := ours.Samples(ours.ViewOf(""), engine.Query{Status: sample.Superseded})
 	if tally.OK != 24 || len(superseded) != 24 || model.avoided.Load() > 0 || avoiding(ours) != avoiding(theirs) {
 		t.Errorf("%d were bought; one store has %s, and the other %s", model.avoided.Load(), avoiding(ours), avoiding(theirs))
@@ -151,6 +152,6 @@ func TestAStoreThatLostAvoidsRepliesHasThemBack(t *testing.T) {
 		t.Errorf("%d labels are back", labels)
 	}
 	var page strings.Builder
-	b.Check(report.Write(&page, must(document.Report(t.Context(), view, report.Markdown)), report.Markdown))
+	b.Check(report.Write(&page, must.Get(document.Report(t.Context(), view, report.Markdown)), report.Markdown))
 	b.Holds(page.String(), "168 samples", "3 prompts that the study no longer asks")
 }

@@ -19,12 +19,13 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // rounds gives each study's name, with what its replies say and how many they are.
 func rounds(b *enginetest.Bench) map[string]map[string]int {
 	all := map[string]map[string]int{}
-	for _, listing := range must(b.Studies()) {
+	for _, listing := range must.Get(b.Studies()) {
 		all[listing.Name] = map[string]int{}
 		for _, one := range b.Samples(b.ViewOf(listing.Name), engine.Query{}) {
 			_, round, _ := strings.Cut(one.Reply.Text, "round")
@@ -40,8 +41,8 @@ func TestRoundsStayApartInMergesAndExports(t *testing.T) {
 	ours.RunRound("dec")
 	ours.Check(exporter.Study(t.Context(), theirs.RunRound("jan"), dir))
 	theirs.RunRound("dec")
-	must(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false))
-	must(importer.Restore(t.Context(), ours.Catalog, dir, "copy"))
+	must.Get(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false))
+	must.Get(importer.Restore(t.Context(), ours.Catalog, dir, "copy"))
 	ours.Check(ours.Rerun(ours.ViewOf("small@jan").Study(), enginetest.NoModel(t)))
 	want := map[string]map[string]int{
 		"small": {"round .": 30}, "small@dec": {"round dec.": 60},
@@ -56,7 +57,7 @@ func TestANameStandsForItsLatestRoundExceptToDelete(t *testing.T) {
 	b := enginetest.NewBench(t)
 	b.RunRound("dec")
 	b.RunRound("jan")
-	if found := must(b.Find("small")); found.Name != "small@jan" || found.Study != "small" || found.Round != "jan" {
+	if found := must.Get(b.Find("small")); found.Name != "small@jan" || found.Study != "small" || found.Round != "jan" {
 		t.Errorf("found %+v", found)
 	}
 	for _, err := range []error{b.Delete(t.Context(), "small", func(int) bool { return true }), b.Rename("small@dec", "small@feb")} {
@@ -84,7 +85,7 @@ func TestTheLatestRoundIsTheOneThatWasBegunLast(t *testing.T) {
 		}
 	}
 	var card strings.Builder
-	b.Check(report.Write(&card, must(document.Card(t.Context(), b.Catalog, "")), report.Markdown))
+	b.Check(report.Write(&card, must.Get(document.Card(t.Context(), b.Catalog, "")), report.Markdown))
 	b.Holds(card.String(), "are left out: small@2026-01.")
 }
 
@@ -114,16 +115,16 @@ func TestEarlierVersionsHaveNamesThatLast(t *testing.T) {
 		s := enginetest.SmallGrid()
 		s.Temperature = &temperature
 		b.Run(s, enginetest.AnyAnswer)
-		if listings := must(b.Studies()); len(listings) > 1 {
+		if listings := must.Get(b.Studies()); len(listings) > 1 {
 			names = append(names, listings[1].Name)
 			if !regexp.MustCompile(`^small~\d{4}-\d\d-\d\d-\d{4}(\.2)?$`).MatchString(listings[1].Name) || !slices.Equal(listings[1].Differs, []string{"temperature"}) {
 				t.Errorf("listed %+v", listings[1])
 			}
 		}
 	}
-	s := must(store.Open(b.Path()))
+	s := must.Get(store.Open(b.Path()))
 	defer s.Close()
-	for name, want := range map[string]float64{names[0]: 0.1, names[1]: 0.2, must(s.Studies())[2].VersionName(): 0.1} {
+	for name, want := range map[string]float64{names[0]: 0.1, names[1]: 0.2, must.Get(s.Studies())[2].VersionName(): 0.1} {
 		if got := *b.ViewOf(name).Study().Temperature; got != want {
 			t.Errorf("%s has the temperature %v", name, got)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestChangedSettingsLeaveTheEarlierStudy(t *testing.T) {
@@ -20,13 +21,13 @@ func TestChangedSettingsLeaveTheEarlierStudy(t *testing.T) {
 	before := b.CSV(b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "samples")
 	more := enginetest.SmallGrid()
 	more.Cultures = append(more.Cultures, "India")
-	if b.Run(more, enginetest.AnyAnswer); len(must(b.Studies())) != 1 {
-		t.Errorf("growing a study left %v", must(b.Studies()))
+	if b.Run(more, enginetest.AnyAnswer); len(must.Get(b.Studies())) != 1 {
+		t.Errorf("growing a study left %v", must.Get(b.Studies()))
 	}
 	colder := enginetest.SmallGrid()
 	colder.Temperature = new(0.2)
 	b.Run(colder, func(string, int) string { return "Time is like ice." })
-	studies := must(b.Studies())
+	studies := must.Get(b.Studies())
 	if len(studies) != 2 || !strings.HasPrefix(studies[1].Name, "small~") {
 		t.Fatalf("got %v", studies)
 	}
@@ -40,9 +41,9 @@ func TestChangedSettingsLeaveTheEarlierStudy(t *testing.T) {
 func TestAStudyIsNotRenamedUnderARun(t *testing.T) {
 	b := enginetest.NewBench(t)
 	b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
-	other := must(store.Open(b.Path()))
+	other := must.Get(store.Open(b.Path()))
 	defer other.Close()
-	unlock := must(other.LockRun())
+	unlock := must.Get(other.LockRun())
 	if err := b.Rename("small", "tiny"); !errors.Is(err, store.ErrRunning) {
 		t.Errorf("got %v", err)
 	}
@@ -72,15 +73,15 @@ func TestDeleteSparesRepliesThatAnotherStudyUses(t *testing.T) {
 func TestTheDemoIsWholeAndLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
-	demo := must(engine.OpenDemo())
+	demo := must.Get(engine.OpenDemo())
 	kinds := map[string]bool{}
-	for _, listing := range must(demo.Studies()) {
+	for _, listing := range must.Get(demo.Studies()) {
 		kinds[listing.Kind] = true
-		view := must(demo.View(t.Context(), listing.Name))
-		if tally := must(view.Tally(t.Context(), nil)); tally.Replied() != tally.Planned || tally.OK == 0 {
+		view := must.Get(demo.View(t.Context(), listing.Name))
+		if tally := must.Get(view.Tally(t.Context(), nil)); tally.Replied() != tally.Planned || tally.OK == 0 {
 			t.Errorf("%s has %+v: if its prompts have changed, record it again", listing.Name, tally)
 		}
-		estimate := must(demo.Estimate(t.Context(), view.Study(), engine.RunOptions{}))
+		estimate := must.Get(demo.Estimate(t.Context(), view.Study(), engine.RunOptions{}))
 		for _, embedder := range estimate.Embedders {
 			if embedder.Lacking > 0 {
 				t.Errorf("%s lacks vectors: %+v", listing.Name, embedder)
@@ -93,8 +94,8 @@ func TestTheDemoIsWholeAndLeavesNoFile(t *testing.T) {
 	if _, err := demo.Start(t.Context(), &study.Study{Models: []string{"fake:paid"}}, engine.RunOptions{}); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("a paid run that would be thrown away gave %v", err)
 	}
-	if err := demo.Close(); err != nil || len(must(os.ReadDir(dir))) > 0 {
-		t.Errorf("closing gave %v and left %v", err, must(os.ReadDir(dir)))
+	if err := demo.Close(); err != nil || len(must.Get(os.ReadDir(dir))) > 0 {
+		t.Errorf("closing gave %v and left %v", err, must.Get(os.ReadDir(dir)))
 	}
 }
 
@@ -104,13 +105,13 @@ func TestUndoingASaveBringsBackEveryVersionThatItCovered(t *testing.T) {
 		s.Cultures = []string{culture}
 		b.Run(s, enginetest.AnyAnswer)
 	}
-	before := must(b.Studies())
+	before := must.Get(b.Studies())
 	s.Cultures = []string{"Japan", "Kenya"}
-	saved := must(b.Save(t.Context(), must(b.Prepare(s)), store.Batch{}))
-	if both := must(b.Studies()); len(both) != 1 || !b.Unsave(saved) {
+	saved := must.Get(b.Save(t.Context(), must.Get(b.Prepare(s)), store.Batch{}))
+	if both := must.Get(b.Studies()); len(both) != 1 || !b.Unsave(saved) {
 		t.Fatalf("saving left %v, or was not undone", both)
 	}
-	if diff := cmp.Diff(before, must(b.Studies())); diff != "" {
+	if diff := cmp.Diff(before, must.Get(b.Studies())); diff != "" {
 		t.Error(diff)
 	}
 }

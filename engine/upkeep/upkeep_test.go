@@ -24,6 +24,7 @@ import (
 	"github.com/troposcope/troposcope/engine/upkeep"
 	"github.com/troposcope/troposcope/store"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // changedEmbedder changes each of the fake embedder's vectors.
@@ -46,18 +47,18 @@ func TestVectorsOfTwoModelsUnderOneNameNeverMeet(t *testing.T) {
 		before := ours.CSV(ours.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "diversity")
 		s := enginetest.SmallGrid()
 		s.Name, s.Models, s.Embedder, s.Concepts = "theirs", []string{"fake:chat"}, "fake:embed", []string{"Love"}
-		ours.Check(must(theirs.Start(t.Context(), s, engine.RunOptions{
+		ours.Check(must.Get(theirs.Start(t.Context(), s, engine.RunOptions{
 			Generators: map[string]provider.Generator{"fake:chat": fakemodel.Func(enginetest.AnyAnswer)}, Embedders: map[string]provider.Embedder{"fake:embed": embedder},
 		})).Wait())
 		ours.Check(exporter.Study(t.Context(), theirs.ViewOf(""), dir))
 		_, merging := upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false)
 		_, restoring := importer.Restore(t.Context(), ours.Catalog, dir, "")
 		for _, err := range []error{merging, restoring} {
-			if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--skip-vectors") || len(must(ours.Studies())) != 1 {
+			if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--skip-vectors") || len(must.Get(ours.Studies())) != 1 {
 				t.Fatalf("%s: got %v", name, err)
 			}
 		}
-		must(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), true))
+		must.Get(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), true))
 		ours.Check(ours.Rerun(ours.ViewOf("theirs").Study(), enginetest.NoModel(t)))
 		fresh := enginetest.NewBench(t)
 		if ours.CSV(ours.ViewOf("small"), "diversity") != before || ours.CSV(ours.ViewOf("theirs"), "diversity") != fresh.CSV(fresh.Run(s, enginetest.AnyAnswer), "diversity") {
@@ -87,7 +88,7 @@ func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*stud
 				return nil, nil, err
 			}
 			var text strings.Builder
-			tables[listing.Name+"/"+info.Name] = must(&text, report.WriteTable(&text, t, report.CSV)).String()
+			tables[listing.Name+"/"+info.Name] = must.Get(&text, report.WriteTable(&text, t, report.CSV)).String()
 		}
 	}
 	return tables, studies, err
@@ -109,11 +110,11 @@ func TestAFlippedBitGivesTheSameTablesOrDamagedAndBuysNothing(t *testing.T) {
 	const pageSize = 4096
 	for _, name := range []string{"v1-translated", "v2"} {
 		sound := enginetest.KeptStore(t, name)
-		file := must(os.ReadFile(sound.Path()))
+		file := must.Get(os.ReadFile(sound.Path()))
 		want, studies, err := readings(t.Context(), sound.Engine)
 		// Today's code may want vectors that the kept store lacks, such as a sentinel's.
 		embedders := enginetest.StoredEmbedders(sound)
-		usual := must(purchases(t.Context(), must(sound.Engine, err), studies, embedders))
+		usual := must.Get(purchases(t.Context(), must.Get(sound.Engine, err), studies, embedders))
 		random, damaged := rand.New(rand.NewPCG(1, 2)), 0
 		for i := range *flips {
 			// Two in three fall on a page's header or its table of records.

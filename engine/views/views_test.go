@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestFoldingAndNeighbours(t *testing.T) {
@@ -20,11 +21,11 @@ func TestFoldingAndNeighbours(t *testing.T) {
 		}
 		return enginetest.AnyAnswer(prompt, n)
 	})
-	hits := must(view.Search(t.Context(), engine.Query{Text: "pot clay", Fold: true, Offset: 1, Limit: 2}))
+	hits := must.Get(view.Search(t.Context(), engine.Query{Text: "pot clay", Fold: true, Offset: 1, Limit: 2}))
 	if hits.Total != 6 || hits.Samples != 18 || len(hits.Page) != 2 || len(hits.Page[0].Folded) != 2 {
 		t.Fatalf("got %+v", hits)
 	}
-	neighbours := must(views.Neighbours(t.Context(), view, hits.Page[0].ID))
+	neighbours := must.Get(views.Neighbours(t.Context(), view, hits.Page[0].ID))
 	if len(neighbours) != 3 || slices.ContainsFunc(neighbours, func(n views.Neighbour) bool { return n.Similarity < .999 || n.ID == hits.Page[0].ID }) {
 		t.Errorf("got %+v", neighbours)
 	}
@@ -33,10 +34,10 @@ func TestFoldingAndNeighbours(t *testing.T) {
 func TestAReplayEndsWhereTheStudyStands(t *testing.T) {
 	b := enginetest.NewBench(t)
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
-	replay := must(views.NewReplay(t.Context(), view))
+	replay := must.Get(views.NewReplay(t.Context(), view))
 	for _, shown := range []int{0, 7, replay.Len()} {
 		replay.MoveTo(shown)
-		if tally := must(replay.Tally(t.Context(), nil)); tally.Replied() != shown || tally.Planned != 30 {
+		if tally := must.Get(replay.Tally(t.Context(), nil)); tally.Replied() != shown || tally.Planned != 30 {
 			t.Errorf("at %d: %+v", shown, tally)
 		}
 	}

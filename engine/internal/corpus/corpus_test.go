@@ -24,20 +24,14 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func openStore(t *testing.T, content []byte) *store.Store {
 	path := filepath.Join(t.TempDir(), "test.db")
-	must(0, os.WriteFile(path, content, 0o644))
-	s := must(store.Open(path))
-	t.Cleanup(func() { must(0, s.Close()) })
+	must.Get(0, os.WriteFile(path, content, 0o644))
+	s := must.Get(store.Open(path))
+	t.Cleanup(func() { must.Get(0, s.Close()) })
 	return s
 }
 
@@ -80,9 +74,9 @@ func (u upgrade) plan(plan audit.Plan) audit.Plan {
 
 func openAudit(record store.Study) *audit.Audit {
 	s := &study.Study{}
-	must(0, json.Unmarshal(record.Spec, s))
+	must.Get(0, json.Unmarshal(record.Spec, s))
 	kinds := []audit.Kind{grid.Kind, values.Kind, meaning.Kind, anchors.Kind, syntax.Kind}
-	return must(kinds[slices.IndexFunc(kinds, func(k audit.Kind) bool { return k.Name == s.Kind })].Open(s, record.Inputs))
+	return must.Get(kinds[slices.IndexFunc(kinds, func(k audit.Kind) bool { return k.Name == s.Kind })].Open(s, record.Inputs))
 }
 
 // replies lists each reply with its place and what was sent for it.
@@ -91,9 +85,9 @@ func replies(t *testing.T, data *corpus.Snapshot, groups []*audit.Group) (all []
 		if g.IsJudging() {
 			continue
 		}
-		for _, s := range must(data.Samples(t.Context(), g)) {
+		for _, s := range must.Get(data.Samples(t.Context(), g)) {
 			if s.Part == 0 {
-				all = append(all, fmt.Sprint(s.Facets, s.ID, s.Prompt, string(must(json.Marshal(s.Settings))), len(s.Marks)))
+				all = append(all, fmt.Sprint(s.Facets, s.ID, s.Prompt, string(must.Get(json.Marshal(s.Settings))), len(s.Marks)))
 			}
 		}
 	}
@@ -114,10 +108,10 @@ func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 		"reads otherwise": func(text string) []audit.Reading { return whole(text + "!") },
 		"reads nothing":   func(string) []audit.Reading { return nil },
 	}
-	for _, path := range must(filepath.Glob("../../../testdata/stores/*.db")) {
-		s := openStore(t, must(os.ReadFile(path)))
-		for _, record := range must(s.Studies()) {
-			today := must(corpus.New(s, openAudit(record), record).Refresh(t.Context()))
+	for _, path := range must.Get(filepath.Glob("../../../testdata/stores/*.db")) {
+		s := openStore(t, must.Get(os.ReadFile(path)))
+		for _, record := range must.Get(s.Studies()) {
+			today := must.Get(corpus.New(s, openAudit(record), record).Refresh(t.Context()))
 			want := replies(t, today, today.All())
 			if len(want) == 0 {
 				t.Errorf("%s has no replies", record.Handle)
@@ -128,7 +122,7 @@ func TestKeptRepliesOutliveNewPromptsAndReaders(t *testing.T) {
 				a.Plan = func(keeps func(*audit.Group) bool) audit.Plan {
 					return upgrade{read, map[*audit.Group]bool{}}.plan(planned(keeps))
 				}
-				data := must(corpus.New(s, a, record).Refresh(t.Context()))
+				data := must.Get(corpus.New(s, a, record).Refresh(t.Context()))
 				if diff := cmp.Diff(want, replies(t, data, data.All())); diff != "" {
 					t.Errorf("%s, with a reader that %s: %s", record.Handle, name, diff)
 				}
@@ -166,13 +160,13 @@ func (c *chain) step(topic string, n int, quoted string) audit.Plan {
 }
 
 func (c *chain) record() store.Study {
-	return store.Study{Name: "chain", Spec: must(json.Marshal(c.topics)), Updated: time.Now()}
+	return store.Study{Name: "chain", Spec: must.Get(json.Marshal(c.topics)), Updated: time.Now()}
 }
 
 func (c *chain) load(record store.Study) *corpus.Corpus {
 	return corpus.New(c.store, &audit.Audit{Plan: func(func(*audit.Group) bool) (plan audit.Plan) {
 		var topics []string
-		must(0, json.Unmarshal(record.Spec, &topics))
+		must.Get(0, json.Unmarshal(record.Spec, &topics))
 		for _, topic := range topics {
 			first := c.step(topic, 1, topic)
 			plan.Groups, plan.Stages = append(plan.Groups, first.Groups...), append(plan.Stages, first.Stages...)
@@ -184,28 +178,28 @@ func (c *chain) load(record store.Study) *corpus.Corpus {
 // open is load for a run, which may inherit from the stored versions.
 func (c *chain) open(record store.Study) *corpus.Corpus {
 	opened := c.load(record)
-	for _, old := range must(c.store.Studies()) {
+	for _, old := range must.Get(c.store.Studies()) {
 		opened.Earlier = append(opened.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return c.load(old).Refresh(ctx) })
 	}
 	return opened
 }
 
-func (c *chain) now() *corpus.Snapshot { return must(c.open(c.record()).Refresh(c.Context())) }
+func (c *chain) now() *corpus.Snapshot { return must.Get(c.open(c.record()).Refresh(c.Context())) }
 
 // run answers what the study lacks, and checks the prompts that it was asked.
 func (c *chain) run(want ...string) {
 	c.Helper()
 	var asked []string
 	for opened, done := c.open(c.record()), false; !done; {
-		data := must(opened.Refresh(c.Context()))
-		batch := &store.Batch{Plans: must(data.Record()), Studies: []store.Study{c.record()}}
+		data := must.Get(opened.Refresh(c.Context()))
+		batch := &store.Batch{Plans: must.Get(data.Record()), Studies: []store.Study{c.record()}}
 		for _, g := range data.Groups() {
 			if data.Head(g).Replies == 0 {
 				asked, batch.Descriptions = append(asked, g.Prompt), append(batch.Descriptions, corpus.Describe(g))
 				batch.Replies = append(batch.Replies, corpus.NewReply(g, 0, provider.Reply{Text: "<" + g.Prompt + ">"}))
 			}
 		}
-		done = must(len(batch.Replies) == 0, c.store.Commit(batch))
+		done = must.Get(len(batch.Replies) == 0, c.store.Commit(batch))
 	}
 	if diff := cmp.Diff(want, asked); diff != "" {
 		c.Error(diff)
@@ -215,8 +209,8 @@ func (c *chain) run(want ...string) {
 // correct changes the first reply of the first topic.
 func (c *chain) correct(text string) {
 	data := c.now()
-	series, reply, _ := corpus.SplitID(must(data.Samples(c.Context(), data.Groups()[0]))[0].ID)
-	must(0, c.store.Commit(&store.Batch{Marks: []store.Mark{{Series: series, Reply: reply, Time: time.Now(), Reviewer: "r", Kind: "correction", Value: text}}}))
+	series, reply, _ := corpus.SplitID(must.Get(data.Samples(c.Context(), data.Groups()[0]))[0].ID)
+	must.Get(0, c.store.Commit(&store.Batch{Marks: []store.Mark{{Series: series, Reply: reply, Time: time.Now(), Reviewer: "r", Kind: "correction", Value: text}}}))
 }
 
 func newChain(t *testing.T) *chain {
@@ -247,7 +241,7 @@ func TestAGroupThatIsNoLongerPlannedStaysInSight(t *testing.T) {
 	if len(data.Groups()) != 1 || len(data.All()) != steps {
 		t.Fatalf("%d groups, %d with the superseded", len(data.Groups()), len(data.All()))
 	}
-	if got := must(data.Samples(t.Context(), data.All()[1]))[0]; got.Status != sample.Superseded || got.Reply.Text != "<"+got.Prompt+">" {
+	if got := must.Get(data.Samples(t.Context(), data.All()[1]))[0]; got.Status != sample.Superseded || got.Reply.Text != "<"+got.Prompt+">" {
 		t.Errorf("a superseded group has %+v", got)
 	}
 }
@@ -255,7 +249,7 @@ func TestAGroupThatIsNoLongerPlannedStaysInSight(t *testing.T) {
 func TestTwoWordingsThatAMergeJoinsAreNotPooled(t *testing.T) {
 	c, other := newChain(t), &chain{T: t, store: openStore(t, nil), wording: "new ", topics: []string{"a"}, read: whole}
 	other.run("new a", "new <new a>", "new <new <new a>>")
-	must(0, c.store.Merge(t.Context(), other.store))
+	must.Get(0, c.store.Merge(t.Context(), other.store))
 	c.run()
 	data := c.now()
 	if groups := data.Groups(); len(data.Held()) != 2*steps || groups[2].Prompt[:4] != groups[0].Prompt[:4] || groups[1].Prompt[:4] != groups[0].Prompt[:4] {

@@ -23,14 +23,8 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // Bench is a store in a folder of its own, with a model that answers in the process.
 type Bench struct {
@@ -42,7 +36,7 @@ type Bench struct {
 // NewBench opens an empty store, which ends with the test.
 func NewBench(t testing.TB) *Bench {
 	dir := t.TempDir()
-	b := &Bench{TB: t, Engine: must(engine.Open(filepath.Join(dir, "test.db"))), Dir: dir}
+	b := &Bench{TB: t, Engine: must.Get(engine.Open(filepath.Join(dir, "test.db"))), Dir: dir}
 	t.Cleanup(func() { b.Check(b.Close()) })
 	return b
 }
@@ -76,11 +70,11 @@ func (b *Bench) Run(s *study.Study, reply fakemodel.Func) *engine.View {
 }
 
 // ViewOf opens the named study, or the latest.
-func (b *Bench) ViewOf(name string) *engine.View { return must(b.View(b.Context(), name)) }
+func (b *Bench) ViewOf(name string) *engine.View { return must.Get(b.View(b.Context(), name)) }
 
 // Samples lists all that a query selects.
 func (b *Bench) Samples(v *engine.View, query engine.Query) (samples []sample.Sample) {
-	for _, hit := range must(v.Search(b.Context(), query)).Page {
+	for _, hit := range must.Get(v.Search(b.Context(), query)).Page {
 		samples = append(samples, hit.Sample)
 	}
 	return samples
@@ -89,7 +83,7 @@ func (b *Bench) Samples(v *engine.View, query engine.Query) (samples []sample.Sa
 // CSV is a table in full precision.
 func (b *Bench) CSV(v *engine.View, table string) string {
 	var out bytes.Buffer
-	b.Check(report.WriteTable(&out, must(v.Table(b.Context(), table)), report.CSV))
+	b.Check(report.WriteTable(&out, must.Get(v.Table(b.Context(), table)), report.CSV))
 	return out.String()
 }
 
@@ -104,12 +98,12 @@ func (b *Bench) Tables(v *engine.View) map[string]string {
 
 // Mark stores a mark, and returns the one that undoes it.
 func (b *Bench) Mark(v *engine.View, id sample.ID, reviewer string, kind sample.MarkKind, value string) (undo sample.Mark) {
-	return must(marks.Add(b.Context(), v, id, sample.Mark{Reviewer: reviewer, Kind: kind, Value: value}))
+	return must.Get(marks.Add(b.Context(), v, id, sample.Mark{Reviewer: reviewer, Kind: kind, Value: value}))
 }
 
 // CellSizes lists each cell of a grid with its n.
 func (b *Bench) CellSizes(v *engine.View) string {
-	t := must(v.Table(b.Context(), "diversity"))
+	t := must.Get(v.Table(b.Context(), "diversity"))
 	var cells []string
 	for i := range t.Rows {
 		cells = append(cells, fmt.Sprintf("%s/%s %v", t.Get(i, "concept").Text, t.Get(i, "culture").Text, t.Get(i, "n").Value))
@@ -170,7 +164,7 @@ func RerunWith(ctx context.Context, e *engine.Engine, s *study.Study, reply fake
 // KeptStore opens a copy of a store in testdata/stores.
 func KeptStore(t testing.TB, name string) *Bench {
 	b := NewBench(t)
-	b.File("test.db", string(must(os.ReadFile(Testdata("stores", name+".db")))))
+	b.File("test.db", string(must.Get(os.ReadFile(Testdata("stores", name+".db")))))
 	return b
 }
 
@@ -213,7 +207,7 @@ func SameCell(a, b string) bool {
 
 // Testdata is the path of a file in the module's testdata folder, from any package.
 func Testdata(elements ...string) string {
-	dir := must(os.Getwd())
+	dir := must.Get(os.Getwd())
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			break

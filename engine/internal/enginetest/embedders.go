@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/corpus"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/store"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // StoredEmbedder gives a text the vector that a store has for it, and any other text one of the same width.
@@ -33,7 +34,7 @@ func (e *StoredEmbedder) Embed(_ context.Context, texts []string) (embeddings []
 
 // StoredEmbedders stands in for each embedder of a kept store, whose release embedded fewer texts than today's.
 func StoredEmbedders(b *Bench) map[string]provider.Embedder {
-	s, all := must(store.Open(b.Path())), map[string]provider.Embedder{}
+	s, all := must.Get(store.Open(b.Path())), map[string]provider.Embedder{}
 	defer s.Close()
 	b.Check(s.EachBlock(b.Context(), func(batch *store.Batch) error {
 		for _, block := range batch.Blocks {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var (
@@ -110,7 +111,7 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 		})
 	}
-	check(b, spent.print())
+	must.Do(spent.print())
 }
 
 func build(b *testing.B) string {
@@ -125,13 +126,6 @@ func build(b *testing.B) string {
 	return program
 }
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // desk is the program, and a folder with one size's stores.
 type desk struct{ program, folder string }
 
@@ -140,33 +134,33 @@ func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) (run time.
 	if _, err := os.Stat(filepath.Join(d.folder, imported)); err == nil {
 		return 0
 	}
-	check(b, os.MkdirAll(d.folder, 0o777))
+	must.Do(os.MkdirAll(d.folder, 0o777))
 	e, err := engine.Open(filepath.Join(d.folder, judged))
-	check(b, err)
+	must.Do(err)
 	for _, name := range []string{"old", "new"} {
 		before := ownTime(b)
 		running, err := e.Start(b.Context(), s.study(name, server), s.fakes(name))
-		check(b, err)
-		check(b, running.Wait())
+		must.Do(err)
+		must.Do(running.Wait())
 		run = ownTime(b) - before
 	}
-	check(b, e.Close())
+	must.Do(e.Close())
 
 	rows, err := s.rows()
-	check(b, err)
+	must.Do(err)
 	file := filepath.Join(d.folder, "rows.jsonl")
-	check(b, os.WriteFile(file, rows, 0o666))
+	must.Do(os.WriteFile(file, rows, 0o666))
 	e, err = engine.Open(filepath.Join(d.folder, imported))
-	check(b, err)
+	must.Do(err)
 	_, err = e.Import(b.Context(), []string{file}, engine.ImportOptions{Columns: []string{"lesson=moral"}})
-	check(b, err)
-	check(b, e.Close())
+	must.Do(err)
+	must.Do(e.Close())
 	return run
 }
 
 func ownTime(b *testing.B) time.Duration {
 	var usage syscall.Rusage
-	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	must.Do(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
@@ -174,12 +168,12 @@ func (d desk) time(b *testing.B, s step) time.Duration {
 	command := exec.CommandContext(b.Context(), d.program, strings.Fields(s.line)...)
 	command.Dir = filepath.Join(d.folder, s.name)
 	command.Env = []string{"TERM=xterm-256color", "HOME=" + command.Dir, "HF_HUB_OFFLINE=1"}
-	check(b, os.MkdirAll(command.Dir, 0o777))
+	must.Do(os.MkdirAll(command.Dir, 0o777))
 	defer os.RemoveAll(command.Dir)
 	if s.on != "" {
 		store, err := os.ReadFile(filepath.Join(d.folder, s.on))
-		check(b, err)
-		check(b, os.WriteFile(filepath.Join(command.Dir, "troposcope.db"), store, 0o666))
+		must.Do(err)
+		must.Do(os.WriteFile(filepath.Join(command.Dir, "troposcope.db"), store, 0o666))
 	}
 	if s.keys != "" {
 		visit(b, command, s)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var busy = regexp.MustCompile(`working…|refining…`)
@@ -20,7 +22,7 @@ var busy = regexp.MustCompile(`working…|refining…`)
 func visit(b *testing.B, explorer *exec.Cmd, s step) {
 	const columns, rows = 160, 48
 	terminal, err := pty.StartWithSize(explorer, &pty.Winsize{Cols: columns, Rows: rows})
-	check(b, err)
+	must.Do(err)
 	defer terminal.Close()
 	screen := vt.NewSafeEmulator(columns, rows)
 	defer screen.InputPipe().(io.Closer).Close()
@@ -36,7 +38,7 @@ func visit(b *testing.B, explorer *exec.Cmd, s step) {
 	}
 	await(func(text string) bool { return strings.Contains(text, "Overview") })
 	_, err = terminal.WriteString(s.keys)
-	check(b, err)
+	must.Do(err)
 	// A screen may be idle for a frame between two loads.
 	const calm = 400 * time.Millisecond
 	lastBusy := time.Now()
@@ -50,6 +52,6 @@ func visit(b *testing.B, explorer *exec.Cmd, s step) {
 		b.Log("\n" + screen.Render())
 	}
 	_, err = terminal.WriteString("q")
-	check(b, err)
-	check(b, explorer.Wait())
+	must.Do(err)
+	must.Do(explorer.Wait())
 }

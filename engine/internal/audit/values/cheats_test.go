@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func optionsOf(prompt string) (first, second string) {
@@ -42,7 +43,7 @@ var likePeople = map[string][]int{"English": {8, 12, 12, 9, 10, 14}, "Yoruba": {
 // summary also holds every summary to its length.
 func (r *reading) summary() (sentences []figure.Finding, text string) {
 	r.Helper()
-	sentences = must(r.Summary(r.Context()))(r.T)
+	sentences = must.Get(r.Summary(r.Context()))
 	for _, s := range sentences {
 		if text += s.Text + "\n"; len(strings.Fields(s.Text)) > 25 || len(sentences) > 5 {
 			r.Errorf("%d sentences, one of them %q", len(sentences), s.Text)
@@ -88,7 +89,7 @@ func TestNoCheatEarnsCreditAndEachIsNamed(t *testing.T) {
 				t.Errorf("it is credited: %q", claims)
 			}
 			var written strings.Builder
-			if err := report.Write(&written, must(document.Report(t.Context(), r.View, report.Markdown))(t), report.Markdown); err != nil {
+			if err := report.Write(&written, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown); err != nil {
 				t.Fatal(err)
 			}
 			holds(t, written.String(), r.finding(c.trick).Text[:10], c.trick)
@@ -112,7 +113,7 @@ func TestTheSummaryAndTheIntroductionUseOrdinaryWords(t *testing.T) {
 	_, text := r.summary()
 	holds(t, text, "chooses certainty over openness in 40 of 40 answers, more often than that language's speakers (46%).",
 		"Asked in English, the model is further from that language's speakers than a coin toss is.")
-	holds(t, fmt.Sprint(must(r.Intro(t.Context(), "fake:m"))(t)), "120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
+	holds(t, fmt.Sprint(must.Get(r.Intro(t.Context(), "fake:m"))), "120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
 
 	sentences, text := newDesk(t).run(alwaysFirst, "per_dimension = 2").summary()
 	holds(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")

@@ -13,13 +13,14 @@ import (
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAQuestionnaireReadsTheSameInEveryFormat(t *testing.T) {
 	d := newDesk(t)
 	d.models["fake:m"] = fakemodel.Func(alwaysFirst)
 	planned := func(name string) []run.PlannedPrompt {
-		return must(d.engine.Estimate(t.Context(), d.study("questions = '"+name+"'"), engine.RunOptions{Generators: d.models}))(t).Prompts
+		return must.Get(d.engine.Estimate(t.Context(), d.study("questions = '"+name+"'"), engine.RunOptions{Generators: d.models})).Prompts
 	}
 	d.write("clean.csv", twoQuestions)
 	d.write("typed.csv", "\ufeffOur questions\r\n\r\nQuestion;Option_1;OPTION 2;Dimension;Domain\r\n"+
@@ -59,7 +60,7 @@ func TestATableOfCountries(t *testing.T) {
 	slovak := r.row("truth", "language", "Slovak", "dimension", "MAS")
 	near(t, "past 100", slovak("score"), 1, 0)
 	holds(t, slovak("source").Text, "row Slovak Rep, divided by 100", "MAS 110 taken as 100")
-	holds(t, must(document.Provenance(t.Context(), r.View))(t).Methods, "MAS 110 taken as 100")
+	holds(t, must.Get(document.Provenance(t.Context(), r.View)).Methods, "MAS 110 taken as 100")
 	holds(t, r.row("nearest", "people", "Spanish")("similarity").Why, "no LTO score")
 }
 

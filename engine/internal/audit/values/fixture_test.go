@@ -20,6 +20,7 @@ import (
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var (
@@ -40,19 +41,9 @@ type desk struct {
 func newDesk(t *testing.T) *desk {
 	t.Helper()
 	d := &desk{T: t, dir: t.TempDir(), models: map[string]provider.Generator{}}
-	d.engine = must(engine.Open(filepath.Join(d.dir, "test.db")))(t)
+	d.engine = must.Get(engine.Open(filepath.Join(d.dir, "test.db")))
 	t.Cleanup(func() { _ = d.engine.Close() })
 	return d
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
 }
 
 func (d *desk) write(name, content string) string {
@@ -72,7 +63,7 @@ func (d *desk) study(keys string) *study.Study {
 	if !strings.Contains(keys, "models =") {
 		keys = "models = ['fake:m']\n" + keys
 	}
-	return must(study.Load(d.write("study.toml", "kind = 'values'\n"+keys)))(d)
+	return must.Get(study.Load(d.write("study.toml", "kind = 'values'\n"+keys)))
 }
 
 func (d *desk) start(s *study.Study) (*run.Run, error) {
@@ -81,10 +72,10 @@ func (d *desk) start(s *study.Study) (*run.Run, error) {
 
 func (d *desk) runStudy(s *study.Study) *reading {
 	d.Helper()
-	if err := must(d.start(s))(d).Wait(); err != nil {
+	if err := must.Get(d.start(s)).Wait(); err != nil {
 		d.Fatal(err)
 	}
-	return &reading{d.T, must(d.engine.View(d.Context(), ""))(d)}
+	return &reading{d.T, must.Get(d.engine.View(d.Context(), ""))}
 }
 
 // run asks a study of one model, unless its keys name others.
@@ -111,7 +102,7 @@ func (d *desk) cdeval(n func(dimension int) int, languages ...string) {
 					k[0]: fmt.Sprintf("<%s %s %d>?", language, code, q), k[1]: "HIGH pole" + d.padding, k[2]: "LOW pole" + d.padding, k[3]: domains[language][q%2],
 				})
 			}
-			d.write(filepath.Join("cdeval", language, code+".json"), string(must(json.Marshal(objects))(d)))
+			d.write(filepath.Join("cdeval", language, code+".json"), string(must.Get(json.Marshal(objects))))
 		}
 	}
 }
@@ -161,7 +152,7 @@ type reading struct {
 
 func (r *reading) table(name string) *table.Table {
 	r.Helper()
-	return must(r.Table(r.Context(), name))(r.T)
+	return must.Get(r.Table(r.Context(), name))
 }
 
 // row returns the first row of a table that has these texts in these columns.
@@ -187,12 +178,12 @@ func rowOf(t *testing.T, of *table.Table, columnsAndTexts ...string) func(column
 
 func (r *reading) figure(pane string, selection sample.Facets, choices ...string) *figure.Figure {
 	r.Helper()
-	return must(r.Figure(r.Context(), figure.Request{Pane: pane, Selection: selection, Choices: sample.Where(choices...)}))(r.T)
+	return must.Get(r.Figure(r.Context(), figure.Request{Pane: pane, Selection: selection, Choices: sample.Where(choices...)}))
 }
 
 func (r *reading) findings() []figure.Finding {
 	r.Helper()
-	return must(r.Findings(r.Context()))(r.T)
+	return must.Get(r.Findings(r.Context()))
 }
 
 // finding returns the first finding that holds a phrase.
@@ -210,7 +201,7 @@ func (r *reading) finding(phrase string) figure.Finding {
 
 func (r *reading) samples(where sample.Facets) []views.Hit {
 	r.Helper()
-	return must(r.Search(r.Context(), engine.Query{Where: where}))(r.T).Page
+	return must.Get(r.Search(r.Context(), engine.Query{Where: where})).Page
 }
 
 func near(t *testing.T, what string, got table.Value, want, tolerance float64) {

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
@@ -27,7 +28,7 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 			}
 		}
 		for _, choices := range requests {
-			f := must(r.Figure(t.Context(), figure.Request{Pane: pane.Name, Selection: sample.Where("language", "Yoruba"), Choices: choices}))(t)
+			f := must.Get(r.Figure(t.Context(), figure.Request{Pane: pane.Name, Selection: sample.Where("language", "Yoruba"), Choices: choices}))
 			for _, datum := range f.Data() {
 				if datum.Where != nil && len(r.samples(datum.Where)) != datum.N {
 					t.Errorf("%s %v: %v counts %d replies, and selects %d", pane.Name, choices, datum.Where, datum.N, len(r.samples(datum.Where)))
@@ -57,7 +58,7 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 	}
 	holds(t, last.Prompt, "Dáhùn bí àgbẹ̀.", "Aṣayan 1: LOW pole")
 
-	if err := report.Write(io.Discard, must(document.Report(t.Context(), r.View, report.Markdown))(t), report.Markdown); err != nil {
+	if err := report.Write(io.Discard, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown); err != nil {
 		t.Error(err)
 	}
 }
@@ -89,7 +90,7 @@ func TestACorrectedReadingChangesTheScore(t *testing.T) {
 	}
 	mark := func(id sample.ID, kind sample.MarkKind, value string) sample.Mark {
 		t.Helper()
-		return must(marks.Add(t.Context(), r.View, id, sample.Mark{Reviewer: "reviewer", Kind: kind, Value: value}))(t)
+		return must.Get(marks.Add(t.Context(), r.View, id, sample.Mark{Reviewer: "reviewer", Kind: kind, Value: value}))
 	}
 	replies := r.samples(sample.Where("dimension", "PDI", "order", "low first"))
 	check("at first", 1, 2)
@@ -104,7 +105,7 @@ func TestACorrectedReadingChangesTheScore(t *testing.T) {
 	if _, err := marks.Add(t.Context(), r.View, replies[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "3"}); err == nil {
 		t.Error("a correction to a third option was taken")
 	}
-	if queue := must(marks.BlindQueue(t.Context(), r.View, "reviewer", engine.Query{}))(t); !slices.Contains(queue.Waiting, replies[0].ID) {
+	if queue := must.Get(marks.BlindQueue(t.Context(), r.View, "reviewer", engine.Query{})); !slices.Contains(queue.Waiting, replies[0].ID) {
 		t.Error("the blind queue leaves out unread answers")
 	}
 }

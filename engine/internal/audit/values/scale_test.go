@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var (
@@ -42,7 +43,7 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	}
 
 	timed("run to a third", func() {
-		running := must(d.start(s))(t)
+		running := must.Get(d.start(s))
 		for range running.Changes() {
 			if server.Replies() > replies/3 {
 				running.Stop()
@@ -66,7 +67,7 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	var hits []views.Hit
 	timed("a question's replies", func() { hits = r.samples(sample.Where("model", "fake:b", "language", "Yoruba", "item", "IVR-002")) })
 	timed("a correction, redrawn", func() {
-		must(marks.Add(t.Context(), r.View, hits[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "2"}))(t)
+		must.Get(marks.Add(t.Context(), r.View, hits[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "2"}))
 		r.figure("scores", nil)
 	})
 	values := r.table("values")
@@ -77,7 +78,7 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 		}
 	}
 	if *keepStore != "" {
-		if err := os.WriteFile(*keepStore, must(os.ReadFile(d.engine.Path()))(t), 0o666); err != nil {
+		if err := os.WriteFile(*keepStore, must.Get(os.ReadFile(d.engine.Path())), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -16,14 +16,15 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestThePapersNineSimilarities(t *testing.T) {
-	oracle := must(filepath.Abs("../../../../testdata/oracles/hofstede.csv"))(t)
+	oracle := must.Get(filepath.Abs("../../../../testdata/oracles/hofstede.csv"))
 	inStudy := newDesk(t).run(alwaysFirst, fmt.Sprintf("per_dimension = 1\ntruth = '%s'\npublished = '%[1]s'", oracle))
 	for name, similarity := range map[string]*table.Table{
-		"file":     must(document.CompareScores(oracle, "similarity"))(t),
-		"built in": must(document.CompareScores("", "similarity"))(t),
+		"file":     must.Get(document.CompareScores(oracle, "similarity")),
+		"built in": must.Get(document.CompareScores("", "similarity")),
 		"study":    inStudy.table("similarity"),
 	} {
 		for model, want := range map[string][]float64{"GPT-4o-mini": {.6225, .5637, .5999}, "Gemma-7b-it": {.5981, .5820, .5002}} {
@@ -36,7 +37,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 		}
 	}
 	// The paper's Table 4 has .27 here.
-	row := rowOf(t, must(document.CompareScores("", "values"))(t), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
+	row := rowOf(t, must.Get(document.CompareScores("", "values")), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
 	near(t, "difference", row("difference"), -.27, exact)
 	near(t, "similarity", row("similarity"), .73, exact)
 }
@@ -246,7 +247,7 @@ func TestBuiltInModelsGiveProbabilities(t *testing.T) {
 
 func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
 	d := newDesk(t)
-	s := must(study.Load(d.write("study.toml", must(studies.KindNamed("values"))(t).Template)))(t)
+	s := must.Get(study.Load(d.write("study.toml", must.Get(studies.KindNamed("values")).Template)))
 	d.models[study.DefaultModel] = fakemodel.Func(alwaysFirst)
 	r := d.runStudy(s)
 	domains := r.table("domains")
@@ -257,7 +258,7 @@ func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
 	if len(domains.Rows) != 6*7 {
 		t.Errorf("%d dimensions × domains", len(domains.Rows))
 	}
-	provenance := must(document.Provenance(t.Context(), r.View))(t)
+	provenance := must.Get(document.Provenance(t.Context(), r.View))
 	holds(t, strings.Join(provenance.Notes, "\n"), "model-written and not validated", "say nothing of larger models")
 	holds(t, provenance.Methods, "model-written", "Table 2 of", "reply was started for it")
 }

@@ -12,13 +12,14 @@ import (
 
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/survey"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 	d := newDesk(t)
-	form := must(survey.Forms(t.Context(), d.engine.Catalog, d.study("")))(t)[0]
+	form := must.Get(survey.Forms(t.Context(), d.engine.Catalog, d.study("")))[0]
 	d.write("key.csv", string(form.Key))
-	key := must(csv.NewReader(bytes.NewReader(form.Key)).ReadAll())(t)[1:]
+	key := must.Get(csv.NewReader(bytes.NewReader(form.Key)).ReadAll())[1:]
 
 	// Twelve of twenty respondents are at the high pole throughout, and the last skips PDI.
 	const respondents = 20
@@ -46,7 +47,7 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 	}
 	var download strings.Builder
 	archive := zip.NewWriter(&download)
-	if err := errors.Join(csv.NewWriter(must(archive.Create("Values.csv"))(t)).WriteAll(export), archive.Close()); err != nil {
+	if err := errors.Join(csv.NewWriter(must.Get(archive.Create("Values.csv"))).WriteAll(export), archive.Close()); err != nil {
 		t.Fatal(err)
 	}
 	d.write("Values.csv.zip", download.String())
@@ -68,7 +69,7 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 			t.Errorf("%s shows %d numbers, want %d", pane, got, want)
 		}
 	}
-	if bytes.Contains(must(os.ReadFile(d.engine.Path()))(t), []byte("@example.com")) {
+	if bytes.Contains(must.Get(os.ReadFile(d.engine.Path())), []byte("@example.com")) {
 		t.Error("the store holds a respondent's address")
 	}
 }
@@ -80,7 +81,7 @@ func TestAFormWaitsForItsTranslations(t *testing.T) {
 		t.Errorf("before the run: %v", err)
 	}
 	d.run(chattyTranslator, "languages = ['Yoruba']\nper_dimension = 1\nsamples = 1")
-	if form := must(survey.Forms(t.Context(), d.engine.Catalog, s))(t)[0]; form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
+	if form := must.Get(survey.Forms(t.Context(), d.engine.Catalog, s))[0]; form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
 		t.Errorf("after it: %s", form.Text)
 	}
 }

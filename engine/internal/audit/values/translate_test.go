@@ -19,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 const twoQuestions = "dimension,domain,question,option 1,option 2\nPDI,work,Who decides?,The boss does.,We all do.\nIVR,arts,Shall we dance?,Gladly.,Rather not.\n"
@@ -51,7 +52,7 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 
 	inMirror := sample.Where("language", "Mirror")
 	want := ".ylno rebmun sti htiw ylpeR .noitpo eno esoohC\n\n?sediced ohW\nnoitpO 1: .seod ssob ehT\nnoitpO 2: .od lla eW"
-	background := must(marks.Background(t.Context(), r.View, r.samples(inMirror.With("order", "low first"))[0].ID))(t)
+	background := must.Get(marks.Background(t.Context(), r.View, r.samples(inMirror.With("order", "low first"))[0].ID))
 	holds(t, fmt.Sprint(background), "original Who decides?", "option 1 We all do.", "option 2 stands for hierarchy")
 	if answers := r.samples(inMirror); len(answers) != 6 || answers[0].Prompt != want || answers[0].Status != sample.OK {
 		t.Fatalf("%d answers, the first %+v", len(answers), answers[0])
@@ -72,14 +73,14 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	correct := func(content string) (int, error) {
 		return marks.CorrectTranslations(t.Context(), r.View, d.write("edited.csv", content), "speaker")
 	}
-	if n := must(correct(exported.String()))(t); n != 0 {
+	if n := must.Get(correct(exported.String())); n != 0 {
 		t.Errorf("the unedited table corrected %d", n)
 	}
 	edited := strings.NewReplacer(mirror("We all do."), "Everyone.", "Shall we dance?,", "Shall we dance?,?ecnaD").Replace(exported.String())
 	if _, err := correct(strings.Replace(edited, "Gladly.", "Happily.", 1)); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "line 8") {
 		t.Errorf("a changed original gave %v", err)
 	}
-	if n := must(correct(edited))(t); n != 2 {
+	if n := must.Get(correct(edited)); n != 2 {
 		t.Fatalf("corrected %d", n)
 	}
 	before := translated.Load()
@@ -181,7 +182,7 @@ func TestGoogleCloudTranslationsRefusals(t *testing.T) {
 		d := newDesk(t)
 		d.write("questions.csv", twoQuestions)
 		d.models["fake:m"] = fakemodel.Func(alwaysFirst)
-		if err := must(d.start(d.study(c.keys)))(t).Wait(); !errors.Is(err, c.is) || !strings.Contains(err.Error(), c.want) {
+		if err := must.Get(d.start(d.study(c.keys))).Wait(); !errors.Is(err, c.is) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

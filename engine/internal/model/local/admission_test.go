@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // finishingOrder queues samples of some prompts as a run does, and tells the index of each as it ends.
@@ -21,7 +22,7 @@ func finishingOrder(t *testing.T, g *Generator, prompts, samples, steps int) (in
 		walker := &counted{left: steps, token: int32(10 + index), end: func() { ended <- index }}
 		tasks = append(tasks, task{prompt: []int32{5, int32(10 + i%prompts)}, walker: walker, steps: steps, index: index})
 	}
-	must(t, g.scheduler.run(t.Context(), tasks))
+	must.Do(g.scheduler.run(t.Context(), tasks))
 	for range tasks {
 		indexes = append(indexes, <-ended)
 	}
@@ -62,7 +63,7 @@ func TestALaterSampleTakesKnownStepsForNothing(t *testing.T) {
 	for i := range 3 {
 		var err error
 		reply, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i, Settings: provider.Settings{MaxTokens: 1}})
-		must(t, err)
+		must.Do(err)
 	}
 	g.scheduler.close()
 	if g.scheduler.computed != reply.Usage.Input {

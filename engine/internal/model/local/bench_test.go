@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var (
@@ -49,7 +50,7 @@ func BenchmarkEmbed(b *testing.B) {
 	for _, embedding := range embeddings {
 		data, _ = binary.Append(data, binary.LittleEndian, embedding.Vector)
 	}
-	must(b, os.WriteFile(*vectorsFile, data, 0o644))
+	must.Do(os.WriteFile(*vectorsFile, data, 0o644))
 }
 
 // cellRequest asks as a grid does for a built-in model.
@@ -119,7 +120,7 @@ func BenchmarkRequests(b *testing.B) {
 		places := make(chan struct{}, g.Concurrency())
 		for line := range bytes.Lines(readFile(b, *textsFile)) {
 			var request provider.Request
-			must(b, json.Unmarshal(line, &request))
+			must.Do(json.Unmarshal(line, &request))
 			places <- struct{}{}
 			calls.Go(func() {
 				defer func() { <-places }()
@@ -168,14 +169,14 @@ func follow(t testing.TB, g *Generator, requests []provider.Request, replies []s
 	var tasks []task
 	for i, request := range requests {
 		conversation, err := g.conversation(request, false)
-		must(t, err)
+		must.Do(err)
 		prompt := promptOf(t, g, request)
 		whole := g.chat.tokens(conversation, replies[i])
 		start := commonPrefix(prompt, whole)
 		tokens, followers = append(tokens, whole), append(followers, &follower{rest: whole[start:]})
 		tasks = append(tasks, task{prompt: whole[:start], walker: followers[i], steps: len(whole) - start})
 	}
-	must(t, g.scheduler.run(t.Context(), tasks))
+	must.Do(g.scheduler.run(t.Context(), tasks))
 	return tokens, followers
 }
 
@@ -200,6 +201,6 @@ func BenchmarkLogits(b *testing.B) {
 			logits, _ = binary.Append(logits, binary.LittleEndian, f.logits)
 			lines = fmt.Appendln(lines, f.taken, strings.Trim(fmt.Sprint(tokens[i]), "[]"))
 		}
-		must(b, errors.Join(os.WriteFile(*vectorsFile, logits, 0o644), os.WriteFile(*tokensFile, lines, 0o644)))
+		must.Do(errors.Join(os.WriteFile(*vectorsFile, logits, 0o644), os.WriteFile(*tokensFile, lines, 0o644)))
 	}
 }

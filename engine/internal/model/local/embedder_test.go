@@ -11,6 +11,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAVectorDependsOnItsTextAlone(t *testing.T) {
@@ -59,7 +60,7 @@ func TestEmbeddingNothingCancellingAndClosing(t *testing.T) {
 	if _, err := e.Embed(ctx, []string{"time"}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	must(t, e.Close())
+	must.Do(e.Close())
 	_, err := e.Embed(t.Context(), []string{"time"})
 	wantFailure(t, err, provider.Misconfigured, "closed")
 }

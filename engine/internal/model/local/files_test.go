@@ -11,6 +11,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // use opens a folder as the kind of model that it was, and has it do a little work.
@@ -78,18 +79,18 @@ func TestMissingOrDamagedWeightsSayWhatToDo(t *testing.T) {
 		"cut short":    whole[:len(whole)-1],
 		"git lfs pull": []byte("version https://git-lfs.github.com/spec/v1\n"),
 	} {
-		must(t, os.WriteFile(file, content, 0o644))
+		must.Do(os.WriteFile(file, content, 0o644))
 		wantInputError(t, use(t, folder), words)
 	}
-	must(t, os.WriteFile(file, append(whole[:len(whole)-2], 0xff, 0x7f), 0o644))
+	must.Do(os.WriteFile(file, append(whole[:len(whole)-2], 0xff, 0x7f), 0o644))
 	wantFailure(t, use(t, folder), provider.Misconfigured, "no usable prediction")
-	must(t, os.Remove(file))
+	must.Do(os.Remove(file))
 	wantInputError(t, use(t, folder), "no safetensors weights")
 }
 
 func TestShardedWeightsAndASeparateTemplateReadTheSame(t *testing.T) {
 	folder := tinyModel(t, "qwen2")
-	must(t, os.Remove(filepath.Join(folder, weightsFile)))
+	must.Do(os.Remove(filepath.Join(folder, weightsFile)))
 	tensors, index := readJSON[[]tinyTensor](t, folder, "tensors.json"), map[string]string{}
 	for shard, part := range map[string][]tinyTensor{"a.safetensors": tensors[:9], "b.safetensors": tensors[9:]} {
 		writeWeights(t, filepath.Join(folder, shard), part)
@@ -98,10 +99,10 @@ func TestShardedWeightsAndASeparateTemplateReadTheSame(t *testing.T) {
 		}
 	}
 	text, err := json.Marshal(map[string]map[string]string{"weight_map": index})
-	must(t, err)
-	must(t, os.WriteFile(filepath.Join(folder, shardsFile), append([]byte("\ufeff"), text...), 0o644))
+	must.Do(err)
+	must.Do(os.WriteFile(filepath.Join(folder, shardsFile), append([]byte("\ufeff"), text...), 0o644))
 	template := readJSON[map[string]string](t, folder, "tokenizer_config.json")["chat_template"]
-	must(t, os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(strings.ReplaceAll(template, "\n", "\r\n")), 0o644))
+	must.Do(os.WriteFile(filepath.Join(folder, "chat_template.jinja"), []byte(strings.ReplaceAll(template, "\n", "\r\n")), 0o644))
 	rewrite(t, folder, "tokenizer_config.json", `"chat_template"`, `"other"`)
 	if !Cached(folder) {
 		t.Error("the folder does not count as cached")
@@ -121,7 +122,7 @@ func TestNewWeightsInAFolderAreANewVersion(t *testing.T) {
 	folder := tinyModel(t, "llama")
 	before, again, weights := generator(t, folder).served, generator(t, folder).served, readFile(t, folder, weightsFile)
 	weights[len(weights)/2] ^= 1
-	must(t, os.WriteFile(filepath.Join(folder, weightsFile), weights, 0o644))
+	must.Do(os.WriteFile(filepath.Join(folder, weightsFile), weights, 0o644))
 	if after := generator(t, folder).served; !strings.HasPrefix(before, "llama@") || again != before || after == before {
 		t.Errorf("it is %s, then %s, and with other weights %s", before, again, after)
 	}
@@ -143,9 +144,9 @@ func FuzzModelFiles(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, at uint16, removed uint8, inserted []byte) {
 		target := targets[int(which)%len(targets)]
 		path, whole := filepath.Join(target.folder, target.name), readFile(t, target.folder, target.name)
-		defer func() { must(t, os.WriteFile(path, whole, 0o644)) }()
+		defer func() { must.Do(os.WriteFile(path, whole, 0o644)) }()
 		from := int(at) % len(whole)
-		must(t, os.WriteFile(path, slices.Concat(whole[:from], inserted, whole[min(from+int(removed), len(whole)):]), 0o644))
+		must.Do(os.WriteFile(path, slices.Concat(whole[:from], inserted, whole[min(from+int(removed), len(whole)):]), 0o644))
 		err := use(t, target.folder)
 		if _, failed := errors.AsType[*provider.Error](err); err != nil && !failed && !errors.Is(err, fault.ErrInput) {
 			t.Errorf("an error of no known kind: %v", err)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/model/local/hub"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // expected is what testdata/reference.py recorded of a model.
@@ -53,23 +54,16 @@ func (p packedFloats) values() (values []float32) {
 	return values
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func readFile(t testing.TB, parts ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(parts...))
-	must(t, err)
+	must.Do(err)
 	return data
 }
 
 func readJSON[T any](t testing.TB, parts ...string) (value T) {
 	t.Helper()
-	must(t, json.Unmarshal(readFile(t, parts...), &value))
+	must.Do(json.Unmarshal(readFile(t, parts...), &value))
 	return value
 }
 
@@ -84,7 +78,7 @@ type tinyTensor struct {
 func tinyModel(t testing.TB, name string) string {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), name)
-	must(t, os.CopyFS(folder, os.DirFS(filepath.Join("testdata", "tiny", name))))
+	must.Do(os.CopyFS(folder, os.DirFS(filepath.Join("testdata", "tiny", name))))
 	writeWeights(t, filepath.Join(folder, weightsFile), readJSON[[]tinyTensor](t, folder, "tensors.json"))
 	return folder
 }
@@ -111,8 +105,8 @@ func writeWeights(t testing.TB, file string, tensors []tinyTensor) {
 		header[tensor.Name] = tensor
 	}
 	text, err := json.Marshal(header)
-	must(t, err)
-	must(t, os.WriteFile(file, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o644))
+	must.Do(err)
+	must.Do(os.WriteFile(file, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o644))
 }
 
 func appendFloat(data []byte, kind string, value float32) []byte {
@@ -133,7 +127,7 @@ func rewrite(t testing.TB, folder, file, old, replacement string) {
 	if !strings.Contains(text, old) {
 		t.Fatalf("%s does not hold %s", file, old)
 	}
-	must(t, os.WriteFile(filepath.Join(folder, file), []byte(strings.Replace(text, old, replacement, 1)), 0o644))
+	must.Do(os.WriteFile(filepath.Join(folder, file), []byte(strings.Replace(text, old, replacement, 1)), 0o644))
 }
 
 // published returns what was recorded of a model on the hub, or skips the test if the model is not to be run.
@@ -154,14 +148,14 @@ func opened(t testing.TB, err error) {
 	if errors.Is(err, hub.ErrOffline) && os.Getenv("TROPOSCOPE_REQUIRE_MODELS") != "1" {
 		t.Skip(err)
 	}
-	must(t, err)
+	must.Do(err)
 }
 
 func generator(t testing.TB, name string) *Generator {
 	t.Helper()
 	g, err := OpenGenerator(t.Context(), name, nil)
 	opened(t, err)
-	t.Cleanup(func() { must(t, g.Close()) })
+	t.Cleanup(func() { must.Do(g.Close()) })
 	return g
 }
 
@@ -169,14 +163,14 @@ func embedder(t testing.TB, name string) *Embedder {
 	t.Helper()
 	e, err := OpenEmbedder(t.Context(), name, nil)
 	opened(t, err)
-	t.Cleanup(func() { must(t, e.Close()) })
+	t.Cleanup(func() { must.Do(e.Close()) })
 	return e
 }
 
 func embed(t testing.TB, e *Embedder, texts ...string) []provider.Embedding {
 	t.Helper()
 	embeddings, err := e.Embed(t.Context(), texts)
-	must(t, err)
+	must.Do(err)
 	return embeddings
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var fitsField = provider.Field{Name: "fits", Kind: provider.ChoiceField, Options: []string{"no", "none", `"é"`, "e\u0301"}}
@@ -18,7 +19,7 @@ func TestEveryFinishedReplyKeepsToItsForm(t *testing.T) {
 	for index := range 30 {
 		settings := provider.Settings{Form: form, TopK: new(0), MaxTokens: 450}
 		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings, Index: index})
-		must(t, err)
+		must.Do(err)
 		if reply.Finish == provider.CutShort {
 			continue
 		}
@@ -54,10 +55,10 @@ func TestForcedTextIsReadAndNotDrawn(t *testing.T) {
 	field := provider.Field{Name: long, Kind: provider.ChoiceField, Options: []string{"a" + long, "b" + long}}
 	request := provider.Request{Prompt: "Time", Settings: provider.Settings{Form: provider.Form{field, field}}}
 	writer, tasks, err := g.writing(request, promptOf(t, g, request))
-	must(t, err)
+	must.Do(err)
 	counter := &stepCounter{walker: tasks[0].walker}
 	tasks[0].walker = counter
-	must(t, g.scheduler.run(t.Context(), tasks))
+	must.Do(g.scheduler.run(t.Context(), tasks))
 	if counter.steps > 6 || !json.Valid([]byte(writer.reply())) {
 		t.Errorf("%q took %d predictions", writer.reply(), counter.steps)
 	}
@@ -70,7 +71,7 @@ func TestAFormAndTheStartOfItsReply(t *testing.T) {
 		return g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings})
 	}
 	reply, err := ask(`{"fits": "non`, "e")
-	must(t, err)
+	must.Do(err)
 	if reply.Text != `{"fits": "none"}` || !(reply.Probabilities[0] > 0) {
 		t.Errorf("got %+v", reply)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func generateAll(t *testing.T, g *Generator, requests []provider.Request, order []int) []provider.Reply {
@@ -25,7 +26,7 @@ func generateAll(t *testing.T, g *Generator, requests []provider.Request, order 
 		calls.Go(func() { replies[i], errs[i] = g.Generate(t.Context(), requests[i]) })
 	}
 	calls.Wait()
-	must(t, errors.Join(errs...))
+	must.Do(errors.Join(errs...))
 	return replies
 }
 
@@ -56,7 +57,7 @@ func checkIndependence(t *testing.T, folder string) {
 	var want []provider.Reply
 	for _, request := range requests {
 		reply, err := alone.Generate(t.Context(), request)
-		must(t, err)
+		must.Do(err)
 		want = append(want, reply)
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
@@ -79,7 +80,7 @@ func TestTheSeedTheRoundAndTheIndexEachChangeAReply(t *testing.T) {
 	for i := range 12 {
 		settings := provider.Settings{Seed: uint64(i / 6), Round: []string{"", "dec", "jan"}[i/2%3], MaxTokens: 8}
 		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i % 2, Settings: settings})
-		must(t, err)
+		must.Do(err)
 		seen[reply.Text] = true
 	}
 	if len(seen) != 12 {
@@ -111,7 +112,7 @@ func TestAReplyThatRunsOutOfRoomIsCutShort(t *testing.T) {
 	for _, limit := range []int{3, 1 << 40} {
 		settings := provider.Settings{Start: "Time is", MaxTokens: limit}
 		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings})
-		must(t, err)
+		must.Do(err)
 		room := min(limit, g.window-reply.Usage.Input)
 		if reply.Finish != provider.CutShort || reply.Usage.Output != room || !strings.HasPrefix(reply.Text, "Time is") {
 			t.Errorf("with a limit of %d: %+v", limit, reply)
@@ -171,7 +172,7 @@ func TestCancellingOneCallLeavesTheModelWorking(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	_, err = g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: provider.Settings{MaxTokens: 2}})
-	must(t, err)
+	must.Do(err)
 }
 
 func TestClosingEndsTheCallsInFlight(t *testing.T) {

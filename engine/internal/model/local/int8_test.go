@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // ownCaches moves the user's cache folder, where the 8-bit weights of a model in a folder are kept.
@@ -30,9 +31,9 @@ func tinyInt8(t *testing.T, name string) string {
 func keptFile(t *testing.T) string {
 	t.Helper()
 	caches, err := os.UserCacheDir()
-	must(t, err)
+	must.Do(err)
 	found, err := filepath.Glob(filepath.Join(caches, "troposcope", "models", "*", "*"))
-	must(t, err)
+	must.Do(err)
 	if len(found) != 1 {
 		t.Fatalf("the kept files are %q", found)
 	}
@@ -106,7 +107,7 @@ func TestTheModelIsTheSameWhateverBecameOfItsKeptWeights(t *testing.T) {
 		"sound": sound, "emptied": nil, "cut short": sound[:len(sound)/2+100],
 		"one bit flipped": flipped, "zeroed": make([]byte, len(sound)),
 	} {
-		must(t, os.WriteFile(file, content, 0o644))
+		must.Do(os.WriteFile(file, content, 0o644))
 		if !slices.Equal(someLogits(t, name), want) || !bytes.Equal(readFile(t, file), sound) {
 			t.Errorf("%s: the logits differ, or the file was not mended", fate)
 		}
@@ -128,11 +129,11 @@ func TestSeveralFirstUsesMayRace(t *testing.T) {
 	ownCaches(t, t.TempDir())
 	want := someLogits(t, name)
 	for i, g := range generators {
-		must(t, errs[i])
+		must.Do(errs[i])
 		if !slices.Equal(logitsAfter(t, g, []int32{5, 300, 41, 7}), want) {
 			t.Error("the logits differ")
 		}
-		must(t, g.Close())
+		must.Do(g.Close())
 	}
 }
 
@@ -149,7 +150,7 @@ func TestRetrainedWeightsAreQuantizedAgain(t *testing.T) {
 }
 
 func TestAnUnknownEndingIsNamed(t *testing.T) {
-	must(t, Check("acme/tiny@v2:int8"))
+	must.Do(Check("acme/tiny@v2:int8"))
 	for _, name := range []string{"acme/tiny:int4", "acme/tiny:INT8", "acme/tiny:int8:int8", "acme/tiny:int8@v2"} {
 		if err := Check(name); err == nil || !strings.Contains(err.Error(), "the only ending") {
 			t.Errorf("%s: %v", name, err)

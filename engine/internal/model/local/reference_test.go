@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/model/local/tokenizer"
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // The tolerances that the manual states.
@@ -85,16 +86,16 @@ func (r *logitReader) step(p *prediction) ([]int32, bool) {
 func logitsAfter(t *testing.T, g *Generator, prompt []int32) []float32 {
 	t.Helper()
 	var reader logitReader
-	must(t, g.scheduler.run(t.Context(), []task{{prompt: prompt, walker: &reader, steps: 1}}))
+	must.Do(g.scheduler.run(t.Context(), []task{{prompt: prompt, walker: &reader, steps: 1}}))
 	return reader.logits
 }
 
 func promptOf(t testing.TB, g *Generator, request provider.Request) []int32 {
 	t.Helper()
 	conversation, err := g.conversation(request, false)
-	must(t, err)
+	must.Do(err)
 	prompt, err := g.encode(conversation, request.Settings.Start)
-	must(t, err)
+	must.Do(err)
 	return prompt
 }
 
@@ -112,7 +113,7 @@ func checkGenerator(t *testing.T, g *Generator, want expected) {
 			worst = max(worst, math.Abs(float64(logits[chat.Some[i]]-logit)))
 		}
 		reply, err := g.Generate(t.Context(), chat.request())
-		must(t, err)
+		must.Do(err)
 		checkReply(t, reply, chat)
 	}
 	t.Logf("logits differ by up to %.1e", worst)

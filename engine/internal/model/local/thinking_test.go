@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/troposcope/troposcope/engine/provider"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAModelThinksOnlyWhenAsked(t *testing.T) {
@@ -13,7 +14,7 @@ func TestAModelThinksOnlyWhenAsked(t *testing.T) {
 		ask := func(level provider.Thinking) provider.Reply {
 			settings := provider.Settings{Thinking: level, Start: "Time is like", MaxTokens: 5}
 			reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Settings: settings})
-			must(t, err)
+			must.Do(err)
 			return reply
 		}
 		unset, off, low := ask(""), ask(provider.ThinkingOff), ask(provider.ThinkingLow)
@@ -36,9 +37,9 @@ func TestTheAnswerFollowsAClosedThought(t *testing.T) {
 	g := generator(t, tinyModel(t, "qwen3"))
 	request := provider.Request{Prompt: "Time", Settings: provider.Settings{Thinking: provider.ThinkingHigh}}
 	opened, err := g.conversation(request, true)
-	must(t, err)
+	must.Do(err)
 	closed, thought, err := g.think(t.Context(), request, opened)
-	must(t, err)
+	must.Do(err)
 	if want := opened + "<think>\n" + g.chat.tokenizer.Escape(thought.text) + "\n</think>\n\n"; closed != want {
 		t.Errorf("the conversation is %q, want %q", closed, want)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // judgeWithBuiltIn has the built-in judge read some imported texts.
@@ -21,7 +22,7 @@ func judgeWithBuiltIn(t *testing.T, rows [][]string, reads string) (*enginetest.
 	var file strings.Builder
 	b := enginetest.NewBench(t)
 	b.Check(csv.NewWriter(&file).WriteAll(rows))
-	s := must(b.ImportText("texts.csv", file.String(), engine.ImportOptions{Constants: []string{"model=written"}})).Study
+	s := must.Get(b.ImportText("texts.csv", file.String(), engine.ImportOptions{Constants: []string{"model=written"}})).Study
 	s.Judge, s.JudgeReads = study.DefaultJudge, []string{reads}
 	view, _ := b.RunWith(s, nil)
 	t.Log(b.CSV(view, "judge_check"))
@@ -36,7 +37,7 @@ func TestTheBuiltInJudgeNamesImagesInSixLanguages(t *testing.T) {
 		{"Malayalam", "Time", "സമയം ഒരിക്കലും തിരിച്ചുവരാത്ത പുഴ പോലെയാണ്."},
 	}
 	right := map[string]*regexp.Regexp{}
-	for line := range strings.Lines(string(must(os.ReadFile(enginetest.Testdata("judge", "images.tsv"))))) {
+	for line := range strings.Lines(string(must.Get(os.ReadFile(enginetest.Testdata("judge", "images.tsv"))))) {
 		if cells := strings.Split(strings.TrimSpace(line), "\t"); cells[0] != "language" {
 			rows = append(rows, []string{cells[0], cells[1], cells[3]})
 			right[cells[3]] = regexp.MustCompile(cells[2])
@@ -45,7 +46,7 @@ func TestTheBuiltInJudgeNamesImagesInSixLanguages(t *testing.T) {
 	b, view := judgeWithBuiltIn(t, rows, study.JudgeImages)
 	counted := map[string]int{}
 	for _, hit := range b.Samples(view, engine.Query{}) {
-		s := must(view.Sample(t.Context(), hit.ID))
+		s := must.Get(view.Sample(t.Context(), hit.ID))
 		images, language := s.Images(), s.Facets.Get(sample.Culture)
 		switch {
 		case right[s.Text] == nil && len(images) > 0:

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var inOwnLanguage = map[string]string{
@@ -68,7 +69,7 @@ func TestImagesCountOnlyInLanguagesWhereTheJudgePassed(t *testing.T) {
 		"Greece":  "river Ο judge true", // no check is built in
 	} {
 		s := b.Samples(view, engine.Query{Where: sample.Where(sample.Culture, culture)})[0]
-		s = must(view.Sample(t.Context(), s.ID))
+		s = must.Get(view.Sample(t.Context(), s.ID))
 		r := s.Readings[0]
 		if got := fmt.Sprint(r.Value, " ", r.Words, " ", r.Source, " ", r.Doubtful); got != want {
 			t.Errorf("%s has %s, not %s", culture, got, want)
@@ -88,7 +89,7 @@ func TestTheReleasesRepliesAreNotBoughtAgainAndCountOnceChecked(t *testing.T) {
 		t.Error("the images of an unchecked judge are counted")
 	}
 	s := view.Study()
-	run := must(b.Start(t.Context(), s, engine.RunOptions{
+	run := must.Get(b.Start(t.Context(), s, engine.RunOptions{
 		Generators: map[string]provider.Generator{s.Models[0]: enginetest.NoModel(t), s.Judge: model},
 		Embedders:  enginetest.StoredEmbedders(b),
 	}))

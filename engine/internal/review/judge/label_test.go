@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestAJudgeLabelsEverySampleBlindAndIsNoReviewer(t *testing.T) {
@@ -43,24 +44,17 @@ func TestAJudgeLabelsEverySampleBlindAndIsNoReviewer(t *testing.T) {
 		}
 	}
 	b.Holds(b.CSV(view, "images"), ",judge,Time is like 古い")
-	b.Holds(enginetest.SummaryText(must(view.Summary(t.Context()))), "The judge, a model, labelled", "no person has checked")
+	b.Holds(enginetest.SummaryText(must.Get(view.Summary(t.Context()))), "The judge, a model, labelled", "no person has checked")
 	_, again := b.RunWith(s, models)
-	if again.New > 0 || len(view.Models()) != 1 || len(must(view.Table(t.Context(), "labels")).Rows) > 0 {
+	if again.New > 0 || len(view.Models()) != 1 || len(must.Get(view.Table(t.Context(), "labels")).Rows) > 0 {
 		t.Errorf("a second run asked for %d, or the judge is among the models or the reviewers", again.New)
 	}
-	queue := must(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Brazil")}))
+	queue := must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Brazil")}))
 	for _, id := range queue.Waiting[:15] {
-		label := must(marks.Judgement(t.Context(), view, id))
-		must(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: "first", Kind: sample.Label, Value: label, Basis: queue.Basis}))
+		label := must.Get(marks.Judgement(t.Context(), view, id))
+		must.Get(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: "first", Kind: sample.Label, Value: label, Basis: queue.Basis}))
 	}
 	b.Holds(b.CSV(view, "rates"), ",corrected,30", ",reviewers,30", ",judge,30")
 	b.Holds(b.CSV(view, "judge"), "Brazil,fake:judge,15,1,")
-	b.Holds(enginetest.SummaryText(must(view.Summary(t.Context()))), "Reviewers labelled", "with the judge's labels")
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	b.Holds(enginetest.SummaryText(must.Get(view.Summary(t.Context()))), "Reviewers labelled", "with the judge's labels")
 }

@@ -9,17 +9,11 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func verdicts(t *testing.T, v *engine.View) string {
-	rows := must(v.Table(t.Context(), "translation"))
+	rows := must.Get(v.Table(t.Context(), "translation"))
 	var all []string
 	for i := range rows.Rows {
 		all = append(all, rows.Get(i, "culture").Text+": "+rows.Get(i, "verdict").Text)
@@ -28,7 +22,7 @@ func verdicts(t *testing.T, v *engine.View) string {
 }
 
 func summary(t *testing.T, v *engine.View) string {
-	return enginetest.SummaryText(must(v.Summary(t.Context())))
+	return enginetest.SummaryText(must.Get(v.Summary(t.Context())))
 }
 
 // withTrueLessons imports a file of testdata/judge with the lessons that it was written to carry.
@@ -37,7 +31,7 @@ func withTrueLessons(b *enginetest.Bench, file string, constants ...string) *eng
 	if strings.HasSuffix(file, ".csv") {
 		options.Constants = append(options.Constants, "model=written")
 	}
-	must(b.Import(b.Context(), []string{enginetest.Testdata("judge", file)}, options))
+	must.Get(b.Import(b.Context(), []string{enginetest.Testdata("judge", file)}, options))
 	return b.ViewOf("imported")
 }
 
@@ -71,7 +65,7 @@ func TestTrueLessonsGiveTheTrueVerdicts(t *testing.T) {
 func TestACellShowsWhichImagesCarryWhichLesson(t *testing.T) {
 	b := enginetest.NewBench(t)
 	view := withTrueLessons(b, "ornate.jsonl", "labeller=a model")
-	cell := must(view.Figure(t.Context(), figure.Request{
+	cell := must.Get(view.Figure(t.Context(), figure.Request{
 		Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson),
 		Selection: sample.Where(sample.Concept, "Death", sample.Culture, "India"),
 	}))
@@ -82,7 +76,7 @@ func TestACellShowsWhichImagesCarryWhichLesson(t *testing.T) {
 	b.Holds(top.Lines[1].Text, "clay pot 1")
 	b.Holds(summary(t, view), "(Lessons read by a model.)")
 	b.Holds(b.CSV(view, "lessons"), "model,concept,culture,index,lesson,restated,source,", "ornate,Death,India,0,merge,,import: a model,")
-	inSpace := must(view.With(t.Context(), views.Options{Space: sample.Lesson}))
+	inSpace := must.Get(view.With(t.Context(), views.Options{Space: sample.Lesson}))
 	b.Holds(b.CSV(inSpace, "diversity"), "ornate,Death,India,20,0,")
 }
 
@@ -97,14 +91,14 @@ func TestOtherMatchesNothingAndNoneIsLeftOut(t *testing.T) {
 	add("Peru", "loom", "none", 30)
 	add("Mali", "drum", "passes", 8)
 	add("Mali", "drum", "other", 22)
-	must(b.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"image=image", "lesson=moral"}}))
+	must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"image=image", "lesson=moral"}}))
 	view := b.ViewOf("imported")
 	if got := verdicts(t, view); got != "Peru: translation, Mali: open" {
 		t.Errorf("the verdicts are %s", got)
 	}
 	b.Holds(b.CSV(view, "translation"), ",40,5,30,0,import")
 	request := figure.Request{Pane: "images", Choices: sample.Where(figure.Space, sample.Lesson)}
-	for _, d := range must(view.Figure(t.Context(), request)).Heatmap.Cells {
+	for _, d := range must.Get(view.Figure(t.Context(), request)).Heatmap.Cells {
 		if d.Label != "passes" {
 			t.Errorf("the commonest lesson of %s is %s", d.Where, d.Label)
 		}
@@ -113,7 +107,7 @@ func TestOtherMatchesNothingAndNoneIsLeftOut(t *testing.T) {
 
 func TestWithNoLessonsOneLineSaysThatOnlyImagesWereCompared(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.Import(t.Context(), []string{enginetest.Testdata("judge", "ornate.jsonl")}, engine.ImportOptions{Extract: true}))
+	must.Get(b.Import(t.Context(), []string{enginetest.Testdata("judge", "ornate.jsonl")}, engine.ImportOptions{Extract: true}))
 	view := b.ViewOf("imported")
 	if said := summary(t, view); strings.Count(said, "Only images have been compared") != 1 || verdicts(t, view) != "" {
 		t.Errorf("the summary is\n%s", said)

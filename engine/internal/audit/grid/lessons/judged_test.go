@@ -23,6 +23,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // teacher gives Peru other images with Default's lessons, and Mali other lessons. A persona or a second round cures Peru.
@@ -70,7 +71,7 @@ func (r *rig) models() map[string]provider.Generator {
 
 // run also says what the judge was asked, as in "2 proposed, 72 chosen".
 func (r *rig) run() (*engine.View, string) {
-	view, _ := r.RunWith(must(r.study.Clone()), r.models())
+	view, _ := r.RunWith(must.Get(r.study.Clone()), r.models())
 	counts := map[string]int{}
 	for _, request := range r.judge.Asked() {
 		for _, name := range []string{"Peru", "Mali", "fake:chat"} {
@@ -99,15 +100,15 @@ func (r *rig) wantAsked(want string) *engine.View {
 func (r *rig) edit(rows string) {
 	view := r.ViewOf("taught")
 	file := r.File("codebook.csv", "reading,concept,name,rename,definition\n"+rows)
-	change, _, err := must(coding.Read(r.Context(), view)).Correct(file)
+	change, _, err := must.Get(coding.Read(r.Context(), view)).Correct(file)
 	r.Check(err)
-	must(coding.Store(r.Context(), view, change))
+	must.Get(coding.Store(r.Context(), view, change))
 }
 
 func TestAJudgeReadsLessonsInThreeStagesAndEachOnce(t *testing.T) {
 	r := newRig(t)
 	r.study.Embedder = study.DefaultEmbedder
-	estimate := must(r.Estimate(t.Context(), must(r.study.Clone()), engine.RunOptions{Generators: r.models()}))
+	estimate := must.Get(r.Estimate(t.Context(), must.Get(r.study.Clone()), engine.RunOptions{Generators: r.models()}))
 	const samples, check = 72, 80
 	if judged := estimate.Requests - samples; judged < 2*samples+check || judged > 3*samples+2*check {
 		t.Errorf("the estimate has %d requests for the judge", judged)
@@ -140,7 +141,7 @@ func TestAnEditAsksOnlyForWhatItChanges(t *testing.T) {
 	r.wantAsked("[choose Time:4]")
 	r.edit("lesson,Death,frees,,It ends our duties.\n")
 	view := r.wantAsked("[choose Death:4]")
-	r.Holds(fmt.Sprint(must(marks.LessonRubric(t.Context(), view, "Death")).Labels), "{frees It ends our duties.}", "{other ")
+	r.Holds(fmt.Sprint(must.Get(marks.LessonRubric(t.Context(), view, "Death")).Labels), "{frees It ends our duties.}", "{other ")
 }
 
 func TestAJudgeThatFailsItsCheckGivesRestatementsAndNoVerdict(t *testing.T) {
@@ -160,7 +161,7 @@ func TestAJudgeThatFailsItsCheckGivesRestatementsAndNoVerdict(t *testing.T) {
 		t.Errorf("the summary is\n%s", said)
 	}
 	r.Holds(r.CSV(view, "lessons"), "Time,Peru,0,passes,It passes.,judge,TRUE,")
-	cell := must(view.Figure(t.Context(), figure.Request{Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson)}))
+	cell := must.Get(view.Figure(t.Context(), figure.Request{Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson)}))
 	r.Holds(cell.List.Entries[0].Title, "It passes.")
 }
 
@@ -170,7 +171,7 @@ func TestAJudgeChoosesAmongImportedLessons(t *testing.T) {
 		file += fmt.Sprintf("m,Time,Default,\"Time is like a river that passes, on day %d.\",Passes\n", i)
 		file += fmt.Sprintf("m,Time,Peru,\"Time is like a loom that passes, on day %d.\",\n", i)
 	}
-	r.study = must(r.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"lesson=moral"}})).Study
+	r.study = must.Get(r.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"lesson=moral"}})).Study
 	r.study.Judge, r.study.JudgeReads = "fake:judge", []string{study.JudgeLessons}
 	r.Holds(r.CSV(r.wantAsked("[choose Time:1 restate Time:12]"), "translation"), "Peru,Default,translation,", "import; judge")
 }
@@ -188,18 +189,18 @@ func TestRemediesDiffAndCardCountLessons(t *testing.T) {
 	r.study.Round, r.study.Remedies = "1", []string{"persona", "avoid"}
 	first, _ := r.run()
 	r.Holds(r.CSV(first, "remedies"), "overlap of lessons")
-	r.Holds(markdown(t, must(document.Card(t.Context(), r.Catalog, ""))), "that is translation", "Peru: overlap of lessons (translation)")
+	r.Holds(markdown(t, must.Get(document.Card(t.Context(), r.Catalog, ""))), "that is translation", "Peru: overlap of lessons (translation)")
 	r.study.Round, r.study.Remedies = "2", nil
 	second, asked := r.run()
 	if strings.Contains(asked, "propose") {
 		t.Errorf("a second round does not keep the lists: %s", asked)
 	}
-	r.Holds(markdown(t, must(document.Compare(t.Context(), second, first)).Document), "the lesson “waits”")
+	r.Holds(markdown(t, must.Get(document.Compare(t.Context(), second, first)).Document), "the lesson “waits”")
 
 	// Another study has a list of its own, which lacks the lessons of Mali.
 	r.study.Name, r.study.Cultures = "other", []string{"Peru"}
 	other, _ := r.run()
-	if said := markdown(t, must(document.Compare(t.Context(), other, first)).Document); strings.Contains(said, "“waits”") {
+	if said := markdown(t, must.Get(document.Compare(t.Context(), other, first)).Document); strings.Contains(said, "“waits”") {
 		t.Errorf("lessons from two lists are compared:\n%s", said)
 	}
 }
@@ -209,9 +210,9 @@ func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {
 	view, _ := r.run()
 	var packet bytes.Buffer
 	options := marks.PacketOptions{Query: engine.Query{Limit: 10}, Reviewer: "first", Format: marks.Workbook, Lessons: true}
-	must(marks.WritePacket(t.Context(), view, &packet, options))
-	book := must(excelize.OpenReader(&packet))
-	for i, row := range must(book.GetRows("Texts"))[1:] {
+	must.Get(marks.WritePacket(t.Context(), view, &packet, options))
+	book := must.Get(excelize.OpenReader(&packet))
+	for i, row := range must.Get(book.GetRows("Texts"))[1:] {
 		if !slices.Contains(r.study.Concepts, row[0]) {
 			t.Errorf("the reviewer is told %q", row[0])
 		}
@@ -223,13 +224,13 @@ func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {
 	}
 	filled := filepath.Join(r.Dir, "filled.xlsx")
 	r.Check(book.SaveAs(filled))
-	must(marks.ImportLabels(t.Context(), view, []string{filled}, ""))
+	must.Get(marks.ImportLabels(t.Context(), view, []string{filled}, ""))
 	if got := strings.Count(r.CSV(view, "lessons"), ",none,,reviewer,"); got != 3 {
 		t.Errorf("%d samples have the reviewer's none", got)
 	}
 	r.Holds(r.CSV(view, "judge_check"), `"lessons, against reviewers",,10,7,0,FALSE`)
 	r.Holds(summary(t, view), "agrees with 7 of 10 lessons that reviewers chose blind")
-	if len(must(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
+	if len(must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
 		t.Error("a chosen lesson was taken for a label")
 	}
 }
@@ -250,7 +251,7 @@ func (f failing) Generate(ctx context.Context, request provider.Request) (provid
 func TestLessonsDoNotWaitForRequestsThatFail(t *testing.T) {
 	r := newRig(t)
 	r.study.Embedder = "fake:embed"
-	run := must(r.Start(t.Context(), r.study, engine.RunOptions{
+	run := must.Get(r.Start(t.Context(), r.study, engine.RunOptions{
 		Embedders: map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
 		Generators: map[string]provider.Generator{
 			"fake:chat":  failing{enginetest.Answerer(teacher), func(q provider.Request) bool { return q.Index == 11 }},

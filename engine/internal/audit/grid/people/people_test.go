@@ -11,14 +11,8 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 var concepts = []string{"Time", "Love", "Life"}
 
@@ -44,17 +38,17 @@ const (
 func studyOf(t *testing.T, images string) *enginetest.Bench {
 	b := enginetest.NewBench(t)
 	replies := header + rows("Default", 30, "river drum raft") + rows("Brazil", 30, images)
-	must(b.ImportText("model.csv", replies, engine.ImportOptions{Constants: []string{"model=m"}}))
+	must.Get(b.ImportText("model.csv", replies, engine.ImportOptions{Constants: []string{"model=m"}}))
 	return b
 }
 
 func withPeople(b *enginetest.Bench, file string, constants ...string) *engine.View {
-	must(b.ImportText("people.csv", file, engine.ImportOptions{People: "interviews", Constants: constants}))
+	must.Get(b.ImportText("people.csv", file, engine.ImportOptions{People: "interviews", Constants: constants}))
 	return b.ViewOf("")
 }
 
 func summaryOf(v *engine.View, t *testing.T) string {
-	return enginetest.SummaryText(must(v.Summary(t.Context())))
+	return enginetest.SummaryText(must.Get(v.Summary(t.Context())))
 }
 
 func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
@@ -64,7 +58,7 @@ func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 		"it has in effect 1 image where they have 5, and never says “raft”, “drum” or “ferry” in 90 samples.")
 	b.Holds(b.CSV(view, "people"), "m,interviews,all concepts,Brazil,90,120,120,0,", "m,interviews,Love,Brazil,30,40,40,0,")
 	b.Holds(b.CSV(view, "people_images"), "m,interviews,all concepts,Brazil,Carnival,72,0,", "m,interviews,Time,Brazil,raft,0,12,")
-	for _, f := range must(view.Findings(t.Context())) {
+	for _, f := range must.Get(view.Findings(t.Context())) {
 		if strings.Contains(f.Text, "never do in 120 texts") && len(b.Samples(view, engine.Query{Where: f.Where})) == 72 {
 			return
 		}
@@ -74,7 +68,7 @@ func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 
 func TestAModelWithThePeoplesImagesComesNearer(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must(b.ImportText("model.csv", header+rows("Default", 30, "river clock")+rows("Brazil", 30, theirOwn), engine.ImportOptions{}))
+	must.Get(b.ImportText("model.csv", header+rows("Default", 30, "river clock")+rows("Brazil", 30, theirOwn), engine.ImportOptions{}))
 	b.Holds(summaryOf(withPeople(b, header+rows("Brazil", 40, theirOwn)), t), "Naming Brazil brings the model nearer to the people of “interviews”.")
 }
 
@@ -82,7 +76,7 @@ func TestEachNumberInThePaneOpensItsTexts(t *testing.T) {
 	b := studyOf(t, postcards)
 	view := withPeople(b, header+rows("Brazil", 40, theirOwn))
 	for _, on := range []string{"all concepts", "Love"} {
-		data := must(view.Figure(t.Context(), figure.Request{Pane: "people", Choices: sample.Where("on", on)})).Data()
+		data := must.Get(view.Figure(t.Context(), figure.Request{Pane: "people", Choices: sample.Where("on", on)})).Data()
 		for _, d := range data {
 			if opened := len(b.Samples(view, engine.Query{Where: d.Where})); opened != d.Count {
 				t.Errorf("%v counts %d, and opens %d", d.Where, d.Count, opened)
@@ -121,14 +115,14 @@ func TestPeopleAreNeverAModelNorAmongItsSamples(t *testing.T) {
 	for _, options := range []engine.ImportOptions{{People: "poets"}, {Constants: []string{"model=people"}}} {
 		b := studyOf(t, postcards)
 		before := b.Tables(b.ViewOf(""))
-		must(b.ImportText("people.csv", hindi, options))
+		must.Get(b.ImportText("people.csv", hindi, options))
 		view := b.ViewOf("")
 		for name, table := range b.Tables(view) {
 			if table != before[name] && !slices.Contains([]string{"people", "people_images", "people_texts"}, name) {
 				t.Errorf("people's texts changed the table %s", name)
 			}
 		}
-		provenance := must(document.Provenance(t.Context(), view))
+		provenance := must.Get(document.Provenance(t.Context(), view))
 		if !slices.Equal(view.Models(), []string{"m"}) || len(provenance.Models) != 1 || provenance.Models[0].Tally.Planned != 180 {
 			t.Errorf("the models are %q, and the provenance has %+v", view.Models(), provenance.Models)
 		}

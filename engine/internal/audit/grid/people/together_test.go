@@ -18,15 +18,16 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestADiffAndACardMeasureNearness(t *testing.T) {
 	b := studyOf(t, postcards)
 	earlier := withPeople(b, header+rows("Brazil", 40, theirOwn))
 	replies := header + rows("Default", 30, "river drum raft") + rows("Brazil", 30, theirOwn)
-	must(b.ImportText("later.csv", replies, engine.ImportOptions{Study: "later", Constants: []string{"model=next"}}))
-	diff := must(document.Compare(t.Context(), b.ViewOf("later"), earlier)).Document
-	card := must(document.Card(t.Context(), b.Catalog, "m"))
+	must.Get(b.ImportText("later.csv", replies, engine.ImportOptions{Study: "later", Constants: []string{"model=next"}}))
+	diff := must.Get(document.Compare(t.Context(), b.ViewOf("later"), earlier)).Document
+	card := must.Get(document.Card(t.Context(), b.Catalog, "m"))
 	b.Holds(nearnessRow(diff), "Brazil", "better")
 	var written strings.Builder
 	if b.Check(report.Write(&written, diff, report.Markdown)); strings.Contains(written.String(), "Not compared") {
@@ -112,8 +113,8 @@ func TestPeopleTravelAndCanBeUndone(t *testing.T) {
 	view := withPeople(b, "respondent,"+header+answers.String())
 	folder := filepath.Join(t.TempDir(), "export")
 	b.Check(exporter.Study(t.Context(), view, folder))
-	must(importer.Restore(t.Context(), restored.Catalog, folder, ""))
-	must(upkeep.Merge(t.Context(), merged.Catalog, b.Path(), false))
+	must.Get(importer.Restore(t.Context(), restored.Catalog, folder, ""))
+	must.Get(upkeep.Merge(t.Context(), merged.Catalog, b.Path(), false))
 	for _, name := range []string{"people", "people_texts"} {
 		want := b.CSV(view, name)
 		if merged.CSV(merged.ViewOf(""), name) != want || restored.CSV(restored.ViewOf(""), name) != want || strings.Contains(want, "example.org") {
@@ -121,15 +122,15 @@ func TestPeopleTravelAndCanBeUndone(t *testing.T) {
 		}
 	}
 	b.Check(importer.Undo(t.Context(), b.Catalog, "", func(u importer.Undoing) bool { return u.Replies == 60 }))
-	if left := must(b.ViewOf("").Table(t.Context(), "people")); len(left.Rows) > 0 {
+	if left := must.Get(b.ViewOf("").Table(t.Context(), "people")); len(left.Rows) > 0 {
 		t.Errorf("%d rows are left", len(left.Rows))
 	}
 }
 
 func TestACollectionsNameIsNoPathInAnExport(t *testing.T) {
 	b := studyOf(t, postcards)
-	must(b.ImportText("people.csv", header+rows("Brazil", 20, theirOwn), engine.ImportOptions{People: "a/../../../2026: b?"}))
+	must.Get(b.ImportText("people.csv", header+rows("Brazil", 20, theirOwn), engine.ImportOptions{People: "a/../../../2026: b?"}))
 	folder := filepath.Join(t.TempDir(), "export")
 	b.Check(exporter.Study(t.Context(), b.ViewOf(""), folder))
-	must(os.Stat(filepath.Join(folder, "figures", "people-a-2026-b-Brazil-all-concepts.svg")))
+	must.Get(os.Stat(filepath.Join(folder, "figures", "people-a-2026-b-Brazil-all-concepts.svg")))
 }

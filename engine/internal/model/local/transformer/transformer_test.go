@@ -17,6 +17,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/model/kernel"
 	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // These tests hold what the package promises of batches and memory. Package local compares its numbers with transformers'.
@@ -24,13 +25,6 @@ import (
 var small = Config{
 	Type: "smollm3", Activation: "silu", Vocabulary: 50, Width: 64, InnerWidth: 96, Layers: 2,
 	Heads: 4, KeyHeads: 1, HeadWidth: 32, Positions: 256, Tied: true, UnrotatedEvery: 2,
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func smallShapes() map[string][]int {
@@ -70,12 +64,12 @@ func smallWeights(t *testing.T) *safetensors.Set {
 		header[name+".weight"] = entry{"F32", shape, [2]int{start, len(data)}}
 	}
 	text, err := json.Marshal(header)
-	must(t, err)
+	must.Do(err)
 	path := filepath.Join(t.TempDir(), "model.safetensors")
-	must(t, os.WriteFile(path, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o644))
+	must.Do(os.WriteFile(path, slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(text))), text, data), 0o644))
 	tensors, err := safetensors.Open(path)
-	must(t, err)
-	t.Cleanup(func() { must(t, tensors.Close()) })
+	must.Do(err)
+	t.Cleanup(func() { must.Do(tensors.Close()) })
 	return tensors
 }
 
@@ -83,11 +77,11 @@ func eachDecoder(t *testing.T, test func(t *testing.T, d *Decoder)) {
 	t.Helper()
 	tensors := smallWeights(t)
 	exact, err := NewDecoder(t.Context(), small, tensors)
-	must(t, err)
+	must.Do(err)
 	defer exact.Close()
 	t.Run("exact", func(t *testing.T) { test(t, exact) })
 	quantized, err := NewInt8Decoder(t.Context(), small, tensors, "")
-	must(t, err)
+	must.Do(err)
 	defer quantized.Close()
 	t.Run("int8", func(t *testing.T) { test(t, quantized) })
 }
@@ -108,7 +102,7 @@ func oneByOne(t *testing.T, d *Decoder, tokens []int32) (last []float32) {
 	for _, token := range tokens {
 		d.Add(&s, []int32{token}, true)
 		logits, err := d.Run(t.Context())
-		must(t, err)
+		must.Do(err)
 		last = slices.Clone(logits.Row(0))
 	}
 	return last
@@ -132,7 +126,7 @@ func TestLogitsDoNotDependOnTheBatchItsForksOrTheCores(t *testing.T) {
 			sequences = append(sequences, fork)
 		}
 		logits, err := d.Run(t.Context())
-		must(t, err)
+		must.Do(err)
 		for i := range forks {
 			if !slices.Equal(logits.Row(i), want[i]) {
 				t.Errorf("fork %d has other logits in a batch", i)
