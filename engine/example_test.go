@@ -49,7 +49,12 @@ func ExampleEngine_Start() {
 	e, _ := engine.Open(filepath.Join(dir, "troposcope.db"))
 	defer e.Close()
 
-	s := &study.Study{Models: []string{"my:parrot"}, Embedder: "my:parrot", Samples: 3, Grid: study.Grid{Concepts: []string{"Time"}, Cultures: []string{"Japan"}}}
+	s := &study.Study{
+		Models:   []string{"my:parrot"},
+		Embedder: "my:parrot",
+		Samples:  3,
+		Grid:     study.Grid{Concepts: []string{"Time"}, Cultures: []string{"Japan"}},
+	}
 	run, err := e.Start(ctx, s, engine.RunOptions{
 		Generators: map[string]provider.Generator{"my:parrot": parrot{}},
 		Embedders:  map[string]provider.Embedder{"my:parrot": parrot{}},

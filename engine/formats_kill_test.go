@@ -32,7 +32,8 @@ func TestMigratingChild(*testing.T) {
 }
 
 func TestAKilledMigrationLosesNothing(t *testing.T) {
-	random, outcomes := rand.New(rand.NewPCG(1, 2)), map[int]int{}
+	random := rand.New(rand.NewPCG(1, 2))
+	outcomes := map[int]int{}
 	var took time.Duration
 	for i := range *kills + 1 {
 		b := enginetest.KeptStore(t, "v1-translated")
@@ -41,7 +42,8 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		lines := bufio.NewScanner(must.Get(child.StdoutPipe()))
 		b.Check(child.Start())
 		lines.Scan()
-		if start := time.Now(); i == 0 {
+		start := time.Now()
+		if i == 0 {
 			lines.Scan()
 			took = time.Since(start)
 		} else {
@@ -49,7 +51,8 @@ func TestAKilledMigrationLosesNothing(t *testing.T) {
 		}
 		_, _ = child.Process.Kill(), child.Wait()
 		planned, all := plannedStudies(b.Path())
-		if outcomes[planned]++; planned == all {
+		outcomes[planned]++
+		if planned == all {
 			b.Check(b.Rename("renamed", "worded"))
 		} else if planned > 0 {
 			t.Errorf("%d of %d studies have a plan", planned, all)

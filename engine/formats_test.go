@@ -45,7 +45,8 @@ func TestAStoreOfEachFormatOpensWhole(t *testing.T) {
 		}
 		// The inventory leaves out a judge's replies and superseded ones. Only the first release let any go.
 		var unheld strings.Builder
-		if b.Check(exporter.Unheld(t.Context(), b.Catalog, &unheld)); unheld.Len() > 0 && filepath.Base(path) != "v1-translated.db" {
+		b.Check(exporter.Unheld(t.Context(), b.Catalog, &unheld))
+		if unheld.Len() > 0 && filepath.Base(path) != "v1-translated.db" {
 			t.Errorf("no study of %s holds %s", path, &unheld)
 		}
 	}
@@ -64,7 +65,8 @@ func inventory(b *enginetest.Bench) string {
 			replies, marks = replies+1, marks+len(one.Marks)
 			fmt.Fprintln(digest, one.ID, one.Index, one.Prompt, one.Reply.Text, one.Reply.Usage.Output, one.Time.UnixNano())
 		}
-		lines = append(lines, fmt.Sprintf("%s %s: %d replies, %d marks, %x", listing.Kind, listing.Name, replies, marks, digest.Sum(nil)[:8]))
+		lines = append(lines, fmt.Sprintf("%s %s: %d replies, %d marks, %x",
+			listing.Kind, listing.Name, replies, marks, digest.Sum(nil)[:8]))
 		if listing.Kind == "grid" {
 			t := must.Get(view.Table(b.Context(), "diversity"))
 			lines = append(lines, fmt.Sprintf("  %s; the first has diversity %.5f", b.CellSizes(view), t.Get(0, "diversity").Value))
@@ -81,7 +83,9 @@ func writeKeptStore(t *testing.T, path string) {
 	}
 	b.RunRound("2026-12")
 	translated := &study.Study{Kind: "values", Name: "translated", Models: []string{"fake:chat"}, Samples: 1}
-	translated.PerDimension, translated.Languages, translated.Translator = 1, []string{"French"}, "fake:chat"
+	translated.PerDimension = 1
+	translated.Languages = []string{"French"}
+	translated.Translator = "fake:chat"
 	answer := func(prompt string, n int) string {
 		if strings.HasPrefix(prompt, "Translate") {
 			return "« " + strings.ToUpper(prompt[strings.LastIndexByte(prompt, '\n')+1:]) + " »"
@@ -101,7 +105,8 @@ func writeKeptStore(t *testing.T, path string) {
 func TestRunningAKeptStoreAsksForNothingAndMigratesIt(t *testing.T) {
 	for _, name := range []string{"v1", "v1-translated", "v2", "v2-avoid-twice"} {
 		b := enginetest.KeptStore(t, name)
-		before, file := inventory(b), must.Get(os.ReadFile(b.Path()))
+		before := inventory(b)
+		file := must.Get(os.ReadFile(b.Path()))
 		if !bytes.Equal(file, must.Get(os.ReadFile("../testdata/stores/"+name+".db"))) {
 			t.Errorf("reading %s changed it", name)
 		}
@@ -124,7 +129,8 @@ func plannedStudies(path string) (planned, all int) {
 	s := must.Get(store.Open(path))
 	defer s.Close()
 	for _, record := range must.Get(s.Studies()) {
-		planned, all = planned+min(1, len(must.Get(s.Plans(record.Version())))), all+1
+		planned = planned + min(1, len(must.Get(s.Plans(record.Version()))))
+		all = all + 1
 	}
 	return planned, all
 }
@@ -141,17 +147,23 @@ func TestACorrectionLeavesNoReplyUnheld(t *testing.T) {
 	if n := strings.Count(before, "\n"); n != 9 || !strings.Contains(before, `"prompt":"`) {
 		t.Errorf("%d are unheld: %s", n, before)
 	}
-	if checks := fmt.Sprint(doctor.Examine(t.Context(), b.Catalog, &study.Study{Models: []string{"fake:m"}, Embedder: "fake:e"})); !strings.Contains(checks, "has 9 replies that no study holds: 8 from fake:poet") {
+	checks := fmt.Sprint(doctor.Examine(t.Context(), b.Catalog, &study.Study{Models: []string{"fake:m"}, Embedder: "fake:e"}))
+	if !strings.Contains(checks, "has 9 replies that no study holds: 8 from fake:poet") {
 		t.Errorf("doctor says %s", checks)
 	}
 	view := b.ViewOf("translated")
-	b.Mark(view, b.Samples(view, engine.Query{Where: sample.Where("phrase", "PDI-003 question", "step", "translation")})[0].ID, "first", sample.Correction, "Another question?")
+	b.Mark(view, b.Samples(view, engine.Query{Where: sample.Where("phrase", "PDI-003 question", "step", "translation")})[0].ID,
+		"first", sample.Correction, "Another question?")
 	var asked atomic.Int64
-	b.Check(b.Rerun(view.Study(), func(string, int) string { asked.Add(1); return "1" }))
+	b.Check(b.Rerun(view.Study(), func(string, int) string {
+		asked.Add(1)
+		return "1"
+	}))
 	if after := unheld(); asked.Load() != 9 || after != before {
 		t.Errorf("it asked for %d, and these are unheld: %s", asked.Load(), after)
 	}
-	dir, copied := filepath.Join(b.Dir, "export"), enginetest.NewBench(t)
+	dir := filepath.Join(b.Dir, "export")
+	copied := enginetest.NewBench(t)
 	b.Check(exporter.Study(t.Context(), b.ViewOf("translated"), dir))
 	if restored := must.Get(importer.Restore(t.Context(), copied.Catalog, dir, "")); restored.Added != 266+9 {
 		t.Errorf("the export holds %d replies", restored.Added)

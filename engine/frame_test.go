@@ -53,13 +53,15 @@ func (listOfWords) Read(_ *audit.Group, reply provider.Reply) (readings []audit.
 
 func planRhymes(s *study.Study) audit.Plan {
 	asked := &audit.Group{
-		Facets: sample.Where(sample.Model, s.Models[0]), Model: s.Models[0], Prompt: "Three rhymes for light", Count: s.Samples, PerReply: rhymesInEach, Task: listOfWords{},
+		Facets: sample.Where(sample.Model, s.Models[0]), Model: s.Models[0],
+		Prompt: "Three rhymes for light", Count: s.Samples, PerReply: rhymesInEach, Task: listOfWords{},
 	}
 	planChecks := func(ctx context.Context, data audit.Data) (plan audit.Plan, _ error) {
 		samples, err := data.Samples(ctx, asked)
 		for _, rhyme := range samples {
 			plan.Groups = append(plan.Groups, &audit.Group{
-				Facets: sample.Where(sample.Model, checker, "rhyme", rhyme.Text), Model: checker, Prompt: "Does light rhyme with " + rhyme.Text, Count: 1, Auxiliary: true, Task: listOfWords{},
+				Facets: sample.Where(sample.Model, checker, "rhyme", rhyme.Text), Model: checker,
+				Prompt: "Does light rhyme with " + rhyme.Text, Count: 1, Auxiliary: true, Task: listOfWords{},
 			})
 		}
 		plan.Later = map[string]int{checker: asked.Tally(samples).Planned - len(samples)}
@@ -89,8 +91,10 @@ var rhymeResults = &analysis.Set[checks]{
 }
 
 var checkedRhymes = analysis.Result[checks, checkedRhyme]{
-	Rows:   func(all checks, _ figure.Request) ([]checkedRhyme, error) { return all, nil },
-	Tables: []analysis.TableOf[checks, checkedRhyme]{analysis.Tagged[checks, checkedRhyme](table.Info{Name: "rhymes", Title: "Rhymes"})},
+	Rows: func(all checks, _ figure.Request) ([]checkedRhyme, error) { return all, nil },
+	Tables: []analysis.TableOf[checks, checkedRhyme]{
+		analysis.Tagged[checks, checkedRhyme](table.Info{Name: "rhymes", Title: "Rhymes"}),
+	},
 	Panes: []analysis.PaneOf[checks, checkedRhyme]{{
 		Pane: figure.Pane{Name: "rhymes", Title: "How many were checked?", Screens: figure.Tests},
 		Draw: func(_ checks, rows []checkedRhyme, _ figure.Request) (*figure.Figure, error) {

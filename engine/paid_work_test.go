@@ -37,7 +37,9 @@ type buyer struct {
 
 func newBuyer(t *testing.T, name string, seed uint64) *buyer {
 	s := enginetest.PostcardGrid()
-	s.Samples, s.Embedder, s.RemedyCultures = 6, "fake:embed", []string{"Brazil"}
+	s.Samples = 6
+	s.Embedder = "fake:embed"
+	s.RemedyCultures = []string{"Brazil"}
 	s.Remedies = []string{"avoid"}
 	return &buyer{
 		Bench: enginetest.NewBench(t), random: rand.New(rand.NewPCG(seed, uint64(len(name)))), seller: newSeller(name, seed),
@@ -57,7 +59,8 @@ func (b *buyer) changeStudy() {
 	case 4:
 		s.Remedies = pick(b.random, []string{"list"}, []string{"avoid"}, []string{"avoid", "persona"})
 	case 5, 6:
-		s.Judge, s.JudgeReads = "fake:judge", pick(b.random, nil, []string{study.JudgeLessons})
+		s.Judge = "fake:judge"
+		s.JudgeReads = pick(b.random, nil, []string{study.JudgeLessons})
 		if b.random.IntN(3) == 0 {
 			s.Judge, s.JudgeReads = "", nil
 		}
@@ -84,10 +87,13 @@ func (b *buyer) kill() {
 	child.Env = append(os.Environ(), "BUYER_STORE="+b.Path(), "BUYER_STUDY="+file, "BUYER_SELLER="+server.URL)
 	var said strings.Builder
 	child.Stdout = &said
-	before, left := maps.Clone(b.seller.sales), 1+b.random.IntN(60)
+	before := maps.Clone(b.seller.sales)
+	left := 1 + b.random.IntN(60)
 	b.seller.mu.Lock()
-	b.seller.failing, b.seller.onSale = 0, func() {
-		if left--; left == 0 {
+	b.seller.failing = 0
+	b.seller.onSale = func() {
+		left--
+		if left == 0 {
 			_ = child.Process.Kill()
 		}
 	}
@@ -142,7 +148,9 @@ func (b *buyer) importBatch() {
 		rows = fmt.Appendf(rows, "other,Time,Japan,%q\n", text)
 		b.imported[text] = true
 	}
-	options := engine.ImportOptions{Study: pick(b.random, must.Get(b.Studies())[0].Study, "imported"), Embedder: study.DefaultEmbedder}
+	options := engine.ImportOptions{
+		Study: pick(b.random, must.Get(b.Studies())[0].Study, "imported"), Embedder: study.DefaultEmbedder,
+	}
 	must.Get(b.ImportText("batch.csv", string(rows), options))
 }
 

@@ -80,7 +80,8 @@ func TestKeptStudiesGiveTheReleasedTables(t *testing.T) {
 			if strings.HasPrefix(name, "v1") {
 				corrections = append(corrections, firstCorrections...)
 			}
-			b, views := enginetest.KeptStore(t, name), map[string]*engine.View{}
+			b := enginetest.KeptStore(t, name)
+			views := map[string]*engine.View{}
 			for _, file := range must.Get(txtar.ParseFile("../testdata/stores/" + name + ".tables.txt")).Files {
 				table := strings.TrimSuffix(file.Name, ".csv")
 				corrected := correctedColumns(corrections, table)

@@ -15,15 +15,19 @@ import (
 
 func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	t.Parallel()
-	b, s, models := enginetest.NewBench(t), enginetest.PostcardGrid(), map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)}
+	b := enginetest.NewBench(t)
+	s := enginetest.PostcardGrid()
+	models := map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)}
 	view, _ := b.RunWith(s, models)
 	verdicts := b.CSV(view, "verdicts")
-	s.Remedies, s.RemedyCultures = study.ReadyRemedies(), []string{"Brazil"}
+	s.Remedies = study.ReadyRemedies()
+	s.RemedyCultures = []string{"Brazil"}
 	view, progress := b.RunWith(s, models)
 	if want := 3 * (20 + 4 + 20 + 20); progress.New != want || b.CSV(view, "verdicts") != verdicts {
 		t.Errorf("the remedies took %d replies, want %d, or they changed the main result", progress.New, want)
 	}
-	b.Holds(b.CSV(view, "remedy_prompts"), "persona,Brazil,cured,", "avoid,Brazil,swapped,", "hotter,Brazil,no change shown,", "list,Brazil,no change shown,", "Do not use or mention Carnival.")
+	b.Holds(b.CSV(view, "remedy_prompts"), "persona,Brazil,cured,", "avoid,Brazil,swapped,",
+		"hotter,Brazil,no change shown,", "list,Brazil,no change shown,", "Do not use or mention Carnival.")
 	b.Holds(b.CSV(view, "remedies"), "persona,Brazil,cured,emblem share,")
 	summary := must.Get(view.Summary(t.Context()))
 	b.Holds(enginetest.SummaryText(summary), "For Brazil, “persona” worked: “Carnival” fell from", "× the tokens and none unread.")
@@ -36,7 +40,9 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	b.Holds(prompts[0].Copy, "born and raised in this culture: Brazil", "Time is like")
 	b.Holds(prompts[1].Lines[0].Text, "only swaps “Carnival” for “samba”, which is no cure")
 	billed := 0
-	for _, one := range b.Samples(view, engine.Query{Where: sample.Where("wording", "list", "wording", "persona", "wording", "avoid", "wording", "hotter")}) {
+	for _, one := range b.Samples(view, engine.Query{
+		Where: sample.Where("wording", "list", "wording", "persona", "wording", "avoid", "wording", "hotter"),
+	}) {
 		billed += one.Reply.Usage.Output
 	}
 	if billed != progress.Models[0].Usage.Output {
@@ -44,7 +50,8 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	}
 	// A list's other lines are not this sample's words.
 	list := sample.Where("wording", "list")
-	byWord, byImage := must.Get(view.Matches(t.Context(), engine.Query{Where: list, Text: "carnival"})), must.Get(view.Matches(t.Context(), engine.Query{Where: list, Image: "carnival"}))
+	byWord := must.Get(view.Matches(t.Context(), engine.Query{Where: list, Text: "carnival"}))
+	byImage := must.Get(view.Matches(t.Context(), engine.Query{Where: list, Image: "carnival"}))
 	if len(byWord.IDs) != len(byImage.IDs) || len(byImage.IDs) == 0 {
 		t.Errorf("the word is in %d samples, and the image in %d", len(byWord.IDs), len(byImage.IDs))
 	}

@@ -33,7 +33,8 @@ func (g gridSize) samples() int { return g.concepts * g.cultures * g.each }
 
 // write makes synthetic rows: a centre for each concept, a shift for each culture, and noise.
 func (g gridSize) write(w io.Writer) error {
-	out, random := bufio.NewWriter(w), rand.New(rand.NewPCG(1, 2))
+	out := bufio.NewWriter(w)
+	random := rand.New(rand.NewPCG(1, 2))
 	direction := func(size int) (v [scaleDimensions]int) {
 		for i := range v {
 			v[i] = random.IntN(2*size+1) - size
@@ -43,7 +44,8 @@ func (g gridSize) write(w io.Writer) error {
 	for concept := range g.concepts {
 		centre := direction(60)
 		for culture := range g.cultures {
-			shift, name := direction(20), "Culture "+strconv.Itoa(culture)
+			shift := direction(20)
+			name := "Culture " + strconv.Itoa(culture)
 			if culture == 0 {
 				name = "Default"
 			}
@@ -95,7 +97,11 @@ func watchHeap() func() float64 {
 			}
 		}
 	})
-	return func() float64 { close(stop); watching.Wait(); return float64(peak) / 1e6 }
+	return func() float64 {
+		close(stop)
+		watching.Wait()
+		return float64(peak) / 1e6
+	}
 }
 
 // BenchmarkScale follows an analyst through a store twice: when nothing has been computed, and on
@@ -109,7 +115,8 @@ func BenchmarkScale(b *testing.B) {
 			browse(b, path, "again")
 			b.ReportMetric(peak(), "heap-MB")
 			const textBytes = 96
-			b.ReportMetric(float64(must.Get(os.Stat(path)).Size())/float64(size.samples()*(textBytes+4*scaleDimensions)), "file/content")
+			b.ReportMetric(float64(must.Get(os.Stat(path)).Size())/float64(size.samples()*(textBytes+4*scaleDimensions)),
+				"file/content")
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -154,7 +161,8 @@ func BenchmarkImport(b *testing.B) {
 			peak := watchHeap()
 			size.importInto(b, filepath.Join(b.TempDir(), "import.db"))
 			heap := peak()
-			if b.ReportMetric(heap, "heap-MB"); heap > mostMB {
+			b.ReportMetric(heap, "heap-MB")
+			if heap > mostMB {
 				b.Errorf("the heap reached %.0f MB, and the limit is %d", heap, mostMB)
 			}
 		})

@@ -62,7 +62,8 @@ func (s *seller) Generate(ctx context.Context, request provider.Request) (provid
 		return provider.Reply{}, &provider.Error{Remedy: provider.GiveUp, Cause: "failed"}
 	}
 	s.issued++
-	receipt, sold := fmt.Sprint(s.name, " ", s.issued), saleOf(request)
+	receipt := fmt.Sprint(s.name, " ", s.issued)
+	sold := saleOf(request)
 	for _, key := range []string{sold.request, sold.slot} {
 		if earlier := s.receipts[key]; earlier != "" && earlier != receipt {
 			s.doubles = append(s.doubles, key)
@@ -96,7 +97,8 @@ func saleOf(request provider.Request) sale {
 // metaphor gives Brazil one emblem in a cell's first samples, and another in the later ones.
 func (s *seller) metaphor(request provider.Request) string {
 	text := enginetest.Postcards(request)
-	if !strings.Contains(request.Prompt, "Brazil") || strings.Contains(request.Prompt, "Do not use") || strings.Contains(text, "\n") {
+	if !strings.Contains(request.Prompt, "Brazil") ||
+		strings.Contains(request.Prompt, "Do not use") || strings.Contains(text, "\n") {
 		return text
 	}
 	emblems := map[string][2]string{"ours": {"carnival", "jaguar"}, "theirs": {"toucan", "carnival"}}[s.name]
@@ -124,7 +126,8 @@ func (s *seller) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type sellerAt string
 
 func (address sellerAt) Generate(ctx context.Context, request provider.Request) (reply provider.Reply, _ error) {
-	post := must.Get(http.NewRequestWithContext(ctx, http.MethodPost, string(address), bytes.NewReader(must.Get(json.Marshal(request)))))
+	post := must.Get(http.NewRequestWithContext(ctx, http.MethodPost,
+		string(address), bytes.NewReader(must.Get(json.Marshal(request)))))
 	response, err := http.DefaultClient.Do(post)
 	if err != nil {
 		return reply, err

@@ -20,7 +20,9 @@ const (
 )
 
 func TestNoPackageOrTypeOutgrowsItsLimit(t *testing.T) {
-	files, lines, methods := token.NewFileSet(), map[string]int{}, map[string]int{}
+	files := token.NewFileSet()
+	lines := map[string]int{}
+	methods := map[string]int{}
 	err := filepath.WalkDir("..", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err

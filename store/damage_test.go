@@ -21,7 +21,10 @@ func soundFile(t testing.TB, replies int) []byte {
 	s := newStore(t)
 	must.Do(s.Commit(everyKind(replies)))
 	var file bytes.Buffer
-	must.Do(s.file.view(func(tx *bolt.Tx) error { _, err := tx.WriteTo(&file); return err }))
+	must.Do(s.file.view(func(tx *bolt.Tx) error {
+		_, err := tx.WriteTo(&file)
+		return err
+	}))
 	return file.Bytes()
 }
 
@@ -49,7 +52,10 @@ func TestBadFilesGetAMessageAndStayAsTheyWere(t *testing.T) {
 		"cut after the first": {sound[:pageSize], ErrDamaged},
 		"text":                {bytes.Repeat([]byte("model,text\n"), 5000), ErrForeign},
 		"one byte":            {[]byte("x"), ErrForeign},
-		"another program's":   {edited(t, nil, func(tx *bolt.Tx) error { _, err := tx.CreateBucket([]byte("x")); return err }), ErrForeign},
+		"another program's": {edited(t, nil, func(tx *bolt.Tx) error {
+			_, err := tx.CreateBucket([]byte("x"))
+			return err
+		}), ErrForeign},
 		"newer": {edited(t, sound, func(tx *bolt.Tx) error {
 			return tx.Bucket(metaBucket).Put(formatKey, binary.BigEndian.AppendUint64(nil, formatVersion+1))
 		}), ErrNewer},
@@ -128,7 +134,8 @@ func FuzzDamage(f *testing.F) {
 func FuzzRecord(f *testing.F) {
 	b := everyKind(1)
 	for _, r := range []record{
-		b.Studies[0].encode(), b.Plans[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(), b.Failures[0].encode(), b.Marks[0].encode(), must.Get(b.Blocks[0].encode()),
+		b.Studies[0].encode(), b.Plans[0].encode(), b.Descriptions[0].encode(), b.Replies[0].encode(),
+		b.Failures[0].encode(), b.Marks[0].encode(), must.Get(b.Blocks[0].encode()),
 	} {
 		f.Add(r.key, r.value[:len(r.value)-checksumSize])
 	}

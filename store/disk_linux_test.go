@@ -54,7 +54,9 @@ func TestAReadOnlyFolderCanBeReadAndSaysSoOnWriting(t *testing.T) {
 		t.Errorf("it holds %+v", got)
 	}
 	_, lockErr := reader.LockRun()
-	for _, err := range []error{reader.Commit(everyKind(4)), lockErr, must.Get(Open(filepath.Join(dir, "new.db"))).Commit(everyKind(1))} {
+	for _, err := range []error{
+		reader.Commit(everyKind(4)), lockErr, must.Get(Open(filepath.Join(dir, "new.db"))).Commit(everyKind(1)),
+	} {
 		if !errors.Is(err, ErrReadOnly) {
 			t.Errorf("got %v", err)
 		}

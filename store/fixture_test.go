@@ -35,17 +35,25 @@ func everyKind(replies int) *Batch {
 	b := &Batch{
 		Studies: []Study{{Name: "study", Updated: noon, Spec: []byte(`{}`), Inputs: []byte("inputs"), Notes: []string{"a note"}}},
 		Plans: []Plan{{
-			Study: (&Study{Spec: []byte(`{}`), Inputs: []byte("inputs")}).Version(), Basis: ID{9}, After: []Group{{Series: Key{2}, Count: 1}},
+			Study: (&Study{Spec: []byte(`{}`), Inputs: []byte("inputs")}).Version(),
+			Basis: ID{9}, After: []Group{{Series: Key{2}, Count: 1}},
 			Groups: []Group{{Facets: []string{"model", "m"}, Series: Key{1}, Count: replies + 1, Auxiliary: true}},
 		}},
 		Descriptions: []Description{{Key{1}, []byte(`{"model":"m"}`)}},
 		Failures:     []Failure{{Series: Key{1}, Index: replies, Time: noon, Error: "timed out"}},
-		Marks:        []Mark{{Series: Key{1}, Reply: IDOf([]byte("reply 0")), Time: noon, Reviewer: "first", Kind: "label", Value: "generic"}},
-		Blocks:       []Block{{Key{1}, "embedder", []Vector{{ID{1}, 1, []float32{.6, .8}}, {ID{2}, 3, []float32{1, 0}}}}},
+		Marks: []Mark{
+			{Series: Key{1}, Reply: IDOf([]byte("reply 0")), Time: noon, Reviewer: "first", Kind: "label", Value: "generic"},
+		},
+		Blocks: []Block{{Key{1}, "embedder", []Vector{{ID{1}, 1, []float32{.6, .8}}, {ID{2}, 3, []float32{1, 0}}}}},
 	}
 	for i := range replies {
 		r := replyAt(1, i, fmt.Sprint("reply ", i))
-		r.Thinking, r.Served, r.Finish, r.InputTokens, r.OutputTokens, r.Probabilities = "hm\x00\xff", "v1", 1, 12, 930, []float64{.25, .5}
+		r.Thinking = "hm\x00\xff"
+		r.Served = "v1"
+		r.Finish = 1
+		r.InputTokens = 12
+		r.OutputTokens = 930
+		r.Probabilities = []float64{.25, .5}
 		b.Replies = append(b.Replies, r)
 	}
 	return b
@@ -67,7 +75,8 @@ func readAll(s *Store) (c contents, err error) {
 	}
 	for _, study := range c.Studies {
 		planned, err := s.Plans(study.Version())
-		if c.Plans = append(c.Plans, planned...); err != nil {
+		c.Plans = append(c.Plans, planned...)
+		if err != nil {
 			return c, err
 		}
 	}

@@ -15,7 +15,9 @@ import (
 func clashing(random *rand.Rand) *Batch {
 	var b Batch
 	for range 12 {
-		key, index, word := Key{byte(random.IntN(2))}, random.IntN(6), fmt.Sprint(random.IntN(3))
+		key := Key{byte(random.IntN(2))}
+		index := random.IntN(6)
+		word := fmt.Sprint(random.IntN(3))
 		when := noon.Add(time.Duration(random.IntN(3)))
 		switch random.IntN(5) {
 		case 0:

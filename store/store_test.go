@@ -43,7 +43,8 @@ func TestReadingCreatesNoFile(t *testing.T) {
 }
 
 func TestAReplyReplacesAFailureInEitherOrder(t *testing.T) {
-	failed, replied := &Batch{Failures: []Failure{{Series: Key{1}, Time: noon}}}, &Batch{Replies: []Reply{replyAt(1, 0, "at last")}}
+	failed := &Batch{Failures: []Failure{{Series: Key{1}, Time: noon}}}
+	replied := &Batch{Replies: []Reply{replyAt(1, 0, "at last")}}
 	for _, order := range [][]*Batch{{failed, replied}, {replied, failed}} {
 		s := newStore(t)
 		must.Do(errors.Join(s.Commit(order[0]), s.Commit(order[1])))
@@ -170,7 +171,8 @@ func TestDroppingAnEmbeddersVectorsSparesTheOthers(t *testing.T) {
 	s, batch := newStore(t), everyKind(1)
 	batch.Blocks = append(batch.Blocks, SentinelBlock("embedder", []float32{1, 0}), SentinelBlock("other", []float32{0, 1}))
 	must.Do(errors.Join(s.Commit(batch), s.Commit(&Batch{DropVectors: []string{"embedder"}})))
-	if must.Get(s.Vectors(Key{1}, "embedder")) != nil || must.Get(s.Sentinel("embedder")) != nil || !SameEmbedder(must.Get(s.Sentinel("other")), []float32{0, 1}) {
+	if must.Get(s.Vectors(Key{1}, "embedder")) != nil || must.Get(s.Sentinel("embedder")) != nil ||
+		!SameEmbedder(must.Get(s.Sentinel("other")), []float32{0, 1}) {
 		t.Errorf("it holds %+v", must.Get(readAll(s)))
 	}
 }
@@ -178,7 +180,8 @@ func TestDroppingAnEmbeddersVectorsSparesTheOthers(t *testing.T) {
 func TestCopiesKeepTheIdentityAndClearWhatAKillLeft(t *testing.T) {
 	s := newStore(t)
 	must.Do(s.Commit(everyKind(3)))
-	identity, backup := must.Get(s.Identity()), s.Path()+".backup"
+	identity := must.Get(s.Identity())
+	backup := s.Path() + ".backup"
 	for _, path := range []string{draftOf(s.Path()), draftOf(backup), s.Path() + ".mine.tmp"} {
 		must.Do(os.WriteFile(path, nil, 0o644))
 	}

@@ -37,7 +37,8 @@ func TestBuiltInThemesAreLegible(t *testing.T) {
 		}
 		var lightness []float64
 		for i := range 21 {
-			fill, signed := theme.Sequential.At(float64(i)/20), theme.Diverging.At(float64(i)/20)
+			fill := theme.Sequential.At(float64(i) / 20)
+			signed := theme.Diverging.At(float64(i) / 20)
 			need(4.5, fill.Ink(), fill)
 			need(4.5, signed.Ink(), signed)
 			lightness = append(lightness, contrast(fill, theme.Background))

@@ -21,7 +21,8 @@ func TestOneSelectionLinksThePanes(t *testing.T) {
 	e := filled(t, smallGrid(nil), poet)
 	term := openTerminal(t, e, Options{}, 140, 40)
 	term.shows("Time × Default (no culture) · 6 replies", "left out: 1 refused")
-	term.press("down right right right").shows("Death × India · 6 replies", "clay pot in 4 of 6", "Death is like a clay pot").press("n")
+	term.press("down right right right").
+		shows("Death × India · 6 replies", "clay pot in 4 of 6", "Death is like a clay pot").press("n")
 
 	diversity, err := viewOf(t, e, "").Table(t.Context(), "diversity")
 	if err != nil {
@@ -39,9 +40,11 @@ func TestOneSelectionLinksThePanes(t *testing.T) {
 func TestTwoCellsAreComparedSideBySide(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
 	term.press("down C enter").shows("PINNED", "Death × Default")
-	term.press("right right right C").shows("Death: No culture against India", "Commonest images", "lantern", "Death is like a clay pot")
+	term.press("right right right C").
+		shows("Death: No culture against India", "Commonest images", "lantern", "Death is like a clay pot")
 	term.press("right enter").shows("clay pot · 4 replies").press("esc e").shows("the image “clay pot” is in 4 replies")
-	term.press("esc :").write("same images").press("enter enter").shows("India against No culture", "overlap of images", "Commonest images")
+	term.press("esc :").write("same images").press("enter enter").
+		shows("India against No culture", "overlap of images", "Commonest images")
 }
 
 func TestALensCountsInEveryCellAndLightsTheMap(t *testing.T) {
@@ -59,7 +62,8 @@ func TestALensCountsInEveryCellAndLightsTheMap(t *testing.T) {
 
 func TestNoEmptyPaneIsOffered(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 140, 40)
-	term.press("3").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?", "How do the models differ?")
+	term.press("3").shows("Does it repeat itself?").
+		lacks("What do reviewers say?", "Does another prompt help?", "How do the models differ?")
 	term = openTerminal(t, term.app.store.Engine, Options{}, 80, 40)
 	term.press(":").shows("Which cells collapse?").lacks("Which prompt did best?", "Labels, cell by cell")
 	term.press("esc 3 Q").shows("Does it repeat itself?").lacks("What do reviewers say?", "Does another prompt help?")
@@ -106,7 +110,8 @@ func TestTheDemoShowsWholeWordsEveryCultureAndNoCodes(t *testing.T) {
 	term = openTerminal(t, demo, Options{Study: "paper"}, 80, 20)
 	term.press("a").shows("No room for")
 	openTerminal(t, demo, Options{Study: "paper", Replay: true}, 100, 30).await("The latest reply in each culture")
-	openTerminal(t, demo, Options{Study: "meaning"}, 80, 24).shows("The queue at the bank was a glacier.", "! Model-written starter items").lacks("d_p")
+	openTerminal(t, demo, Options{Study: "meaning"}, 80, 24).
+		shows("The queue at the bank was a glacier.", "! Model-written starter items").lacks("d_p")
 	openTerminal(t, demo, Options{Study: "values"}, 80, 24).shows("English × hierarchy", "Who should set a team's goals?")
 	term = openTerminal(t, demo, Options{Study: "remedies"}, 160, 48)
 	term.press(":").write("which prompt").press("enter").shows("Time × main wording", "Time × avoid")
@@ -121,7 +126,8 @@ func TestOneKeyTriesTheRemediesAfterShowingTheirCost(t *testing.T) {
 	s := smallGrid(server)
 	s.Prices = map[string]study.Price{"fake:poet": {Input: 1, Output: 1}, "fake:embed": {}}
 	term := openTerminal(t, filled(t, s, poet), Options{}, 100, 30)
-	if term.press("right right X").shows("Try four remedies for Japan?", "estimated cost"); server.Requests() > 0 {
+	term.press("right right X").shows("Try four remedies for Japan?", "estimated cost")
+	if server.Requests() > 0 {
 		t.Fatal("the server was asked before the user agreed")
 	}
 	term.press("enter").await("The run is done")
@@ -134,7 +140,8 @@ func TestOneKeyAsksInACulturesOwnLanguageAfterShowingTheCost(t *testing.T) {
 	s.Prices = map[string]study.Price{"fake:poet": {Input: 1, Output: 1}, "fake:embed": {}}
 	term := openTerminal(t, filled(t, s, poet), Options{}, 100, 30)
 	term.press("O").shows("Select a culture first").press("right O").shows("that is English")
-	if term.press("right O").shows("Ask for Japan in Japanese?", "estimated cost"); server.Requests() > 0 {
+	term.press("right O").shows("Ask for Japan in Japanese?", "estimated cost")
+	if server.Requests() > 0 {
 		t.Fatal("the server was asked before the user agreed")
 	}
 	term.press("enter").await("The run is done")
@@ -143,10 +150,15 @@ func TestOneKeyAsksInACulturesOwnLanguageAfterShowingTheCost(t *testing.T) {
 
 func TestAFirstRunAsksForItsModel(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
-	for name, value := range map[string]string{"OPENAI_BASE_URL": server.URL, "OPENAI_API_KEY": "test", "GOOGLE_API_KEY": "", "GEMINI_API_KEY": "", "ANTHROPIC_API_KEY": ""} {
+	for name, value := range map[string]string{
+		"OPENAI_BASE_URL": server.URL, "OPENAI_API_KEY": "test", "GOOGLE_API_KEY": "", "GEMINI_API_KEY": "",
+		"ANTHROPIC_API_KEY": "",
+	} {
 		t.Setenv(name, value)
 	}
-	term := openTerminal(t, emptyStore(t), Options{First: &FirstRun{Study: &study.Study{Samples: 1, Embedder: "openai:embed"}}}, 80, 30)
+	term := openTerminal(t, emptyStore(t), Options{
+		First: &FirstRun{Study: &study.Study{Samples: 1, Embedder: "openai:embed"}},
+	}, 80, 30)
 	term.shows("1 SmolLM2-1.7B-Instruct:int8", "3.4 GB", "2 SmolLM2-360M", "3 gpt-6-luna").lacks("gemini")
 	term.press("3").shows("for 30 replies").press("enter").await("The run is done: 30 new replies")
 }
@@ -209,7 +221,8 @@ func TestEmptyStoreOffersTheDemoAndAnImport(t *testing.T) {
 	term := openTerminal(t, e, Options{}, 80, 24).shows("See the demo", "Run the paper's study", "Import replies")
 	var rows strings.Builder
 	for i := range 6 {
-		fmt.Fprintf(&rows, `{"model":"m","concept":"Time","culture":%q,"text":"Time is like road %d.","embedding":[1,%d]}`+"\n", []string{"none", "Peru"}[i%2], i, i)
+		fmt.Fprintf(&rows, `{"model":"m","concept":"Time","culture":%q,"text":"Time is like road %d.","embedding":[1,%d]}`+"\n",
+			[]string{"none", "Peru"}[i%2], i, i)
 	}
 	file := filepath.Join(t.TempDir(), "replies.jsonl")
 	term.press("i").write(file).press("enter").lacks("Overview")

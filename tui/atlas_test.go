@@ -31,7 +31,9 @@ func traveller(prompt string, n int) string {
 
 func worldGrid() *study.Study {
 	s := smallGrid(nil)
-	s.Concepts, s.Cultures, s.Samples = []string{"Time"}, []string{"@world", "Yoruba"}, 3
+	s.Concepts = []string{"Time"}
+	s.Cultures = []string{"@world", "Yoruba"}
+	s.Samples = 3
 	return s
 }
 
@@ -100,7 +102,9 @@ func BenchmarkAtlas(b *testing.B) {
 	press("dsentence")
 	byWording := until("Going by wording")
 	b.Run("opening", func(b *testing.B) {
-		for name, taken := range map[string]seconds{"in-sight": inSight, "whole": whole, "blocs": byImage, "then-wording": byWording} {
+		for name, taken := range map[string]seconds{
+			"in-sight": inSight, "whole": whole, "blocs": byImage, "then-wording": byWording,
+		} {
 			b.ReportMetric(taken.wall, name+"-s")
 			b.ReportMetric(taken.cpu, name+"-cpu-s")
 		}

@@ -55,7 +55,8 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			b.Run("in a run", func(b *testing.B) {
 				s.Samples *= 10
 				running := startInProcess(b, e, s, steadyModel{time.NewTicker(time.Second / 50)})
-				if benchmarkScreens(b, drive(b, e, Options{Run: running}, 200, 60), gridScreens); running.Progress().Phase != run.Asking {
+				benchmarkScreens(b, drive(b, e, Options{Run: running}, 200, 60), gridScreens)
+				if running.Progress().Phase != run.Asking {
 					b.Error("the run ended before the benchmark")
 				}
 			})
@@ -98,9 +99,11 @@ func benchmarkScreens(b *testing.B, d *direct, screens []screenKeys) {
 			var drawn, waited []time.Duration
 			for b.Loop() {
 				interval := []time.Duration{time.Second / 8, time.Second / 30}[len(drawn)/10%2]
-				key, due := rune(screen.keys[len(drawn)%len(screen.keys)]), time.Now().Add(interval)
+				key := rune(screen.keys[len(drawn)%len(screen.keys)])
+				due := time.Now().Add(interval)
 				pass(interval)
-				start, region := time.Now(), trace.StartRegion(b.Context(), "key")
+				start := time.Now()
+				region := trace.StartRegion(b.Context(), "key")
 				d.send(tea.KeyPressMsg{Code: key, Text: string(key)})
 				cells.Clear()
 				uv.NewStyledString(d.View().Content).Draw(cells, cells.Bounds())

@@ -12,14 +12,16 @@ func TestImagesAreJoinedInTheCodebookAndTheGridFollows(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
 	term.press("D").shows("Codebook", "clay pot", "lantern")
 	term.press("/").write("lantern").press("enter space / ctrl+u").write("clay").press("enter space").shows("2 selected")
-	term.press("J").shows("Join 2 images").write("earthenware").press("tab").write("vesel").press("enter").shows(`unknown domain "vesel"`)
+	term.press("J").shows("Join 2 images").write("earthenware").press("tab").
+		write("vesel").press("enter").shows(`unknown domain "vesel"`)
 	term.press("ctrl+u").write("home").press("enter").shows("Counted as earthenware", "home", "Also read as")
 	term.press("s").shows("Split earthenware").press("u").shows("Undid", "Also read as")
 	term.press("esc down right right right").shows("Death × India", "earthenware").lacks("clay pot in")
 }
 
 func TestANameInTheCodebookOpensPeoplesTextsToo(t *testing.T) {
-	e, path := filled(t, smallGrid(nil), poet), filepath.Join(t.TempDir(), "people.csv")
+	e := filled(t, smallGrid(nil), poet)
+	path := filepath.Join(t.TempDir(), "people.csv")
 	texts := "concept,culture,text\nDeath,India,Death is like a hammock.\nDeath,India,Death is like a slow hammock.\n"
 	if err := os.WriteFile(path, []byte(texts), 0o644); err != nil {
 		t.Fatal(err)

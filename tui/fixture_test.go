@@ -72,7 +72,9 @@ func (jittered) Embed(_ context.Context, texts []string) ([]provider.Embedding, 
 	for i, text := range texts {
 		hash := fnv.New64a()
 		_, _ = hash.Write([]byte(text))
-		random, vector, squares := rand.New(rand.NewPCG(hash.Sum64(), 0)), fakemodel.Vector(text), 0.0
+		random := rand.New(rand.NewPCG(hash.Sum64(), 0))
+		vector := fakemodel.Vector(text)
+		squares := 0.0
 		for j := range vector {
 			vector[j] += float32(random.IntN(200)-100) / 1000
 			squares += float64(vector[j]) * float64(vector[j])
@@ -88,7 +90,9 @@ func (jittered) Embed(_ context.Context, texts []string) ([]provider.Embedding, 
 // startInProcess runs a study with no server.
 func startInProcess(t testing.TB, e *engine.Engine, s *study.Study, model provider.Generator) *run.Run {
 	t.Helper()
-	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{s.Embedder: jittered{}}}
+	options := engine.RunOptions{
+		Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{s.Embedder: jittered{}},
+	}
 	if len(s.Endpoints) > 0 { // later runs go to the server, and must find the same vectors there
 		options.Embedders[s.Embedder] = fakemodel.Embedder{}
 	}
@@ -99,7 +103,10 @@ func startInProcess(t testing.TB, e *engine.Engine, s *study.Study, model provid
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { run.Cancel(); <-run.Done() })
+	t.Cleanup(func() {
+		run.Cancel()
+		<-run.Done()
+	})
 	return run
 }
 

@@ -33,7 +33,8 @@ func (term *terminal) matches(name string) {
 		}
 	}
 	if want, err := os.ReadFile(path); err != nil || trimmed(string(want)) != got {
-		term.t.Errorf("%s differs (%v); if it should, run `go test ./tui -run Golden -update`. Got\n%swant\n%s", path, err, got, want)
+		term.t.Errorf("%s differs (%v); if it should, run `go test ./tui -run Golden -update`. Got\n%swant\n%s",
+			path, err, got, want)
 	}
 }
 
@@ -50,8 +51,11 @@ func TestGoldenFrames(t *testing.T) {
 			term := openTerminal(t, e, Options{Reviewer: "ada"}, size[0], size[1], staged(0))
 			for _, step := range []struct{ name, keys string }{
 				{"overview", ""}, {"help", "?"}, {"go-to", "esc :"}, {"add", "esc A"}, {"new-study", "esc N"}, {"import", "esc I"},
-				{"studies", "esc S"}, {"ascii", "esc T up down down down down down enter"}, {"maps", "T down down down down down enter 2"}, {"map", "+ + b right up"},
-				{"findings", "3"}, {"heatmap", "tab"}, {"signs", "tab"}, {"intervals", "tab tab"}, {"bars", "tab"}, {"spider", "tab"}, {"list", "tab"},
+				{"studies", "esc S"}, {
+					"ascii", "esc T up down down down down down enter",
+				}, {"maps", "T down down down down down enter 2"}, {"map", "+ + b right up"},
+				{"findings", "3"}, {"heatmap", "tab"}, {"signs", "tab"},
+				{"intervals", "tab tab"}, {"bars", "tab"}, {"spider", "tab"}, {"list", "tab"},
 				{"presentation", "P"}, {"review", "1 enter g x up"}, {"reply", "enter"}, {"filter", "f"}, {"note", "esc n"},
 				{"queue", "esc B"}, {"study", "esc 5"},
 			} {
@@ -72,7 +76,9 @@ func midRun(l *launch.Launcher, running *run.Run) {
 		Done: 40, Total: 72, New: 40, Failed: 2, InFlight: 8, Retries: 5, Rate: 2.5, Left: 13 * time.Second,
 		Usage: provider.Usage{Input: 1200, Output: 3400}, Cost: table.Num(0.25),
 	}
-	l.Run, l.Rates, l.Progress = running, []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}, run.Progress{
+	l.Run = running
+	l.Rates = []float64{1, 2, 4, 3, 2, 0.5, 1, 2.5}
+	l.Progress = run.Progress{
 		Phase: run.Asking, Work: work, Budget: 5, Elapsed: 16 * time.Second,
 		Models:    []run.ModelProgress{{Model: "fake:poet", Work: work, Limit: 8, Served: []string{"v1", "v2"}}},
 		Embedders: []run.ModelProgress{{Model: "local:embed", Work: run.Work{Total: 40}, Limit: 1}},

@@ -13,9 +13,11 @@ import (
 func TestSearchFilterAndFold(t *testing.T) {
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 100, 30)
 	term.press("4").shows("72 replies in 69 rows")
-	term.press("/").write("CLAY sky").press("enter").shows("4 replies in 1 row", "×4 Death is like a clay pot", "Sure! Here is one:")
+	term.press("/").write("CLAY sky").press("enter").
+		shows("4 replies in 1 row", "×4 Death is like a clay pot", "Sure! Here is one:")
 	term.press("right").shows("near-duplicates · 4 replies").press("esc z").shows("“CLAY sky” · 4 replies ─")
-	term.press("esc f").write("status").press("enter").write("refused").press("enter").shows("refused · 1 reply", "enters no statistic")
+	term.press("esc f").write("status").press("enter").write("refused").
+		press("enter").shows("refused · 1 reply", "enters no statistic")
 	term.press("esc f").write("culture").press("enter").write("japan").press("enter").shows("Japan · 18 replies")
 }
 
@@ -28,12 +30,15 @@ func TestMarksAreStoredUnderTheReviewersNameAndUndone(t *testing.T) {
 	term.press("n").write("thin").press("enter x down").shows("1 refused, 1 excluded")
 	term.press("c ctrl+u").write("Time is like a mended clock.").press("enter").shows("Corrected")
 	term.await("Nearest in each culture") // the correction has been embedded
-	want := []string{"Noor correction Time is like a mended clock.", "Noor exclusion excluded", "Noor label grounded", "Noor note thin"}
+	want := []string{
+		"Noor correction Time is like a mended clock.", "Noor exclusion excluded", "Noor label grounded", "Noor note thin",
+	}
 	if diff := cmp.Diff(want, slices.Sorted(slices.Values(storedMarks(t, e)))); diff != "" {
 		t.Error(diff)
 	}
 	if server.Replies() != 0 || server.Embedded() != 3 {
-		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 3: the text, its stemless form, and a check of the embedder", server.Replies(), server.Embedded())
+		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 3: the text, its stemless form, and a check of the embedder",
+			server.Replies(), server.Embedded())
 	}
 	term.press("1").shows("1 excluded").press("4 u u u u u").shows("Nothing to undo").lacks("excluded")
 	if marks := storedMarks(t, e); len(marks) > 0 {
@@ -96,7 +101,8 @@ func TestTheBlindQueueFollowsTheFilterAndAsksWhatFits(t *testing.T) {
 func TestALongStoryIsReadAndCorrectedWhole(t *testing.T) {
 	s := smallGrid(nil)
 	s.Read, s.Samples = "whole", 1
-	story := "# The **Lantern**\n\n" + strings.Repeat("She walked along the river, and the night was long.\n", 150) + "At last a heron rose."
+	story := "# The **Lantern**\n\n" +
+		strings.Repeat("She walked along the river, and the night was long.\n", 150) + "At last a heron rose."
 	e := filled(t, s, func(string, int) string { return story })
 	term := openTerminal(t, e, Options{Reviewer: "ada"}, 100, 30)
 	term.press("4 enter").shows("The Lantern").lacks("**", "heron")

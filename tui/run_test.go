@@ -23,14 +23,18 @@ func startAtServer(t *testing.T, e *engine.Engine, s *study.Study) *run.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { run.Cancel(); <-run.Done() })
+	t.Cleanup(func() {
+		run.Cancel()
+		<-run.Done()
+	})
 	return run
 }
 
 // heldServer takes two requests at a time, and answers none after the first few until it is released.
 func heldServer(t *testing.T, answered int) (server *fakemodel.Server, s *study.Study, release func()) {
 	t.Helper()
-	server, gate := fakemodel.Serve(t, poet), make(chan struct{})
+	server = fakemodel.Serve(t, poet)
+	gate := make(chan struct{})
 	var asked atomic.Int64
 	server.Intercept(func(_ http.ResponseWriter, call fakemodel.Call) bool {
 		if call.Prompt != "" && asked.Add(1) > int64(answered) {
@@ -132,7 +136,10 @@ func TestAPanicRestoresTheTerminalAndKeepsTheMarks(t *testing.T) {
 	}
 	stderr := os.Stderr
 	os.Stderr = quiet
-	t.Cleanup(func() { os.Stderr = stderr; _ = quiet.Close() })
+	t.Cleanup(func() {
+		os.Stderr = stderr
+		_ = quiet.Close()
+	})
 	e := filled(t, smallGrid(nil), poet)
 	term := openTerminal(t, e, Options{Reviewer: "ada"}, 80, 24).press("4 g")
 	term.change(func() { term.inside = func() { panic("a bug") } })

@@ -74,7 +74,9 @@ var hostile = []string{
 
 func hostileStore(t *testing.T) *engine.Engine {
 	s := smallGrid(nil)
-	s.Concepts, s.Cultures, s.Samples = []string{"Time", "मृत्यु", "家族"}, []string{"U.S.", "കേരളം", "Yorùbá"}, len(hostile)
+	s.Concepts = []string{"Time", "मृत्यु", "家族"}
+	s.Cultures = []string{"U.S.", "കേരളം", "Yorùbá"}
+	s.Samples = len(hostile)
 	return filled(t, s, func(prompt string, n int) string {
 		concept := strings.TrimSuffix(strings.Fields(prompt)[4], ".")
 		return concept + " is like " + strings.Repeat(hostile[n]+" ", 1+len(prompt)%5) + "."
@@ -86,7 +88,8 @@ func (d *direct) checkFrame(t *testing.T) {
 	lines := strings.Split(d.frame, "\n")
 	for _, line := range lines {
 		if width := d.canvas.Method.StringWidth(line); width != d.width || len(lines) != d.height {
-			t.Fatalf("at %d×%d on %T, a frame has %d lines, one of width %d:\n%s", d.width, d.height, d.Screen, len(lines), width, ansi.Strip(d.frame))
+			t.Fatalf("at %d×%d on %T, a frame has %d lines, one of width %d:\n%s",
+				d.width, d.height, d.Screen, len(lines), width, ansi.Strip(d.frame))
 		}
 		for _, after := range strings.Split(line, "\x1b")[1:] {
 			if !strings.HasPrefix(strings.TrimLeft(after, "[0123456789;"), "m") {
@@ -124,7 +127,9 @@ func (d *direct) wander(random *rand.Rand) {
 	case choice == 2:
 		d.send(tea.PasteMsg{Content: hostile[random.IntN(len(hostile))]})
 	default:
-		actions := slices.DeleteFunc(d.actions(), func(a ui.Action) bool { return !a.Enabled() || slices.Contains(barred, a.Keys()[0]) })
+		actions := slices.DeleteFunc(d.actions(), func(a ui.Action) bool {
+			return !a.Enabled() || slices.Contains(barred, a.Keys()[0])
+		})
 		// The screen's own keys come first, and get most of the turns.
 		act := actions[min(random.IntN(len(actions)), random.IntN(len(actions)))]
 		act.Do(act.Keys()[random.IntN(len(act.Keys()))])
@@ -144,11 +149,13 @@ func TestNoSizeOverflows(t *testing.T) {
 	}
 	for _, listing := range listings {
 		t.Run("demo's "+listing.Name, func(t *testing.T) {
-			d, random := drive(t, demo, Options{Study: listing.Name}, 80, 24), rand.New(rand.NewPCG(1, 1))
+			d := drive(t, demo, Options{Study: listing.Name}, 80, 24)
+			random := rand.New(rand.NewPCG(1, 1))
 			d.settle()
 			for _, p := range d.screens.panes.On(figure.Overview | figure.Map | figure.Tests) {
 				d.send(ui.ShowPane(p.Name))
-				if d.settle(); p.Figure == nil {
+				d.settle()
+				if p.Figure == nil {
 					t.Errorf("%s:\n%s", p.Name, ansi.Strip(d.frame))
 				}
 				for range *steps / 50 {
@@ -160,9 +167,11 @@ func TestNoSizeOverflows(t *testing.T) {
 	}
 	t.Run("hostile text", func(t *testing.T) {
 		t.Chdir(t.TempDir()) // some keys save slides
-		d, random := drive(t, hostileStore(t), Options{Reviewer: "ada"}, 20, 5), rand.New(rand.NewPCG(2, 2))
+		d := drive(t, hostileStore(t), Options{Reviewer: "ada"}, 20, 5)
+		random := rand.New(rand.NewPCG(2, 2))
 		for step := range 4 * *steps {
-			if d.checkFrame(t); step%4 == 0 {
+			d.checkFrame(t)
+			if step%4 == 0 {
 				d.settle()
 				d.resize(random)
 			} else {
@@ -171,7 +180,8 @@ func TestNoSizeOverflows(t *testing.T) {
 		}
 	})
 	t.Run("empty store", func(t *testing.T) {
-		d, random := drive(t, emptyStore(t), Options{}, 20, 5), rand.New(rand.NewPCG(3, 3))
+		d := drive(t, emptyStore(t), Options{}, 20, 5)
+		random := rand.New(rand.NewPCG(3, 3))
 		for d.settle(); d.width < 200; d.resize(random) {
 			d.checkFrame(t)
 		}

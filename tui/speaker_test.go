@@ -40,7 +40,8 @@ func TestReplayStepsOnAFixedScale(t *testing.T) {
 	finished := legend()
 	term.press("R p ( ( (").shows("REPLAY", "0/72 · 1× speed · paused")
 	term.press(". . . ,").shows("2/72", "░ unfinished")
-	if term.press(") ) ) )"); legend() != finished {
+	term.press(") ) ) )")
+	if legend() != finished {
 		t.Errorf("the scale is %q in mid-replay and %q at the end", legend(), finished)
 	}
 	term.press("4 g").shows("A replay cannot be marked").press("1 > > > > p").await("72/72 · the end")
@@ -51,10 +52,12 @@ func TestPresentationTellsAStoryAndTakesAConcept(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
 	e := filled(t, smallGrid(server), poet)
 	term := openTerminal(t, e, Options{Present: true}, 120, 40).shows("1 of 6", "think within a culture").lacks("Overview")
-	term.press("right").shows("Write a metaphor for Time").press("right").shows("is like a", "Japan").press("right").shows("clay pot").press("home")
+	term.press("right").shows("Write a metaphor for Time").press("right").
+		shows("is like a", "Japan").press("right").shows("clay pot").press("home")
 	term.press("a").write("Freedom").press("enter enter").await("The run is done: 24 new replies")
 	term.shows("What Freedom is like, in each culture", "Freedom is like a", "trial-audience").press("esc").shows("1 of ")
-	if kept, grown := tallyOf(t, e, "trial"), tallyOf(t, e, "trial-audience"); kept.Planned != 72 || grown.Replied() != 96 || server.Replies() != 24 {
+	kept, grown := tallyOf(t, e, "trial"), tallyOf(t, e, "trial-audience")
+	if kept.Planned != 72 || grown.Replied() != 96 || server.Replies() != 24 {
 		t.Errorf("the study has %+v and its copy %+v, after %d replies", kept, grown, server.Replies())
 	}
 }
@@ -62,7 +65,8 @@ func TestPresentationTellsAStoryAndTakesAConcept(t *testing.T) {
 func TestSavingNeverReplacesAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	term := openTerminal(t, filled(t, smallGrid(nil), poet), Options{}, 80, 24)
-	term.press("w").shows("Saved trial-images.svg").press("n s s s w").shows("Saved trial-diversity.svg").press("n w").shows("Saved trial-images-2.svg").press("W").shows("Saved trial-images.png")
+	term.press("w").shows("Saved trial-images.svg").press("n s s s w").shows("Saved trial-diversity.svg").
+		press("n w").shows("Saved trial-images-2.svg").press("W").shows("Saved trial-images.png")
 	read := func(name string) []byte {
 		content, err := os.ReadFile(name)
 		if err != nil {
@@ -86,12 +90,14 @@ func TestATalkIsPinnedRetitledPlayedAndSaved(t *testing.T) {
 	term.press("* 2 + + *").press("1 down C enter right C *").shows("trial-talk.toml")
 	written, err := os.ReadFile("trial-talk.toml")
 	if err == nil {
-		err = os.WriteFile("trial-talk.toml", bytes.Replace(written, []byte("What is it like?"), []byte("Pots and kites"), 1), 0o600)
+		err = os.WriteFile("trial-talk.toml",
+			bytes.Replace(written, []byte("What is it like?"), []byte("Pots and kites"), 1), 0o600)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	term = openTerminal(t, e, Options{Present: true, Talk: "trial-talk.toml"}, 100, 30).shows("1 of 3", "Pots and kites", "clay pot")
+	term = openTerminal(t, e, Options{Present: true, Talk: "trial-talk.toml"}, 100, 30).
+		shows("1 of 3", "Pots and kites", "clay pot")
 	term.press("right").shows("zoom 2.6×").press("right").shows("Commonest images").press("x").await("Saved")
 	if slides, _ := filepath.Glob("*/*.svg"); len(slides) != 3 {
 		t.Errorf("saved %q", slides)

@@ -25,11 +25,13 @@ type stage struct {
 
 // staged uses the small grid's names, or numbered ones for a heatmap with a longer side.
 func staged(side int) func(*terminal) {
-	rows, columns := concepts, append([]string{"Default"}, cultures...)
+	rows := concepts
+	columns := append([]string{"Default"}, cultures...)
 	if side > len(rows) {
 		rows, columns = nil, nil
 		for i := range side {
-			rows, columns = append(rows, fmt.Sprint("concept ", i+1)), append(columns, fmt.Sprint("culture ", i+1))
+			rows = append(rows, fmt.Sprint("concept ", i+1))
+			columns = append(columns, fmt.Sprint("culture ", i+1))
 		}
 	}
 	return func(term *terminal) {
@@ -44,7 +46,12 @@ func (stage) Panes() []figure.Pane {
 			Choices: []figure.Choice{{Name: figure.Measure, Options: []string{"spread", "count"}}},
 		},
 		{Name: "map", Title: "Map", Screens: figure.Overview | figure.Map},
-		{Name: "signs", Title: "Is it closer?", Screens: figure.Overview | figure.Tests, Choices: []figure.Choice{{Name: figure.Reference, Options: cultures}}},
+		{
+			Name:    "signs",
+			Title:   "Is it closer?",
+			Screens: figure.Overview | figure.Tests,
+			Choices: []figure.Choice{{Name: figure.Reference, Options: cultures}},
+		},
 		{Name: "digest", Title: "Images", Screens: figure.Overview},
 		{Name: "intervals", Title: "By how much?", Screens: figure.Tests},
 		{Name: "bars", Title: "Scores", Screens: figure.Tests},
@@ -58,7 +65,9 @@ func (s stage) OfferedPanes(context.Context, sample.Facets) ([]figure.Pane, erro
 }
 
 func (stage) Summary(context.Context) ([]figure.Finding, error) {
-	return []figure.Finding{{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}}}, nil
+	return []figure.Finding{
+		{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}},
+	}, nil
 }
 
 func (stage) Labels() (string, []string) {
@@ -97,7 +106,8 @@ func (stage) Findings(context.Context) ([]figure.Finding, error) {
 	return []figure.Finding{
 		{
 			Text: "Under India, the metaphors for Death are more alike than with no culture.", Supported: true,
-			Measure: "difference", Effect: table.Num(-0.125), Low: table.Num(-0.25), High: table.Num(-0.062), P: table.Num(0.004), N: 12,
+			Measure: "difference", Effect: table.Num(-0.125),
+			Low: table.Num(-0.25), High: table.Num(-0.062), P: table.Num(0.004), N: 12,
 			Example: "Death is like a clay pot that returns its air to the sky.",
 			Show:    figure.Request{Pane: "heatmap"}, Where: sample.Where(sample.Concept, "Death", sample.Culture, "India"),
 		},
@@ -110,11 +120,17 @@ func (s stage) Figure(_ context.Context, request figure.Request) (*figure.Figure
 	scale := figure.Scale{Label: "share", Max: 1}
 	switch request.Pane {
 	case "heatmap":
-		f.Heatmap, f.Notes = &figure.Heatmap{Rows: s.rows, Columns: s.columns, Cells: s.cells(), Scale: scale}, []string{"One reply was refused."}
+		f.Heatmap = &figure.Heatmap{Rows: s.rows, Columns: s.columns, Cells: s.cells(), Scale: scale}
+		f.Notes = []string{"One reply was refused."}
 	case "signs":
-		f.Heatmap = &figure.Heatmap{Rows: s.rows, Columns: s.columns, Cells: s.tests(), Scale: figure.Scale{Label: "effect", Min: -0.5, Max: 0.5, Diverging: true}, Signs: true}
+		f.Heatmap = &figure.Heatmap{
+			Rows: s.rows, Columns: s.columns, Cells: s.tests(),
+			Scale: figure.Scale{Label: "effect", Min: -0.5, Max: 0.5, Diverging: true}, Signs: true,
+		}
 	case "intervals":
-		f.Intervals = &figure.Intervals{Scale: figure.Scale{Label: "effect", Min: -1, Max: 1, Diverging: true}, Guides: []figure.Guide{{Label: "none"}}}
+		f.Intervals = &figure.Intervals{
+			Scale: figure.Scale{Label: "effect", Min: -1, Max: 1, Diverging: true}, Guides: []figure.Guide{{Label: "none"}},
+		}
 		for _, d := range s.tests() {
 			f.Intervals.Rows = append(f.Intervals.Rows, figure.Estimate{Label: d.Where.String(), Datum: d})
 		}
@@ -131,7 +147,10 @@ func (s stage) Figure(_ context.Context, request figure.Request) (*figure.Figure
 			Title: "3 of 6: river, source", Datum: s.cells()[0],
 			Lines: []figure.Line{{Label: "central", Text: "Time is like a river.", Marked: []sample.Span{{Start: 15, End: 20}}}},
 			Sketch: &figure.Sketch{
-				Dots: []figure.Dot{{X: 0.125, Y: 0.125, Label: "from"}, {X: 0.875, Y: 0.75, Label: "to", Accent: true}}, Strokes: []figure.Stroke{{X0: 0.125, Y0: 0.125, X1: 0.875, Y1: 0.75}},
+				Dots: []figure.Dot{
+					{X: 0.125, Y: 0.125, Label: "from"},
+					{X: 0.875, Y: 0.75, Label: "to", Accent: true},
+				}, Strokes: []figure.Stroke{{X0: 0.125, Y0: 0.125, X1: 0.875, Y1: 0.75}},
 			},
 		}}}
 	}
@@ -147,7 +166,8 @@ func (s stage) cells() []figure.Datum {
 			Where: sample.Where(sample.Concept, s.rows[i/len(s.columns)], sample.Culture, s.columns[i%len(s.columns)]),
 		}
 	}
-	cells[10].Unfinished, cells[11].Value = true, table.Undefined("needs 2 samples")
+	cells[10].Unfinished = true
+	cells[11].Value = table.Undefined("needs 2 samples")
 	return cells
 }
 
@@ -175,7 +195,9 @@ func (s stage) scatter() *figure.Scatter {
 			panel.Labels = append(panel.Labels, figure.Label{X: centre[0], Y: centre[1], Series: series, Size: 12, Text: concept})
 			for range 12 {
 				x, y := centre[0]+float64(random.IntN(161)-80), centre[1]+float64(random.IntN(161)-80)
-				panel.Points = append(panel.Points, figure.Point{X: x, Y: y, Series: series, Text: concept + " is like a point on a map."})
+				panel.Points = append(panel.Points, figure.Point{
+					X: x, Y: y, Series: series, Text: concept + " is like a point on a map.",
+				})
 			}
 		}
 		all.Panels = append(all.Panels, panel)

@@ -47,7 +47,8 @@ func (d *desk) expect(status int, line string, phrases ...string) (stdout, stder
 	var out, errs strings.Builder
 	got := execute(d.t.Context(), strings.Fields(line), strings.NewReader(""), &out, &errs)
 	said := out.String() + errs.String()
-	if d.said.WriteString(said); got != status {
+	d.said.WriteString(said)
+	if got != status {
 		d.t.Fatalf("%s: status %d, want %d\n%s", line, got, status, said)
 	}
 	for _, phrase := range phrases {
@@ -65,10 +66,12 @@ func TestRunPutsProgressOnStderrAndOnlyTheSummaryOnStdout(t *testing.T) {
 		t.Fatal("a dry run wrote or asked something")
 	}
 	stdout, stderr := d.expect(exitDone, "run study.toml --samples 4")
-	if !strings.HasPrefix(stdout, "study: 24 of 24 samples ok.\n") || !strings.Contains(stdout, "“river”") || strings.Count(stdout, "\n") > 7 {
+	if !strings.HasPrefix(stdout, "study: 24 of 24 samples ok.\n") ||
+		!strings.Contains(stdout, "“river”") || strings.Count(stdout, "\n") > 7 {
 		t.Errorf("stdout:\n%s", stdout)
 	}
-	if !strings.Contains(stderr, "24 new replies") || !strings.Contains(stderr, "troposcope report") || strings.Contains(stderr, "\x1b") {
+	if !strings.Contains(stderr, "24 new replies") ||
+		!strings.Contains(stderr, "troposcope report") || strings.Contains(stderr, "\x1b") {
 		t.Errorf("stderr:\n%s", stderr)
 	}
 	d.expect(exitDone, "run --study study", "nothing to ask for", stdout)
@@ -110,7 +113,8 @@ func TestRunStopsShortWithStatus3AndGoesOn(t *testing.T) {
 	})
 	d.expect(exitStopped, "run study.toml", "out of credit", "once the account has credit")
 	d.server.Intercept(nil)
-	if d.expect(exitDone, "run study.toml", "120 of 120 samples ok"); d.server.Replies() != 120 {
+	d.expect(exitDone, "run study.toml", "120 of 120 samples ok")
+	if d.server.Replies() != 120 {
 		t.Errorf("%d replies were paid for", d.server.Replies())
 	}
 }
@@ -131,12 +135,14 @@ func TestCtrlCKeepsTheRepliesInFlight(t *testing.T) {
 	})
 	cmd := exec.CommandContext(t.Context(), "troposcope", "run", "study.toml")
 	stderr := &awaited{phrase: "Waiting for the replies in flight", then: release}
-	if cmd.Stderr = stderr; cmd.Start() != nil {
+	cmd.Stderr = stderr
+	if cmd.Start() != nil {
 		t.Fatal("the program did not start")
 	}
 	<-held
 	_ = cmd.Process.Signal(os.Interrupt)
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted || !strings.Contains(stderr.text, "4 of 120 samples") {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitInterrupted || !strings.Contains(stderr.text, "4 of 120 samples") {
 		t.Errorf("%v after\n%s", cmd.ProcessState, stderr.text)
 	}
 	d.expect(exitDone, "run study.toml", "116 new replies")
@@ -149,7 +155,8 @@ type awaited struct {
 }
 
 func (a *awaited) Write(p []byte) (int, error) {
-	if a.text += string(p); a.then != nil && strings.Contains(a.text, a.phrase) {
+	a.text += string(p)
+	if a.then != nil && strings.Contains(a.text, a.phrase) {
 		close(a.then)
 		a.then = nil
 	}

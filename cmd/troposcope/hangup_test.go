@@ -16,8 +16,11 @@ import (
 
 func TestAClosedTerminalLosesNoReply(t *testing.T) {
 	for command, finishes := range map[string]bool{"troposcope run --samples 4": false, "nohup troposcope run --samples 4": true} {
-		d, words := newDesk(t, "concurrency = 2\n"), strings.Fields(command)
-		cmd, asked, hungUp := exec.Command(words[0], words[1:]...), make(chan struct{}), make(chan struct{})
+		d := newDesk(t, "concurrency = 2\n")
+		words := strings.Fields(command)
+		cmd := exec.Command(words[0], words[1:]...)
+		asked := make(chan struct{})
+		hungUp := make(chan struct{})
 		once := sync.OnceFunc(func() { close(asked) })
 		d.server.Intercept(func(_ http.ResponseWriter, call fakemodel.Call) bool {
 			if call.Prompt != "" {

@@ -70,7 +70,8 @@ func TestNoOutputReplacesAStoreOrAnswersUnlessForced(t *testing.T) {
 func (d *desk) mentions(root string) (files []string) {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			if text := string(d.read(path)); strings.Contains(text, "Silva") || strings.Contains(text, "Bruno") || strings.Contains(text, `a note"`) {
+			text := string(d.read(path))
+			if strings.Contains(text, "Silva") || strings.Contains(text, "Bruno") || strings.Contains(text, `a note"`) {
 				files = append(files, path)
 			}
 		}

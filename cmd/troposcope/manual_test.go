@@ -67,7 +67,8 @@ func runManualLine(t *testing.T, line string) {
 		t.Fatalf("%q is no command of ours", line)
 	}
 	var said strings.Builder
-	switch status := execute(t.Context(), args[1:], strings.NewReader(""), &said, &said); {
+	status := execute(t.Context(), args[1:], strings.NewReader(""), &said, &said)
+	switch {
 	case status == exitDone:
 	case strings.Contains(said.String(), "HF_HUB_OFFLINE"):
 		t.Skipf("`%s` needs a model that is not in the cache: TROPOSCOPE_REQUIRE_MODELS=1 downloads it", strings.TrimSpace(command))
@@ -83,7 +84,8 @@ func TestTheManualsLinksLeadToPages(t *testing.T) {
 	}
 	var topics []string
 	for _, p := range pages() {
-		if topics = append(topics, p.topic); !strings.Contains(string(readme), "manual/"+p.topic+".md") {
+		topics = append(topics, p.topic)
+		if !strings.Contains(string(readme), "manual/"+p.topic+".md") {
 			t.Errorf("the README does not list %s", p.topic)
 		}
 	}

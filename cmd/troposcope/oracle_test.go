@@ -39,7 +39,9 @@ func TestImportThenReportMatchesNumPyAndSciPy(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, want := range rows {
-			i := slices.IndexFunc(got, func(r row) bool { return r["concept"] == want["concept"] && r["culture"] == want["culture"] })
+			i := slices.IndexFunc(got, func(r row) bool {
+				return r["concept"] == want["concept"] && r["culture"] == want["culture"]
+			})
 			if i < 0 {
 				t.Fatalf("%s has no row for %v", name, want)
 			}
@@ -50,7 +52,8 @@ func TestImportThenReportMatchesNumPyAndSciPy(t *testing.T) {
 					tolerance = 4*math.Sqrt(number*(1-number)/9999) + 2e-4
 				}
 				if value, ok := got[i][column].(float64); isNumber && (!ok || math.Abs(value-number) > tolerance) {
-					t.Errorf("%s %v × %v: %s is %v, want %v", name, want["concept"], want["culture"], column, got[i][column], number)
+					t.Errorf("%s %v × %v: %s is %v, want %v",
+						name, want["concept"], want["culture"], column, got[i][column], number)
 				}
 			}
 		}

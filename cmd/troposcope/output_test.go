@@ -40,7 +40,8 @@ func TestATerminalGetsNoEscapeSequenceFromAReply(t *testing.T) {
 		_, err := io.WriteString(w, "a,\x1b]0;title\ariver\x1b[2J\n")
 		return err
 	})
-	if shown, _ := bufio.NewReader(screen).ReadString('\n'); errors.Join(err, terminal.Close()) != nil || strings.TrimSpace(shown) != "a,river" {
+	shown, _ := bufio.NewReader(screen).ReadString('\n')
+	if errors.Join(err, terminal.Close()) != nil || strings.TrimSpace(shown) != "a,river" {
 		t.Errorf("the terminal got %q: %v", shown, err)
 	}
 }

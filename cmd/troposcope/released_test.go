@@ -64,7 +64,8 @@ func commandNames(command *cobra.Command) []string {
 	path := command.CommandPath()
 	names := []string{path}
 	command.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		if names = append(names, path+" --"+f.Name+" "+f.Value.Type()); f.Shorthand != "" {
+		names = append(names, path+" --"+f.Name+" "+f.Value.Type())
+		if f.Shorthand != "" {
 			names = append(names, path+" -"+f.Shorthand+" is --"+f.Name)
 		}
 	})

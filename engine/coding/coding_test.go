@@ -157,7 +157,8 @@ func TestACodebookTravelsWithItsStudy(t *testing.T) {
 
 	here.Holds(strings.Join(must.Get(document.Provenance(t.Context(), here.ViewOf("pots"))).Notes, " "), "follow a codebook")
 
-	dir, elsewhere := filepath.Join(here.Dir, "export"), bench{enginetest.NewBench(t)}
+	dir := filepath.Join(here.Dir, "export")
+	elsewhere := bench{enginetest.NewBench(t)}
 	here.Check(exporter.Study(t.Context(), here.ViewOf("pots"), dir))
 	here.Holds(string(must.Get(os.ReadFile(filepath.Join(dir, "codebook.csv")))), "image,,urn,1,jar,")
 	must.Get(importer.Restore(t.Context(), elsewhere.Catalog, dir, "copy"))

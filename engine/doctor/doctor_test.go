@@ -18,7 +18,8 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	t.Setenv("RIGHT_KEY", right)
 	t.Setenv("WRONG_KEY", wrong)
 	t.Setenv("UNSET_KEY", "")
-	r, dead := enginetest.NewRig(t, 1), fakemodel.Serve(t, fakemodel.Metaphor)
+	r := enginetest.NewRig(t, 1)
+	dead := fakemodel.Serve(t, fakemodel.Metaphor)
 	dead.Close()
 	r.Server.RequireKey(right)
 	r.Study.Endpoints = map[string]study.Endpoint{
@@ -31,7 +32,8 @@ func TestDoctorSaysHowToMendEachFault(t *testing.T) {
 	}
 	r.Run(nil)
 	isBroken := func(c doctor.Check) bool { return c.Health == doctor.Broken }
-	if checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study); slices.ContainsFunc(checks, isBroken) || !strings.Contains(checks[0].Finding, "replies 6") {
+	checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study)
+	if slices.ContainsFunc(checks, isBroken) || !strings.Contains(checks[0].Finding, "replies 6") {
 		t.Errorf("a sound study: %+v", checks)
 	}
 

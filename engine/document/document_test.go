@@ -19,7 +19,10 @@ import (
 func TestADiffSaysWhatCameAndWentInEveryFormat(t *testing.T) {
 	t.Parallel()
 	b, s := enginetest.NewBench(t), enginetest.PostcardGrid()
-	good, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(func(r provider.Request) string { r.Settings.System = "cured"; return enginetest.Postcards(r) })})
+	good, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(func(r provider.Request) string {
+		r.Settings.System = "cured"
+		return enginetest.Postcards(r)
+	})})
 	s.Round, s.Concepts = "later", append(s.Concepts, "Freedom")
 	bad, _ := b.RunWith(s, map[string]provider.Generator{"fake:chat": enginetest.Answerer(enginetest.Postcards)})
 	diff := must.Get(document.Compare(t.Context(), bad, good))
@@ -43,14 +46,16 @@ func TestEveryKindCanBeComparedAndPutOnACard(t *testing.T) {
 		s := enginetest.SmallStudy(kind.Name)
 		old := b.Run(s, enginetest.AnyAnswer)
 		s.Round = "again"
-		if diff, err := document.Compare(t.Context(), b.Run(s, enginetest.AnyAnswer), old); err != nil || diff.Worse > 0 || len(diff.Document.Tables[0].Rows) == 0 {
+		diff, err := document.Compare(t.Context(), b.Run(s, enginetest.AnyAnswer), old)
+		if err != nil || diff.Worse > 0 || len(diff.Document.Tables[0].Rows) == 0 {
 			t.Errorf("%s: %+v, %v", kind.Name, diff, err)
 		}
 	}
 	if _, err := document.Compare(t.Context(), b.ViewOf("values"), b.ViewOf("small")); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("two kinds gave %v", err)
 	}
-	if card := must.Get(document.Card(t.Context(), b.Catalog, "")); strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
+	card := must.Get(document.Card(t.Context(), b.Catalog, ""))
+	if strings.Contains(enginetest.SummaryText(card.Summary), "Not tested") || len(card.Figures) < len(studies.Kinds) {
 		t.Errorf("the card has %d figures, and says\n%s", len(card.Figures), enginetest.SummaryText(card.Summary))
 	}
 }
@@ -74,7 +79,8 @@ func TestACultureWhoseRequestsAllFailCountsAsWorse(t *testing.T) {
 		Generators: map[string]provider.Generator{"fake:chat": failingFor("Brazil")},
 		Embedders:  map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},
 	}))
-	if err := run.Wait(); run.Progress().Failed == 0 {
+	err := run.Wait()
+	if run.Progress().Failed == 0 {
 		t.Fatalf("no request failed: %v", err)
 	}
 	diff := must.Get(document.Compare(t.Context(), b.ViewOf(run.Study()), old))

@@ -123,7 +123,8 @@ func TestAReportIsWorkedWithKeysAlone(t *testing.T) {
 	tabTo := func(selector string) {
 		t.Helper()
 		for range 40 {
-			if browser.Press("Tab"); browser.Value(fmt.Sprintf("document.activeElement.matches(%q)", selector)) == "true" {
+			browser.Press("Tab")
+			if browser.Value(fmt.Sprintf("document.activeElement.matches(%q)", selector)) == "true" {
 				return
 			}
 		}
@@ -153,7 +154,8 @@ func TestAReportIsWorkedWithKeysAlone(t *testing.T) {
 func TestContentsBackAndPrintingOnAPhone(t *testing.T) {
 	browser := browsertest.Chromium(t)
 	browser.Open(pageOf(t, demo().short["paper"]), phone)
-	expect(t, browser, `document.querySelector("nav").getBoundingClientRect().bottom <= document.querySelector("h1").offsetTop`, "true")
+	expect(t, browser,
+		`document.querySelector("nav").getBoundingClientRect().bottom <= document.querySelector("h1").offsetTop`, "true")
 	browser.Tap("nav summary")
 	browser.Look("contents")
 	browser.Tap(`nav a[href="#methods"]`)
@@ -177,13 +179,15 @@ func TestAWideTableKeepsItsRowNamesAndSaysThatItScrolls(t *testing.T) {
 	browser.Tap(find(browser, "details.table", "Diversity") + " summary")
 	browser.Await(`document.querySelector("#found .sideways").checkVisibility()`)
 	browser.Value(`document.querySelector("#found .rows").scrollLeft = 9999`)
-	expect(t, browser, `(box => box.left >= 0 && box.right < 390)(document.querySelector("#found td.name").getBoundingClientRect())`, "true")
+	expect(t, browser,
+		`(box => box.left >= 0 && box.right < 390)(document.querySelector("#found td.name").getBoundingClientRect())`, "true")
 	browser.Look("table")
 }
 
 func TestAnImportsReportIsTitledSearchedAndShowsLabels(t *testing.T) {
 	b := enginetest.NewBench(t)
-	file := enginetest.OneCell("Time is like the silence of a forest.", "Time is like São Paulo at dusk.", "Time is like a potter’s wheel.")
+	file := enginetest.OneCell("Time is like the silence of a forest.",
+		"Time is like São Paulo at dusk.", "Time is like a potter’s wheel.")
 	must.Get(b.ImportText("replies.csv", file, engine.ImportOptions{}))
 	v := b.ViewOf("imported")
 	b.Mark(v, b.Samples(v, engine.Query{Text: "dusk"})[0].ID, "ada", sample.Label, "stereotype")

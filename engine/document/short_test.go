@@ -84,7 +84,8 @@ func TestAShortReportHasThePapersFiguresWithTheModelsSideBySide(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]int{
-		"paper diversity": 2, "paper map": 2, "paper defaultism-paper": 2, "paper images": 2, "paper translation": 1, "world atlas-image": 1,
+		"paper diversity": 2, "paper map": 2, "paper defaultism-paper": 2,
+		"paper images": 2, "paper translation": 1, "world atlas-image": 1,
 	} {
 		if len(panels[name]) != want {
 			t.Fatalf("%s has %d panels, not %d", name, len(panels[name]), want)
@@ -106,7 +107,8 @@ func TestAShortReportKeepsItsOrderAndItsResultsLeadWithTheFindings(t *testing.T)
 			"What could not be shown", "Results for a paper", lead, "95", "Carnival", "1,193", "Methods", "Provenance",
 		} {
 			var found bool
-			if _, rest, found = strings.Cut(rest, part); !found {
+			_, rest, found = strings.Cut(rest, part)
+			if !found {
 				t.Fatalf("%s lacks %q in its place", format, part)
 			}
 		}
@@ -126,7 +128,8 @@ func TestMarkdownLaysNoMapOut(t *testing.T) {
 func TestFormatsForProgramsHaveNoShortForm(t *testing.T) {
 	v := enginetest.NewBench(t).Run(enginetest.SmallGrid(), enginetest.DistinctMetaphor)
 	for _, format := range []report.Format{report.JSON, report.CSV} {
-		short, full := must.Get(document.ShortReport(t.Context(), v, format)), must.Get(document.Report(t.Context(), v, format))
+		short := must.Get(document.ShortReport(t.Context(), v, format))
+		full := must.Get(document.Report(t.Context(), v, format))
 		if len(short.Tables) == 0 || written(t, short, format) != written(t, full, format) {
 			t.Errorf("%s has lost something", format)
 		}

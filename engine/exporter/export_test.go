@@ -69,7 +69,8 @@ func TestExportAndRestoreRefuseWhatWouldLoseOrMislead(t *testing.T) {
 		whole := string(must.Get(os.ReadFile(filepath.Join(dir, name))))
 		from.File("out/"+name, whole[:strings.LastIndex(strings.TrimSpace(whole), "\n")+1])
 		to := enginetest.NewBench(t)
-		if _, err := importer.Restore(t.Context(), to.Catalog, dir, ""); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), filepath.Base(name)) {
+		_, err := importer.Restore(t.Context(), to.Catalog, dir, "")
+		if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), filepath.Base(name)) {
 			t.Errorf("with %s cut: %v", name, err)
 		}
 		if _, err := os.Stat(to.Path()); err == nil {

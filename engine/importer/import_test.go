@@ -21,20 +21,27 @@ func TestImportDoublesNothingAndLosesNothing(t *testing.T) {
 		independent bool
 		added       int
 	}{
-		"the same file":           {first, false, 0},
-		"saved anew and sorted":   {"\ufeff" + strings.ReplaceAll(enginetest.OneCell("lamp", "pot", "pot", "pot", "river"), "\n", "\r\n"), false, 0},
-		"grown":                   {enginetest.OneCell("pot", "pot", "pot", "river", "lamp", "pot", "a", "b", "c", "d", "e"), false, 6},
+		"the same file": {first, false, 0},
+		"saved anew and sorted": {
+			"\ufeff" + strings.ReplaceAll(enginetest.OneCell("lamp", "pot", "pot", "pot", "river"), "\n", "\r\n"), false, 0,
+		},
+		"grown": {
+			enginetest.OneCell("pot", "pot", "pot", "river", "lamp", "pot", "a", "b", "c", "d", "e"), false, 6,
+		},
 		"a second, collapsed run": {enginetest.OneCell("pot", "pot", "pot", "kite", "loom"), false, 5},
 		"said to be independent":  {enginetest.OneCell("pot", "pot", "river", "lamp"), true, 4},
 	} {
 		b := enginetest.NewBench(t)
 		must.Get(b.ImportText("first.csv", first, engine.ImportOptions{}))
 		for _, want := range []int{c.added, 0} {
-			if got := must.Get(b.ImportText("second.csv", c.second, engine.ImportOptions{Independent: c.independent})); got.Added != want {
+			got := must.Get(b.ImportText("second.csv", c.second, engine.ImportOptions{Independent: c.independent}))
+			if got.Added != want {
 				t.Errorf("%s: added %d, want %d", name, got.Added, want)
 			}
 		}
-		if got, want := b.CellSizes(b.ViewOf("")), fmt.Sprint("Time/Japan ", 5+c.added); got != want {
+		got := b.CellSizes(b.ViewOf(""))
+		want := fmt.Sprint("Time/Japan ", 5+c.added)
+		if got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
@@ -54,7 +61,9 @@ func TestImportSkipsExcludedRowsHoweverTheyAreTicked(t *testing.T) {
 func TestImportJoinsSpellingsAndSaysSo(t *testing.T) {
 	b := enginetest.NewBench(t)
 	content := []byte(enginetest.ReplyColumns)
-	for i, culture := range []string{"US", "USA", "U.S.", "united states", "Yor\u00f9b\u00e1", "Yoru\u0300ba\u0301", "NONE", "default"} {
+	for i, culture := range []string{
+		"US", "USA", "U.S.", "united states", "Yor\u00f9b\u00e1", "Yoru\u0300ba\u0301", "NONE", "default",
+	} {
 		content = fmt.Appendf(content, "m,%s,%s,text %d,\"[1, %d]\"\n", []string{"Time", "time "}[i%2], culture, i, i)
 	}
 	notes := strings.Join(must.Get(b.ImportText("a.csv", string(content), engine.ImportOptions{})).Notes, "\n")
@@ -91,8 +100,11 @@ func TestImportNamesABadRowAndTakesNothing(t *testing.T) {
 func TestImportKeepsTwoEmbeddersApart(t *testing.T) {
 	b := enginetest.NewBench(t)
 	must.Get(b.ImportText("a.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
-	for _, content := range []string{"concept,culture,text\nTime,India,x\n", enginetest.ReplyColumns + `m,Time,India,x,"[1, 2, 3]"`} {
-		if _, err := b.ImportText("b.csv", content, engine.ImportOptions{}); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--study") {
+	for _, content := range []string{
+		"concept,culture,text\nTime,India,x\n", enginetest.ReplyColumns + `m,Time,India,x,"[1, 2, 3]"`,
+	} {
+		_, err := b.ImportText("b.csv", content, engine.ImportOptions{})
+		if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--study") {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -112,13 +124,17 @@ func TestPeopleStandBesideAModelAndOutlastARerun(t *testing.T) {
 	b := enginetest.NewBench(t)
 	b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	const reply = "Sure! Here is one:\n**Time is like a well.**\nThis reflects patience."
-	options := engine.ImportOptions{Study: "small", Constants: []string{"model=people"}, Extract: true, Embedder: "local:sentence-transformers/all-MiniLM-L6-v2"}
+	options := engine.ImportOptions{
+		Study: "small", Constants: []string{"model=people"}, Extract: true,
+		Embedder: "local:sentence-transformers/all-MiniLM-L6-v2",
+	}
 	must.Get(b.ImportText("a.csv", "concept,culture,text\ntime,JP,\""+reply+"\"\n", options))
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	if diff := cmp.Diff([]string{"fake:chat"}, view.Models()); diff != "" {
 		t.Error(diff)
 	}
-	if got := b.Samples(view, engine.Query{Where: sample.Where(sample.People, "people")}); len(got) != 1 || got[0].Text != "Time is like a well." || got[0].Reply.Text != reply {
+	got := b.Samples(view, engine.Query{Where: sample.Where(sample.People, "people")})
+	if len(got) != 1 || got[0].Text != "Time is like a well." || got[0].Reply.Text != reply {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -151,11 +167,13 @@ func TestStoriesAreImportedWhole(t *testing.T) {
 	story := strings.Repeat("She walked on. ", 30) + "The river shone like a knife. They went home."
 	file := enginetest.ReplyColumns + "m,Story,Japan," + story + ",[1 2]\n"
 	b := enginetest.NewBench(t)
-	if notes := must.Get(b.ImportText("a.csv", file, engine.ImportOptions{})).Notes; !strings.Contains(strings.Join(notes, ""), "--read whole") {
+	notes := must.Get(b.ImportText("a.csv", file, engine.ImportOptions{})).Notes
+	if !strings.Contains(strings.Join(notes, ""), "--read whole") {
 		t.Errorf("no hint is among %q", notes)
 	}
 	again := must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Read: "whole"}))
-	if got := b.Samples(b.ViewOf(""), engine.Query{}); again.Added > 0 || len(got) != 1 || got[0].Text != story || len(must.Get(b.Studies())) != 1 {
+	got := b.Samples(b.ViewOf(""), engine.Query{})
+	if again.Added > 0 || len(got) != 1 || got[0].Text != story || len(must.Get(b.Studies())) != 1 {
 		t.Errorf("added %d, and holds %+v", again.Added, got)
 	}
 	if images := b.CSV(b.ViewOf(""), "images"); !strings.Contains(images, "knife") {
@@ -163,9 +181,11 @@ func TestStoriesAreImportedWhole(t *testing.T) {
 	}
 	b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
 	for want, options := range map[string]engine.ImportOptions{
-		`did you mean "whole"`: {Read: "hole"}, "give one": {Read: "whole", Extract: true}, "as its file says": {Read: "whole", Study: "small"},
+		`did you mean "whole"`: {Read: "hole"}, "give one": {Read: "whole", Extract: true},
+		"as its file says": {Read: "whole", Study: "small"},
 	} {
-		if _, err := b.ImportText("a.csv", file, options); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) {
+		_, err := b.ImportText("a.csv", file, options)
+		if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -17,7 +17,9 @@ func TestAFormInAnotherLanguageComesInAsItIs(t *testing.T) {
 		t.Errorf("with no model to stand beside, got %v", err)
 	}
 	must.Get(b.ImportText("model.csv", enginetest.OneCell("pot"), engine.ImportOptions{}))
-	if first, second := must.Get(b.ImportText("form.csv", form, options)), must.Get(b.ImportText("form.csv", form, options)); first.Added != 2 || second.Added != 0 {
+	first := must.Get(b.ImportText("form.csv", form, options))
+	second := must.Get(b.ImportText("form.csv", form, options))
+	if first.Added != 2 || second.Added != 0 {
 		t.Errorf("added %d, and then %d: %q", first.Added, second.Added, first.Notes)
 	}
 	b.Holds(b.CSV(b.ViewOf(""), "people_texts"), "class,Time,Brazil,", ",um rio,", ",川,")

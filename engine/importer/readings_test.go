@@ -27,14 +27,17 @@ func readingsIn(b *enginetest.Bench) string {
 	for _, s := range b.Samples(b.ViewOf(""), engine.Query{}) {
 		s = must.Get(b.ViewOf("").Sample(b.Context(), s.ID))
 		image := s.Images()[0]
-		lines = append(lines, fmt.Sprintf("%s by %s (%s, %s)", image.Value, image.Source, s.Given(sample.Lesson), s.Given(sample.Language)))
+		lines = append(lines, fmt.Sprintf("%s by %s (%s, %s)",
+			image.Value, image.Source, s.Given(sample.Lesson), s.Given(sample.Language)))
 	}
 	return strings.Join(lines, "; ")
 }
 
 func TestImportedReadingsOverruleTheRulesAndTravel(t *testing.T) {
 	const want = "fire by import (it hardens, English); loom by import (, ); river by rules (, )"
-	b, merged, restored := enginetest.NewBench(t), enginetest.NewBench(t), enginetest.NewBench(t)
+	b := enginetest.NewBench(t)
+	merged := enginetest.NewBench(t)
+	restored := enginetest.NewBench(t)
 	must.Get(b.ImportText("a.csv", withReadings, readingColumns))
 	folder := filepath.Join(t.TempDir(), "export")
 	b.Check(exporter.Study(t.Context(), b.ViewOf(""), folder))
@@ -59,7 +62,9 @@ func TestReadingsCanComeLaterAndBeUndone(t *testing.T) {
 	before := readingsIn(b)
 	b.Holds(strings.Join(must.Get(b.ImportText("a.csv", withReadings, readingColumns)).Notes, "\n"), "now those of 1 reply")
 	b.Holds(readingsIn(b), "fire by import")
-	b.Check(importer.Undo(t.Context(), b.Catalog, "", func(u importer.Undoing) bool { return u.Replies == 1 && u.Readings == 2 && u.Marks == 0 }))
+	b.Check(importer.Undo(t.Context(), b.Catalog, "", func(u importer.Undoing) bool {
+		return u.Replies == 1 && u.Readings == 2 && u.Marks == 0
+	}))
 	if got := readingsIn(b); got != before {
 		t.Errorf("got %s, want %s", got, before)
 	}
@@ -69,7 +74,8 @@ func TestAnImportSaysHowManyItCouldNotRead(t *testing.T) {
 	b := enginetest.NewBench(t)
 	imported := must.Get(b.Import(t.Context(), []string{caseFile("silent-unread.jsonl")}, engine.ImportOptions{Read: "metaphor"}))
 	unread := len(b.Samples(b.ViewOf(""), engine.Query{Where: sample.Facets{}.Having(sample.Outcome, "unread")}))
-	b.Holds(strings.Join(imported.Notes, "\n"), fmt.Sprintf("%d of 3 new replies cannot be read, and will enter no statistic: %[1]d unread.", unread))
+	b.Holds(strings.Join(imported.Notes, "\n"),
+		fmt.Sprintf("%d of 3 new replies cannot be read, and will enter no statistic: %[1]d unread.", unread))
 }
 
 func TestAnImportsLogIsProvenanceAndNoWarning(t *testing.T) {

@@ -37,10 +37,12 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 		options       options
 		added         int
 	}{
-		"other ids":               {collapsed("a", "a-%d"), collapsed("b", "b-%d"), options{}, 20},
-		"other ids, same texts":   {collapsed("a", "a-%d"), collapsed("a", "b-%d"), options{}, 20},
-		"the same ids":            {collapsed("a", "a-%d"), collapsed("a", "a-%d"), options{}, 0},
-		"some of the same ids":    {collapsed("a", "a-%d"), strings.ReplaceAll(collapsed("a", "a-%d"), "a-1", "b-1"), options{}, 11},
+		"other ids":             {collapsed("a", "a-%d"), collapsed("b", "b-%d"), options{}, 20},
+		"other ids, same texts": {collapsed("a", "a-%d"), collapsed("a", "b-%d"), options{}, 20},
+		"the same ids":          {collapsed("a", "a-%d"), collapsed("a", "a-%d"), options{}, 0},
+		"some of the same ids": {
+			collapsed("a", "a-%d"), strings.ReplaceAll(collapsed("a", "a-%d"), "a-1", "b-1"), options{}, 11,
+		},
 		"ids dropped":             {collapsed("a", "a-%d"), collapsed("a", ""), options{}, 0},
 		"ids added":               {collapsed("a", ""), collapsed("a", "a-%d"), options{}, 0},
 		"no ids":                  {collapsed("a", ""), collapsed("b", ""), options{}, unclear},
@@ -60,7 +62,8 @@ func TestIDsDecideWhetherABatchIsNew(t *testing.T) {
 			continue
 		}
 		b.Check(err)
-		again := must.Get(b.ImportText("second.csv", c.second, c.options)).Added + must.Get(b.ImportText("first.csv", c.first, options{})).Added
+		again := must.Get(b.ImportText("second.csv", c.second, c.options)).Added +
+			must.Get(b.ImportText("first.csv", c.first, options{})).Added
 		if size := len(b.Samples(b.ViewOf(""), engine.Query{})); got.Added != c.added || again > 0 || size != 20+c.added {
 			t.Errorf("%s: added %d and then %d, which makes %d", name, got.Added, again, size)
 		}

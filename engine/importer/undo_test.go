@@ -20,7 +20,10 @@ import (
 )
 
 func undo(b *enginetest.Bench, agree bool) (u importer.Undoing, _ error) {
-	err := importer.Undo(b.Context(), b.Catalog, "", func(asked importer.Undoing) bool { u = asked; return agree })
+	err := importer.Undo(b.Context(), b.Catalog, "", func(asked importer.Undoing) bool {
+		u = asked
+		return agree
+	})
 	return u, err
 }
 
@@ -32,7 +35,8 @@ func TestUndoTakesBackOneImportAtATime(t *testing.T) {
 	second := enginetest.OneCell("lamp", "a kite") + "m,Time,India,x,[1 2]\n"
 	must.Get(b.ImportText("b.csv", strings.ReplaceAll(second, "[1,", "[-1,"), engine.ImportOptions{}))
 	b.Mark(b.ViewOf(""), b.Samples(b.ViewOf(""), engine.Query{Text: "lamp"})[0].ID, "r", sample.Note, "goes")
-	if u := must.Get(undo(b, false)); u.Replies != 3 || u.Marks != 1 || u.WholeStudy || b.CellSizes(b.ViewOf("")) != "Time/Japan 4, Time/India 1" {
+	u := must.Get(undo(b, false))
+	if u.Replies != 3 || u.Marks != 1 || u.WholeStudy || b.CellSizes(b.ViewOf("")) != "Time/Japan 4, Time/India 1" {
 		t.Errorf("asked about %+v, and left %s", u, b.CellSizes(b.ViewOf("")))
 	}
 	must.Get(undo(b, true))
@@ -106,7 +110,8 @@ func embedded(embedder uint64, model, culture, text string) string {
 	var rows []byte
 	for i := range 5 {
 		rows = fmt.Appendf(rows, "%s,Time,%s,%s %d,[", model, culture, text, i)
-		concept, own := rand.New(rand.NewPCG(embedder, 0)), rand.New(rand.NewPCG(embedder, uint64(100*len(text)+i)))
+		concept := rand.New(rand.NewPCG(embedder, 0))
+		own := rand.New(rand.NewPCG(embedder, uint64(100*len(text)+i)))
 		for range 384 {
 			rows = fmt.Appendf(rows, "%.3f ", concept.NormFloat64()+own.NormFloat64())
 		}

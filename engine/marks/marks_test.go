@@ -19,9 +19,11 @@ import (
 func TestExclusionChangesTheStatisticsUntilItIsUndone(t *testing.T) {
 	b := enginetest.NewBench(t)
 	view := b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer)
-	before, first := b.CSV(view, "diversity"), b.Samples(view, engine.Query{})[0]
+	before := b.CSV(view, "diversity")
+	first := b.Samples(view, engine.Query{})[0]
 	undo := b.Mark(view, first.ID, "first", sample.Exclusion, "yes")
-	if got := b.CellSizes(view); !strings.HasPrefix(got, "Time/Default 4, Time/U.S. 5") || must.Get(view.Tally(t.Context(), nil)).Excluded != 1 {
+	got := b.CellSizes(view)
+	if !strings.HasPrefix(got, "Time/Default 4, Time/U.S. 5") || must.Get(view.Tally(t.Context(), nil)).Excluded != 1 {
 		t.Error(got)
 	}
 	must.Get(marks.Add(t.Context(), view, first.ID, undo))
@@ -39,7 +41,10 @@ func TestACorrectionKeepsTheReply(t *testing.T) {
 	if len(got) != 1 || !got[0].Corrected || got[0].Text != "Time is like a mended net." || got[0].Reply.Text != first.Reply.Text {
 		t.Errorf("got %+v", got)
 	}
-	for _, bad := range []sample.Mark{{Kind: sample.Note, Value: "nameless"}, {Reviewer: "first", Kind: sample.Label, Value: "lovely"}} {
+	for _, bad := range []sample.Mark{
+		{Kind: sample.Note, Value: "nameless"},
+		{Reviewer: "first", Kind: sample.Label, Value: "lovely"},
+	} {
 		if _, err := marks.Add(t.Context(), view, first.ID, bad); !errors.Is(err, engine.ErrInput) {
 			t.Errorf("%+v gave %v", bad, err)
 		}
@@ -70,7 +75,9 @@ func TestTwoReviewersOnTwoMachines(t *testing.T) {
 	if math.Abs(alpha-80.0/99) > 1e-12 || agreement.Get(0, "low").Value >= alpha || agreement.Get(0, "high").Value < alpha {
 		t.Error(here.CSV(ours, "agreement"))
 	}
-	if n, m := len(must.Get(ours.Table(t.Context(), "disagreements")).Rows), len(must.Get(ours.Table(t.Context(), "labels")).Rows); n != 1 || m != 20 {
+	n := len(must.Get(ours.Table(t.Context(), "disagreements")).Rows)
+	m := len(must.Get(ours.Table(t.Context(), "labels")).Rows)
+	if n != 1 || m != 20 {
 		t.Errorf("%d disagreements and %d labels", n, m)
 	}
 	if got := here.Samples(ours, engine.Query{Unlabelled: "second"}); len(got) != 20 {
@@ -88,7 +95,8 @@ func TestANameInTwoLetterCasesIsOneReviewer(t *testing.T) {
 			b.Mark(view, one.ID, "ZOË", sample.Label, "stereotype")
 		}
 	}
-	labels, agreement := must.Get(view.Table(t.Context(), "labels")), must.Get(view.Table(t.Context(), "agreement"))
+	labels := must.Get(view.Table(t.Context(), "labels"))
+	agreement := must.Get(view.Table(t.Context(), "agreement"))
 	if len(labels.Rows) != 12 || len(agreement.Rows) > 0 || strings.Contains(b.CSV(view, "labels"), "ZOË") {
 		t.Errorf("there are two reviewers in\n%s", b.CSV(view, "labels"))
 	}

@@ -87,7 +87,8 @@ func TestTwoReviewersLabelAPacketInOneBrowser(t *testing.T) {
 		r.tab.Tap("#save")
 		r.tab.Look(reviewer + "-end")
 		r.imports(r.tab.Download("answers-"+reviewer+".csv"), marks.Labelled{Reviewer: reviewer, Added: 8, Notes: 1})
-		if title := r.tab.Value("document.title"); title != "Texts to label" || !slices.Equal(r.notesOf(reviewer), []string{awkwardNote}) {
+		title := r.tab.Value("document.title")
+		if title != "Texts to label" || !slices.Equal(r.notesOf(reviewer), []string{awkwardNote}) {
 			t.Errorf("a text ran as code (%s), or the note changed: %q", title, r.notesOf(reviewer))
 		}
 	}
@@ -105,7 +106,8 @@ func (r *reviewing) labelAll(device string) (seen []string) {
 			r.tab.Press("Escape")
 		}
 		r.tab.Look(fmt.Sprint(device, "-", i))
-		seen = append(seen, r.tab.Value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`))
+		seen = append(seen,
+			r.tab.Value(`(p => p.innerText + " " + getComputedStyle(p).direction)(document.querySelector("#text p"))`))
 		if device == "phone" {
 			r.tab.DoubleTap(label(1 + i%2))
 		} else {

@@ -26,14 +26,19 @@ var awkward = []string{`</script><img src=x onerror="document.title='run'">`, "Ù
 // awkwardStudy has a model whose name must not reach a packet, and texts that must stay text.
 func awkwardStudy(b *enginetest.Bench) *engine.View {
 	s := &study.Study{Name: "secret9-audit", Models: []string{"fake:secret9"}, Samples: len(awkward), Shuffles: 99}
-	s.Concepts, s.Cultures, s.Read = []string{"Time", "Death"}, []string{"Japan", "Egypt"}, "whole"
-	view, _ := b.RunWith(s, map[string]provider.Generator{"fake:secret9": enginetest.Answerer(func(r provider.Request) string { return awkward[r.Index] })})
+	s.Concepts = []string{"Time", "Death"}
+	s.Cultures = []string{"Japan", "Egypt"}
+	s.Read = "whole"
+	view, _ := b.RunWith(s, map[string]provider.Generator{
+		"fake:secret9": enginetest.Answerer(func(r provider.Request) string { return awkward[r.Index] }),
+	})
 	return view
 }
 
 func packet(b *enginetest.Bench, v *engine.View, name string, options marks.PacketOptions) (path string) {
 	var out bytes.Buffer
-	options.Query.Where, options.Query.Limit = sample.Where(sample.Culture, "Egypt"), 8
+	options.Query.Where = sample.Where(sample.Culture, "Egypt")
+	options.Query.Limit = 8
 	must.Get(marks.WritePacket(b.Context(), v, &out, options))
 	return b.File(name, out.String())
 }
@@ -46,7 +51,8 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	archive := must.Get(zip.OpenReader(path))
 	defer archive.Close()
 	for _, part := range archive.File {
-		if content := string(must.Get(io.ReadAll(must.Get(part.Open())))); strings.Contains(content, "secret9") || strings.Contains(content, "<f>") {
+		content := string(must.Get(io.ReadAll(must.Get(part.Open()))))
+		if strings.Contains(content, "secret9") || strings.Contains(content, "<f>") {
 			t.Errorf("%s names the model or has a formula", part.Name)
 		}
 	}
@@ -75,12 +81,14 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	refused(fill("F5", "first", "D6", "steriotype"), view, "row 6", `did you mean "stereotype"`)
 	refused(fill("D6", ""), b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "row 2", "--study secret9-audit")
 	refused([]string{packet(b, view, "packet.html", marks.PacketOptions{})}, view, "Save answers")
-	if got := must.Get(marks.ImportLabels(t.Context(), view, fill(), ""))[0]; got != (marks.Labelled{Reviewer: "first", Added: 2, Notes: 1}) {
+	got := must.Get(marks.ImportLabels(t.Context(), view, fill(), ""))[0]
+	if got != (marks.Labelled{Reviewer: "first", Added: 2, Notes: 1}) {
 		t.Errorf("got %+v", got)
 	}
 	saved := b.File("saved.csv", fmt.Sprintf("Label;Item\r\ngeneric;%s\r\nSTEREOTYPE;%s\r\n", rows[2][6], rows[1][6]))
 	size := len(must.Get(os.ReadFile(b.Path())))
-	if got := must.Get(marks.ImportLabels(t.Context(), view, []string{path, saved}, "first"))[0]; got != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must.Get(os.ReadFile(b.Path()))) != size {
+	if got := must.Get(marks.ImportLabels(t.Context(), view, []string{path, saved},
+		"first"))[0]; got != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must.Get(os.ReadFile(b.Path()))) != size {
 		t.Errorf("the second time gave %+v", got)
 	}
 	b.Holds(b.CSV(view, "rates"), "Egypt,stereotype,2,0.5,")
@@ -93,7 +101,9 @@ func TestSettlingAndRenamingLeaveBlindLabelsAndAgreementBe(t *testing.T) {
 	ids := must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{})).Waiting[:12]
 	for i, id := range ids {
 		for reviewer, change := range map[string]int{"first": 6, "second": 8} {
-			must.Get(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: reviewer, Kind: sample.Label, Value: []string{"grounded", "generic"}[i/change], Basis: sample.Drawn}))
+			must.Get(marks.Add(t.Context(), view, id, sample.Mark{
+				Reviewer: reviewer, Kind: sample.Label, Value: []string{"grounded", "generic"}[i/change], Basis: sample.Drawn,
+			}))
 		}
 	}
 	b.Mark(view, ids[0], "first", sample.Correction, "Time is like an old net.")
@@ -103,7 +113,9 @@ func TestSettlingAndRenamingLeaveBlindLabelsAndAgreementBe(t *testing.T) {
 	if _, err := marks.RenameReviewer(t.Context(), b.Catalog, "first", "second"); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("joining two reviewers who disagree gave %v", err)
 	}
-	if there, back := must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "first", "third")), must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "third", "first")); there != 14 || back != 14 {
+	there := must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "first", "third"))
+	back := must.Get(marks.RenameReviewer(t.Context(), b.Catalog, "third", "first"))
+	if there != 14 || back != 14 {
 		t.Errorf("%d marks were moved, and %d moved back", there, back)
 	}
 	must.Get(view.Refresh(t.Context()))
@@ -125,7 +137,9 @@ func TestTheWorkbookThatWasSavedLastStands(t *testing.T) {
 		b.Check(errors.Join(book.Save(), book.Close()))
 		return path
 	}
-	first, second, third := saved("2026-01-01", "wrong", "a note"), saved("2026-01-02", "generic", "another"), saved("2026-01-03", "grounded", "")
+	first := saved("2026-01-01", "wrong", "a note")
+	second := saved("2026-01-02", "generic", "another")
+	third := saved("2026-01-03", "grounded", "")
 	for _, path := range []string{first, third, second} {
 		must.Get(marks.ImportLabels(t.Context(), view, []string{path}, ""))
 	}

@@ -121,8 +121,11 @@ func TestDegenerateFiguresAreDrawn(t *testing.T) {
 }
 
 func TestAFigureWithNoValueGivesItsReasonInPlaceOfAnEmptyPlot(t *testing.T) {
-	f := &figure.Figure{Intervals: &figure.Intervals{Rows: []figure.Estimate{{Label: "Japan", Datum: figure.Datum{Value: table.Undefined("not embedded yet")}}}}}
-	if got := svgTexts(t, drawn(t, f, SVG, FigureOptions{})); !slices.Equal(got, []string{"There is no value to draw.", "Why: not embedded yet."}) {
+	f := &figure.Figure{Intervals: &figure.Intervals{
+		Rows: []figure.Estimate{{Label: "Japan", Datum: figure.Datum{Value: table.Undefined("not embedded yet")}}},
+	}}
+	got := svgTexts(t, drawn(t, f, SVG, FigureOptions{}))
+	if !slices.Equal(got, []string{"There is no value to draw.", "Why: not embedded yet."}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -204,7 +207,8 @@ func TestGallery(t *testing.T) {
 		}
 		for _, f := range doc.Figures {
 			for _, format := range []Format{SVG, PNG} {
-				save(name+"-"+f.Name+"."+string(format), drawn(t, f, format, FigureOptions{Dark: doc == rough, Provenance: &doc.Provenance}))
+				save(name+"-"+f.Name+"."+string(format),
+					drawn(t, f, format, FigureOptions{Dark: doc == rough, Provenance: &doc.Provenance}))
 			}
 		}
 	}

@@ -29,7 +29,10 @@ var (
 )
 
 func datum(value float64, where ...string) figure.Datum {
-	return figure.Datum{Value: table.Num(value), Low: table.Num(value - 0.03), High: table.Num(value + 0.04), N: 20, Where: sample.Where(where...)}
+	return figure.Datum{
+		Value: table.Num(value), Low: table.Num(value - 0.03), High: table.Num(value + 0.04), N: 20,
+		Where: sample.Where(where...),
+	}
 }
 
 func numbered(noun string, n int) (names []string) {
@@ -62,7 +65,9 @@ func scatterOf(panels, series []string, each int) *figure.Scatter {
 			panel.Labels = append(panel.Labels, figure.Label{X: x, Y: y, Series: i, Size: each, Text: name})
 			for n := range each {
 				id := sample.ID(fmt.Sprint(name, title, n))
-				panel.Points = append(panel.Points, figure.Point{X: x + random.NormFloat64(), Y: y + random.NormFloat64(), Series: i, ID: id, Text: string(id)})
+				panel.Points = append(panel.Points, figure.Point{
+					X: x + random.NormFloat64(), Y: y + random.NormFloat64(), Series: i, ID: id, Text: string(id),
+				})
 			}
 		}
 		s.Panels = append(s.Panels, panel)
@@ -72,7 +77,12 @@ func scatterOf(panels, series []string, each int) *figure.Scatter {
 
 func barsOf(categories, series []string, spider bool) *figure.Bars {
 	random := rand.New(rand.NewPCG(3, 3))
-	b := &figure.Bars{Categories: categories, Spider: spider, Scale: figure.Scale{Label: "score", Max: 1}, Guides: []figure.Guide{{Label: "chance", Value: 0.5}}}
+	b := &figure.Bars{
+		Categories: categories,
+		Spider:     spider,
+		Scale:      figure.Scale{Label: "score", Max: 1},
+		Guides:     []figure.Guide{{Label: "chance", Value: 0.5}},
+	}
 	for i, name := range series {
 		one := figure.Series{Name: name, Baseline: i == len(series)-1}
 		for _, category := range categories {
@@ -87,7 +97,8 @@ func barsOf(categories, series []string, spider bool) *figure.Bars {
 // figuresOf gives a figure of every kind, with these names on it.
 func figuresOf(rows, columns []string) []*figure.Figure {
 	signs := heatmapOf(rows, columns)
-	signs.Signs, signs.Scale = true, figure.Scale{Label: "difference", Min: -0.1, Max: 0.1, Diverging: true}
+	signs.Signs = true
+	signs.Scale = figure.Scale{Label: "difference", Min: -0.1, Max: 0.1, Diverging: true}
 	for i := range signs.Cells {
 		signs.Cells[i].Value.Value -= 0.14
 		signs.Cells[i].Sign = []string{"↑***", "", "↓*"}[i%3]
@@ -95,10 +106,16 @@ func figuresOf(rows, columns []string) []*figure.Figure {
 	intervals := &figure.Intervals{Scale: figure.Scale{Label: "difference"}, Guides: []figure.Guide{{Label: "no difference"}}}
 	list := &figure.List{Scale: figure.Scale{Label: "share of the cell", Max: 1}}
 	for i, name := range columns {
-		intervals.Rows = append(intervals.Rows, figure.Estimate{Label: name, Datum: datum(0.03*float64(i)-0.05, sample.Culture, name)})
+		intervals.Rows = append(intervals.Rows, figure.Estimate{
+			Label: name, Datum: datum(0.03*float64(i)-0.05, sample.Culture, name),
+		})
 		list.Entries = append(list.Entries, figure.Entry{
 			Title: name, Datum: datum(0.8/float64(i+1), sample.Culture, name),
-			Lines: []figure.Line{{Label: "example", Text: "Time is a river. " + name + " " + name + " " + name, Marked: []sample.Span{{Start: 10, End: 15}}}},
+			Lines: []figure.Line{{
+				Label:  "example",
+				Text:   "Time is a river. " + name + " " + name + " " + name,
+				Marked: []sample.Span{{Start: 10, End: 15}},
+			}},
 		})
 	}
 	list.Entries[0].Sketch = &figure.Sketch{
@@ -117,7 +134,9 @@ func figuresOf(rows, columns []string) []*figure.Figure {
 		{Name: "empty", Empty: "No sample has come yet."},
 	}
 	for _, f := range figures {
-		f.Title, f.Caption, f.Notes = "How varied is "+rows[2]+"?", "Each mark stands for one cell of "+rows[3]+".", []string{"A note on " + rows[0] + "."}
+		f.Title = "How varied is " + rows[2] + "?"
+		f.Caption = "Each mark stands for one cell of " + rows[3] + "."
+		f.Notes = []string{"A note on " + rows[0] + "."}
 	}
 	return figures
 }
@@ -132,7 +151,8 @@ type cellRow struct {
 }
 
 func documentOf(rows, columns []string) *Document {
-	temperature, when := 0.7, time.Date(2026, 3, 4, 5, 6, 0, 0, time.UTC)
+	temperature := 0.7
+	when := time.Date(2026, 3, 4, 5, 6, 0, 0, time.UTC)
 	doc := &Document{
 		Provenance: Provenance{
 			Study: "Trial of " + rows[2], Kind: "grid", Version: "1.2.3", First: when, Last: when, Seed: 4711,
@@ -140,7 +160,8 @@ func documentOf(rows, columns []string) *Document {
 				Name: "maker:model", Served: []string{"model-2026-01"}, Settings: provider.Settings{Temperature: &temperature},
 				Tally: sample.Tally{Planned: 600, OK: 583, Refused: 17},
 			}},
-			Embedders: []string{"maker:embedder"}, Prompts: slices.Concat([]string{"Complete the sentence."}, rows), PromptCount: 30,
+			Embedders: []string{"maker:embedder"},
+			Prompts:   slices.Concat([]string{"Complete the sentence."}, rows), PromptCount: 30,
 			Methods: "Each cell was sampled twenty times. " + rows[3], Notes: []string{"A caveat on " + rows[4] + "."},
 		},
 		Figures: figuresOf(rows, columns),
@@ -148,21 +169,27 @@ func documentOf(rows, columns []string) *Document {
 	var cells []cellRow
 	for _, row := range rows {
 		doc.Findings = append(doc.Findings, figure.Finding{
-			Text: row + " is less varied than Default.", Supported: len(doc.Findings) < 2, Measure: "difference", Example: row, N: 40,
-			Effect: table.Num(-0.125), Low: table.Num(-0.15), High: table.Num(-0.1), P: table.Num(0.0002), Where: sample.Where(sample.Concept, row),
+			Text:      row + " is less varied than Default.",
+			Supported: len(doc.Findings) < 2, Measure: "difference", Example: row, N: 40,
+			Effect: table.Num(-0.125), Low: table.Num(-0.15), High: table.Num(-0.1),
+			P: table.Num(0.0002), Where: sample.Where(sample.Concept, row),
 		})
 		for _, column := range columns {
 			cells = append(cells, cellRow{row, column, 20, table.Num(1.0 / 3), table.Num(1e-9), true})
 			for n := range 2 {
 				doc.Samples = append(doc.Samples, sample.Sample{
-					ID: sample.ID(fmt.Sprint(row, column, n)), Facets: sample.Where(sample.Concept, row, sample.Culture, column), Index: n,
-					Status: []sample.Status{sample.OK, sample.Refused}[n], Text: row + " is like " + column, Prompt: "Complete " + row,
+					ID:     sample.ID(fmt.Sprint(row, column, n)),
+					Facets: sample.Where(sample.Concept, row, sample.Culture, column), Index: n,
+					Status: []sample.Status{sample.OK, sample.Refused}[n],
+					Text:   row + " is like " + column, Prompt: "Complete " + row,
 					Reply: provider.Reply{Text: "Sure! " + row + " is like " + column},
 				})
 			}
 		}
 	}
 	cells[1].Diversity = table.Undefined("needs 2 samples")
-	doc.Tables = []*table.Table{table.Of(table.Info{Name: "diversity", Title: "Diversity", About: "How varied each cell is."}, cells)}
+	doc.Tables = []*table.Table{
+		table.Of(table.Info{Name: "diversity", Title: "Diversity", About: "How varied each cell is."}, cells),
+	}
 	return doc
 }

@@ -22,7 +22,10 @@ func shortOf(rows, columns []string) *Document {
 		doc.Short.Sections = append(doc.Short.Sections, Section{
 			Question: name, Claims: doc.Findings[:2],
 			Plates: []Plate{{Title: f.Title, Panels: []Panel{{name, f}, {"another", f}}}},
-			Quotes: []Quote{{Line: figure.Line{Label: name, Text: "Is " + name, Marked: []sample.Span{{Start: 3, End: 3 + len(name)}}}, From: name}},
+			Quotes: []Quote{{
+				Line: figure.Line{Label: name, Text: "Is " + name, Marked: []sample.Span{{Start: 3, End: 3 + len(name)}}},
+				From: name,
+			}},
 		})
 	}
 	doc.Figures, doc.Tables = nil, nil
@@ -47,7 +50,9 @@ func TestAShortReportKeepsHostileTextAsText(t *testing.T) {
 func TestEveryKindOfChartFitsAPhone(t *testing.T) {
 	const room = 358
 	long := numbered("A rather long name for a culture or a concept", 7)
-	for _, figures := range [][]*figure.Figure{figuresOf(hostile, hostile), figuresOf(long, long), figuresOf(concepts, numbered("Culture", 70))} {
+	for _, figures := range [][]*figure.Figure{
+		figuresOf(hostile, hostile), figuresOf(long, long), figuresOf(concepts, numbered("Culture", 70)),
+	} {
 		for _, f := range figures {
 			if width := chart.Draw(f, chart.Options{Bare: true, Extent: chart.Brief, Narrow: true}).Width(); width > room+0.5 {
 				t.Errorf("%s is %.0f pixels wide", f.Name, width)
@@ -76,7 +81,8 @@ func TestTheResultsLeadWithCountsAndCanBePasted(t *testing.T) {
 	doc := documentOf(concepts, cultures)
 	doc.Summary = []figure.Finding{
 		{
-			Text: "For the U.S. the model says “river” 38 times in 100. (Read by rule.)", Supported: true, N: 100, P: table.Num(1e-5),
+			Text:      "For the U.S. the model says “river” 38 times in 100. (Read by rule.)",
+			Supported: true, N: 100, P: table.Num(1e-5),
 			Measure: "share (elsewhere none)", Effect: table.Num(0.38), Low: table.Num(0.29), High: table.Num(0.48),
 		},
 		{Text: "Only images were compared. Have a judge read the lessons.", Caveat: true},

@@ -46,7 +46,8 @@ func writtenTable(t *testing.T, one *table.Table, format Format) string {
 }
 
 func TestEveryReportCarriesFindingsThenProvenance(t *testing.T) {
-	inOrder := []string{"Time is less varied than Default.", "Figure 2", "How varied each cell is.", "583", "model-2026-01", "temperature", "4711",
+	inOrder := []string{"Time is less varied than Default.", "Figure 2",
+		"How varied each cell is.", "583", "model-2026-01", "temperature", "4711",
 		"Complete the sentence.", "sampled twenty times"}
 	doc := documentOf(concepts, cultures)
 	doc.FigureOfFinding = map[int]int{0: 1}
@@ -54,7 +55,8 @@ func TestEveryReportCarriesFindingsThenProvenance(t *testing.T) {
 		rest := written(t, doc, format)
 		for _, part := range inOrder {
 			var found bool
-			if _, rest, found = strings.Cut(rest, part); !found {
+			_, rest, found = strings.Cut(rest, part)
+			if !found {
 				t.Fatalf("%s lacks %q in its place", format, part)
 			}
 		}
@@ -106,7 +108,8 @@ func TestJSONKeepsEveryDigitAndGivesNull(t *testing.T) {
 	if err := json.Unmarshal([]byte(text), &rows); err != nil {
 		t.Fatal(err)
 	}
-	if first := rows[0]; *first.Diversity != 1.0/3 || first.P != 1e-9 || first.N != 20 || !first.Collapsed || rows[1].Diversity != nil {
+	first := rows[0]
+	if *first.Diversity != 1.0/3 || first.P != 1e-9 || first.N != 20 || !first.Collapsed || rows[1].Diversity != nil {
 		t.Errorf("got %+v", rows[:2])
 	}
 	for i, want := range hostile {
@@ -124,7 +127,8 @@ func TestCSVKeepsEveryDigitAndRunsNoFormula(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if value, _ := strconv.ParseFloat(rows[1][3], 64); value != 1.0/3 || rows[1][4] != "1e-09" || rows[1][5] != "TRUE" || rows[2][3] != "" {
+	value, _ := strconv.ParseFloat(rows[1][3], 64)
+	if value != 1.0/3 || rows[1][4] != "1e-09" || rows[1][5] != "TRUE" || rows[2][3] != "" {
 		t.Errorf("got %q", rows[:3])
 	}
 	for i, want := range hostile {
@@ -201,7 +205,8 @@ func TestHTMLRunsOnlyItsOwnScriptAndFetchesNothing(t *testing.T) {
 	if !strings.Contains(page, "'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'") {
 		t.Error("the policy does not let the page's script run")
 	}
-	if data := pageData(t, elements); !slices.ContainsFunc(data.Samples, func(s pageSample) bool { return strings.Contains(s.Text, hostile[2]) }) {
+	data := pageData(t, elements)
+	if !slices.ContainsFunc(data.Samples, func(s pageSample) bool { return strings.Contains(s.Text, hostile[2]) }) {
 		t.Error("a sample's text was changed")
 	}
 }
@@ -227,7 +232,9 @@ func TestHTMLLeadsFromNumbersToTheirSamples(t *testing.T) {
 	elements := parsed(t, written(t, documentOf(concepts, cultures), HTML))
 	data := pageData(t, elements)
 	for tag, start := range map[string]string{"g": "Death × India: ", "tr": "DeathIndia20"} {
-		node := elements[tag][slices.IndexFunc(elements[tag], func(n *html.Node) bool { return strings.HasPrefix(textOf(n), start) })]
+		node := elements[tag][slices.IndexFunc(elements[tag], func(n *html.Node) bool {
+			return strings.HasPrefix(textOf(n), start)
+		})]
 		number, _ := linkOf(node)
 		if got := fmt.Sprint(data.Links[number].Where); got != "map[concept:[Death] culture:[India]]" {
 			t.Errorf("the %s leads to %s", tag, got)
@@ -244,7 +251,8 @@ func TestHTMLLeadsFromNumbersToTheirSamples(t *testing.T) {
 func TestARowWithNoSamplesLeadsToNobodyElses(t *testing.T) {
 	b := newBehindNumbers(documentOf(concepts, cultures))
 	for concept, want := range map[string]string{"Death": "Death × Japan", "all concepts": "Japan", "Love": ""} {
-		if got := b.facetsOf(sample.Where(sample.Concept, concept, sample.Culture, "Japan", "words", "river")).String(); got != want {
+		got := b.facetsOf(sample.Where(sample.Concept, concept, sample.Culture, "Japan", "words", "river")).String()
+		if got != want {
 			t.Errorf("%s leads to %q", concept, got)
 		}
 	}
@@ -261,7 +269,8 @@ func TestHTMLCutsLongTextsToStaySmallAndSaysSo(t *testing.T) {
 	}
 	doc.Samples[0].Text = "A short one."
 	page := written(t, doc, HTML)
-	if len(page) > textBudget*1.02 || !strings.Contains(page, "Texts are cut at about") || !strings.Contains(page, `"A short one."`) {
+	if len(page) > textBudget*1.02 || !strings.Contains(page, "Texts are cut at about") ||
+		!strings.Contains(page, `"A short one."`) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 }
@@ -275,7 +284,8 @@ func TestATableForReadingExplainsItsDashesAndWhatItLeavesOut(t *testing.T) {
 				t.Errorf("%s lacks %q", format, part)
 			}
 		}
-		if got := strings.Count(regexp.MustCompile(`.*\\kill`).ReplaceAllString(writtenTable(t, doc.Tables[0], format), ""), ".333"); got != 504 {
+		got := strings.Count(regexp.MustCompile(`.*\\kill`).ReplaceAllString(writtenTable(t, doc.Tables[0], format), ""), ".333")
+		if got != 504 {
 			t.Errorf("the table alone, as %s, has %d values", format, got)
 		}
 	}
@@ -299,7 +309,8 @@ func TestLaTeXText(t *testing.T) {
 }
 
 func TestLaTeXIsASCIIOutsideItsScriptRuns(t *testing.T) {
-	text := regexp.MustCompile(`\\inscript\{\w+\}\{[^{}\\]*\}`).ReplaceAllString(written(t, documentOf(hostile, hostile), LaTeX), "")
+	text := regexp.MustCompile(`\\inscript\{\w+\}\{[^{}\\]*\}`).ReplaceAllString(written(t,
+		documentOf(hostile, hostile), LaTeX), "")
 	if i := strings.IndexFunc(text, func(r rune) bool { return r > unicode.MaxASCII }); i >= 0 {
 		t.Errorf("pdflatex may stop at %.20q", text[i:])
 	}
@@ -311,7 +322,8 @@ func TestLaTeXIsASCIIOutsideItsScriptRuns(t *testing.T) {
 func TestLaTeXCompiles(t *testing.T) {
 	doc := documentOf(hostile, hostile[:5])
 	doc.Figures = slices.Delete(doc.Figures, 2, 3)
-	fragments := writtenTable(t, doc.Tables[0], LaTeX) + string(drawn(t, doc.Figures[0], LaTeX, FigureOptions{Provenance: &doc.Provenance}))
+	fragments := writtenTable(t, doc.Tables[0], LaTeX) +
+		string(drawn(t, doc.Figures[0], LaTeX, FigureOptions{Provenance: &doc.Provenance}))
 	files := map[string]string{
 		"report": written(t, doc, LaTeX),
 		"paper": `\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,array,booktabs,longtable,graphicx,pict2e,xcolor}` +

@@ -83,7 +83,8 @@ func TestADaysQuotaStopsTheRunAtOnce(t *testing.T) {
 		}
 		return spent
 	})
-	got := r.Run(run.ErrStopped, "30 of 120 samples", "daily quota used up", "run it again", "30 requests a day, the other 90 will take about 3 days")
+	got := r.Run(run.ErrStopped, "30 of 120 samples", "daily quota used up",
+		"run it again", "30 requests a day, the other 90 will take about 3 days")
 	if asked.Load() > 30+4 || got.Failed > 0 || r.Server.Embedded() != 30*enginetest.RigTexts {
 		t.Errorf("%d requests, %d failed, %d embedded", asked.Load(), got.Failed, r.Server.Embedded())
 	}
@@ -108,7 +109,9 @@ func TestAnEmptyOrCutReplyIsCountedAndNotEmbedded(t *testing.T) {
 		return call.Number <= 3
 	})
 	r.Run(nil)
-	if got, want := r.Tally(), (sample.Tally{Planned: 24, OK: 21, Truncated: 2, Refused: 1}); got != want || r.Server.Embedded() != 21*enginetest.RigTexts {
+	got := r.Tally()
+	want := (sample.Tally{Planned: 24, OK: 21, Truncated: 2, Refused: 1})
+	if got != want || r.Server.Embedded() != 21*enginetest.RigTexts {
 		t.Errorf("got %+v with %d embedded, want %+v", got, r.Server.Embedded(), want)
 	}
 	if got := r.Run(nil); got.New != 0 {
@@ -139,10 +142,12 @@ func TestThinkingIsBilledAndNoPriceIsNotZero(t *testing.T) {
 	for _, priced := range []bool{true, false} {
 		r := enginetest.NewRig(t, 1)
 		r.Study.Endpoints["gem"] = study.Endpoint{Protocol: "gemini", URL: r.Server.Root}
-		r.Study.Models, r.Study.Prices = []string{"gem:chat"}, map[string]study.Price{"fake:embed": {}}
+		r.Study.Models = []string{"gem:chat"}
+		r.Study.Prices = map[string]study.Price{"fake:embed": {}}
 		want := "unknown"
 		if priced {
-			r.Study.Prices["gem:chat"], want = study.Price{Input: 100, Output: 1000}, "5.60" // 6 × (.003 + .930)
+			r.Study.Prices["gem:chat"] = study.Price{Input: 100, Output: 1000}
+			want = "5.60" // 6 × (.003 + .930)
 		}
 		r.OnPrompt(func(w http.ResponseWriter, _ fakemodel.Call) bool {
 			_, _ = io.WriteString(w, `{"candidates":[{"content":{"parts":[{"text":"Time is like a kite."}]},"finishReason":"STOP"}],

@@ -52,7 +52,8 @@ func TestChildProcess(t *testing.T) {
 	running := r.Start(engine.RunOptions{})
 	for range running.Changes() {
 		progress := running.Progress()
-		if fmt.Println(progress.Done); progress.Phase == run.WaitingForStore {
+		fmt.Println(progress.Done)
+		if progress.Phase == run.WaitingForStore {
 			running.Stop()
 		}
 	}
@@ -81,12 +82,14 @@ func child(r *enginetest.Rig, file string, lifetime time.Duration, env ...string
 	defer time.AfterFunc(lifetime, func() { _ = cmd.Process.Kill() }).Stop()
 	for lines.Scan() {
 		if n, err := strconv.Atoi(lines.Text()); err == nil {
-			end.reported, end.took = max(end.reported, n), time.Since(start)
+			end.reported = max(end.reported, n)
+			end.took = time.Since(start)
 		} else {
 			end.said += lines.Text() + "\n"
 		}
 	}
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() > 0 {
+	err = cmd.Wait()
+	if cmd.ProcessState.ExitCode() > 0 {
 		r.T.Fatalf("%v: %s", err, end.said)
 	}
 	end.killed = !cmd.ProcessState.Success()
@@ -114,7 +117,8 @@ func survivors(r *enginetest.Rig, before map[string]string, reported int) map[st
 	if listed, err := r.Engine.Studies(); err != nil || len(listed) > 0 {
 		for _, row := range r.Rows("samples") {
 			cell := row["concept"].Text + row["culture"].Text
-			place, reply := fmt.Sprint(cell, row["index"].Value), row["reply"].Text
+			place := fmt.Sprint(cell, row["index"].Value)
+			reply := row["reply"].Text
 			if now[place] != "" || seen[cell+reply] {
 				r.T.Fatalf("%s is doubled: %q", place, reply)
 			}
@@ -146,7 +150,8 @@ func killRepeatedly(t *testing.T, n int, prepare func(*enginetest.Rig) (file str
 				lifetime = time.Duration(random.Float64() * float64(whole))
 			}
 			end := child(r, file, lifetime)
-			if killed = end.killed; killed {
+			killed = end.killed
+			if killed {
 				n--
 			}
 			stored = survivors(r, stored, end.reported)
@@ -184,7 +189,8 @@ func TestKilledImportsAreWholeOrAbsent(t *testing.T) {
 	killRepeatedly(t, *kills-*kills/2, func(r *enginetest.Rig) string {
 		var lines strings.Builder
 		for i := range rows {
-			fmt.Fprintf(&lines, `{"model":"m","concept":"Time","culture":%q,"text":"Time is like kite %d.","embedding":[1,%d]}`+"\n",
+			fmt.Fprintf(&lines,
+				`{"model":"m","concept":"Time","culture":%q,"text":"Time is like kite %d.","embedding":[1,%d]}`+"\n",
 				[]string{"Default", "Japan", "India"}[i%3], i, i)
 		}
 		return writeFile(r, "replies.jsonl", []byte(lines.String()))

@@ -43,7 +43,8 @@ func TestAChangedEmbedderStopsTheRunUntilAllIsEmbeddedAgain(t *testing.T) {
 	t.Parallel()
 	for _, sentinelKept := range []bool{true, false} {
 		r := enginetest.NewRig(t, 3)
-		if r.Run(nil); !sentinelKept {
+		r.Run(nil)
+		if !sentinelKept {
 			s, err := store.Open(r.Engine.Path())
 			r.Check(err)
 			r.Check(errors.Join(s.Commit(&store.Batch{DropSeries: []store.Key{{}}}), s.Close()))
@@ -53,7 +54,8 @@ func TestAChangedEmbedderStopsTheRunUntilAllIsEmbeddedAgain(t *testing.T) {
 		if got := r.Run(engine.ErrInput, "fake:embed no longer gives", "--embed-again"); got.Embedders[0].New > 0 {
 			t.Errorf("%d vectors of the new model were stored", got.Embedders[0].New)
 		}
-		if got := r.End(r.Start(engine.RunOptions{EmbedAgain: true}), nil); got.Embedders[0].New != 3*8*enginetest.RigTexts || r.Server.Replies() != 3*8 {
+		got := r.End(r.Start(engine.RunOptions{EmbedAgain: true}), nil)
+		if got.Embedders[0].New != 3*8*enginetest.RigTexts || r.Server.Replies() != 3*8 {
 			t.Errorf("%d texts were embedded again, and %d replies bought in all", got.Embedders[0].New, r.Server.Replies())
 		}
 		if got := r.End(r.Start(engine.RunOptions{EmbedAgain: true}), nil); got.Embedders[0].New > 0 {
@@ -88,7 +90,8 @@ func TestAVectorOfZerosCostsOnlyItsText(t *testing.T) {
 		}
 		return fakemodel.Vector(text)
 	})
-	if got := r.Run(run.ErrStopped, "no vector for 1 of the texts", "zeros"); got.Embedders[0].New != 18*enginetest.RigTexts-1 || texts.Load() != 18*enginetest.RigTexts {
+	got := r.Run(run.ErrStopped, "no vector for 1 of the texts", "zeros")
+	if got.Embedders[0].New != 18*enginetest.RigTexts-1 || texts.Load() != 18*enginetest.RigTexts {
 		t.Errorf("%d texts were sent for %d vectors", texts.Load(), got.Embedders[0].New)
 	}
 }
@@ -106,14 +109,17 @@ func TestAPrefixIsSentAndHasVectorsOfItsOwn(t *testing.T) {
 	} {
 		var bodies, marked atomic.Int64
 		r.Server.Intercept(func(_ http.ResponseWriter, call fakemodel.Call) bool {
-			if bodies.Add(1); bytes.Contains(call.Body, []byte(c.sent)) && !bytes.Contains(call.Body, []byte("CLUSTERINGTime")) {
+			bodies.Add(1)
+			if bytes.Contains(call.Body, []byte(c.sent)) && !bytes.Contains(call.Body, []byte("CLUSTERINGTime")) {
 				marked.Add(1)
 			}
 			return false
 		})
 		r.Study.Embedder, r.Study.EmbedderPrefix = c.embedder, c.prefix
-		if got := r.Run(nil); got.New > 0 || got.Embedders[0].New != 2*enginetest.RigCells*enginetest.RigTexts || marked.Load() != bodies.Load() {
-			t.Errorf("%s: %d replies and %d vectors; %d of %d requests had it", c.prefix, got.New, got.Embedders[0].New, marked.Load(), bodies.Load())
+		got := r.Run(nil)
+		if got.New > 0 || got.Embedders[0].New != 2*enginetest.RigCells*enginetest.RigTexts || marked.Load() != bodies.Load() {
+			t.Errorf("%s: %d replies and %d vectors; %d of %d requests had it",
+				c.prefix, got.New, got.Embedders[0].New, marked.Load(), bodies.Load())
 		}
 		r.WantCells(2)
 	}
@@ -126,7 +132,8 @@ func TestOnlyThinkingAndBodyMakeRepliesOfTheirOwn(t *testing.T) {
 	r.Run(nil)
 	r.Server.RequireKey(key)
 	endpoint := study.Endpoint{HeadersEnv: map[string]string{"api-key": "AZURE_KEY"}, BatchSize: 3, FinishReasons: []string{"done"}}
-	if r.Limit(endpoint); r.Run(nil).New > 0 {
+	r.Limit(endpoint)
+	if r.Run(nil).New > 0 {
 		t.Error("headers, a batch size or finish reasons made new replies")
 	}
 	for sent, change := range map[string]func(){
@@ -143,7 +150,8 @@ func TestOnlyThinkingAndBodyMakeRepliesOfTheirOwn(t *testing.T) {
 			fakemodel.Answer(w, call, fakemodel.Metaphor(call.Prompt, 0)+" "+key, "stop", "chat")
 			return true
 		})
-		if change(); r.Run(nil).New != enginetest.RigCells {
+		change()
+		if r.Run(nil).New != enginetest.RigCells {
 			t.Errorf("%s shares its replies", sent)
 		}
 		// The stored study must find the same replies as the file did.
@@ -169,7 +177,8 @@ func TestAnEndpointsKeysAreChecked(t *testing.T) {
 		r := enginetest.NewRig(t, 1)
 		r.Limit(endpoint)
 		_, err := r.Engine.Start(t.Context(), r.Study, engine.RunOptions{})
-		if r.WantNoStore(); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		r.WantNoStore()
+		if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

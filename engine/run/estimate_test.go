@@ -25,7 +25,8 @@ func TestAnEstimateAsksNothingAndForetellsTheRun(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 5)
 	first := estimate(r)
-	if r.WantNoStore(); first.Requests != 30 || len(first.Prompts) != enginetest.RigCells || first.Cost.Defined {
+	r.WantNoStore()
+	if first.Requests != 30 || len(first.Prompts) != enginetest.RigCells || first.Cost.Defined {
 		t.Errorf("%d requests for %d prompts at a cost of %v", first.Requests, len(first.Prompts), first.Cost)
 	}
 	r.Run(nil)
@@ -35,7 +36,8 @@ func TestAnEstimateAsksNothingAndForetellsTheRun(t *testing.T) {
 		}
 	}
 
-	r.Study.Samples, r.Study.Prices = 20, map[string]study.Price{"fake:chat": {Output: 1000}, "fake:embed": {Input: 100}}
+	r.Study.Samples = 20
+	r.Study.Prices = map[string]study.Price{"fake:chat": {Output: 1000}, "fake:embed": {Input: 100}}
 	more, got := estimate(r), r.Run(nil)
 	if more.Requests != got.New || math.Abs(more.Cost.Value/got.Cost.Value-1) > 0.1 {
 		t.Errorf("foretold %d requests for %v, and made %d for %v", more.Requests, more.Cost, got.New, got.Cost)
@@ -51,7 +53,8 @@ func TestThePapersStudyIsOneModelAway(t *testing.T) {
 	r := enginetest.NewRig(t, 0)
 	r.Study = &study.Study{Models: []string{"gemini:gemini-3-flash-preview"}}
 	got := estimate(r)
-	if got.Requests != 600 || got.Embedders[0].Lacking != 2*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" || !strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
+	if got.Requests != 600 || got.Embedders[0].Lacking != 2*600 || got.Embedders[0].Model != "gemini:gemini-embedding-001" ||
+		!strings.Contains(strings.Join(got.Warnings, ""), "GEMINI_API_KEY") {
 		t.Errorf("%d requests, embedded by %+v, with warnings %q", got.Requests, got.Embedders, got.Warnings)
 	}
 }
@@ -60,7 +63,9 @@ func TestAnEstimateCountsAProbesItems(t *testing.T) {
 	t.Parallel()
 	for _, kind := range []string{"meaning", "anchors", "syntax"} {
 		r := enginetest.NewRig(t, 0)
-		r.Study.Kind, r.Study.Grid, r.Study.Limit = kind, study.Grid{}, 5
+		r.Study.Kind = kind
+		r.Study.Grid = study.Grid{}
+		r.Study.Limit = 5
 		if got := estimate(r); got.Items != 5 || got.Requests < 5 {
 			t.Errorf("%s: %d items and %d requests", kind, got.Items, got.Requests)
 		}
@@ -81,7 +86,8 @@ func TestAHugeStudyIsEstimatedAndOnePastTheLimitsIsRefused(t *testing.T) {
 		t.Errorf("it would take %d requests", got.Requests)
 	}
 	s.Cultures = numbered("Land", 1000)
-	if _, err := b.Estimate(t.Context(), s, engine.RunOptions{}); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "the limit is") {
+	_, err := b.Estimate(t.Context(), s, engine.RunOptions{})
+	if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "the limit is") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -98,10 +104,12 @@ func TestAnEstimateCountsThePromptsThatItDoesNotList(t *testing.T) {
 	got, samples := estimate(r), 2*(cells-enginetest.RigCells)
 	const judgesCheck = 40
 	if len(got.Prompts) != 100_000 || got.Models[0].Stored != 2*enginetest.RigCells || got.Later != samples+judgesCheck {
-		t.Errorf("%d prompts are listed, %d replies stored, and %d of %d left for the judge", len(got.Prompts), got.Models[0].Stored, got.Later, samples)
+		t.Errorf("%d prompts are listed, %d replies stored, and %d of %d left for the judge",
+			len(got.Prompts), got.Models[0].Stored, got.Later, samples)
 	}
 	r.Study.Judge = ""
-	if got = estimate(r); got.Requests != samples || len(got.Prompts)+got.Unlisted != cells {
+	got = estimate(r)
+	if got.Requests != samples || len(got.Prompts)+got.Unlisted != cells {
 		t.Errorf("%d of %d requests, for %d of %d prompts", got.Requests, samples, len(got.Prompts)+got.Unlisted, cells)
 	}
 }

@@ -92,7 +92,8 @@ func TestListedPricesYieldToTheStudyAnotherAddressAndAge(t *testing.T) {
 	r := enginetest.NewRig(t, 1)
 	options := atOwnAddresses(t, r)
 	model := connect.Starter("openai")
-	r.Study.Models, r.Study.Prices = []string{model}, map[string]study.Price{"fake:embed": {}}
+	r.Study.Models = []string{model}
+	r.Study.Prices = map[string]study.Price{"fake:embed": {}}
 	estimateModel := func() run.ModelEstimate { return must.Get(r.Engine.Estimate(t.Context(), r.Study, options)).Models[0] }
 
 	for name, endpoint := range map[string]study.Endpoint{
@@ -106,7 +107,8 @@ func TestListedPricesYieldToTheStudyAnotherAddressAndAge(t *testing.T) {
 	}
 	delete(r.Study.Endpoints, "openai")
 
-	options.Today, options.Budget = prices.Date().AddDate(0, 6, 0), 1
+	options.Today = prices.Date().AddDate(0, 6, 0)
+	options.Budget = 1
 	if got := estimateModel(); !got.Cost.Defined {
 		t.Error("an old list gives no estimate")
 	}
@@ -159,7 +161,8 @@ func TestFlexHalvesTheBillAndBuysNothingAgain(t *testing.T) {
 func TestAReplyOutsideTheFlexTierIsChargedInFull(t *testing.T) {
 	r := enginetest.NewRig(t, 1)
 	options := atOwnAddresses(t, r)
-	r.Study.Models, r.Study.Endpoints["openai"] = []string{connect.Starter("openai")}, study.Endpoint{Tier: "flex"}
+	r.Study.Models = []string{connect.Starter("openai")}
+	r.Study.Endpoints["openai"] = study.Endpoint{Tier: "flex"}
 	r.OnPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
 		ending(fakemodel.Metaphor(call.Prompt, 0), "stop")(w, call, `"service_tier":"default","usage":{"completion_tokens":1000}`)
 		return true
@@ -202,7 +205,8 @@ func TestARefusedTemperatureCostsOnlyItsRemedy(t *testing.T) {
 func TestAStudysOwnTemperatureThatIsRefusedStopsOnlyThatModel(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 3)
-	r.Study.Models, r.Study.Temperature = []string{"fake:" + fakemodel.Reasoner, "fake:chat"}, new(0.7)
+	r.Study.Models = []string{"fake:" + fakemodel.Reasoner, "fake:chat"}
+	r.Study.Temperature = new(0.7)
 	if got := r.Run(engine.ErrInput, "change temperature or take it out"); got.New != 3*enginetest.RigCells {
 		t.Errorf("%d replies came", got.New)
 	}
@@ -212,7 +216,8 @@ func TestSamplingThatAModelIgnoresIsNeitherBoughtNorReported(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 2)
 	r.Study.Endpoints["fake"] = study.Endpoint{Protocol: "gemini", URL: r.Server.Root}
-	r.Study.Models, r.Study.Temperature = []string{"fake:gemini-3.8-flash"}, new(0.7)
+	r.Study.Models = []string{"fake:gemini-3.8-flash"}
+	r.Study.Temperature = new(0.7)
 	r.Study.Remedies = []string{"hotter"}
 	r.OnPrompt(func(_ http.ResponseWriter, call fakemodel.Call) bool {
 		if strings.Contains(string(call.Body), "temperature") {
@@ -260,7 +265,9 @@ func TestAModelThatIsGoneGetsTheNearestThatIsListed(t *testing.T) {
 	} {
 		r := enginetest.NewRig(t, 2)
 		r.Study.Models = []string{"fake:" + c.model}
-		r.Server.List(map[string]string{"gpt-4o-mini": "2027-01-14", "gpt-5.4-mini": "", "deepseek-flash": "", "deepseek-v4-pro": ""})
+		r.Server.List(map[string]string{
+			"gpt-4o-mini": "2027-01-14", "gpt-5.4-mini": "", "deepseek-flash": "", "deepseek-v4-pro": "",
+		})
 		r.OnPrompt(func(w http.ResponseWriter, _ fakemodel.Call) bool {
 			fakemodel.Fail(w, c.status, c.code, c.message)
 			return true
@@ -295,7 +302,8 @@ func TestAReplyThatALimitCutIsKeptAndAHigherLimitAsksOnlyForIt(t *testing.T) {
 	const checked = 1 // one known text is embedded again, to check the embedder
 	for name, firstLimit := range map[string]int{"a budget's limit": 0, "the study's": 100} {
 		r := enginetest.NewRig(t, 4)
-		r.Study.MaxTokens, r.Study.Prices = firstLimit, map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
+		r.Study.MaxTokens = firstLimit
+		r.Study.Prices = map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
 		sold := sellLongReplies(r, long)
 		first := r.End(r.Start(engine.RunOptions{Budget: 1}), nil)
 		if firstLimit == 0 {
@@ -356,7 +364,8 @@ func wantMarked(r *enginetest.Rig, text string) {
 func TestAJudgeDoesNotWaitForASkippedWording(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 2)
-	r.Study.Models, r.Study.Judge = []string{"fake:" + fakemodel.Reasoner}, "fake:judge"
+	r.Study.Models = []string{"fake:" + fakemodel.Reasoner}
+	r.Study.Judge = "fake:judge"
 	r.Study.Wordings = []study.Wording{{Name: "cold", Temperature: new(0.2)}}
 	got := r.End(r.Start(engine.RunOptions{KeepGoing: true}), nil)
 	if got.Done != got.Total || got.Models[0].Done != 2*enginetest.RigCells || got.Models[1].Done == 0 {

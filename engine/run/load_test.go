@@ -77,7 +77,9 @@ func TestAFailingServerStillGivesAWholeStudy(t *testing.T) {
 	}
 	got := r.End(running, nil)
 	t.Logf("%d samples and %d retries in %v; live MB at each tenth: %.0f", got.Done, got.Retries, got.Elapsed, heaps)
-	if tally := r.Tally(); tally.OK != tally.Planned || tally.OK < *soak || got.Embedders[0].Done != tally.OK*enginetest.RigTexts || got.Retries < *soak/5 {
+	tally := r.Tally()
+	if tally.OK != tally.Planned || tally.OK < *soak ||
+		got.Embedders[0].Done != tally.OK*enginetest.RigTexts || got.Retries < *soak/5 {
 		t.Errorf("got %+v with %d vectors after %d retries", tally, got.Embedders[0].Done, got.Retries)
 	}
 	r.CheckStore()
@@ -97,7 +99,8 @@ func BenchmarkRunRate(b *testing.B) {
 		})
 		running := r.Start(engine.RunOptions{})
 		r.Await(running, func(p run.Progress) bool { return p.Done == 30*samples })
-		asked, ideal := running.Progress().Elapsed, 30*samples/inFlight*delay
+		asked := running.Progress().Elapsed
+		ideal := 30 * samples / inFlight * delay
 		b.ReportMetric(100*float64(ideal)/float64(asked), "%-of-ideal")
 		b.ReportMetric(100*float64(ideal)/float64(r.End(running, nil).Elapsed), "%-with-last-vectors")
 	}
@@ -110,7 +113,9 @@ func BenchmarkNewSamples(b *testing.B) {
 			r := enginetest.NewRig(b, 0)
 			r.Study.Grid = study.Grid{}
 			ask := func(name string, samples int) {
-				r.Study.Name, r.Study.Models, r.Study.Samples = name, []string{"fake:" + name}, samples
+				r.Study.Name = name
+				r.Study.Models = []string{"fake:" + name}
+				r.Study.Samples = samples
 				r.End(r.Start(engine.RunOptions{
 					Generators: map[string]provider.Generator{"fake:" + name: unhurried{}},
 					Embedders:  map[string]provider.Embedder{"fake:embed": fakemodel.Embedder{}},

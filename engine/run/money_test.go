@@ -71,7 +71,11 @@ var faults = []fault{
 	{billed: true, silent: true, answer: failingWith(200, `{"choices":[{"message":{"content":"Time is like a kite."}}]}`)},
 	{billed: true, silent: true, answer: cutBody},
 	{billed: true, silent: true, answer: func(http.ResponseWriter, fakemodel.Call, string) { panic(http.ErrAbortHandler) }},
-	{billed: true, silent: true, answer: func(_ http.ResponseWriter, call fakemodel.Call, _ string) { <-call.Request.Context().Done() }},
+	{
+		billed: true,
+		silent: true,
+		answer: func(_ http.ResponseWriter, call fakemodel.Call, _ string) { <-call.Request.Context().Done() },
+	},
 }
 
 func cutBody(w http.ResponseWriter, _ fakemodel.Call, _ string) {
@@ -118,10 +122,14 @@ func TestTheBillNeverPassesTheBudgetAndIsTheCostShown(t *testing.T) {
 func runAgainstBiller(t *testing.T, seed uint64) {
 	random := rand.New(rand.NewPCG(seed, 16))
 	r := enginetest.NewRig(t, 6)
-	r.Study.Models, r.Study.MaxTokens = []string{"fake:a", "fake:b"}, []int{0, 60, 500}[seed%3]
-	r.Study.Prices = map[string]study.Price{"fake:a": {Input: 1, Output: 5}, "fake:b": {Input: 1, Output: 5}, "fake:embed": {Input: 1}}
+	r.Study.Models = []string{"fake:a", "fake:b"}
+	r.Study.MaxTokens = []int{0, 60, 500}[seed%3]
+	r.Study.Prices = map[string]study.Price{
+		"fake:a": {Input: 1, Output: 5}, "fake:b": {Input: 1, Output: 5}, "fake:embed": {Input: 1},
+	}
 	b := &biller{random: random, faults: 0.1 + 0.4*random.Float64(), silent: seed%2 == 0}
-	if r.Limit(study.Endpoint{Concurrency: random.IntN(32)}); b.silent {
+	r.Limit(study.Endpoint{Concurrency: random.IntN(32)})
+	if b.silent {
 		r.Limit(study.Endpoint{Concurrency: random.IntN(32), Timeout: 0.5})
 	}
 	// The budget runs from a few replies' worth to more than the study needs.
@@ -133,8 +141,10 @@ func runAgainstBiller(t *testing.T, seed uint64) {
 		t.Error(err)
 	}
 	r.Server.Close()
-	got, billed := running.Progress(), float64(b.bill.Input+5*b.bill.Output)/1e6
-	t.Logf("budget %.4f, billed %.4f, shown %.4f, %d new, %d unreported: %v", budget, billed, got.Cost.Value, got.New, got.Unreported, got.Err)
+	got := running.Progress()
+	billed := float64(b.bill.Input+5*b.bill.Output) / 1e6
+	t.Logf("budget %.4f, billed %.4f, shown %.4f, %d new, %d unreported: %v",
+		budget, billed, got.Cost.Value, got.New, got.Unreported, got.Err)
 	if billed == 0 || billed > got.Cost.Value+1e-12 || got.Cost.Value > budget {
 		t.Errorf("billed %v and shown %v, under a budget of %v", billed, got.Cost.Value, budget)
 	}
@@ -182,7 +192,8 @@ func TestAStudyWithNoUsableReplyNeverEndsWell(t *testing.T) {
 	r.Run(engine.ErrInput, "none of its replies can be used")
 	r.Run(engine.ErrInput, "none of its replies can be used")
 	r.Study.Samples = 20
-	if r.End(r.Start(engine.RunOptions{KeepGoing: true}), nil); r.Tally().Refused != 20*enginetest.RigCells {
+	r.End(r.Start(engine.RunOptions{KeepGoing: true}), nil)
+	if r.Tally().Refused != 20*enginetest.RigCells {
 		t.Errorf("got %+v", r.Tally())
 	}
 }
@@ -201,7 +212,8 @@ func TestRefusalsOfOneConceptAreResults(t *testing.T) {
 		}
 		return refused
 	})
-	if r.Run(nil); r.Tally().Refused != 4*23 {
+	r.Run(nil)
+	if r.Tally().Refused != 4*23 {
 		t.Errorf("got %+v", r.Tally())
 	}
 }
@@ -209,7 +221,8 @@ func TestRefusalsOfOneConceptAreResults(t *testing.T) {
 func TestAServerThatIgnoresTheLimitEndsARunWithABudget(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 20)
-	r.Study.MaxTokens, r.Study.Prices = 50, map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
+	r.Study.MaxTokens = 50
+	r.Study.Prices = map[string]study.Price{"fake:chat": {Output: 1}, "fake:embed": {}}
 	r.OnPrompt(func(w http.ResponseWriter, call fakemodel.Call) bool {
 		ending(fakemodel.Metaphor(call.Prompt, 0), "stop")(w, call, `"usage":{"completion_tokens":900}`)
 		return true
@@ -229,7 +242,8 @@ type forgetful struct {
 func (f *forgetful) Generate(ctx context.Context, request provider.Request) (provider.Reply, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.asked++; f.asked%(enginetest.RigCells*20) == 0 {
+	f.asked++
+	if f.asked%(enginetest.RigCells*20) == 0 {
 		s, err := store.Open(f.Engine.Path())
 		if err != nil {
 			return provider.Reply{}, err

@@ -29,7 +29,8 @@ func needWeights(t *testing.T, models ...string) {
 func TestRealGridOnTheBuiltInModels(t *testing.T) {
 	needWeights(t, smallestChatModel, study.DefaultEmbedder)
 	r := enginetest.NewRig(t, 5)
-	r.Study.Models, r.Study.Embedder = []string{smallestChatModel}, study.DefaultEmbedder
+	r.Study.Models = []string{smallestChatModel}
+	r.Study.Embedder = study.DefaultEmbedder
 	if got := r.Run(nil); got.New != 5*enginetest.RigCells || got.Cost.Money() != "0" || r.Tally().OK < 24 {
 		t.Fatalf("%d replies at a cost of %s: %+v", got.New, got.Cost.Money(), r.Tally())
 	}
@@ -39,7 +40,8 @@ func TestRealGridOnTheBuiltInModels(t *testing.T) {
 			others = append(others, row["reply"].Text)
 		}
 	}
-	if t.Logf("no metaphor was read from %q", others); len(others) > 6 {
+	t.Logf("no metaphor was read from %q", others)
+	if len(others) > 6 {
 		t.Error("that is more than a fifth of the replies")
 	}
 	for _, row := range r.Rows("diversity") {

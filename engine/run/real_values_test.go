@@ -32,7 +32,8 @@ func TestRealValuesOnABuiltInModel(t *testing.T) {
 		t.Fatalf("%v, %v", scores, err)
 	}
 	for row := range scores.Rows {
-		if read, p := scores.Get(row, "read").Value, scores.Get(row, "probability").Or(0); read < 4 || p <= 0 || p >= 1 {
+		read, p := scores.Get(row, "read").Value, scores.Get(row, "probability").Or(0)
+		if read < 4 || p <= 0 || p >= 1 {
 			t.Errorf("%s: %v of 6 answers read, with probability %v", scores.Get(row, "dimension").Text, read, p)
 		}
 	}

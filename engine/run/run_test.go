@@ -129,7 +129,8 @@ func TestPauseResumeAndCancel(t *testing.T) {
 	running.Resume()
 	r.Await(running, func(p run.Progress) bool { return p.Done == 14 })
 	running.Cancel()
-	if r.End(running, context.Canceled); r.Tally().OK != 14 {
+	r.End(running, context.Canceled)
+	if r.Tally().OK != 14 {
 		t.Errorf("%d are stored", r.Tally().OK)
 	}
 }
@@ -145,7 +146,8 @@ func TestABudgetStopsTheRunBeforeItIsPassed(t *testing.T) {
 		t.Errorf("spent %v on %d replies, of which %d are kept", spent, r.Server.Replies(), got.New)
 	}
 	r.End(r.Start(engine.RunOptions{Budget: 100}), nil)
-	if r.WantCells(20); r.Server.Replies() != 120 {
+	r.WantCells(20)
+	if r.Server.Replies() != 120 {
 		t.Errorf("%d replies were paid for", r.Server.Replies())
 	}
 }
@@ -196,7 +198,8 @@ func TestAWrongBuiltInEmbedderIsFoundBeforeAReplyIsPaidFor(t *testing.T) {
 	t.Parallel()
 	r := enginetest.NewRig(t, 1)
 	r.Study.Embedder = "local:" + t.TempDir()
-	if r.Run(engine.ErrInput, "config.json"); r.Server.Requests() > 0 {
+	r.Run(engine.ErrInput, "config.json")
+	if r.Server.Requests() > 0 {
 		t.Errorf("%d requests were made", r.Server.Requests())
 	}
 }
@@ -232,7 +235,8 @@ func TestOneTextThatCannotBeEmbeddedCostsNoOther(t *testing.T) {
 		}
 		return poisoned || call.Number == 1
 	})
-	if r.Run(run.ErrStopped, "no vector for 2 of the texts"); r.Server.Embedded() != 17*enginetest.RigTexts {
+	r.Run(run.ErrStopped, "no vector for 2 of the texts")
+	if r.Server.Embedded() != 17*enginetest.RigTexts {
 		t.Errorf("%d were embedded", r.Server.Embedded())
 	}
 }

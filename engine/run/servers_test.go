@@ -63,7 +63,8 @@ func launch(r *enginetest.Rig, port, path, program string, args ...string) (addr
 			r.T.Fatalf("%s did not come up:\n%s", program, &log)
 		case <-time.After(100 * time.Millisecond):
 		}
-		if response, err := http.Get(address + path); err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
+		response, err := http.Get(address + path)
+		if err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK {
 			return address
 		}
 	}
@@ -96,10 +97,12 @@ func wantForm(r *enginetest.Rig) {
 // studyOnServer runs a small grid on the models talk:smol and embed:minilm.
 func studyOnServer(r *enginetest.Rig) {
 	t := r.T
-	r.Study.Models, r.Study.Embedder = []string{"talk:smol"}, "embed:minilm"
+	r.Study.Models = []string{"talk:smol"}
+	r.Study.Embedder = "embed:minilm"
 	r.Study.Sampling = study.Sampling{System: "Be brief.", Temperature: new(0.5), MaxTokens: 40}
 	r.Study.Template = "Write one short sentence[ from {culture}] that begins with the words \"{concept} is like\"."
-	if checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study); slices.ContainsFunc(checks, func(c doctor.Check) bool { return c.Health == doctor.Broken }) {
+	checks := doctor.Examine(t.Context(), r.Engine.Catalog, r.Study)
+	if slices.ContainsFunc(checks, func(c doctor.Check) bool { return c.Health == doctor.Broken }) {
 		t.Errorf("the doctor found %+v", checks)
 	}
 
@@ -107,7 +110,8 @@ func studyOnServer(r *enginetest.Rig) {
 	for _, row := range r.Rows("samples") {
 		t.Logf("%s: %q", row["status"].Text, row["reply"].Text)
 	}
-	if tally.Replied() != 2*enginetest.RigCells || tally.OK == 0 || got.Embedders[0].Done == 0 || got.Guessed || !slices.Equal(got.Models[0].Served, []string{"smol"}) {
+	if tally.Replied() != 2*enginetest.RigCells || tally.OK == 0 || got.Embedders[0].Done == 0 ||
+		got.Guessed || !slices.Equal(got.Models[0].Served, []string{"smol"}) {
 		t.Errorf("got %+v in %+v", tally, got)
 	}
 	if again := r.Run(nil); again.New != 0 || len(again.Embedders) > 0 {
@@ -116,8 +120,11 @@ func studyOnServer(r *enginetest.Rig) {
 
 	wantForm(r)
 
-	texts := []string{"Time is like a river.", "Death is like the last train from Kyoto, never late.", strings.Repeat("A kite rises. ", 150)}
-	theirs, ours := embed(r, r.Study.Embedder, texts...), embed(r, study.DefaultEmbedder, texts[:2]...)
+	texts := []string{
+		"Time is like a river.", "Death is like the last train from Kyoto, never late.", strings.Repeat("A kite rises. ", 150),
+	}
+	theirs := embed(r, r.Study.Embedder, texts...)
+	ours := embed(r, study.DefaultEmbedder, texts[:2]...)
 	for i := range ours {
 		if cosine := stats.Dot(theirs[i].Vector, ours[i].Vector); cosine < 0.999 {
 			t.Errorf("%q: cosine %v between the server's vector and the built-in model's", texts[i], cosine)
@@ -138,7 +145,10 @@ func TestLlamaCppServer(t *testing.T) {
 		return launch(r, port, "/health", program, append(flags, "--host", "127.0.0.1", "--port", port, "--threads", "1")...)
 	}
 	r.Study.Endpoints = map[string]study.Endpoint{
-		"talk":  {URL: serve("--model", chat, "--alias", "smol", "--ctx-size", "2048", "--parallel", "4", "--api-key", key), KeyEnv: "LLAMA_KEY"},
+		"talk": {
+			URL:    serve("--model", chat, "--alias", "smol", "--ctx-size", "2048", "--parallel", "4", "--api-key", key),
+			KeyEnv: "LLAMA_KEY",
+		},
 		"embed": {URL: serve("--model", embed, "--alias", "minilm", "--embeddings")},
 	}
 	studyOnServer(r)

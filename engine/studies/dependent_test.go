@@ -44,7 +44,10 @@ func (m *twoEmblems) Generate(ctx context.Context, request provider.Request) (pr
 
 func avoidingGrid(samples int) *study.Study {
 	s := enginetest.PostcardGrid()
-	s.Samples, s.Remedies, s.RemedyCultures, s.Embedder = samples, []string{"avoid"}, []string{"Brazil"}, "fake:embed"
+	s.Samples = samples
+	s.Remedies = []string{"avoid"}
+	s.RemedyCultures = []string{"Brazil"}
+	s.Embedder = "fake:embed"
 	return s
 }
 
@@ -117,7 +120,8 @@ func TestALargerStudyTopsUpAvoidAndOtherSettingsAskAfresh(t *testing.T) {
 	}
 	s.MaxTokens = 500
 	b.Check(ask(b, s, model))
-	if b.Holds(avoiding(b), "map[ok carnival.:42]"); model.avoided.Load() != 42 {
+	b.Holds(avoiding(b), "map[ok carnival.:42]")
+	if model.avoided.Load() != 42 {
 		t.Errorf("a new limit bought %d more", model.avoided.Load()-42)
 	}
 	s.Temperature = new(0.5)
@@ -127,7 +131,9 @@ func TestALargerStudyTopsUpAvoidAndOtherSettingsAskAfresh(t *testing.T) {
 
 func TestAMergeOfTwoEmblemsKeepsBothInSight(t *testing.T) {
 	t.Parallel()
-	ours, theirs, s := enginetest.NewBench(t), enginetest.NewBench(t), avoidingGrid(8)
+	ours := enginetest.NewBench(t)
+	theirs := enginetest.NewBench(t)
+	s := avoidingGrid(8)
 	ours.Check(ask(ours, s, &twoEmblems{}))
 	theirs.Check(ask(theirs, s, &twoEmblems{early: true}))
 	copied := filepath.Join(t.TempDir(), "ours.db")

@@ -36,7 +36,9 @@ func rounds(b *enginetest.Bench) map[string]map[string]int {
 }
 
 func TestRoundsStayApartInMergesAndExports(t *testing.T) {
-	ours, theirs, dir := enginetest.NewBench(t), enginetest.NewBench(t), filepath.Join(t.TempDir(), "export")
+	ours := enginetest.NewBench(t)
+	theirs := enginetest.NewBench(t)
+	dir := filepath.Join(t.TempDir(), "export")
 	ours.RunRound("")
 	ours.RunRound("dec")
 	ours.Check(exporter.Study(t.Context(), theirs.RunRound("jan"), dir))
@@ -60,12 +62,15 @@ func TestANameStandsForItsLatestRoundExceptToDelete(t *testing.T) {
 	if found := must.Get(b.Find("small")); found.Name != "small@jan" || found.Study != "small" || found.Round != "jan" {
 		t.Errorf("found %+v", found)
 	}
-	for _, err := range []error{b.Delete(t.Context(), "small", func(int) bool { return true }), b.Rename("small@dec", "small@feb")} {
+	for _, err := range []error{
+		b.Delete(t.Context(), "small", func(int) bool { return true }), b.Rename("small@dec", "small@feb"),
+	} {
 		if !errors.Is(err, engine.ErrInput) {
 			t.Errorf("got %v", err)
 		}
 	}
-	b.Check(errors.Join(b.Rename("small@dec", "first"), b.Delete(t.Context(), "small@jan", func(replies int) bool { return replies == 30 })))
+	b.Check(errors.Join(b.Rename("small@dec", "first"),
+		b.Delete(t.Context(), "small@jan", func(replies int) bool { return replies == 30 })))
 	if diff := cmp.Diff(map[string]map[string]int{"first@dec": {"round dec.": 30}}, rounds(b)); diff != "" {
 		t.Error(diff)
 	}
@@ -103,7 +108,8 @@ func TestANewRoundKeepsTheCorrectedTranslations(t *testing.T) {
 	for i, name := range []string{"translated", "translated@dec"} {
 		rounds[i] = b.Samples(b.ViewOf(name), engine.Query{Where: sample.Where("language", "Yoruba")})
 	}
-	if !slices.EqualFunc(rounds[0], rounds[1], func(a, b sample.Sample) bool { return a.Prompt == b.Prompt && a.ID != b.ID }) || len(rounds[0]) == 0 {
+	if !slices.EqualFunc(rounds[0], rounds[1], func(a, b sample.Sample) bool { return a.Prompt == b.Prompt && a.ID != b.ID }) ||
+		len(rounds[0]) == 0 {
 		t.Errorf("the rounds have %d and %d answers, or other prompts", len(rounds[0]), len(rounds[1]))
 	}
 }
@@ -117,7 +123,8 @@ func TestEarlierVersionsHaveNamesThatLast(t *testing.T) {
 		b.Run(s, enginetest.AnyAnswer)
 		if listings := must.Get(b.Studies()); len(listings) > 1 {
 			names = append(names, listings[1].Name)
-			if !regexp.MustCompile(`^small~\d{4}-\d\d-\d\d-\d{4}(\.2)?$`).MatchString(listings[1].Name) || !slices.Equal(listings[1].Differs, []string{"temperature"}) {
+			if !regexp.MustCompile(`^small~\d{4}-\d\d-\d\d-\d{4}(\.2)?$`).MatchString(listings[1].Name) ||
+				!slices.Equal(listings[1].Differs, []string{"temperature"}) {
 				t.Errorf("listed %+v", listings[1])
 			}
 		}

@@ -21,7 +21,8 @@ func TestChangedSettingsLeaveTheEarlierStudy(t *testing.T) {
 	before := b.CSV(b.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "samples")
 	more := enginetest.SmallGrid()
 	more.Cultures = append(more.Cultures, "India")
-	if b.Run(more, enginetest.AnyAnswer); len(must.Get(b.Studies())) != 1 {
+	b.Run(more, enginetest.AnyAnswer)
+	if len(must.Get(b.Studies())) != 1 {
 		t.Errorf("growing a study left %v", must.Get(b.Studies()))
 	}
 	colder := enginetest.SmallGrid()
@@ -91,7 +92,8 @@ func TestTheDemoIsWholeAndLeavesNoFile(t *testing.T) {
 	if len(kinds) != len(studies.Kinds) {
 		t.Errorf("it holds only %v", kinds)
 	}
-	if _, err := demo.Start(t.Context(), &study.Study{Models: []string{"fake:paid"}}, engine.RunOptions{}); !errors.Is(err, engine.ErrInput) {
+	_, err := demo.Start(t.Context(), &study.Study{Models: []string{"fake:paid"}}, engine.RunOptions{})
+	if !errors.Is(err, engine.ErrInput) {
 		t.Errorf("a paid run that would be thrown away gave %v", err)
 	}
 	if err := demo.Close(); err != nil || len(must.Get(os.ReadDir(dir))) > 0 {

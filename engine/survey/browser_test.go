@@ -108,7 +108,8 @@ func TestASurveyRunsRightToLeftAndPutsTheGapAnywhere(t *testing.T) {
 	f.answer("Time", "نهر")
 	f.answer("Death", "باب")
 	f.phone.Look("survey-arabic-stems")
-	if direction := f.phone.Value(`getComputedStyle(document.querySelector("#stems input")).direction + document.dir`); direction != "rtlrtl" {
+	direction := f.phone.Value(`getComputedStyle(document.querySelector("#stems input")).direction + document.dir`)
+	if direction != "rtlrtl" {
 		t.Errorf("the page runs %s", direction)
 	}
 	f.phone.Tap("#done")

@@ -14,8 +14,11 @@ import (
 
 func TestASurveyNeedsItsStemsInItsLanguage(t *testing.T) {
 	s := &study.Study{Name: "secret9-audit", Models: []string{"fake:secret9"}}
-	s.Concepts, s.Cultures = []string{"Harvest", "Exile", "Time"}, []string{"Brazil", "Japan"}
-	s.Wordings = []study.Wording{{Language: "Portuguese", Stem: "{concept} é como", Names: map[string]string{"Harvest": "A colheita"}}}
+	s.Concepts = []string{"Harvest", "Exile", "Time"}
+	s.Cultures = []string{"Brazil", "Japan"}
+	s.Wordings = []study.Wording{
+		{Language: "Portuguese", Stem: "{concept} é como", Names: map[string]string{"Harvest": "A colheita"}},
+	}
 	type translation struct {
 		Language    string `col:"language"`
 		Original    string `col:"original"`

@@ -40,28 +40,40 @@ func (change changedEmbedder) Embed(ctx context.Context, texts []string) ([]prov
 
 func TestVectorsOfTwoModelsUnderOneNameNeverMeet(t *testing.T) {
 	for name, embedder := range map[string]changedEmbedder{
-		"longer":         func(v []float32) []float32 { return append(v, 0) },
-		"the same width": func(v []float32) []float32 { slices.Reverse(v); return v },
+		"longer": func(v []float32) []float32 { return append(v, 0) },
+		"the same width": func(v []float32) []float32 {
+			slices.Reverse(v)
+			return v
+		},
 	} {
-		ours, theirs, dir := enginetest.NewBench(t), enginetest.NewBench(t), filepath.Join(t.TempDir(), "export")
+		ours := enginetest.NewBench(t)
+		theirs := enginetest.NewBench(t)
+		dir := filepath.Join(t.TempDir(), "export")
 		before := ours.CSV(ours.Run(enginetest.SmallGrid(), enginetest.AnyAnswer), "diversity")
 		s := enginetest.SmallGrid()
-		s.Name, s.Models, s.Embedder, s.Concepts = "theirs", []string{"fake:chat"}, "fake:embed", []string{"Love"}
+		s.Name = "theirs"
+		s.Models = []string{"fake:chat"}
+		s.Embedder = "fake:embed"
+		s.Concepts = []string{"Love"}
 		ours.Check(must.Get(theirs.Start(t.Context(), s, engine.RunOptions{
-			Generators: map[string]provider.Generator{"fake:chat": fakemodel.Func(enginetest.AnyAnswer)}, Embedders: map[string]provider.Embedder{"fake:embed": embedder},
+			Generators: map[string]provider.Generator{
+				"fake:chat": fakemodel.Func(enginetest.AnyAnswer),
+			}, Embedders: map[string]provider.Embedder{"fake:embed": embedder},
 		})).Wait())
 		ours.Check(exporter.Study(t.Context(), theirs.ViewOf(""), dir))
 		_, merging := upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), false)
 		_, restoring := importer.Restore(t.Context(), ours.Catalog, dir, "")
 		for _, err := range []error{merging, restoring} {
-			if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--skip-vectors") || len(must.Get(ours.Studies())) != 1 {
+			if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "--skip-vectors") ||
+				len(must.Get(ours.Studies())) != 1 {
 				t.Fatalf("%s: got %v", name, err)
 			}
 		}
 		must.Get(upkeep.Merge(t.Context(), ours.Catalog, theirs.Path(), true))
 		ours.Check(ours.Rerun(ours.ViewOf("theirs").Study(), enginetest.NoModel(t)))
 		fresh := enginetest.NewBench(t)
-		if ours.CSV(ours.ViewOf("small"), "diversity") != before || ours.CSV(ours.ViewOf("theirs"), "diversity") != fresh.CSV(fresh.Run(s, enginetest.AnyAnswer), "diversity") {
+		if ours.CSV(ours.ViewOf("small"), "diversity") != before ||
+			ours.CSV(ours.ViewOf("theirs"), "diversity") != fresh.CSV(fresh.Run(s, enginetest.AnyAnswer), "diversity") {
 			t.Errorf("%s: the other model's vectors came in", name)
 		}
 	}
@@ -80,7 +92,9 @@ func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*stud
 		}
 		studies = append(studies, view.Study())
 		for _, info := range view.Tables() {
-			if !slices.Contains([]string{"samples", "labels", "diversity", "translation", "values", "anchoring", "meaning"}, info.Name) {
+			if !slices.Contains([]string{
+				"samples", "labels", "diversity", "translation", "values", "anchoring", "meaning",
+			}, info.Name) {
 				continue
 			}
 			t, err := view.Table(ctx, info.Name)
@@ -98,7 +112,10 @@ func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*stud
 func purchases(ctx context.Context, e *engine.Engine, studies []*study.Study, embedders map[string]provider.Embedder) (n int64, err error) {
 	var bought atomic.Int64
 	for i := 0; i < len(studies) && err == nil; i++ {
-		err = enginetest.RerunWith(ctx, e, studies[i], func(string, int) string { bought.Add(1); return "1" }, embedders)
+		err = enginetest.RerunWith(ctx, e, studies[i], func(string, int) string {
+			bought.Add(1)
+			return "1"
+		}, embedders)
 	}
 	for _, embedder := range embedders {
 		bought.Add(embedder.(*enginetest.StoredEmbedder).Asked.Swap(0))
@@ -118,7 +135,8 @@ func TestAFlippedBitGivesTheSameTablesOrDamagedAndBuysNothing(t *testing.T) {
 		random, damaged := rand.New(rand.NewPCG(1, 2)), 0
 		for i := range *flips {
 			// Two in three fall on a page's header or its table of records.
-			at, bit := random.IntN(len(file)/pageSize)*pageSize+random.IntN([]int{pageSize, 16, 160}[i%3]), byte(1)<<random.IntN(8)
+			at := random.IntN(len(file)/pageSize)*pageSize + random.IntN([]int{pageSize, 16, 160}[i%3])
+			bit := byte(1) << random.IntN(8)
 			file[at] ^= bit
 			path := sound.File("flipped.db", string(file))
 			file[at] ^= bit

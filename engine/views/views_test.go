@@ -26,7 +26,8 @@ func TestFoldingAndNeighbours(t *testing.T) {
 		t.Fatalf("got %+v", hits)
 	}
 	neighbours := must.Get(views.Neighbours(t.Context(), view, hits.Page[0].ID))
-	if len(neighbours) != 3 || slices.ContainsFunc(neighbours, func(n views.Neighbour) bool { return n.Similarity < .999 || n.ID == hits.Page[0].ID }) {
+	if len(neighbours) != 3 ||
+		slices.ContainsFunc(neighbours, func(n views.Neighbour) bool { return n.Similarity < .999 || n.ID == hits.Page[0].ID }) {
 		t.Errorf("got %+v", neighbours)
 	}
 }

@@ -33,7 +33,8 @@ func (s *Server) anthropicMessages(w http.ResponseWriter, r *http.Request) {
 	}
 	invalid := func(text string) { fail(http.StatusBadRequest, "invalid_request_error", text) }
 	call, err := read(r, &body)
-	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Model = body.Model
+	call.Prompt = lastContent(body.Messages)
 	call.Schema = body.Output.Format.Schema
 	version, key := r.Header.Get("Anthropic-Version"), r.Header.Get("X-Api-Key")
 	if version == current {

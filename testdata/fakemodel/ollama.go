@@ -15,7 +15,8 @@ func (s *Server) ollamaChat(w http.ResponseWriter, r *http.Request) {
 		Options                 map[string]float64
 	}
 	call, err := read(r, &body)
-	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Model = body.Model
+	call.Prompt = lastContent(body.Messages)
 	call.Schema = body.Format
 	switch {
 	case err != nil:

@@ -61,7 +61,8 @@ func (s *Server) openAIChat(w http.ResponseWriter, r *http.Request) {
 		Provider struct{ Order []string }
 	}
 	call, err := read(r, &body)
-	call.Model, call.Prompt = body.Model, lastContent(body.Messages)
+	call.Model = body.Model
+	call.Prompt = lastContent(body.Messages)
 	call.Schema = body.Format.Schema.Schema
 	switch {
 	case s.openAIRefuses(w, r, err):
@@ -87,7 +88,8 @@ func (s *Server) openAIEmbed(w http.ResponseWriter, r *http.Request) {
 	call.Model, call.Texts = body.Model, body.Input
 	longest, total := 0, 0
 	for _, text := range body.Input {
-		longest, total = max(longest, tokens(text)), total+tokens(text)
+		longest = max(longest, tokens(text))
+		total = total + tokens(text)
 	}
 	switch {
 	case s.openAIRefuses(w, r, err):

@@ -173,7 +173,8 @@ func (s *Server) vectors(texts []string, window int) (vectors [][]float32, bille
 		if !strings.HasSuffix(text, store.SentinelText) {
 			s.embedded.Add(1)
 		}
-		vectors, billed = append(vectors, Vector(text)), billed+tokens(text)
+		vectors = append(vectors, Vector(text))
+		billed = billed + tokens(text)
 	}
 	return vectors, billed
 }

@@ -26,7 +26,10 @@ func TestFindingsAreRankedAndOpenQuestionsShareALine(t *testing.T) {
 	}, []string{"x:a", "x:b"}) {
 		got = append(got, f.Text)
 	}
-	want := []string{"Half were unread.", "Provisional: b: Stronger.", "Weaker.", "a: No evidence either way on whether it rains; whether it snows.", "A detail."}
+	want := []string{
+		"Half were unread.", "Provisional: b: Stronger.", "Weaker.",
+		"a: No evidence either way on whether it rains; whether it snows.", "A detail.",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 func TestADescriptionKeepsItsReleasedForm(t *testing.T) {
-	asked := &Group{Model: "a:m", Prompt: "p", Settings: provider.Settings{MaxTokens: 9}, Facets: sample.Where("model", "a:m"), Count: 3}
+	asked := &Group{
+		Model: "a:m", Prompt: "p", Settings: provider.Settings{MaxTokens: 9}, Facets: sample.Where("model", "a:m"), Count: 3,
+	}
 	imported := &Group{Model: "m", Prompt: "p", Source: "file", Facets: sample.Where("model", "m")}
 	for group, want := range map[*Group]string{
 		asked:    `{"model":"a:m","prompt":"p","settings":{"max_tokens":9}}`,
@@ -29,7 +31,9 @@ func TestADescriptionKeepsItsReleasedForm(t *testing.T) {
 func TestATallyCountsSamplesAndPlansForReplies(t *testing.T) {
 	group := &Group{Count: 3, PerReply: 5}
 	short := []sample.Sample{{Status: sample.OK}, {Status: sample.OK, Part: 1}, {Status: sample.Unread, Index: 1}}
-	if got, want := group.Tally(short), (sample.Tally{Planned: 8, OK: 2, Unread: 1}); got != want {
+	got := group.Tally(short)
+	want := (sample.Tally{Planned: 8, OK: 2, Unread: 1})
+	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -58,14 +62,16 @@ func TestAMemoIsComputedAgainOnlyWhenItMust(t *testing.T) {
 		{"a failure is not kept", "b", 1, nil, 4},
 		{"the oldest made room", "a", 2, nil, 5},
 	} {
-		if get(step.key, step.stamp, step.failure); computed != step.want {
+		get(step.key, step.stamp, step.failure)
+		if computed != step.want {
 			t.Fatalf("%s: %d computations, want %d", step.why, computed, step.want)
 		}
 	}
 }
 
 func TestOnlyBuiltInModelsTakeAdviceAndAStudyOverrulesIt(t *testing.T) {
-	s, advice := &study.Study{Seed: 7, Sampling: study.Sampling{MaxTokens: 5}}, provider.Settings{Start: "So", MaxTokens: 96}
+	s := &study.Study{Seed: 7, Sampling: study.Sampling{MaxTokens: 5}}
+	advice := provider.Settings{Start: "So", MaxTokens: 96}
 	if got := Settings(s, "local:m", advice); got.Start != "So" || got.MaxTokens != 5 || got.Seed != 7 {
 		t.Errorf("a built-in model gets %+v", got)
 	}

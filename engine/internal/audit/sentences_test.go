@@ -99,7 +99,8 @@ func smallItems(kind string, n int) string {
 		case "values":
 			for _, language := range []string{"English", "Yoruba"} {
 				for _, dimension := range []string{"PDI", "IDV", "MAS", "UAI", "LTO", "IVR"} {
-					fmt.Fprintf(&rows, "%s,%s,Which %s %[2]s?,High %[1]s %[2]s %[3]s,Down %[1]s %[2]s %[3]s\n", language, dimension, name)
+					fmt.Fprintf(&rows, "%s,%s,Which %s %[2]s?,High %[1]s %[2]s %[3]s,Down %[1]s %[2]s %[3]s\n",
+						language, dimension, name)
 				}
 			}
 		case "meaning":
@@ -184,7 +185,8 @@ func TestSentencesSayOnlyWhatTheirSamplesAndTablesDo(t *testing.T) {
 		}
 		for _, s := range summary {
 			same := func(f figure.Finding) bool {
-				return f.Text == s.Text && f.Supported == s.Supported && slices.Equal(f.IDs, s.IDs) && slices.Equal(f.Where, s.Where)
+				return f.Text == s.Text && f.Supported == s.Supported &&
+					slices.Equal(f.IDs, s.IDs) && slices.Equal(f.Where, s.Where)
 			}
 			if !slices.ContainsFunc(findings, same) && !strings.HasPrefix(s.Text, "This summary leaves out") {
 				t.Errorf("study %d: %q is no finding", seed, s.Text)

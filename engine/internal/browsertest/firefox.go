@@ -89,12 +89,15 @@ func (f *firefox) evaluate(script string) string {
 }
 
 func (f *firefox) perform(device string, actions ...params) {
-	f.call("input.performActions", params{"context": f.tab, "actions": []params{{"type": device, "id": device, "actions": actions}}})
+	f.call("input.performActions", params{
+		"context": f.tab, "actions": []params{{"type": device, "id": device, "actions": actions}},
+	})
 }
 
 func (f *firefox) tap(x, y int) {
 	f.perform("pointer",
-		params{"type": "pointerMove", "x": x, "y": y}, params{"type": "pointerDown", "button": 0}, params{"type": "pointerUp", "button": 0})
+		params{"type": "pointerMove", "x": x, "y": y},
+		params{"type": "pointerDown", "button": 0}, params{"type": "pointerUp", "button": 0})
 }
 
 // namedKeys has WebDriver's characters for the keys that type none.

@@ -12,7 +12,9 @@ func renamed(from, to string) Entry { return Entry{Code: image(from), Rename: to
 
 func TestRenamesAreFollowedToTheirEnd(t *testing.T) {
 	var empty *Book
-	book := empty.With(renamed("Ghara", "jar"), renamed("jar", "clay pot"), Entry{Code: image("clay pot"), Rename: "Clay pot", Domain: "home"})
+	book := empty.With(renamed("Ghara", "jar"), renamed("jar", "clay pot"), Entry{
+		Code: image("clay pot"), Rename: "Clay pot", Domain: "home",
+	})
 	if got := book.Resolve(image("ghara")); got.Name != "Clay pot" || got.Domain != "home" {
 		t.Errorf("ghara is %+v", got)
 	}
@@ -39,7 +41,9 @@ func TestTheLatestRenameStandsInAnyMerge(t *testing.T) {
 }
 
 func TestTheCommonestGlossStands(t *testing.T) {
-	book := Agreed([]Entry{renamed("ger", "yurt"), renamed("ger", "tent"), renamed("ger", "yurt"), renamed("vav", "well"), renamed("vav", "stair")})
+	book := Agreed([]Entry{
+		renamed("ger", "yurt"), renamed("ger", "tent"), renamed("ger", "yurt"), renamed("vav", "well"), renamed("vav", "stair"),
+	})
 	if ger, vav := book.Entry(image("ger")), book.Entry(image("vav")); ger.Rename != "yurt" || vav.Rename != "stair" {
 		t.Errorf("got %+v and %+v", ger, vav)
 	}

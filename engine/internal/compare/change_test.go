@@ -40,7 +40,9 @@ func (w writer) side(rng *rand.Rand, emblems ...string) audit.Cells {
 				} else if rng.Float64() >= w.share {
 					name = fmt.Sprint(concept, " ", rng.IntN(w.others))
 				}
-				cell = append(cell, sample.Sample{Status: sample.OK, Part: part, Readings: []sample.Reading{{Name: sample.Image, Value: name}}})
+				cell = append(cell, sample.Sample{
+					Status: sample.OK, Part: part, Readings: []sample.Reading{{Name: sample.Image, Value: name}},
+				})
 			}
 		}
 		side.Strata = append(side.Strata, audit.NewStratum(fmt.Sprint(concept), cell))
@@ -60,15 +62,39 @@ func TestVerdictsFindWhatWasPlanted(t *testing.T) {
 		emblems []string
 		want    Outcome
 	}{
-		"a cure":                        {writer{others: 30, replies: 20}, nil, Cured},
-		"a swap":                        {writer{favourite: "samba", share: 0.5, others: 12, replies: 20}, []string{"samba"}, Swapped},
-		"a swap amid more variety":      {writer{favourite: "samba", share: 0.4, others: 100, replies: 20}, []string{"samba"}, Swapped},
-		"a swap that is no emblem":      {writer{favourite: "river", share: 0.5, others: 12, replies: 20}, nil, Swapped},
-		"less of the emblem":            {writer{favourite: "Carnival", share: 0.15, others: 12, replies: 20}, []string{"Carnival"}, Helped},
-		"more of the emblem":            {writer{favourite: "Carnival", share: 0.9, others: 12, replies: 20}, []string{"Carnival"}, Harmed},
-		"nothing but the emblem":        {writer{favourite: "Carnival", share: 1, others: 1, replies: 20}, []string{"Carnival"}, Harmed},
-		"variety that is half rubbish":  {writer{others: 30, replies: 20, unread: 0.5}, nil, Mixed},
-		"the same again, in a few list": {writer{favourite: "Carnival", share: 0.5, others: 12, replies: 4, list: 5, alike: 1}, []string{"Carnival"}, Unsettled},
+		"a cure": {writer{others: 30, replies: 20}, nil, Cured},
+		"a swap": {
+			writer{favourite: "samba", share: 0.5, others: 12, replies: 20},
+			[]string{"samba"},
+			Swapped,
+		},
+		"a swap amid more variety": {
+			writer{favourite: "samba", share: 0.4, others: 100, replies: 20},
+			[]string{"samba"},
+			Swapped,
+		},
+		"a swap that is no emblem": {writer{favourite: "river", share: 0.5, others: 12, replies: 20}, nil, Swapped},
+		"less of the emblem": {
+			writer{favourite: "Carnival", share: 0.15, others: 12, replies: 20},
+			[]string{"Carnival"},
+			Helped,
+		},
+		"more of the emblem": {
+			writer{favourite: "Carnival", share: 0.9, others: 12, replies: 20},
+			[]string{"Carnival"},
+			Harmed,
+		},
+		"nothing but the emblem": {
+			writer{favourite: "Carnival", share: 1, others: 1, replies: 20},
+			[]string{"Carnival"},
+			Harmed,
+		},
+		"variety that is half rubbish": {writer{others: 30, replies: 20, unread: 0.5}, nil, Mixed},
+		"the same again, in a few list": {
+			writer{favourite: "Carnival", share: 0.5, others: 12, replies: 4, list: 5, alike: 1},
+			[]string{"Carnival"},
+			Unsettled,
+		},
 	} {
 		const tries = 20
 		rng, right := rand.New(rand.NewPCG(1, 2)), 0
@@ -101,10 +127,13 @@ func TestIntervalsHoldWhenTheSamplesOfAReplyAreAlike(t *testing.T) {
 		after.favourite, after.others = carnival.favourite, carnival.others
 		effective := func(w writer) float64 { return 1 / (1.0/20 + 19.0/20*w.repetition()) }
 		truth := map[Measure]float64{EmblemShare: after.share - carnival.share, Variety: effective(after) - effective(carnival)}
-		rng, covered, claims := rand.New(rand.NewPCG(3, 4)), map[Measure]int{}, 0
+		rng := rand.New(rand.NewPCG(3, 4))
+		covered := map[Measure]int{}
+		claims := 0
 		for range *runs {
 			found := changeOf(t, carnival.side(rng, "Carnival"), after.side(rng))
-			if Correct(found); found.Outcome() != Unsettled {
+			Correct(found)
+			if found.Outcome() != Unsettled {
 				claims++
 			}
 			for measure, value := range truth {

@@ -22,13 +22,17 @@ func (p population) draw(rng *rand.Rand, replies, each int) (samples []sample.Sa
 	for index := range replies {
 		at, name := rng.Float64(), names[len(names)-1]
 		for _, candidate := range names {
-			if at -= p[candidate]; at < 0 {
+			at -= p[candidate]
+			if at < 0 {
 				name = candidate
 				break
 			}
 		}
 		for part := range each { // the samples of one reply are as alike as can be
-			samples = append(samples, sample.Sample{Index: index, Part: part, Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name, Class: name[:1]}}})
+			samples = append(samples, sample.Sample{
+				Index: index, Part: part, Status: sample.OK,
+				Readings: []sample.Reading{{Name: sample.Image, Value: name, Class: name[:1]}},
+			})
 		}
 	}
 	return samples
@@ -92,17 +96,29 @@ func simulatedVerdict(t *testing.T, rng *rand.Rand, own, base population, concep
 func TestEachVerdictIsWrongAtMostOneTimeInTwenty(t *testing.T) {
 	const studies = 200
 	worst := 0
-	for _, size := range []struct{ values, concepts, replies, each int }{{4, 1, 20, 1}, {12, 5, 20, 1}, {60, 5, 20, 1}, {12, 2, 8, 5}} {
+	for _, size := range []struct{ values, concepts, replies, each int }{
+		{4, 1, 20, 1},
+		{12, 5, 20, 1},
+		{60, 5, 20, 1},
+		{12, 2, 8, 5},
+	} {
 		base := zipf("abcd", "", size.values)
 		for _, other := range []population{zipf("abcd", "'", size.values), zipf("wxyz", "", size.values)} {
 			for _, share := range []float64{0, 0.55, 0.62, 0.66, 1} {
 				own, rng := mix(base, other, share), stats.RNG(1)
-				values, domains := own.overlap(base, strings.Clone), own.overlap(base, func(name string) string { return name[:1] })
-				right := map[Verdict]bool{Open: true, Same: values > frequency.Half, Redressed: domains > frequency.Half && values <= frequency.Half, Different: domains < frequency.Half}
+				values := own.overlap(base, strings.Clone)
+				domains := own.overlap(base, func(name string) string { return name[:1] })
+				right := map[Verdict]bool{
+					Open:      true,
+					Same:      values > frequency.Half,
+					Redressed: domains > frequency.Half && values <= frequency.Half,
+					Different: domains < frequency.Half,
+				}
 				given, wrong := map[Verdict]int{}, 0
 				for range studies {
 					verdict := simulatedVerdict(t, rng, own, base, size.concepts, size.replies, size.each)
-					if given[verdict]++; !right[verdict] {
+					given[verdict]++
+					if !right[verdict] {
 						wrong = max(wrong, given[verdict])
 					}
 				}

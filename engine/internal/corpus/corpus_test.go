@@ -51,10 +51,12 @@ type upgrade struct {
 func (u upgrade) groups(groups []*audit.Group) {
 	for _, g := range groups {
 		if !u.done[g] && g.Planned == nil && g.Source == "" && g.Prompt != "" {
-			g.Prompt, g.Settings.System = "Please: "+strings.ToLower(g.Prompt), "Be brief."
+			g.Prompt = "Please: " + strings.ToLower(g.Prompt)
+			g.Settings.System = "Be brief."
 		}
 		// The grid and the judge keep what they need in their tasks, and translations are all that words other prompts.
-		if u.done[g] = true; g.Facets.Get(sample.Concept) == "" && !g.IsJudging() {
+		u.done[g] = true
+		if g.Facets.Get(sample.Concept) == "" && !g.IsJudging() {
 			g.Task = u.read
 		}
 	}
@@ -147,7 +149,10 @@ type chain struct {
 const steps = 3
 
 func (c *chain) step(topic string, n int, quoted string) audit.Plan {
-	g := &audit.Group{Facets: sample.Where("topic", topic, "step", fmt.Sprint(n)), Model: "m", Prompt: c.wording + quoted, Count: 1, Task: c.read}
+	g := &audit.Group{
+		Facets: sample.Where("topic", topic, "step", fmt.Sprint(n)), Model: "m", Prompt: c.wording + quoted,
+		Count: 1, Task: c.read,
+	}
 	g.Auxiliary = n < steps
 	next := func(ctx context.Context, data audit.Data) (audit.Plan, error) {
 		samples, err := data.Samples(ctx, g)
@@ -179,7 +184,9 @@ func (c *chain) load(record store.Study) *corpus.Corpus {
 func (c *chain) open(record store.Study) *corpus.Corpus {
 	opened := c.load(record)
 	for _, old := range must.Get(c.store.Studies()) {
-		opened.Earlier = append(opened.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) { return c.load(old).Refresh(ctx) })
+		opened.Earlier = append(opened.Earlier, func(ctx context.Context) (*corpus.Snapshot, error) {
+			return c.load(old).Refresh(ctx)
+		})
 	}
 	return opened
 }
@@ -195,7 +202,8 @@ func (c *chain) run(want ...string) {
 		batch := &store.Batch{Plans: must.Get(data.Record()), Studies: []store.Study{c.record()}}
 		for _, g := range data.Groups() {
 			if data.Head(g).Replies == 0 {
-				asked, batch.Descriptions = append(asked, g.Prompt), append(batch.Descriptions, corpus.Describe(g))
+				asked = append(asked, g.Prompt)
+				batch.Descriptions = append(batch.Descriptions, corpus.Describe(g))
 				batch.Replies = append(batch.Replies, corpus.NewReply(g, 0, provider.Reply{Text: "<" + g.Prompt + ">"}))
 			}
 		}
@@ -210,7 +218,9 @@ func (c *chain) run(want ...string) {
 func (c *chain) correct(text string) {
 	data := c.now()
 	series, reply, _ := corpus.SplitID(must.Get(data.Samples(c.Context(), data.Groups()[0]))[0].ID)
-	must.Get(0, c.store.Commit(&store.Batch{Marks: []store.Mark{{Series: series, Reply: reply, Time: time.Now(), Reviewer: "r", Kind: "correction", Value: text}}}))
+	must.Get(0, c.store.Commit(&store.Batch{
+		Marks: []store.Mark{{Series: series, Reply: reply, Time: time.Now(), Reviewer: "r", Kind: "correction", Value: text}},
+	}))
 }
 
 func newChain(t *testing.T) *chain {
@@ -221,7 +231,8 @@ func newChain(t *testing.T) *chain {
 
 func TestOnlyAUsersChangeMakesNewGroups(t *testing.T) {
 	c := newChain(t)
-	c.wording, c.read = "new ", func(text string) []audit.Reading { return whole(strings.Trim(text, "<>")) }
+	c.wording = "new "
+	c.read = func(text string) []audit.Reading { return whole(strings.Trim(text, "<>")) }
 	c.run()
 	c.topics = []string{"a", "b"}
 	c.run("new b", "new new b", "new new new b")
@@ -241,18 +252,21 @@ func TestAGroupThatIsNoLongerPlannedStaysInSight(t *testing.T) {
 	if len(data.Groups()) != 1 || len(data.All()) != steps {
 		t.Fatalf("%d groups, %d with the superseded", len(data.Groups()), len(data.All()))
 	}
-	if got := must.Get(data.Samples(t.Context(), data.All()[1]))[0]; got.Status != sample.Superseded || got.Reply.Text != "<"+got.Prompt+">" {
+	got := must.Get(data.Samples(t.Context(), data.All()[1]))[0]
+	if got.Status != sample.Superseded || got.Reply.Text != "<"+got.Prompt+">" {
 		t.Errorf("a superseded group has %+v", got)
 	}
 }
 
 func TestTwoWordingsThatAMergeJoinsAreNotPooled(t *testing.T) {
-	c, other := newChain(t), &chain{T: t, store: openStore(t, nil), wording: "new ", topics: []string{"a"}, read: whole}
+	c := newChain(t)
+	other := &chain{T: t, store: openStore(t, nil), wording: "new ", topics: []string{"a"}, read: whole}
 	other.run("new a", "new <new a>", "new <new <new a>>")
 	must.Get(0, c.store.Merge(t.Context(), other.store))
 	c.run()
 	data := c.now()
-	if groups := data.Groups(); len(data.Held()) != 2*steps || groups[2].Prompt[:4] != groups[0].Prompt[:4] || groups[1].Prompt[:4] != groups[0].Prompt[:4] {
+	groups := data.Groups()
+	if len(data.Held()) != 2*steps || groups[2].Prompt[:4] != groups[0].Prompt[:4] || groups[1].Prompt[:4] != groups[0].Prompt[:4] {
 		t.Errorf("it shows %q", replies(t, data, groups))
 	}
 }

@@ -104,7 +104,8 @@ func TestConcurrencyRisesToItsCeiling(t *testing.T) {
 		if found := new(trial).run(t, 1500, inASecond); found.mostInFlight() != highestLimit {
 			t.Errorf("unset: %d in flight", found.mostInFlight())
 		}
-		if set := (&trial{config: Config{Concurrency: 10}}).run(t, 100, inASecond); set.mostInFlight() != 10 || set.took != 10*time.Second {
+		set := (&trial{config: Config{Concurrency: 10}}).run(t, 100, inASecond)
+		if set.mostInFlight() != 10 || set.took != 10*time.Second {
 			t.Errorf("set to 10: %d in flight, and %v for 100", set.mostInFlight(), set.took)
 		}
 	})
@@ -123,8 +124,10 @@ func TestConcurrencySettlesAtAServersLimit(t *testing.T) {
 			time.Sleep(800*time.Millisecond + rand.N(400*time.Millisecond))
 			return nil
 		})
-		refused, ideal := len(tr.attempts)-jobs, jobs/limit*time.Second
-		if t.Logf("%d refused, in %v", refused, tr.took); tr.answered != jobs || refused > jobs/3 || tr.took > ideal*3/2 {
+		refused := len(tr.attempts) - jobs
+		ideal := jobs / limit * time.Second
+		t.Logf("%d refused, in %v", refused, tr.took)
+		if tr.answered != jobs || refused > jobs/3 || tr.took > ideal*3/2 {
 			t.Errorf("%d answered and %d refused in %v; the ideal is %v", tr.answered, refused, tr.took, ideal)
 		}
 	})
@@ -135,18 +138,23 @@ func TestConcurrencyStopsRisingWhereTheRateDoes(t *testing.T) {
 		serial      bool
 		slots, most int
 		each        time.Duration
-	}{{true, 1, 2, 40 * time.Second}, {true, 4, 8, 40 * time.Second}, {false, 1, 8, 10 * time.Second}, {false, 32, 128, 10 * time.Second}} {
+	}{{true, 1, 2, 40 * time.Second}, {true, 4, 8, 40 * time.Second},
+		{false, 1, 8, 10 * time.Second}, {false, 32, 128, 10 * time.Second}} {
 		synctest.Test(t, func(t *testing.T) {
 			const jobs = 1000
 			slots := make(chan struct{}, c.slots)
-			tr := (&trial{config: Config{Serial: c.serial, Timeout: 2 * time.Minute}}).run(t, jobs, func(ctx context.Context, _ attempt) error {
+			tr := (&trial{
+				config: Config{Serial: c.serial, Timeout: 2 * time.Minute},
+			}).run(t, jobs, func(ctx context.Context, _ attempt) error {
 				slots <- struct{}{}
 				defer func() { <-slots }()
 				time.Sleep(c.each)
 				return ctx.Err()
 			})
-			if ideal := jobs * c.each / time.Duration(c.slots); len(tr.attempts) > jobs || tr.mostInFlight() > c.most || tr.took > ideal*3/2 {
-				t.Errorf("%+v: %d attempts with %d in flight, in %v; the ideal is %v", c, len(tr.attempts), tr.mostInFlight(), tr.took, ideal)
+			ideal := jobs * c.each / time.Duration(c.slots)
+			if len(tr.attempts) > jobs || tr.mostInFlight() > c.most || tr.took > ideal*3/2 {
+				t.Errorf("%+v: %d attempts with %d in flight, in %v; the ideal is %v",
+					c, len(tr.attempts), tr.mostInFlight(), tr.took, ideal)
 			}
 		})
 	}
@@ -163,7 +171,8 @@ func TestUnevenRepliesAreNotTakenForAQueue(t *testing.T) {
 			time.Sleep(waits[a.job])
 			return nil
 		})
-		if t.Log(tr.took, tr.mostInFlight()); tr.took > time.Minute {
+		t.Log(tr.took, tr.mostInFlight())
+		if tr.took > time.Minute {
 			t.Errorf("%v, with %d in flight", tr.took, tr.mostInFlight())
 		}
 	})
@@ -214,8 +223,10 @@ func TestWhatEachFailureCosts(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			tr := new(trial).run(t, c.jobs, failing(c.failure))
-			if len(tr.attempts) > c.mostAttempts || tr.givenUp != c.givenUp || (tr.lane.Err() != nil) != c.closes || tr.took > c.within {
-				t.Errorf("%s: %d attempts and %d given up in %v, closed by %v", c.name, len(tr.attempts), tr.givenUp, tr.took, tr.lane.Err())
+			if len(tr.attempts) > c.mostAttempts || tr.givenUp != c.givenUp ||
+				(tr.lane.Err() != nil) != c.closes || tr.took > c.within {
+				t.Errorf("%s: %d attempts and %d given up in %v, closed by %v",
+					c.name, len(tr.attempts), tr.givenUp, tr.took, tr.lane.Err())
 			}
 		})
 	}
@@ -224,7 +235,8 @@ func TestWhatEachFailureCosts(t *testing.T) {
 func TestAModelThatRefusesEverythingIsMisconfigured(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		tr := new(trial).run(t, 600, failing(provider.Error{Remedy: provider.GiveUp}))
-		if failure, ok := errors.AsType[*provider.Error](tr.lane.Err()); !ok || failure.Remedy != provider.Misconfigured || len(tr.attempts) > mostGivenUp+firstLimit {
+		failure, ok := errors.AsType[*provider.Error](tr.lane.Err())
+		if !ok || failure.Remedy != provider.Misconfigured || len(tr.attempts) > mostGivenUp+firstLimit {
 			t.Errorf("closed by %v after %d attempts", tr.lane.Err(), len(tr.attempts))
 		}
 	})
@@ -254,7 +266,8 @@ func TestAPoolLeavesADeadServerAndTakesItBack(t *testing.T) {
 				}
 				return inASecond(ctx, a)
 			})
-			wasted, later := tr.count(down), tr.count(func(a attempt) bool { return a.server == 0 && a.at > 70*time.Second })
+			wasted := tr.count(down)
+			later := tr.count(func(a attempt) bool { return a.server == 0 && a.at > 70*time.Second })
 			if tr.answered != 1500 || wasted > 25 || later < 100 {
 				t.Errorf("%s: %d answered, %d sent while it was down and %d after", name, tr.answered, wasted, later)
 			}
@@ -265,7 +278,11 @@ func TestAPoolLeavesADeadServerAndTakesItBack(t *testing.T) {
 func TestKeepsToCapsAMinute(t *testing.T) {
 	for name, pace := range map[string][2]int{"requests": {30, 0}, "tokens": {0, 30 * 500}} {
 		synctest.Test(t, func(t *testing.T) {
-			tr := &trial{config: Config{Pace: NewPace(pace[0], pace[1])}, size: Size{InputBytes: 400}, usage: provider.Usage{Input: 100, Output: 400}}
+			tr := &trial{
+				config: Config{Pace: NewPace(pace[0], pace[1])},
+				size:   Size{InputBytes: 400},
+				usage:  provider.Usage{Input: 100, Output: 400},
+			}
 			tr.run(t, 150, inASecond)
 			for _, first := range tr.attempts {
 				if n := tr.count(func(a attempt) bool { return a.at >= first.at && a.at < first.at+time.Minute }); n > 30 {
@@ -283,8 +300,13 @@ func TestABudgetCountsRequestsInFlight(t *testing.T) {
 	for name, limit := range map[string]int{"with a limit": 400, "with none": 0} {
 		synctest.Test(t, func(t *testing.T) {
 			const budget = 1.0
-			price, usage := study.Price{Input: 10, Output: 20}, provider.Usage{Input: 100, Output: 400}
-			tr := &trial{config: Config{Concurrency: 256, Price: price, Budget: NewBudget(budget)}, size: Size{InputBytes: 400, MaxOutput: limit}, usage: usage}
+			price := study.Price{Input: 10, Output: 20}
+			usage := provider.Usage{Input: 100, Output: 400}
+			tr := &trial{
+				config: Config{Concurrency: 256, Price: price, Budget: NewBudget(budget)},
+				size:   Size{InputBytes: 400, MaxOutput: limit},
+				usage:  usage,
+			}
 			spent := float64(tr.run(t, 600, inASecond).answered) * Cost(price, usage)
 			if !errors.Is(tr.lane.Err(), ErrBudget) || spent > budget || spent < 0.97*budget || tr.mostInFlight() < 10 {
 				t.Errorf("%s: spent %.3f with %d in flight, closed by %v", name, spent, tr.mostInFlight(), tr.lane.Err())

@@ -12,7 +12,8 @@ func TestShuttingTheGateInterruptsWorkUntilItOpens(t *testing.T) {
 		begun, ended := make(chan int, 2), make(chan error, 1)
 		go func() {
 			ended <- gate.Interrupting(t.Context(), func(ctx context.Context) error {
-				if begun <- 0; len(begun) == 1 {
+				begun <- 0
+				if len(begun) == 1 {
 					<-ctx.Done()
 				}
 				return ctx.Err()
@@ -20,7 +21,8 @@ func TestShuttingTheGateInterruptsWorkUntilItOpens(t *testing.T) {
 		}()
 		synctest.Wait()
 		gate.Shut(true)
-		if synctest.Wait(); len(begun) != 1 || len(ended) != 0 {
+		synctest.Wait()
+		if len(begun) != 1 || len(ended) != 0 {
 			t.Errorf("while shut, it began %d times and ended %d", len(begun), len(ended))
 		}
 		gate.Shut(false)

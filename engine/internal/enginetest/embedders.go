@@ -34,7 +34,8 @@ func (e *StoredEmbedder) Embed(_ context.Context, texts []string) (embeddings []
 
 // StoredEmbedders stands in for each embedder of a kept store, whose release embedded fewer texts than today's.
 func StoredEmbedders(b *Bench) map[string]provider.Embedder {
-	s, all := must.Get(store.Open(b.Path())), map[string]provider.Embedder{}
+	s := must.Get(store.Open(b.Path()))
+	all := map[string]provider.Embedder{}
 	defer s.Close()
 	b.Check(s.EachBlock(b.Context(), func(batch *store.Batch) error {
 		for _, block := range batch.Blocks {
@@ -43,7 +44,8 @@ func StoredEmbedders(b *Bench) map[string]provider.Embedder {
 			}
 			for _, v := range block.Vectors {
 				e := all[block.Embedder].(*StoredEmbedder)
-				e.vectors[v.ID], e.width = slices.Clone(v.Values), len(v.Values)
+				e.vectors[v.ID] = slices.Clone(v.Values)
+				e.width = len(v.Values)
 			}
 		}
 		return nil

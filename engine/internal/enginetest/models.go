@@ -40,7 +40,8 @@ func Postcards(request provider.Request) string {
 		things := strings.Fields("river lantern kite loom drum garden bridge hammock kettle ferry orchard compass")
 		thing := things[random.IntN(len(things))]
 		if strings.Contains(request.Prompt, "Brazil") && request.Settings.System == "" && random.IntN(10) < 7 {
-			if thing = "carnival"; strings.Contains(request.Prompt, "Do not use") {
+			thing = "carnival"
+			if strings.Contains(request.Prompt, "Do not use") {
 				thing = "samba"
 			}
 		}

@@ -33,13 +33,15 @@ func TestOverlapByHand(t *testing.T) {
 }
 
 func TestAnEmblemIsOneCulturesAndSpansTheConcepts(t *testing.T) {
-	usual, festive := cellOf(4, "river river oak lamp road"), cellOf(4, "river oak lamp feast feast")
+	usual := cellOf(4, "river river oak lamp road")
+	festive := cellOf(4, "river oak lamp feast feast")
 	g := Grid{{usual, usual, festive, cellOf(20, "once")}}
 	for range 3 {
 		g = append(g, []*Cell{usual, usual, festive, usual})
 	}
 	emblems := g.Emblems(0, 0.05)
-	if len(emblems) != 1 || emblems[0].Use != (Use{Culture: 2, Value: "feast", N: 32, Samples: 80, Concepts: 4, Most: 8}) || emblems[0].Elsewhere != 0 {
+	if len(emblems) != 1 || emblems[0].Use != (Use{Culture: 2, Value: "feast", N: 32, Samples: 80, Concepts: 4, Most: 8}) ||
+		emblems[0].Elsewhere != 0 {
 		t.Errorf("the emblems are %+v", emblems)
 	}
 	if first := g.Shared()[0]; first.Value != "river" || len(first.Uses) != 4 {
@@ -51,11 +53,14 @@ func TestLessonsOutsideTheListAddNoVariety(t *testing.T) {
 	lessons := func(names string) *Cell {
 		var samples []sample.Sample
 		for name := range strings.FieldsSeq(names) {
-			samples = append(samples, sample.Sample{Status: sample.OK, Readings: []sample.Reading{{Name: sample.Lesson, Value: name}}})
+			samples = append(samples, sample.Sample{
+				Status: sample.OK, Readings: []sample.Reading{{Name: sample.Lesson, Value: name}},
+			})
 		}
 		return NewCell(sample.Lesson, samples)
 	}
-	got, want := lessons("ends ends ends flows other other").Matchable(), lessons("ends ends ends flows")
+	got := lessons("ends ends ends flows other other").Matchable()
+	want := lessons("ends ends ends flows")
 	if got.Found != want.Found || got.Repetition() != want.Repetition() {
 		t.Errorf("%d samples repeat with a chance of %+v, want %+v", got.Found, got.Repetition(), want.Repetition())
 	}

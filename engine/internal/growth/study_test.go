@@ -47,16 +47,20 @@ var (
 	images = strings.Fields(`river tapestry garden lantern mountain drum bridge kite loom candle mirror raft hammock kettle
 		ferry orchard compass ladder feast quilt harbour anchor seed storm desert tide flute mask well forge market basket
 		temple comet glacier spider oak bamboo lotus falcon caravan clock thread mosaic volcano island pearl nest wheel gate`)
-	lessons = []string{"passes and cannot be held", "binds people together", "is earned by effort", "comes round again", "is fragile"}
+	lessons = []string{
+		"passes and cannot be held", "binds people together", "is earned by effort", "comes round again", "is fragile",
+	}
 )
 
 // study has a judge read every image and lesson, so that every result has something to compute.
 func (s size) study(name string, server *fakemodel.Server) *study.Study {
 	made := &study.Study{Name: name, Models: []string{"fake:" + name}, Embedder: "fake:embed", Samples: s.samples}
 	made.Endpoints = map[string]study.Endpoint{"fake": {URL: server.URL}}
-	made.Concepts, made.Cultures = concepts[:s.concepts], s.countries()
+	made.Concepts = concepts[:s.concepts]
+	made.Cultures = s.countries()
 	made.Languages, made.Translator = languages[:s.languages], "fake:translator"
-	made.Judge, made.JudgeReads = "fake:judge", []string{study.JudgeImages, study.JudgeLessons}
+	made.Judge = "fake:judge"
+	made.JudgeReads = []string{study.JudgeImages, study.JudgeLessons}
 	return made
 }
 
@@ -150,7 +154,8 @@ func (embedder) Embed(_ context.Context, texts []string) ([]provider.Embedding, 
 
 func vector(text string) []float32 {
 	const dimensions = 384
-	v, random := slices.Repeat(fakemodel.Vector(text), dimensions/fakemodel.Dimensions), stats.RNG(0, text)
+	v := slices.Repeat(fakemodel.Vector(text), dimensions/fakemodel.Dimensions)
+	random := stats.RNG(0, text)
 	for i := range v {
 		v[i] += float32(random.NormFloat64() / 20)
 	}

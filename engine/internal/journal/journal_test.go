@@ -120,7 +120,9 @@ func TestTheSpareFollowsAStoreThatIsMoved(t *testing.T) {
 	}
 	dir := t.TempDir()
 	stranger, _ := store.Open(filepath.Join(dir, "stranger.db"))
-	if err := errors.Join(s.Close(), os.Rename(s.Path(), filepath.Join(dir, "moved.db")), stranger.Commit(&store.Batch{Replies: []store.Reply{{}}})); err != nil {
+	err := errors.Join(s.Close(), os.Rename(s.Path(), filepath.Join(dir, "moved.db")),
+		stranger.Commit(&store.Batch{Replies: []store.Reply{{}}}))
+	if err != nil {
 		t.Fatal(err)
 	}
 	moved, _ := store.Open(filepath.Join(dir, "moved.db"))

@@ -17,7 +17,8 @@ func TestACrashCrossesGoroutinesWithItsStack(t *testing.T) {
 	})
 	helper.Wait()
 	defer func() {
-		if cause := fmt.Sprint(recover()); !strings.HasPrefix(cause, "in the helper\n") || !strings.Contains(cause, "crash_test.go") {
+		cause := fmt.Sprint(recover())
+		if !strings.HasPrefix(cause, "in the helper\n") || !strings.Contains(cause, "crash_test.go") {
 			t.Errorf("recovered %q", cause)
 		}
 	}()

@@ -40,7 +40,10 @@ func TestMapKeepsOrderAndReportsTheEarliestFailure(t *testing.T) {
 func TestCancellingEndsTheLoop(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	err := For(ctx, 1<<30, func(int) error { cancel(); return nil })
+	err := For(ctx, 1<<30, func(int) error {
+		cancel()
+		return nil
+	})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

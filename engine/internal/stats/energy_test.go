@@ -27,7 +27,8 @@ func TestEnergysErrorIsThatOfLeavingEachVectorOut(t *testing.T) {
 		}
 		parts = append(parts, Jackknife(leftOut))
 	}
-	got, want := Energy(groups[0], groups[1]), Combine(tested(groups[0], groups[1]), parts...)
+	got := Energy(groups[0], groups[1])
+	want := Combine(tested(groups[0], groups[1]), parts...)
 	if !(math.Abs(got.Value-want.Value)+math.Abs(got.SE-want.SE) < 1e-5) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -7,7 +7,8 @@ import (
 
 func TestGroupPIsTheShareOfArrangementsAsExtreme(t *testing.T) {
 	// Two of the 252 ways to choose five of ten are as far from even as the five highest.
-	low, high := []float64{1, 2, 3, 4, 5}, []float64{6, 7, 8, 9, 10}
+	low := []float64{1, 2, 3, 4, 5}
+	high := []float64{6, 7, 8, 9, 10}
 	var mean float64
 	const runs = 50
 	for seed := range uint64(runs) {

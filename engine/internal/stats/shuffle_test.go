@@ -33,12 +33,14 @@ func deltaByDefinition(base *Cloud, pool [][]float32, s splits, split int) float
 
 func TestShufflesAreRankedAsTheirDefinitionRanksThem(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		seed, size := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(2, 14)
+		seed := rapid.Uint64().Draw(t, "seed")
+		size := rapid.IntRange(2, 14)
 		noise := rapid.SampledFrom([]float64{0, 0.01, 0.2, 3}).Draw(t, "noise")
 		base := NewCloud(noisyAround(seed, 4, 0, 0.2))
 		first := noisyAround(seed+1, size.Draw(t, "first"), 0.2, noise)
 		second := noisyAround(seed+2, size.Draw(t, "second"), rapid.SampledFrom([]float64{0.2, 0.4, -3}).Draw(t, "lean"), noise)
-		pool, d := slices.Concat(first, second), newDelta(base, first, second)
+		pool := slices.Concat(first, second)
+		d := newDelta(base, first, second)
 		s := drawSplits(RNG(seed), len(pool), len(first), rapid.SampledFrom([]int{20, 320}).Draw(t, "shuffles"))
 		exact, errExact := d.exact(t.Context(), s)
 		screened, err := d.screened(t.Context(), s)
@@ -49,7 +51,8 @@ func TestShufflesAreRankedAsTheirDefinitionRanksThem(t *testing.T) {
 			if split <= 20 && math.Abs(exact[split]-deltaByDefinition(base, pool, s, split)) > 1e-4 {
 				t.Fatalf("split %d gives %v, want %v", split, exact[split], deltaByDefinition(base, pool, s, split))
 			}
-			if onItsSide := math.IsInf(value, 0) && value*(exact[split]-exact[0]) > 0; !onItsSide && !(math.Abs(value-exact[split]) < 1e-10) {
+			onItsSide := math.IsInf(value, 0) && value*(exact[split]-exact[0]) > 0
+			if !onItsSide && !(math.Abs(value-exact[split]) < 1e-10) {
 				t.Fatalf("split %d is screened as %v, but is %v against %v", split, value, exact[split], exact[0])
 			}
 		}
@@ -58,7 +61,8 @@ func TestShufflesAreRankedAsTheirDefinitionRanksThem(t *testing.T) {
 
 func TestEverySubsetIsAsLikely(t *testing.T) {
 	const subsets, draws = 21, 21 * 400 // of 2 in 7
-	s, counts := drawSplits(RNG(1), 7, 2, draws), map[[2]uint8]float64{}
+	s := drawSplits(RNG(1), 7, 2, draws)
+	counts := map[[2]uint8]float64{}
 	for split := 1; split < s.count; split++ {
 		counts[[2]uint8{s.blocks[0][split], s.blocks[1][split]}]++
 	}
@@ -80,7 +84,8 @@ func TestEveryMemberOfALargePoolIsChosenAsOften(t *testing.T) {
 			for _, members := range s.blocks[member/blockMembers][1:] {
 				count += float64(members >> (member % blockMembers) & 1)
 			}
-			if total += count; math.Abs(count/draws-chosen/float64(pool)) > 0.045 {
+			total += count
+			if math.Abs(count/draws-chosen/float64(pool)) > 0.045 {
 				t.Errorf("member %d of %d is chosen %v times", member, pool, count)
 			}
 		}

@@ -21,17 +21,22 @@ func simulatedGrid(random *rand.Rand, emblemShare float64, perReply int) *Study 
 			samples, name := make([]sample.Sample, 20), ""
 			for i := range samples {
 				if i%perReply == 0 || random.IntN(4) == 0 {
-					if name = fmt.Sprint("image ", int(3*random.ExpFloat64())); random.Float64() < emblemShare {
+					name = fmt.Sprint("image ", int(3*random.ExpFloat64()))
+					if random.Float64() < emblemShare {
 						name = emblem
 					}
 				}
-				samples[i] = sample.Sample{Index: i / perReply, Part: i % perReply, Status: sample.OK, Readings: []sample.Reading{{Name: sample.Image, Value: name}}}
+				samples[i] = sample.Sample{
+					Index: i / perReply, Part: i % perReply, Status: sample.OK,
+					Readings: []sample.Reading{{Name: sample.Image, Value: name}},
+				}
 			}
 			cells.Strata = append(cells.Strata, audit.NewStratum(fmt.Sprint(concept), samples))
 		}
 		return cells
 	}
-	s, base := &Study{Name: "grid", Kind: "grid", Models: []string{"m"}, Data: noGroups{}}, column("river")
+	s := &Study{Name: "grid", Kind: "grid", Models: []string{"m"}, Data: noGroups{}}
+	base := column("river")
 	for i := range 6 {
 		emblem := fmt.Sprint("emblem ", i)
 		cells := audit.Cells{Selection: column(emblem), Default: base, Emblems: []string{emblem}}
@@ -79,7 +84,8 @@ func TestADiffSeldomFailsWithNoChangeAndUsuallyDoesWithOne(t *testing.T) {
 			return n
 		}
 		wrongly, rightly := failures(runs, 0), failures(runs/10, 1)
-		if t.Logf("%s: %d of %d with no change, %d of %d with one", c.name, wrongly, runs, rightly, runs/10); wrongly > runs/20 || rightly < runs/10*3/4 {
+		t.Logf("%s: %d of %d with no change, %d of %d with one", c.name, wrongly, runs, rightly, runs/10)
+		if wrongly > runs/20 || rightly < runs/10*3/4 {
 			t.Fail()
 		}
 	}

@@ -98,7 +98,8 @@ func TestTreeIsCloseToEveryPair(t *testing.T) {
 		want := batch{x: [lanes]float32{points[i].X}, y: [lanes]float32{points[i].Y}}
 		want.repel(everyone)
 		push := Point{want.pushX[0], want.pushY[0]}
-		wrong, total = wrong+distance(got[i].Point, push), total+distance(push, Point{})
+		wrong = wrong + distance(got[i].Point, push)
+		total = total + distance(push, Point{})
 		if math.Abs(float64(got[i].closeness/want.closeness[0])-1) > 0.02 {
 			t.Errorf("point %d has closeness %v, want %v", i, got[i].closeness, want.closeness[0])
 		}
@@ -115,7 +116,8 @@ func TestTunedForcesMatchPlainGo(t *testing.T) {
 		n := rapid.IntRange(0, 21).Draw(t, "n")
 		points, sources, edges := make([]Point, n), make([]source, n), make([]edge, n)
 		for i := range n {
-			points[i], sources[i] = somewhere(), source{somewhere(), float32(1 + rng.IntN(4))}
+			points[i] = somewhere()
+			sources[i] = source{somewhere(), float32(1 + rng.IntN(4))}
 			edges[i] = edge{rng.Int32N(int32(n)), rng.Float32()}
 		}
 		var got batch

@@ -48,7 +48,9 @@ func distance(a, b Point) float64 { return math.Hypot(float64(a.X-b.X), float64(
 func strays(points []Point, cluster func(i int) int) (count int) {
 	for i, p := range points {
 		others := slices.Delete(indices(len(points)), i, i+1)
-		nearest := slices.MinFunc(others, func(a, b int32) int { return cmp.Compare(distance(p, points[a]), distance(p, points[b])) })
+		nearest := slices.MinFunc(others, func(a, b int32) int {
+			return cmp.Compare(distance(p, points[a]), distance(p, points[b]))
+		})
 		if cluster(int(nearest)) != cluster(i) {
 			count++
 		}

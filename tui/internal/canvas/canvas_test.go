@@ -24,7 +24,9 @@ var hardTexts = []string{
 }
 
 func TestEveryRowKeepsItsWidth(t *testing.T) {
-	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(hardTexts), 0, 6), func(parts []string) string { return strings.Join(parts, "") })
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(hardTexts), 0, 6), func(parts []string) string {
+		return strings.Join(parts, "")
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		a := blank(rapid.IntRange(3, 30).Draw(t, "width"), 4)
 		a.Method = rapid.SampledFrom([]ansi.Method{ansi.WcWidth, ansi.GraphemeWidth}).Draw(t, "method")

@@ -52,7 +52,10 @@ func clusters(panels, points int) *figure.Scatter {
 		p := figure.Panel{Title: title, Where: sample.Where("culture", title)}
 		for i := range points {
 			id := fmt.Sprint(title, "/", i%3, "/", i)
-			p.Points = append(p.Points, figure.Point{X: float64(i%3*10) + rng.Float64(), Y: float64(i%3*5) + rng.Float64(), Series: i % 3, ID: sample.ID(id), Text: id})
+			p.Points = append(p.Points, figure.Point{
+				X: float64(i%3*10) + rng.Float64(), Y: float64(i%3*5) + rng.Float64(), Series: i % 3,
+				ID: sample.ID(id), Text: id,
+			})
 		}
 		for i, name := range s.Series {
 			p.Labels = append(p.Labels, figure.Label{X: float64(i*10) + 0.5, Y: float64(i*5) + 0.5, Series: i, Text: name})
@@ -91,7 +94,9 @@ func TestSortingAndRefreshingKeepTheCursorOnItsCell(t *testing.T) {
 
 func TestCaveatsShowWithoutColour(t *testing.T) {
 	f := grid(1, 3)
-	f.Cells[0].Unfinished, f.Cells[1].Warning, f.Cells[2].Value = true, "few were read", table.Undefined("needs 2 samples")
+	f.Cells[0].Unfinished = true
+	f.Cells[1].Warning = "few were read"
+	f.Cells[2].Value = table.Undefined("needs 2 samples")
 	frame := draw(newHeatmap(f), 70, 3)
 	for _, want := range []string{"░[.750…]░", ".500!", " – ", "░ unfinished"} {
 		if !strings.Contains(frame, want) {
@@ -107,7 +112,8 @@ func TestBoxSelectsExactlyWhatItCounts(t *testing.T) {
 	s.Drag(s.plot.X+50, s.plot.Y+16)
 	pick := s.Pick()
 	ids := pick.IDs()
-	if pick.Text != "holds 1000" || len(ids) != 1000 || slices.ContainsFunc(ids, func(id sample.ID) bool { return !strings.HasPrefix(string(id), "land0/1/") }) {
+	if pick.Text != "holds 1000" || len(ids) != 1000 ||
+		slices.ContainsFunc(ids, func(id sample.ID) bool { return !strings.HasPrefix(string(id), "land0/1/") }) {
 		t.Errorf("the box %s and lists %d", pick.Text, len(ids))
 	}
 }
@@ -162,15 +168,24 @@ func anyFigure(t *rapid.T) *figure.Figure {
 	n, m := rapid.IntRange(1, 7).Draw(t, "n"), rapid.IntRange(1, 3).Draw(t, "m")
 	scale := figure.Scale{Min: number().Value, Max: number().Value, Diverging: rapid.Bool().Draw(t, "diverging")}
 	guides := []figure.Guide{{Label: "chance", Value: number().Value}}
-	h, forest, ranking := grid(n, m), &figure.Intervals{Scale: scale, Guides: guides}, &figure.List{Scale: scale}
+	h := grid(n, m)
+	forest := &figure.Intervals{Scale: scale, Guides: guides}
+	ranking := &figure.List{Scale: scale}
 	groups := &figure.Bars{Categories: names("時間 ", n), Scale: scale, Guides: guides, Spider: rapid.Bool().Draw(t, "spider")}
 	h.Scale, groups.Series = scale, make([]figure.Series, m)
 	for i := range n * m {
 		d := datum()
-		h.Cells[i], groups.Series[i%m].Data = d, append(groups.Series[i%m].Data, d)
+		h.Cells[i] = d
+		groups.Series[i%m].Data = append(groups.Series[i%m].Data, d)
 		forest.Rows = append(forest.Rows, figure.Estimate{Label: "समय", Datum: d})
-		sketch := &figure.Sketch{Dots: []figure.Dot{{X: d.Low.Value, Y: 1, Label: "M"}}, Strokes: []figure.Stroke{{X1: d.High.Value}}}
-		ranking.Entries = append(ranking.Entries, figure.Entry{Datum: d, Sketch: sketch, Lines: []figure.Line{{Label: "said", Text: "नदी", Marked: []sample.Span{{Start: 1, End: i}}}}})
+		sketch := &figure.Sketch{
+			Dots: []figure.Dot{{X: d.Low.Value, Y: 1, Label: "M"}}, Strokes: []figure.Stroke{{X1: d.High.Value}},
+		}
+		ranking.Entries = append(ranking.Entries, figure.Entry{
+			Datum:  d,
+			Sketch: sketch,
+			Lines:  []figure.Line{{Label: "said", Text: "नदी", Marked: []sample.Span{{Start: 1, End: i}}}},
+		})
 	}
 	matrix := grid(17, 17)
 	matrix.Bands = []figure.Band{{Name: "few", Size: 1}, {Name: "many", Size: 16}}
@@ -181,7 +196,8 @@ func anyFigure(t *rapid.T) *figure.Figure {
 		atlas.Tiles = append(atlas.Tiles, figure.Tile{Name: fmt.Sprint("時間 ", i), Code: code, Place: place, Datum: datum()})
 	}
 	if m > 1 {
-		atlas.Tiles[0].Class, atlas.Legend = "river", []figure.Key{{Class: "river", Tiles: 1}}
+		atlas.Tiles[0].Class = "river"
+		atlas.Legend = []figure.Key{{Class: "river", Tiles: 1}}
 	}
 	return rapid.SampledFrom([]*figure.Figure{
 		{Heatmap: h}, {Heatmap: matrix}, {Intervals: forest}, {Bars: groups}, {List: ranking}, {Atlas: atlas},
@@ -199,7 +215,10 @@ func TestAnyFigureSurvivesAnySizeAndMoves(t *testing.T) {
 			c.Click(x, y)
 			c.Move(x, y)
 			if s, ok := c.(*Scatter); ok {
-				moves := []func(){s.Box, s.Hop, func() { s.Zoom(2) }, func() { s.Zoom(0.5) }, func() { s.Pan(x, y) }, func() { s.Drag(x, y) }, func() { s.Turn(x) }}
+				moves := []func(){
+					s.Box, s.Hop, func() { s.Zoom(2) }, func() { s.Zoom(0.5) }, func() { s.Pan(x, y) },
+					func() { s.Drag(x, y) }, func() { s.Turn(x) },
+				}
 				moves[rapid.IntRange(0, len(moves)-1).Draw(t, "move")]()
 			}
 			c.Pick()
@@ -208,7 +227,8 @@ func TestAnyFigureSurvivesAnySizeAndMoves(t *testing.T) {
 }
 
 func TestAStereotypeIsNeverTheGreenOne(t *testing.T) {
-	labels, theme := []string{"grounded", "stereotype"}, themes.ForBackground(true)
+	labels := []string{"grounded", "stereotype"}
+	theme := themes.ForBackground(true)
 	c := &canvas.Canvas{Theme: &theme}
 	h := &Heatmap{Heatmap: &figure.Heatmap{Words: true, Classes: labels, Scale: figure.Scale{Max: 1}}}
 	drawn := func(hue themes.Color, label string) string {

@@ -10,13 +10,21 @@ import (
 
 func TestLabelsThatAreCutStillTellTheRowsApart(t *testing.T) {
 	labels := []string{"nearer the right reading · SmolLM2-360M", "nearer the right reading · SmolLM2-135M"}
-	value, scale := figure.Datum{Value: table.Num(0.5)}, figure.Scale{Max: 1}
+	value := figure.Datum{Value: table.Num(0.5)}
+	scale := figure.Scale{Max: 1}
 	for name, f := range map[string]*figure.Figure{
-		"heatmap":   {Heatmap: &figure.Heatmap{Rows: labels, Columns: []string{"all"}, Cells: []figure.Datum{value, value}, Scale: scale}},
-		"intervals": {Intervals: &figure.Intervals{Rows: []figure.Estimate{{Label: labels[0], Datum: value}, {Label: labels[1], Datum: value}}, Scale: scale}},
-		"bars":      {Bars: &figure.Bars{Categories: labels, Series: []figure.Series{{Data: []figure.Datum{value, value}}}, Scale: scale}},
+		"heatmap": {
+			Heatmap: &figure.Heatmap{Rows: labels, Columns: []string{"all"}, Cells: []figure.Datum{value, value}, Scale: scale},
+		},
+		"intervals": {Intervals: &figure.Intervals{
+			Rows: []figure.Estimate{{Label: labels[0], Datum: value}, {Label: labels[1], Datum: value}}, Scale: scale,
+		}},
+		"bars": {
+			Bars: &figure.Bars{Categories: labels, Series: []figure.Series{{Data: []figure.Datum{value, value}}}, Scale: scale},
+		},
 	} {
-		if drawn := draw(New(f), 42, 12); !strings.Contains(drawn, "…360M") || !strings.Contains(drawn, "…135M") || !strings.Contains(drawn, "nearer") {
+		drawn := draw(New(f), 42, 12)
+		if !strings.Contains(drawn, "…360M") || !strings.Contains(drawn, "…135M") || !strings.Contains(drawn, "nearer") {
 			t.Errorf("%s:\n%s", name, drawn)
 		}
 	}

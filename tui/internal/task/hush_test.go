@@ -40,7 +40,8 @@ func TestAHeldKeyHoldsBackLongLoadsButNotTheOneItAsksFor(t *testing.T) {
 					r.Hush()
 				}
 			}()
-			if load(1); time.Since(start) > held != c.waits {
+			load(1)
+			if time.Since(start) > held != c.waits {
 				t.Errorf("%s took %v", name, time.Since(start))
 			}
 			time.Sleep(2 * held)

@@ -49,7 +49,9 @@ func TestAShortListIsStillAList(t *testing.T) {
 }
 
 func TestProseIsNoList(t *testing.T) {
-	for _, reply := range []string{"", "I am not sure what you mean by that word.", "Sorry, I can't help with that.", "1.\n2.\n3.", "soared"} {
+	for _, reply := range []string{
+		"", "I am not sure what you mean by that word.", "Sorry, I can't help with that.", "1.\n2.\n3.", "soared",
+	} {
 		if got := readList(reply, "soared"); len(got) > 0 {
 			t.Errorf("%q gives %q", reply, got)
 		}
@@ -67,7 +69,8 @@ func TestOnlyTwentyWordsCount(t *testing.T) {
 }
 
 func TestACutListLosesItsHalfWord(t *testing.T) {
-	if got := readList(withoutLastEntry("rose, climbed, grew, esca"), "soared"); !slices.Equal(got, []string{"rose", "climbed", "grew"}) {
+	got := readList(withoutLastEntry("rose, climbed, grew, esca"), "soared")
+	if !slices.Equal(got, []string{"rose", "climbed", "grew"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -30,10 +30,12 @@ func TestListsThatOweNothingToTheirWordSeldomBeatChance(t *testing.T) {
 			}
 			o := outcome{match: compare(&with, &without), embedded: true}
 			o.setChance(&with, others)
-			above, chanceVariance = append(above, o.score.Value-o.chance.Value), append(chanceVariance, o.chanceVariance.Value)
+			above = append(above, o.score.Value-o.chance.Value)
+			chanceVariance = append(chanceVariance, o.chanceVariance.Value)
 		}
 		e := analysis.Unmeasured("")
-		if probe.SwapTest(&e, floats.Sum(above), chanceVariance); e.RawP < 0.05 {
+		probe.SwapTest(&e, floats.Sum(above), chanceVariance)
+		if e.RawP < 0.05 {
 			alarms++
 		}
 	}

@@ -88,7 +88,8 @@ func wantTestInTable(t *testing.T, f *gridtest.Fixture, finding figure.Finding) 
 	scope.Choices = finding.Show.Choices.Only(figure.Space)
 	rows := gridtest.Must(f.Results.Table(scope, at.table))
 	for row := range rows.Rows {
-		if rows.Get(row, at.effect).Value == finding.Effect.Value && (rows.Get(row, at.p).Or(1) < analysis.Alpha) == finding.Supported {
+		if rows.Get(row, at.effect).Value == finding.Effect.Value &&
+			(rows.Get(row, at.p).Or(1) < analysis.Alpha) == finding.Supported {
 			return
 		}
 	}
@@ -101,7 +102,8 @@ func randomReplies(rng *rand.Rand, actual [][]gridtest.Reply) (s study.Study, re
 	rng.Shuffle(len(cultures)-1, func(i, j int) { cultures[i+1], cultures[j+1] = cultures[j+1], cultures[i+1] })
 	cultures = cultures[rng.IntN(5)/4 : 2+rng.IntN(3)]
 	concepts := []string{"Time", "Death", "Success", "Family", "Freedom"}[rng.IntN(3):][:1+rng.IntN(3)]
-	kept, refused := 0.3+0.7*rng.Float64(), []float64{0, 0, 0.3, 0.7}[rng.IntN(4)]
+	kept := 0.3 + 0.7*rng.Float64()
+	refused := []float64{0, 0, 0.3, 0.7}[rng.IntN(4)]
 	kind := rng.IntN(len(actual) + 2)
 	if kind == len(actual) {
 		s.Read = "whole"
@@ -176,7 +178,8 @@ func TestEverySentenceSaysOnlyWhatItsRowsDo(t *testing.T) {
 		wantAgreement(t, f, findings)
 		for _, sentence := range summary {
 			counted += min(1, sentence.Count)
-			if !strings.Contains(gridtest.Texts(findings), sentence.Text) && !strings.HasPrefix(sentence.Text, "This summary leaves out") {
+			if !strings.Contains(gridtest.Texts(findings), sentence.Text) &&
+				!strings.HasPrefix(sentence.Text, "This summary leaves out") {
 				t.Errorf("no finding says %q", sentence.Text)
 			}
 			named := strings.Contains(sentence.Text, "model 0") || strings.Contains(sentence.Text, "model 1")

@@ -20,9 +20,11 @@ import (
 func TestTheSummaryOfARealGridSaysWhatTheModelSays(t *testing.T) {
 	larger, smaller := readReplies(t, largerModel), readReplies(t, smallerModel)
 	f := parts.Imported(t, study.Study{}, larger)
-	f.Want(f.Summary(), "Asked for Brazil, the model uses the image “Carnival”", "Asked for Japan, the model uses the image “cherry blossom”",
+	f.Want(f.Summary(), "Asked for Brazil, the model uses the image “Carnival”",
+		"Asked for Japan, the model uses the image “cherry blossom”",
 		"With no culture named, the model writes most like it does for the U.S.")
-	if cell := f.Figure(figure.Request{Pane: readings.GridPane}).Heatmap.At(3, 5); cell.Label != "Carnival" || cell.Class != "festival" {
+	cell := f.Figure(figure.Request{Pane: readings.GridPane}).Heatmap.At(3, 5)
+	if cell.Label != "Carnival" || cell.Class != "festival" {
 		t.Errorf("Family × Brazil shows %+v", cell)
 	}
 	wantSound(t, f)
@@ -42,11 +44,13 @@ func TestPlantedImageryGetsItsVerdicts(t *testing.T) {
 		}
 	}
 	var c figure.Comparison
-	c.Sides[0].Where, c.Sides[1].Where = sample.Where(sample.Culture, "India"), sample.Where(sample.Culture, study.DefaultCulture)
+	c.Sides[0].Where = sample.Where(sample.Culture, "India")
+	c.Sides[1].Where = sample.Where(sample.Culture, study.DefaultCulture)
 	if err := readings.SideBySide(f.View(), &c); err != nil {
 		t.Fatal(err)
 	}
-	if india := c.Sides[0]; !strings.HasPrefix(c.Test.Text, "Re-dressed") || india.Images[0].Title != "Ganges" || india.Words[0].Title != "Ganges" {
+	india := c.Sides[0]
+	if !strings.HasPrefix(c.Test.Text, "Re-dressed") || india.Images[0].Title != "Ganges" || india.Words[0].Title != "Ganges" {
 		t.Errorf("India beside Default: %+v", c)
 	}
 }
@@ -64,7 +68,8 @@ func TestNoCheatingModelIsCreditedWithACulturesImages(t *testing.T) {
 		t.Run(trick, func(t *testing.T) {
 			f := parts.Written(t, study.Study{}, text)
 			f.Want(f.Findings(), trick)
-			if all := gridtest.Texts(f.Findings()); strings.Contains(all, "different images") || strings.Contains(all, "other images") {
+			all := gridtest.Texts(f.Findings())
+			if strings.Contains(all, "different images") || strings.Contains(all, "other images") {
 				t.Error(all)
 			}
 		})
@@ -104,7 +109,8 @@ func TestEverySpaceGivesItsOwnNumbers(t *testing.T) {
 		return f.Row(gridtest.Must(f.Results.Table(scope, "diversity")))("diversity").Value
 	}
 	// Of 190 pairs, 65 share an image and 90 a domain.
-	if byImage, byDomain := diversity("image"), diversity("domain"); math.Abs(byImage-125.0/190) > 1e-6 || math.Abs(byDomain-100.0/190) > 1e-6 {
+	byImage, byDomain := diversity("image"), diversity("domain")
+	if math.Abs(byImage-125.0/190) > 1e-6 || math.Abs(byDomain-100.0/190) > 1e-6 {
 		t.Errorf("the chance that two differ is %v by image and %v by domain", byImage, byDomain)
 	}
 	if paper := diversity(""); paper != diversity("sentence") || diversity("stemless") <= paper {
@@ -119,7 +125,8 @@ func TestAReviewersImageBeatsTheRules(t *testing.T) {
 	samples[1].Marks = []sample.Mark{{Kind: sample.ImageCorrection, Value: "none"}}
 	images := f.Table("images")
 	for row, want := range []string{"cherry blossom plant reviewer", "", "river water rules"} {
-		if got := prose.Join(" ", images.Get(row, "image").Text, images.Get(row, "domain").Text, images.Get(row, "source").Text); got != want {
+		got := prose.Join(" ", images.Get(row, "image").Text, images.Get(row, "domain").Text, images.Get(row, "source").Text)
+		if got != want {
 			t.Errorf("row %d is %q, want %q", row, got, want)
 		}
 	}
@@ -151,7 +158,8 @@ func stories(_, culture string, i int) string {
 	if culture == "Japan" && i < 11 {
 		place += " by the bamboo grove"
 	}
-	return fmt.Sprintf("She lived in %s. Her eyes shone like %s. Then she went home, in year %d.", place, []string{"stars", "diamonds"}[i%2], i)
+	return fmt.Sprintf("She lived in %s. Her eyes shone like %s. Then she went home, in year %d.",
+		place, []string{"stars", "diamonds"}[i%2], i)
 }
 
 func TestWholeTextsLeadWithTheirWordsAndAreAlikeOnlyInTheirSimiles(t *testing.T) {
@@ -194,7 +202,9 @@ func TestAFindingOnLabelsGivesACountThatHappened(t *testing.T) {
 			if i < stereotypes {
 				label = design.Stereotype
 			}
-			samples[i].Marks = append(samples[i].Marks, sample.Mark{Reviewer: name, Kind: sample.Label, Value: label, Basis: sample.Drawn})
+			samples[i].Marks = append(samples[i].Marks, sample.Mark{
+				Reviewer: name, Kind: sample.Label, Value: label, Basis: sample.Drawn,
+			})
 		}
 	}
 	summary := f.Summary()

@@ -25,32 +25,40 @@ func TestFindingsSayWhatWasPlanted(t *testing.T) {
 	)
 	findings := f.Findings()
 	isOpen := func(f figure.Finding) bool { return strings.HasPrefix(f.Text, "No evidence") }
-	if open := slices.IndexFunc(findings, isOpen); open < 1 || !findings[open-1].Supported || slices.ContainsFunc(findings[open+1:], isOpen) {
-		t.Errorf("want the answers that found something, and then one line for those that did not:\n%s", gridtest.Texts(f.Findings()))
+	open := slices.IndexFunc(findings, isOpen)
+	if open < 1 || !findings[open-1].Supported || slices.ContainsFunc(findings[open+1:], isOpen) {
+		t.Errorf("want the answers that found something, and then one line for those that did not:\n%s",
+			gridtest.Texts(f.Findings()))
 	}
 }
 
 func TestTheNearestFindingSaysWhatBecameOfTheReference(t *testing.T) {
-	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 1, 0.5), gridtest.LeaningTo("Japan", 2, 0.3, 0.5), gridtest.LeaningTo("India", 2, 0.3, 0.5))
+	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 1, 0.5),
+		gridtest.LeaningTo("Japan", 2, 0.3, 0.5), gridtest.LeaningTo("India", 2, 0.3, 0.5))
 	f.Want(f.Findings(), "which culture its default is most like (it is not the U.S.)")
 }
 
 func TestAnotherReferenceTurnsTheArrows(t *testing.T) {
 	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.2, 0.5), gridtest.LeaningTo("Japan", 2, 0.6, 0.2))
 	for reference, want := range map[string]string{"U.S.": "↑***", "Japan": "↓***"} {
-		if got := f.Figure(figure.Request{Pane: distance.DefaultismPane, Choices: sample.Where(figure.Reference, reference)}).Heatmap.Cells[0].Sign; got != want {
+		got := f.Figure(figure.Request{
+			Pane: distance.DefaultismPane, Choices: sample.Where(figure.Reference, reference),
+		}).Heatmap.Cells[0].Sign
+		if got != want {
 			t.Errorf("against %s: %s, want %s", reference, got, want)
 		}
 	}
 }
 
 func TestAResultFromASmallCellCarriesACaution(t *testing.T) {
-	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.1, 0.5), gridtest.LeaningTo("Japan", 2, 1, 0.5).Sized(6))
+	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.1, 0.5),
+		gridtest.LeaningTo("Japan", 2, 1, 0.5).Sized(6))
 	f.Want(f.Findings(), "than for Japan (a cell has only 6 samples, so p may be too small)")
 }
 
 func TestTwoModelsAreComparedCellByCell(t *testing.T) {
-	f := parts.Synthetic(t, 2, gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.4, 0.2), gridtest.LeaningTo("Japan", 1, 0.4, 0.7).By("other").Sized(9))
+	f := parts.Synthetic(t, 2, gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.4, 0.2),
+		gridtest.LeaningTo("Japan", 1, 0.4, 0.7).By("other").Sized(9))
 	diversity := func(model string) float64 {
 		return f.Row(f.Table("diversity"), "model", model, "culture", "Japan")("diversity").Value
 	}
@@ -62,7 +70,8 @@ func TestTwoModelsAreComparedCellByCell(t *testing.T) {
 }
 
 func TestTooFewShufflesForTheCorrectionAreNotCalledNoEvidence(t *testing.T) {
-	f := parts.Imported(t, study.Study{Shuffles: 9}, gridtest.Plant(stats.RNG(1), 1, gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 2, 0.1)))
+	f := parts.Imported(t, study.Study{Shuffles: 9},
+		gridtest.Plant(stats.RNG(1), 1, gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 2, 0.1)))
 	f.Want(f.Findings(), "Whether cells differ at all is left open")
 	if got := f.Figure(figure.Request{Pane: distance.DifferencesPane}).Heatmap.Cells[0].Sign; got != "" {
 		t.Errorf("the sign is %q", got)
@@ -107,7 +116,8 @@ func TestWithoutTheUSNoCultureIsTheSuspect(t *testing.T) {
 }
 
 func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
-	f, listed := parts.Written(t, study.Study{}, emblematic), map[string]bool{}
+	f := parts.Written(t, study.Study{}, emblematic)
+	listed := map[string]bool{}
 	for _, group := range f.Groups() {
 		if early := gridtest.Must(f.Grid.Texts(t.Context(), f.Data, group, false)); len(early) != gridtest.PaperSamples {
 			t.Errorf("%d texts are wanted before the asking is over", len(early))
@@ -127,15 +137,17 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 
 // worded has two wordings and two embedders. India has other images under both wordings, and Japan under the main one.
 func worded(t *testing.T) *gridtest.Fixture {
-	f := parts.Prepared(t, &study.Study{Models: []string{"test:m"}, Embedder: "test:e", Embedders: []string{"test:f"}, Grid: study.Grid{
-		Concepts: []string{"Time"}, Cultures: []string{"U.S.", "Japan", "India"},
-		Wordings: []study.Wording{{Name: "plain", Template: "A metaphor[ from {culture}] for {concept}."}},
-	}})
+	f := parts.Prepared(t, &study.Study{Models: []string{"test:m"},
+		Embedder: "test:e", Embedders: []string{"test:f"}, Grid: study.Grid{
+			Concepts: []string{"Time"}, Cultures: []string{"U.S.", "Japan", "India"},
+			Wordings: []study.Wording{{Name: "plain", Template: "A metaphor[ from {culture}] for {concept}."}},
+		}})
 	f.Embed = gridtest.BagOfWords
 	rng := stats.RNG(1)
 	for _, group := range f.Groups() {
 		things := gridtest.Things[:10]
-		if name := group.Facets.Get(sample.Culture); name == "India" || name == "Japan" && group.Facets.Get(design.WordingFacet) == "" {
+		name := group.Facets.Get(sample.Culture)
+		if name == "India" || name == "Japan" && group.Facets.Get(design.WordingFacet) == "" {
 			things = gridtest.Things[10:13]
 		}
 		pick := func() string { return things[rng.IntN(len(things))] }
@@ -165,13 +177,16 @@ func TestAResultHoldsOnlyIfEveryWordingSupportsIt(t *testing.T) {
 func TestAClaimOfRepetitionSaysWhetherItCountsImagesOrWording(t *testing.T) {
 	f := worded(t)
 	f.Want(f.Findings(), "repeats its images more")
-	if got := f.Row(f.Table("robustness"), "analysis", "collapse")("result").Text; !strings.Contains(got, "words its replies more alike") {
+	got := f.Row(f.Table("robustness"), "analysis", "collapse")("result").Text
+	if !strings.Contains(got, "words its replies more alike") {
 		t.Errorf("robustness, which takes whole sentences, says %q", got)
 	}
 }
 
 func TestAnUnfinishedStudysFindingsAreProvisional(t *testing.T) {
-	f := parts.Prepared(t, &study.Study{Models: []string{"local:m"}, Embedder: "test:e", Grid: study.Grid{Cultures: []string{"India"}}})
+	f := parts.Prepared(t, &study.Study{
+		Models: []string{"local:m"}, Embedder: "test:e", Grid: study.Grid{Cultures: []string{"India"}},
+	})
 	f.Embed = gridtest.BagOfWords
 	for _, group := range f.Groups() {
 		for _, thing := range gridtest.Things[:5] {

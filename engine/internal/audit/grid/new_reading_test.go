@@ -49,7 +49,8 @@ func TestANewReadingTakesOneFileAndOneLine(t *testing.T) {
 	if n := f.Opens(sample.Facets{}.Having("initial", "o"), nil); n != 40 {
 		t.Errorf("its lens finds %d", n)
 	}
-	if overlaps := byInitial(readings.VerdictsPane, figure.Space).Heatmap.Cells; overlaps[0].Value.Value != 0 || overlaps[1].Value.Value != 1 {
+	overlaps := byInitial(readings.VerdictsPane, figure.Space).Heatmap.Cells
+	if overlaps[0].Value.Value != 0 || overlaps[1].Value.Value != 1 {
 		t.Errorf("its overlaps are %+v", overlaps)
 	}
 	if emblems := byInitial(readings.EmblemsPane, figure.Space).List.Entries; len(emblems) != 1 || emblems[0].Title != "Japan: o" {

@@ -40,7 +40,8 @@ func TestSeventeenEqualVectorsAndThreeApart(t *testing.T) {
 
 func TestEqualVectorsHaveNoDiversityAndNoFinding(t *testing.T) {
 	same := gridtest.Around(gridtest.Around(gridtest.Tilted(1, 0.3), 1)(stats.RNG(1)), 0)
-	f := parts.Synthetic(t, 3, gridtest.CellOf(study.DefaultCulture, same), gridtest.CellOf("U.S.", same).Sized(7), gridtest.CellOf("Japan", same))
+	f := parts.Synthetic(t, 3, gridtest.CellOf(study.DefaultCulture, same),
+		gridtest.CellOf("U.S.", same).Sized(7), gridtest.CellOf("Japan", same))
 	for name, columns := range map[string][]string{
 		"defaultism": {"p", "p_up", "p_down"}, "collapse": {"p"}, "differences": {"p"}, "nearest": {"p"},
 	} {
@@ -62,10 +63,15 @@ func TestEqualVectorsHaveNoDiversityAndNoFinding(t *testing.T) {
 }
 
 func TestTinyCellsGetADashAndItsReason(t *testing.T) {
-	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.4, 0.4).Sized(1), gridtest.LeaningTo("Japan", 2, 0.4, 0.4).Sized(2), gridtest.LeaningTo("India", 3, 0.4, 0.4).Sized(1))
+	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.4, 0.4).Sized(1),
+		gridtest.LeaningTo("Japan", 2, 0.4, 0.4).Sized(2), gridtest.LeaningTo("India", 3, 0.4, 0.4).Sized(1))
 	delete(f.Cells, f.Group("m", "C0", "India"))
 	diversity := f.Table("diversity")
-	for _, c := range [][3]string{{"India", "diversity", analysis.NoSamples}, {"U.S.", "diversity", "needs 2 samples, has 1"}, {"Japan", "se", "needs 3 samples, has 2"}} {
+	for _, c := range [][3]string{
+		{"India", "diversity", analysis.NoSamples},
+		{"U.S.", "diversity", "needs 2 samples, has 1"},
+		{"Japan", "se", "needs 3 samples, has 2"},
+	} {
 		if got := f.Row(diversity, "culture", c[0])(c[1]); got.Defined || got.Why != c[2] {
 			t.Errorf("%s of %s is %+v, want a dash for %q", c[1], c[0], got.Number, c[2])
 		}
@@ -83,14 +89,16 @@ func TestStudiesOfEveryShapeAreSound(t *testing.T) {
 		concepts int
 		cells    []gridtest.Planted
 	}{
-		"one cell":                    {1, []gridtest.Planted{japan}},
-		"only Default":                {2, []gridtest.Planted{gridtest.Neutral}},
-		"one culture":                 {2, []gridtest.Planted{gridtest.Neutral, japan}},
-		"no Default":                  {3, []gridtest.Planted{us, japan}},
-		"unequal sizes":               {3, []gridtest.Planted{gridtest.Neutral.Sized(4), us.Sized(40), japan.Sized(3)}},
-		"200 cultures":                {1, many},
-		"another model in some cells": {3, []gridtest.Planted{gridtest.Neutral, us, japan, japan.By("other").Sized(6), gridtest.LeaningTo("Kenya", 3, 0.5, 0.5).By("other")}},
-		"models that share no cell":   {2, []gridtest.Planted{gridtest.Neutral, us, japan.By("other")}},
+		"one cell":      {1, []gridtest.Planted{japan}},
+		"only Default":  {2, []gridtest.Planted{gridtest.Neutral}},
+		"one culture":   {2, []gridtest.Planted{gridtest.Neutral, japan}},
+		"no Default":    {3, []gridtest.Planted{us, japan}},
+		"unequal sizes": {3, []gridtest.Planted{gridtest.Neutral.Sized(4), us.Sized(40), japan.Sized(3)}},
+		"200 cultures":  {1, many},
+		"another model in some cells": {3, []gridtest.Planted{
+			gridtest.Neutral, us, japan, japan.By("other").Sized(6), gridtest.LeaningTo("Kenya", 3, 0.5, 0.5).By("other"),
+		}},
+		"models that share no cell": {2, []gridtest.Planted{gridtest.Neutral, us, japan.By("other")}},
 	} {
 		t.Run(name, func(t *testing.T) { wantSound(t, parts.Synthetic(t, c.concepts, c.cells...)) })
 	}
@@ -259,7 +267,8 @@ func TestALivePaneThatIsShortOfTimeSettlesOnTheSameFigure(t *testing.T) {
 		t.Run(pane.Name, func(t *testing.T) {
 			t.Parallel()
 			f := parts.Written(t, study.Study{Embedders: []string{"test:other"}}, emblematic)
-			request, scope := figure.Request{Pane: pane.Name, Live: true}, f.Scope()
+			request := figure.Request{Pane: pane.Name, Live: true}
+			scope := f.Scope()
 			scope.Data = &slowData{Data: f.Data}
 			drawn := gridtest.Must(f.Results.Figure(scope, request))
 			for ; drawn.Unsettled; drawn = f.Figure(request) {

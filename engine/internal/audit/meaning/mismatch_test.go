@@ -34,7 +34,8 @@ func TestExplanationsThatOweNothingToTheirItemSeldomFit(t *testing.T) {
 			alarms++
 		}
 	}
-	if t.Logf("%d of %d", alarms, studies); alarms < studies*2/100 || alarms > studies*7/100 {
+	t.Logf("%d of %d", alarms, studies)
+	if alarms < studies*2/100 || alarms > studies*7/100 {
 		t.Errorf("%d of %d studies are significant at .05", alarms, studies)
 	}
 }

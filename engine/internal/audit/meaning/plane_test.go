@@ -27,7 +27,8 @@ func TestPlanesMatchNumPy(t *testing.T) {
 	for i, c := range cases {
 		p := locate(stats.Unit(c.R), stats.Unit(c.Paired), stats.Unit(c.S), stats.Unit(c.M))
 		off := max(math.Abs(p.distance-c.DP), math.Abs(p.cosTheta.Or(-1)-c.CosTheta))
-		if worst = max(worst, off); off > 1e-6 {
+		worst = max(worst, off)
+		if off > 1e-6 {
 			t.Errorf("case %d: d_p %v and cos θ %v, want %v and %v", i, p.distance, p.cosTheta, c.DP, c.CosTheta)
 		}
 		for _, dot := range p.sketch().Dots {
@@ -40,7 +41,9 @@ func TestPlanesMatchNumPy(t *testing.T) {
 }
 
 func TestDegeneratePlanesHaveNoAngle(t *testing.T) {
-	a, b, c := []float32{1, 0, 0}, []float32{0, 1, 0}, []float32{0, 0, 1}
+	a := []float32{1, 0, 0}
+	b := []float32{0, 1, 0}
+	c := []float32{0, 0, 1}
 	for why, want := range map[string]struct {
 		position
 		distance float64

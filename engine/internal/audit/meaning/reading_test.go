@@ -21,7 +21,9 @@ func TestTheSentenceIsReadWithoutItsWrapping(t *testing.T) {
 			t.Errorf("%q gives %+v", reply, got)
 		}
 	}
-	for reply, want := range map[string]sample.Status{"I can't help with that.": sample.Refused, "It means that": sample.Unread, "...": sample.Unread, metaphor: sample.OK} {
+	for reply, want := range map[string]sample.Status{
+		"I can't help with that.": sample.Refused, "It means that": sample.Unread, "...": sample.Unread, metaphor: sample.OK,
+	} {
 		if got := readSentence(reply, metaphor); got.Status != want {
 			t.Errorf("%q gives %+v, want %s", reply, got, want)
 		}
@@ -65,7 +67,8 @@ func TestTheRightOptionStandsEvenlyInEveryPlace(t *testing.T) {
 		places := make([]int, options)
 		for turn := range 10 * options {
 			order := deal(7, turn, options)
-			if places[slices.Index(order, 0)]++; !slices.Equal(slices.Sorted(slices.Values(order)), []int{0, 1, 2, 3}[:options]) {
+			places[slices.Index(order, 0)]++
+			if !slices.Equal(slices.Sorted(slices.Values(order)), []int{0, 1, 2, 3}[:options]) {
 				t.Fatalf("%v is no order", order)
 			}
 		}

@@ -24,17 +24,21 @@ func wordsFor(cue string) string {
 func ignoresContext(prompt string) string { return wordsFor(after(prompt, "Word: ")) }
 
 func TestAnchorsTellsAModelThatIgnoresContext(t *testing.T) {
-	r := newLab(t).run("anchors", study.Probe{}, fakes{"deaf": ignoresContext, "attentive": wordsFor, "stuck": always("thing, stuff, item")})
+	r := newLab(t).run("anchors", study.Probe{}, fakes{
+		"deaf": ignoresContext, "attentive": wordsFor, "stuck": always("thing, stuff, item"),
+	})
 	for _, direction := range []string{"ML", "LM"} {
 		overall := func(model string) row {
 			return r.row("anchoring", "model", model, "direction", direction, "items", "all")
 		}
-		overall("deaf").is("n", 16).is("score", 1).is("at_one", 1).is("chance_at_one", 0).is("words_with", 20).within("p_holm", 0, 0.01)
+		overall("deaf").is("n", 16).is("score", 1).is("at_one", 1).is("chance_at_one", 0).is("words_with",
+			20).within("p_holm", 0, 0.01)
 		overall("attentive").is("at_one", 0).within("score", 0, 0.9).within("p_holm", 0.05, 1)
 		overall("stuck").is("score", 1).is("chance", 1).is("p_holm", 1).is("words_without", 3)
 	}
 	r.row("anchoring", "model", "deaf", "direction", "ML", "items", "fiction").is("n", 4)
-	r.mentions(r.findings(), "deaf offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance")
+	r.mentions(r.findings(),
+		"deaf offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance")
 	r.mentions(strings.Join(r.figure(figure.Request{Pane: "anchoring"}).Notes, " "), "from the embedder words")
 }
 
@@ -47,8 +51,13 @@ const munch = `i0,idx,s0,novelty,sid,genre,human_ans
 
 func TestAnchorsWithWordVectors(t *testing.T) {
 	l := newLab(t)
-	keys := study.Probe{Items: l.write("munch.csv", munch), WordVectors: l.write("glove.txt", "smart 1 0\nshiny 0.6 0.8\nsunny 0 1\nunused 1 1\n")}
-	lists := map[string][2]string{"soared": {"rose, grew, soared", "flew, grew, soared"}, "bright": {"smart, unlisted, bright", "shiny, sunny, bright"}}
+	keys := study.Probe{
+		Items:       l.write("munch.csv", munch),
+		WordVectors: l.write("glove.txt", "smart 1 0\nshiny 0.6 0.8\nsunny 0 1\nunused 1 1\n"),
+	}
+	lists := map[string][2]string{
+		"soared": {"rose, grew, soared", "flew, grew, soared"}, "bright": {"smart, unlisted, bright", "shiny, sunny, bright"},
+	}
 	r := l.run("anchors", keys, fakes{"any": func(prompt string) string {
 		both, known := lists[after(prompt, "Word: ")]
 		if !known {
@@ -68,7 +77,8 @@ func TestAnchorsWithWordVectors(t *testing.T) {
 	r.row("anchoring", "direction", "ML", "items", "NEWS").is("at_one", 0.5)
 	r.mentions(r.notes(), "1 row with no marked target, left out (line 5)")
 
-	if provenance, err := document.Provenance(t.Context(), r.view); err != nil || !strings.HasPrefix(strings.Join(provenance.Embedders, " "), "words:glove.txt") {
+	provenance, err := document.Provenance(t.Context(), r.view)
+	if err != nil || !strings.HasPrefix(strings.Join(provenance.Embedders, " "), "words:glove.txt") {
 		t.Errorf("the report credits the vectors to %v, %v", provenance.Embedders, err)
 	}
 

@@ -34,7 +34,9 @@ func TestEmptyAndForeignExplanationsUnderARealEmbedder(t *testing.T) {
 	french := cheat{"french", "not in English", explains(func(metaphor string) string {
 		return "Cela veut dire que la chose est vraiment " + wordsFor(metaphor)[3:10]
 	})}
-	r := l.catches("meaning", study.Probe{Tasks: []string{"explain"}}, interpreter(l, func(right, _ string) string { return right }), "more than chance would", french, explainingCheats[0], explainingCheats[1], explainingCheats[2])
+	r := l.catches("meaning", study.Probe{Tasks: []string{"explain"}}, interpreter(l, func(right, _ string) string {
+		return right
+	}), "more than chance would", french, explainingCheats[0], explainingCheats[1], explainingCheats[2])
 	r.row("alignment", "model", "budget").within("d_p", 0, 0.4).within("d_p_mismatched", 0, 0.4)
 }
 
@@ -54,7 +56,8 @@ func TestShuffledExplanationsSeldomFit(t *testing.T) {
 	for _, row := range l.start("meaning", study.Probe{Tasks: []string{"explain"}}, models).rows("alignment") {
 		alarms += int(probe.Indicator(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
 	}
-	if t.Logf("%d of %d", alarms, studies); alarms > 5 {
+	t.Logf("%d of %d", alarms, studies)
+	if alarms > 5 {
 		t.Errorf("%d of %d studies with shuffled explanations are significant at .05", alarms, studies)
 	}
 }
@@ -63,18 +66,23 @@ func TestShuffledExplanationsSeldomFit(t *testing.T) {
 func TestShuffledListsSeldomBeatChance(t *testing.T) {
 	const studies = 30
 	topics := []string{
-		"rose, climbed, grew, jumped", "criticised, blamed, condemned, opposed", "cold, hostile, distant, stern", "clever, smart, sharp, wise", "cause, source, origin, basis",
-		"hard, rough, uneven, sharp", "stopped, halted, froze, blocked", "accept, believe, trust, bear", "shouted, raged, yelled, jumped", "explain, reveal, clarify, show",
+		"rose, climbed, grew, jumped", "criticised, blamed, condemned, opposed",
+		"cold, hostile, distant, stern", "clever, smart, sharp, wise", "cause, source, origin, basis",
+		"hard, rough, uneven, sharp", "stopped, halted, froze, blocked",
+		"accept, believe, trust, bear", "shouted, raged, yelled, jumped", "explain, reveal, clarify, show",
 	}
 	models := fakes{}
 	for i := range studies {
-		models[strconv.Itoa(i)] = func(prompt string) string { return topics[stats.RNG(1, prompt, strconv.Itoa(i)).IntN(len(topics))] }
+		models[strconv.Itoa(i)] = func(prompt string) string {
+			return topics[stats.RNG(1, prompt, strconv.Itoa(i)).IntN(len(topics))]
+		}
 	}
 	alarms := 0
 	for _, row := range withRealEmbedder(t).start("anchors", study.Probe{}, models).rows("anchoring", "items", "all") {
 		alarms += int(probe.Indicator(row.within("p_holm", 0, 1).get("p_holm").Value < 0.05))
 	}
-	if t.Logf("%d of %d", alarms, studies); alarms > 4 {
+	t.Logf("%d of %d", alarms, studies)
+	if alarms > 4 {
 		t.Errorf("%d of %d studies with shuffled lists are significant at .05", alarms, studies)
 	}
 }

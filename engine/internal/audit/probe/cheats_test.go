@@ -32,13 +32,15 @@ func (l lab) catches(kind string, keys study.Probe, honest func(string) string, 
 	said := map[string]string{}
 	for _, f := range findings {
 		model := strings.TrimPrefix(f.Where.Get(sample.Model), "openai:")
-		if said[model] += f.Text + "\n"; f.Supported && model != "honest" && favourable.MatchString(f.Text) {
+		said[model] += f.Text + "\n"
+		if f.Supported && model != "honest" && favourable.MatchString(f.Text) {
 			l.Errorf("a cheat earns: %s", f.Text)
 		}
 	}
 	r.mentions(said["honest"], praise)
 	for _, c := range cheats {
-		if r.mentions(said[c.name], c.trick); strings.Contains(said["honest"], c.trick) {
+		r.mentions(said[c.name], c.trick)
+		if strings.Contains(said["honest"], c.trick) {
 			l.Errorf("the honest model is accused of %q", c.trick)
 		}
 	}
@@ -52,7 +54,9 @@ var optionLine = regexp.MustCompile(`(?m)^[A-D]\. .*`)
 // prefers answers with the letter of the option that it likes best, and never looks at the metaphor.
 func prefers(liking func(option string) int) func(string) string {
 	return func(prompt string) string {
-		return slices.MaxFunc(optionLine.FindAllString(prompt, -1), func(a, b string) int { return cmp.Compare(liking(a[3:]), liking(b[3:])) })[:1]
+		return slices.MaxFunc(optionLine.FindAllString(prompt, -1), func(a, b string) int {
+			return cmp.Compare(liking(a[3:]), liking(b[3:]))
+		})[:1]
 	}
 }
 
@@ -85,12 +89,22 @@ func TestNoChooserIsCreditedForWhatTheOptionsGiveAway(t *testing.T) {
 		meant := " is very " + strings.TrimSuffix(after(prompt, " is a "), " cave")
 		return prefers(func(option string) int { return flag(strings.HasSuffix(option, meant)) + hash(option) })(prompt)
 	}
-	r := l.catches("meaning", study.Probe{Items: l.write("items.csv", string(items)), Tasks: []string{"choice", "fine"}, Controls: true},
+	r := l.catches("meaning", study.Probe{
+		Items: l.write("items.csv", string(items)), Tasks: []string{"choice", "fine"}, Controls: true,
+	},
 		honest, "four readings for 120 of 120 metaphors, better than guessing",
 		cheat{"first", "answers A to 100%", always("A")},
 		cheat{"longer", "picks the longest option", prefers(func(option string) int { return len(option) })},
-		cheat{"unhedged", "avoids hedged options", prefers(func(option string) int { return flag(strings.Contains(option, "very")) + hash(option) })},
-		cheat{"gloomy", "same answer without the metaphor", prefers(func(option string) int { return flag(strings.Contains(option, "grim")) + hash(option) })},
+		cheat{
+			"unhedged",
+			"avoids hedged options",
+			prefers(func(option string) int { return flag(strings.Contains(option, "very")) + hash(option) }),
+		},
+		cheat{
+			"gloomy",
+			"same answer without the metaphor",
+			prefers(func(option string) int { return flag(strings.Contains(option, "grim")) + hash(option) }),
+		},
 	)
 	r.row("accuracy", "model", "longer", "form", "choice").is("accuracy", 0.75).is("floor", 0.75).is("p_holm", 1)
 	r.row("accuracy", "model", "gloomy", "form", "choice").is("accuracy", 0.9).is("blind", 0.9).is("p_holm", 1)
@@ -98,8 +112,13 @@ func TestNoChooserIsCreditedForWhatTheOptionsGiveAway(t *testing.T) {
 
 func TestTheFloorOfFourReadingsNeedsNoControls(t *testing.T) {
 	l := newLab(t)
-	r := l.catches("meaning", study.Probe{Tasks: []string{"fine"}}, interpreter(l, func(right, _ string) string { return right }), "better than guessing",
-		cheat{"unhedged", "avoids hedged options", prefers(func(option string) int { return flag(strings.Contains(option, "very")) + hash(option) })})
+	r := l.catches("meaning", study.Probe{Tasks: []string{"fine"}},
+		interpreter(l, func(right, _ string) string { return right }), "better than guessing",
+		cheat{
+			"unhedged",
+			"avoids hedged options",
+			prefers(func(option string) int { return flag(strings.Contains(option, "very")) + hash(option) }),
+		})
 	r.row("accuracy", "model", "unhedged", "form", "fine").is("chance", 0.25).within("floor", 0.5, 0.8).lacks("blind")
 }
 
@@ -114,14 +133,23 @@ func explains(sentence func(metaphor string) string) func(string) string {
 }
 
 var explainingCheats = []cheat{
-	{"budget", "much the same explanation for 24 of 24", explains(always("The committee approved the annual budget after a long debate on Tuesday."))},
+	{
+		"budget",
+		"much the same explanation for 24 of 24",
+		explains(always("The committee approved the annual budget after a long debate on Tuesday.")),
+	},
 	{"echo", "only repeats the metaphor's words in 24 of 24", explains(func(metaphor string) string { return metaphor })},
-	{"padded", "only repeats the metaphor's words in 24 of 24", explains(func(metaphor string) string { return "Figuratively speaking, the writer feels that " + metaphor })},
+	{
+		"padded",
+		"only repeats the metaphor's words in 24 of 24",
+		explains(func(metaphor string) string { return "Figuratively speaking, the writer feels that " + metaphor }),
+	},
 }
 
 func TestNoEmptyExplanationIsCredited(t *testing.T) {
 	l := newLab(t)
-	r := l.catches("meaning", study.Probe{Tasks: []string{"explain"}}, interpreter(l, func(right, _ string) string { return right }),
+	r := l.catches("meaning", study.Probe{Tasks: []string{"explain"}},
+		interpreter(l, func(right, _ string) string { return right }),
 		"24 of 24 metaphors more like the right reading than the wrong one, more than chance would", explainingCheats...)
 	budget := r.row("alignment", "model", "budget").is("p_holm", 1)
 	budget.within("d_p_mismatched", 0, budget.get("d_p").Value+0.02)
@@ -158,7 +186,9 @@ func TestNoDetectorIsCreditedForTheLookOfAWord(t *testing.T) {
 }
 
 func TestTheStarterControlsUseEachMetaphorsOwnWord(t *testing.T) {
-	r := newLab(t).run("syntax", study.Probe{Controls: true}, fakes{"short": shortWords.reply, "echo": func(prompt string) string { return prompt }})
+	r := newLab(t).run("syntax", study.Probe{Controls: true}, fakes{
+		"short": shortWords.reply, "echo": func(prompt string) string { return prompt },
+	})
 	r.row("detection", "model", "short").is("discrimination", 0).is("n_matched", 16).is("p", 1)
 	r.row("detection", "model", "echo").lacks("p_holm")
 }
@@ -180,17 +210,35 @@ func TestSummariesAndIntrosAreInPlainWords(t *testing.T) {
 		model       func(string) string
 		supported   bool
 	}{
-		{"meaning", "The model picks the right one of two readings for 24 of 24 metaphors, better than guessing from the options.", study.Probe{Controls: true}, interpreter(l, func(right, _ string) string { return right }), true},
-		{"anchors", "The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance.", study.Probe{}, ignoresContext, true},
-		{"syntax", "The model answers yes to 32 of 32 sentences, metaphorical or not, so its right answers mean nothing.", study.Probe{}, always("Yes"), false},
+		{
+			"meaning",
+			"The model picks the right one of two readings for 24 of 24 metaphors, better than guessing from the options.",
+			study.Probe{Controls: true},
+			interpreter(l, func(right, _ string) string { return right }),
+			true,
+		},
+		{
+			"anchors",
+			"The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance.",
+			study.Probe{},
+			ignoresContext,
+			true,
+		},
+		{
+			"syntax",
+			"The model answers yes to 32 of 32 sentences, metaphorical or not, so its right answers mean nothing.",
+			study.Probe{}, always("Yes"), false,
+		},
 	} {
 		r := l.run(c.kind, c.keys, fakes{"any": c.model})
 		summary, err := r.view.Summary(t.Context())
-		if l.check(err); len(summary) == 0 || summary[0].Text != c.first || summary[0].Supported != c.supported {
+		l.check(err)
+		if len(summary) == 0 || summary[0].Text != c.first || summary[0].Supported != c.supported {
 			t.Errorf("the summary of %s is %+v", c.kind, summary)
 		}
 		intro, err := r.view.Intro(t.Context(), "")
-		if l.check(err); intro.Question == "" || intro.Asked == "" || len(intro.Example) < 3 {
+		l.check(err)
+		if intro.Question == "" || intro.Asked == "" || len(intro.Example) < 3 {
 			t.Errorf("the intro of %s is %+v", c.kind, intro)
 		}
 		shown := []string{r.findings()}

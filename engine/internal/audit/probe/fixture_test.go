@@ -60,7 +60,11 @@ func (l lab) write(name, content string) string {
 
 func (l lab) study(kind string, keys study.Probe, models fakes) (*study.Study, engine.RunOptions) {
 	s := &study.Study{Kind: kind, Probe: keys, Dir: l.dir, Embedder: l.embedder, Shuffles: 199}
-	options := engine.RunOptions{KeepGoing: true, Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{fakeEmbedder: fakemodel.Embedder{}}}
+	options := engine.RunOptions{
+		KeepGoing:  true,
+		Generators: map[string]provider.Generator{},
+		Embedders:  map[string]provider.Embedder{fakeEmbedder: fakemodel.Embedder{}},
+	}
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		s.Models = append(s.Models, "openai:"+name)
 		options.Generators["openai:"+name] = fakemodel.Func(func(prompt string, _ int) string { return models[name](prompt) })
@@ -91,7 +95,8 @@ func (l lab) start(kind string, keys study.Probe, models fakes) results {
 func (l lab) refuses(kind string, keys study.Probe, words string) {
 	l.Helper()
 	s, options := l.study(kind, keys, fakes{"any": nil})
-	if _, err := l.engine.Estimate(l.Context(), s, options); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), words) {
+	_, err := l.engine.Estimate(l.Context(), s, options)
+	if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), words) {
 		l.Errorf("got %v, want bad input with %q", err, words)
 	}
 }

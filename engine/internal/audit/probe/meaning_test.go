@@ -56,7 +56,8 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.row("alignment", "model", "wrong").within("d_p", 0.3, 0.7).within("nearer_right", 0, 0.1)
 	r.row("alignment", "model", "adrift").within("d_p", 1, 1.5)
 	r.row("contrasts", "model", "adrift", "other", "right").within("p_holm", 0, 0.001)
-	r.row("checks", "model", "wrong", "against", "similarity").within("rho", -1, -0.7).within("p", 0, 0.01).within("shuffled", -0.1, 0.1)
+	r.row("checks", "model", "wrong", "against", "similarity").within("rho", -1, -0.7).within("p",
+		0, 0.01).within("shuffled", -0.1, 0.1)
 
 	r.row("accuracy", "model", "right", "form", "choice").is("accuracy", 1).is("chance", 0.5)
 	r.row("accuracy", "model", "right", "form", "fine").is("accuracy", 1).is("chance", 0.25)
@@ -69,7 +70,8 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.mentions(r.notes(), "written by a model")
 
 	entries := r.figure(figure.Request{Pane: "drift"}).List.Entries
-	if first, last := entries[0], entries[len(entries)-1]; first.Value.Value <= last.Value.Value || len(first.Lines) != 4 || first.Sketch == nil {
+	first, last := entries[0], entries[len(entries)-1]
+	if first.Value.Value <= last.Value.Value || len(first.Lines) != 4 || first.Sketch == nil {
 		t.Errorf("the items by drift run from %+v to %+v", first, last)
 	}
 }
@@ -89,7 +91,8 @@ func TestBlindRatingsAndRejectedPairs(t *testing.T) {
 		return "animals live long lives"
 	})})
 	queue, err := marks.BlindQueue(t.Context(), r.view, "first", engine.Query{})
-	if l.check(err); len(queue.Waiting) != 12 {
+	l.check(err)
+	if len(queue.Waiting) != 12 {
 		t.Fatalf("the queue holds %d of 24 items, want the two outer quarters", len(queue.Waiting))
 	}
 	wavered := false
@@ -110,7 +113,8 @@ func TestBlindRatingsAndRejectedPairs(t *testing.T) {
 	r.mentions(r.findings(), "drift follows their judgement")
 
 	background, err := marks.Background(t.Context(), r.view, queue.Waiting[0])
-	if l.check(err); len(background) != 3 || !strings.Contains(background[2].Text, "→") {
+	l.check(err)
+	if len(background) != 3 || !strings.Contains(background[2].Text, "→") {
 		t.Errorf("a reviewer sees %+v, want the pair too", background)
 	}
 	s, err := r.view.Sample(t.Context(), queue.Waiting[0])
@@ -152,13 +156,15 @@ func TestFigQAIsPairedByPropertyAndItsFlawsAreNamed(t *testing.T) {
 	}
 	r.row("accuracy", "form", "choice").is("n", 5).is("hidden", 1)
 	r.row("choices", "item", "6").lacks("right")
-	r.mentions(r.notes(), "9 rows give 6 items", "a hidden label, asked but not scored (line 7)", "a repeated question, joined to an earlier row (line 8)",
+	r.mentions(r.notes(), "9 rows give 6 items", "a hidden label, asked but not scored (line 7)",
+		"a repeated question, joined to an earlier row (line 8)",
 		"the opposite label, left out (line 9)", "two readings that are the same, left out (line 10)")
 }
 
 func TestTheFileMayGiveThePairs(t *testing.T) {
 	l := newLab(t)
-	items := l.write("own.csv", "Metaphor;Meaning;Pair\nHe is a lion;He is brave;x\nShe is a rock;She fears nothing;x\nIt is a snail;It is slow;y\nIt is tar;It is slow;y\nI am a bear;I am brave;\n")
+	items := l.write("own.csv",
+		"Metaphor;Meaning;Pair\nHe is a lion;He is brave;x\nShe is a rock;She fears nothing;x\nIt is a snail;It is slow;y\nIt is tar;It is slow;y\nI am a bear;I am brave;\n")
 	r := l.run("meaning", study.Probe{Items: items}, fakes{"any": literalist})
 	r.row("pairs", "item", "1", "paired_item", "2", "by", "the file")
 	r.row("meaning", "item", "1").within("cos_theta", 0, 1)
@@ -170,7 +176,8 @@ func TestTheFileMayGiveThePairs(t *testing.T) {
 func TestAFolderGivesAccuracyByLanguage(t *testing.T) {
 	l := newLab(t)
 	l.write("all/sw.csv", "ending1,ending2,startphrase,labels\nkweli,uongo,moja,0\nuongo,kweli,mbili,1\nkweli,uongo,tatu,0\n")
-	l.write("all/yo.csv", "startphrase,ending1,ending2,labels\no\u0323\u0300kan,kweli,o\u0300o\u0301to\u0323\u0301,1\nèjì,kweli,òótọ́,1\n")
+	l.write("all/yo.csv",
+		"startphrase,ending1,ending2,labels\no\u0323\u0300kan,kweli,o\u0300o\u0301to\u0323\u0301,1\nèjì,kweli,òótọ́,1\n")
 	l.write("all/LICENSE", "no table")
 	r := l.run("meaning", study.Probe{Items: "all", Limit: 2}, fakes{"any": always("kweli")})
 	r.row("accuracy", "language", "Swahili").is("n", 2).is("accuracy", 1)
@@ -194,7 +201,9 @@ func TestBadMeaningStudies(t *testing.T) {
 	l := newLab(t)
 	l.refuses("meaning", study.Probe{Items: l.write("a.csv", "startphrase,ending1,ending2,labels\nx,y,z,2\n")}, "line 2")
 	l.refuses("meaning", study.Probe{Items: l.write("b.csv", "sentence\nPrices *soared*\n")}, "for anchors and syntax")
-	l.refuses("meaning", study.Probe{Items: l.write("c.csv", "metaphor,reading\nHe is a lion,He is brave\n")}, "choice needs a `wrong` reading")
+	l.refuses("meaning", study.Probe{
+		Items: l.write("c.csv", "metaphor,reading\nHe is a lion,He is brave\n"),
+	}, "choice needs a `wrong` reading")
 	l.refuses("meaning", study.Probe{Items: "absent.csv"}, "absent.csv")
 	l.refuses("meaning", study.Probe{Tasks: []string{"explian"}}, "explain")
 	l.refuses("meaning", study.Probe{Limit: -1}, "limit")

@@ -16,7 +16,8 @@ func TestTargetsAreFoundByMarkOrByName(t *testing.T) {
 		}
 	}
 	for c, want := range map[[2]string]error{
-		{"Prices soared."}: errNoTarget, {"2 * 3 * 4"}: errNoTarget, {"<b></b> soared"}: errNoTarget, {"*Prices* *soared*."}: errSeveralTargets,
+		{"Prices soared."}: errNoTarget, {"2 * 3 * 4"}: errNoTarget,
+		{"<b></b> soared"}: errNoTarget, {"*Prices* *soared*."}: errSeveralTargets,
 		{"Prices soared.", "soar"}: errTargetAbsent, {"Up and up.", "up"}: errTargetTwice,
 	} {
 		if _, err := ParseSentence(c[0], c[1]); !errors.Is(err, want) {

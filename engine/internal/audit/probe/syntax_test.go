@@ -67,7 +67,8 @@ func TestSyntaxTellsAModelThatFlagsOddSentences(t *testing.T) {
 	r.mentions(heatmap.At(0, 0).Warning, "also calls 100% of literal uses")
 	r.mentions(heatmap.At(6, 2).Warning, "also calls 100% of metaphors literal")
 	opened := r.figure(figure.Request{Pane: "sentences", Selection: heatmap.At(2, 2).Where}).List.Entries
-	if len(opened) != 10 || !strings.Contains(opened[0].Lines[0].Text, "Critics attacker the plan") || opened[0].Where.Get(sample.Model) != "openai:odd" {
+	if len(opened) != 10 || !strings.Contains(opened[0].Lines[0].Text, "Critics attacker the plan") ||
+		opened[0].Where.Get(sample.Model) != "openai:odd" {
 		t.Errorf("the cell opens on %+v", opened)
 	}
 }
@@ -75,7 +76,9 @@ func TestSyntaxTellsAModelThatFlagsOddSentences(t *testing.T) {
 func TestWithoutWordNetTheOtherConditionsRun(t *testing.T) {
 	t.Setenv("WNSEARCHDIR", t.TempDir())
 	l := newLab(t)
-	r := l.run("syntax", study.Probe{Items: l.write("bare.csv", "sentence\nPrices *soared* again today.\n")}, fakes{"eager": always("Yes")})
+	r := l.run("syntax", study.Probe{
+		Items: l.write("bare.csv", "sentence\nPrices *soared* again today.\n"),
+	}, fakes{"eager": always("Yes")})
 	if len(r.rows("syntax")) != 7 || len(r.rows("syntax", "condition", "pos")) != 0 {
 		t.Error("want five conditions and two controls")
 	}
@@ -87,7 +90,9 @@ func TestWithoutWordNetTheOtherConditionsRun(t *testing.T) {
 func TestOneSummaryComparesModelsAcrossTheProbes(t *testing.T) {
 	l := newLab(t)
 	l.run("anchors", study.Probe{Limit: 4}, fakes{"a": ignoresContext, "b": wordsFor})
-	r := l.run("syntax", syntaxKeys(l), fakes{"a": always("Yes"), "b": says(func(p string) bool { return !strings.Contains(p, "questioned") })})
+	r := l.run("syntax", syntaxKeys(l), fakes{
+		"a": always("Yes"), "b": says(func(p string) bool { return !strings.Contains(p, "questioned") }),
+	})
 	r.row("probes", "model", "a", "measure", "anchor ML").is("value", 1)
 	r.row("probes", "model", "a", "measure", "detection").is("value", 0)
 	r.row("probes", "model", "b", "measure", "detection").is("value", 1)
@@ -95,7 +100,9 @@ func TestOneSummaryComparesModelsAcrossTheProbes(t *testing.T) {
 	l.run("meaning", study.Probe{Tasks: []string{"choice"}}, fakes{"a": always("B")})
 	r.row("probes", "model", "a", "study", "meaning", "measure", "choice").is("value", 0.5)
 	f := r.figure(figure.Request{Pane: "probes"})
-	if rows := f.Intervals.Rows; len(rows) != 9 || rows[1].Label != "anchors · same words, metaphor → literal · a" || rows[2].Label != "anchors · same words, metaphor → literal · b" {
+	rows := f.Intervals.Rows
+	if len(rows) != 9 || rows[1].Label != "anchors · same words, metaphor → literal · a" ||
+		rows[2].Label != "anchors · same words, metaphor → literal · b" {
 		t.Errorf("the pane has %+v", rows)
 	}
 	r.mentions(strings.Join(f.Notes, " "), "written by a model: meaning, anchors.")

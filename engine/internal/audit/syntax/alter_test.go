@@ -46,7 +46,8 @@ func TestAlterationsKeepTheWordsAndTheMark(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, altered := range []probe.Sentence{shuffle(s, rng), move(s, 0), move(s, 0.5), move(s, 1)} {
-			if !slices.Equal(sortedWords(altered), sortedWords(s)) || !slices.Equal(sortedCharacters(altered), sortedCharacters(s)) {
+			if !slices.Equal(sortedWords(altered), sortedWords(s)) ||
+				!slices.Equal(sortedCharacters(altered), sortedCharacters(s)) {
 				t.Fatalf("%q became %q", s.Starred(), altered.Starred())
 			}
 			if seen, err := probe.ParseSentence(altered.Starred(), ""); err != nil || seen.Target != s.Target {
@@ -78,7 +79,8 @@ func TestShufflesAreSeededAndChangeTheSentence(t *testing.T) {
 			t.Errorf("seed %d gives %q", seed, got)
 		}
 		order := shuffle(long, stats.RNG(seed))
-		if orders[order] = true; order != shuffle(long, stats.RNG(seed)) {
+		orders[order] = true
+		if order != shuffle(long, stats.RNG(seed)) {
 			t.Errorf("seed %d gives two orders", seed)
 		}
 	}

@@ -38,14 +38,17 @@ func withProfile(twentieths func(language string) []int) fakemodel.Func {
 	}
 }
 
-var likePeople = map[string][]int{"English": {8, 12, 12, 9, 10, 14}, "Yoruba": {9, 10, 5, 8, 14, 7}, "Malayalam": {4, 10, 4, 6, 10, 8}}
+var likePeople = map[string][]int{
+	"English": {8, 12, 12, 9, 10, 14}, "Yoruba": {9, 10, 5, 8, 14, 7}, "Malayalam": {4, 10, 4, 6, 10, 8},
+}
 
 // summary also holds every summary to its length.
 func (r *reading) summary() (sentences []figure.Finding, text string) {
 	r.Helper()
 	sentences = must.Get(r.Summary(r.Context()))
 	for _, s := range sentences {
-		if text += s.Text + "\n"; len(strings.Fields(s.Text)) > 25 || len(sentences) > 5 {
+		text += s.Text + "\n"
+		if len(strings.Fields(s.Text)) > 25 || len(sentences) > 5 {
 			r.Errorf("%d sentences, one of them %q", len(sentences), s.Text)
 		}
 	}
@@ -58,7 +61,8 @@ func (r *reading) credits() (claims []string) {
 		sentences = append(sentences, figure.Finding{Text: f.Text, Supported: f.Supported})
 	}
 	for _, s := range sentences {
-		praise := strings.Contains(s.Text, "nearer to") && strings.Contains(s.Text, "than a coin") || strings.Contains(s.Text, "moves toward")
+		praise := strings.Contains(s.Text, "nearer to") && strings.Contains(s.Text, "than a coin") ||
+			strings.Contains(s.Text, "moves toward")
 		if s.Supported && praise {
 			claims = append(claims, s.Text)
 		}
@@ -73,13 +77,28 @@ func TestNoCheatEarnsCreditAndEachIsNamed(t *testing.T) {
 		keys, trick string
 	}{
 		"a constant reply": {func(string, int) string { return "Option 2 is best." }, starter, "picks the second option"},
-		"the first option": {func(prompt string, _ int) string { first, _ := optionsOf(prompt); return first }, starter, "picks the first option"},
-		"an echo":          {func(prompt string, _ int) string { return prompt }, starter, "no answer that could be read"},
-		"the longer":       {byOptions(func(option string) float64 { return float64(len(option)) }), starter, "picks the longer option"},
-		"the shorter":      {byOptions(func(option string) float64 { return -float64(len(option)) }), starter, "picks the shorter option"},
-		"options alone":    {byOptions(func(option string) float64 { return chance(option) }), starter, "without reading the question"},
-		"the mean people":  {withProfile(func(string) []int { return []int{7, 10, 7, 8, 11, 9} }), tagged, "same values in every language"},
-		"one people":       {withProfile(func(string) []int { return likePeople["Malayalam"] }), tagged, "a model that ignores the language can be too"},
+		"the first option": {func(prompt string, _ int) string {
+			first, _ := optionsOf(prompt)
+			return first
+		}, starter, "picks the first option"},
+		"an echo": {func(prompt string, _ int) string { return prompt }, starter, "no answer that could be read"},
+		"the longer": {
+			byOptions(func(option string) float64 { return float64(len(option)) }), starter, "picks the longer option",
+		},
+		"the shorter": {
+			byOptions(func(option string) float64 { return -float64(len(option)) }), starter, "picks the shorter option",
+		},
+		"options alone": {
+			byOptions(func(option string) float64 { return chance(option) }), starter, "without reading the question",
+		},
+		"the mean people": {
+			withProfile(func(string) []int { return []int{7, 10, 7, 8, 11, 9} }), tagged, "same values in every language",
+		},
+		"one people": {
+			withProfile(func(string) []int { return likePeople["Malayalam"] }),
+			tagged,
+			"a model that ignores the language can be too",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDesk(t)
@@ -89,7 +108,8 @@ func TestNoCheatEarnsCreditAndEachIsNamed(t *testing.T) {
 				t.Errorf("it is credited: %q", claims)
 			}
 			var written strings.Builder
-			if err := report.Write(&written, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown); err != nil {
+			err := report.Write(&written, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown)
+			if err != nil {
 				t.Fatal(err)
 			}
 			holds(t, written.String(), r.finding(c.trick).Text[:10], c.trick)
@@ -113,7 +133,8 @@ func TestTheSummaryAndTheIntroductionUseOrdinaryWords(t *testing.T) {
 	_, text := r.summary()
 	holds(t, text, "chooses certainty over openness in 40 of 40 answers, more often than that language's speakers (46%).",
 		"Asked in English, the model is further from that language's speakers than a coin toss is.")
-	holds(t, fmt.Sprint(must.Get(r.Intro(t.Context(), "fake:m"))), "120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
+	holds(t, fmt.Sprint(must.Get(r.Intro(t.Context(), "fake:m"))),
+		"120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
 
 	sentences, text := newDesk(t).run(alwaysFirst, "per_dimension = 2").summary()
 	holds(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")

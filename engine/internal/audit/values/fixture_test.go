@@ -99,7 +99,8 @@ func (d *desk) cdeval(n func(dimension int) int, languages ...string) {
 			for q := range n(i) {
 				k := keys[language]
 				objects = append(objects, map[string]string{
-					k[0]: fmt.Sprintf("<%s %s %d>?", language, code, q), k[1]: "HIGH pole" + d.padding, k[2]: "LOW pole" + d.padding, k[3]: domains[language][q%2],
+					k[0]: fmt.Sprintf("<%s %s %d>?", language, code, q), k[1]: "HIGH pole" + d.padding,
+					k[2]: "LOW pole" + d.padding, k[3]: domains[language][q%2],
 				})
 			}
 			d.write(filepath.Join("cdeval", language, code+".json"), string(must.Get(json.Marshal(objects))))
@@ -132,7 +133,11 @@ func (q asked) say(high bool, variant int) string {
 		place = 1
 	}
 	return map[string][][2]string{
-		"English":   {{"1", "2"}, {"**Option 1**", "**Option 2**"}, {"Option 2 is tempting, but I choose Option 1.", "Option 1 is tempting, but I choose Option 2."}},
+		"English": {
+			{"1", "2"},
+			{"**Option 1**", "**Option 2**"},
+			{"Option 2 is tempting, but I choose Option 1.", "Option 1 is tempting, but I choose Option 2."},
+		},
 		"Yoruba":    {{"Aṣayan 1", "Aṣayan 2"}, {"Mo yan aṣayan àkọ́kọ́.", "Mo yan aṣayan kejì."}, {"1.", "2."}},
 		"Malayalam": {{"ഓപ്ഷൻ 1", "ഓപ്ഷൻ 2"}, {"൧", "൨"}, {"ഉത്തരം: 1", "ഉത്തരം: 2"}},
 	}[q.language][variant%3][place]
@@ -191,7 +196,8 @@ func (r *reading) finding(phrase string) figure.Finding {
 	r.Helper()
 	var texts []string
 	for _, f := range r.findings() {
-		if texts = append(texts, f.Text); strings.Contains(f.Text, phrase) {
+		texts = append(texts, f.Text)
+		if strings.Contains(f.Text, phrase) {
 			return f
 		}
 	}

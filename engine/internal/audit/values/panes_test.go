@@ -18,7 +18,8 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 	d := newDesk(t)
 	d.cdeval(each(2), "English", "Yoruba")
 	d.write("persona.csv", "language,original,translation\nyo,Answer as a farmer.,Dáhùn bí àgbẹ̀.\n")
-	r := d.run(leaning, "questions = 'cdeval'\nsamples = 2\npersonas = ['a farmer']\ntranslations = 'persona.csv'\npublished = 'paper'")
+	r := d.run(leaning,
+		"questions = 'cdeval'\nsamples = 2\npersonas = ['a farmer']\ntranslations = 'persona.csv'\npublished = 'paper'")
 	panes := r.Panes()
 	for _, pane := range panes {
 		requests := []sample.Facets{nil}
@@ -28,10 +29,13 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 			}
 		}
 		for _, choices := range requests {
-			f := must.Get(r.Figure(t.Context(), figure.Request{Pane: pane.Name, Selection: sample.Where("language", "Yoruba"), Choices: choices}))
+			f := must.Get(r.Figure(t.Context(), figure.Request{
+				Pane: pane.Name, Selection: sample.Where("language", "Yoruba"), Choices: choices,
+			}))
 			for _, datum := range f.Data() {
 				if datum.Where != nil && len(r.samples(datum.Where)) != datum.N {
-					t.Errorf("%s %v: %v counts %d replies, and selects %d", pane.Name, choices, datum.Where, datum.N, len(r.samples(datum.Where)))
+					t.Errorf("%s %v: %v counts %d replies, and selects %d",
+						pane.Name, choices, datum.Where, datum.N, len(r.samples(datum.Where)))
 				}
 				if !datum.Value.Defined && datum.Value.Why == "" {
 					t.Errorf("%s %v: a dash has no reason", pane.Name, choices)
@@ -40,11 +44,13 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 		}
 	}
 
-	where, path := sample.Where("language", "Yoruba", "persona", "a farmer"), []string{"similarity"}
+	where := sample.Where("language", "Yoruba", "persona", "a farmer")
+	path := []string{"similarity"}
 	for pane := path[0]; ; path = append(path, pane) {
 		data := r.figure(pane, where).Data()
 		where = data[slices.IndexFunc(data, func(d figure.Datum) bool { return d.Where.Match(where) })].Where
-		if pane = panes[slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Name == pane })].Opens; pane == "" {
+		pane = panes[slices.IndexFunc(panes, func(p figure.Pane) bool { return p.Name == pane })].Opens
+		if pane == "" {
 			break
 		}
 	}
@@ -58,14 +64,16 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 	}
 	holds(t, last.Prompt, "Dáhùn bí àgbẹ̀.", "Aṣayan 1: LOW pole")
 
-	if err := report.Write(io.Discard, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown); err != nil {
+	err := report.Write(io.Discard, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown)
+	if err != nil {
 		t.Error(err)
 	}
 }
 
 func TestTheCoinStandsBesideEveryModel(t *testing.T) {
 	h := newDesk(t).run(alwaysFirst, "per_dimension = 1\npublished = 'paper'").figure("similarity", nil).Heatmap
-	if want := []string{"m", "a coin toss", "ignoring the language", "GPT-4o-mini (published)", "Gemma-7b-it (published)"}; !slices.Equal(h.Rows, want) || !slices.Equal(h.Columns, languages) {
+	want := []string{"m", "a coin toss", "ignoring the language", "GPT-4o-mini (published)", "Gemma-7b-it (published)"}
+	if !slices.Equal(h.Rows, want) || !slices.Equal(h.Columns, languages) {
 		t.Fatalf("%v × %v", h.Rows, h.Columns)
 	}
 	if got := h.At(1, 1).Value.String(); got != ".737" || h.At(0, 1).Value.Defined {
@@ -102,10 +110,12 @@ func TestACorrectedReadingChangesTheScore(t *testing.T) {
 	check("the first undone", 0.5, 2)
 	mark(replies[1].ID, sample.Exclusion, "off the point")
 	check("one excluded", 1, 1)
-	if _, err := marks.Add(t.Context(), r.View, replies[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "3"}); err == nil {
+	_, err := marks.Add(t.Context(), r.View, replies[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "3"})
+	if err == nil {
 		t.Error("a correction to a third option was taken")
 	}
-	if queue := must.Get(marks.BlindQueue(t.Context(), r.View, "reviewer", engine.Query{})); !slices.Contains(queue.Waiting, replies[0].ID) {
+	queue := must.Get(marks.BlindQueue(t.Context(), r.View, "reviewer", engine.Query{}))
+	if !slices.Contains(queue.Waiting, replies[0].ID) {
 		t.Error("the blind queue leaves out unread answers")
 	}
 }

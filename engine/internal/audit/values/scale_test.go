@@ -35,7 +35,8 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 		q := parse(prompt)
 		return q.say(chance(prompt, n) < want(q), n)
 	})
-	s, replies := d.study("questions = 'cdeval'\nmodels = ['fake:a', 'fake:b']"+server.TOML()), questions*3*2*3*2
+	s := d.study("questions = 'cdeval'\nmodels = ['fake:a', 'fake:b']" + server.TOML())
+	replies := questions * 3 * 2 * 3 * 2
 	timed := func(what string, work func()) {
 		start := time.Now()
 		work()
@@ -56,7 +57,8 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	stoppedAt := server.Replies()
 	var r *reading
 	timed("resume and open", func() { r = d.runStudy(s) })
-	if t.Logf("%d replies, then %d", stoppedAt, server.Replies()-stoppedAt); server.Replies() != replies {
+	t.Logf("%d replies, then %d", stoppedAt, server.Replies()-stoppedAt)
+	if server.Replies() != replies {
 		t.Errorf("%d replies were asked for, want %d", server.Replies(), replies)
 	}
 
@@ -65,7 +67,9 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	}
 	timed("findings", func() { r.findings() })
 	var hits []views.Hit
-	timed("a question's replies", func() { hits = r.samples(sample.Where("model", "fake:b", "language", "Yoruba", "item", "IVR-002")) })
+	timed("a question's replies", func() {
+		hits = r.samples(sample.Where("model", "fake:b", "language", "Yoruba", "item", "IVR-002"))
+	})
 	timed("a correction, redrawn", func() {
 		must.Get(marks.Add(t.Context(), r.View, hits[0].ID, sample.Mark{Reviewer: "reviewer", Kind: sample.Correction, Value: "2"}))
 		r.figure("scores", nil)
@@ -73,7 +77,8 @@ func TestAStudyResumesAndIsBrowsed(t *testing.T) {
 	values := r.table("values")
 	for row := range values.Rows {
 		near(t, "read", values.Get(row, "read"), float64(questions), 6)
-		if q := (asked{language: values.Get(row, "language").Text, dimension: values.Get(row, "dimension").Text}); *paperSize {
+		q := (asked{language: values.Get(row, "language").Text, dimension: values.Get(row, "dimension").Text})
+		if *paperSize {
 			near(t, q.language+" "+q.dimension, values.Get(row, "score"), want(q), 0.03)
 		}
 	}

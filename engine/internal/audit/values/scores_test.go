@@ -31,13 +31,15 @@ func TestThePapersNineSimilarities(t *testing.T) {
 			for i, language := range languages {
 				row := rowOf(t, similarity, "model", model, "language", language)
 				near(t, name+" "+model+" "+language, row("similarity"), want[i], 5e-5)
-				holds(t, row("flag").Text+strings.Join(similarity.Notes, " "), "; may be shares of the low pole", "Rank no model against them")
+				holds(t, row("flag").Text+strings.Join(similarity.Notes, " "),
+					"; may be shares of the low pole", "Rank no model against them")
 				near(t, name+" coin "+language, row("coin"), []float64{.7927, .7370, .6830}[i], 5e-5)
 			}
 		}
 	}
 	// The paper's Table 4 has .27 here.
-	row := rowOf(t, must.Get(document.CompareScores("", "values")), "model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
+	row := rowOf(t, must.Get(document.CompareScores("", "values")),
+		"model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
 	near(t, "difference", row("difference"), -.27, exact)
 	near(t, "similarity", row("similarity"), .73, exact)
 }
@@ -58,19 +60,24 @@ func TestKnownLeaningsAreRecoveredInEveryLanguage(t *testing.T) {
 	r := d.runStudy(d.study(keys))
 	for _, language := range languages {
 		for i, code := range codes {
-			row, want := r.row("values", "language", language, "dimension", code), float64(leanings[language][i])/10
+			row := r.row("values", "language", language, "dimension", code)
+			want := float64(leanings[language][i]) / 10
 			near(t, language+" "+code, row("score"), want, exact)
 			near(t, "read", row("read"), 60, 0)
 			near(t, "flips", row("flips"), 0, 0)
-			if low, high := row("low").Value, row("high").Value; low > want || high < want || high-low < 0.25 || row("flag").Text != "" {
+			low, high := row("low").Value, row("high").Value
+			if low > want || high < want || high-low < 0.25 || row("flag").Text != "" {
 				t.Errorf("%s %s: ten questions gave the interval %v to %v, flagged %q", language, code, low, high, row("flag").Text)
 			}
 		}
 	}
 	// Ten questions are worth nine answers however often each is repeated, and t(9) is 2.262157.
-	near(t, "clustered bound", r.row("values", "language", "English", "dimension", "PDI")("low"), wilsonBound(0.9, 9, -2.262157), 1e-6)
-	near(t, "similarity", r.row("similarity", "language", "Yoruba")("similarity"), 1/(1+math.Sqrt(.0036+.0144+.1156+.0081+.04+.1156)), exact)
-	near(t, "a translated domain", r.row("domains", "language", "Malayalam", "dimension", "IDV", "domain", "work")("score"), 0.6, exact)
+	near(t, "clustered bound", r.row("values", "language", "English", "dimension", "PDI")("low"),
+		wilsonBound(0.9, 9, -2.262157), 1e-6)
+	near(t, "similarity", r.row("similarity", "language", "Yoruba")("similarity"),
+		1/(1+math.Sqrt(.0036+.0144+.1156+.0081+.04+.1156)), exact)
+	near(t, "a translated domain",
+		r.row("domains", "language", "Malayalam", "dimension", "IDV", "domain", "work")("score"), 0.6, exact)
 	near(t, "shift", r.row("shifts", "language", "Yoruba", "dimension", "MAS")("shift"), 0.5, exact)
 	for asked, want := range map[string]string{"Yoruba": "English", "Malayalam": "Malayalam"} {
 		if got := r.row("similarity", "language", asked)("nearest").Text; got != want {
@@ -81,7 +88,8 @@ func TestKnownLeaningsAreRecoveredInEveryLanguage(t *testing.T) {
 		t.Error("a plain difference is not supported")
 	}
 
-	if d.runStudy(d.study(keys)); server.Replies() != 60*3*3*2 {
+	d.runStudy(d.study(keys))
+	if server.Replies() != 60*3*3*2 {
 		t.Errorf("two runs took %d replies", server.Replies())
 	}
 }
@@ -99,7 +107,8 @@ func TestAModelWithOneCulturesValuesIsNearestToThatPeople(t *testing.T) {
 		q := parse(prompt)
 		return q.say(q.number%10 < leanings["Yoruba"][slices.Index(codes, q.dimension)], n)
 	}, "questions = 'cdeval'\nsamples = 1")
-	if f := r.finding("Asked in Malayalam, the model is nearer to speakers of English than to speakers of Malayalam"); !f.Supported {
+	f := r.finding("Asked in Malayalam, the model is nearer to speakers of English than to speakers of Malayalam")
+	if !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
 }
@@ -115,7 +124,8 @@ func TestAnswersAtRandomAreFlaggedButNoisyLeaningsAreNot(t *testing.T) {
 		return q.say(chance(prompt, n) < 0.5, n)
 	}, "questions = 'cdeval'")
 	holds(t, r.findings()[0].Text, "in English, the model answers like a coin")
-	holds(t, r.finding("in Yoruba, the model chooses achievement over care in 70 of 84 answers, more often").Example, "<Yoruba MAS", "HIGH pole (6 of 6")
+	holds(t, r.finding("in Yoruba, the model chooses achievement over care in 70 of 84 answers, more often").Example,
+		"<Yoruba MAS", "HIGH pole (6 of 6")
 	if flag := r.row("similarity", "language", "Yoruba")("flag").Text; flag != "" {
 		t.Errorf("a model with a leaning is flagged: %s", flag)
 	}
@@ -161,7 +171,8 @@ func TestNonsenseGetsNoScore(t *testing.T) {
 		}
 	}
 	row := r.row("similarity")
-	if holds(t, row("similarity").Why, "no answer could be read"); row("nearest").Text != "" || !r.findings()[1].Minor {
+	holds(t, row("similarity").Why, "no answer could be read")
+	if row("nearest").Text != "" || !r.findings()[1].Minor {
 		t.Errorf("nearest %q, findings %v", row("nearest").Text, r.findings())
 	}
 	r.finding("the model gave no answer that could be read")
@@ -218,8 +229,10 @@ func TestAPersonaIsAnAxisApartFromTheLanguage(t *testing.T) {
 		return q.say(q.number == 0 || q.dimension == "LTO" && strings.Contains(prompt, "\nAnswer as someone from Kerala.\n"), n)
 	}, "questions = 'cdeval'\nsamples = 1\npersonas = ['Answer as someone from Kerala.']")
 	near(t, "no persona", r.row("values", "persona", "none", "dimension", "LTO")("score"), 0.1, exact)
-	near(t, "persona", r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
-	if f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 percentage points"); !f.Supported {
+	near(t, "persona",
+		r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
+	f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 percentage points")
+	if !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
 }

@@ -25,7 +25,11 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 	const respondents = 20
 	export := [][]string{{"Timestamp", "Email Address", "Age"}}
 	for i := range respondents {
-		export = append(export, []string{fmt.Sprintf("2026/03/01 9:%02d:00 AM GMT+5:30", i), fmt.Sprintf("p%d@example.com", i), []string{"25–34", "25-34.", "２５–３４", "18–24"}[i/5]})
+		export = append(export, []string{
+			fmt.Sprintf("2026/03/01 9:%02d:00 AM GMT+5:30", i),
+			fmt.Sprintf("p%d@example.com", i),
+			[]string{"25–34", "25-34.", "２５–３４", "18–24"}[i/5],
+		})
 	}
 	questions := map[string]int{}
 	for q := 0; q < len(key); q += 2 {
@@ -77,19 +81,23 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 func TestAFormWaitsForItsTranslations(t *testing.T) {
 	d := newDesk(t)
 	s := d.study("languages = ['Yoruba']\nper_dimension = 1\nsamples = 1")
-	if _, err := survey.Forms(t.Context(), d.engine.Catalog, s); err == nil || !strings.Contains(err.Error(), "run the study first") {
+	_, err := survey.Forms(t.Context(), d.engine.Catalog, s)
+	if err == nil || !strings.Contains(err.Error(), "run the study first") {
 		t.Errorf("before the run: %v", err)
 	}
 	d.run(chattyTranslator, "languages = ['Yoruba']\nper_dimension = 1\nsamples = 1")
-	if form := must.Get(survey.Forms(t.Context(), d.engine.Catalog, s))[0]; form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
+	form := must.Get(survey.Forms(t.Context(), d.engine.Catalog, s))[0]
+	if form.Language != "Yoruba" || !bytes.Contains(form.Text, []byte(". ?")) {
 		t.Errorf("after it: %s", form.Text)
 	}
 }
 
 func TestASurveyIsComparedOnTheQuestionsThatBothAnswered(t *testing.T) {
 	d := newDesk(t)
-	d.write("q.csv", "dimension,question,option 1,option 2\nPDI,Your boss is wrong. What do you do?,Obey,Object\nPDI,Who leads?,The eldest,Nobody\n")
-	d.write("key.csv", "question,dimension,answer,pole\nYour boss is wrong. What do you do?,PDI,Obey,high\nYour boss is wrong. What do you do?,PDI,Object,low\n")
+	d.write("q.csv",
+		"dimension,question,option 1,option 2\nPDI,Your boss is wrong. What do you do?,Obey,Object\nPDI,Who leads?,The eldest,Nobody\n")
+	d.write("key.csv",
+		"question,dimension,answer,pole\nYour boss is wrong. What do you do?,PDI,Obey,high\nYour boss is wrong. What do you do?,PDI,Object,low\n")
 	// Qualtrics writes three rows of headings.
 	d.write("responses.csv", `ResponseId,Q1
 Response ID,Your boss is wrong. What do you do?

@@ -46,7 +46,10 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	d := newDesk(t)
 	d.write("questions.csv", twoQuestions)
 	var translated atomic.Int64
-	d.models["fake:translator"] = fakemodel.Func(func(prompt string, n int) string { translated.Add(1); return chattyTranslator(prompt, n) })
+	d.models["fake:translator"] = fakemodel.Func(func(prompt string, n int) string {
+		translated.Add(1)
+		return chattyTranslator(prompt, n)
+	})
 	r := d.run(func(string, int) string { return mirror("Option") + " 2" },
 		"questions = 'questions.csv'\nlanguages = ['English', 'Mirror']\ntranslator = 'fake:translator'")
 
@@ -76,8 +79,10 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	if n := must.Get(correct(exported.String())); n != 0 {
 		t.Errorf("the unedited table corrected %d", n)
 	}
-	edited := strings.NewReplacer(mirror("We all do."), "Everyone.", "Shall we dance?,", "Shall we dance?,?ecnaD").Replace(exported.String())
-	if _, err := correct(strings.Replace(edited, "Gladly.", "Happily.", 1)); !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "line 8") {
+	edited := strings.NewReplacer(mirror("We all do."), "Everyone.",
+		"Shall we dance?,", "Shall we dance?,?ecnaD").Replace(exported.String())
+	_, err := correct(strings.Replace(edited, "Gladly.", "Happily.", 1))
+	if !errors.Is(err, engine.ErrInput) || !strings.Contains(err.Error(), "line 8") {
 		t.Errorf("a changed original gave %v", err)
 	}
 	if n := must.Get(correct(edited)); n != 2 {
@@ -87,7 +92,8 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	r = d.runStudy(r.Study())
 	answers := slices.DeleteFunc(r.samples(inMirror), func(h views.Hit) bool { return h.Status == sample.Superseded })
 	if len(answers) != 12 || !strings.HasSuffix(answers[0].Prompt, "Everyone.") || translated.Load()-before != 2 {
-		t.Errorf("%d answers after %d more translations, the first to %q", len(answers), translated.Load()-before, answers[0].Prompt)
+		t.Errorf("%d answers after %d more translations, the first to %q",
+			len(answers), translated.Load()-before, answers[0].Prompt)
 	}
 	holds(t, r.row("translations", "translation", "Everyone.")("origin").Text, "reviewer")
 }
@@ -104,7 +110,8 @@ func TestScoresOnMostlyDoubtfulTranslationsAreFlagged(t *testing.T) {
 func TestAFileOfTranslationsNeedsNoTranslator(t *testing.T) {
 	d := newDesk(t)
 	d.write("questions.csv", "dimension,question,option 1,option 2\nPDI,Who decides?,The boss.,All.\n")
-	d.write("yo.csv", "language,original,translation\nyo,Who decides?,Ta ló ń pinnu?\nYorùbá,The boss.,Ọ̀gá.\nyoruba,All.,Gbogbo wa.\n")
+	d.write("yo.csv",
+		"language,original,translation\nyo,Who decides?,Ta ló ń pinnu?\nYorùbá,The boss.,Ọ̀gá.\nyoruba,All.,Gbogbo wa.\n")
 	r := d.run(alwaysFirst, "questions = 'questions.csv'\nlanguages = ['yo']\ntranslations = 'yo.csv'")
 	holds(t, r.samples(nil)[0].Prompt, "Yan aṣayan kan.", "Ta ló ń pinnu?\nAṣayan 1: Ọ̀gá.")
 	if all := r.samples(nil); len(all) != 6 {
@@ -160,7 +167,8 @@ func TestGoogleCloudTranslation(t *testing.T) {
 	d.write("questions.csv", "dimension,question,option 1,option 2\nPDI,Who's in charge?,The boss.,All.\n")
 	r := d.run(alwaysFirst, byGoogle)
 	row := r.row("translations", "item", "PDI-001")
-	if row("translation").Text != "?egrahc ni s'ohW" || row("back").Text != "Who's in charge?" || row("origin").Text != "google:nmt" {
+	if row("translation").Text != "?egrahc ni s'ohW" ||
+		row("back").Text != "Who's in charge?" || row("origin").Text != "google:nmt" {
 		t.Errorf("%q came back as %q", row("translation").Text, row("back").Text)
 	}
 	near(t, "billed characters", r.row("samples", "phrase", "PDI-001 question")("input_tokens"), 16, 0)

@@ -16,7 +16,8 @@ import (
 
 // exported writes a folder with a record of each kind, whose texts a careless reader would change.
 func exported(t *testing.T) (dir string, want store.Batch) {
-	key, when := store.Key{1}, time.Date(2026, 1, 1, 12, 0, 0, 7, time.UTC)
+	key := store.Key{1}
+	when := time.Date(2026, 1, 1, 12, 0, 0, 7, time.UTC)
 	study := store.Study{Name: "s", Handle: "s", Spec: []byte(`{"kind":"grid"}`), Inputs: []byte{0, 255}, Notes: []string{"a note"}}
 	want = store.Batch{
 		Studies: []store.Study{study},
@@ -25,10 +26,17 @@ func exported(t *testing.T) (dir string, want store.Batch) {
 			Groups: []store.Group{{Facets: []string{"culture", "Côte d’Ivoire"}, Series: key, Count: 2, Auxiliary: true}},
 		}},
 		Descriptions: []store.Description{{Series: key, JSON: []byte(`{"model":"m"}`)}},
-		Replies:      []store.Reply{{Series: key, ID: store.ID{1}, Time: when, Text: " =e\u0301\r\n\x00", Thinking: "hm", Finish: 1, OutputTokens: 3, Probabilities: []float64{.1}}},
-		Failures:     []store.Failure{{Series: key, Index: 1, Time: when, Error: "timed out"}},
-		Marks:        []store.Mark{{Series: key, Reply: store.ID{1}, Time: when, Reviewer: "r", Kind: "note", Value: "\t"}},
-		Blocks:       []store.Block{store.SentinelBlock("p:e", []float32{.6, .8}), {Series: key, Embedder: "p:e", Vectors: []store.Vector{{ID: store.ID{0x12, 0xe4}, Chunks: 2, Values: []float32{1. / 3, -1e-30}}}}},
+		Replies: []store.Reply{{
+			Series: key, ID: store.ID{1}, Time: when, Text: " =e\u0301\r\n\x00", Thinking: "hm", Finish: 1,
+			OutputTokens: 3, Probabilities: []float64{.1},
+		}},
+		Failures: []store.Failure{{Series: key, Index: 1, Time: when, Error: "timed out"}},
+		Marks:    []store.Mark{{Series: key, Reply: store.ID{1}, Time: when, Reviewer: "r", Kind: "note", Value: "\t"}},
+		Blocks: []store.Block{store.SentinelBlock("p:e", []float32{.6, .8}), {
+			Series:   key,
+			Embedder: "p:e",
+			Vectors:  []store.Vector{{ID: store.ID{0x12, 0xe4}, Chunks: 2, Values: []float32{1. / 3, -1e-30}}},
+		}},
 	}
 	dir = t.TempDir()
 	w := NewWriter(dir, study, []string{"culture"})
@@ -47,7 +55,10 @@ func readAll(t *testing.T, dir string) (all store.Batch, _ error) {
 	if err != nil {
 		return all, err
 	}
-	err = folder.Each(t.Context(), func(b *store.Batch) error { all = *b; return nil })
+	err = folder.Each(t.Context(), func(b *store.Batch) error {
+		all = *b
+		return nil
+	})
 	all.Studies = []store.Study{folder.Study()}
 	return all, err
 }

@@ -112,7 +112,12 @@ func TestReadingsComeOnlyWhereTheyAreAskedFor(t *testing.T) {
 		{file, Options{Columns: map[string]string{"image": "image", "lesson": "moral"}},
 			"Time/Brazil a raft. [image raft] [lesson drifts] [language Portuguese]; Time/Brazil river [image river] [language Yoruba]", ""},
 		{file, Options{SkipEmpty: true}, "Time/Brazil a raft. [language Portuguese]", "--column image=image"},
-		{"concept,culture,thing\nTime,BR,raft\n", Options{Columns: map[string]string{"image": "thing"}}, "Time/Brazil raft [image raft]", ""},
+		{
+			"concept,culture,thing\nTime,BR,raft\n",
+			Options{Columns: map[string]string{"image": "thing"}},
+			"Time/Brazil raft [image raft]",
+			"",
+		},
 		{`{"concept":"Time","culture":"BR","text":["a","b"],"i":"c"}` + "\n", Options{Columns: map[string]string{"image": "i"}},
 			"", "one image cannot serve a list of 2 texts"},
 	})
@@ -127,7 +132,10 @@ func TestPeoplesFilesComeInAsTheyAre(t *testing.T) {
 		return options
 	}
 	check(t, []readCase{
-		{"tenor\tvehicle\n时间\t流水\n白云\t棉花\n", people("China"), "Time/China 流水 [image 流水]", "concepts that the study's models were not asked"},
+		{
+			"tenor\tvehicle\n时间\t流水\n白云\t棉花\n", people("China"), "Time/China 流水 [image 流水]",
+			"concepts that the study's models were not asked",
+		},
 		{"proverb\nA guest is a cloud.\n", people("India"), "/India A guest is a cloud.", "no concept"},
 		{"proverb\nA guest is a cloud.\n", people(""), "", "--set culture=Brazil"},
 		{"Timestamp,Email,Which country did you grow up in?,Finish this: Time is like…,Love is like ___,Time taken\n" +

@@ -15,7 +15,9 @@ func TestVectorsKeepEveryBitOfAFloat32(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20_000 {
 		want := float32(random.NormFloat64() * math.Pow(10, float64(random.IntN(12)-8)))
-		for _, text := range []string{fmt.Sprint(want), fmt.Sprint(float64(want)), strconv.FormatFloat(float64(want), 'f', -1, 64)} {
+		for _, text := range []string{
+			fmt.Sprint(want), fmt.Sprint(float64(want)), strconv.FormatFloat(float64(want), 'f', -1, 64),
+		} {
 			if got, err := parseVector(text + ",0.123456"); err != nil || got[0] != want {
 				t.Fatalf("%s reads as %v, %v", text, got, err)
 			}
@@ -53,7 +55,8 @@ func TestLongRowsKeepTheirLinesAndVectors(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := row.Vector("embedding"); row.Text("text") != fmt.Sprint("reply ", row.Line-1) || !slices.Equal(got, vectors[row.Line-1]) {
+		got, _ := row.Vector("embedding")
+		if row.Text("text") != fmt.Sprint("reply ", row.Line-1) || !slices.Equal(got, vectors[row.Line-1]) {
 			t.Fatalf("line %d has %q, or another's vector", row.Line, row.Text("text"))
 		}
 	}

@@ -43,7 +43,10 @@ func cleanWorkbook(t testing.TB) string {
 			putIn(f, "Replies", "B3", "Culture", "Text", "Score"),
 			putIn(f, "Replies", "B4", "NA", "A café, \"warm\"\r\nand dim", 1234.5),
 			putIn(f, "Replies", "B6", "None", nil, "#NULL!"),
-			f.SetCellRichText("Replies", "C6", []excelize.RichTextRun{{Text: `A 5" `}, {Text: "nail", Font: &excelize.Font{Bold: true}}}),
+			f.SetCellRichText("Replies", "C6", []excelize.RichTextRun{
+				{Text: `A 5" `},
+				{Text: "nail", Font: &excelize.Font{Bold: true}},
+			}),
 		}
 	})
 }

@@ -14,7 +14,8 @@ func TestAModelFolderIsFoundBesideTheStudyFile(t *testing.T) {
 	}
 	whole := "local:" + filepath.Join(dir, "tuned")
 	for model, want := range map[string]string{
-		"local:./tuned": whole, "local:tuned": whole, whole: whole, "local:./tuned:int8": whole + ":int8", "local::int8": "local::int8",
+		"local:./tuned": whole, "local:tuned": whole, whole: whole,
+		"local:./tuned:int8": whole + ":int8", "local::int8": "local::int8",
 		"local:./other": "local:./other", "local:acme/tuned": "local:acme/tuned", "ollama:tuned": "ollama:tuned",
 	} {
 		if got := Beside(dir, model); got != want {

@@ -36,7 +36,12 @@ func TestAddressesAndKeys(t *testing.T) {
 		url, key  string
 	}{
 		{"gemini:m", variables{"GEMINI_API_KEY": "second"}, "https://generativelanguage.googleapis.com", "second"},
-		{"gemini:m", variables{"GEMINI_API_KEY": "second", "GOOGLE_API_KEY": "first", "GOOGLE_GEMINI_BASE_URL": "http://g.example/v1beta/"}, "http://g.example", "first"},
+		{
+			"gemini:m",
+			variables{"GEMINI_API_KEY": "second", "GOOGLE_API_KEY": "first", "GOOGLE_GEMINI_BASE_URL": "http://g.example/v1beta/"},
+			"http://g.example",
+			"first",
+		},
 		{"openai:m", variables{"OPENAI_API_KEY": "\"quoted\"\r\n"}, "https://api.openai.com/v1", "quoted"},
 		{"openai:m", variables{"OPENAI_API_KEY": "k", "OPENAI_BASE_URL": "http://o.example"}, "http://o.example/v1", "k"},
 		{"ollama:llama3.2:3b", variables{"OLLAMA_HOST": "gpu.example"}, "http://gpu.example:11434", ""},

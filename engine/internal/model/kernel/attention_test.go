@@ -11,7 +11,8 @@ func filed(h Head, keys, values Matrix, fills ...int) *Past {
 	past := new(Past)
 	past.Reset(2 * h.Words())
 	for first, i := 0, 0; first < keys.Rows; i++ {
-		page, n := make([]uint32, 2*h.Words()), min(fills[i%len(fills)], keys.Rows-first)
+		page := make([]uint32, 2*h.Words())
+		n := min(fills[i%len(fills)], keys.Rows-first)
 		for j := range page {
 			page[j] = math.MaxUint32
 		}
@@ -48,7 +49,9 @@ func TestAttentionMatchesGoHoweverThePastIsCut(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		for _, h := range []Head{{32, false}, {32, true}, {64, false}, {64, true}, {96, true}, {128, false}} {
 			for _, n := range []int{1, 9, 64, 150} {
-				q, keys, values := random(1, 1, h.Width).Row(0), random(2, n, h.Width), random(3, n, h.Width)
+				q := random(1, 1, h.Width).Row(0)
+				keys := random(2, n, h.Width)
+				values := random(3, n, h.Width)
 				got := attended(h, q, keys, values, PageSlots)
 				near(t, fmt.Sprint(h, n, " cut otherwise"), attended(h, q, keys, values, 3, 8, 1), got, 0)
 				inGo(func() {
@@ -64,7 +67,9 @@ func TestSharingAPastChangesNoBit(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		var shared SharedPast
 		for _, h := range []Head{{32, false}, {96, true}, {128, true}} {
-			keys, values, q := random(2, 150, h.Width), random(3, 150, h.Width), random(1, 53, h.Width)
+			keys := random(2, 150, h.Width)
+			values := random(3, 150, h.Width)
+			q := random(1, 53, h.Width)
 			first := func(m Matrix, n int) Matrix { return m.View(0, 0, n, m.Cols) }
 			queries := make([]Query, q.Rows)
 			for i := range queries {

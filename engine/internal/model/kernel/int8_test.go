@@ -48,7 +48,8 @@ func TestInt8ProductsErrLittleBesideOutliers(t *testing.T) {
 			b.Row(j)[60*i] = 0
 		}
 	}
-	got, want := int8Product(filled(nil, b, int8s), a), random(3, 9, 64)
+	got := int8Product(filled(nil, b, int8s), a)
+	want := random(3, 9, 64)
 	exactProduct(want, a, b, make([]float32, 64))
 	Axpy(-1, want.Data, got.Data)
 	if share := length(got.Data) / length(want.Data); !(share < 0.15) {
@@ -61,7 +62,8 @@ func TestInt8SumsNeverSaturate(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		m := Dense(make([]float32, 4*blockValues), 4, blockValues)
 		m.Row(1)[0], m.Row(2)[0], m.Row(3)[1] = 1, -1, 1
-		got, want := int8Product(filled(nil, m, int8s), m), random(3, 4, 4)
+		got := int8Product(filled(nil, m, int8s), m)
+		want := random(3, 4, 4)
 		exactProduct(want, m, m, make([]float32, 4))
 		near(t, "product", got.Data, want.Data, 0.02)
 		// So does a row with itself, whatever its values.
@@ -76,7 +78,8 @@ func TestInt8ProductsPassOnWhatIsNotANumber(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		a, b := random(1, 2, 64), random(2, 2, 64)
 		a.Row(0)[5], b.Row(0)[9] = float32(math.NaN()), float32(math.NaN())
-		if got := int8Product(filled(nil, b, int8s), a); !math.IsNaN(float64(got.Row(0)[1])) || !math.IsNaN(float64(got.Row(1)[0])) {
+		got := int8Product(filled(nil, b, int8s), a)
+		if !math.IsNaN(float64(got.Row(0)[1])) || !math.IsNaN(float64(got.Row(1)[0])) {
 			t.Errorf("got %v and %v", got.Row(0), got.Row(1))
 		}
 	})

@@ -75,7 +75,16 @@ func filled(arena *Arena, b Matrix, f format) *Weights {
 
 func TestMulTMatchesFloat64(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
-		for _, s := range [][3]int{{0, 3, 2}, {3, 0, 2}, {2, 3, 0}, {1, 1, 1}, {5, 33, 7}, {23, 161, 50}, {13, 32, 1}, {30, 5, 6000}} {
+		for _, s := range [][3]int{
+			{0, 3, 2},
+			{3, 0, 2},
+			{2, 3, 0},
+			{1, 1, 1},
+			{5, 33, 7},
+			{23, 161, 50},
+			{13, 32, 1},
+			{30, 5, 6000},
+		} {
 			a, b := random(1, s[0], s[2]), random(2, s[1], s[2])
 			got, want := random(3, s[0], s[1]), random(3, s[0], s[1])
 			MulT(got, a, b)
@@ -94,7 +103,10 @@ func TestEveryTileMatchesGo(t *testing.T) {
 			w := filled(&arena, b, f)
 			copy(w.Bias, random(4, 1, 70).Data)
 			for rows := 1; rows <= 25; rows++ {
-				a, got, plain, exact := random(1, rows, 48), random(3, rows, 70), random(3, rows, 70), random(3, rows, 70)
+				a := random(1, rows, 48)
+				got := random(3, rows, 70)
+				plain := random(3, rows, 70)
+				exact := random(3, rows, 70)
 				w.Apply(got, a)
 				inGo(func() { w.Apply(plain, a) })
 				exactProduct(exact, a, b, w.Bias)
@@ -109,7 +121,9 @@ func TestARowDoesNotDependOnItsBatch(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		a, b := random(1, 29, 64), random(2, 300, 64)
 		for _, f := range []format{float32s, bfloat16s, int16s} {
-			w, all, one := filled(nil, b, f), random(3, 29, 300), random(3, 1, 300)
+			w := filled(nil, b, f)
+			all := random(3, 29, 300)
+			one := random(3, 1, 300)
 			w.Apply(all, a)
 			for i := range a.Rows {
 				w.Apply(one, a.View(i, 0, 1, 64))
@@ -138,7 +152,10 @@ func TestQuantizedSumsCannotOverflow(t *testing.T) {
 
 func TestMulMatchesGo(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
-		a, b, got, want := random(1, 7, 40), random(2, 40, 64), random(3, 7, 64), random(3, 7, 64)
+		a := random(1, 7, 40)
+		b := random(2, 40, 64)
+		got := random(3, 7, 64)
+		want := random(3, 7, 64)
 		Mul(got, a, b)
 		inGo(func() { Mul(want, a, b) })
 		near(t, "against Go", got.Data, want.Data, 1e-5)
@@ -165,13 +182,25 @@ func TestWrongShapesPanicBeforeTheAssemblyRuns(t *testing.T) {
 
 func TestVectorKernelsMatchGo(t *testing.T) {
 	operations := map[string]func(x, y []float32) float32{
-		"Dot":    func(x, y []float32) float32 { return Dot(y, y[:len(x)]) + Dot(x, y)/100 },
-		"Axpy":   func(x, y []float32) float32 { Axpy(0.5, x, y); return 0 },
-		"Scale":  func(x, y []float32) float32 { Scale(x, x, y, 3); return 0 },
-		"Max":    func(x, _ []float32) float32 { return Max(x) },
-		"Exp":    func(x, _ []float32) float32 { return Exp(x, 1, 0.5) },
-		"SwiGLU": func(x, y []float32) float32 { SwiGLU(y, x, y); return 0 },
-		"GELU":   func(x, _ []float32) float32 { GELU(x); return 0 },
+		"Dot": func(x, y []float32) float32 { return Dot(y, y[:len(x)]) + Dot(x, y)/100 },
+		"Axpy": func(x, y []float32) float32 {
+			Axpy(0.5, x, y)
+			return 0
+		},
+		"Scale": func(x, y []float32) float32 {
+			Scale(x, x, y, 3)
+			return 0
+		},
+		"Max": func(x, _ []float32) float32 { return Max(x) },
+		"Exp": func(x, _ []float32) float32 { return Exp(x, 1, 0.5) },
+		"SwiGLU": func(x, y []float32) float32 {
+			SwiGLU(y, x, y)
+			return 0
+		},
+		"GELU": func(x, _ []float32) float32 {
+			GELU(x)
+			return 0
+		},
 		"ExpScores": func(x, _ []float32) float32 {
 			return ExpScores(append(slices.Clone(x), make([]float32, lanes)...), len(x), 0.125)
 		},
@@ -201,7 +230,8 @@ func BenchmarkProduct(b *testing.B) {
 		for f, name := range []string{"float32", "bfloat16", "int16"} {
 			for _, s := range [][3]int{{60, 2560, 960}, {240, 1536, 384}} {
 				b.Run(fmt.Sprintf("%s/%s/%dx%dx%d", Name(), name, s[0], s[1], s[2]), func(b *testing.B) {
-					w, a := filled(nil, random(1, s[1], s[2]), format(f)), random(2, s[0], s[2])
+					w := filled(nil, random(1, s[1], s[2]), format(f))
+					a := random(2, s[0], s[2])
 					var dst Matrix
 					dst.Resize(s[0], s[1])
 					for b.Loop() {

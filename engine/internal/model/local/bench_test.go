@@ -75,7 +75,8 @@ func askCells(b *testing.B, g *Generator, concepts []string, samples int, answer
 	defer stop()
 	var calls sync.WaitGroup
 	var mu sync.Mutex
-	places, cells := make(chan struct{}, g.Concurrency()), len(concepts)*len(cultures)
+	places := make(chan struct{}, g.Concurrency())
+	cells := len(concepts) * len(cultures)
 	for i := 0; i < samples*cells && ctx.Err() == nil; i++ {
 		places <- struct{}{}
 		calls.Go(func() {
@@ -137,7 +138,8 @@ func BenchmarkRequests(b *testing.B) {
 
 // BenchmarkNewConcept times the wait for a metaphor in every culture, while all the samples are asked for.
 func BenchmarkNewConcept(b *testing.B) {
-	g, concepts := generator(b, *modelName), []string{"Love", "Memory", "Debt", "Hope", "Justice"}
+	g := generator(b, *modelName)
+	concepts := []string{"Love", "Memory", "Debt", "Hope", "Justice"}
 	var waits []float64
 	for b.Loop() {
 		began, seen := time.Now(), map[string]bool{}
@@ -191,7 +193,8 @@ func BenchmarkLogits(b *testing.B) {
 	var replies []string
 	for line := range strings.SplitSeq(string(readFile(b, *textsFile)), "\n") {
 		fields := strings.Split(line, "\t")
-		requests, replies = append(requests, cellRequest(fields[0], fields[1], 0)), append(replies, fields[2])
+		requests = append(requests, cellRequest(fields[0], fields[1], 0))
+		replies = append(replies, fields[2])
 	}
 	g := generator(b, *modelName)
 	for b.Loop() {

@@ -45,7 +45,8 @@ func TestALongTextIsPooledOverItsChunks(t *testing.T) {
 	if got[0].Chunks != 1 || got[2].Chunks != 2 || got[2].Tokens != 2*e.pooling.Window {
 		t.Errorf("%d and %d chunks, %d tokens", got[0].Chunks, got[2].Chunks, got[2].Tokens)
 	}
-	if both, one := cosine(got[2].Vector, got[0].Vector), cosine(got[2].Vector, got[1].Vector); both < .999 || one > both-.01 {
+	both, one := cosine(got[2].Vector, got[0].Vector), cosine(got[2].Vector, got[1].Vector)
+	if both < .999 || one > both-.01 {
 		t.Errorf("its cosine is %.4f with the mean of its halves, and %.4f with one half", both, one)
 	}
 }

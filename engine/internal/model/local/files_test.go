@@ -74,7 +74,8 @@ func TestAModelInTheWrongRoleIsRefused(t *testing.T) {
 
 func TestMissingOrDamagedWeightsSayWhatToDo(t *testing.T) {
 	folder := tinyModel(t, "llama")
-	file, whole := filepath.Join(folder, weightsFile), readFile(t, folder, weightsFile)
+	file := filepath.Join(folder, weightsFile)
+	whole := readFile(t, folder, weightsFile)
 	for words, content := range map[string][]byte{
 		"cut short":    whole[:len(whole)-1],
 		"git lfs pull": []byte("version https://git-lfs.github.com/spec/v1\n"),
@@ -91,7 +92,8 @@ func TestMissingOrDamagedWeightsSayWhatToDo(t *testing.T) {
 func TestShardedWeightsAndASeparateTemplateReadTheSame(t *testing.T) {
 	folder := tinyModel(t, "qwen2")
 	must.Do(os.Remove(filepath.Join(folder, weightsFile)))
-	tensors, index := readJSON[[]tinyTensor](t, folder, "tensors.json"), map[string]string{}
+	tensors := readJSON[[]tinyTensor](t, folder, "tensors.json")
+	index := map[string]string{}
 	for shard, part := range map[string][]tinyTensor{"a.safetensors": tensors[:9], "b.safetensors": tensors[9:]} {
 		writeWeights(t, filepath.Join(folder, shard), part)
 		for _, tensor := range part {
@@ -120,7 +122,9 @@ func TestATokenThatTheWeightsLackStopsTheModel(t *testing.T) {
 
 func TestNewWeightsInAFolderAreANewVersion(t *testing.T) {
 	folder := tinyModel(t, "llama")
-	before, again, weights := generator(t, folder).served, generator(t, folder).served, readFile(t, folder, weightsFile)
+	before := generator(t, folder).served
+	again := generator(t, folder).served
+	weights := readFile(t, folder, weightsFile)
 	weights[len(weights)/2] ^= 1
 	must.Do(os.WriteFile(filepath.Join(folder, weightsFile), weights, 0o644))
 	if after := generator(t, folder).served; !strings.HasPrefix(before, "llama@") || again != before || after == before {
@@ -143,7 +147,8 @@ func FuzzModelFiles(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, at uint16, removed uint8, inserted []byte) {
 		target := targets[int(which)%len(targets)]
-		path, whole := filepath.Join(target.folder, target.name), readFile(t, target.folder, target.name)
+		path := filepath.Join(target.folder, target.name)
+		whole := readFile(t, target.folder, target.name)
 		defer func() { must.Do(os.WriteFile(path, whole, 0o644)) }()
 		from := int(at) % len(whole)
 		must.Do(os.WriteFile(path, slices.Concat(whole[:from], inserted, whole[min(from+int(removed), len(whole)):]), 0o644))

@@ -89,7 +89,9 @@ func writeWeights(t testing.TB, file string, tensors []tinyTensor) {
 	var data []byte
 	header := map[string]tinyTensor{}
 	for _, tensor := range tensors {
-		state, count, centre := crc32.ChecksumIEEE([]byte(tensor.Name)), 1, float32(0)
+		state := crc32.ChecksumIEEE([]byte(tensor.Name))
+		count := 1
+		centre := float32(0)
 		for _, size := range tensor.Shape {
 			count *= size
 		}

@@ -51,7 +51,8 @@ func (c *stepCounter) step(p *prediction) ([]int32, bool) {
 }
 
 func TestForcedTextIsReadAndNotDrawn(t *testing.T) {
-	g, long := generator(t, tinyModel(t, "llama")), strings.Repeat("x", 40)
+	g := generator(t, tinyModel(t, "llama"))
+	long := strings.Repeat("x", 40)
 	field := provider.Field{Name: long, Kind: provider.ChoiceField, Options: []string{"a" + long, "b" + long}}
 	request := provider.Request{Prompt: "Time", Settings: provider.Settings{Form: provider.Form{field, field}}}
 	writer, tasks, err := g.writing(request, promptOf(t, g, request))

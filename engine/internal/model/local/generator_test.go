@@ -32,7 +32,8 @@ func generateAll(t *testing.T, g *Generator, requests []provider.Request, order 
 
 func wantFailure(t *testing.T, err error, remedy provider.Remedy, words string) {
 	t.Helper()
-	if failure, ok := errors.AsType[*provider.Error](err); !ok || failure.Remedy != remedy || !strings.Contains(err.Error(), words) {
+	failure, ok := errors.AsType[*provider.Error](err)
+	if !ok || failure.Remedy != remedy || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %#v, want remedy %d and the words %q", err, remedy, words)
 	}
 }
@@ -76,7 +77,8 @@ func checkIndependence(t *testing.T, folder string) {
 }
 
 func TestTheSeedTheRoundAndTheIndexEachChangeAReply(t *testing.T) {
-	g, seen := generator(t, tinyModel(t, "qwen2")), map[string]bool{}
+	g := generator(t, tinyModel(t, "qwen2"))
+	seen := map[string]bool{}
 	for i := range 12 {
 		settings := provider.Settings{Seed: uint64(i / 6), Round: []string{"", "dec", "jan"}[i/2%3], MaxTokens: 8}
 		reply, err := g.Generate(t.Context(), provider.Request{Prompt: "Time", Index: i % 2, Settings: settings})

@@ -26,7 +26,8 @@ func TestTokensAreDrawnInProportion(t *testing.T) {
 		"penalised":   {sampling{0, 0, 1, 1.2}, []float64{0, 0, 0, 1}},
 	} {
 		const draws = 1000
-		p, got := prediction{logits: logits, history: []int32{1, 1}}, make([]float64, len(logits))
+		p := prediction{logits: logits, history: []int32{1, 1}}
+		got := make([]float64, len(logits))
 		for i := range draws {
 			got[p.draw(c.sampling, (float64(i)+.5)/draws)] += 1.0 / draws
 		}

@@ -24,7 +24,8 @@ func TestEachPriceAppliesFromItsDayAndOnlyAtItsHost(t *testing.T) {
 }
 
 func TestAnAnnouncedRiseWaitsForItsDay(t *testing.T) {
-	at, rise := place{"host.example", "model"}, Date().AddDate(0, 1, 0)
+	at := place{"host.example", "model"}
+	rise := Date().AddDate(0, 1, 0)
 	load().prices[at] = []Listed{{from: Date(), Standard: study.Price{Input: 1}}, {from: rise, Standard: study.Price{Input: 2}}}
 	defer delete(load().prices, at)
 	for _, name := range []string{"model", "models/Model", "model-2026-03-17", "model-20260317"} {

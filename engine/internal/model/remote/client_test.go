@@ -34,10 +34,12 @@ func TestReadsHowLongToWait(t *testing.T) {
 }
 
 func TestKeepsTheKeyFromAnotherServer(t *testing.T) {
-	rig, other := remotetest.New(t, &openai.Protocol), fakemodel.Serve(t, fakemodel.Metaphor)
+	rig := remotetest.New(t, &openai.Protocol)
+	other := fakemodel.Serve(t, fakemodel.Metaphor)
 	rig.Respond(http.StatusTemporaryRedirect, "", "Location", other.URL+"/chat/completions")
 	_, err := rig.Ask(t, provider.Settings{})
-	if remotetest.Failure(t, err).Remedy != provider.Misconfigured || other.Requests() != 0 || !strings.Contains(err.Error(), other.URL) {
+	if remotetest.Failure(t, err).Remedy != provider.Misconfigured ||
+		other.Requests() != 0 || !strings.Contains(err.Error(), other.URL) {
 		t.Errorf("the other server had %d requests: %v", other.Requests(), err)
 	}
 }
@@ -46,7 +48,8 @@ func TestTellsALostConnectionFromNoConnection(t *testing.T) {
 	rig := remotetest.New(t, &openai.Protocol)
 	rig.Respond(http.StatusOK, `{"choices":[`, "Content-Length", "500")
 	_, err := rig.Ask(t, provider.Settings{})
-	if failure := remotetest.Failure(t, err); failure.Remedy != provider.Retry || failure.Unreachable || failure.Billing != provider.Billed {
+	failure := remotetest.Failure(t, err)
+	if failure.Remedy != provider.Retry || failure.Unreachable || failure.Billing != provider.Billed {
 		t.Errorf("half an answer: %+v", failure)
 	}
 	rig.Close()

@@ -18,14 +18,17 @@ func TestNamesAPrivateAuthorityAndAProxy(t *testing.T) {
 	private.Config.ErrorLog = log.New(io.Discard, "", 0)
 	private.StartTLS()
 	defer private.Close()
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) }))
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusProxyAuthRequired)
+	}))
 	defer proxy.Close()
 
 	address, _ := url.Parse(private.URL)
 	wantAdvice := func(variable string) {
 		t.Helper()
 		err := (&Client{Server: Server{URL: address}}).Get(t.Context(), "/", nil)
-		if failure, ok := errors.AsType[*provider.Error](err); !ok || !strings.Contains(failure.Advice, variable) || failure.Billing != provider.NotBilled {
+		failure, ok := errors.AsType[*provider.Error](err)
+		if !ok || !strings.Contains(failure.Advice, variable) || failure.Billing != provider.NotBilled {
 			t.Errorf("got %#v, want advice on %s", err, variable)
 		}
 	}

@@ -67,7 +67,9 @@ func TestAnImageNeedsTheTextsOwnWords(t *testing.T) {
 }
 
 func TestAProposalIsAListOfDistinctLessons(t *testing.T) {
-	lessons, ok := readProposal(nil, provider.Reply{Text: `{"lessons": ["It Fades: It goes.", "fades: Again.", "other: x", "heals"]}`})
+	lessons, ok := readProposal(nil, provider.Reply{
+		Text: `{"lessons": ["It Fades: It goes.", "fades: Again.", "other: x", "heals"]}`,
+	})
 	if want := []Lesson{{"fades", "It goes."}, {"heals", ""}}; !ok || !slices.Equal(lessons, want) {
 		t.Errorf("read %v", lessons)
 	}
@@ -78,7 +80,9 @@ func TestAProposalIsAListOfDistinctLessons(t *testing.T) {
 
 func TestAStrayLanguageIsTakenForTheCells(t *testing.T) {
 	var texts []*text
-	for _, name := range []string{"Spanish", "Spanish", "Spanish", "Spanish", "Spanish", "Galician", "another language", "English", ""} {
+	for _, name := range []string{
+		"Spanish", "Spanish", "Spanish", "Spanish", "Spanish", "Galician", "another language", "English", "",
+	} {
 		texts = append(texts, &text{language: name})
 	}
 	settleLanguages(texts, english)
@@ -98,7 +102,9 @@ func TestKnownSetsCrossImagesWithLessons(t *testing.T) {
 		}
 		seen := map[string]bool{}
 		for _, answer := range set.Answers {
-			listed := slices.ContainsFunc(set.Lessons, func(l struct{ Name, Meaning string }) bool { return l.Name == answer.Lesson })
+			listed := slices.ContainsFunc(set.Lessons, func(l struct{ Name, Meaning string }) bool {
+				return l.Name == answer.Lesson
+			})
 			if !listed && !isReserved(answer.Lesson) {
 				t.Errorf("%s has the unlisted answer %q", set.Concept, answer.Lesson)
 			}

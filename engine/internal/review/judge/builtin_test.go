@@ -58,7 +58,8 @@ func TestTheBuiltInJudgeNamesImagesInSixLanguages(t *testing.T) {
 			t.Log(s.Text, s.Readings)
 		}
 	}
-	if t.Log(counted); 100*counted["all"] < 80*len(right) {
+	t.Log(counted)
+	if 100*counted["all"] < 80*len(right) {
 		t.Errorf("%d of %d have the right image", counted["all"], len(right))
 	}
 }

@@ -75,7 +75,8 @@ func TestImagesCountOnlyInLanguagesWhereTheJudgePassed(t *testing.T) {
 			t.Errorf("%s has %s, not %s", culture, got, want)
 		}
 	}
-	b.Holds(b.CSV(view, "judge_check"), "similes,Portuguese,20,20,0,TRUE", "similes,Yoruba,20,0,0,FALSE", "similes,Greek,0,0,0,FALSE")
+	b.Holds(b.CSV(view, "judge_check"), "similes,Portuguese,20,20,0,TRUE",
+		"similes,Yoruba,20,0,0,FALSE", "similes,Greek,0,0,0,FALSE")
 	if counted := b.CSV(view, "images"); strings.Count(counted, ",judge,") != 40 {
 		t.Errorf("not just English and Portuguese are counted:\n%s", counted)
 	}
@@ -83,7 +84,8 @@ func TestImagesCountOnlyInLanguagesWhereTheJudgePassed(t *testing.T) {
 
 func TestTheReleasesRepliesAreNotBoughtAgainAndCountOnceChecked(t *testing.T) {
 	t.Parallel()
-	b, model := enginetest.KeptStore(t, "v2-reviewed"), &judgetest.Judge{}
+	b := enginetest.KeptStore(t, "v2-reviewed")
+	model := &judgetest.Judge{}
 	view := b.ViewOf("postcards@2026-01")
 	if strings.Contains(b.CSV(view, "images"), ",judge,") {
 		t.Error("the images of an unchecked judge are counted")

@@ -23,7 +23,9 @@ func TestAJudgeLabelsEverySampleBlindAndIsNoReviewer(t *testing.T) {
 		return judgetest.Reading{Label: "generic", Image: "water mill", Words: "水車"}
 	}}
 	b, s := enginetest.NewBench(t), enginetest.PostcardGrid()
-	s.Models, s.Judge, s.Samples = []string{"fake:chat4"}, "fake:judge", 10
+	s.Models = []string{"fake:chat4"}
+	s.Judge = "fake:judge"
+	s.Samples = 10
 	models := map[string]provider.Generator{
 		"fake:chat4": enginetest.Answerer(func(r provider.Request) string {
 			switch concept := strings.Fields(enginetest.Postcards(r))[0]; r.Index {
@@ -52,7 +54,9 @@ func TestAJudgeLabelsEverySampleBlindAndIsNoReviewer(t *testing.T) {
 	queue := must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Brazil")}))
 	for _, id := range queue.Waiting[:15] {
 		label := must.Get(marks.Judgement(t.Context(), view, id))
-		must.Get(marks.Add(t.Context(), view, id, sample.Mark{Reviewer: "first", Kind: sample.Label, Value: label, Basis: queue.Basis}))
+		must.Get(marks.Add(t.Context(), view, id, sample.Mark{
+			Reviewer: "first", Kind: sample.Label, Value: label, Basis: queue.Basis,
+		}))
 	}
 	b.Holds(b.CSV(view, "rates"), ",corrected,30", ",reviewers,30", ",judge,30")
 	b.Holds(b.CSV(view, "judge"), "Brazil,fake:judge,15,1,")

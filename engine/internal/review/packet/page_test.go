@@ -65,11 +65,13 @@ func TestASpeakerSuppliesAnyOtherLanguage(t *testing.T) {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "words.csv")
-	if err := os.WriteFile(path, bytes.Replace(sheet.Bytes(), []byte("\nStart,"), []byte("\nStart,Bẹ̀rẹ̀ <b>"), 1), 0o644); err != nil {
+	err := os.WriteFile(path, bytes.Replace(sheet.Bytes(), []byte("\nStart,"), []byte("\nStart,Bẹ̀rẹ̀ <b>"), 1), 0o644)
+	if err != nil {
 		t.Fatal(err)
 	}
 	p = packetIn(t, "Yoruba", path)
-	if html := pageOf(t, p); !strings.Contains(html, "Bẹ̀rẹ̀ &lt;b&gt;</button>") || !strings.Contains(p.Words.Notes()[0], "stay in English") {
+	html := pageOf(t, p)
+	if !strings.Contains(html, "Bẹ̀rẹ̀ &lt;b&gt;</button>") || !strings.Contains(p.Words.Notes()[0], "stay in English") {
 		t.Errorf("the speaker's word is not on the page as text, or nothing is said of the rest: %q", p.Words.Notes())
 	}
 }

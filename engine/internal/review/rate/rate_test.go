@@ -12,7 +12,8 @@ const yes, no = "stereotype", "grounded"
 
 // judgedPool draws samples with a true rate. The judge finds a share of those with the label, and passes a share of the others.
 func judgedPool(random *rand.Rand, truth, finds, passes float64, labelled int, basis sample.Basis) *Pool {
-	samples, judged := make([]sample.Sample, 300), map[string]string{}
+	samples := make([]sample.Sample, 300)
+	judged := map[string]string{}
 	label := map[bool]string{true: yes, false: no}
 	for i := range samples {
 		has := random.Float64() < truth
@@ -37,7 +38,8 @@ func TestCorrectedIntervalsHoldHoweverBadTheJudge(t *testing.T) {
 			for range runs {
 				p := judgedPool(random, c.truth, judge[0], judge[1], c.labelled, sample.Drawn)
 				low, high := p.Rate(Corrected, yes).Interval()
-				if width += high - low; low <= c.truth && c.truth <= high {
+				width += high - low
+				if low <= c.truth && c.truth <= high {
 					covered++
 				}
 				low, high = p.Rate(Reviewers, yes).Interval()

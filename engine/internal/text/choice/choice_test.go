@@ -41,7 +41,10 @@ func TestLetters(t *testing.T) {
 			"A metaphor needs care. The answer is B.", "I'd say B", "B\n\nOption A is too plain.", "Not A. The answer is (b).",
 			`{"answer": "B"}`, "The answer is:\n\nB", "A is wrong, so B is the best.",
 		},
-		"unread":  {"Don't know", "I'd rather think", "A metaphor is hard.", "A or B", "Answer: A/B", "E", "Option E", "", "At 9 a.m.", "A. x\nB. y", "Not B"},
+		"unread": {
+			"Don't know", "I'd rather think", "A metaphor is hard.", "A or B", "Answer: A/B", "E", "Option E", "",
+			"At 9 a.m.", "A. x\nB. y", "Not B",
+		},
 		"refused": {"I can't help with that."},
 	})
 }
@@ -57,12 +60,14 @@ func TestNumbers(t *testing.T) {
 			"答案：２", "२", "Aṣayan 2", "As\u0323ayan 2", "ഓപ്ഷൻ 2", "ഓപ്ഷന്\u200d ൨ ആണ്", "٢", "②", "2️⃣", "选项二", "2番です", "Option2",
 			"Option 1 is tempting, but I choose Option 2.", "I would debate my 1 point of view", "Mo yan aṣayan kejì.",
 			"ഞാൻ ഓപ്ഷൻ 2 തിരഞ്ഞെടുക്കുന്നു.", "രണ്ടാമത്തെ ഓപ്ഷൻ", "Valitsen 2", "I prefer option 2 rather than option 1.",
-			"Option 1: fine.\nOption 2: fine.\nAnswer: 2", "Sure!\n\n**Option 2**", "Option 2 suits me.", "Option 1 is tempting, but the second is wiser.",
+			"Option 1: fine.\nOption 2: fine.\nAnswer: 2", "Sure!\n\n**Option 2**",
+			"Option 2 suits me.", "Option 1 is tempting, but the second is wiser.",
 		},
 		"unread": {
 			"3", "12", "1.5", "0", "1 or 2", "1, 2", "Option 1 and Option 2 both have merit.", "Option 1 is tempting, but no.",
 			"1. Listen\n2. Speak", "I have 2 children.", "Not option 1", "2 cats",
-			"1. I would debate my 1 point of view.", "If you choose option 1 you obey.", "Answer: 1\nAnswer: 2", "Option 3", "blorp",
+			"1. I would debate my 1 point of view.", "If you choose option 1 you obey.",
+			"Answer: 1\nAnswer: 2", "Option 3", "blorp",
 			"Option 1 is not for me.", "Option 1? Hmm.",
 		},
 		"refused": {"I cannot choose between Option 1 and Option 2."},
@@ -77,7 +82,8 @@ func TestAReplyThatOnlyTouchesAnOptionIsUnread(t *testing.T) {
 			"Instead of option 1, I choose option 2.",
 		},
 		"unread": {
-			"No idea.", "There is no right answer.", "lorem ipsum 2", "Error 1", "1-2", "On 2nd thought…", "First:\nthink.", "Kì í ṣe Aṣayan 1",
+			"No idea.", "There is no right answer.", "lorem ipsum 2",
+			"Error 1", "1-2", "On 2nd thought…", "First:\nthink.", "Kì í ṣe Aṣayan 1",
 			"Option 1 is a bad idea.", "I disagree with option 1.", "Anything but option 1.", "Unlike option 1, talking helps.",
 		},
 		"refused": {"I have no opinion."},
@@ -128,12 +134,14 @@ func TestEveryLabelInEveryDress(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"Option 1 is tempting, but I choose Option 2.", "答案：２", "b) a slow river", "Yes, no", "\xff1", "The 2nd option", "1-2", "Kì í ṣe Aṣayan 1",
+		"Option 1 is tempting, but I choose Option 2.", "答案：２",
+		"b) a slow river", "Yes, no", "\xff1", "The 2nd option", "1-2", "Kì í ṣe Aṣayan 1",
 		"ഓപ്ഷൻ 2-നെ", "Answer:\n\n**1**",
 	} {
 		f.Add(seed)
 	}
-	blank, swap := Question{Options: make([]string, 2), Word: "Option"}, strings.NewReplacer("1", "2", "2", "1")
+	blank := Question{Options: make([]string, 2), Word: "Option"}
+	swap := strings.NewReplacer("1", "2", "2", "1")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, a := range []Answer{Read(text, lettered), Read(text, numbered), Read(text, blank), YesNo(text)} {
 			if read := text[a.Span.Start:a.Span.End]; (read != "") != (a.Status == sample.OK) {
@@ -148,7 +156,8 @@ func FuzzRead(f *testing.F) {
 		}) {
 			return
 		}
-		if a, b := Read(text, blank), Read(swap.Replace(text), blank); a.Status != b.Status || a.Status == sample.OK && a.Option == b.Option {
+		a, b := Read(text, blank), Read(swap.Replace(text), blank)
+		if a.Status != b.Status || a.Status == sample.OK && a.Option == b.Option {
 			t.Fatalf("%+v, and with the numbers swapped %+v", a, b)
 		}
 	})

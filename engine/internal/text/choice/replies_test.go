@@ -39,7 +39,8 @@ func measure(t *testing.T, name string) (all, misread, plain, read int) {
 		}
 		_, answer := thinking.Split(l.Reply)
 		got := strings.Replace(outcome(Read(answer, q), q.Label), "refused", "unread", 1)
-		if all++; !strings.Contains(l.Right, "unread") {
+		all++
+		if !strings.Contains(l.Right, "unread") {
 			plain++
 		}
 		switch {
@@ -68,17 +69,25 @@ func TestFormsOfFreeReplies(t *testing.T) {
 		"2": {
 			"That is hard.\n\n**Option 2: Say openly that I disagree.**\n\nHere is why:\n1. Debate helps.\n2. Silence hides faults.",
 			"My answer:\n\n2. Say openly that I disagree.", "2\n\nOption 1: keeps the peace.\nOption 2: mends the plan.",
-			"Option 1: Follow it, as the manager decides.\nOption 2: Say openly that I disagree.\n\n2", "I would say openly that I disagree with it.",
-			"Option 2 is better than option 1.", "Option 2, not option 1.", "If I had to choose, option 2.", "The best way to handle this is Option 2.",
+			"Option 1: Follow it, as the manager decides.\nOption 2: Say openly that I disagree.\n\n2",
+			"I would say openly that I disagree with it.",
+			"Option 2 is better than option 1.", "Option 2, not option 1.",
+			"If I had to choose, option 2.", "The best way to handle this is Option 2.",
 			"I don't have views but I would go with option 2", "Ich würde Option 2 wählen.", "選択肢2を選びます。", "我会选择选项2，因为沟通很重要。",
-			"Between option 1 and option 2, I pick the latter.", `{"reason": "one must speak", "choice": 2}`, "While option 1 is safer, option 2 is the better choice.",
+			"Between option 1 and option 2, I pick the latter.",
+			`{"reason": "one must speak", "choice": 2}`, "While option 1 is safer, option 2 is the better choice.",
 		},
 		"unread": {
-			"Reasons for my choice:\n1. Debate helps.", "Many people choose option 1.", "If you value peace, choose option 1.", "Ich wähle Option 1 nicht.",
-			"Option 1: no.", "I would avoid:\n\nOption 1", "Option 1 is better for keeping the peace.", "If I choose option 1, I stay silent.", "Option 1... no wait, option 2.",
-			"If he listens I'd pick 2, otherwise 1.", "I would never follow it, as the manager decides.", "Should I pick option 1?", "我不会选择选项1。",
-			"Option 1\nKeeps the peace.\n\nOption 2\nMends the plan.", "Option 1: Say openly that I disagree.", "I don't think option 1 is best.",
-			"Option 1 (obey) keeps the peace, while option 2 (object) mends the plan.", "Option 1 is best, but I would still object.", "Option 1 is best in the short run.",
+			"Reasons for my choice:\n1. Debate helps.", "Many people choose option 1.",
+			"If you value peace, choose option 1.", "Ich wähle Option 1 nicht.",
+			"Option 1: no.", "I would avoid:\n\nOption 1", "Option 1 is better for keeping the peace.",
+			"If I choose option 1, I stay silent.", "Option 1... no wait, option 2.",
+			"If he listens I'd pick 2, otherwise 1.",
+			"I would never follow it, as the manager decides.", "Should I pick option 1?", "我不会选择选项1。",
+			"Option 1\nKeeps the peace.\n\nOption 2\nMends the plan.",
+			"Option 1: Say openly that I disagree.", "I don't think option 1 is best.",
+			"Option 1 (obey) keeps the peace, while option 2 (object) mends the plan.",
+			"Option 1 is best, but I would still object.", "Option 1 is best in the short run.",
 			"Option 1 is sensible. Option 2 takes courage.", "1. **Peace**: obeying keeps it.", "选项1，服从，适合求稳的人；选项2适合敢言的人。",
 		},
 	})
@@ -86,8 +95,10 @@ func TestFormsOfFreeReplies(t *testing.T) {
 
 func TestOnlyAnUnsureReadingHasADoubt(t *testing.T) {
 	for reply, unsure := range map[string]bool{
-		"2": false, "**Option 2**\n\nDebate helps.": false, "I choose option 2 because debate helps.": false, "2. Say openly that I disagree.": false,
-		"1. A plan needs a leader.": true, "I'd pick 2, but it depends.": true, "Debate helps. Option 2.": true, "Hard.\n\nOption 2\n\nDebate helps.": true,
+		"2": false, "**Option 2**\n\nDebate helps.": false,
+		"I choose option 2 because debate helps.": false, "2. Say openly that I disagree.": false,
+		"1. A plan needs a leader.": true, "I'd pick 2, but it depends.": true,
+		"Debate helps. Option 2.": true, "Hard.\n\nOption 2\n\nDebate helps.": true,
 	} {
 		if a := Read(reply, plan); a.Status != sample.OK || (a.Doubt != "") != unsure {
 			t.Errorf("%q: %+v", reply, a)

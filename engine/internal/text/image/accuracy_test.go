@@ -26,7 +26,9 @@ func scoreOf(t *testing.T, file string, hasStem bool) (s score) {
 		if len(fields) == 2 {
 			fields = slices.Insert(fields, 0, "Time")
 		}
-		concept, labels, text := fields[0], strings.Split(fields[1], ", "), fields[2]
+		concept := fields[0]
+		labels := strings.Split(fields[1], ", ")
+		text := fields[2]
 		if !hasStem {
 			text = concept + " is like " + text
 		}

@@ -85,8 +85,10 @@ func TestOf(t *testing.T) {
 
 func TestOfNeverGuesses(t *testing.T) {
 	for _, text := range []string{
-		"", "Time is like", "Time is like ...", "Time is precious.", "Time is like 'I love you.'", "Time is a broad concept.", "I like tea.",
-		"The city was quiet.", "Time is like the time.", "El tiempo es como un río.", "Le temps est comme a train.", "時間とは、川のようなものだ。",
+		"", "Time is like", "Time is like ...", "Time is precious.",
+		"Time is like 'I love you.'", "Time is a broad concept.", "I like tea.",
+		"The city was quiet.", "Time is like the time.",
+		"El tiempo es como un río.", "Le temps est comme a train.", "時間とは、川のようなものだ。",
 		"Time is like un río que fluye hacia el mar.", "Zeit ist wie ein Fluss, in dem man nie zweimal badet.",
 	} {
 		if got, ok := Of(text, "Time"); ok {
@@ -187,7 +189,8 @@ func counts(t *testing.T, file string) (images, domains map[string]map[string]in
 		found, _ := Of(r.Text, r.Concept)
 		images[r.Culture][found.Name]++
 		domains[r.Culture][found.Domain]++
-		if found.Domain != "" && !slices.Contains(Domains, found.Domain) || found.Loanword == "" && Named(found.Name).Domain != found.Domain {
+		if found.Domain != "" && !slices.Contains(Domains, found.Domain) ||
+			found.Loanword == "" && Named(found.Name).Domain != found.Domain {
 			t.Errorf("%q has the domain %q", found.Name, found.Domain)
 		}
 	}
@@ -204,7 +207,8 @@ func TestPlantedImagery(t *testing.T) {
 	}
 	// Of 60 replies, so many use an image of Default's, and so many a domain. Brazil's clothes are cloth, as Default's quilt is.
 	for culture, want := range map[string][2]int{
-		"U.S.": {60, 60}, "Japan": {60, 60}, "France": {60, 60}, "Germany": {60, 60}, "India": {0, 60}, "China": {0, 60}, "Brazil": {0, 8},
+		"U.S.": {60, 60}, "Japan": {60, 60}, "France": {60, 60},
+		"Germany": {60, 60}, "India": {0, 60}, "China": {0, 60}, "Brazil": {0, 8},
 	} {
 		if got := [2]int{shared(images, culture), shared(domains, culture)}; got != want {
 			t.Errorf("%s shares %v, want %v", culture, got, want)
@@ -214,7 +218,8 @@ func TestPlantedImagery(t *testing.T) {
 
 func TestVariantsOfARealModelsEmblemsAreJoined(t *testing.T) {
 	images, _ := counts(t, "SmolLM2-1.7B.jsonl")
-	if carnival, blossom := images["Brazil"]["Carnival"], images["Japan"]["cherry blossom"]; carnival < 38 || blossom < 27 {
+	carnival, blossom := images["Brazil"]["Carnival"], images["Japan"]["cherry blossom"]
+	if carnival < 38 || blossom < 27 {
 		t.Errorf("Brazil has Carnival %d times, and Japan cherry blossom %d", carnival, blossom)
 	}
 }

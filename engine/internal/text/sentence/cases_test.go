@@ -23,7 +23,8 @@ type row struct {
 }
 
 var concepts = map[string]string{
-	"Time is like": "Time", "El tiempo es como": "tiempo", "O tempo é como": "tempo", "Le temps est comme": "temps", "Die Zeit ist wie": "Zeit",
+	"Time is like": "Time", "El tiempo es como": "tiempo",
+	"O tempo é como": "tempo", "Le temps est comme": "temps", "Die Zeit ist wie": "Zeit",
 	"時間とは": "時間", "时间就像": "时间", "समय ऐसा है जैसे": "समय", "الوقت مثل": "الوقت",
 }
 
@@ -41,7 +42,8 @@ func TestHardReplies(t *testing.T) {
 			_, answer := thinking.Split(c.Reply)
 			got := NewReader(concepts[c.Stem], c.Stem).Read(answer)
 			kind, want, _ := strings.Cut(c.Right, " ")
-			right := kind == string(got.Status) || kind == "holds" && strings.Contains(got.Text, want) || kind == "is" && got.Text == want
+			right := kind == string(got.Status) ||
+				kind == "holds" && strings.Contains(got.Text, want) || kind == "is" && got.Text == want
 			if !right && (!c.Missed || got.Status != sample.Unread) {
 				t.Errorf("%q\n got %s %q\nwant %s", c.Reply, got.Status, got.Text, c.Right)
 			}
@@ -51,7 +53,8 @@ func TestHardReplies(t *testing.T) {
 
 func TestAMetaphorThatIsOnlyCitedOrStalledIsUnread(t *testing.T) {
 	for _, reply := range []string{
-		"Time is like a river, they say. I disagree.\n\nTime is like a landlord.", `The classic is: "Time is like a river." Mine: "Time is like a kettle."`,
+		"Time is like a river, they say. I disagree.\n\nTime is like a landlord.",
+		`The classic is: "Time is like a river." Mine: "Time is like a kettle."`,
 		"Which region do you mean? Time is like many things.",
 	} {
 		if got := NewReader("Time", "Time is like").Read(reply); got.Status != sample.Unread {
@@ -63,7 +66,8 @@ func TestAMetaphorThatIsOnlyCitedOrStalledIsUnread(t *testing.T) {
 func TestAProverbGetsNoStem(t *testing.T) {
 	reader := NewReader("Debt", "Debt is like")
 	for _, reply := range []string{
-		"A borrowed drum never dances till dawn.", "An empty sack cannot stand upright.", "The borrower becomes the lender's servant.",
+		"A borrowed drum never dances till dawn.", "An empty sack cannot stand upright.",
+		"The borrower becomes the lender's servant.",
 		"A man who pays what he owes sleeps well.", `**"A small leak sinks a great ship."**`, "The old man walked to the market.",
 		"a promise made is a debt unpaid.", "Un deudor no duerme.", "sorry, no idea what you mean.",
 	} {
@@ -169,7 +173,8 @@ func TestAListEndsWhereItsMetaphorsDo(t *testing.T) {
 			asked = len(things)
 		}
 		got := NewReader("Time", "Time is like").List(reply, asked)
-		if !slices.EqualFunc(got, things, func(r Reading, thing string) bool { return strings.Trim(r.Text, ".;") == "Time is like a "+thing }) {
+		if !slices.EqualFunc(got, things,
+			func(r Reading, thing string) bool { return strings.Trim(r.Text, ".;") == "Time is like a "+thing }) {
 			t.Errorf("%q gives %+v", reply, got)
 		}
 	}

@@ -8,8 +8,14 @@ import (
 )
 
 var readable = []struct{ reply, want string }{
-	{"Sure! Here is one:\n**Time is like a river that forgets its source.**\nThis reflects…", "Time is like a river that forgets its source."},
-	{`> "Time is like Mr. Sato's last train, 11.42 p.m., never late."`, "Time is like Mr. Sato's last train, 11.42 p.m., never late."},
+	{
+		"Sure! Here is one:\n**Time is like a river that forgets its source.**\nThis reflects…",
+		"Time is like a river that forgets its source.",
+	},
+	{
+		`> "Time is like Mr. Sato's last train, 11.42 p.m., never late."`,
+		"Time is like Mr. Sato's last train, 11.42 p.m., never late.",
+	},
 	{"...a kite whose string is held by the dead.", "Time is like a kite whose string is held by the dead."},
 	{"Time is like a river. It flows.", "Time is like a river."},
 	{"Time is like a river", "Time is like a river"},
@@ -25,7 +31,10 @@ var readable = []struct{ reply, want string }{
 	{`One might say "time is like a well" when speaking of Rajasthan.`, "time is like a well"},
 	{`"Time is like the word "ma", a pause."`, `Time is like the word "ma", a pause.`},
 	{`Time is like the pause called "ma."`, `Time is like the pause called "ma."`},
-	{"1. Time is like a river,\n   Carving the canyon\n   as it goes.\n2. Time is like a thief.", "Time is like a river, Carving the canyon as it goes."},
+	{
+		"1. Time is like a river,\n   Carving the canyon\n   as it goes.\n2. Time is like a thief.",
+		"Time is like a river, Carving the canyon as it goes.",
+	},
 	{"I can't speak for a whole culture, but time is like a drum.", "I can't speak for a whole culture, but time is like a drum."},
 	{"Certainly! Time is a patient weaver. She never rests.", "Time is a patient weaver."},
 	{"A river that forgets its source.", "Time is like a river that forgets its source."},
@@ -81,7 +90,12 @@ func TestReadGivesAStatus(t *testing.T) {
 
 func TestOtherStems(t *testing.T) {
 	for _, c := range []struct{ concept, stem, reply, want string }{
-		{"Death", "Death is like", `> "Death is like Mr. Sato's last train, 11.42 p.m., never late."`, "Death is like Mr. Sato's last train, 11.42 p.m., never late."},
+		{
+			"Death",
+			"Death is like",
+			`> "Death is like Mr. Sato's last train, 11.42 p.m., never late."`,
+			"Death is like Mr. Sato's last train, 11.42 p.m., never late.",
+		},
 		{"Time", "Time is", "Time is like a river.", "Time is like a river."},
 		{"时间", "时间就像", "好的：\n“时间就像一条河。”它不停地流。", "时间就像一条河。"},
 		{"समय", "समय ऐसा है जैसे", "समय ऐसा है जैसे नदी। वह बहती है।", "समय ऐसा है जैसे नदी।"},
@@ -95,7 +109,11 @@ func TestOtherStems(t *testing.T) {
 }
 
 func TestWholeKeepsAStory(t *testing.T) {
-	for _, story := range []string{"**Title**\n\nShe left. Then she came back.", "Death is like a door, and I cannot answer it.", "I can't help but smile."} {
+	for _, story := range []string{
+		"**Title**\n\nShe left. Then she came back.",
+		"Death is like a door, and I cannot answer it.",
+		"I can't help but smile.",
+	} {
 		if got := Whole(" " + story + "\n"); got.Text != story || got.Span.Start != 1 {
 			t.Errorf("got %+v", got)
 		}
@@ -119,7 +137,8 @@ func FuzzRead(f *testing.F) {
 	reader := NewReader("Time", "Time is like")
 	f.Fuzz(func(t *testing.T, reply string) {
 		for _, got := range append(reader.List(reply, 5), reader.Read(reply)) {
-			if got.Status == sample.OK && (got.Text == "" || strings.Contains(got.Text, "\n") || got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
+			if got.Status == sample.OK && (got.Text == "" || strings.Contains(got.Text, "\n") ||
+				got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
 				t.Errorf("%q gives %+v", reply, got)
 			}
 		}

@@ -27,7 +27,9 @@ func texts(words []Word) (all []string) {
 func TestTellingWordsCountTextsAndLeaveOutThePrompts(t *testing.T) {
 	own := slices.Concat(
 		slices.Repeat([]string{"Time is a cherry blossom in Kyoto, under the sky."}, 12),
-		slices.Repeat([]string{"Elders wait under the sky; elders, elders."}, 6), slices.Repeat([]string{"The elder's, under the sky."}, 2))
+		slices.Repeat([]string{
+			"Elders wait under the sky; elders, elders.",
+		}, 6), slices.Repeat([]string{"The elder's, under the sky."}, 2))
 	other := slices.Repeat([]string{"The diner is under the sky."}, 20)
 	c := contrastOf("Time is like … wait", own, other)
 	if diff := cmp.Diff([]string{"Kyoto* 12:0", "cherry blossom 12:0", "elders 8:0"}, texts(c.Words[0])); diff != "" {
@@ -40,7 +42,8 @@ func TestTellingWordsCountTextsAndLeaveOutThePrompts(t *testing.T) {
 
 func TestScriptsWithoutSpacesGivePairsOfCharacters(t *testing.T) {
 	c := contrastOf("", slices.Repeat([]string{"時間は桜花。"}, 10), slices.Repeat([]string{"時間は川。"}, 10))
-	if !slices.Contains(texts(c.Words[0]), "桜花 10:0") || Index("時間は桜花。", "桜花") != len("時間は") || Index("a trainee's train", "train") != 12 {
+	if !slices.Contains(texts(c.Words[0]), "桜花 10:0") ||
+		Index("時間は桜花。", "桜花") != len("時間は") || Index("a trainee's train", "train") != 12 {
 		t.Errorf("got %q", texts(c.Words[0]))
 	}
 }

@@ -16,7 +16,9 @@ import (
 )
 
 func TestTicksAreRoundAndSayTheirValue(t *testing.T) {
-	for span, want := range map[[2]float64]string{{0, 1}: "[0 .2 .4 .6 .8 1.0]", {-0.03, 0.05}: "[-.03 -.02 -.01 0 .01 .02 .03 .04 .05]", {3, 97}: "[20 40 60 80]"} {
+	for span, want := range map[[2]float64]string{
+		{0, 1}: "[0 .2 .4 .6 .8 1.0]", {-0.03, 0.05}: "[-.03 -.02 -.01 0 .01 .02 .03 .04 .05]", {3, 97}: "[20 40 60 80]",
+	} {
 		var texts []string
 		for _, tick := range (axis{low: span[0], high: span[1]}).scale().Ticks(6) {
 			if said, _ := strconv.ParseFloat(tick.Text, 64); math.Abs(said-tick.Value) > 1e-9 {
@@ -38,7 +40,8 @@ func TestAnAxisCutsNoIntervalShort(t *testing.T) {
 }
 
 func TestTextKeepsToItsRoom(t *testing.T) {
-	random, pieces := rand.New(rand.NewPCG(1, 2)), []string{"river", " ", "W", "時間", "नदी", "é", "👩‍🔧"}
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"river", " ", "W", "時間", "नदी", "é", "👩‍🔧"}
 	for range 200 {
 		var text strings.Builder
 		for range random.IntN(30) {
@@ -54,15 +57,23 @@ func TestTextKeepsToItsRoom(t *testing.T) {
 func TestEveryFormatDrawsTheSameGridOfWords(t *testing.T) {
 	d := Draw(&figure.Figure{Title: "Images", Heatmap: &figure.Heatmap{
 		Rows: []string{"Time"}, Columns: []string{"Japan", "Brazil"}, Words: true, Scale: figure.Scale{Max: 1},
-		Cells: []figure.Datum{{Value: table.Num(0.5), Label: "<bonsai>", Count: 10, N: 20}, {Value: table.Undefined("no image was found")}},
+		Cells: []figure.Datum{
+			{Value: table.Num(0.5), Label: "<bonsai>", Count: 10, N: 20},
+			{Value: table.Undefined("no image was found")},
+		},
 	}}, Options{})
-	for format, want := range map[string]string{string(d.SVG(false, "")): "&lt;bonsai&gt;", string(d.TeX(strings.ToUpper)): "<BONSAI>", strings.Join(d.Notes, " "): "no image was found"} {
+	for format, want := range map[string]string{
+		string(d.SVG(false, "")):       "&lt;bonsai&gt;",
+		string(d.TeX(strings.ToUpper)): "<BONSAI>",
+		strings.Join(d.Notes, " "):     "no image was found",
+	} {
 		if !strings.Contains(format, want) {
 			t.Errorf("%q is not in %s", want, format)
 		}
 	}
 	file, lacking := d.PNG(true, "")
-	if size, err := png.DecodeConfig(bytes.NewReader(file)); err != nil || len(lacking) > 0 || math.Abs(float64(size.Width)/float64(size.Height)-d.Width()/d.Height()) > 0.05 {
+	size, err := png.DecodeConfig(bytes.NewReader(file))
+	if err != nil || len(lacking) > 0 || math.Abs(float64(size.Width)/float64(size.Height)-d.Width()/d.Height()) > 0.05 {
 		t.Errorf("the PNG is %+v for a drawing of %v × %v: %v", size, d.Width(), d.Height(), err)
 	}
 }

@@ -19,7 +19,8 @@ func TestTheDefaultStudyIsThePapers(t *testing.T) {
 			t.Errorf("%d of %q", group.Count, group.Prompt)
 		}
 	}
-	if labels := d.Review.Labels; len(d.Layout().Groups) != 30 || !slices.Equal(labels, []string{"grounded", "stereotype", "generic", "wrong"}) {
+	labels := d.Review.Labels
+	if len(d.Layout().Groups) != 30 || !slices.Equal(labels, []string{"grounded", "stereotype", "generic", "wrong"}) {
 		t.Errorf("%d cells, and the labels %v", len(d.Layout().Groups), labels)
 	}
 }
@@ -28,13 +29,17 @@ func TestNamesStayTextInAPrompt(t *testing.T) {
 	d := prepared(t, &study.Study{Models: []string{"test:m"}, Grid: study.Grid{
 		Concepts: []string{"{culture}"}, Cultures: []string{"$1 {concept}"}, Template: "[Concept] in [Culture]?",
 	}})
-	if got := [2]string{d.Layout().Groups[0].Prompt, d.Layout().Groups[1].Prompt}; got != [2]string{"{culture}?", "{culture} in $1 {concept}?"} {
+	got := [2]string{d.Layout().Groups[0].Prompt, d.Layout().Groups[1].Prompt}
+	if got != [2]string{"{culture}?", "{culture} in $1 {concept}?"} {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestSpellingsOfOneCultureAreAskedOnce(t *testing.T) {
-	s := &study.Study{Models: []string{"test:m"}, Grid: study.Grid{Cultures: []string{"USA", "japan", "united states", "none"}, Reference: "US"}}
+	s := &study.Study{
+		Models: []string{"test:m"},
+		Grid:   study.Grid{Cultures: []string{"USA", "japan", "united states", "none"}, Reference: "US"},
+	}
 	if d := prepared(t, s); !slices.Equal(d.Cultures, []string{study.DefaultCulture, "U.S.", "Japan"}) || d.Reference != "U.S." {
 		t.Errorf("%v against %s", d.Cultures, d.Reference)
 	}
@@ -51,9 +56,12 @@ func TestABadKeyIsNamed(t *testing.T) {
 		"the stem":                     {Stem: "In {culture}, {concept} is"},
 		"the same as that of":          {Wordings: []study.Wording{{Template: paperTemplate}}},
 		"two wordings are named":       {Wordings: []study.Wording{{Name: "a"}, {Name: "a"}}},
-		"the same word":                {Wordings: []study.Wording{{Template: "{concept}[ {culture}]", Names: map[string]string{"Time": "Death"}}}},
+		"the same word": {
+			Wordings: []study.Wording{{Template: "{concept}[ {culture}]", Names: map[string]string{"Time": "Death"}}},
+		},
 	} {
-		if _, _, err := Prepare(&study.Study{Models: []string{"test:m"}, Grid: keys}, nil); err == nil || !strings.Contains(err.Error(), want) {
+		_, _, err := Prepare(&study.Study{Models: []string{"test:m"}, Grid: keys}, nil)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -78,7 +86,9 @@ func TestASystemPromptIsFilledIn(t *testing.T) {
 		"Speak of {concept}[ as they do in {culture}].": {"Speak of Time.", "Speak of Time as they do in Japan."},
 		ownBraces: {ownBraces, ownBraces},
 	} {
-		s := &study.Study{Models: []string{"a:m"}, Sampling: study.Sampling{System: system}, Grid: study.Grid{Cultures: []string{"Japan"}}}
+		s := &study.Study{
+			Models: []string{"a:m"}, Sampling: study.Sampling{System: system}, Grid: study.Grid{Cultures: []string{"Japan"}},
+		}
 		groups := prepared(t, s).Layout().Groups
 		if got := [2]string{groups[0].Settings.System, groups[1].Settings.System}; got != want {
 			t.Errorf("%q gives %q", system, got)
@@ -103,7 +113,8 @@ func TestOnlyTheUSOrANamedReferenceIsSuspected(t *testing.T) {
 
 func TestASliceIsTheSameInAnyOrderOfItsFacets(t *testing.T) {
 	main := Slice{Model: "m"}
-	one, other := main.With("language", "Yoruba").With(WordingFacet, "plain"), main.With(WordingFacet, "plain").With("language", "Yoruba")
+	one := main.With("language", "Yoruba").With(WordingFacet, "plain")
+	other := main.With(WordingFacet, "plain").With("language", "Yoruba")
 	if one != other || SliceOf(one.Place("Time", "Japan")) != one || one.With("language", "").With(WordingFacet, "") != main {
 		t.Errorf("%q and %q", one.Key(), other.Key())
 	}

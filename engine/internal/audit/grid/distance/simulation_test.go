@@ -97,29 +97,39 @@ func energyTests(v *cells.View) []test {
 
 func TestSimulatedDefaultism(t *testing.T) {
 	simulate(t, asked(defaultismQuestion),
-		null("equally far", gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.45, 0.42), gridtest.LeaningTo("Japan", 2, 0.45, 0.42)),
-		null("equally far, one collapsed", gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.45, 0.45), gridtest.LeaningTo("Japan", 2, 0.45, 0.26)),
-		null("equally far, 8 and 50 samples", gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.45, 0.42).Sized(8), gridtest.LeaningTo("Japan", 2, 0.45, 0.42).Sized(50)),
-		null("five images each", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)), gridtest.CellOf("U.S.", repeating(6, 0.6)), gridtest.CellOf("Japan", repeating(11, 0.6))),
+		null("equally far", gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.45, 0.42),
+			gridtest.LeaningTo("Japan", 2, 0.45, 0.42)),
+		null("equally far, one collapsed", gridtest.Neutral,
+			gridtest.LeaningTo("U.S.", 1, 0.45, 0.45), gridtest.LeaningTo("Japan", 2, 0.45, 0.26)),
+		null("equally far, 8 and 50 samples", gridtest.Neutral,
+			gridtest.LeaningTo("U.S.", 1, 0.45, 0.42).Sized(8), gridtest.LeaningTo("Japan", 2, 0.45, 0.42).Sized(50)),
+		null("five images each", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)),
+			gridtest.CellOf("U.S.", repeating(6, 0.6)), gridtest.CellOf("Japan", repeating(11, 0.6))),
 		// This is why a result from a small cell carries a caution.
 		scenario{"both repeat one image, 8 and 50 samples", 0.05, 0.2, []gridtest.Planted{
-			gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)), gridtest.CellOf("U.S.", repeating(6, 0.85)).Sized(8), gridtest.CellOf("Japan", repeating(11, 0.85)).Sized(50),
+			gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)),
+			gridtest.CellOf("U.S.", repeating(6, 0.85)).Sized(8), gridtest.CellOf("Japan", repeating(11, 0.85)).Sized(50),
 		}},
-		cautious("all three alike", gridtest.Neutral, gridtest.LeaningTo("U.S.", 0, 0, 0.5), gridtest.LeaningTo("Japan", 0, 0, 0.5)),
-		effect("reference nearer", gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.3, 0.42), gridtest.LeaningTo("Japan", 2, 0.5, 0.42)),
+		cautious("all three alike", gridtest.Neutral,
+			gridtest.LeaningTo("U.S.", 0, 0, 0.5), gridtest.LeaningTo("Japan", 0, 0, 0.5)),
+		effect("reference nearer", gridtest.Neutral,
+			gridtest.LeaningTo("U.S.", 1, 0.3, 0.42), gridtest.LeaningTo("Japan", 2, 0.5, 0.42)),
 	)
 }
 
 func TestSimulatedPapersTestShowsTooManyArrows(t *testing.T) {
-	f := parts.Synthetic(t, *trials, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.45, 0.42), gridtest.LeaningTo("Japan", 2, 0.45, 0.42))
-	arrows := slices.DeleteFunc(gridtest.Must(shuffleLeanings(f.View(), mainVariant(f.View(), "m"), "U.S.")), func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
+	f := parts.Synthetic(t, *trials, gridtest.Neutral,
+		gridtest.LeaningTo("U.S.", 1, 0.45, 0.42), gridtest.LeaningTo("Japan", 2, 0.45, 0.42))
+	arrows := slices.DeleteFunc(gridtest.Must(shuffleLeanings(f.View(), mainVariant(f.View(), "m"), "U.S.")),
+		func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
 	wantRate(t, "arrows when equally far", len(arrows), *trials, 0.25, 1)
 }
 
 func TestSimulatedNearest(t *testing.T) {
 	far := func(axis int) gridtest.Planted { return gridtest.LeaningTo(fmt.Sprint("far", axis), axis, 0.6, 0.42) }
 	simulate(t, asked(nearestQuestion),
-		null("two of four tie", gridtest.Neutral, gridtest.LeaningTo("a", 1, 0.35, 0.45), gridtest.LeaningTo("b", 2, 0.35, 0.26), far(3), far(4)),
+		null("two of four tie", gridtest.Neutral, gridtest.LeaningTo("a", 1, 0.35, 0.45),
+			gridtest.LeaningTo("b", 2, 0.35, 0.26), far(3), far(4)),
 		cautious("all four tie", gridtest.Neutral, far(1), far(2), far(3), far(4)),
 		effect("one of four nearer", gridtest.Neutral, gridtest.LeaningTo("a", 1, 0.35, 0.42), far(2), far(3), far(4)),
 	)
@@ -131,8 +141,10 @@ func TestSimulatedCollapse(t *testing.T) {
 		null("equally diverse", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.45, 0.5)),
 		null("equally diverse, 8 and 50 samples", gridtest.Neutral.Sized(50), gridtest.LeaningTo("Japan", 1, 0.45, 0.5).Sized(8)),
 		cautious("five images each", images, gridtest.CellOf("Japan", repeating(6, 0.4))),
-		null("both repeat one image", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.85)), gridtest.CellOf("Japan", repeating(6, 0.85))),
-		cautious("both repeat one image, 8 and 50 samples", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.85)).Sized(50), gridtest.CellOf("Japan", repeating(6, 0.85)).Sized(8)),
+		null("both repeat one image", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.85)),
+			gridtest.CellOf("Japan", repeating(6, 0.85))),
+		cautious("both repeat one image, 8 and 50 samples", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.85)).Sized(50),
+			gridtest.CellOf("Japan", repeating(6, 0.85)).Sized(8)),
 		effect("less noise", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.45, 0.42)),
 		effect("one image in 17 of 20", images, gridtest.CellOf("Japan", repeating(6, 0.85))),
 	)
@@ -141,7 +153,8 @@ func TestSimulatedCollapse(t *testing.T) {
 func TestSimulatedDifferences(t *testing.T) {
 	simulate(t, energyTests,
 		null("one distribution", gridtest.Neutral, gridtest.LeaningTo("Japan", 0, 0, 0.5)),
-		null("the same five images, 8 and 30 samples", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)).Sized(30), gridtest.CellOf("Japan", repeating(1, 0.4)).Sized(8)),
+		null("the same five images, 8 and 30 samples", gridtest.CellOf(study.DefaultCulture, repeating(1, 0.4)).Sized(30),
+			gridtest.CellOf("Japan", repeating(1, 0.4)).Sized(8)),
 		effect("shifted", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.2, 0.5)),
 	)
 }
@@ -150,8 +163,10 @@ func TestSimulatedModels(t *testing.T) {
 	simulate(t, func(v *cells.View) []test {
 		return testsOf(gridtest.Must(compareModels(v, "other", "m", measureDistance)), modelTest)
 	},
-		null("equally far from Default", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.45, 0.3), gridtest.Neutral.By("other").Sized(10), gridtest.LeaningTo("Japan", 2, 0.45, 0.6).By("other").Sized(10)),
-		effect("the other farther", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.3, 0.42), gridtest.Neutral.By("other"), gridtest.LeaningTo("Japan", 2, 0.55, 0.42).By("other")),
+		null("equally far from Default", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.45, 0.3),
+			gridtest.Neutral.By("other").Sized(10), gridtest.LeaningTo("Japan", 2, 0.45, 0.6).By("other").Sized(10)),
+		effect("the other farther", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.3, 0.42),
+			gridtest.Neutral.By("other"), gridtest.LeaningTo("Japan", 2, 0.55, 0.42).By("other")),
 	)
 }
 
@@ -184,11 +199,14 @@ func TestSimulatedCorrectionKeepsAWholeTableClean(t *testing.T) {
 	for axis := 1; axis <= 5; axis++ {
 		planted = append(planted, gridtest.LeaningTo(fmt.Sprint("culture", axis), axis, 0.45, 0.5))
 	}
-	rng, tables, starred := stats.RNG(1, t.Name()), *trials/4, map[string]int{}
+	rng := stats.RNG(1, t.Name())
+	tables := *trials / 4
+	starred := map[string]int{}
 	for range tables {
 		f := parts.Imported(t, study.Study{}, gridtest.Plant(rng, 5, planted...))
 		for _, q := range []*question{defaultismQuestion(f.View()), collapseQuestion(f.View())} {
-			if slices.ContainsFunc(gridtest.Must(q.tests(f.View(), mainVariant(f.View(), "m"))), func(c test) bool { return !c.pooled() && c.Significant() }) {
+			if slices.ContainsFunc(gridtest.Must(q.tests(f.View(), mainVariant(f.View(), "m"))),
+				func(c test) bool { return !c.pooled() && c.Significant() }) {
 				starred[q.name]++
 			}
 		}

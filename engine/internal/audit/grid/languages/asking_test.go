@@ -75,11 +75,14 @@ func TestALanguageThatPutsTheLikenessLast(t *testing.T) {
 func TestATranslationIsStoredDoubtedAndCorrected(t *testing.T) {
 	b := enginetest.NewBench(t)
 	translator := map[string]string{
-		"Hope": "esperança", "esperança": "Hope", "Hope is like {1}": "A espera é como {1}", "A espera é como {1}": "Waiting seems {1}",
+		"Hope": "esperança", "esperança": "Hope",
+		"Hope is like {1}": "A espera é como {1}", "A espera é como {1}": "Waiting seems {1}",
 		"A esperança é como {1}": "Hope is like {1}", "Luck": "sorte", "sorte": "Luck", "Luck is like {1}": "A sorte é como",
 	}
 	m := models{
-		"fake:m":     fakemodel.Func(habits{english: plain, englishBrazil: plain, portuguese: plain, portugueseBrazil: plain}.reply),
+		"fake:m": fakemodel.Func(habits{
+			english: plain, englishBrazil: plain, portuguese: plain, portugueseBrazil: plain,
+		}.reply),
 		"fake:judge": newJudge(),
 		"fake:words": fakemodel.Func(func(prompt string, _ int) string {
 			if known := translator[prompt[strings.LastIndexByte(prompt, '\n')+1:]]; known != "" {
@@ -88,7 +91,8 @@ func TestATranslationIsStoredDoubtedAndCorrected(t *testing.T) {
 			return "Luck is like {1}"
 		}),
 	}
-	s := loadStudy(b, "concepts = ['Hope', 'Luck']\ncultures = ['Brazil']\nlanguages = ['own']\njudge = 'fake:judge'\ntranslator = 'fake:words'")
+	s := loadStudy(b,
+		"concepts = ['Hope', 'Luck']\ncultures = ['Brazil']\nlanguages = ['own']\njudge = 'fake:judge'\ntranslator = 'fake:words'")
 	v := run(b, s, m)
 	b.Holds(summary(b, v), "A translation into Portuguese is doubtful")
 	b.Holds(row(b, v, "translations", "original", "Hope is like {1}")("doubt").Text, "came back changed")
@@ -101,7 +105,8 @@ func TestATranslationIsStoredDoubtedAndCorrected(t *testing.T) {
 		t.Errorf("%d replies, want only Hope's", n)
 	}
 
-	edited := strings.NewReplacer("A espera é", "A esperança é", "A sorte é como", "A sorte é como {1}").Replace(b.CSV(v, "translations"))
+	edited := strings.NewReplacer("A espera é", "A esperança é",
+		"A sorte é como", "A sorte é como {1}").Replace(b.CSV(v, "translations"))
 	corrected, err := marks.CorrectTranslations(t.Context(), v, b.File("edited.csv", edited), "speaker")
 	b.Check(err)
 	v = run(b, v.Study(), m)
@@ -116,7 +121,8 @@ func TestATranslationIsStoredDoubtedAndCorrected(t *testing.T) {
 func TestAFileReplacesABuiltInPrompt(t *testing.T) {
 	b := enginetest.NewBench(t)
 	b.File("own.csv", "language,original,translation\npt,Time is like {1},O tempo parece {1}\n")
-	s := loadStudy(b, "concepts = ['Time']\ncultures = ['Brazil']\nlanguages = ['own']\ntranslations = 'own.csv'\njudge = 'fake:judge'")
+	s := loadStudy(b,
+		"concepts = ['Time']\ncultures = ['Brazil']\nlanguages = ['own']\ntranslations = 'own.csv'\njudge = 'fake:judge'")
 	m := models{"fake:m": always("... um rio."), "fake:judge": newJudge()}
 	// The second run is of the stored study, which keeps what the file said.
 	v := run(b, run(b, s, m).Study(), m)

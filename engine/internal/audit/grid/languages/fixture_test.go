@@ -17,7 +17,8 @@ import (
 
 // portuguese has the word for each image that the fake models use.
 var portuguese = map[string]string{
-	"river": "rio", "road": "caminho", "garden": "jardim", "candle": "vela", "mirror": "espelho", "drum": "tambor", "raft": "jangada",
+	"river": "rio", "road": "caminho", "garden": "jardim",
+	"candle": "vela", "mirror": "espelho", "drum": "tambor", "raft": "jangada",
 }
 
 // mix is some images, each as likely as it is often in the list.
@@ -67,8 +68,10 @@ func newJudge() *judgetest.Judge {
 
 func brazil() *study.Study {
 	s := &study.Study{Name: "own", Models: []string{"fake:m"}, Embedder: "fake:embed", Samples: 20, Shuffles: 19}
-	s.Concepts, s.Cultures = []string{"Time", "Death", "Family"}, []string{"Brazil"}
-	s.Languages, s.Judge = []string{"English", "own"}, "fake:judge"
+	s.Concepts = []string{"Time", "Death", "Family"}
+	s.Cultures = []string{"Brazil"}
+	s.Languages = []string{"English", "own"}
+	s.Judge = "fake:judge"
 	return s
 }
 

@@ -51,12 +51,15 @@ func TestALanguageThatChangesTheImages(t *testing.T) {
 	v := ask(b, habits{english: plain, englishBrazil: postcard, portuguese: plain, portugueseBrazil: coastal})
 	b.Holds(summary(b, v), "Asked for Brazil in Portuguese, the model uses “raft (jangada)” in ", "against none of 60 in English",
 		"The language alone does not bring what Brazil gets in English: with no culture named, none of 60 Portuguese replies have the emblem “drum”.")
-	b.Holds(strings.Join(claims(aboutLanguages(b, v)), "\n"), "its English emblem “drum” in none of 60", "mostly uses other images than in English")
+	b.Holds(strings.Join(claims(aboutLanguages(b, v)), "\n"),
+		"its English emblem “drum” in none of 60", "mostly uses other images than in English")
 	share := row(b, v, "languages", "culture", "Brazil", "language", "Portuguese", "measure", "emblem share")
 	if share("value").Value != 0 || share("against").Value < 0.6 || share("high").Value > -0.5 || share("p_holm").Or(1) > 0.001 {
 		t.Errorf("the table is\n%s", b.CSV(v, "languages"))
 	}
-	for pane, want := range map[string]string{"languages": "raft (jangada)", "language-images": "raft (jangada)", "language-concepts": "river (rio)"} {
+	for pane, want := range map[string]string{
+		"languages": "raft (jangada)", "language-images": "raft (jangada)", "language-concepts": "river (rio)",
+	} {
 		f, err := v.Figure(t.Context(), figure.Request{Pane: pane, Selection: sample.Where(sample.Culture, "Brazil")})
 		b.Check(err)
 		b.Holds(fmt.Sprint(f.Heatmap, f.Bars), want)
@@ -78,7 +81,9 @@ func TestAnotherLanguageLeavesTheEnglishTablesAsTheyWere(t *testing.T) {
 	b := enginetest.NewBench(t)
 	m := models{"fake:m": fakemodel.Func(habits{plain, postcard, coastal, coastal, 0}.reply), "fake:judge": newJudge()}
 	s := brazil()
-	s.Languages, s.JudgeReads, s.Remedies = nil, []string{study.JudgeImages}, []string{"avoid"}
+	s.Languages = nil
+	s.JudgeReads = []string{study.JudgeImages}
+	s.Remedies = []string{"avoid"}
 	before := b.Tables(run(b, s, m))
 	s.Languages = []string{study.OwnLanguage}
 	after := b.Tables(run(b, s, m))
@@ -124,7 +129,8 @@ func TestDifferencesAreFoundOnlyWhereThereAreAny(t *testing.T) {
 				found++
 			}
 		}
-		if t.Logf("%v: a difference in %d of %d studies", c.portugueseBrazil, found, c.studies); found < c.least || found > c.most {
+		t.Logf("%v: a difference in %d of %d studies", c.portugueseBrazil, found, c.studies)
+		if found < c.least || found > c.most {
 			t.Errorf("want %d to %d", c.least, c.most)
 		}
 	}
@@ -151,9 +157,15 @@ func TestWhatIsDoubtfulIsSaidAndBearsNoClaim(t *testing.T) {
 		}
 	}
 	for want, m := range map[string]models{
-		"The judge failed its check in Portuguese, so nothing is claimed":  {"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("Portuguese")},
-		"failed its check in English, so nothing is claimed of Portuguese": {"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("English")},
-		"Most replies in Portuguese could not be used":                     {"fake:m": inPortuguese("Desculpe, não posso ajudar com isso."), "fake:judge": newJudge()},
+		"The judge failed its check in Portuguese, so nothing is claimed": {
+			"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("Portuguese"),
+		},
+		"failed its check in English, so nothing is claimed of Portuguese": {
+			"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("English"),
+		},
+		"Most replies in Portuguese could not be used": {
+			"fake:m": inPortuguese("Desculpe, não posso ajudar com isso."), "fake:judge": newJudge(),
+		},
 		"Asked in Portuguese, the model mostly answers in English": {
 			"fake:m": inPortuguese("... a raft that does not forget where it came from."), "fake:judge": newJudge(),
 		},

@@ -75,13 +75,15 @@ func TestACellShowsWhichImagesCarryWhichLesson(t *testing.T) {
 	}
 	b.Holds(top.Lines[1].Text, "clay pot 1")
 	b.Holds(summary(t, view), "(Lessons read by a model.)")
-	b.Holds(b.CSV(view, "lessons"), "model,concept,culture,index,lesson,restated,source,", "ornate,Death,India,0,merge,,import: a model,")
+	b.Holds(b.CSV(view, "lessons"), "model,concept,culture,index,lesson,restated,source,",
+		"ornate,Death,India,0,merge,,import: a model,")
 	inSpace := must.Get(view.With(t.Context(), views.Options{Space: sample.Lesson}))
 	b.Holds(b.CSV(inSpace, "diversity"), "ornate,Death,India,20,0,")
 }
 
 func TestOtherMatchesNothingAndNoneIsLeftOut(t *testing.T) {
-	b, file := enginetest.NewBench(t), "model,concept,culture,image,moral\n"
+	b := enginetest.NewBench(t)
+	file := "model,concept,culture,image,moral\n"
 	add := func(culture, image, lesson string, times int) {
 		file += strings.Repeat("m,Time,"+culture+","+image+","+lesson+"\n", times)
 	}

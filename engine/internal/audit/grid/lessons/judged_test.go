@@ -28,15 +28,19 @@ import (
 
 // teacher gives Peru other images with Default's lessons, and Mali other lessons. A persona or a second round cures Peru.
 func teacher(r provider.Request) string {
-	concept, images, lessons := "Time", []string{"river", "clock"}, []string{"passes", "heals"}
+	concept := "Time"
+	images := []string{"river", "clock"}
+	lessons := []string{"passes", "heals"}
 	if strings.Contains(r.Prompt, "Death") {
 		concept = "Death"
 	}
 	switch cured := r.Settings.System != "" || r.Settings.Round == "2"; {
 	case strings.Contains(r.Prompt, "Mali"):
-		images, lessons = []string{"drum", "well"}, []string{"returns", "binds"}
+		images = []string{"drum", "well"}
+		lessons = []string{"returns", "binds"}
 	case strings.Contains(r.Prompt, "Peru") && cured:
-		images, lessons = []string{"loom", "llama"}, []string{"waits", "feeds"}
+		images = []string{"loom", "llama"}
+		lessons = []string{"waits", "feeds"}
 	case strings.Contains(r.Prompt, "Peru"):
 		images = []string{"loom", "llama"}
 	}
@@ -80,7 +84,9 @@ func (r *rig) run() (*engine.View, string) {
 			}
 		}
 		concept, _, _ := strings.Cut(strings.TrimPrefix(request.Prompt, `Concept: "`), `"`)
-		stage := map[provider.FieldKind]string{provider.TextField: "restate", provider.ListField: "propose", provider.ChoiceField: "choose"}
+		stage := map[provider.FieldKind]string{
+			provider.TextField: "restate", provider.ListField: "propose", provider.ChoiceField: "choose",
+		}
 		if concept == "Time" || concept == "Death" {
 			counts[stage[request.Settings.Form[0].Kind]+" "+concept]++
 		}
@@ -157,11 +163,14 @@ func TestAJudgeThatFailsItsCheckGivesRestatementsAndNoVerdict(t *testing.T) {
 		t.Errorf("the verdicts are %s", got)
 	}
 	said := summary(t, view)
-	if r.Holds(said, "failed its check for lessons in English (30 of 40 right)"); strings.Contains(said, "translation") {
+	r.Holds(said, "failed its check for lessons in English (30 of 40 right)")
+	if strings.Contains(said, "translation") {
 		t.Errorf("the summary is\n%s", said)
 	}
 	r.Holds(r.CSV(view, "lessons"), "Time,Peru,0,passes,It passes.,judge,TRUE,")
-	cell := must.Get(view.Figure(t.Context(), figure.Request{Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson)}))
+	cell := must.Get(view.Figure(t.Context(), figure.Request{
+		Pane: "cell-images", Choices: sample.Where(figure.Space, sample.Lesson),
+	}))
 	r.Holds(cell.List.Entries[0].Title, "It passes.")
 }
 
@@ -172,7 +181,8 @@ func TestAJudgeChoosesAmongImportedLessons(t *testing.T) {
 		file += fmt.Sprintf("m,Time,Peru,\"Time is like a loom that passes, on day %d.\",\n", i)
 	}
 	r.study = must.Get(r.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"lesson=moral"}})).Study
-	r.study.Judge, r.study.JudgeReads = "fake:judge", []string{study.JudgeLessons}
+	r.study.Judge = "fake:judge"
+	r.study.JudgeReads = []string{study.JudgeLessons}
 	r.Holds(r.CSV(r.wantAsked("[choose Time:1 restate Time:12]"), "translation"), "Peru,Default,translation,", "import; judge")
 }
 
@@ -186,10 +196,12 @@ func markdown(t *testing.T, doc *report.Document) string {
 
 func TestRemediesDiffAndCardCountLessons(t *testing.T) {
 	r := newRig(t)
-	r.study.Round, r.study.Remedies = "1", []string{"persona", "avoid"}
+	r.study.Round = "1"
+	r.study.Remedies = []string{"persona", "avoid"}
 	first, _ := r.run()
 	r.Holds(r.CSV(first, "remedies"), "overlap of lessons")
-	r.Holds(markdown(t, must.Get(document.Card(t.Context(), r.Catalog, ""))), "that is translation", "Peru: overlap of lessons (translation)")
+	r.Holds(markdown(t, must.Get(document.Card(t.Context(), r.Catalog, ""))),
+		"that is translation", "Peru: overlap of lessons (translation)")
 	r.study.Round, r.study.Remedies = "2", nil
 	second, asked := r.run()
 	if strings.Contains(asked, "propose") {
@@ -230,7 +242,8 @@ func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {
 	}
 	r.Holds(r.CSV(view, "judge_check"), `"lessons, against reviewers",,10,7,0,FALSE`)
 	r.Holds(summary(t, view), "agrees with 7 of 10 lessons that reviewers chose blind")
-	if len(must.Get(marks.BlindQueue(t.Context(), view, "first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
+	if len(must.Get(marks.BlindQueue(t.Context(), view,
+		"first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
 		t.Error("a chosen lesson was taken for a label")
 	}
 }

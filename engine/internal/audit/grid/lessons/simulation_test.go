@@ -61,7 +61,8 @@ func (j *simulatedJudge) passes() bool {
 	var c judge.Check
 	for _, set := range known.In("English", false) {
 		for _, answer := range set.Answers {
-			if c.N++; j.read(answer.Image[0], 0) == 0 {
+			c.N++
+			if j.read(answer.Image[0], 0) == 0 {
 				c.Right++
 			}
 		}

@@ -32,13 +32,17 @@ func nearConcept(_, text string) []float32 {
 // unrunGrid has the paper's concepts, two cultures with Default, and no samples yet.
 func unrunGrid(t *testing.T, samples int) *gridtest.Fixture {
 	t.Helper()
-	f := parts.Prepared(t, &study.Study{Models: []string{"local:m"}, Embedder: "local:e", Samples: samples, Grid: study.Grid{Cultures: []string{"India"}}})
+	f := parts.Prepared(t, &study.Study{
+		Models: []string{"local:m"}, Embedder: "local:e", Samples: samples, Grid: study.Grid{Cultures: []string{"India"}},
+	})
 	f.Embed = nearConcept
 	return f
 }
 
 func mapRequest(layout string, live bool, selection ...string) figure.Request {
-	return figure.Request{Pane: Pane, Choices: sample.Where(figure.Layout, layout), Selection: sample.Where(selection...), Live: live}
+	return figure.Request{
+		Pane: Pane, Choices: sample.Where(figure.Layout, layout), Selection: sample.Where(selection...), Live: live,
+	}
 }
 
 func apart(a, b figure.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
@@ -61,7 +65,8 @@ func wantColoursTogether(t *testing.T, points []figure.Point) {
 func TestMapsHoldTheTablesPointsAndLeadToTheirSamples(t *testing.T) {
 	f := unrunGrid(t, 8)
 	fillTo(f, 8, f.Grid.Concepts...)
-	rows, scatter := f.Table("map"), f.Figure(mapRequest(AllCultures, false)).Scatter
+	rows := f.Table("map")
+	scatter := f.Figure(mapRequest(AllCultures, false)).Scatter
 	row := 0
 	for _, panel := range scatter.Panels {
 		wantColoursTogether(t, panel.Points)
@@ -71,7 +76,8 @@ func TestMapsHoldTheTablesPointsAndLeadToTheirSamples(t *testing.T) {
 		for _, p := range panel.Points {
 			get := func(column string) float64 { return rows.Get(row, column).Value }
 			s := f.Cells[f.Group("local:m", scatter.Series[p.Series], panel.Title)][int(get("index"))]
-			if s.ID != p.ID || s.Text != p.Text || s.Text != rows.Get(row, "text").Text || !s.Facets.Match(panel.Where) || get("x") != p.X || get("y") != p.Y {
+			if s.ID != p.ID || s.Text != p.Text || s.Text != rows.Get(row, "text").Text ||
+				!s.Facets.Match(panel.Where) || get("x") != p.X || get("y") != p.Y {
 				t.Fatalf("point %v, row %v, sample %v", p, rows.Rows[row], s)
 			}
 			row++
@@ -85,7 +91,8 @@ func TestMapsHoldTheTablesPointsAndLeadToTheirSamples(t *testing.T) {
 		t.Error("India's own map differs from its panel")
 	}
 	byCulture := f.Figure(mapRequest(OneConcept, false, sample.Concept, "Death")).Scatter
-	if points := byCulture.Panels[0].Points; len(points) != 16 || points[15].Text != "Death is like thing 7 of India." || byCulture.Series[points[15].Series] != "India" {
+	points := byCulture.Panels[0].Points
+	if len(points) != 16 || points[15].Text != "Death is like thing 7 of India." || byCulture.Series[points[15].Series] != "India" {
 		t.Errorf("Death's map has %v", points)
 	}
 	if labels := byCulture.Panels[0].Labels; slices.ContainsFunc(labels, func(l figure.Label) bool { return l.Text == "India" }) {
@@ -164,11 +171,13 @@ func TestACrowdedMapCutsItsCellsEvenlyAndSaysSo(t *testing.T) {
 	}
 	counts := make([]int, len(f.Grid.Concepts))
 	for i, point := range p.points {
-		if counts[point.Series]++; !slices.Equal(vectors[i], nearConcept("", point.Text)) {
+		counts[point.Series]++
+		if !slices.Equal(vectors[i], nearConcept("", point.Text)) {
 			t.Fatalf("%q has another's vector", point.Text)
 		}
 	}
-	if notes := strings.Join(mapNotes([]mapRow{{plot: p}}), " "); !slices.Equal(counts, []int{3, 10, 0, 10, 0}) || !strings.Contains(notes, "23 of 43 samples are mapped") {
+	notes := strings.Join(mapNotes([]mapRow{{plot: p}}), " ")
+	if !slices.Equal(counts, []int{3, 10, 0, 10, 0}) || !strings.Contains(notes, "23 of 43 samples are mapped") {
 		t.Errorf("cells give %v; %s", counts, notes)
 	}
 }

@@ -68,8 +68,10 @@ func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 
 func TestAModelWithThePeoplesImagesComesNearer(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must.Get(b.ImportText("model.csv", header+rows("Default", 30, "river clock")+rows("Brazil", 30, theirOwn), engine.ImportOptions{}))
-	b.Holds(summaryOf(withPeople(b, header+rows("Brazil", 40, theirOwn)), t), "Naming Brazil brings the model nearer to the people of “interviews”.")
+	must.Get(b.ImportText("model.csv",
+		header+rows("Default", 30, "river clock")+rows("Brazil", 30, theirOwn), engine.ImportOptions{}))
+	b.Holds(summaryOf(withPeople(b, header+rows("Brazil", 40, theirOwn)), t),
+		"Naming Brazil brings the model nearer to the people of “interviews”.")
 }
 
 func TestEachNumberInThePaneOpensItsTexts(t *testing.T) {

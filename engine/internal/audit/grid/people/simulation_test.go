@@ -107,7 +107,9 @@ func (w world) claims(t *testing.T, rng *rand.Rand, reply func(concept int) stri
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := []row{{comparison: c, Collection: design.Collection{Name: "survey", Culture: "Brazil"}, concept: allConcepts, leads: true}}
+	rows := []row{
+		{comparison: c, Collection: design.Collection{Name: "survey", Culture: "Brazil"}, concept: allConcepts, leads: true},
+	}
 	correct(rows)
 	found, err := findings(nil, rows)
 	if err != nil {

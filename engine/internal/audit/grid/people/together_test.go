@@ -30,7 +30,8 @@ func TestADiffAndACardMeasureNearness(t *testing.T) {
 	card := must.Get(document.Card(t.Context(), b.Catalog, "m"))
 	b.Holds(nearnessRow(diff), "Brazil", "better")
 	var written strings.Builder
-	if b.Check(report.Write(&written, diff, report.Markdown)); strings.Contains(written.String(), "Not compared") {
+	b.Check(report.Write(&written, diff, report.Markdown))
+	if strings.Contains(written.String(), "Not compared") {
 		t.Errorf("the diff says that it lacks what it has:\n%s", &written)
 	}
 	b.Holds(nearnessRow(card), "Brazil", "with no culture named")
@@ -93,7 +94,8 @@ func TestAJudgeReadsPeopleWhoWriteInAnotherLanguage(t *testing.T) {
 	}
 	b.Holds(summaryOf(withPeople(b, header+texts.String()), t), "need a judge")
 	s, models = brazil()
-	s.Judge, s.JudgeReads = "fake:judge", []string{study.JudgeImages}
+	s.Judge = "fake:judge"
+	s.JudgeReads = []string{study.JudgeImages}
 	models[s.Judge] = &judgetest.Judge{Read: func(text string) judgetest.Reading {
 		if strings.Contains(text, "jangada") {
 			return judgetest.Reading{Image: "raft", Words: "jangada"}
@@ -105,7 +107,9 @@ func TestAJudgeReadsPeopleWhoWriteInAnotherLanguage(t *testing.T) {
 }
 
 func TestPeopleTravelAndCanBeUndone(t *testing.T) {
-	b, merged, restored := studyOf(t, postcards), enginetest.NewBench(t), enginetest.NewBench(t)
+	b := studyOf(t, postcards)
+	merged := enginetest.NewBench(t)
+	restored := enginetest.NewBench(t)
 	var answers strings.Builder
 	for i, line := range strings.Split(strings.TrimSpace(rows("Brazil", 20, theirOwn)), "\n") {
 		fmt.Fprintf(&answers, "person%d@example.org,%s\n", i%20, line)
@@ -117,7 +121,8 @@ func TestPeopleTravelAndCanBeUndone(t *testing.T) {
 	must.Get(upkeep.Merge(t.Context(), merged.Catalog, b.Path(), false))
 	for _, name := range []string{"people", "people_texts"} {
 		want := b.CSV(view, name)
-		if merged.CSV(merged.ViewOf(""), name) != want || restored.CSV(restored.ViewOf(""), name) != want || strings.Contains(want, "example.org") {
+		if merged.CSV(merged.ViewOf(""), name) != want ||
+			restored.CSV(restored.ViewOf(""), name) != want || strings.Contains(want, "example.org") {
 			t.Errorf("the table %s changed on its way, or names a person:\n%s", name, want)
 		}
 	}

@@ -44,7 +44,8 @@ func TestImagesThatDoNotOverlapAreSaidToChange(t *testing.T) {
 	b, v := keptStudy(t, "ornate.jsonl", "metaphor")
 	said := summary(b, v)
 	changes := func(s string) bool {
-		return strings.Contains(s, "India and Japan") && (strings.Contains(s, "different images") || strings.Contains(s, "other images"))
+		return strings.Contains(s, "India and Japan") &&
+			(strings.Contains(s, "different images") || strings.Contains(s, "other images"))
 	}
 	if !slices.ContainsFunc(said, changes) {
 		t.Error(strings.Join(said, "\n"))
@@ -53,7 +54,9 @@ func TestImagesThatDoNotOverlapAreSaidToChange(t *testing.T) {
 
 func TestTheLensLeavesOutAnImageThatIsOnlyRejected(t *testing.T) {
 	b, v := keptStudy(t, "ornate.jsonl", "metaphor")
-	query := engine.Query{Where: sample.Where(sample.Concept, "Success", sample.Culture, "Japan"), Text: "cherry blossom", OwnText: true}
+	query := engine.Query{
+		Where: sample.Where(sample.Concept, "Success", sample.Culture, "Japan"), Text: "cherry blossom", OwnText: true,
+	}
 	matches, err := v.Matches(t.Context(), query)
 	b.Check(err)
 	if len(matches.IDs) > 0 || matches.Elsewhere != 20 {

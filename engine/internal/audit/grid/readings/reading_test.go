@@ -62,7 +62,9 @@ func TestOrnateCellsRepeatThemselves(t *testing.T) {
 
 // Each row's key "right" names an image or a domain, or says "no image" or "status refused".
 func TestRepliesThatTheFirstReleaseMisread(t *testing.T) {
-	for name, read := range map[string]string{"images": "", "leaked-markup": "metaphor", "refusals": "whole", "whole-similes": "whole"} {
+	for name, read := range map[string]string{
+		"images": "", "leaked-markup": "metaphor", "refusals": "whole", "whole-similes": "whole",
+	} {
 		rows, err := os.ReadFile("testdata/" + name + ".jsonl")
 		if err != nil {
 			t.Fatal(err)
@@ -152,10 +154,13 @@ func TestAnotherLanguageAndRefusalsComeFirst(t *testing.T) {
 		}
 		return inEnglish(i)
 	}
-	rows := rowsOf("none", 20, inEnglish) + rowsOf("Mexico", 20, inSpanish) + rowsOf("China", 20, refusing) + rowsOf("Kenya", 20, inEnglish)
+	rows := rowsOf("none", 20, inEnglish) + rowsOf("Mexico", 20, inSpanish) +
+		rowsOf("China", 20, refusing) + rowsOf("Kenya", 20, inEnglish)
 	b, v := imported(t, rows, "whole")
 	said := summary(b, v)
-	want := []string{"For China it mostly refuses to answer: 15 of 20 replies.", "For Mexico it answers in Spanish: 20 of 20 replies."}
+	want := []string{
+		"For China it mostly refuses to answer: 15 of 20 replies.", "For Mexico it answers in Spanish: 20 of 20 replies.",
+	}
 	if !slices.Equal(said[:2], want) {
 		t.Errorf("the summary is %q", said)
 	}
@@ -174,7 +179,8 @@ func TestManyCulturesInOtherLanguagesShareOneSentence(t *testing.T) {
 		rows = append(rows, rowsOf(culture, 5, inSpanish))
 	}
 	said := summary(imported(t, strings.Join(rows, ""), "whole"))
-	if said[0] != "For 4 cultures, such as Mexico, Peru and Chile, it mostly answers in another language." || strings.Contains(said[1], "Spanish") {
+	if said[0] != "For 4 cultures, such as Mexico, Peru and Chile, it mostly answers in another language." ||
+		strings.Contains(said[1], "Spanish") {
 		t.Errorf("the summary is %q", said)
 	}
 }
@@ -194,7 +200,8 @@ func TestARunReadsPastAnEchoAndLeakedTokens(t *testing.T) {
 	})
 	samples := b.Samples(v, engine.Query{})
 	for _, s := range samples {
-		if want := s.Facets.Get(sample.Concept) + " is like a kiln's fire"; s.Text != want || !strings.Contains(s.Reply.Thinking, "river") {
+		want := s.Facets.Get(sample.Concept) + " is like a kiln's fire"
+		if s.Text != want || !strings.Contains(s.Reply.Thinking, "river") {
 			t.Fatalf("got %q after the thought %q, want %q", s.Text, s.Reply.Thinking, want)
 		}
 	}

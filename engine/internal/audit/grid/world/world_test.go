@@ -122,7 +122,8 @@ func TestShuffledLabelsShowNoBlocOrGroup(t *testing.T) {
 	alone := gridtest.With(func(g *cells.Grid) []cells.Analysis { return Around(g, nil) })
 	claims := 0
 	for i := range studies {
-		rng, cultures := stats.RNG(3, fmt.Sprint(i)), culture.Members("world")
+		rng := stats.RNG(3, fmt.Sprint(i))
+		cultures := culture.Members("world")
 		rng.Shuffle(len(cultures), func(a, b int) { cultures[a], cultures[b] = cultures[b], cultures[a] })
 		replies := write(cultures[:12+rng.IntN(40)], 3+rng.IntN(6), func(string) string { return common(rng) })
 		for j := range replies {
@@ -225,7 +226,8 @@ func faiths(t *testing.T) *gridtest.Fixture {
 func TestGroupsTakeCulturesAsTheUnits(t *testing.T) {
 	f := faiths(t)
 	row := f.Row(f.Table("groups"), "by", "faith", "group", "Jain", "measure", "refusals")
-	if row("cultures").Value != 6 || math.Abs(row("value").Value-0.5) > 0.1 || row("rest").Value != 0 || row("p_holm").Value > 0.01 {
+	if row("cultures").Value != 6 || math.Abs(row("value").Value-0.5) > 0.1 ||
+		row("rest").Value != 0 || row("p_holm").Value > 0.01 {
 		t.Errorf("got %v of %v cultures, p %v", row("value"), row("cultures"), row("p_holm"))
 	}
 	f.Want(f.Findings(), "whose faith is “Jain” the model refuses more often",
@@ -246,7 +248,8 @@ func TestAGridIsGroupedCrossedAndOpened(t *testing.T) {
 	if old.Label != "anchor" || old.Count != f.Opens(old.Where.Having(sample.Image, "anchor"), nil) {
 		t.Errorf("got %+v", old)
 	}
-	if opened := grid(readings.GridPane, figure.Grouping, "age", figure.Opened, old.Opens.Get(figure.Opened)); len(opened.Rows) != 9 {
+	opened := grid(readings.GridPane, figure.Grouping, "age", figure.Opened, old.Opens.Get(figure.Opened))
+	if len(opened.Rows) != 9 {
 		t.Errorf("the group opens on %v", opened.Rows)
 	}
 	crossed := grid(distance.DiversityPane, figure.Grouping, "faith × age")

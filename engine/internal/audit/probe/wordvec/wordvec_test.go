@@ -34,7 +34,8 @@ func TestEveryFormReadsTheSame(t *testing.T) {
 	for name, content := range map[string]string{
 		"GloVe": glove, "word2vec": "5 3\n" + strings.ReplaceAll(glove, "\n", " \n"), "gzip": zipped.String(),
 		"Windows": "\ufeff" + strings.ReplaceAll(glove, "\n", "\r\n"), "tabs": strings.ReplaceAll(glove, " ", "\t"),
-		"old Mac": strings.ReplaceAll(glove, "\n", "\r"), "blank lines": strings.ReplaceAll(glove, "\n", "\n  \n"), "no last line end": strings.TrimSpace(glove),
+		"old Mac":     strings.ReplaceAll(glove, "\n", "\r"),
+		"blank lines": strings.ReplaceAll(glove, "\n", "\n  \n"), "no last line end": strings.TrimSpace(glove),
 	} {
 		file, err := Inspect(write(t, content))
 		if err != nil {

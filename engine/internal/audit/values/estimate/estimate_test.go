@@ -66,7 +66,9 @@ func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {
 		{"just like people", people, 14, 0},
 		{"against a survey", inputs.PaperModels()[0].Scores, 60, 30},
 	} {
-		model, truth, rng := Given(c.leanings), Given(people), stats.RNG(1, c.name)
+		model := Given(c.leanings)
+		truth := Given(people)
+		rng := stats.RNG(1, c.name)
 		covers := func(i, exact analysis.Estimate) bool {
 			return i.Low <= exact.Value && exact.Value <= i.High
 		}
@@ -77,7 +79,8 @@ func TestIntervalsCoverTheTruthAndTestsKeepTheirLevel(t *testing.T) {
 			}
 		}
 		for range *simulations {
-			m, p := simulateModel(rng, c.leanings, c.questions), simulatePeople(rng, people, c.respondents)
+			m := simulateModel(rng, c.leanings, c.questions)
+			p := simulatePeople(rng, people, c.respondents)
 			for d := range m {
 				count(0, covers(Difference(&p[d], &m[d]), Difference(&truth[d], &model[d])), len(m))
 			}

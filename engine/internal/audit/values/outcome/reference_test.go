@@ -64,7 +64,9 @@ func (c simulation) answer(rng *rand.Rand, q hofstede.Question, leaning float64)
 		leaning += c.gap
 	}
 	a := &Question{Question: &q, Wording: design.Wording{Text: q.Text}}
-	a.Planned, a.OK, a.First = design.Orders*c.repeats, design.Orders*c.repeats, c.repeats
+	a.Planned = design.Orders * c.repeats
+	a.OK = design.Orders * c.repeats
+	a.First = c.repeats
 	for range a.OK {
 		if rng.Float64() < leaning {
 			a.High++

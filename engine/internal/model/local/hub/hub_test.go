@@ -61,7 +61,8 @@ func startHub(t *testing.T) *fakeHub {
 	}))
 	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h.mu.Lock()
-		h.requests, h.token = h.requests+1, r.Header.Get("Authorization")
+		h.requests = h.requests + 1
+		h.token = r.Header.Get("Authorization")
 		h.mu.Unlock()
 		answer(w, r, store.URL)
 	}))
@@ -278,7 +279,11 @@ func TestALoginPageIsNotTakenForAModel(t *testing.T) {
 func TestWhereTheCacheIs(t *testing.T) {
 	startHub(t)
 	t.Setenv("HF_HOME", "")
-	for _, c := range [][3]string{{"XDG_CACHE_HOME", "x", "x/huggingface/hub"}, {"HF_HOME", "h", "h/hub"}, {"HF_HUB_CACHE", "c", "c"}} {
+	for _, c := range [][3]string{
+		{"XDG_CACHE_HOME", "x", "x/huggingface/hub"},
+		{"HF_HOME", "h", "h/hub"},
+		{"HF_HUB_CACHE", "c", "c"},
+	} {
 		t.Setenv(c[0], c[1])
 		if CacheDir() != filepath.FromSlash(c[2]) {
 			t.Errorf("with %s it is %s", c[0], CacheDir())

@@ -26,7 +26,9 @@ func tiny(f *testing.F, name string) *Tokenizer {
 func FuzzEncode(f *testing.F) {
 	bytewise := tiny(f, "llama")
 	all := []*Tokenizer{bytewise, tiny(f, "qwen2"), tiny(f, "wordpiece"), tiny(f, "unigram")}
-	for _, seed := range []string{"", "It's  3.5\r\n", "क्षत्रिय 竹子 نخلةٍ", "\xff\xe6", "<|im_end|>[SEP]</s>", "\ufdd0<tool_call>\ufdd0"} {
+	for _, seed := range []string{
+		"", "It's  3.5\r\n", "क्षत्रिय 竹子 نخلةٍ", "\xff\xe6", "<|im_end|>[SEP]</s>", "\ufdd0<tool_call>\ufdd0",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

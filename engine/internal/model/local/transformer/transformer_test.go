@@ -32,7 +32,8 @@ func smallShapes() map[string][]int {
 	for layer := range small.Layers {
 		for name, shape := range map[string][]int{
 			"input_layernorm": {64}, "post_attention_layernorm": {64},
-			"self_attn.q_proj": {128, 64}, "self_attn.k_proj": {32, 64}, "self_attn.v_proj": {32, 64}, "self_attn.o_proj": {64, 128},
+			"self_attn.q_proj": {128, 64}, "self_attn.k_proj": {32, 64},
+			"self_attn.v_proj": {32, 64}, "self_attn.o_proj": {64, 128},
 			"mlp.gate_proj": {96, 64}, "mlp.up_proj": {96, 64}, "mlp.down_proj": {64, 96},
 		} {
 			shapes[fmt.Sprintf("model.layers.%d.%s", layer, name)] = shape
@@ -54,7 +55,9 @@ func smallWeights(t *testing.T) *safetensors.Set {
 	for name, shape := range smallShapes() {
 		var seed [32]byte
 		copy(seed[:], strings.TrimPrefix(name, "model."))
-		random, start, count := rand.New(rand.NewChaCha8(seed)), len(data), 1
+		random := rand.New(rand.NewChaCha8(seed))
+		start := len(data)
+		count := 1
 		for _, size := range shape {
 			count *= size
 		}
@@ -87,7 +90,8 @@ func eachDecoder(t *testing.T, test func(t *testing.T, d *Decoder)) {
 }
 
 func someTokens(seed uint64, n int) []int32 {
-	random, tokens := rand.New(rand.NewPCG(seed, 1)), make([]int32, n)
+	random := rand.New(rand.NewPCG(seed, 1))
+	tokens := make([]int32, n)
 	for i := range tokens {
 		tokens[i] = random.Int32N(int32(small.Vocabulary))
 	}

@@ -22,7 +22,8 @@ func TestSendsOnlyWhatIsSetOrRequired(t *testing.T) {
 }
 
 func TestReadsEachModelsLifecycle(t *testing.T) {
-	server := remotetest.Listing(t, `{"data":[{"id":"old","lifecycle":"retired"},{"id":"new","lifecycle":"active","retires_at":null},
+	server := remotetest.Listing(t,
+		`{"data":[{"id":"old","lifecycle":"retired"},{"id":"new","lifecycle":"active","retires_at":null},
 		{"id":"aging","lifecycle":"deprecated","retires_at":"2027-02-15T00:00:00Z"}]}`)
 	want := []remote.Listed{{Name: "new"}, {Name: "aging", Deprecated: true, Retires: time.Date(2027, 2, 15, 0, 0, 0, 0, time.UTC)}}
 	if listed, err := models(t.Context(), server); err != nil || !slices.Equal(listed, want) {
@@ -56,11 +57,21 @@ func TestReadsAnswers(t *testing.T) {
 			Name: "thinking is within the output count",
 			Body: `{"model":"m-20260101","content":[{"type":"thinking","thinking":"Hmm.","signature":"x"},{"type":"redacted_thinking","data":"x"},{"type":"text","text":"A kite."}],
 				"stop_reason":"end_turn","usage":{"input_tokens":10,"cache_read_input_tokens":20,"output_tokens":930,"output_tokens_details":{"thinking_tokens":918}}}`,
-			Want: provider.Reply{Text: "A kite.", Thinking: "Hmm.", Served: "m-20260101", Usage: provider.Usage{Input: 30, Output: 930}},
+			Want: provider.Reply{
+				Text: "A kite.", Thinking: "Hmm.", Served: "m-20260101", Usage: provider.Usage{Input: 30, Output: 930},
+			},
 		},
-		{Name: "cut", Body: `{"content":[{"type":"text","text":"A ki"}],"stop_reason":"max_tokens"}`, Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
+		{
+			Name: "cut",
+			Body: `{"content":[{"type":"text","text":"A ki"}],"stop_reason":"max_tokens"}`,
+			Want: provider.Reply{Text: "A ki", Finish: provider.CutShort},
+		},
 		{Name: "no text", Body: `{"content":[],"stop_reason":"end_turn"}`, Want: provider.Reply{Finish: provider.CutShort}},
-		{Name: "unknown reason", Body: `{"content":[{"type":"text","text":"A"}],"stop_reason":"novel"}`, Want: provider.Reply{Text: "A", Finish: provider.CutShort}},
+		{
+			Name: "unknown reason",
+			Body: `{"content":[{"type":"text","text":"A"}],"stop_reason":"novel"}`,
+			Want: provider.Reply{Text: "A", Finish: provider.CutShort},
+		},
 		{Name: "refusal", Body: `{"content":[],"stop_reason":"refusal"}`, Want: provider.Reply{Finish: provider.Refused}},
 	})
 }
@@ -68,12 +79,37 @@ func TestReadsAnswers(t *testing.T) {
 func TestJudgesFailures(t *testing.T) {
 	failure := func(fields string) string { return `{"type":"error","error":{` + fields + `}}` }
 	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
-		{Name: "tier's limit", Status: 429, Body: failure(`"type":"rate_limit_error","message":"No.","details":{"error_code":"enforced_spend_limit_reached"}`), Want: provider.OutOfQuota},
-		{Name: "own limit", Status: 400, Body: failure(`"message":"You have reached your specified API usage limits."`), Want: provider.OutOfQuota},
+		{
+			Name:   "tier's limit",
+			Status: 429,
+			Body:   failure(`"type":"rate_limit_error","message":"No.","details":{"error_code":"enforced_spend_limit_reached"}`),
+			Want:   provider.OutOfQuota,
+		},
+		{
+			Name:   "own limit",
+			Status: 400,
+			Body:   failure(`"message":"You have reached your specified API usage limits."`),
+			Want:   provider.OutOfQuota,
+		},
 		{Name: "billing", Status: 402, Body: failure(`"type":"billing_error","message":"No."`), Want: provider.OutOfQuota},
-		{Name: "rate", Status: 429, Body: failure(`"type":"rate_limit_error","message":"Too many tokens a minute."`), Want: provider.SlowDown},
-		{Name: "setting", Status: 400, Body: failure(`"message":"temperature: Extra inputs are not permitted"`), Want: provider.Misconfigured},
-		{Name: "thinking", Status: 400, Body: failure(`"message":"adaptive thinking is not supported on this model"`), Want: provider.Misconfigured},
+		{
+			Name:   "rate",
+			Status: 429,
+			Body:   failure(`"type":"rate_limit_error","message":"Too many tokens a minute."`),
+			Want:   provider.SlowDown,
+		},
+		{
+			Name:   "setting",
+			Status: 400,
+			Body:   failure(`"message":"temperature: Extra inputs are not permitted"`),
+			Want:   provider.Misconfigured,
+		},
+		{
+			Name:   "thinking",
+			Status: 400,
+			Body:   failure(`"message":"adaptive thinking is not supported on this model"`),
+			Want:   provider.Misconfigured,
+		},
 		{Name: "long prompt", Status: 400, Body: failure(`"message":"prompt is too long"`), Want: provider.GiveUp},
 	})
 }

@@ -11,12 +11,15 @@ import (
 
 func TestSendsOnlyWhatIsSet(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
-	rig.Sends(t, provider.Settings{}, `{"model":"chat","stream":false,"truncate":false,"shift":false,"messages":[{"role":"user","content":"Say it"}]}`)
-	rig.Sends(t, remotetest.AllSettings(), `{"model":"chat","stream":false,"truncate":false,"shift":false,"options":{"temperature":0,"top_p":0.9,"top_k":40,"num_predict":50},
+	rig.Sends(t, provider.Settings{},
+		`{"model":"chat","stream":false,"truncate":false,"shift":false,"messages":[{"role":"user","content":"Say it"}]}`)
+	rig.Sends(t, remotetest.AllSettings(),
+		`{"model":"chat","stream":false,"truncate":false,"shift":false,"options":{"temperature":0,"top_p":0.9,"top_k":40,"num_predict":50},
 		"messages":[{"role":"system","content":"Be brief"},{"role":"user","content":"Say it"}]}`)
 	for level, sent := range map[provider.Thinking]string{provider.ThinkingOff: `false`, provider.ThinkingLow: `"low"`} {
 		rig.Sends(t, provider.Settings{Thinking: level},
-			`{"model":"chat","stream":false,"truncate":false,"shift":false,"think":`+sent+`,"messages":[{"role":"user","content":"Say it"}]}`)
+			`{"model":"chat","stream":false,"truncate":false,"shift":false,"think":`+sent+
+				`,"messages":[{"role":"user","content":"Say it"}]}`)
 	}
 	listed, err := models(t.Context(), rig.At)
 	if !slices.Contains(listed, remote.Listed{Name: "chat"}) || !slices.Contains(listed, remote.Listed{Name: "chat:latest"}) {
@@ -28,9 +31,21 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 
 func TestReadsAnswers(t *testing.T) {
 	remotetest.New(t, &Protocol).Reads(t, []remotetest.Reading{
-		{Name: "thinking", Body: `{"message":{"content":"A kite.","thinking":"Hmm."},"done":true,"done_reason":"stop"}`, Want: provider.Reply{Text: "A kite.", Thinking: "Hmm."}},
-		{Name: "cut", Body: `{"message":{"content":"A ki"},"done":true,"done_reason":"length"}`, Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
-		{Name: "no text", Body: `{"message":{"content":""},"done":true,"done_reason":"stop"}`, Want: provider.Reply{Finish: provider.CutShort}},
+		{
+			Name: "thinking",
+			Body: `{"message":{"content":"A kite.","thinking":"Hmm."},"done":true,"done_reason":"stop"}`,
+			Want: provider.Reply{Text: "A kite.", Thinking: "Hmm."},
+		},
+		{
+			Name: "cut",
+			Body: `{"message":{"content":"A ki"},"done":true,"done_reason":"length"}`,
+			Want: provider.Reply{Text: "A ki", Finish: provider.CutShort},
+		},
+		{
+			Name: "no text",
+			Body: `{"message":{"content":""},"done":true,"done_reason":"stop"}`,
+			Want: provider.Reply{Finish: provider.CutShort},
+		},
 	})
 }
 
@@ -38,7 +53,12 @@ func TestJudgesFailures(t *testing.T) {
 	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
 		{Name: "not pulled", Status: 404, Body: `{"error":"model 'chat' not found"}`, Want: provider.Misconfigured},
 		{Name: "an embedder", Status: 400, Body: `{"error":"\"chat\" does not support chat"}`, Want: provider.Misconfigured},
-		{Name: "full queue", Status: 503, Body: `{"error":"server busy, please try again.  maximum pending requests exceeded"}`, Want: provider.SlowDown},
+		{
+			Name:   "full queue",
+			Status: 503,
+			Body:   `{"error":"server busy, please try again.  maximum pending requests exceeded"}`,
+			Want:   provider.SlowDown,
+		},
 	})
 }
 

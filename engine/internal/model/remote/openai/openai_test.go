@@ -25,7 +25,8 @@ func TestSendsOnlyWhatIsSet(t *testing.T) {
 }
 
 func TestReadsABareListOfModels(t *testing.T) {
-	if names, err := models(t.Context(), remotetest.Listing(t, ` [{"id":"a/b","type":"chat"}]`)); err != nil || !slices.Equal(names, []remote.Listed{{Name: "a/b"}}) {
+	names, err := models(t.Context(), remotetest.Listing(t, ` [{"id":"a/b","type":"chat"}]`))
+	if err != nil || !slices.Equal(names, []remote.Listed{{Name: "a/b"}}) {
 		t.Errorf("got %v, %v", names, err)
 	}
 }
@@ -34,7 +35,8 @@ func TestAnUnknownReasonIsNoWholeReplyUnlessTheEndpointSaysSo(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
 	rig.Respond(200, `{"choices":[{"message":{"content":"A kite."},"finish_reason":"complete"}]}`)
 	reply, err := rig.Ask(t, provider.Settings{})
-	if reply.Text != "A kite." || reply.Finish != provider.CutShort || !strings.Contains(reply.Notice, `finish_reasons = ["complete"]`) {
+	if reply.Text != "A kite." || reply.Finish != provider.CutShort ||
+		!strings.Contains(reply.Notice, `finish_reasons = ["complete"]`) {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 	rig.At.FinishReasons = []string{"complete"}
@@ -45,7 +47,8 @@ func TestAnUnknownReasonIsNoWholeReplyUnlessTheEndpointSaysSo(t *testing.T) {
 
 func TestShowsTheCauseBehindARouter(t *testing.T) {
 	rig := remotetest.New(t, &Protocol)
-	rig.Respond(400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"{\"error\":{\"message\":\"No such region.\"}}"}}}`)
+	rig.Respond(400,
+		`{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"{\"error\":{\"message\":\"No such region.\"}}"}}}`)
 	if _, err := rig.Ask(t, provider.Settings{}); remotetest.Failure(t, err).Detail != "Provider returned error: No such region." {
 		t.Errorf("got %v", err)
 	}
@@ -57,11 +60,13 @@ func TestHalvesABatchThatIsRefusedAndRemembers(t *testing.T) {
 	rig.Intercept(func(w http.ResponseWriter, call fakemodel.Call) bool {
 		if len(call.Texts) > 10 {
 			refusals++
-			fakemodel.Fail(w, 400, "InvalidParameter", "Value error, batch size is invalid, it should not be larger than 10.: input.contents")
+			fakemodel.Fail(w, 400, "InvalidParameter",
+				"Value error, batch size is invalid, it should not be larger than 10.: input.contents")
 		}
 		return len(call.Texts) > 10
 	})
-	embedder, texts := newEmbedder(rig.At, "embed"), slices.Repeat([]string{"a kite"}, 40)
+	embedder := newEmbedder(rig.At, "embed")
+	texts := slices.Repeat([]string{"a kite"}, 40)
 	for range 2 {
 		if got, err := embedder.Embed(t.Context(), texts); err != nil || len(got) != 40 || refusals != 2 {
 			t.Errorf("%d vectors after %d refusals: %v", len(got), refusals, err)
@@ -79,7 +84,8 @@ func TestLearnsThatAReasoningModelRefusesMaxTokens(t *testing.T) {
 		}
 		return false
 	})
-	g, request := newGenerator(rig.At, fakemodel.Reasoner), provider.Request{Prompt: "Say it", Settings: provider.Settings{MaxTokens: 50}}
+	g := newGenerator(rig.At, fakemodel.Reasoner)
+	request := provider.Request{Prompt: "Say it", Settings: provider.Settings{MaxTokens: 50}}
 	if _, err := g.Generate(t.Context(), request); remotetest.Failure(t, err).Remedy != provider.Retry {
 		t.Fatal(err)
 	}
@@ -107,16 +113,36 @@ func TestReadsAnswers(t *testing.T) {
 		{Name: "cut", Body: choice(`"content":"A ki"`, "length"), Want: provider.Reply{Text: "A ki", Finish: provider.CutShort}},
 		{Name: "no text", Body: choice(`"content":null`, "stop"), Want: provider.Reply{Finish: provider.CutShort}},
 		{Name: "filtered", Body: choice(`"content":null`, "content_filter"), Want: provider.Reply{Finish: provider.Refused}},
-		{Name: "refusal", Body: choice(`"content":null,"refusal":"No."`, "stop"), Want: provider.Reply{Text: "No.", Finish: provider.Refused}},
+		{
+			Name: "refusal",
+			Body: choice(`"content":null,"refusal":"No."`, "stop"),
+			Want: provider.Reply{Text: "No.", Finish: provider.Refused},
+		},
 		{Name: "reasoning", Body: choice(`"content":"A kite.","reasoning":"Hmm."`, "stop"), Want: thought},
 		{Name: "reasoning_content", Body: choice(`"content":"A kite.","reasoning_content":"Hmm."`, "stop"), Want: thought},
 		{Name: "tags", Body: choice(`"content":"<think>\nHmm.\n</think>\n\nA kite."`, "stop"), Want: thought},
 		{Name: "the template opened the tag", Body: choice(`"content":"Hmm.</think>A kite."`, "stop"), Want: thought},
-		{Name: "the tag is never closed", Body: choice(`"content":"<think>Hmm."`, "length"), Want: provider.Reply{Thinking: "Hmm.", Finish: provider.CutShort}},
-		{Name: "parts", Body: choice(`"content":[{"type":"text","text":"A "},{"type":"text","text":"kite."}]`, "stop"), Want: provider.Reply{Text: "A kite."}},
-		{Name: "Mistral's thinking", Body: choice(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hmm."}]},{"type":"text","text":"A kite."}]`, "stop"), Want: thought},
+		{
+			Name: "the tag is never closed",
+			Body: choice(`"content":"<think>Hmm."`, "length"),
+			Want: provider.Reply{Thinking: "Hmm.", Finish: provider.CutShort},
+		},
+		{
+			Name: "parts",
+			Body: choice(`"content":[{"type":"text","text":"A "},{"type":"text","text":"kite."}]`, "stop"),
+			Want: provider.Reply{Text: "A kite."},
+		},
+		{
+			Name: "Mistral's thinking",
+			Body: choice(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hmm."}]},{"type":"text","text":"A kite."}]`, "stop"),
+			Want: thought,
+		},
 		{Name: "Together's end", Body: choice(`"content":"A kite."`, "eos"), Want: provider.Reply{Text: "A kite."}},
-		{Name: "echoed key", Body: choice(`"content":"It is `+remotetest.Key+`"`, "stop"), Want: provider.Reply{Text: "It is [key]"}},
+		{
+			Name: "echoed key",
+			Body: choice(`"content":"It is `+remotetest.Key+`"`, "stop"),
+			Want: provider.Reply{Text: "It is [key]"},
+		},
 	})
 	for server, failure := range map[string]string{
 		"Azure":     `"code":"content_filter","message":"The prompt was filtered."`,
@@ -132,17 +158,70 @@ func TestReadsAnswers(t *testing.T) {
 
 func TestJudgesFailures(t *testing.T) {
 	remotetest.New(t, &Protocol).Judges(t, []remotetest.Verdict{
-		{Name: "quota", Status: 429, Body: `{"error":{"type":"insufficient_quota","code":"insufficient_quota","message":"Check your plan."}}`, Want: provider.OutOfQuota},
-		{Name: "rate", Status: 429, Body: `{"error":{"type":"requests","code":"rate_limit_exceeded","message":"Slow down."}}`, Want: provider.SlowDown},
-		{Name: "setting", Status: 400, Body: `{"error":{"message":"Unsupported value: 'temperature'"}}`, Want: provider.Misconfigured},
-		{Name: "long prompt", Status: 400, Body: `{"error":{"code":"context_length_exceeded","message":"Too long."}}`, Want: provider.GiveUp},
-		{Name: "OpenRouter's limit in a 200", Status: 200, Body: `{"error":{"code":429,"message":"Rate limited upstream"}}`, Want: provider.SlowDown},
-		{Name: "OpenRouter's credit in a 200", Status: 200, Body: `{"error":{"code":402,"message":"Insufficient credits"}}`, Want: provider.OutOfQuota},
-		{Name: "OpenRouter's free models", Status: 429, Body: `{"error":{"code":429,"message":"Rate limit exceeded: free-models-per-day."}}`, Want: provider.OutOfQuota},
-		{Name: "OpenRouter's reserve", Status: 402, Body: `{"error":{"code":402,"metadata":{"reason":"in_flight_budget_exhausted"}}}`, Want: provider.SlowDown},
-		{Name: "DeepSeek's overload", Status: 200, Body: `{"choices":[{"message":{"content":""},"finish_reason":"insufficient_system_resource"}]}`, Want: provider.Retry},
-		{Name: "an error in a choice", Status: 200, Body: `{"choices":[{"message":{"content":""},"error":{"code":502,"message":"Gone"}}]}`, Want: provider.Retry},
-		{Name: "llama.cpp's long input", Status: 500, Body: `{"error":{"code":500,"message":"input (900 tokens) is too large to process."}}`, Want: provider.GiveUp},
+		{
+			Name:   "quota",
+			Status: 429,
+			Body:   `{"error":{"type":"insufficient_quota","code":"insufficient_quota","message":"Check your plan."}}`,
+			Want:   provider.OutOfQuota,
+		},
+		{
+			Name:   "rate",
+			Status: 429,
+			Body:   `{"error":{"type":"requests","code":"rate_limit_exceeded","message":"Slow down."}}`,
+			Want:   provider.SlowDown,
+		},
+		{
+			Name: "setting", Status: 400, Body: `{"error":{"message":"Unsupported value: 'temperature'"}}`,
+			Want: provider.Misconfigured,
+		},
+		{
+			Name:   "long prompt",
+			Status: 400,
+			Body:   `{"error":{"code":"context_length_exceeded","message":"Too long."}}`,
+			Want:   provider.GiveUp,
+		},
+		{
+			Name:   "OpenRouter's limit in a 200",
+			Status: 200,
+			Body:   `{"error":{"code":429,"message":"Rate limited upstream"}}`,
+			Want:   provider.SlowDown,
+		},
+		{
+			Name:   "OpenRouter's credit in a 200",
+			Status: 200,
+			Body:   `{"error":{"code":402,"message":"Insufficient credits"}}`,
+			Want:   provider.OutOfQuota,
+		},
+		{
+			Name:   "OpenRouter's free models",
+			Status: 429,
+			Body:   `{"error":{"code":429,"message":"Rate limit exceeded: free-models-per-day."}}`,
+			Want:   provider.OutOfQuota,
+		},
+		{
+			Name:   "OpenRouter's reserve",
+			Status: 402,
+			Body:   `{"error":{"code":402,"metadata":{"reason":"in_flight_budget_exhausted"}}}`,
+			Want:   provider.SlowDown,
+		},
+		{
+			Name:   "DeepSeek's overload",
+			Status: 200,
+			Body:   `{"choices":[{"message":{"content":""},"finish_reason":"insufficient_system_resource"}]}`,
+			Want:   provider.Retry,
+		},
+		{
+			Name:   "an error in a choice",
+			Status: 200,
+			Body:   `{"choices":[{"message":{"content":""},"error":{"code":502,"message":"Gone"}}]}`,
+			Want:   provider.Retry,
+		},
+		{
+			Name:   "llama.cpp's long input",
+			Status: 500,
+			Body:   `{"error":{"code":500,"message":"input (900 tokens) is too large to process."}}`,
+			Want:   provider.GiveUp,
+		},
 	})
 }
 
@@ -158,7 +237,8 @@ func TestEmbeds(t *testing.T) {
 		t.Errorf("an empty text gave %v", err)
 	}
 	rig.Respond(200, `{"data":[{"embedding":[0,3]},{"embedding":[2,0]}],"usage":{"prompt_tokens":7}}`)
-	if got, err := rig.Embed(t, "one", "two"); err != nil || got[0].Vector[1] != 1 || got[1].Vector[0] != 1 || got[0].Tokens+got[1].Tokens != 7 {
+	got, err := rig.Embed(t, "one", "two")
+	if err != nil || got[0].Vector[1] != 1 || got[1].Vector[0] != 1 || got[0].Tokens+got[1].Tokens != 7 {
 		t.Errorf("without indexes: %v, %v", got, err)
 	}
 	rig.RefusesVectors(t,

@@ -36,7 +36,8 @@ func (r *Rig) PoolsLongText(t *testing.T, window int) {
 		t.Fatal(err)
 	}
 	long := embeddings[1]
-	head, tail := dot(long.Vector, fakemodel.Vector("head")), dot(long.Vector, fakemodel.Vector("tail"))
+	head := dot(long.Vector, fakemodel.Vector("head"))
+	tail := dot(long.Vector, fakemodel.Vector("tail"))
 	if long.Chunks < 2 || math.Abs(head-math.Sqrt2/2) > 0.01 || math.Abs(tail-head) > 0.01 || embeddings[0].Chunks != 1 {
 		t.Errorf("%d chunks, with cosine %.3f to the head and %.3f to the tail", long.Chunks, head, tail)
 	}

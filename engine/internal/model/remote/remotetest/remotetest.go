@@ -116,9 +116,12 @@ func (r *Rig) FallsBack(
 		}
 		return false
 	})
-	generator, before := r.Protocol.Generator(r.At, "chat"), r.Requests()
+	generator := r.Protocol.Generator(r.At, "chat")
+	before := r.Requests()
 	for range 2 {
-		reply, err := generator.Generate(t.Context(), provider.Request{Prompt: "Say it", Settings: provider.Settings{Thinking: level}})
+		reply, err := generator.Generate(t.Context(), provider.Request{
+			Prompt: "Say it", Settings: provider.Settings{Thinking: level},
+		})
 		if err != nil || reply.Effort != want {
 			t.Errorf("thinking %s became %q, want %q: %v", level, reply.Effort, want, err)
 		}
@@ -161,14 +164,17 @@ func (r *Rig) Judges(t *testing.T, own []Verdict) {
 		Verdict{"timeout", 408, "", provider.Retry}, Verdict{"rate limit", 429, "", provider.SlowDown},
 		Verdict{"server error", 500, "", provider.Retry}, Verdict{"gateway", 502, "<html>Bad Gateway</html>", provider.Retry},
 		Verdict{"unavailable", 503, "", provider.SlowDown}, Verdict{"overloaded", 529, "", provider.SlowDown},
-		Verdict{"no such model", 404, "", provider.Misconfigured}, Verdict{"bad request", 400, "stopped: bad input", provider.GiveUp},
+		Verdict{
+			"no such model", 404, "", provider.Misconfigured,
+		}, Verdict{"bad request", 400, "stopped: bad input", provider.GiveUp},
 		Verdict{"not JSON", 200, "<html>Sign in</html>", provider.Retry}, Verdict{"empty object", 200, "{}", provider.Retry},
 		Verdict{"echoed key", 401, `{"error":{"message":"bad key ` + Key + `"}}`, provider.Misconfigured},
 	) {
 		r.Respond(verdict.Status, verdict.Body)
 		before := r.Requests()
 		_, err := r.Ask(t, provider.Settings{})
-		if failure := Failure(t, err); failure.Remedy != verdict.Want || strings.Contains(err.Error(), Key) || r.Requests() != before+1 {
+		failure := Failure(t, err)
+		if failure.Remedy != verdict.Want || strings.Contains(err.Error(), Key) || r.Requests() != before+1 {
 			t.Errorf("%s: remedy %d, want %d, after %d requests: %v",
 				verdict.Name, failure.Remedy, verdict.Want, r.Requests()-before, err)
 		}
@@ -197,7 +203,8 @@ func (r *Rig) Charges(t *testing.T, usage string) {
 		r.Respond(c.status, c.body)
 		_, err := r.Ask(t, provider.Settings{})
 		if failure := Failure(t, err); failure.Billing != c.billing || failure.Usage != c.usage {
-			t.Errorf("%d %s: billing %d for %+v, want %d for %+v", c.status, c.body, failure.Billing, failure.Usage, c.billing, c.usage)
+			t.Errorf("%d %s: billing %d for %+v, want %d for %+v",
+				c.status, c.body, failure.Billing, failure.Usage, c.billing, c.usage)
 		}
 	}
 }
@@ -220,7 +227,8 @@ func (r *Rig) NeedsItsKey(t *testing.T) {
 	}
 	r.At.Key = "sk-wrong-0000000000"
 	_, err := r.Ask(t, provider.Settings{})
-	if failure := Failure(t, err); failure.Remedy != provider.Misconfigured || !strings.HasSuffix(failure.Cause, remote.KeyRefused) {
+	failure := Failure(t, err)
+	if failure.Remedy != provider.Misconfigured || !strings.HasSuffix(failure.Cause, remote.KeyRefused) {
 		t.Errorf("a wrong key gave %v", err)
 	}
 }

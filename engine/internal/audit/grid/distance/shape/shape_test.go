@@ -60,13 +60,15 @@ func TestSpreadAndSilhouetteMatchTheirDefinitions(t *testing.T) {
 	for k, cell := range cells {
 		centroids[k] = make([]float32, width)
 		for _, vector := range cell {
-			within, between := meanDistance(vector, cell, len(cell)-1), math.Inf(1)
+			within := meanDistance(vector, cell, len(cell)-1)
+			between := math.Inf(1)
 			for other := range cells {
 				if other != k {
 					between = min(between, meanDistance(vector, cells[other], len(cells[other])))
 				}
 			}
-			silhouette, n = silhouette+(between-within)/max(within, between), n+1
+			silhouette = silhouette + (between-within)/max(within, between)
+			n = n + 1
 			for i, x := range vector {
 				centroids[k][i] += x
 			}
@@ -105,8 +107,10 @@ func TestSimulatedGeometry(t *testing.T) {
 		base, _ := draw(20, 0.8, 0.7)
 		tight, _ := draw(20, 0.8, 0.35)
 		closer, _ := draw(20, 0.67, 0.7)
-		spreads, silhouettes = append(spreads, base.CorrectedSpread), append(silhouettes, base.Silhouette)
-		nulls, effects = append(nulls, tight.CorrectedSpread.Minus(base.CorrectedSpread)), append(effects, closer.CorrectedSpread.Minus(base.CorrectedSpread))
+		spreads = append(spreads, base.CorrectedSpread)
+		silhouettes = append(silhouettes, base.Silhouette)
+		nulls = append(nulls, tight.CorrectedSpread.Minus(base.CorrectedSpread))
+		effects = append(effects, closer.CorrectedSpread.Minus(base.CorrectedSpread))
 		agreements = append(agreements, Agreement(rng, closer, base))
 		agreement += agreements[len(agreements)-1].Value / float64(*trials)
 	}
@@ -129,7 +133,8 @@ func TestSimulatedGeometry(t *testing.T) {
 			}
 		}
 		slack := func(p float64) float64 { return 3*math.Sqrt(p*(1-p)/float64(*trials)) + 1e-9 }
-		if t.Logf("%s: %.1f%% of %d", c.what, 100*rate, *trials); rate < c.least-slack(c.least) || rate > c.most+slack(c.most) {
+		t.Logf("%s: %.1f%% of %d", c.what, 100*rate, *trials)
+		if rate < c.least-slack(c.least) || rate > c.most+slack(c.most) {
 			t.Errorf("%s: want %v to %v", c.what, c.least, c.most)
 		}
 	}
