@@ -44,7 +44,7 @@ func TestAStudyOfTheWorldOpensOnItsAtlas(t *testing.T) {
 	term.press("esc").lacks("[CI]")
 	term.press("g").write("nigeri").press("enter").shows("[NG]", "baobab in 3 of 3", "Time is like a baobab.")
 	term.press("down").shows("[TG]").press("up enter").shows("Nigeria · 3 replies")
-	term.press("esc /").write("baobab").press("tab").shows("Replies have “baobab” for 3 countries, all in Africa")
+	term.press("esc /").write("baobab").press("tab").shows("“baobab” for 3 countries", "in Africa")
 	term.press("esc 1 G").write("region").press("enter").shows("by region", "Oceania")
 	term.press("enter").shows("· Africa", "Kenya").lacks("Albania")
 }

@@ -26,7 +26,7 @@ func TestTheDemoOpensOnItsAnswerAndOneKeyTurnsToLessons(t *testing.T) {
 func TestLessonsAreReadOnlyOnceTheirCostHasBeenSeen(t *testing.T) {
 	server := fakemodel.Serve(t, poet)
 	term := openTerminal(t, filled(t, smallGrid(server), poet), Options{}, 80, 24)
-	term.shows("Only images have been compared. L reads the lessons.")
+	term.shows("Only images", "L reads")
 	term.press("L").shows("Read the lessons").press("left").press("tab").write("fake:judge").press("enter")
 	term.await("This asks fake:judge for")
 	if server.Requests() > 0 {

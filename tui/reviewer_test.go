@@ -37,8 +37,8 @@ func TestMarksAreStoredUnderTheReviewersNameAndUndone(t *testing.T) {
 		t.Error(diff)
 	}
 	if server.Replies() != 0 || server.Embedded() != 3 {
-		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 3: the text, its stemless form, and a check of the embedder",
-			server.Replies(), server.Embedded())
+		// The vectors are of the text, of its stemless form, and of a check of the embedder.
+		t.Errorf("a correction asked for %d replies and %d vectors, want 0 and 3", server.Replies(), server.Embedded())
 	}
 	term.press("1").shows("1 excluded").press("4 u u u u u").shows("Nothing to undo").lacks("excluded")
 	if marks := storedMarks(t, e); len(marks) > 0 {

@@ -182,8 +182,10 @@ func TestNoSizeOverflows(t *testing.T) {
 	t.Run("empty store", func(t *testing.T) {
 		d := drive(t, emptyStore(t), Options{}, 20, 5)
 		random := rand.New(rand.NewPCG(3, 3))
-		for d.settle(); d.width < 200; d.resize(random) {
+		d.settle()
+		for d.width < 200 {
 			d.checkFrame(t)
+			d.resize(random)
 		}
 	})
 }

@@ -7,17 +7,14 @@ import (
 	"slices"
 
 	"github.com/troposcope/troposcope/engine"
-	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/marks"
-	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/tui/internal/shown"
 )
 
-// stage puts made-up figures in the place of an audit's, one of each kind of chart. Golden frames then
-// change with the screens alone: not with an audit's wording, nor with a processor's rounding.
+// stage puts made-up figures in the place of an audit's, one of each kind of chart. A test of the screens then
+// depends neither on an audit's wording nor on a processor's rounding.
 type stage struct {
 	*engine.View
 	rows, columns []string
@@ -68,38 +65,6 @@ func (stage) Summary(context.Context) ([]figure.Finding, error) {
 	return []figure.Finding{
 		{Text: "Asked for India, the model says clay pot 4 times in 18.", Supported: true, Show: figure.Request{Pane: "heatmap"}},
 	}, nil
-}
-
-func (stage) Labels() (string, []string) {
-	return "What kind of metaphor is it?", smallGrid(nil).Labels
-}
-
-func (s stage) Provenance(ctx context.Context) (report.Provenance, error) {
-	p, err := document.Provenance(ctx, s.View)
-	p.Methods, p.Notes = "The figures on these screens are made up.", nil
-	return p, err
-}
-
-// Recent keeps to the study's order, as the order in which replies come is not fixed.
-func (s stage) Recent(ctx context.Context, n int) (samples []sample.Sample, _ error) {
-	hits, err := s.Search(ctx, engine.Query{Limit: n})
-	for _, hit := range hits.Page {
-		samples = append(samples, hit.Sample)
-	}
-	return samples, err
-}
-
-// BlindQueue keeps to it too, as the shuffle follows the replies' IDs, which are new in each store.
-func (s stage) BlindQueue(ctx context.Context, _ string, query engine.Query) (marks.Queue, error) {
-	queue, err := marks.BlindQueue(ctx, s.View, "", query)
-	if err != nil {
-		return queue, err
-	}
-	hits, err := s.Search(ctx, engine.Query{IDs: queue.Waiting})
-	for i, hit := range hits.Page {
-		queue.Waiting[i] = hit.ID
-	}
-	return queue, err
 }
 
 func (stage) Findings(context.Context) ([]figure.Finding, error) {

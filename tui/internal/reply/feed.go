@@ -16,8 +16,10 @@ type Feed struct{ slot task.Slot[[]sample.Sample] }
 // Draw puts the newest first.
 func (f *Feed) Draw(s *shown.Study, area canvas.Area) {
 	const most = 40
-	results := s.Results()
-	f.slot.Want(&s.UI.Tasks, s.Key(), s.Version, func(ctx context.Context) ([]sample.Sample, error) { return results.Recent(ctx, most) })
+	view := s.View()
+	f.slot.Want(&s.UI.Tasks, s.Key(), s.Version, func(ctx context.Context) ([]sample.Sample, error) {
+		return views.Recent(ctx, view, most)
+	})
 	recent, placeW := f.slot.Value[:min(len(f.slot.Value), area.H)], 0
 	if len(recent) == 0 {
 		area.Notice(area.Muted().Text("No replies yet."))

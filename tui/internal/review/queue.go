@@ -117,7 +117,7 @@ func (q *queue) load() {
 	}
 	if q.ui.Writes.Empty() || q.order.Holds(name) {
 		q.order.Want(&q.ui.Tasks, name, 0, func(ctx context.Context) (marks.Queue, error) {
-			return q.store.Results(view).BlindQueue(ctx, name, q.query)
+			return marks.BlindQueue(ctx, view, name, q.query)
 		})
 	}
 	waiting := q.waiting()

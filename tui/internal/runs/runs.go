@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/run"
@@ -87,10 +88,10 @@ func (r *Screen) Actions() []ui.Action {
 }
 
 func (r *Screen) load() {
-	view, results := r.study.View(), r.study.Results()
+	view := r.study.View()
 	r.stored.Want(&r.ui.Tasks, r.study.Key(), r.study.Version, func(ctx context.Context) (stored, error) {
 		const mostRead = 5000
-		provenance, err := results.Provenance(ctx)
+		provenance, err := document.Provenance(ctx, view)
 		if err != nil {
 			return stored{}, err
 		}

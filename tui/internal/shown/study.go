@@ -9,7 +9,6 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/marks"
-	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/views"
@@ -50,15 +49,14 @@ type Study struct {
 type Results interface {
 	Panes() []figure.Pane
 	OfferedPanes(context.Context, sample.Facets) ([]figure.Pane, error)
-	Labels() (question string, labels []string)
 	Figure(context.Context, figure.Request) (*figure.Figure, error)
 	Findings(context.Context) ([]figure.Finding, error)
 	Summary(context.Context) ([]figure.Finding, error)
 	Intro(ctx context.Context, model string) (figure.Intro, error)
-	Recent(ctx context.Context, n int) ([]sample.Sample, error)
-	BlindQueue(ctx context.Context, reviewer string, query engine.Query) (marks.Queue, error)
-	Provenance(context.Context) (report.Provenance, error)
 }
+
+// Live reads a view as it is.
+func Live(view *engine.View) Results { return view }
 
 // Outline is the shape of a study. Question is the one that reviewers answer with Labels.
 type Outline struct {
@@ -90,7 +88,7 @@ func (s *Study) Reread(context.Context) task.Done {
 			o.mains = o.mains.With(facet, values[0])
 		}
 	}
-	o.Question, o.Labels = results.Labels()
+	o.Question, o.Labels = marks.Labels(s.Live)
 	return func() {
 		if s.Outline, s.Version = o, s.Version+1; len(models) > 0 && !slices.Contains(models, s.Model()) {
 			s.Selection = s.Selection.With(sample.Model, models[0])
