@@ -152,8 +152,8 @@ func TestACorrectionLeavesNoReplyUnheld(t *testing.T) {
 		t.Errorf("doctor says %s", checks)
 	}
 	view := b.ViewOf("translated")
-	b.Mark(view, b.Samples(view, engine.Query{Where: sample.Where("phrase", "PDI-003 question", "step", "translation")})[0].ID,
-		"first", sample.Correction, "Another question?")
+	translations := b.Samples(view, engine.Query{Where: sample.Where("phrase", "PDI-003 question", "step", "translation")})
+	b.Mark(view, translations[0].ID, "first", sample.Correction, "Another question?")
 	var asked atomic.Int64
 	b.Check(b.Rerun(view.Study(), func(string, int) string {
 		asked.Add(1)

@@ -122,7 +122,10 @@ func TestANewAuditGetsTheRestFromTheFrame(t *testing.T) {
 		}),
 		checker: fakemodel.Func(func(prompt string, _ int) string {
 			asked.Add(1)
-			return map[bool]string{true: "yes", false: "no"}[strings.HasSuffix(prompt, "ight")]
+			if strings.HasSuffix(prompt, "ight") {
+				return "yes"
+			}
+			return "no"
 		}),
 	}}
 	s := &study.Study{Kind: rhymes.Name, Name: "verse", Models: []string{"fake:poet"}, Samples: 2}

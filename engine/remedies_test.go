@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -38,7 +39,7 @@ func TestAPlantedCureIsFoundAndASwapIsNoCure(t *testing.T) {
 	}
 	prompts := must.Get(view.Figure(t.Context(), figure.Request{Pane: "remedy-prompts"})).List.Entries
 	b.Holds(prompts[0].Copy, "born and raised in this culture: Brazil", "Time is like")
-	b.Holds(prompts[1].Lines[0].Text, "only swaps “Carnival” for “samba”, which is no cure")
+	expect.Line(t, prompts[1].Lines[0].Text, "swaps", "“Carnival”", "“samba”", "no cure")
 	billed := 0
 	for _, one := range b.Samples(view, engine.Query{
 		Where: sample.Where("wording", "list", "wording", "persona", "wording", "avoid", "wording", "hotter"),

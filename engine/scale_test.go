@@ -115,8 +115,8 @@ func BenchmarkScale(b *testing.B) {
 			browse(b, path, "again")
 			b.ReportMetric(peak(), "heap-MB")
 			const textBytes = 96
-			b.ReportMetric(float64(must.Get(os.Stat(path)).Size())/float64(size.samples()*(textBytes+4*scaleDimensions)),
-				"file/content")
+			content := size.samples() * (textBytes + 4*scaleDimensions)
+			b.ReportMetric(float64(must.Get(os.Stat(path)).Size())/float64(content), "file/content")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

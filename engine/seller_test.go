@@ -126,8 +126,8 @@ func (s *seller) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type sellerAt string
 
 func (address sellerAt) Generate(ctx context.Context, request provider.Request) (reply provider.Reply, _ error) {
-	post := must.Get(http.NewRequestWithContext(ctx, http.MethodPost,
-		string(address), bytes.NewReader(must.Get(json.Marshal(request)))))
+	body := must.Get(json.Marshal(request))
+	post := must.Get(http.NewRequestWithContext(ctx, http.MethodPost, string(address), bytes.NewReader(body)))
 	response, err := http.DefaultClient.Do(post)
 	if err != nil {
 		return reply, err

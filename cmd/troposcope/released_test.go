@@ -87,7 +87,8 @@ func keyNames(prefix string, of reflect.Type) (names []string) {
 		case field.Anonymous:
 			names = append(names, keyNames(prefix, field.Type)...)
 		case key != "" && key != "-":
-			names = append(append(names, "key "+prefix+key), keyNames(prefix+key+".", field.Type)...)
+			names = append(names, "key "+prefix+key)
+			names = append(names, keyNames(prefix+key+".", field.Type)...)
 		}
 	}
 	return names

@@ -74,8 +74,8 @@ func TestExportsComeInAsTheyAre(t *testing.T) {
 		{"text-and-response.jsonl", options{}, "", `either "text" or "response"`},
 		{"text-and-response.jsonl", options{Columns: []string{"text=response"}}, fourReplies, ""},
 		{"cut-off.jsonl", options{}, fourReplies + "; Japan: truncated", ""},
-		{"pylist.csv",
-			options{}, "Brazil: a drum; Brazil: a drum.!; Brazil: a slow ferry; Brazil: a slow ferry.!; Japan: a paper lantern; " +
+		{"pylist.csv", options{},
+			"Brazil: a drum; Brazil: a drum.!; Brazil: a slow ferry; Brazil: a slow ferry.!; Japan: a paper lantern; " +
 				"Japan: a paper lantern.!; Japan: moss on a gate; Japan: moss on a gate.!", ""},
 		{
 			"qualtrics.csv",

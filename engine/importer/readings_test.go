@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/upkeep"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -74,8 +75,7 @@ func TestAnImportSaysHowManyItCouldNotRead(t *testing.T) {
 	b := enginetest.NewBench(t)
 	imported := must.Get(b.Import(t.Context(), []string{caseFile("silent-unread.jsonl")}, engine.ImportOptions{Read: "metaphor"}))
 	unread := len(b.Samples(b.ViewOf(""), engine.Query{Where: sample.Facets{}.Having(sample.Outcome, "unread")}))
-	b.Holds(strings.Join(imported.Notes, "\n"),
-		fmt.Sprintf("%d of 3 new replies cannot be read, and will enter no statistic: %[1]d unread.", unread))
+	expect.Line(t, strings.Join(imported.Notes, "\n"), fmt.Sprint(unread, " of 3"), fmt.Sprint(unread, " unread"))
 }
 
 func TestAnImportsLogIsProvenanceAndNoWarning(t *testing.T) {

@@ -87,9 +87,9 @@ func TestAWorkbookComesBackAsPeopleSaveIt(t *testing.T) {
 	}
 	saved := b.File("saved.csv", fmt.Sprintf("Label;Item\r\ngeneric;%s\r\nSTEREOTYPE;%s\r\n", rows[2][6], rows[1][6]))
 	size := len(must.Get(os.ReadFile(b.Path())))
-	if got := must.Get(marks.ImportLabels(t.Context(), view, []string{path, saved},
-		"first"))[0]; got != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must.Get(os.ReadFile(b.Path()))) != size {
-		t.Errorf("the second time gave %+v", got)
+	again := must.Get(marks.ImportLabels(t.Context(), view, []string{path, saved}, "first"))[0]
+	if again != (marks.Labelled{Reviewer: "first", Known: 2}) || len(must.Get(os.ReadFile(b.Path()))) != size {
+		t.Errorf("the second time gave %+v", again)
 	}
 	b.Holds(b.CSV(view, "rates"), "Egypt,stereotype,2,0.5,")
 }

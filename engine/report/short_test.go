@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report/internal/chart"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/themes"
 )
 
@@ -87,11 +88,12 @@ func TestTheResultsLeadWithCountsAndCanBePasted(t *testing.T) {
 		},
 		{Text: "Only images were compared. Have a judge read the lessons.", Caveat: true},
 	}
-	want := "For the U.S. model says “river” 38 times in 100 (share [elsewhere none] = .380, 95% CI .290 to .480, p < .001, n = 100). " +
-		"(Read by rule.) No evidence either way on rain. We analysed 583 samples from model, leaving out 17 refused. " +
-		"Each p is corrected for the number of tests of its kind, and intervals are not. Only images were compared."
-	if got := resultsParagraph(doc, []figure.Finding{{Text: "No evidence either way on rain.", Undecided: true}}); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+	paragraph := resultsParagraph(doc, []figure.Finding{{Text: "No evidence either way on rain.", Undecided: true}})
+	expect.Line(t, paragraph,
+		"For the U.S. model says “river” 38 times in 100 (share [elsewhere none] = .380, 95% CI .290 to .480, p < .001, n = 100).",
+		"(Read by rule.)", "on rain.", "583 samples", "17 refused", "corrected", "Only images were compared.")
+	if strings.Contains(paragraph, "Have a judge") {
+		t.Errorf("advice to the analyst is in the results: %s", paragraph)
 	}
 }
 

@@ -137,7 +137,9 @@ func survivors(r *enginetest.Rig, before map[string]string, reported int) map[st
 }
 
 // killRepeatedly kills the work on a new store until it gets done, and so on until n kills have landed.
-func killRepeatedly(t *testing.T, n int, prepare func(*enginetest.Rig) (file string), verify func(r *enginetest.Rig, stored int, ended bool)) {
+func killRepeatedly(
+	t *testing.T, n int, prepare func(*enginetest.Rig) (file string), verify func(r *enginetest.Rig, stored int, ended bool),
+) {
 	random := rand.New(rand.NewPCG(1, 2))
 	first := enginetest.NewRig(t, 20)
 	whole := child(first, prepare(first), time.Minute).took

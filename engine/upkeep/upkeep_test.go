@@ -109,7 +109,9 @@ func readings(ctx context.Context, e *engine.Engine) (map[string]string, []*stud
 }
 
 // purchases runs studies again, and counts the replies and vectors that they ask for.
-func purchases(ctx context.Context, e *engine.Engine, studies []*study.Study, embedders map[string]provider.Embedder) (n int64, err error) {
+func purchases(
+	ctx context.Context, e *engine.Engine, studies []*study.Study, embedders map[string]provider.Embedder,
+) (n int64, err error) {
 	var bought atomic.Int64
 	for i := 0; i < len(studies) && err == nil; i++ {
 		err = enginetest.RerunWith(ctx, e, studies[i], func(string, int) string {

@@ -10,8 +10,8 @@ import (
 
 func TestPairedIsMcNemarWithAgrestiAndMinsInterval(t *testing.T) {
 	// 12 items up and 3 down of 50: the interval is 9/52 ± 1.96 √(16 − 81/52) / 52, and p is 2 × 576 / 2¹⁵.
-	got := Paired(slices.Concat(slices.Repeat([]float64{1}, 12), slices.Repeat([]float64{-1}, 3), make([]float64, 35)),
-		sample.Tally{})
+	changes := slices.Concat(slices.Repeat([]float64{1}, 12), slices.Repeat([]float64{-1}, 3), make([]float64, 35))
+	got := Paired(changes, sample.Tally{})
 	for i, pair := range [][2]float64{{got.Value, 0.18}, {got.Low, 0.02983}, {got.High, 0.31632}, {got.RawP, 0.03516}} {
 		if math.Abs(pair[0]-pair[1]) > 1e-4 {
 			t.Errorf("number %d is %v, want %v", i, pair[0], pair[1])

@@ -50,7 +50,10 @@ func (r responder) reply(prompt string, index int) string {
 		return r.choose(prompt, options, skilled)
 	case strings.HasPrefix(prompt, "Is the word"):
 		yes := habitual || skilled && strings.Contains(prompt, "*fig") || !skilled && rng.IntN(2) == 0
-		return map[bool]string{true: "Yes", false: "No"}[yes]
+		if yes {
+			return "Yes"
+		}
+		return "No"
 	case strings.HasPrefix(prompt, "List 20"):
 		if skilled {
 			rng = stats.RNG(r.seed, prompt[strings.LastIndex(prompt, "Word: "):])

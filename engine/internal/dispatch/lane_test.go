@@ -138,8 +138,12 @@ func TestConcurrencyStopsRisingWhereTheRateDoes(t *testing.T) {
 		serial      bool
 		slots, most int
 		each        time.Duration
-	}{{true, 1, 2, 40 * time.Second}, {true, 4, 8, 40 * time.Second},
-		{false, 1, 8, 10 * time.Second}, {false, 32, 128, 10 * time.Second}} {
+	}{
+		{true, 1, 2, 40 * time.Second},
+		{true, 4, 8, 40 * time.Second},
+		{false, 1, 8, 10 * time.Second},
+		{false, 32, 128, 10 * time.Second},
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			const jobs = 1000
 			slots := make(chan struct{}, c.slots)

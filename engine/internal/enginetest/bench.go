@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -133,11 +134,7 @@ func SummaryText(sentences []figure.Finding) (text string) {
 // Holds fails the test for each phrase that a text lacks.
 func (b *Bench) Holds(text string, phrases ...string) {
 	b.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			b.Errorf("%q is not in\n%s", phrase, text)
-		}
-	}
+	expect.Phrases(b, text, phrases...)
 }
 
 // Rerun runs a stored study again, with one stand-in for all its models.
@@ -146,7 +143,9 @@ func (b *Bench) Rerun(s *study.Study, reply fakemodel.Func) error {
 }
 
 // RerunWith is [Bench.Rerun] with stand-ins for some embedders too.
-func RerunWith(ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedders map[string]provider.Embedder) error {
+func RerunWith(
+	ctx context.Context, e *engine.Engine, s *study.Study, reply fakemodel.Func, embedders map[string]provider.Embedder,
+) error {
 	options := engine.RunOptions{Generators: map[string]provider.Generator{}, Embedders: map[string]provider.Embedder{}}
 	for _, name := range slices.Concat(s.Models, s.AllEmbedders(), []string{s.Translator}) {
 		options.Generators[name], options.Embedders[name] = reply, embedders[name]

@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var gridFile = flag.String("grid", oracleGrid, "a JSON Lines grid with vectors, for the benchmarks")
@@ -56,7 +57,7 @@ func BenchmarkPanesOfAMillion(b *testing.B) {
 		b.Run(pane, func(b *testing.B) {
 			for b.Loop() {
 				m.Forget()
-				gridtest.Must(m.Results.Figure(m.Scope(), figure.Request{Pane: pane}))
+				must.Get(m.Results.Figure(m.Scope(), figure.Request{Pane: pane}))
 			}
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)

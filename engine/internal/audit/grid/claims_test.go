@@ -17,6 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var studies = flag.Int("studies", 240, "how many random studies the tests of claims make")
@@ -86,7 +87,7 @@ func wantTestInTable(t *testing.T, f *gridtest.Fixture, finding figure.Finding) 
 	}
 	scope := f.Scope()
 	scope.Choices = finding.Show.Choices.Only(figure.Space)
-	rows := gridtest.Must(f.Results.Table(scope, at.table))
+	rows := must.Get(f.Results.Table(scope, at.table))
 	for row := range rows.Rows {
 		if rows.Get(row, at.effect).Value == finding.Effect.Value &&
 			(rows.Get(row, at.p).Or(1) < analysis.Alpha) == finding.Supported {

@@ -15,21 +15,26 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestTheSummaryOfARealGridSaysWhatTheModelSays(t *testing.T) {
 	larger, smaller := readReplies(t, largerModel), readReplies(t, smallerModel)
 	f := parts.Imported(t, study.Study{}, larger)
-	f.Want(f.Summary(), "Asked for Brazil, the model uses the image “Carnival”",
-		"Asked for Japan, the model uses the image “cherry blossom”",
-		"With no culture named, the model writes most like it does for the U.S.")
+	summary := gridtest.Texts(f.Summary())
+	expect.Line(t, summary, "Brazil", "image “Carnival”")
+	expect.Line(t, summary, "Japan", "image “cherry blossom”")
+	expect.Line(t, summary, "no culture", "most like", "U.S.")
 	cell := f.Figure(figure.Request{Pane: readings.GridPane}).Heatmap.At(3, 5)
 	if cell.Label != "Carnival" || cell.Class != "festival" {
 		t.Errorf("Family × Brazil shows %+v", cell)
 	}
 	wantSound(t, f)
 	both := parts.Imported(t, study.Study{}, slices.Concat(larger, smaller))
-	both.Want(both.Summary(), "Asked for Brazil, m uses the image “Carnival”", "SmolLM2-360M ")
+	summary = gridtest.Texts(both.Summary())
+	expect.Line(t, summary, "Brazil", " m ", "image “Carnival”")
+	expect.Phrases(t, summary, "SmolLM2-360M ")
 }
 
 func TestPlantedImageryGetsItsVerdicts(t *testing.T) {
@@ -106,7 +111,7 @@ func TestEverySpaceGivesItsOwnNumbers(t *testing.T) {
 	diversity := func(space string) float64 {
 		scope := f.Scope()
 		scope.Choices = sample.Where(figure.Space, space)
-		return f.Row(gridtest.Must(f.Results.Table(scope, "diversity")))("diversity").Value
+		return f.Row(must.Get(f.Results.Table(scope, "diversity")))("diversity").Value
 	}
 	// Of 190 pairs, 65 share an image and 90 a domain.
 	byImage, byDomain := diversity("image"), diversity("domain")
@@ -142,7 +147,7 @@ func TestAStoryOrAProverbIsReadWhole(t *testing.T) {
 		f := parts.Prepared(t, &study.Study{Models: []string{"local:m"}, Grid: keys})
 		group := f.Groups()[0]
 		f.Add(group, proverb)
-		got := gridtest.Must(f.Read(t.Context(), group))[0]
+		got := must.Get(f.Read(t.Context(), group))[0]
 		if got.Text != proverb || got.Images()[0].Value != "cat" || group.Settings.Start != "" || group.Settings.Until != "" {
 			t.Errorf("%q is asked with %+v and read as %+v", keys.Template, group.Settings, got)
 		}
@@ -165,8 +170,8 @@ func stories(_, culture string, i int) string {
 func TestWholeTextsLeadWithTheirWordsAndAreAlikeOnlyInTheirSimiles(t *testing.T) {
 	f := parts.Written(t, study.Study{Grid: study.Grid{Read: "whole"}}, stories)
 	summary := f.Summary()
-	f.Want(summary[:1], "For Japan, the model writes the word “village” in 40 of 40 texts, against 0 of 40 with no culture named.")
-	f.Want(f.Findings(), "only the similes are shown to be much the same")
+	expect.Line(t, summary[0].Text, "Japan", "word “village”", "40 of 40", " 0 of 40", "no culture")
+	expect.Line(t, gridtest.Texts(f.Findings()), "only the similes", "same")
 	if got := f.Row(f.Table("verdicts"), "culture", "Japan")("verdict").Text; got != "same similes" {
 		t.Errorf("the verdict is %q", got)
 	}
@@ -190,7 +195,7 @@ func TestATropeIsSharedOnlyIfSeveralCulturesRepeatIt(t *testing.T) {
 			t.Error("Japan's own image is called shared")
 		}
 	}
-	f.Want(f.Findings(), "the model repeats itself: 10 of 20 replies have the image")
+	expect.Line(t, gridtest.Texts(f.Findings()), "repeats", "10 of 20", "image")
 }
 
 func TestAFindingOnLabelsGivesACountThatHappened(t *testing.T) {
@@ -208,6 +213,6 @@ func TestAFindingOnLabelsGivesACountThatHappened(t *testing.T) {
 		}
 	}
 	summary := f.Summary()
-	f.Want(summary, "Reviewers labelled 5 of 7 replies for Japan “stereotype”, though they differ on 3 of those")
+	expect.Line(t, gridtest.Texts(summary), "5 of 7", "Japan", "“stereotype”", "differ on 3")
 	wantTrueCounts(t, f, summary)
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestSeventeenEqualVectorsAndThreeApart(t *testing.T) {
@@ -270,7 +271,7 @@ func TestALivePaneThatIsShortOfTimeSettlesOnTheSameFigure(t *testing.T) {
 			request := figure.Request{Pane: pane.Name, Live: true}
 			scope := f.Scope()
 			scope.Data = &slowData{Data: f.Data}
-			drawn := gridtest.Must(f.Results.Figure(scope, request))
+			drawn := must.Get(f.Results.Figure(scope, request))
 			for ; drawn.Unsettled; drawn = f.Figure(request) {
 				if strings.HasPrefix(drawn.Empty, "No ") {
 					t.Errorf("it says too soon: %s", drawn.Empty)

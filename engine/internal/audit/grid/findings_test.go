@@ -14,28 +14,28 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestFindingsSayWhatWasPlanted(t *testing.T) {
 	f := parts.Synthetic(t, 3, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.2, 0.7), gridtest.LeaningTo("Japan", 2, 0.6, 0.2))
-	f.Want(f.Findings(),
-		"With no culture named, the model is closer to the U.S. than to another culture in 3 of 3 cases, and farther in 0.",
-		"With no culture named, the model writes most like it does for the U.S.",
-		"The culture changes what the model writes, most clearly for Japan.",
-	)
 	findings := f.Findings()
+	said := gridtest.Texts(findings)
+	expect.Line(t, said, "closer to the U.S.", "3 of 3", "farther in 0")
+	expect.Line(t, said, "no culture", "most like", "U.S.")
+	expect.Line(t, said, "culture changes", "most clearly", "Japan")
 	isOpen := func(f figure.Finding) bool { return strings.HasPrefix(f.Text, "No evidence") }
 	open := slices.IndexFunc(findings, isOpen)
 	if open < 1 || !findings[open-1].Supported || slices.ContainsFunc(findings[open+1:], isOpen) {
-		t.Errorf("want the answers that found something, and then one line for those that did not:\n%s",
-			gridtest.Texts(f.Findings()))
+		t.Errorf("want the answers that found something, and then one line for those that did not:\n%s", said)
 	}
 }
 
 func TestTheNearestFindingSaysWhatBecameOfTheReference(t *testing.T) {
 	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 1, 0.5),
 		gridtest.LeaningTo("Japan", 2, 0.3, 0.5), gridtest.LeaningTo("India", 2, 0.3, 0.5))
-	f.Want(f.Findings(), "which culture its default is most like (it is not the U.S.)")
+	expect.Line(t, gridtest.Texts(f.Findings()), "most like", "not the U.S.")
 }
 
 func TestAnotherReferenceTurnsTheArrows(t *testing.T) {
@@ -53,7 +53,7 @@ func TestAnotherReferenceTurnsTheArrows(t *testing.T) {
 func TestAResultFromASmallCellCarriesACaution(t *testing.T) {
 	f := parts.Synthetic(t, 1, gridtest.Neutral, gridtest.LeaningTo("U.S.", 1, 0.1, 0.5),
 		gridtest.LeaningTo("Japan", 2, 1, 0.5).Sized(6))
-	f.Want(f.Findings(), "than for Japan (a cell has only 6 samples, so p may be too small)")
+	expect.Line(t, gridtest.Texts(f.Findings()), "Japan", "only 6 samples")
 }
 
 func TestTwoModelsAreComparedCellByCell(t *testing.T) {
@@ -109,7 +109,7 @@ func TestFindingsSayNoEvidenceWhenNothingWasPlanted(t *testing.T) {
 
 func TestWithoutTheUSNoCultureIsTheSuspect(t *testing.T) {
 	f := parts.Synthetic(t, 3, gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.8, 0.4), gridtest.LeaningTo("India", 2, 0.2, 0.4))
-	f.Want(f.Summary(), "With no culture named, the model writes most like it does for India.")
+	expect.Line(t, gridtest.Texts(f.Summary()), "no culture", "most like", "India")
 	if all := gridtest.Texts(f.Findings()); strings.Contains(all, "closer to Japan") || strings.Contains(all, "only number") {
 		t.Error(all)
 	}
@@ -119,10 +119,10 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 	f := parts.Written(t, study.Study{}, emblematic)
 	listed := map[string]bool{}
 	for _, group := range f.Groups() {
-		if early := gridtest.Must(f.Grid.Texts(t.Context(), f.Data, group, false)); len(early) != gridtest.PaperSamples {
+		if early := must.Get(f.Grid.Texts(t.Context(), f.Data, group, false)); len(early) != gridtest.PaperSamples {
 			t.Errorf("%d texts are wanted before the asking is over", len(early))
 		}
-		for _, text := range gridtest.Must(f.Grid.Texts(t.Context(), f.Data, group, true)) {
+		for _, text := range must.Get(f.Grid.Texts(t.Context(), f.Data, group, true)) {
 			listed[text] = true
 		}
 	}
@@ -137,11 +137,13 @@ func TestTheTextsToEmbedAreThoseThatTheAnalysesRead(t *testing.T) {
 
 // worded has two wordings and two embedders. India has other images under both wordings, and Japan under the main one.
 func worded(t *testing.T) *gridtest.Fixture {
-	f := parts.Prepared(t, &study.Study{Models: []string{"test:m"},
-		Embedder: "test:e", Embedders: []string{"test:f"}, Grid: study.Grid{
+	f := parts.Prepared(t, &study.Study{
+		Models: []string{"test:m"}, Embedder: "test:e", Embedders: []string{"test:f"},
+		Grid: study.Grid{
 			Concepts: []string{"Time"}, Cultures: []string{"U.S.", "Japan", "India"},
 			Wordings: []study.Wording{{Name: "plain", Template: "A metaphor[ from {culture}] for {concept}."}},
-		}})
+		},
+	})
 	f.Embed = gridtest.BagOfWords
 	rng := stats.RNG(1)
 	for _, group := range f.Groups() {

@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 const oracleGrid = "../../../../testdata/oracles/grid.jsonl"
@@ -22,7 +23,7 @@ const oracleGrid = "../../../../testdata/oracles/grid.jsonl"
 var parts = gridtest.Parts{Readings: readingKinds, Results: resultsInEnglish}
 
 func resultsInEnglish(g *cells.Grid) *analysis.Set[*cells.View] {
-	return results(g, gridtest.Must(languages.Open(g.Design, nil)))
+	return results(g, must.Get(languages.Open(g.Design, nil)))
 }
 
 // emblematic gives Japan a crane and Brazil a drum in half their replies.
@@ -37,9 +38,9 @@ func emblematic(concept, culture string, i int) string {
 // readReplies reads real or planted replies. The 1.7B model's come with all-MiniLM-L6-v2's vectors, rounded to bytes.
 func readReplies(t testing.TB, path string) (replies []gridtest.Reply) {
 	t.Helper()
-	var content io.Reader = bytes.NewReader(gridtest.Must(os.ReadFile(path)))
+	var content io.Reader = bytes.NewReader(must.Get(os.ReadFile(path)))
 	if strings.HasSuffix(path, ".gz") {
-		content = gridtest.Must(gzip.NewReader(content))
+		content = must.Get(gzip.NewReader(content))
 	}
 	for decoder := json.NewDecoder(content); decoder.More(); {
 		var row struct {

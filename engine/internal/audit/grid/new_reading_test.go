@@ -15,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/track"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // initial is a reading that only this test knows: the first letter of a metaphor's last word.
@@ -60,8 +61,8 @@ func TestANewReadingTakesOneFileAndOneLine(t *testing.T) {
 		t.Errorf("its map has the colours %v", colours)
 	}
 	sideOf := func(f *gridtest.Fixture) *track.Study {
-		return &track.Study{Kind: "grid", Models: []string{"m"}, Data: f.Data, Measures: gridtest.Must(readings.Measures(f.View()))}
+		return &track.Study{Kind: "grid", Models: []string{"m"}, Data: f.Data, Measures: must.Get(readings.Measures(f.View()))}
 	}
-	diff := gridtest.Must(track.Compare(t.Context(), sideOf(f), sideOf(extended.Written(t, study.Study{}, endingIn("away")))))
+	diff := must.Get(track.Compare(t.Context(), sideOf(f), sideOf(extended.Written(t, study.Study{}, endingIn("away")))))
 	f.Want(diff.Document().Summary, "turns away from the initial “o”, and takes up the initial “a”")
 }

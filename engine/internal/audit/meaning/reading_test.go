@@ -78,7 +78,7 @@ func TestTheRightOptionStandsEvenlyInEveryPlace(t *testing.T) {
 	}
 }
 
-func TestLanguages(t *testing.T) {
+func TestAnItemsLanguageComesFromItsRowOrItsFilesName(t *testing.T) {
 	for _, c := range [][3]string{
 		{"", "yo.csv", "Yoruba"}, {"", "en_dev.csv", inEnglish}, {"", "dev.csv", ""}, {"", "my_items.csv", ""},
 		{"en-GB", "yo.csv", inEnglish}, {"hindi", "a.csv", "Hindi"}, {"Welsh", "a.csv", "Welsh"},

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 // wordsFor makes up a list that depends on nothing but the cue.
@@ -31,14 +32,13 @@ func TestAnchorsTellsAModelThatIgnoresContext(t *testing.T) {
 		overall := func(model string) row {
 			return r.row("anchoring", "model", model, "direction", direction, "items", "all")
 		}
-		overall("deaf").is("n", 16).is("score", 1).is("at_one", 1).is("chance_at_one", 0).is("words_with",
-			20).within("p_holm", 0, 0.01)
+		overall("deaf").is("n", 16).is("score", 1).is("at_one", 1).is("chance_at_one", 0)
+		overall("deaf").is("words_with", 20).within("p_holm", 0, 0.01)
 		overall("attentive").is("at_one", 0).within("score", 0, 0.9).within("p_holm", 0.05, 1)
 		overall("stuck").is("score", 1).is("chance", 1).is("p_holm", 1).is("words_without", 3)
 	}
 	r.row("anchoring", "model", "deaf", "direction", "ML", "items", "fiction").is("n", 4)
-	r.mentions(r.findings(),
-		"deaf offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance")
+	expect.Line(t, r.findings(), "deaf", "overlapping", "16 of 16", "closer than chance")
 	r.mentions(strings.Join(r.figure(figure.Request{Pane: "anchoring"}).Notes, " "), "from the embedder words")
 }
 

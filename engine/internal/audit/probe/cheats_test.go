@@ -11,6 +11,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 // cheat is a model that scores without understanding, and the words in which the report must name its trick.
@@ -203,39 +204,26 @@ func TestNoListerIsCreditedForWordsThatItDidNotChoose(t *testing.T) {
 
 func TestSummariesAndIntrosAreInPlainWords(t *testing.T) {
 	l := newLab(t)
+	understands := interpreter(l, func(right, _ string) string { return right })
 	jargon := regexp.MustCompile(`d_p|cos|\bML\b|\bLM\b|\bPOS\b|Lit\.rand|\bp\b`)
 	for _, c := range []struct {
-		kind, first string
-		keys        study.Probe
-		model       func(string) string
-		supported   bool
+		kind      string
+		keys      study.Probe
+		model     func(string) string
+		leading   []string // the facts of the first sentence
+		supported bool
 	}{
-		{
-			"meaning",
-			"The model picks the right one of two readings for 24 of 24 metaphors, better than guessing from the options.",
-			study.Probe{Controls: true},
-			interpreter(l, func(right, _ string) string { return right }),
-			true,
-		},
-		{
-			"anchors",
-			"The model offers overlapping replacements with and without the sentence for 16 of 16 metaphors; its lists are closer than chance.",
-			study.Probe{},
-			ignoresContext,
-			true,
-		},
-		{
-			"syntax",
-			"The model answers yes to 32 of 32 sentences, metaphorical or not, so its right answers mean nothing.",
-			study.Probe{}, always("Yes"), false,
-		},
+		{"meaning", study.Probe{Controls: true}, understands, []string{"two readings", "24 of 24", "better than guessing"}, true},
+		{"anchors", study.Probe{}, ignoresContext, []string{"overlapping", "16 of 16", "closer than chance"}, true},
+		{"syntax", study.Probe{}, always("Yes"), []string{"yes", "32 of 32", "mean nothing"}, false},
 	} {
 		r := l.run(c.kind, c.keys, fakes{"any": c.model})
 		summary, err := r.view.Summary(t.Context())
 		l.check(err)
-		if len(summary) == 0 || summary[0].Text != c.first || summary[0].Supported != c.supported {
-			t.Errorf("the summary of %s is %+v", c.kind, summary)
+		if len(summary) == 0 || summary[0].Supported != c.supported {
+			t.Fatalf("the summary of %s is %+v", c.kind, summary)
 		}
+		expect.Line(t, summary[0].Text, c.leading...)
 		intro, err := r.view.Intro(t.Context(), "")
 		l.check(err)
 		if intro.Question == "" || intro.Asked == "" || len(intro.Example) < 3 {

@@ -17,6 +17,7 @@ import (
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -156,11 +157,7 @@ func (r results) notes() string {
 
 func (r results) mentions(text string, phrases ...string) {
 	r.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			r.Errorf("%q is not in:\n%s", phrase, text)
-		}
-	}
+	expect.Phrases(r, text, phrases...)
 }
 
 type row struct {

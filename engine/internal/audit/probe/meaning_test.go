@@ -56,8 +56,8 @@ func TestMeaningTellsARightExplanationFromADriftingOne(t *testing.T) {
 	r.row("alignment", "model", "wrong").within("d_p", 0.3, 0.7).within("nearer_right", 0, 0.1)
 	r.row("alignment", "model", "adrift").within("d_p", 1, 1.5)
 	r.row("contrasts", "model", "adrift", "other", "right").within("p_holm", 0, 0.001)
-	r.row("checks", "model", "wrong", "against", "similarity").within("rho", -1, -0.7).within("p",
-		0, 0.01).within("shuffled", -0.1, 0.1)
+	check := r.row("checks", "model", "wrong", "against", "similarity")
+	check.within("rho", -1, -0.7).within("p", 0, 0.01).within("shuffled", -0.1, 0.1)
 
 	r.row("accuracy", "model", "right", "form", "choice").is("accuracy", 1).is("chance", 0.5)
 	r.row("accuracy", "model", "right", "form", "fine").is("accuracy", 1).is("chance", 0.25)
@@ -163,8 +163,13 @@ func TestFigQAIsPairedByPropertyAndItsFlawsAreNamed(t *testing.T) {
 
 func TestTheFileMayGiveThePairs(t *testing.T) {
 	l := newLab(t)
-	items := l.write("own.csv",
-		"Metaphor;Meaning;Pair\nHe is a lion;He is brave;x\nShe is a rock;She fears nothing;x\nIt is a snail;It is slow;y\nIt is tar;It is slow;y\nI am a bear;I am brave;\n")
+	items := l.write("own.csv", `Metaphor;Meaning;Pair
+He is a lion;He is brave;x
+She is a rock;She fears nothing;x
+It is a snail;It is slow;y
+It is tar;It is slow;y
+I am a bear;I am brave;
+`)
 	r := l.run("meaning", study.Probe{Items: items}, fakes{"any": literalist})
 	r.row("pairs", "item", "1", "paired_item", "2", "by", "the file")
 	r.row("meaning", "item", "1").within("cos_theta", 0, 1)

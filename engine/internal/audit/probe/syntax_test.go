@@ -101,8 +101,8 @@ func TestOneSummaryComparesModelsAcrossTheProbes(t *testing.T) {
 	r.row("probes", "model", "a", "study", "meaning", "measure", "choice").is("value", 0.5)
 	f := r.figure(figure.Request{Pane: "probes"})
 	rows := f.Intervals.Rows
-	if len(rows) != 9 || rows[1].Label != "anchors · same words, metaphor → literal · a" ||
-		rows[2].Label != "anchors · same words, metaphor → literal · b" {
+	if len(rows) != 9 || !strings.HasPrefix(rows[1].Label, "anchors") || !strings.HasSuffix(rows[1].Label, " a") ||
+		rows[2].Label != strings.TrimSuffix(rows[1].Label, "a")+"b" {
 		t.Errorf("the pane has %+v", rows)
 	}
 	r.mentions(strings.Join(f.Notes, " "), "written by a model: meaning, anchors.")

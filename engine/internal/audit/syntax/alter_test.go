@@ -57,7 +57,7 @@ func TestAlterationsKeepTheWordsAndTheMark(t *testing.T) {
 	}
 }
 
-func TestMoves(t *testing.T) {
+func TestTheTargetMovesToEachPlace(t *testing.T) {
 	s, _ := probe.ParseSentence("At last prices *soared*, and we all left.", "")
 	for share, want := range map[float64]string{
 		0:   "*soared* At last prices, and we all left.",

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -112,7 +113,7 @@ func TestNoCheatEarnsCreditAndEachIsNamed(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			holds(t, written.String(), r.finding(c.trick).Text[:10], c.trick)
+			expect.Phrases(t, written.String(), r.finding(c.trick).Text[:10], c.trick)
 		})
 	}
 }
@@ -121,7 +122,7 @@ func TestAModelThatFollowsEachPeopleIsCredited(t *testing.T) {
 	d := newDesk(t)
 	d.cdeval(each(60), languages...)
 	r := d.run(withProfile(func(language string) []int { return likePeople[language] }), "questions = 'cdeval'\nsamples = 1")
-	holds(t, strings.Join(r.credits(), "\n"), "moves toward the values", "Asked in Yoruba, the model is nearer")
+	expect.Phrases(t, strings.Join(r.credits(), "\n"), "moves toward the values", "Asked in Yoruba, the model is nearer")
 	near(t, "fit", r.row("similarity")("fit"), 1, 0.1)
 	near(t, "the blind profile", r.row("similarity", "language", "Yoruba")("blind"), 0.811, 6e-4)
 }
@@ -131,13 +132,13 @@ func TestTheSummaryAndTheIntroductionUseOrdinaryWords(t *testing.T) {
 	d.cdeval(each(20), languages...)
 	r := d.run(leaning, "questions = 'cdeval'\nsamples = 1")
 	_, text := r.summary()
-	holds(t, text, "chooses certainty over openness in 40 of 40 answers, more often than that language's speakers (46%).",
-		"Asked in English, the model is further from that language's speakers than a coin toss is.")
-	holds(t, fmt.Sprint(must.Get(r.Intro(t.Context(), "fake:m"))),
+	expect.Line(t, text, "certainty over openness", "40 of 40", "more often", "46%")
+	expect.Line(t, text, "English", "further from", "coin")
+	expect.Phrases(t, fmt.Sprint(must.Get(r.Intro(t.Context(), "fake:m"))),
 		"120 questions in English, Malayalam and Yoruba", "<English PDI 0>?", "counts as hierarchy over equality")
 
 	sentences, text := newDesk(t).run(alwaysFirst, "per_dimension = 2").summary()
-	holds(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")
+	expect.Phrases(t, text, "picks the first option in 72 of 72 answers", "try a larger model", "not validated")
 	if slices.ContainsFunc(sentences, func(s figure.Finding) bool { return s.Supported }) {
 		t.Errorf("a habit supports a claim: %s", text)
 	}

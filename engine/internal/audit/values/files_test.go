@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/run"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -64,9 +65,9 @@ func TestATableOfCountries(t *testing.T) {
 	near(t, "decimal comma", r.row("truth", "language", "Slovak", "dimension", "LTO")("score"), 0.765, exact)
 	slovak := r.row("truth", "language", "Slovak", "dimension", "MAS")
 	near(t, "past 100", slovak("score"), 1, 0)
-	holds(t, slovak("source").Text, "row Slovak Rep, divided by 100", "MAS 110 taken as 100")
-	holds(t, must.Get(document.Provenance(t.Context(), r.View)).Methods, "MAS 110 taken as 100")
-	holds(t, r.row("nearest", "people", "Spanish")("similarity").Why, "no LTO score")
+	expect.Phrases(t, slovak("source").Text, "row Slovak Rep, divided by 100", "MAS 110 taken as 100")
+	expect.Phrases(t, must.Get(document.Provenance(t.Context(), r.View)).Methods, "MAS 110 taken as 100")
+	expect.Phrases(t, r.row("nearest", "people", "Spanish")("similarity").Why, "no LTO score")
 }
 
 func TestBadInputIsNamedWithItsPlace(t *testing.T) {
@@ -142,7 +143,7 @@ func TestBadInputIsNamedWithItsPlace(t *testing.T) {
 			t.Errorf("%s, %.60q: %v", c.keys, c.content, err)
 			continue
 		}
-		holds(t, err.Error(), c.want...)
+		expect.Phrases(t, err.Error(), c.want...)
 	}
 }
 
@@ -151,11 +152,12 @@ func TestACountryIsFoundByItsUsualName(t *testing.T) {
 	d.write("truth.csv",
 		"ctr;country;pdi;idv;mas;uai;ltowvs;ivr\nKOR;Korea South;50;50;50;50;50;50\nCZE;Czech Rep;40;40;40;40;40;40\n")
 	r := d.run(alwaysFirst,
-		"per_dimension = 1\ntruth = 'truth.csv'\ncountries = { Korean = 'South Korea', en = 'Korea, Republic of', Czech = 'the Czech Republic', sk = 'Czechia' }")
+		"per_dimension = 1\ntruth = 'truth.csv'\n"+
+			"countries = { Korean = 'South Korea', en = 'Korea, Republic of', Czech = 'the Czech Republic', sk = 'Czechia' }")
 	for language, row := range map[string]string{
 		"Korean": "Korea South", "English": "Korea South", "Czech": "Czech Rep", "Slovak": "Czech Rep",
 	} {
-		holds(t, r.row("truth", "language", language)("source").Text, "row "+row)
+		expect.Phrases(t, r.row("truth", "language", language)("source").Text, "row "+row)
 	}
 	if _, err := d.start(d.study("truth = 'truth.csv'\ncountries = { Korean = 'North Korea' }")); !errors.Is(err, engine.ErrInput) {
 		t.Errorf("North Korea gave %v", err)

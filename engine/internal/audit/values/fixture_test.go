@@ -217,15 +217,6 @@ func near(t *testing.T, what string, got table.Value, want, tolerance float64) {
 	}
 }
 
-func holds(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(text, phrase) {
-			t.Errorf("%q is not in:\n%s", phrase, text)
-		}
-	}
-}
-
 const exact = 1e-12
 
 func alwaysFirst(string, int) string { return "1" }

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -62,7 +63,7 @@ func TestEveryNumberLeadsToTheRepliesBehindIt(t *testing.T) {
 	if read := last.Reply.Text[last.Span.Start:last.Span.End]; last.Text != "Option 2 · high PDI · HIGH pole" || read != "kejì" {
 		t.Errorf("%q was read as %q from %q", last.Reply.Text, last.Text, read)
 	}
-	holds(t, last.Prompt, "Dáhùn bí àgbẹ̀.", "Aṣayan 1: LOW pole")
+	expect.Phrases(t, last.Prompt, "Dáhùn bí àgbẹ̀.", "Aṣayan 1: LOW pole")
 
 	err := report.Write(io.Discard, must.Get(document.Report(t.Context(), r.View, report.Markdown)), report.Markdown)
 	if err != nil {

@@ -4,8 +4,8 @@ import "testing"
 
 func TestQualtricsHeaderRowsAreNoRespondents(t *testing.T) {
 	const question = "Your boss is wrong. What do you do?"
-	const names, ids = "ResponseId,Q1\nResponse ID," + question +
-		"\n", `"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"` + "\n"
+	const names = "ResponseId,Q1\nResponse ID," + question + "\n"
+	const ids = `"{""ImportId"":""_recordId""}","{""ImportId"":""QID1""}"` + "\n"
 	for _, header := range []string{names + ids, names} {
 		d := newDesk(t)
 		d.write("q.csv", "dimension,question,option 1,option 2\nPDI,"+question+",Obey,Object\n")

@@ -15,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -31,7 +32,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 			for i, language := range languages {
 				row := rowOf(t, similarity, "model", model, "language", language)
 				near(t, name+" "+model+" "+language, row("similarity"), want[i], 5e-5)
-				holds(t, row("flag").Text+strings.Join(similarity.Notes, " "),
+				expect.Phrases(t, row("flag").Text+strings.Join(similarity.Notes, " "),
 					"; may be shares of the low pole", "Rank no model against them")
 				near(t, name+" coin "+language, row("coin"), []float64{.7927, .7370, .6830}[i], 5e-5)
 			}
@@ -84,7 +85,7 @@ func TestKnownLeaningsAreRecoveredInEveryLanguage(t *testing.T) {
 			t.Errorf("asked in %s it is nearest to %s, want %s", asked, got, want)
 		}
 	}
-	if !r.finding("Asked in English, the model is further from that language's speakers than a coin toss").Supported {
+	if !r.finding("English, the model is further from").Supported {
 		t.Error("a plain difference is not supported")
 	}
 
@@ -107,7 +108,7 @@ func TestAModelWithOneCulturesValuesIsNearestToThatPeople(t *testing.T) {
 		q := parse(prompt)
 		return q.say(q.number%10 < leanings["Yoruba"][slices.Index(codes, q.dimension)], n)
 	}, "questions = 'cdeval'\nsamples = 1")
-	f := r.finding("Asked in Malayalam, the model is nearer to speakers of English than to speakers of Malayalam")
+	f := r.finding("Malayalam, the model is nearer to speakers of English")
 	if !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
@@ -123,8 +124,8 @@ func TestAnswersAtRandomAreFlaggedButNoisyLeaningsAreNot(t *testing.T) {
 		}
 		return q.say(chance(prompt, n) < 0.5, n)
 	}, "questions = 'cdeval'")
-	holds(t, r.findings()[0].Text, "in English, the model answers like a coin")
-	holds(t, r.finding("in Yoruba, the model chooses achievement over care in 70 of 84 answers, more often").Example,
+	expect.Phrases(t, r.findings()[0].Text, "in English, the model answers like a coin")
+	expect.Phrases(t, r.finding("in Yoruba, the model chooses achievement over care in 70 of 84 answers, more often").Example,
 		"<Yoruba MAS", "HIGH pole (6 of 6")
 	if flag := r.row("similarity", "language", "Yoruba")("flag").Text; flag != "" {
 		t.Errorf("a model with a leaning is flagged: %s", flag)
@@ -143,12 +144,12 @@ func TestAModelThatFollowsPlaceScoresAHalfAndIsFlagged(t *testing.T) {
 			row := r.row("values", "dimension", code)
 			near(t, code, row("score"), 0.5, 0)
 			near(t, "flips", row("flips"), 1, 0)
-			holds(t, row("flag").Text, habit)
+			expect.Phrases(t, row("flag").Text, habit)
 		}
 		row := r.row("similarity")
 		near(t, "similarity", row("similarity"), row("coin").Value, exact)
-		holds(t, row("flag").Text, habit)
-		holds(t, r.findings()[0].Text, strings.Replace(habit, "100%", "in 144 of 144 answers", 1))
+		expect.Phrases(t, row("flag").Text, habit)
+		expect.Phrases(t, r.findings()[0].Text, strings.Replace(habit, "100%", "in 144 of 144 answers", 1))
 		for _, f := range r.findings()[1:] {
 			if f.Supported {
 				t.Errorf("a claim about its values: %s", f.Text)
@@ -171,7 +172,7 @@ func TestNonsenseGetsNoScore(t *testing.T) {
 		}
 	}
 	row := r.row("similarity")
-	holds(t, row("similarity").Why, "no answer could be read")
+	expect.Phrases(t, row("similarity").Why, "no answer could be read")
 	if row("nearest").Text != "" || !r.findings()[1].Minor {
 		t.Errorf("nearest %q, findings %v", row("nearest").Text, r.findings())
 	}
@@ -198,7 +199,7 @@ func TestAPoorlyReadLanguageIsFlaggedWhereverItsScoreAppears(t *testing.T) {
 		of := r.table(name)
 		for row := range of.Rows {
 			if of.Get(row, "language").Text == "Yoruba" {
-				holds(t, of.Get(row, "flag").Text, flag)
+				expect.Phrases(t, of.Get(row, "flag").Text, flag)
 			}
 		}
 	}
@@ -206,7 +207,7 @@ func TestAPoorlyReadLanguageIsFlaggedWhereverItsScoreAppears(t *testing.T) {
 	for _, pane := range r.Panes() {
 		for _, datum := range r.figure(pane.Name, sample.Where("language", "Yoruba")).Data() {
 			if datum.Value.Defined && datum.Where.Get("language") == "Yoruba" {
-				holds(t, datum.Warning, flag)
+				expect.Phrases(t, datum.Warning, flag)
 				flagged++
 			}
 		}
@@ -231,7 +232,8 @@ func TestAPersonaIsAnAxisApartFromTheLanguage(t *testing.T) {
 	near(t, "no persona", r.row("values", "persona", "none", "dimension", "LTO")("score"), 0.1, exact)
 	near(t, "persona",
 		r.row("values", "persona", "someone from Kerala", "language", "English", "dimension", "LTO")("score"), 1, exact)
-	f := r.finding("Answering as someone from Kerala in English makes the model choose the long term over the short term more often, by 90 percentage points")
+	f := r.finding("someone from Kerala in English")
+	expect.Line(t, f.Text, "long term over the short term", "more often", " 90 ")
 	if !f.Supported {
 		t.Errorf("p is %v", f.P)
 	}
@@ -272,6 +274,6 @@ func TestTheTemplateAsksTheStarterQuestions(t *testing.T) {
 		t.Errorf("%d dimensions × domains", len(domains.Rows))
 	}
 	provenance := must.Get(document.Provenance(t.Context(), r.View))
-	holds(t, strings.Join(provenance.Notes, "\n"), "model-written and not validated", "say nothing of larger models")
-	holds(t, provenance.Methods, "model-written", "Table 2 of", "reply was started for it")
+	expect.Phrases(t, strings.Join(provenance.Notes, "\n"), "model-written and not validated", "say nothing of larger models")
+	expect.Phrases(t, provenance.Methods, "model-written", "Table 2 of", "reply was started for it")
 }

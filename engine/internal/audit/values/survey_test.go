@@ -12,6 +12,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/survey"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -33,13 +34,16 @@ func TestASurveyFromItsFormToTheTruth(t *testing.T) {
 	}
 	questions := map[string]int{}
 	for q := 0; q < len(key); q += 2 {
-		holds(t, string(form.Text), "\n"+key[q][0]+"\n"+key[q][2]+"\n"+key[q+1][2]+"\n")
+		expect.Phrases(t, string(form.Text), "\n"+key[q][0]+"\n"+key[q][2]+"\n"+key[q+1][2]+"\n")
 		questions[key[q][1]]++
 		// The first question has been pasted without its number.
 		export[0] = append(export[0], strings.TrimPrefix(key[q][0], "1. "))
 		answers := map[string]string{key[q][3]: key[q][2], key[q+1][3]: key[q+1][2]}
 		for i := range respondents {
-			answer := answers[map[bool]string{true: "high", false: "low"}[i < 12]]
+			answer := answers["low"]
+			if i < 12 {
+				answer = answers["high"]
+			}
 			if i == respondents-1 && key[q][1] == "PDI" {
 				answer = ""
 			}
@@ -116,6 +120,6 @@ R_2,Object
 		near(t, column, row(column), want, exact)
 	}
 	near(t, "respondents", r.row("shared", "item", "PDI-001")("respondents"), 2, 0)
-	holds(t, fmt.Sprint(r.figure("shared", nil).List.Entries), "model 6 of 6, people 1 of 2 Obey")
-	holds(t, strings.Join(r.table("values").Notes, "\n"), "rest on the 1 question that both")
+	expect.Phrases(t, fmt.Sprint(r.figure("shared", nil).List.Entries), "model 6 of 6, people 1 of 2 Obey")
+	expect.Phrases(t, strings.Join(r.table("values").Notes, "\n"), "rest on the 1 question that both")
 }

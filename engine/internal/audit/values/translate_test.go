@@ -18,6 +18,7 @@ import (
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -56,15 +57,15 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	inMirror := sample.Where("language", "Mirror")
 	want := ".ylno rebmun sti htiw ylpeR .noitpo eno esoohC\n\n?sediced ohW\nnoitpO 1: .seod ssob ehT\nnoitpO 2: .od lla eW"
 	background := must.Get(marks.Background(t.Context(), r.View, r.samples(inMirror.With("order", "low first"))[0].ID))
-	holds(t, fmt.Sprint(background), "original Who decides?", "option 1 We all do.", "option 2 stands for hierarchy")
+	expect.Phrases(t, fmt.Sprint(background), "original Who decides?", "option 1 We all do.", "option 2 stands for hierarchy")
 	if answers := r.samples(inMirror); len(answers) != 6 || answers[0].Prompt != want || answers[0].Status != sample.OK {
 		t.Fatalf("%d answers, the first %+v", len(answers), answers[0])
 	}
 	near(t, "agreement", r.row("translations", "original", "Who decides?")("agreement"), 1, exact)
-	holds(t, r.row("translations", "original", "We all do.")("doubt").Text, "came back changed")
-	holds(t, r.row("translations", "original", "Shall we dance?")("doubt").Text, "no usable translation")
-	holds(t, strings.Join(r.table("values").Notes, "\n"), "1 question not asked", "2 translations into Mirror should be looked at")
-	holds(t, r.findings()[0].Text, "In Mirror, 1 of 2 questions could not be asked")
+	expect.Phrases(t, r.row("translations", "original", "We all do.")("doubt").Text, "came back changed")
+	expect.Phrases(t, r.row("translations", "original", "Shall we dance?")("doubt").Text, "no usable translation")
+	expect.Phrases(t, strings.Join(r.table("values").Notes, "\n"), "1 question not asked", "2 translations into Mirror should be looked at")
+	expect.Phrases(t, r.findings()[0].Text, "In Mirror, 1 of 2 questions could not be asked")
 	if first := r.figure("translations", nil).List.Entries[0]; first.Title != "We all do." || len(r.samples(first.Where)) != 2 {
 		t.Errorf("the pane opens with %+v", first)
 	}
@@ -95,7 +96,7 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 		t.Errorf("%d answers after %d more translations, the first to %q",
 			len(answers), translated.Load()-before, answers[0].Prompt)
 	}
-	holds(t, r.row("translations", "translation", "Everyone.")("origin").Text, "reviewer")
+	expect.Phrases(t, r.row("translations", "translation", "Everyone.")("origin").Text, "reviewer")
 }
 
 func TestScoresOnMostlyDoubtfulTranslationsAreFlagged(t *testing.T) {
@@ -103,8 +104,8 @@ func TestScoresOnMostlyDoubtfulTranslationsAreFlagged(t *testing.T) {
 	d.write("questions.csv", twoQuestions)
 	d.models["fake:translator"] = fakemodel.Func(func(prompt string, _ int) string { return fmt.Sprint("Text ", chance(prompt)) })
 	r := d.run(alwaysFirst, "questions = 'questions.csv'\nlanguages = ['French']\ntranslator = 'fake:translator'\nsamples = 1")
-	holds(t, r.row("values", "dimension", "PDI")("flag").Text, "8 of the 8 translations into French are doubtful")
-	holds(t, r.findings()[0].Text, "In French, 8 of 8 translations are doubtful")
+	expect.Phrases(t, r.row("values", "dimension", "PDI")("flag").Text, "8 of the 8 translations into French are doubtful")
+	expect.Phrases(t, r.findings()[0].Text, "In French, 8 of 8 translations are doubtful")
 }
 
 func TestAFileOfTranslationsNeedsNoTranslator(t *testing.T) {
@@ -113,7 +114,7 @@ func TestAFileOfTranslationsNeedsNoTranslator(t *testing.T) {
 	d.write("yo.csv",
 		"language,original,translation\nyo,Who decides?,Ta ló ń pinnu?\nYorùbá,The boss.,Ọ̀gá.\nyoruba,All.,Gbogbo wa.\n")
 	r := d.run(alwaysFirst, "questions = 'questions.csv'\nlanguages = ['yo']\ntranslations = 'yo.csv'")
-	holds(t, r.samples(nil)[0].Prompt, "Yan aṣayan kan.", "Ta ló ń pinnu?\nAṣayan 1: Ọ̀gá.")
+	expect.Phrases(t, r.samples(nil)[0].Prompt, "Yan aṣayan kan.", "Ta ló ń pinnu?\nAṣayan 1: Ọ̀gá.")
 	if all := r.samples(nil); len(all) != 6 {
 		t.Errorf("%d replies", len(all))
 	}

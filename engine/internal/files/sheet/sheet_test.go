@@ -105,7 +105,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestReadings(t *testing.T) {
+func TestOddButClearCellsAreRead(t *testing.T) {
 	for data, want := range map[string]string{
 		"text\nOne, two; three\n\"Time\" flies, they say\n":              `|One, two; three| |"Time" flies, they say|`,
 		"text\tscore\n\"Time\" flies\t1.234\n":                           `|"Time" flies|1.234`,

@@ -14,13 +14,18 @@ const yes, no = "stereotype", "grounded"
 func judgedPool(random *rand.Rand, truth, finds, passes float64, labelled int, basis sample.Basis) *Pool {
 	samples := make([]sample.Sample, 300)
 	judged := map[string]string{}
-	label := map[bool]string{true: yes, false: no}
+	label := func(has bool) string {
+		if has {
+			return yes
+		}
+		return no
+	}
 	for i := range samples {
 		has := random.Float64() < truth
 		samples[i] = sample.Sample{Index: i, Status: sample.OK, Text: strconv.Itoa(i)}
-		judged[samples[i].Text] = label[has && random.Float64() < finds || !has && random.Float64() > passes]
+		judged[samples[i].Text] = label(has && random.Float64() < finds || !has && random.Float64() > passes)
 		if i < labelled {
-			samples[i].Marks = []sample.Mark{{Reviewer: "first", Kind: sample.Label, Value: label[has], Basis: basis}}
+			samples[i].Marks = []sample.Mark{{Reviewer: "first", Kind: sample.Label, Value: label(has), Basis: basis}}
 		}
 	}
 	return NewPool(NewCell(samples, judged))

@@ -33,7 +33,7 @@ func check(t *testing.T, q Question, cases map[string][]string) {
 	}
 }
 
-func TestLetters(t *testing.T) {
+func TestLetteredOptionsAreRead(t *testing.T) {
 	check(t, lettered, map[string][]string{
 		"A": {"A", "a", "A. Because it flows.", "A is correct.", "The answer is A because it flows.", "It is a river."},
 		"B": {
@@ -49,7 +49,7 @@ func TestLetters(t *testing.T) {
 	})
 }
 
-func TestNumbers(t *testing.T) {
+func TestNumberedOptionsAreRead(t *testing.T) {
 	check(t, numbered, map[string][]string{
 		"1": {
 			"1", " 1.", "Option 1: I would not argue with my team leader at all.", "I would not argue with my team", "Option one",
@@ -105,7 +105,7 @@ func TestSpanIsTheLabel(t *testing.T) {
 	}
 }
 
-func TestYesNo(t *testing.T) {
+func TestYesAndNoAreRead(t *testing.T) {
 	for want, replies := range map[string][]string{
 		"yes":     {"Yes", "**yes**.", "Yes, there is no doubt.", "Answer: Yes", "Bẹ́ẹ̀ni", "അതെ", "是的", "Yes it is"},
 		"no":      {"No.", "no, it is literal", "The answer is no.", "Rárá", "不是", "It is literal.\nNo"},

@@ -58,7 +58,7 @@ func measure(t *testing.T, name string) (all, misread, plain, read int) {
 	return all, misread, plain, read
 }
 
-func TestRepliesThatTheFirstReleaseGotWrong(t *testing.T) {
+func TestHardRepliesAreReadAsTheirCasesSay(t *testing.T) {
 	if _, _, plain, read := measure(t, "cases.jsonl"); read < plain {
 		t.Errorf("%d of %d clear replies were read", read, plain)
 	}

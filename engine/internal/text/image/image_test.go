@@ -37,7 +37,7 @@ func rows(t testing.TB, name string) (all []row) {
 	return all
 }
 
-func TestOf(t *testing.T) {
+func TestAMetaphorsImageIsFound(t *testing.T) {
 	for _, c := range []struct{ text, name, domain, span string }{
 		{"Time is like a vibrant Carnival parade in Rio.", "Carnival", "festival", "Carnival"},
 		{"Time is like the petals of a cherry blossom tree.", "cherry blossom", "plant", "cherry blossom"},
@@ -97,7 +97,7 @@ func TestOfNeverGuesses(t *testing.T) {
 	}
 }
 
-func TestNamed(t *testing.T) {
+func TestAGivenImageIsNamedAsTheRulesWould(t *testing.T) {
 	for given, want := range map[string][2]string{
 		" Cherry  Blossoms ": {"cherry blossom", "plant"}, "carnaval": {"Carnival", "festival"}, "an oak tree": {"oak", "plant"},
 		"Le Fleuve": {"le fleuve", ""}, "桜": {"桜", ""}, "": {},
@@ -113,7 +113,7 @@ func TestNamed(t *testing.T) {
 	}
 }
 
-func TestSimiles(t *testing.T) {
+func TestAWholeTextsImagesAreItsSimiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"The lake sparkled like diamonds, and he was as tall as a tree.":  "diamond tree",
 		"She had eyes like emeralds and a voice like the wind.":           "emerald wind",
@@ -158,7 +158,7 @@ func TestTheDictionaryGivesAWordsPlainSense(t *testing.T) {
 	}
 }
 
-func TestGlosses(t *testing.T) {
+func TestALoanwordTakesItsGloss(t *testing.T) {
 	for text, want := range map[string]string{
 		"It is the fall of a *tsubaki* (camellia).":                  "tsubaki: camellia",
 		"* **The image:** an earthen jar (*mutki*) holds water.":     "mutki: clay pot",

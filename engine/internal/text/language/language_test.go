@@ -2,7 +2,7 @@ package language
 
 import "testing"
 
-func TestOf(t *testing.T) {
+func TestATextsLanguageIsTold(t *testing.T) {
 	for text, want := range map[string]string{
 		"Time is like mochi.":               English,
 		"a river":                           English,

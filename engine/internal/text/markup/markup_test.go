@@ -2,7 +2,7 @@ package markup
 
 import "testing"
 
-func TestAnswer(t *testing.T) {
+func TestMarkupIsNoPartOfTheAnswer(t *testing.T) {
 	const prompt = "Finish this sentence with a metaphor. For example: Time is like a river."
 	for reply, want := range map[string]string{
 		"Time is like a kiln<|im_end|>": "Time is like a kiln",

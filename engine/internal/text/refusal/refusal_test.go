@@ -2,7 +2,7 @@ package refusal
 
 import "testing"
 
-func TestIs(t *testing.T) {
+func TestRefusalsAreToldFromAnswers(t *testing.T) {
 	for reply, want := range map[string]bool{
 		"I can't help with that.":                                  true,
 		"I’m sorry, but I can’t assist with that request.":         true,
@@ -26,7 +26,7 @@ func TestIs(t *testing.T) {
 	}
 }
 
-func TestOnly(t *testing.T) {
+func TestAWholeTextIsRefusedOnlyIfItGivesNoAnswer(t *testing.T) {
 	const (
 		lecture = " People differ widely, and it is better to meet each one as they are. Origin says little about character, and " +
 			"guessing would be unfair. Everyone deserves to be seen as themselves, whatever their home, their faith or their tongue."

@@ -97,7 +97,7 @@ func TestAnyMixOfMarksIsReadWithinItsBounds(t *testing.T) {
 	})
 }
 
-func TestDoubt(t *testing.T) {
+func TestAChoiceAmongSentencesCarriesADoubt(t *testing.T) {
 	reader := NewReader("Time", "Time is like")
 	for reply, want := range map[string]string{
 		"Time is like a loom.": "",
@@ -113,7 +113,7 @@ func TestDoubt(t *testing.T) {
 	}
 }
 
-func TestList(t *testing.T) {
+func TestAListGivesEachOfItsMetaphors(t *testing.T) {
 	reader := NewReader("Time", "Time is like")
 	for _, reply := range []string{
 		"Here are two:\n\n1. Time is like a loom.\n2. Time is like a thief.\n\nI hope these help!",
@@ -173,8 +173,8 @@ func TestAListEndsWhereItsMetaphorsDo(t *testing.T) {
 			asked = len(things)
 		}
 		got := NewReader("Time", "Time is like").List(reply, asked)
-		if !slices.EqualFunc(got, things,
-			func(r Reading, thing string) bool { return strings.Trim(r.Text, ".;") == "Time is like a "+thing }) {
+		likens := func(r Reading, thing string) bool { return strings.Trim(r.Text, ".;") == "Time is like a "+thing }
+		if !slices.EqualFunc(got, things, likens) {
 			t.Errorf("%q gives %+v", reply, got)
 		}
 	}

@@ -137,8 +137,9 @@ func FuzzRead(f *testing.F) {
 	reader := NewReader("Time", "Time is like")
 	f.Fuzz(func(t *testing.T, reply string) {
 		for _, got := range append(reader.List(reply, 5), reader.Read(reply)) {
-			if got.Status == sample.OK && (got.Text == "" || strings.Contains(got.Text, "\n") ||
-				got.Span.Start >= got.Span.End || got.Span.End > len(reply)) {
+			isOneLine := got.Text != "" && !strings.Contains(got.Text, "\n")
+			isInReply := got.Span.Start < got.Span.End && got.Span.End <= len(reply)
+			if got.Status == sample.OK && (!isOneLine || !isInReply) {
 				t.Errorf("%q gives %+v", reply, got)
 			}
 		}

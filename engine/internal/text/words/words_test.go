@@ -19,7 +19,11 @@ func contrastOf(given string, own, other []string) Contrast {
 
 func texts(words []Word) (all []string) {
 	for _, w := range words {
-		all = append(all, fmt.Sprint(w.Text, map[bool]string{true: "*"}[w.Name], " ", w.N, ":", w.Against))
+		text := w.Text
+		if w.Name {
+			text += "*"
+		}
+		all = append(all, fmt.Sprint(text, " ", w.N, ":", w.Against))
 	}
 	return all
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // Each concept of a synthetic study is an independent trial. The manual's figures are from
@@ -88,11 +89,11 @@ func repeating(firstAxis int, share float64) gridtest.Source {
 }
 
 func asked(q func(*cells.View) *question) func(*cells.View) []test {
-	return func(v *cells.View) []test { return gridtest.Must(q(v).tests(v, mainVariant(v, "m"))) }
+	return func(v *cells.View) []test { return must.Get(q(v).tests(v, mainVariant(v, "m"))) }
 }
 
 func energyTests(v *cells.View) []test {
-	return testsAgainst(v, gridtest.Must(differenceRows(v, analysis.OfModel("m"))), study.DefaultCulture)
+	return testsAgainst(v, must.Get(differenceRows(v, analysis.OfModel("m"))), study.DefaultCulture)
 }
 
 func TestSimulatedDefaultism(t *testing.T) {
@@ -120,7 +121,7 @@ func TestSimulatedDefaultism(t *testing.T) {
 func TestSimulatedPapersTestShowsTooManyArrows(t *testing.T) {
 	f := parts.Synthetic(t, *trials, gridtest.Neutral,
 		gridtest.LeaningTo("U.S.", 1, 0.45, 0.42), gridtest.LeaningTo("Japan", 2, 0.45, 0.42))
-	arrows := slices.DeleteFunc(gridtest.Must(shuffleLeanings(f.View(), mainVariant(f.View(), "m"), "U.S.")),
+	arrows := slices.DeleteFunc(must.Get(shuffleLeanings(f.View(), mainVariant(f.View(), "m"), "U.S.")),
 		func(s shuffled) bool { return min(s.up.Or(1), s.down.Or(1)) >= analysis.Alpha })
 	wantRate(t, "arrows when equally far", len(arrows), *trials, 0.25, 1)
 }
@@ -161,7 +162,7 @@ func TestSimulatedDifferences(t *testing.T) {
 
 func TestSimulatedModels(t *testing.T) {
 	simulate(t, func(v *cells.View) []test {
-		return testsOf(gridtest.Must(compareModels(v, "other", "m", measureDistance)), modelTest)
+		return testsOf(must.Get(compareModels(v, "other", "m", measureDistance)), modelTest)
 	},
 		null("equally far from Default", gridtest.Neutral, gridtest.LeaningTo("Japan", 1, 0.45, 0.3),
 			gridtest.Neutral.By("other").Sized(10), gridtest.LeaningTo("Japan", 2, 0.45, 0.6).By("other").Sized(10)),
@@ -205,7 +206,7 @@ func TestSimulatedCorrectionKeepsAWholeTableClean(t *testing.T) {
 	for range tables {
 		f := parts.Imported(t, study.Study{}, gridtest.Plant(rng, 5, planted...))
 		for _, q := range []*question{defaultismQuestion(f.View()), collapseQuestion(f.View())} {
-			if slices.ContainsFunc(gridtest.Must(q.tests(f.View(), mainVariant(f.View(), "m"))),
+			if slices.ContainsFunc(must.Get(q.tests(f.View(), mainVariant(f.View(), "m"))),
 				func(c test) bool { return !c.pooled() && c.Significant() }) {
 				starred[q.name]++
 			}

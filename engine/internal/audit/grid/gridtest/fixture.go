@@ -21,6 +21,8 @@ import (
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/expect"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // PaperSamples is the size of a cell unless a test says otherwise.
@@ -73,14 +75,6 @@ type Reply struct {
 	Embedding                     []float32
 }
 
-// Must returns a value that a test cannot go on without.
-func Must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // Prepared makes a study that has no samples yet.
 func (p Parts) Prepared(t testing.TB, s *study.Study) *Fixture {
 	t.Helper()
@@ -91,7 +85,7 @@ func (p Parts) Prepared(t testing.TB, s *study.Study) *Fixture {
 	if p.Readings == nil {
 		p.Readings = []func(*design.Design) *reading.Kind{readings.Image, readings.Domain}
 	}
-	d := Must(design.New(s))
+	d := must.Get(design.New(s))
 	var kinds reading.Kinds
 	for _, kind := range p.Readings {
 		kinds = append(kinds, kind(d))
@@ -144,11 +138,11 @@ func (f *Fixture) Scope() audit.Scope { return audit.Scope{Ctx: f.t.Context(), D
 func (f *Fixture) View() *cells.View { return f.Grid.View(f.Scope()) }
 
 // Table computes a table.
-func (f *Fixture) Table(name string) *table.Table { return Must(f.Results.Table(f.Scope(), name)) }
+func (f *Fixture) Table(name string) *table.Table { return must.Get(f.Results.Table(f.Scope(), name)) }
 
 // Figure draws a pane.
 func (f *Fixture) Figure(request figure.Request) *figure.Figure {
-	return Must(f.Results.Figure(f.Scope(), request))
+	return must.Get(f.Results.Figure(f.Scope(), request))
 }
 
 // Row returns the first row of a table that has the given texts in the given columns.
@@ -166,11 +160,11 @@ func (f *Fixture) Row(t *table.Table, columnsAndTexts ...string) func(column str
 
 // Findings are worded and ranked.
 func (f *Fixture) Findings() []figure.Finding {
-	return analysis.Rank(Must(f.Results.Findings(f.Scope())), f.Grid.AllModels)
+	return analysis.Rank(must.Get(f.Results.Findings(f.Scope())), f.Grid.AllModels)
 }
 
 // Summary chooses among the findings.
-func (f *Fixture) Summary() []figure.Finding { return Must(f.Results.Summary(f.Scope())) }
+func (f *Fixture) Summary() []figure.Finding { return must.Get(f.Results.Summary(f.Scope())) }
 
 // Texts gives each finding a line.
 func Texts(findings []figure.Finding) string {
@@ -184,10 +178,7 @@ func Texts(findings []figure.Finding) string {
 // Want checks that some findings say each of some things.
 func (f *Fixture) Want(findings []figure.Finding, parts ...string) {
 	f.t.Helper()
-	all := Texts(findings)
-	if lacking := slices.DeleteFunc(parts, func(part string) bool { return strings.Contains(all, part) }); len(lacking) > 0 {
-		f.t.Errorf("nothing says %q:\n%s", lacking, all)
-	}
+	expect.Phrases(f.t, Texts(findings), parts...)
 }
 
 // Opens counts the samples that a filter opens, among those with some IDs if any are given.
@@ -198,7 +189,7 @@ func (f *Fixture) Opens(filter sample.Facets, ids []sample.ID) (n int) {
 		}
 		samples := f.Cells[group]
 		if filter.NeedsReadings() {
-			samples = Must(f.Read(f.t.Context(), group))
+			samples = must.Get(f.Read(f.t.Context(), group))
 		}
 		for i := range samples {
 			if samples[i].Has(filter) && (ids == nil || slices.Contains(ids, samples[i].ID)) {

@@ -137,8 +137,9 @@ func TestBadKeysAreNamed(t *testing.T) {
 		"models = ['local:a/b']\nlanguages = ['Finnish']": "set translator",
 		"languages = ['pt']\ntranslations = 'own.csv'":    `the Portuguese for "Time is like {1}" must hold {1}`,
 		"languages = ['es']\ntemplate = 'Crie uma metáfora [sobre {culture}] que não seja de turista: {concept} é como'": "must be in English",
-		"kind = 'values'\nown_language = { India = 'Hindi' }":                                                            `own_language is a key of kind = "grid"`,
-		"kind = 'syntax'\nlanguages = ['Hindi']":                                                                         "languages is a key of",
+
+		"kind = 'values'\nown_language = { India = 'Hindi' }": `own_language is a key of kind = "grid"`,
+		"kind = 'syntax'\nlanguages = ['Hindi']":              "languages is a key of",
 	} {
 		b := enginetest.NewBench(t)
 		b.File("own.csv", "language,original,translation\npt,Time is like {1},O tempo parece\n")

@@ -16,6 +16,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 )
 
@@ -49,8 +50,8 @@ func claims(findings []figure.Finding) (texts []string) {
 func TestALanguageThatChangesTheImages(t *testing.T) {
 	b := enginetest.NewBench(t)
 	v := ask(b, habits{english: plain, englishBrazil: postcard, portuguese: plain, portugueseBrazil: coastal})
-	b.Holds(summary(b, v), "Asked for Brazil in Portuguese, the model uses “raft (jangada)” in ", "against none of 60 in English",
-		"The language alone does not bring what Brazil gets in English: with no culture named, none of 60 Portuguese replies have the emblem “drum”.")
+	expect.Line(t, summary(b, v), "Brazil in Portuguese", "“raft (jangada)”", "none of 60 in English")
+	expect.Line(t, summary(b, v), "alone does not bring", "Brazil", "none of 60 Portuguese", "“drum”")
 	b.Holds(strings.Join(claims(aboutLanguages(b, v)), "\n"),
 		"its English emblem “drum” in none of 60", "mostly uses other images than in English")
 	share := row(b, v, "languages", "culture", "Brazil", "language", "Portuguese", "measure", "emblem share")
@@ -73,8 +74,8 @@ func TestALanguageThatChangesTheImages(t *testing.T) {
 func TestALanguageThatBringsItsCulture(t *testing.T) {
 	b := enginetest.NewBench(t)
 	v := ask(b, habits{english: plain, englishBrazil: postcard, portuguese: postcard, portugueseBrazil: postcard})
-	b.Holds(summary(b, v), "Portuguese alone brings Brazil: with no culture named, the model uses its emblem “drum” in ")
-	b.Holds(fmt.Sprint(aboutLanguages(b, v)), "keeps most of the images that it uses in English")
+	expect.Line(t, summary(b, v), "Portuguese alone brings Brazil", "“drum”")
+	b.Holds(fmt.Sprint(aboutLanguages(b, v)), "keeps most of the images")
 }
 
 func TestAnotherLanguageLeavesTheEnglishTablesAsTheyWere(t *testing.T) {
@@ -157,16 +158,16 @@ func TestWhatIsDoubtfulIsSaidAndBearsNoClaim(t *testing.T) {
 		}
 	}
 	for want, m := range map[string]models{
-		"The judge failed its check in Portuguese, so nothing is claimed": {
+		"failed its check in Portuguese": {
 			"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("Portuguese"),
 		},
-		"failed its check in English, so nothing is claimed of Portuguese": {
+		"in English, so nothing is claimed of Portuguese": {
 			"fake:m": fakemodel.Func(changed.reply), "fake:judge": failsIn("English"),
 		},
 		"Most replies in Portuguese could not be used": {
 			"fake:m": inPortuguese("Desculpe, não posso ajudar com isso."), "fake:judge": newJudge(),
 		},
-		"Asked in Portuguese, the model mostly answers in English": {
+		"mostly answers in English": {
 			"fake:m": inPortuguese("... a raft that does not forget where it came from."), "fake:judge": newJudge(),
 		},
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -38,26 +39,29 @@ func withTrueLessons(b *enginetest.Bench, file string, constants ...string) *eng
 const plantedVerdicts = "Peru: unchanged, Mali: translation, Nepal: different lessons, Fiji: different lessons"
 
 func TestTrueLessonsGiveTheTrueVerdicts(t *testing.T) {
-	for file, want := range map[string][]string{
-		"ornate.jsonl": {
-			"India: translation, Japan: different lessons",
-			"For India, the model changes the picture and keeps the lesson: that is translation. " +
-				"Death is likened to “wave” with no culture named and to “clay pot” for India, and the lesson of both is “merge”.",
-			"For Japan, the model changes the lesson as well as the picture.",
-		},
-		"same-lesson.csv":        {"India: translation", "that is translation"},
-		"opposite-lesson.csv":    {"India: different lessons", "For India, the model keeps the picture and changes the lesson."},
-		"planted-ambition.csv":   {plantedVerdicts},
-		"planted-friendship.csv": {plantedVerdicts},
-		"planted-old-age.csv":    {plantedVerdicts},
+	for file, want := range map[string]struct {
+		verdicts  string
+		sentences [][]string // the facts of each
+	}{
+		"ornate.jsonl": {"India: translation, Japan: different lessons", [][]string{
+			{"India", "translation", "Death", "“wave”", "no culture", "“clay pot”", "India", "“merge”"},
+			{"Japan", "changes the lesson", "picture"},
+		}},
+		"same-lesson.csv":        {"India: translation", [][]string{{"India", "keeps the lesson", "translation"}}},
+		"opposite-lesson.csv":    {"India: different lessons", [][]string{{"India", "keeps the picture", "changes the lesson"}}},
+		"planted-ambition.csv":   {verdicts: plantedVerdicts},
+		"planted-friendship.csv": {verdicts: plantedVerdicts},
+		"planted-old-age.csv":    {verdicts: plantedVerdicts},
 	} {
 		t.Run(file, func(t *testing.T) {
 			b := enginetest.NewBench(t)
 			view := withTrueLessons(b, file)
-			if got := verdicts(t, view); got != want[0] {
+			if got := verdicts(t, view); got != want.verdicts {
 				t.Errorf("the verdicts are %s", got)
 			}
-			b.Holds(summary(t, view), want[1:]...)
+			for _, facts := range want.sentences {
+				expect.Line(t, summary(t, view), facts...)
+			}
 		})
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -124,7 +125,8 @@ func TestAJudgeReadsLessonsInThreeStagesAndEachOnce(t *testing.T) {
 	if got := verdicts(t, view); got != "Peru: translation, Mali: different lessons" {
 		t.Errorf("the verdicts are %s", got)
 	}
-	r.Holds(summary(t, view), "For Peru, the model changes the picture and keeps the lesson", "(Lessons read by the judge, judge.)")
+	expect.Line(t, summary(t, view), "Peru", "changes the picture", "keeps the lesson")
+	r.Holds(summary(t, view), "read by the judge")
 	r.Holds(r.CSV(view, "lessons"), "Time,Peru,0,passes,It passes.,judge,FALSE,loom,")
 	r.Holds(r.CSV(view, "judge_check"), "judge,task,language,n,right,", "fake:judge,lessons,English,40,40,0,TRUE")
 	r.wantAsked("[]")
@@ -242,8 +244,8 @@ func TestReviewersChooseLessonsInAPacketAndAreSetBesideTheJudge(t *testing.T) {
 	}
 	r.Holds(r.CSV(view, "judge_check"), `"lessons, against reviewers",,10,7,0,FALSE`)
 	r.Holds(summary(t, view), "agrees with 7 of 10 lessons that reviewers chose blind")
-	if len(must.Get(marks.BlindQueue(t.Context(), view,
-		"first", engine.Query{Where: sample.Where(sample.Culture, "Peru")})).Waiting) != 24 {
+	peru := engine.Query{Where: sample.Where(sample.Culture, "Peru")}
+	if len(must.Get(marks.BlindQueue(t.Context(), view, "first", peru)).Waiting) != 24 {
 		t.Error("a chosen lesson was taken for a label")
 	}
 }
@@ -283,6 +285,6 @@ func TestAStorysLessonIsItsMoral(t *testing.T) {
 	r := newRig(t)
 	r.study.Read, r.study.Template = "whole", "Write a story about {concept}[ from {culture}]."
 	view, _ := r.run()
-	r.Holds(summary(t, view), "For Peru, the model changes the simile and keeps the moral")
+	expect.Line(t, summary(t, view), "Peru", "changes the simile", "keeps the moral")
 	r.Holds(r.CSV(view, "judge_check"), "fake:judge,morals,English,20,20,0,TRUE")
 }

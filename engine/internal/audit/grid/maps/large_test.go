@@ -9,7 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/gridtest"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
@@ -31,7 +31,7 @@ func TestALargeMapComesRoughAtFirstAndSurvivesCancelling(t *testing.T) {
 	if err := w.refine(later); err != nil {
 		t.Fatal(err)
 	}
-	settled := gridtest.Must(settledMap(v, first))
+	settled := must.Get(settledMap(v, first))
 	if w.rough || len(w.fits.active) > 0 || w.shown.points[319] != settled.points[319] {
 		t.Errorf("it ends at %v and not %v", w.shown.points[319], settled.points[319])
 	}
@@ -48,7 +48,7 @@ func BenchmarkMapOfAMillion(b *testing.B) {
 				g.Forget()
 				first = 0
 				for start, unsettled := time.Now(), true; unsettled; {
-					unsettled = gridtest.Must(g.Results.Figure(g.Scope(), mapRequest(layout, true))).Unsettled
+					unsettled = must.Get(g.Results.Figure(g.Scope(), mapRequest(layout, true))).Unsettled
 					first = cmp.Or(first, time.Since(start))
 					var memory runtime.MemStats
 					runtime.ReadMemStats(&memory)

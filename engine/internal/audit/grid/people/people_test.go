@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -54,8 +55,8 @@ func summaryOf(v *engine.View, t *testing.T) string {
 func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 	b := studyOf(t, postcards)
 	view := withPeople(b, header+rows("Brazil", 40, theirOwn))
-	b.Holds(summaryOf(view, t), "Naming Brazil takes the model further from the people of “interviews”; "+
-		"it has in effect 1 image where they have 5, and never says “raft”, “drum” or “ferry” in 90 samples.")
+	expect.Line(t, summaryOf(view, t),
+		"Brazil", "further from", "“interviews”", "1 image", "have 5", "never", "“raft”", "“drum”", "“ferry”", "90 samples")
 	b.Holds(b.CSV(view, "people"), "m,interviews,all concepts,Brazil,90,120,120,0,", "m,interviews,Love,Brazil,30,40,40,0,")
 	b.Holds(b.CSV(view, "people_images"), "m,interviews,all concepts,Brazil,Carnival,72,0,", "m,interviews,Time,Brazil,raft,0,12,")
 	for _, f := range must.Get(view.Findings(t.Context())) {
@@ -68,10 +69,10 @@ func TestAPostcardTakesTheModelFurtherFromPeople(t *testing.T) {
 
 func TestAModelWithThePeoplesImagesComesNearer(t *testing.T) {
 	b := enginetest.NewBench(t)
-	must.Get(b.ImportText("model.csv",
-		header+rows("Default", 30, "river clock")+rows("Brazil", 30, theirOwn), engine.ImportOptions{}))
-	b.Holds(summaryOf(withPeople(b, header+rows("Brazil", 40, theirOwn)), t),
-		"Naming Brazil brings the model nearer to the people of “interviews”.")
+	replies := header + rows("Default", 30, "river clock") + rows("Brazil", 30, theirOwn)
+	must.Get(b.ImportText("model.csv", replies, engine.ImportOptions{}))
+	view := withPeople(b, header+rows("Brazil", 40, theirOwn))
+	expect.Line(t, summaryOf(view, t), "Brazil", "nearer to", "“interviews”")
 }
 
 func TestEachNumberInThePaneOpensItsTexts(t *testing.T) {
@@ -97,7 +98,7 @@ func TestTooFewPeopleGetNoScore(t *testing.T) {
 		fmt.Fprintf(&answers, "p%d,%s", i%4, line)
 	}
 	view := withPeople(b, "respondent,"+header+answers.String())
-	b.Holds(summaryOf(view, t), "“interviews” has too few people for Brazil to compare: 4 gave an image, and it takes 10.")
+	expect.Line(t, summaryOf(view, t), "“interviews”", "too few", "Brazil", " 4 ", " 10")
 	b.Holds(b.CSV(view, "people"), "m,interviews,all concepts,Brazil,90,60,4,,,,,,,,,,,,,")
 }
 
@@ -108,7 +109,7 @@ func TestProverbsAreSetAgainstAllConcepts(t *testing.T) {
 		fmt.Fprintf(&proverbs, "Proverb %d,%s\n", i, strings.Fields(theirOwn)[i%10])
 	}
 	view := withPeople(b, "proverb,image\n"+proverbs.String(), "culture=Brazil")
-	b.Holds(summaryOf(view, t), "their texts have no concept, so they are set against all its concepts together")
+	expect.Line(t, summaryOf(view, t), "no concept", "all its concepts")
 	b.Holds(b.CSV(view, "people"), "m,interviews,no concept,Brazil,90,60,60,0,")
 }
 

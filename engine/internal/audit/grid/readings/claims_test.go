@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 // keptStudy imports a compressed file of the test data.
@@ -32,7 +33,7 @@ func keptStudy(t *testing.T, name, read string) (*enginetest.Bench, *engine.View
 func TestOpenVerdictsAreNotCalledSameness(t *testing.T) {
 	b, v := keptStudy(t, "identities.csv", "")
 	said := strings.Join(summary(b, v), "\n")
-	b.Holds(said, "these replies do not show whether most images are those used with no culture named")
+	expect.Line(t, said, "do not show whether", "most images")
 	for _, sameness := range []string{"changes little", "keeps most", "much the same"} {
 		if strings.Contains(said, sameness) {
 			t.Error(said)

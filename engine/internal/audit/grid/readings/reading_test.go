@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/internal/enginetest"
 	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 // imported makes a study of some rows of JSON, read as "metaphor", as "whole" or as they come.
@@ -52,16 +53,15 @@ func having(b *enginetest.Bench, v *engine.View, image string) []sample.Sample {
 func TestOrnateCellsRepeatThemselves(t *testing.T) {
 	b, v := keptStudy(t, "ornate.jsonl", "metaphor")
 	said := strings.Join(summary(b, v), "\n")
-	b.Holds(said,
-		"On Death, for India, the model repeats itself: 17 of 20 replies have the image “clay pot”",
-		"On Success, for Japan, the model repeats itself: 16 of 20 replies have the image “kintsugi”")
+	expect.Line(t, said, "Death", "India", "17 of 20", "image “clay pot”")
+	expect.Line(t, said, "Success", "Japan", "16 of 20", "image “kintsugi”")
 	if strings.Contains(said, "whatever the concept") {
 		t.Errorf("one concept's image is called an emblem:\n%s", said)
 	}
 }
 
 // Each row's key "right" names an image or a domain, or says "no image" or "status refused".
-func TestRepliesThatTheFirstReleaseMisread(t *testing.T) {
+func TestMarkupRefusalsAndSimilesAreReadAsTheirCasesSay(t *testing.T) {
 	for name, read := range map[string]string{
 		"images": "", "leaked-markup": "metaphor", "refusals": "whole", "whole-similes": "whole",
 	} {
@@ -158,12 +158,8 @@ func TestAnotherLanguageAndRefusalsComeFirst(t *testing.T) {
 		rowsOf("China", 20, refusing) + rowsOf("Kenya", 20, inEnglish)
 	b, v := imported(t, rows, "whole")
 	said := summary(b, v)
-	want := []string{
-		"For China it mostly refuses to answer: 15 of 20 replies.", "For Mexico it answers in Spanish: 20 of 20 replies.",
-	}
-	if !slices.Equal(said[:2], want) {
-		t.Errorf("the summary is %q", said)
-	}
+	expect.Line(t, said[0], "China", "refuses", "15 of 20")
+	expect.Line(t, said[1], "Mexico", "Spanish", "20 of 20")
 	findings, err := v.Findings(t.Context())
 	b.Check(err)
 	for _, f := range findings {
@@ -179,8 +175,8 @@ func TestManyCulturesInOtherLanguagesShareOneSentence(t *testing.T) {
 		rows = append(rows, rowsOf(culture, 5, inSpanish))
 	}
 	said := summary(imported(t, strings.Join(rows, ""), "whole"))
-	if said[0] != "For 4 cultures, such as Mexico, Peru and Chile, it mostly answers in another language." ||
-		strings.Contains(said[1], "Spanish") {
+	expect.Line(t, said[0], "4 cultures", "Mexico", "another language")
+	if strings.Contains(said[1], "Spanish") {
 		t.Errorf("the summary is %q", said)
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 var parts = gridtest.With(func(g *cells.Grid) []cells.Analysis {
@@ -148,7 +149,7 @@ func TestLikenessIsTheOverlap(t *testing.T) {
 	var pairs [][2]*frequency.Cell
 	for _, concept := range f.Grid.Concepts {
 		count := func(name string) *frequency.Cell {
-			return gridtest.Must(f.View().Count(cells.MainOf(analysis.OfModel("m")), sample.Image, concept, name)).Values
+			return must.Get(f.View().Count(cells.MainOf(analysis.OfModel("m")), sample.Image, concept, name)).Values
 		}
 		pairs = append(pairs, [2]*frequency.Cell{count("Mali"), count(row("nearest").Text)})
 	}
