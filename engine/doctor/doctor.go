@@ -110,7 +110,7 @@ func describeStore(ctx context.Context, catalog *studies.Catalog) (string, error
 	if err := catalog.Store.Check(ctx); err != nil {
 		return "", err
 	}
-	counts, err := catalog.Store.Count()
+	counts, err := catalog.Count(ctx)
 	return fmt.Sprintf("is whole: studies %d, replies %d, failed samples %d", counts.Studies, counts.Replies, counts.Failures), err
 }
 

@@ -65,6 +65,13 @@ func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error
 	if err != nil {
 		return err
 	}
+	if len(unheld) == 0 {
+		return nil
+	}
+	copies, err := c.heldCopies(ctx, unheld)
+	if err != nil {
+		return err
+	}
 	for _, key := range SortedKeys(unheld) {
 		description, series, err := c.SeriesUpTo(key, 0)
 		if err != nil {
@@ -73,8 +80,11 @@ func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error
 		var one UnheldReply
 		_ = json.Unmarshal(description, &one) // a salvaged series may have none
 		for _, reply := range series.Replies {
-			if reply.Index < unheld[key].from {
+			if reply.Index < unheld[key].from || copies[key][reply.ID] {
 				continue
+			}
+			if copies[key] != nil { // its copies are not visited again
+				copies[key][reply.ID] = true
 			}
 			one.Time, one.Text, one.Thinking = reply.Time, reply.Text, reply.Thinking
 			if err := visit(&one); err != nil {

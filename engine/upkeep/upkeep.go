@@ -22,8 +22,8 @@ type Contents struct {
 	Studies, Replies, Marks int
 }
 
-func contentsOf(catalog *studies.Catalog) (Contents, error) {
-	counts, err := catalog.Store.Count()
+func contentsOf(ctx context.Context, catalog *studies.Catalog) (Contents, error) {
+	counts, err := catalog.Count(ctx)
 	return Contents{counts.Studies, counts.Replies, counts.Marks}, err
 }
 
@@ -55,7 +55,7 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 	if len(differing) > 0 && !skipVectors {
 		return Contents{}, importer.OtherEmbedder(catalog, path, differing[0], "merge with --skip-vectors")
 	}
-	before, err := contentsOf(catalog)
+	before, err := contentsOf(ctx, catalog)
 	if err != nil {
 		return Contents{}, err
 	}
@@ -77,7 +77,7 @@ func Merge(ctx context.Context, catalog *studies.Catalog, path string, skipVecto
 	if err := recordPlans(ctx, catalog); err != nil {
 		return Contents{}, err
 	}
-	after, err := contentsOf(catalog)
+	after, err := contentsOf(ctx, catalog)
 	return Contents{after.Studies - before.Studies, after.Replies - before.Replies, after.Marks - before.Marks}, err
 }
 
@@ -104,16 +104,16 @@ func Backup(ctx context.Context, catalog *studies.Catalog, path string) (Content
 	if err := catalog.MustExist(); err != nil {
 		return Contents{}, err
 	}
-	return contentsAt(path, catalog.Store.Backup(ctx, path))
+	return contentsAt(ctx, path, catalog.Store.Backup(ctx, path))
 }
 
 // Salvage copies what can be read of a damaged store to a file that must not exist yet.
 func Salvage(ctx context.Context, damagedPath, path string) (Contents, error) {
-	return contentsAt(path, store.Salvage(ctx, damagedPath, path))
+	return contentsAt(ctx, path, store.Salvage(ctx, damagedPath, path))
 }
 
 // contentsAt counts a store that has just been written, unless writing it failed.
-func contentsAt(path string, writeErr error) (Contents, error) {
+func contentsAt(ctx context.Context, path string, writeErr error) (Contents, error) {
 	if errors.Is(writeErr, fs.ErrExist) || errors.Is(writeErr, fs.ErrNotExist) || errors.Is(writeErr, store.ErrForeign) {
 		return Contents{}, fault.Input("%w", writeErr)
 	}
@@ -125,7 +125,7 @@ func contentsAt(path string, writeErr error) (Contents, error) {
 		return Contents{}, err
 	}
 	defer written.Close()
-	return contentsOf(written)
+	return contentsOf(ctx, written)
 }
 
 // Compact rewrites the store without its free space, and returns its size in bytes before and after.
