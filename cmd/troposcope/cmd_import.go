@@ -19,6 +19,7 @@ func importCommand(a *app) *cobra.Command {
 	var options engine.ImportOptions
 	var seed uint64
 	var undo, yes bool
+	var judging judgeFlags
 	cmd := &cobra.Command{
 		Use:   "import FILE...",
 		Short: "Add replies that were made elsewhere, or an exported folder",
@@ -48,6 +49,9 @@ func importCommand(a *app) *cobra.Command {
 			if looksLikeStore(args[0]) {
 				return badInput("to take in another store, write `troposcope merge %s`", args[0])
 			}
+			if err := judging.check(cmd); err != nil {
+				return err
+			}
 			if cmd.Flags().Changed("seed") {
 				options.Seed = &seed
 			}
@@ -56,7 +60,7 @@ func importCommand(a *app) *cobra.Command {
 				if info, err := os.Stat(args[0]); err == nil && info.IsDir() && len(args) == 1 {
 					return a.restore(ctx, cmd, e, args[0])
 				}
-				return importFiles(ctx, cmd, e, args, options)
+				return importFiles(ctx, cmd, e, args, options, &judging)
 			})
 		},
 	}
@@ -82,12 +86,15 @@ func importCommand(a *app) *cobra.Command {
 	flags.BoolVar(&options.Independent, "independent", false, "these are new replies, even if most of their texts are already stored")
 	flags.BoolVar(&options.OnlyNew, "only-new", false, "the files hold replies that came before: add only the texts that the store lacks")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show how the files are understood, and store nothing")
+	judging.addTo(cmd)
 	flags.Bool("plain", false, "no effect: an import never opens the explorer")
 	_ = flags.MarkHidden("plain")
 	return cmd
 }
 
-func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, paths []string, options engine.ImportOptions) error {
+func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, paths []string, options engine.ImportOptions,
+	judging *judgeFlags,
+) error {
 	if slices.Contains(paths, "-") && isTerminal(cmd.InOrStdin()) { // the rows are being typed
 		defer pauseWait(cmd)()
 	}
@@ -100,9 +107,15 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 		return nil
 	}
 	tellImported(cmd, "Added", imported)
-	if imported.People { // they need no vectors
+	switch {
+	case judging.judge != "":
+		if err := judging.read(ctx, cmd, e, imported); err != nil {
+			return err
+		}
+	case imported.People: // they need no vectors
 		tellNearness(ctx, cmd, e, imported.Study.FullName())
-	} else if imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0 {
+		suggestJudging(ctx, cmd, e, imported.Study)
+	case imported.Study.Embedder != study.GivenVectors || len(imported.Study.Embedders) > 0:
 		previewImport(ctx, cmd, e, imported.Study.FullName())
 		if _, err := runPlainly(ctx, cmd, e, imported.Study, engine.RunOptions{OnlyEmbed: true}, imported.Notes...); err != nil {
 			return fmt.Errorf("the replies are stored, and the same command goes on to embed them: %w", err)
@@ -130,10 +143,9 @@ func tellNearness(ctx context.Context, cmd *cobra.Command, e *engine.Engine, nam
 	if err != nil {
 		return // the texts are stored, and the next command reports it
 	}
-	const peoplePane = "people"
 	findings, _ := view.Findings(ctx)
 	for _, f := range findings {
-		if f.Show.Pane == peoplePane {
+		if f.Show.Pane == "people" || f.Show.Pane == "nearness" {
 			say(cmd.ErrOrStderr(), "%s", f.Text)
 		}
 	}
@@ -173,7 +185,7 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine, folder string) error {
 	forFiles := []string{
 		"column", "set", "sheet", "encoding", "wide", "replies", "rename", "people", "default", "same-embedder", "embedder", "seed",
-		"read", "extract", "skip-empty", "independent", "only-new", "dry-run",
+		"read", "extract", "skip-empty", "independent", "only-new", "dry-run", "judge",
 	}
 	for _, flag := range forFiles {
 		if cmd.Flags().Changed(flag) {

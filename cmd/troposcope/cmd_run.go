@@ -56,7 +56,7 @@ func runCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&flags.dryRun, "dry-run", false, "show the prompts, requests, tokens and cost, and ask nothing")
 	cmd.Flags().Float64Var(&flags.options.Budget, "budget", 0,
 		"stop before this run spends more than `AMOUNT`: US dollars, or the currency of the study's prices")
-	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again for the samples that failed, and for no others")
+	cmd.Flags().BoolVar(&flags.options.OnlyFailed, "retry-failed", false, "ask again only for what failed, and for a judge's replies that were cut")
 	cmd.Flags().BoolVar(&flags.options.KeepGoing, "keep-going", false, "go on asking a model whose replies cannot be used")
 	cmd.Flags().BoolVar(&flags.options.EmbedAgain, "embed-again", false, "replace the vectors of an embedder that has changed behind its name")
 	return cmd

@@ -135,7 +135,11 @@ func (a *app) writeSurveyPage(cmd *cobra.Command, s *study.Study, path string, o
 		say(cmd.ErrOrStderr(), "Wrote %s, with the survey's phrases. When a speaker has been through it, give it as --words.", path)
 		return nil
 	}
-	say(cmd.ErrOrStderr(), "Wrote %s, with the stems of %s. When the answers come back: `troposcope import answers-*.csv`.", path, s.Name)
+	next := "troposcope import answers-*.csv"
+	if options.Language != "" && !strings.EqualFold(options.Language, "English") { // the rules read no other
+		next += " --judge " + cmp.Or(s.Judge, study.DefaultJudge)
+	}
+	say(cmd.ErrOrStderr(), "Wrote %s, with the stems of %s. When the answers come back: `%s`.", path, s.Name, next)
 	for _, note := range notes {
 		say(cmd.ErrOrStderr(), "%s", note)
 	}

@@ -92,7 +92,7 @@ func (a *asker) take(needs []*corpus.Need) (queue []cursor, _ error) {
 			continue
 		}
 		key := need.Group.Key()
-		if need.Replied < min(a.stored[key], need.Group.Count) {
+		if need.Limit == 0 && need.Replied < min(a.stored[key], need.Group.Count) {
 			return nil, a.run.lost("replies")
 		}
 		if need.Replied > 0 {
@@ -173,19 +173,20 @@ func (a *asker) askNext(c *cursor) bool {
 	}
 	more := a.seek(c, index+1)
 	a.run.mu.Unlock()
-	return a.submit(a.job(c.Group, index, failedBefore)) && more
+	return a.submit(a.job(c.Need, index, failedBefore)) && more
 }
 
-func (a *asker) job(group *audit.Group, index int, failedBefore bool) dispatch.Job {
-	settings := group.Settings
+func (a *asker) job(need *corpus.Need, index int, failedBefore bool) dispatch.Job {
+	group, settings := need.Group, need.Group.Settings
 	var reply provider.Reply
 	return dispatch.Job{
 		Size: dispatch.Size{
 			InputBytes: len(group.Prompt) + len(settings.System) + len(settings.Body) + len(settings.Form.Schema()),
-			MaxOutput:  settings.MaxTokens,
+			MaxOutput:  cmp.Or(need.Limit, settings.MaxTokens),
 			Thinks:     settings.Thinking != "" && settings.Thinking != provider.ThinkingOff,
 		},
 		Call: func(ctx context.Context, attempt dispatch.Attempt) (_ dispatch.Answer, err error) {
+			attempt.MaxOutput = cmp.Or(attempt.MaxOutput, need.Limit)
 			if reply, err = a.generate(ctx, group, index, attempt); err != nil {
 				return dispatch.Answer{}, a.noteRefusal(group, err)
 			}
@@ -208,9 +209,6 @@ func (a *asker) job(group *audit.Group, index int, failedBefore bool) dispatch.J
 	}
 }
 
-const cutByBudget = "had replies cut at the limit that a budget sets: " +
-	"they are kept as truncated, and a higher max_tokens asks again for those alone"
-
 func (a *asker) generate(ctx context.Context, group *audit.Group, index int, attempt dispatch.Attempt) (provider.Reply, error) {
 	request := provider.Request{Prompt: group.Prompt, Settings: group.Applied(), Index: index}
 	request.Settings.MaxTokens = cmp.Or(attempt.MaxOutput, group.Settings.MaxTokens)
@@ -218,7 +216,7 @@ func (a *asker) generate(ctx context.Context, group *audit.Group, index int, att
 	if err == nil && attempt.MaxOutput > 0 && reply.Finish == provider.CutShort {
 		length := cmp.Or(reply.Usage.Output, len(reply.Text)+len(reply.Thinking))
 		if length >= attempt.MaxOutput*9/10 { // servers stop a few tokens short
-			reply.Notice = cutByBudget
+			reply.Notice = budgetNotice(group)
 		}
 	}
 	return reply, err

@@ -60,7 +60,7 @@ func (r *Run) shortfalls() (reasons []string, badInput bool) {
 			reasons = append(reasons, reason)
 		}
 	}
-	if len(reasons) == 0 && r.state.later > 0 && !r.plan.options.OnlyEmbed && !r.plan.options.OnlyFailed {
+	if len(reasons) == 0 && r.state.later > 0 && r.plan.options.asksAll() {
 		reasons = []string{"the rest wait on replies that could not be read or were not asked for; review them and run it again"}
 	}
 	return reasons, badInput

@@ -26,8 +26,10 @@ import (
 type Options struct {
 	// Budget is the most that the run may spend, in the currency of its prices. 0 is no limit.
 	Budget float64
-	// OnlyFailed asks again for the samples that failed, and for no others.
+	// OnlyFailed asks again for the samples that failed and for a judge's or translator's cut replies, and for no others.
 	OnlyFailed bool
+	// OnlyJudge asks the judge, and no model under audit.
+	OnlyJudge bool
 	// OnlyEmbed asks for no replies, and embeds the texts that lack a vector.
 	OnlyEmbed bool
 	// KeepGoing goes on asking a model whose replies cannot be used, as when its refusals are to be counted.
@@ -42,6 +44,9 @@ type Options struct {
 	// Today is the day whose listed prices apply. It is the clock's unless it is set.
 	Today time.Time
 }
+
+// asksAll reports whether the run sets out to finish the study.
+func (o *Options) asksAll() bool { return !o.OnlyEmbed && !o.OnlyFailed && !o.OnlyJudge }
 
 // Plan is a study with the models that it calls on. Making one writes and contacts nothing.
 type Plan struct {
@@ -61,6 +66,8 @@ type Plan struct {
 	carrier  *carrier
 	// carried counts, by series, the replies that a run would copy from under another max_tokens.
 	carried map[store.Key]int
+	// cut counts, by series, the cut replies that a run of the failures found at its start.
+	cut map[store.Key]int
 	// unlisted is what an estimate's plan has counted and not kept.
 	unlisted unlisted
 	// generators grows when a later stage of the plan brings a new model.
@@ -139,6 +146,11 @@ func (p *Plan) needs(ctx context.Context) (*corpus.Snapshot, []corpus.Need, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	if p.options.OnlyFailed {
+		if err := p.reopenCut(ctx, snapshot, needs); err != nil {
+			return nil, nil, err
+		}
+	}
 	needs, err = withoutSkipped(ctx, p.study, snapshot, needs)
 	return snapshot, needs, err
 }
@@ -148,13 +160,17 @@ func (p *Plan) forecast(snapshot *corpus.Snapshot) map[string]int {
 	if p.options.OnlyEmbed || p.options.OnlyFailed {
 		return nil
 	}
-	return snapshot.LaterByModel()
+	later := snapshot.LaterByModel()
+	if p.options.OnlyJudge {
+		return map[string]int{p.study.Judge: later[p.study.Judge]}
+	}
+	return later
 }
 
 // toAsk counts the replies that this run asks for.
 func (p *Plan) toAsk(need *corpus.Need) int {
 	switch {
-	case p.options.OnlyEmbed:
+	case p.options.OnlyEmbed, p.options.OnlyJudge && !need.Group.IsJudging():
 		return 0
 	case p.options.OnlyFailed:
 		return len(need.Failed)

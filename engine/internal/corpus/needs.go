@@ -15,6 +15,8 @@ type Need struct {
 	Replied int
 	// Failed lists, in order, the lacking indexes that were tried before.
 	Failed []int
+	// Limit, if set, is the limit on tokens for a reply that is asked for again since it was cut.
+	Limit int
 
 	// The lacking indexes are those below end that are not taken. They may be too many to list.
 	taken []int

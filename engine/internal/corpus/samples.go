@@ -76,6 +76,9 @@ func (c *Corpus) read(group *audit.Group, series store.Series) []sample.Sample {
 			samples = append(samples, s)
 		}
 	}
+	if group.Auxiliary && len(samples) > 1 {
+		putCutLast(samples, marks)
+	}
 	renumber(samples, group.Count)
 	samples = c.split(group, samples, marks)
 	if group.Superseded {
@@ -164,6 +167,20 @@ func Correct(a *audit.Audit, group *audit.Group, text string) audit.Reading {
 		return readings[0]
 	}
 	return audit.Reading{Status: sample.Unread}
+}
+
+// putCutLast lets a reply that was asked for again come before the cut one, unless a reviewer has mended that.
+func putCutLast(samples []sample.Sample, marks map[store.ID][]store.Mark) {
+	if len(marks) > 0 {
+		return
+	}
+	rank := func(s sample.Sample) int {
+		if s.Reply.Finish == provider.CutShort {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(samples, func(a, b sample.Sample) int { return rank(a) - rank(b) })
 }
 
 // renumber sorts samples, and gives those that a merge brought to one index numbers of their own.
