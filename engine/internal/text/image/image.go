@@ -82,7 +82,7 @@ func isUnspacedPhrase(name string) bool {
 		unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
-// Named gives a reviewer's or a judge's word for an image its usual name and its domain.
+// Named gives a judge's word for an image its usual name and its domain.
 // Words that the rules cannot read are kept, in small letters.
 func Named(name string) Image {
 	name = strings.Join(strings.Fields(name), " ")

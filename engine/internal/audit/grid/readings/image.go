@@ -83,9 +83,9 @@ func readingOf(found image.Image, glosses *codebook.Book) sample.Reading {
 	return r
 }
 
-// namedImage gives a person's word for an image its usual name and its domain.
+// namedImage keeps a person's words for an image, and finds its domain.
 func namedImage(name string) sample.Reading {
-	named := image.Named(name)
+	named := image.Written(name)
 	return sample.Reading{Value: named.Name, Class: named.Domain}
 }
 

@@ -21,6 +21,9 @@ import (
 // Language is the language that a text is written in, whichever it was asked in.
 func Language(*design.Design) *reading.Kind {
 	tell := func(_ *audit.Group, s *sample.Sample) []sample.Reading {
+		if s.Text == s.Given(sample.Image) { // an import's bare name for an image says nothing of the reply's language
+			return nil
+		}
 		if name := language.Of(s.Text); name != "" {
 			return []sample.Reading{{Value: name}}
 		}
