@@ -13,6 +13,18 @@ var domainColors = map[string]uint32{
 	"sound": 0x2a6f62, "mind": 0xa99bf0,
 }
 
+// Domain returns a domain's colour as it suits the theme's background, or 0 for any other name and without colours.
+func (t *Theme) Domain(domain string) Color {
+	const towardText = 0.15
+	switch {
+	case t.Colorless():
+		return 0
+	case t.Background.Ink() == hex(0x000000):
+		return DomainColor(domain)
+	}
+	return DomainColor(domain).Mix(t.Text, towardText)
+}
+
 // DomainColor returns the colour of a domain of images, such as "water", or 0 for any other name.
 func DomainColor(domain string) Color {
 	if rgb, ok := domainColors[domain]; ok {

@@ -196,6 +196,14 @@ func (c *Canvas) Named(name string, otherwise Style) Style {
 	return otherwise
 }
 
+// Domain is the style of an image's domain, which is the same on every screen and in every figure.
+func (c *Canvas) Domain(name string, otherwise Style) Style {
+	if colour := c.Theme.Domain(name); colour != 0 {
+		return Style{FG: colour}
+	}
+	return otherwise
+}
+
 // Culture is [Canvas.Named] for a label, where colouring the concepts too would be noise.
 func (c *Canvas) Culture(name string, otherwise Style) Style {
 	if i, ok := c.Cultures[name]; ok {

@@ -118,11 +118,24 @@ func marker(c *canvas.Canvas, series int) rune {
 	return shapes[max(series, 0)%len(shapes)]
 }
 
+// palette names a chart's colours. The facet says what they are, where that is known.
+type palette struct {
+	facet string
+	names []string
+}
+
+func (s palette) style(c *canvas.Canvas, i int) canvas.Style {
+	if s.facet == sample.ReadingFacet(sample.Domain) {
+		return c.Domain(s.names[i], c.Series(i))
+	}
+	return c.Named(s.names[i], c.Series(i))
+}
+
 // legend names series by their colour and shape, as many as fit.
-func legend(c *canvas.Canvas, names []string, width, mostLines int, shape func(int) rune) []canvas.Line {
+func legend(c *canvas.Canvas, of palette, width, mostLines int, shape func(int) rune) []canvas.Line {
 	var entries canvas.Line
-	for i, name := range names[:min(len(names), width)] {
-		symbol := c.Named(name, c.Series(i)).Text(string(shape(i)))
+	for i, name := range of.names[:min(len(of.names), width)] {
+		symbol := of.style(c, i).Text(string(shape(i)))
 		entries = append(entries, symbol, c.Muted().Text(canvas.OneWord(" "+name)+"  "))
 	}
 	return c.Wrap(width, mostLines, entries...)

@@ -150,7 +150,7 @@ func TestOldPointsHoldStillAsNewOnesJoin(t *testing.T) {
 }
 
 func TestDrawingVisitsFewNodesOfAHugeMap(t *testing.T) {
-	p := newPanel(&clusters(1, 60_000).Panels[0], nil)
+	p := newPanel(&clusters(1, 60_000).Panels[0], palette{})
 	visited, points := 0, 0
 	p.tree.visit(p.bounds, p.bounds.span()/400, func(n *node) { visited, points = visited+1, points+int(n.count) })
 	if points != 60_000 || visited > 5000 {

@@ -21,18 +21,18 @@ type panel struct {
 	homes  map[int]int
 	raster raster
 	// series names the colours. lit holds the points that a lens picks out, if there is one.
-	series []string
+	series palette
 	lit    *panel
 }
 
 func (p *panel) ink(a canvas.Area, series int) themes.Color {
-	if series < 0 || series >= len(p.series) {
+	if series < 0 || series >= len(p.series.names) {
 		return a.Theme.Text
 	}
-	return a.Named(p.series[series], a.Series(series)).FG
+	return p.series.style(a.Canvas, series).FG
 }
 
-func newPanel(f *figure.Panel, series []string) *panel {
+func newPanel(f *figure.Panel, series palette) *panel {
 	const mostLabels = 400
 	p := &panel{Panel: f, series: series, tree: newQuadtree(f.Points), bounds: box{-1, -1, 1, 1}, homes: homes(f.Points)}
 	p.labels = slices.SortedStableFunc(slices.Values(f.Labels), func(a, b figure.Label) int { return cmp.Compare(b.Size, a.Size) })

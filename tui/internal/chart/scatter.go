@@ -41,7 +41,7 @@ type viewpoint struct {
 func newScatter(f *figure.Scatter) *Scatter {
 	s := &Scatter{Scatter: f}
 	for i := range f.Panels {
-		s.panels = append(s.panels, newPanel(&f.Panels[i], f.Series))
+		s.panels = append(s.panels, newPanel(&f.Panels[i], palette{f.SeriesFacet, f.Series}))
 	}
 	return s
 }
@@ -51,7 +51,7 @@ func (s *Scatter) Light(ids map[sample.ID]bool) {
 	s.lit = ids
 	for _, p := range s.panels {
 		lit := slices.DeleteFunc(slices.Clone(p.Points), func(point figure.Point) bool { return !ids[point.ID] })
-		p.lit = newPanel(&figure.Panel{Points: lit}, s.Series)
+		p.lit = newPanel(&figure.Panel{Points: lit}, p.series)
 	}
 }
 
@@ -165,7 +165,7 @@ func (p *panel) idsWithin(cells canvas.Rect) func() []sample.ID {
 func (s *Scatter) Draw(a canvas.Area) {
 	s.tiles, s.plot = s.tiles[:0], canvas.Rect{}
 	if a.H > 6 {
-		names := legend(a.Canvas, s.Series, a.W, min(a.H/10+1, 2), func(i int) rune {
+		names := legend(a.Canvas, palette{s.SeriesFacet, s.Series}, a.W, min(a.H/10+1, 2), func(i int) rune {
 			if a.ASCII || a.Theme.Colorless() {
 				return marker(a.Canvas, i)
 			}

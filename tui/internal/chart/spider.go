@@ -24,7 +24,7 @@ func (w web) cell(spoke int, reach float64) (x, y int) {
 }
 
 func (b *bars) drawSpider(a canvas.Area) {
-	names := legend(a.Canvas, b.names, a.W, 2, func(i int) rune { return marker(a.Canvas, i) })
+	names := legend(a.Canvas, palette{names: b.names}, a.W, 2, func(i int) rune { return marker(a.Canvas, i) })
 	if a.H >= 9+len(names) {
 		var key canvas.Area
 		key, a = a.Bottom(len(names))

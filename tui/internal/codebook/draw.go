@@ -71,7 +71,7 @@ func (s *screen) row(c *canvas.Canvas, name *coding.Joined, w widths) (canvas.Sp
 		rest = c.Good().Text("+ " + memberNames(name))
 	}
 	count, class := plain.Integer(name.N), cmp.Or(name.Concept, name.Domain)
-	colour := c.Named(class, c.Muted())
+	colour := c.Named(name.Concept, c.Domain(name.Domain, c.Muted()))
 	line := slices.Concat(
 		c.Column(w.name, style.Text(name.Name)),
 		canvas.Line{canvas.Gap(w.count - len(count)), c.Plain().Text(count), canvas.Gap(2)},

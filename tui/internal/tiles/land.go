@@ -18,7 +18,7 @@ func (m *Map) tileStyle(c *canvas.Canvas, tile int) canvas.Style {
 	case c.Theme.Colorless():
 		return canvas.Style{}
 	case key >= 0:
-		return canvas.Patch(c.Theme.ClassColor(key))
+		return canvas.Patch(keyColour(c, m.Atlas, key))
 	case measured:
 		return canvas.RampPatch(c, m.Scale, t.Value.Value)
 	case t.Class != "":

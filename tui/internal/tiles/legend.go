@@ -8,6 +8,8 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
@@ -16,11 +18,20 @@ type legend struct {
 	*figure.Atlas
 }
 
-func swatch(c *canvas.Canvas, key int) canvas.Span {
+// keyColour is by a key's place in the legend, but a domain has its own.
+func keyColour(c *canvas.Canvas, a *figure.Atlas, key int) themes.Color {
+	byPlace := canvas.Style{FG: c.Theme.ClassColor(key)}
+	if a.Reading == sample.Domain {
+		return c.Domain(a.Legend[key].Class, byPlace).FG
+	}
+	return byPlace.FG
+}
+
+func (l legend) swatch(c *canvas.Canvas, key int) canvas.Span {
 	if c.Theme.Colorless() {
 		return c.Plain().Text(classSign(c, key))
 	}
-	return canvas.Style{FG: c.Theme.ClassColor(key)}.Text("■")
+	return canvas.Style{FG: keyColour(c, l.Atlas, key)}.Text("■")
 }
 
 // othersKey explains the grey tiles, if there are any.
@@ -58,7 +69,7 @@ func (l legend) keyLine(c *canvas.Canvas, nameW int, short bool) (line canvas.Li
 			name = cmp.Or(key.Short, name)
 		}
 		name = canvas.OneWord(" " + ansi.Truncate(plain.Line(name), nameW, "…"))
-		line = append(line, swatch(c, i), c.Plain().Text(name), c.Muted().Text(canvas.NoBreak+plain.Integer(key.Tiles)+"  "))
+		line = append(line, l.swatch(c, i), c.Plain().Text(name), c.Muted().Text(canvas.NoBreak+plain.Integer(key.Tiles)+"  "))
 	}
 	return line
 }
@@ -88,7 +99,7 @@ func (l legend) drawBeside(a canvas.Area) {
 	}
 	gap := min(max(a.H-used, 0)/max(len(entries), 1), 1)
 	for i, entry := range entries {
-		a.Print(0, 0, swatch(a.Canvas, i))
+		a.Print(0, 0, l.swatch(a.Canvas, i))
 		a.Sub(indent, 0, a.W, a.H).Lines(entry)
 		_, a = a.Top(len(entry) + gap)
 	}

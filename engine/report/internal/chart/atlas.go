@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -13,7 +14,11 @@ import (
 // drawAtlas sets the map, under it the cultures that are no countries, and then the legend.
 func drawAtlas(a *figure.Atlas, most limits) *scene {
 	s := &scene{}
-	s.below(drawTiles(a, most.width), 0)
+	side := tileSide(a, most.width)
+	s.below(drawTiles(a, side), 0)
+	if most.narrow() && side < roomForCode {
+		s.below(drawRegions(a, most.width), 10)
+	}
 	s.below(drawBeside(a, most), 10)
 	if a.Legend == nil {
 		s.below(drawRamp(a.Scale, most.width), 14)
@@ -44,14 +49,45 @@ func classInk(a *figure.Atlas, i int) ink {
 	return themed(func(t *themes.Theme) themes.Color { return t.ClassColor(i) })
 }
 
+// The sides that a tile needs for its name and words, and for its two letters.
+const roomForNames, roomForCode = 70, 22
+
+func tileSide(a *figure.Atlas, width float64) float64 {
+	const largest = 84
+	_, columns, rows := a.Bounds()
+	return min(width/float64(max(columns, 1)), pageWidth/float64(max(rows, 1)), largest)
+}
+
+// drawRegions repeats each region at a size that takes letters, for a screen too narrow for that in the whole map.
+func drawRegions(a *figure.Atlas, width float64) *scene {
+	const side, gap = 26, 12
+	var names []string
+	regions := map[string]*figure.Atlas{}
+	westToEast := slices.SortedStableFunc(slices.Values(a.Tiles), func(x, y figure.Tile) int { return x.Column - y.Column })
+	for _, t := range westToEast {
+		if t.Code == "" {
+			continue
+		}
+		name := cmp.Or(t.Region, t.Name)
+		if regions[name] == nil {
+			names, regions[name] = append(names, name), &figure.Atlas{Legend: a.Legend, Scale: a.Scale, Reading: a.Reading}
+		}
+		regions[name].Tiles = append(regions[name].Tiles, t)
+	}
+	s := &scene{}
+	for _, name := range names {
+		s.below(nameStyle.strong().paragraph(name, nil, width, 1), gap)
+		s.below(drawTiles(regions[name], min(side, tileSide(regions[name], width))), 2)
+	}
+	return s
+}
+
 // drawTiles writes on each tile what there is room for: its name and words, its two letters, or nothing.
-func drawTiles(a *figure.Atlas, width float64) *scene {
-	const largest, roomForNames, roomForCode = 84, 70, 22
+func drawTiles(a *figure.Atlas, side float64) *scene {
 	corner, columns, rows := a.Bounds()
 	if columns == 0 {
 		return &scene{}
 	}
-	side := min(width/float64(columns), pageWidth/float64(rows), largest)
 	seam := min(2, side/16)
 	at := func(p figure.Place) point {
 		return point{float64(p.Column-corner.Column) * side, float64(p.Row-corner.Row) * side}
@@ -75,6 +111,8 @@ func drawTiles(a *figure.Atlas, width float64) *scene {
 			g.text(p.x+middle, p.y+middle+8, text.fit(TileText(t), side-6), text)
 		case side >= roomForCode+text.measure(marks(&t.Datum)):
 			g.text(p.x+middle, p.y+middle, t.Code+marks(&t.Datum), text)
+		case side >= roomForCode:
+			g.text(p.x+middle, p.y+middle, t.Code, text)
 		}
 	}
 	return s

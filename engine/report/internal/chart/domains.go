@@ -13,6 +13,5 @@ func areDomains(classes []string) bool {
 
 // domainInk is a domain's colour, which is the same in every figure.
 func domainInk(domain string) ink {
-	colour := themes.DomainColor(domain)
-	return ink{light: colour, dark: colour.Mix(darkTheme.Text, 0.15)}
+	return themed(func(t *themes.Theme) themes.Color { return t.Domain(domain) })
 }
