@@ -5,11 +5,14 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/sample"
 )
 
 // Overlap is 1 when both sides have the same values as often, and 0 when they share none.
 type Overlap struct {
 	analysis.Estimate
+	// Unlisted is set where most of one side's lessons are not in the list. The overlap then shows nothing of them.
+	Unlisted bool
 }
 
 // Overlap measures how far the sides share the values of a reading.
@@ -24,7 +27,10 @@ func (p Pair) Overlap(reading string) (Overlap, error) {
 // Overlap is [Pair.Overlap] for counts that are at hand.
 func (c *Counted) Overlap(reading string) Overlap {
 	raw, strata := frequency.Overlap(c.Cells)
-	o := Overlap{analysis.Unmeasured(whyNoOverlap(reading, strata))}
+	o := Overlap{Estimate: analysis.Unmeasured(whyNoOverlap(reading, strata))}
+	if reading == sample.Lesson {
+		o.Unlisted = 2*c.Unlisted(0) > c.Side(0).Found || 2*c.Unlisted(1) > c.Side(1).Found
+	}
 	o.Counts, o.Null, o.Exact = c.Counts, frequency.Half, true
 	if math.IsNaN(raw.Value + raw.SE) {
 		return o
@@ -38,6 +44,17 @@ func (c *Counted) Overlap(reading string) Overlap {
 	o.Estimate.Estimate, o.Why = raw, ""
 	o.Value, o.Low, o.High = min(raw.Value, 1), max(low, 0), min(high, 1)
 	return o
+}
+
+// Unlisted counts one side's samples whose lesson is "other".
+func (c *Counted) Unlisted(side int) (n int) {
+	for _, both := range c.Cells {
+		n += both[side].Found
+		for _, count := range both[side].Counts {
+			n -= count.N
+		}
+	}
+	return n
 }
 
 func whyNoOverlap(reading string, strata int) string {
@@ -56,10 +73,10 @@ func withArticle(noun string) string {
 }
 
 // Alike reports whether the overlap is shown to be above a half.
-func (o *Overlap) Alike() bool { return o.Measured() && o.Low > frequency.Half }
+func (o *Overlap) Alike() bool { return o.Measured() && !o.Unlisted && o.Low > frequency.Half }
 
 // Apart reports whether the overlap is shown to be below a half.
-func (o *Overlap) Apart() bool { return o.Measured() && o.High < frequency.Half }
+func (o *Overlap) Apart() bool { return o.Measured() && !o.Unlisted && o.High < frequency.Half }
 
 // Verdict says how one side's values stand to another's.
 type Verdict int
@@ -102,7 +119,7 @@ func (p Pair) Liken(reading, class string) (l Likeness, err error) {
 	if l.Values, err = p.Overlap(reading); err != nil {
 		return l, err
 	}
-	l.Classes = Overlap{analysis.Unmeasured(withArticle(reading) + " has no class")}
+	l.Classes = Overlap{Estimate: analysis.Unmeasured(withArticle(reading) + " has no class")}
 	if class != "" {
 		if l.Classes, err = p.Overlap(class); err != nil {
 			return l, err

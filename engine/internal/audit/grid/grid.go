@@ -106,18 +106,18 @@ func open(s *study.Study, inputs []byte) (*audit.Audit, error) {
 		Read:          g.Readings.Fill,
 		Teaches:       readings.Glosses,
 		Compare:       func(scope audit.Scope, c *figure.Comparison) error { return readings.SideBySide(g.View(scope), c) },
-		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return measures(g.View(scope)) },
+		Measures:      func(scope audit.Scope) ([]audit.Measure, error) { return measures(g.View(scope), inLanguages) },
 	}
 	a.Review.Lessons = lessons.List
 	return a, nil
 }
 
-func measures(v *cells.View) ([]audit.Measure, error) {
+func measures(v *cells.View, inLanguages *languages.Asking) ([]audit.Measure, error) {
 	images, err := readings.Measures(v)
 	if err != nil {
 		return nil, err
 	}
-	if images, err = people.AddMeasures(v, images); err != nil {
+	if images, err = people.AddMeasures(v, inLanguages, images); err != nil {
 		return nil, err
 	}
 	proposed, err := lessons.Proposed(v.Ctx, v.Data)

@@ -40,7 +40,7 @@ func analyses(g *cells.Grid, inLanguages *languages.Asking) []cells.Analysis {
 			readings.Words(g),
 			g.InSpaces(distance.Differences(g))),
 		under("What changes in another language?", inLanguages.Analyses()...),
-		under("Is it like people?", people.Analysis(g), people.Texts()),
+		under("Is it like people?", people.Analysis(g, inLanguages), people.Texts()),
 		under("Does another prompt help?", remedies.Remedies(g)),
 		under("What do reviewers say?", rates.Rates(g), rates.Differences(g), rates.Judge()),
 		under("Whose culture is its default?", g.InSpaces(distance.Nearest(g)), g.InSpaces(distance.Defaultism(g))),

@@ -58,6 +58,18 @@ var (
 		reason:   "no image was found in most replies",
 		sentence: "No image was found in most replies in %s, so nothing is claimed of it.",
 	}
+	lessonJudgeFailed = &doubt{
+		reason:   "the judge failed its check on lessons",
+		sentence: "The judge failed its check on lessons in %s, so only images are compared with English.",
+	}
+	lessonJudgeUnchecked = &doubt{
+		reason:   "the judge has no check on lessons in this language",
+		sentence: "The judge cannot be checked on lessons in %s, so only images are compared with English.",
+	}
+	lessonsUnlisted = &doubt{
+		reason:   "most lessons are not in the list",
+		sentence: "Most lessons in %s or in English are “other”, so they are not compared: add what they teach to the codebook.",
+	}
 )
 
 func (a *Asking) setDoubts(v *cells.View, all pairs) error {
@@ -69,13 +81,35 @@ func (a *Asking) setDoubts(v *cells.View, all pairs) error {
 	if err != nil {
 		return err
 	}
-	checks = slices.DeleteFunc(slices.Clone(checks), func(c judge.Check) bool { return c.Task.IsLesson() })
+	ofImages := slices.DeleteFunc(slices.Clone(checks), func(c judge.Check) bool { return c.Task.IsLesson() })
 	for i := range all {
 		p := &all[i]
 		if a.isMistranslated(p, translations) {
 			p.doubt = mistranslated
 		} else {
-			p.doubt = cmp.Or(p.other.doubt(checks), p.otherDefault.doubt(checks))
+			p.doubt = cmp.Or(p.other.doubt(ofImages), p.otherDefault.doubt(ofImages))
+		}
+		if p.doubt == nil {
+			p.lessonDoubt = p.doubtOfLessons(checks)
+		}
+	}
+	return nil
+}
+
+// doubtOfLessons is nil where lessons are compared, and where nobody set out to read them.
+func (p *pair) doubtOfLessons(checks judge.CheckList) *doubt {
+	if o := p.overlapOf(sample.Lesson); o != nil && o.Unlisted {
+		return lessonsUnlisted
+	} else if o != nil {
+		return nil
+	}
+	for _, c := range checks {
+		switch {
+		case !c.Task.IsLesson() || c.Language != p.language:
+		case c.Failed():
+			return lessonJudgeFailed
+		case c.N == 0:
+			return lessonJudgeUnchecked
 		}
 	}
 	return nil
@@ -127,13 +161,14 @@ func doubtFindings(rows []pair) (found []audit.Finding) {
 	languages := map[*doubt][]string{}
 	for i := range rows {
 		p := &rows[i]
-		if p.doubt == nil || p.doubt.sentence == "" || slices.Contains(languages[p.doubt], p.language) {
+		kind := cmp.Or(p.doubt, p.lessonDoubt)
+		if kind == nil || kind.sentence == "" || slices.Contains(languages[kind], p.language) {
 			continue
 		}
-		if languages[p.doubt] == nil {
-			kinds = append(kinds, p.doubt)
+		if languages[kind] == nil {
+			kinds = append(kinds, kind)
 		}
-		languages[p.doubt] = append(languages[p.doubt], p.language)
+		languages[kind] = append(languages[kind], p.language)
 	}
 	model := rows[0].model
 	for _, kind := range kinds {

@@ -11,7 +11,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -33,7 +32,8 @@ func findings(_ *cells.View, rows []pair) ([]audit.Finding, error) {
 	if !slices.ContainsFunc(rows, func(p pair) bool { return !p.isDefault() }) {
 		named, defaults = defaults, nil
 	}
-	changes, verdicts := changeFindings(named), verdictFindings(named)
+	changes := changeFindings(named)
+	verdicts, ofLessons := verdictFindings(named, sample.Image), verdictFindings(named, sample.Lesson)
 	// Only the surest change leads. It may be too weak for the summary, so a verdict always stands with it.
 	if len(changes) > 0 {
 		changes[0].Role, changes[0].Headline = audit.Lead, audit.Main
@@ -44,7 +44,11 @@ func findings(_ *cells.View, rows []pair) ([]audit.Finding, error) {
 			verdicts[0].Headline = audit.Supporting
 		}
 	}
-	return slices.Concat(changes, verdicts, aloneFindings(named), changeFindings(defaults), doubtFindings(rows)), nil
+	// Lessons say more than images, so their first verdict stands in the summary too.
+	if len(ofLessons) > 0 && !ofLessons[0].Undecided {
+		ofLessons[0].Headline = audit.Main
+	}
+	return slices.Concat(changes, verdicts, ofLessons, aloneFindings(named), changeFindings(defaults), doubtFindings(rows)), nil
 }
 
 // asked names the pair's other side, as in "for Brazil in Portuguese".
@@ -130,40 +134,32 @@ func outOf(n, of int) string {
 	return plain.OutOf(n, of)
 }
 
-// verdictFindings names the pairs whose images or lessons are shown to be others, or the same, and those whose images are open.
-func verdictFindings(all []*pair) (found []audit.Finding) {
-	var readings design.Axis
+// verdictFindings names the pairs whose images, or lessons, are shown to be others or the same, and those that are open.
+func verdictFindings(all []*pair, reading string) (found []audit.Finding) {
+	var apart, alike, open []*pair
 	for _, p := range all {
-		for _, o := range p.overlaps {
-			readings.Add(o.reading)
+		switch o := p.overlapOf(reading); {
+		case o == nil || o.Unlisted:
+		case o.Apart():
+			apart = append(apart, p)
+		case o.Alike():
+			alike = append(alike, p)
+		default:
+			open = append(open, p)
 		}
 	}
-	for _, reading := range readings.Names {
-		var apart, alike, open []*pair
-		for _, p := range all {
-			switch o := p.overlapOf(reading); {
-			case o == nil:
-			case o.Apart():
-				apart = append(apart, p)
-			case o.Alike():
-				alike = append(alike, p)
-			default:
-				open = append(open, p)
-			}
-		}
-		if len(apart) > 0 {
-			f := verdictFinding(apart, reading, "asked %s, the model mostly uses other %ss than in English")
-			f.Supported = true
-			found = append(found, f)
-		}
-		if len(alike) > 0 {
-			found = append(found, verdictFinding(alike, reading, "asked %s, the model keeps most of the %ss that it uses in English"))
-		}
-		if len(open) > 0 {
-			f := verdictFinding(open, reading, "asked %s, these replies do not show whether most %ss are those used in English")
-			f.Role, f.Undecided = audit.Answer, true
-			found = append(found, f)
-		}
+	if len(apart) > 0 {
+		f := verdictFinding(apart, reading, "asked %s, the model mostly uses other %ss than in English")
+		f.Supported = true
+		found = append(found, f)
+	}
+	if len(alike) > 0 {
+		found = append(found, verdictFinding(alike, reading, "asked %s, the model keeps most of the %ss that it uses in English"))
+	}
+	if len(open) > 0 {
+		f := verdictFinding(open, reading, "asked %s, these replies do not show whether most %ss are those used in English")
+		f.Role, f.Undecided = audit.Answer, true
+		found = append(found, f)
 	}
 	return found
 }

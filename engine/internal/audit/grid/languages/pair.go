@@ -33,7 +33,8 @@ type pair struct {
 	// mover is the image that changes most surely.
 	mover string
 
-	doubt *doubt
+	// lessonDoubt is why the lessons bear no claim, where the images do.
+	doubt, lessonDoubt *doubt
 }
 
 type overlap struct {
@@ -137,7 +138,7 @@ func (p *pair) measure(v *cells.View) error {
 				return err
 			}
 		}
-		if kind.Name == sample.Image || counted.N > 0 {
+		if kind.Name == sample.Image || counted.Side(0).Found > 0 && counted.Side(1).Found > 0 {
 			p.overlaps = append(p.overlaps, overlap{kind.Name, counted.Overlap(kind.Name)})
 		}
 	}

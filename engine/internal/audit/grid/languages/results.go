@@ -77,25 +77,35 @@ type line struct {
 
 func overlapName(reading string) string { return "overlap of " + reading + "s with English" }
 
+// doubted is the line of an overlap that has no number.
+func (l line) doubted(reading string, why *doubt) line {
+	none := table.Undefined(why.reason)
+	l.Measure, l.Doubt = overlapName(reading), why.reason
+	l.Value, l.Against, l.Difference, l.Low, l.High, l.PHolm = none, none, none, none, none, none
+	return l
+}
+
 func lines(_ *cells.View, p *pair) (all []line, _ error) {
 	common := line{Model: p.model, Culture: p.culture, Language: p.language}
 	if p.doubt != nil {
 		common.Doubt = p.doubt.reason
 	}
 	if p.doubt != nil && p.doubt.unread {
-		none := table.Undefined(p.doubt.reason)
-		l := common
-		l.Measure = overlapName(sample.Image)
-		l.Value, l.Against, l.Difference, l.Low, l.High, l.PHolm = none, none, none, none, none, none
-		return []line{l}, nil
+		return []line{common.doubted(sample.Image, p.doubt)}, nil
 	}
 	for _, o := range p.overlaps {
+		if o.Unlisted && p.lessonDoubt != nil {
+			continue
+		}
 		l := common
 		l.Measure, l.N = overlapName(o.reading), o.N
 		l.Value, l.Against = o.Number(o.Value), table.Num(o.Null)
 		l.Difference, l.Low, l.High = o.Number(o.Value-o.Null), o.Number(o.Low-o.Null), o.Number(o.High-o.Null)
 		l.PHolm = table.Undefined("an overlap is judged by its interval")
 		all = append(all, l)
+	}
+	if p.lessonDoubt != nil {
+		all = append(all, common.doubted(sample.Lesson, p.lessonDoubt))
 	}
 	for _, d := range p.differences() {
 		if d.name == "" {

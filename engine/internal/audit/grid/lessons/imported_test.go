@@ -102,7 +102,7 @@ func TestOtherMatchesNothingAndNoneIsLeftOut(t *testing.T) {
 	if got := verdicts(t, view); got != "Peru: translation, Mali: open" {
 		t.Errorf("the verdicts are %s", got)
 	}
-	b.Holds(b.CSV(view, "translation"), ",40,5,30,0,import")
+	b.Holds(b.CSV(view, "translation"), ",45,5,30,0,import")
 	request := figure.Request{Pane: "images", Choices: sample.Where(figure.Space, sample.Lesson)}
 	for _, d := range must.Get(view.Figure(t.Context(), request)).Heatmap.Cells {
 		if d.Label != "passes" {

@@ -16,8 +16,8 @@ import (
 
 // progress says how far the lessons of some samples have been read, and by whom.
 type progress struct {
-	// Listed have one of their concept's lessons, other have another, and none state none.
-	listed, other, none int
+	// stated have a lesson, and none state none.
+	stated, none int
 	// doubtful were read by a judge that has not passed its check, and unread by nobody.
 	doubtful, unread int
 	// waiting counts the texts that the judge has yet to read.
@@ -52,10 +52,8 @@ func (p *progress) count(s *sample.Sample) {
 		return
 	case lesson.Value == sample.NoLesson:
 		p.none++
-	case lesson.MatchesNothing():
-		p.other++
 	default:
-		p.listed++
+		p.stated++
 	}
 	p.addReader(readerOf(s, lesson))
 }
@@ -67,8 +65,7 @@ func (p *progress) addReader(r reader) {
 }
 
 func (p *progress) add(other progress) {
-	p.listed += other.listed
-	p.other += other.other
+	p.stated += other.stated
 	p.none += other.none
 	p.doubtful += other.doubtful
 	p.unread += other.unread
@@ -79,7 +76,7 @@ func (p *progress) add(other progress) {
 }
 
 // read counts the samples whose lessons count, and all counts every sample that enters statistics.
-func (p *progress) read() int { return p.listed + p.other + p.none }
+func (p *progress) read() int { return p.stated + p.none }
 func (p *progress) all() int  { return p.read() + p.doubtful + p.unread }
 
 // sources is the readers in a table.

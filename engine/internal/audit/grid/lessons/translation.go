@@ -36,14 +36,14 @@ type row struct {
 	images, lessons compare.Overlap
 	// progress is that of both sides.
 	progress
-	// unlisted is set where most of one side's lessons are not in the list, so that the overlap says little of them.
-	unlisted bool
+	// unlisted counts the samples behind the overlap whose lesson is not in the list.
+	unlisted int
 	// someImagesChange is set where the images' overlap is shown to be below 1, allowing for the number of cultures.
 	someImagesChange bool
 	where            sample.Facets
 }
 
-func (r *row) keepsLessons() bool { return !r.unlisted && r.lessons.Alike() }
+func (r *row) keepsLessons() bool { return r.lessons.Alike() }
 
 func (r *row) verdict() Verdict {
 	switch {
@@ -51,7 +51,7 @@ func (r *row) verdict() Verdict {
 		return Unchanged
 	case r.keepsLessons() && r.images.Apart():
 		return Translated
-	case !r.unlisted && r.lessons.Apart():
+	case r.lessons.Apart():
 		return Different
 	}
 	return Open
@@ -116,15 +116,14 @@ func compareCulture(v *cells.View, slice design.Slice, culture string) (r row, e
 	r = row{model: slice.Model, culture: culture, where: v.Where(slice, design.AllConcepts, sides...)}
 	all := compare.Between(v.Column(slice, culture), v.Column(slice, v.Baseline()))
 	var pair compare.Pair
-	var totals [2]progress
 	for i, stratum := range all[0] {
 		bothRead := true
-		for side, name := range sides {
+		for _, name := range sides {
 			p, err := progressOf(v, slice, stratum.Name, name)
 			if err != nil {
 				return r, err
 			}
-			totals[side].add(p)
+			r.add(p)
 			bothRead = bothRead && p.read() > 0
 		}
 		if bothRead {
@@ -134,19 +133,17 @@ func compareCulture(v *cells.View, slice design.Slice, culture string) (r row, e
 	if len(pair[0]) == 0 {
 		pair = all
 	}
-	for _, total := range totals {
-		r.add(total)
-		r.unlisted = r.unlisted || total.other > total.listed
-	}
 	if r.images, err = pair.Overlap(sample.Image); err != nil {
 		return r, err
 	}
 	shortfall := r.images.Estimate.Estimate
 	shortfall.Value--
 	r.someImagesChange = shortfall.Value < 0 && shortfall.P()*float64(len(v.Cultures)-1) < analysis.Alpha
-	if r.lessons, err = pair.Overlap(sample.Lesson); err != nil {
+	lessons, err := pair.Count(sample.Lesson)
+	if err != nil {
 		return r, err
 	}
+	r.lessons, r.unlisted = lessons.Overlap(sample.Lesson), lessons.Unlisted(0)+lessons.Unlisted(1)
 	if !r.lessons.Measured() && r.doubtful > 0 {
 		r.lessons.Why = "the judge has not passed its check"
 	}
@@ -164,8 +161,8 @@ type translationLine struct {
 	Lessons     table.Number `col:"lesson_overlap"      about:"The same for their lessons."`
 	LessonsLow  table.Number `col:"lesson_overlap_low"  about:"Lower end of its 95% interval."`
 	LessonsHigh table.Number `col:"lesson_overlap_high" about:"Upper end of its 95% interval."`
-	N           int          `col:"n"                   about:"Samples with one of their concept's lessons, on both sides."`
-	Other       int          `col:"other"               about:"Samples with a lesson that is not in the list. It matches nothing."`
+	N           int          `col:"n"                   about:"Samples behind the overlap of lessons, on both sides."`
+	Other       int          `col:"other"               about:"Those of them whose lesson is not in the list. It matches nothing."`
 	None        int          `col:"none"                about:"Samples that state no lesson."`
 	Unread      int          `col:"unread"              about:"Samples whose lesson is unread, or doubtful."`
 	Source      string       `col:"source"              about:"Who read the lessons: judge, import (with its labeller) or reviewer."`
@@ -174,7 +171,7 @@ type translationLine struct {
 func translationLineOf(v *cells.View, r *row) translationLine {
 	line := translationLine{
 		Model: r.model, Culture: r.culture, Against: v.Baseline(), Verdict: string(r.verdict()),
-		N: r.listed, Other: r.other, None: r.none, Unread: r.unread + r.doubtful, Source: r.sources(),
+		N: r.lessons.N, Other: r.unlisted, None: r.none, Unread: r.unread + r.doubtful, Source: r.sources(),
 	}
 	line.Images, line.ImagesLow, line.ImagesHigh = r.images.WithInterval()
 	line.Lessons, line.LessonsLow, line.LessonsHigh = r.lessons.WithInterval()
@@ -195,7 +192,7 @@ func notes(v *cells.View, rows []row) (notes []string) {
 	if total.doubtful > 0 {
 		notes = append(notes, "Where the judge has not passed its check, its lessons are left out.")
 	}
-	if slices.ContainsFunc(rows, func(r row) bool { return r.unlisted }) {
+	if slices.ContainsFunc(rows, func(r row) bool { return r.lessons.Unlisted }) {
 		notes = append(notes, "A culture is open where most lessons are “other”: add what they teach to the codebook.")
 	}
 	return notes

@@ -27,25 +27,32 @@ type comparison struct {
 	overlap, defaultOverlap, ceiling compare.Overlap
 	// gain is what naming the culture adds to the overlap. variety has the people's first, and then the model's.
 	gain, variety compare.Difference
+	// languageGain is what asking in another language adds to the overlap in English.
+	languageGain compare.Difference
 	// These count each side's images.
 	ownImages, theirImages, baseImages *frequency.Cell
 	uses                               []imageUse
 }
 
-func newComparison(own, base audit.Selection, t texts) (c comparison, err error) {
+// sides are a model's samples for a culture, and Default's. Where those are in another language, english has the culture's in English.
+type sides struct {
+	own, base, english audit.Selection
+}
+
+func newComparison(model sides, t texts) (c comparison, err error) {
 	numbers, recur := t.people()
 	c.people = len(numbers)
 	theirs := t.selection()
-	if c.ownImages, err = countAll(own); err != nil {
+	if c.ownImages, err = countAll(model.own); err != nil {
 		return c, err
 	}
 	if c.theirImages, err = countAll(theirs); err != nil {
 		return c, err
 	}
-	if c.baseImages, err = countAll(base); err != nil {
+	if c.baseImages, err = countAll(model.base); err != nil {
 		return c, err
 	}
-	if err := c.measure(own, base, theirs); err != nil {
+	if err := c.measure(model, theirs); err != nil {
 		return c, err
 	}
 	c.uses = listUses(c.ownImages, c.theirImages)
@@ -63,11 +70,11 @@ func newComparison(own, base audit.Selection, t texts) (c comparison, err error)
 	}
 	habits := t.habits()
 	if recur {
-		if err := c.allowForPeople(own, base, t, numbers, habits.all); err != nil {
+		if err := c.allowForPeople(model, t, numbers, habits.all); err != nil {
 			return c, err
 		}
 	}
-	return c, testUses(c.uses, compare.Between(own, theirs), habits)
+	return c, testUses(c.uses, compare.Between(model.own, theirs), habits)
 }
 
 func countAll(side audit.Selection) (*frequency.Cell, error) {
@@ -75,8 +82,8 @@ func countAll(side audit.Selection) (*frequency.Cell, error) {
 	return images, err
 }
 
-func (c *comparison) measure(own, base, theirs audit.Selection) error {
-	withOwn, withBase := compare.Between(theirs, own), compare.Between(theirs, base)
+func (c *comparison) measure(model sides, theirs audit.Selection) error {
+	withOwn, withBase := compare.Between(theirs, model.own), compare.Between(theirs, model.base)
 	counted, err := withOwn.Count(sample.Image)
 	if err != nil {
 		return err
@@ -85,19 +92,28 @@ func (c *comparison) measure(own, base, theirs audit.Selection) error {
 	if c.defaultOverlap, err = withBase.Overlap(sample.Image); err != nil {
 		return err
 	}
-	c.gain, err = compare.OverlapGain(sample.Image, [2]compare.Pair{withBase, withOwn})
+	if c.gain, err = compare.OverlapGain(sample.Image, [2]compare.Pair{withBase, withOwn}); err != nil {
+		return err
+	}
+	if len(model.english.Strata) == 0 {
+		c.languageGain.Estimate = analysis.Unmeasured("it was asked in English")
+		return nil
+	}
+	c.languageGain, err = compare.OverlapGain(sample.Image, [2]compare.Pair{compare.Between(theirs, model.english), withOwn})
 	return err
 }
 
 // estimates lists what measure makes.
 func (c *comparison) estimates() []*analysis.Estimate {
-	return []*analysis.Estimate{&c.overlap.Estimate, &c.defaultOverlap.Estimate, &c.gain.Estimate, &c.variety.Estimate}
+	return []*analysis.Estimate{
+		&c.overlap.Estimate, &c.defaultOverlap.Estimate, &c.gain.Estimate, &c.variety.Estimate, &c.languageGain.Estimate,
+	}
 }
 
 // allowForPeople widens the errors, which take concepts to be independent, where the same people answered on
 // several. It leaves out a part of the people in turn, and adds the variance that this gives beyond what it
 // gives if other people are left out of each concept. That is a rough figure, so their habit sets a floor.
-func (c *comparison) allowForPeople(own, base audit.Selection, t texts, numbers map[string]int, habit float64) error {
+func (c *comparison) allowForPeople(model sides, t texts, numbers map[string]int, habit float64) error {
 	const parts = fewestPeople
 	var variances [2][]float64
 	for shift := range variances {
@@ -105,7 +121,7 @@ func (c *comparison) allowForPeople(own, base audit.Selection, t texts, numbers 
 		for part := range parts {
 			rest := t.keeping(func(concept int, person string) bool { return (numbers[person]+shift*concept)%parts != part })
 			var without comparison
-			if err := without.measure(own, base, rest.selection()); err != nil {
+			if err := without.measure(model, rest.selection()); err != nil {
 				return err
 			}
 			for i, e := range without.estimates() {

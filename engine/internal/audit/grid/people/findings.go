@@ -24,9 +24,15 @@ func findings(_ *cells.View, rows []row) (found []audit.Finding, _ error) {
 		if !r.leads {
 			continue
 		}
+		if !r.inEnglish() && r.people < fewestPeople { // the English row has said so
+			continue
+		}
 		f := r.finding()
 		f.Headline, headline = headline, audit.Telling
 		found = append(found, f)
+		if r.languageGain.Measured() {
+			found = append(found, r.languageFinding())
+		}
 		if postcard := r.postcard(); postcard != nil {
 			found = append(found, r.postcardFinding(postcard))
 		}
@@ -41,7 +47,7 @@ func (r *row) show(pane string) figure.Request {
 	if pane == NearnessPane {
 		return analysis.Show(pane, r.model)
 	}
-	return analysis.Show(pane, r.model, peopleChoice, r.Label(), conceptChoice, r.concept)
+	return analysis.Show(pane, r.model, peopleChoice, r.Label(), conceptChoice, r.concept, languageChoice, r.language)
 }
 
 // finding says whether naming the culture brings the model nearer, how much narrower it is, and what it never says.
@@ -52,7 +58,7 @@ func (r *row) finding() audit.Finding {
 	case r.ownImages.Samples == 0:
 		return r.remark(fmt.Sprintf("the model has no samples for %s on what %s wrote about", cells.Spoken(r.Culture), r.named()))
 	}
-	claim := prose.Join("; ", r.nearnessClause(), r.rangeClause())
+	claim := r.asked(prose.Join("; ", r.nearnessClause(), r.rangeClause()))
 	if r.concept == noConcept {
 		claim += " (their texts have no concept, so they are set against all its concepts together)"
 	}
@@ -66,6 +72,29 @@ func (r *row) finding() audit.Finding {
 	f := evidence.Finding(claim, measure)
 	f.Supported = f.Supported || r.overlap.Apart() || len(r.neverSaid()) > 0
 	f.Role, f.Show, f.Where = audit.Lead, r.show(ImagesPane), r.theirs
+	return f
+}
+
+// asked opens a claim with the language, unless that is English.
+func (r *row) asked(claim string) string {
+	if r.inEnglish() {
+		return claim
+	}
+	return "in " + r.language + ", " + claim
+}
+
+// languageFinding says whether another language brings the model nearer than English does.
+func (r *row) languageFinding() audit.Finding {
+	wording, headline := "asking for %s in %s is not shown to bring the model nearer to %s than English does", audit.Telling
+	switch {
+	case r.languageGain.Significant() && r.languageGain.Rises():
+		wording, headline = "asked for %s in %s, the model comes nearer to %s than in English", audit.Main
+	case r.languageGain.Significant():
+		wording, headline = "asked for %s in %s, the model is further from %s than in English", audit.Main
+	}
+	claim := fmt.Sprintf(wording, cells.Spoken(r.Culture), r.language, r.named())
+	f := r.languageGain.Finding(claim, "overlap with the people, "+r.language+" less English")
+	f.Role, f.Headline, f.Show, f.Where = audit.Lead, headline, r.show(NearnessPane), r.own
 	return f
 }
 
@@ -132,7 +161,7 @@ func (r *row) postcardFinding(u *imageUse) audit.Finding {
 		cells.Spoken(r.Culture), cells.Quoted(u.image), cells.Times(u.own, r.ownImages.Samples), r.named(), theirs)
 	low, high := stats.Wilson(u.own, r.ownImages.Samples)
 	return audit.Finding{Role: audit.Lead, Headline: audit.Supporting, Finding: figure.Finding{
-		Text: prose.Sentence(claim), Supported: true, Measure: "share of the model's samples",
+		Text: prose.Sentence(r.asked(claim)), Supported: true, Measure: "share of the model's samples",
 		Effect: cells.ShareOf(u.own, r.ownImages.Samples), Low: table.Num(low), High: table.Num(high), P: table.Num(u.p),
 		N: r.ownImages.Samples, Count: u.own, Show: r.show(ImagesPane), Where: r.own.Having(sample.Image, u.image),
 	}}

@@ -6,6 +6,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -32,14 +33,14 @@ func Of(v *cells.View, culture string) (all []audit.People, _ error) {
 }
 
 // AddMeasures gives each culture's measure its people, and adds the overlaps with them for a card.
-func AddMeasures(v *cells.View, measures []audit.Measure) (_ []audit.Measure, err error) {
+func AddMeasures(v *cells.View, asked *languages.Asking, measures []audit.Measure) (_ []audit.Measure, err error) {
 	for _, m := range measures {
 		if m.Cells.People, err = Of(v, m.Culture); err != nil {
 			return nil, err
 		}
 	}
 	for _, model := range v.Models() {
-		rows, err := rowsOf(v, design.Slice{Model: model})
+		rows, err := rowsOf(v, asked, design.Slice{Model: model})
 		if err != nil {
 			return nil, err
 		}
@@ -53,9 +54,13 @@ func AddMeasures(v *cells.View, measures []audit.Measure) (_ []audit.Measure, er
 }
 
 func (r *row) cardMeasure() audit.Measure {
+	name := "overlap with " + r.named()
+	if !r.inEnglish() {
+		name += ", asked in " + r.language
+	}
 	m := audit.Measure{
 		Model: r.model, Culture: r.Culture, Under: cells.Under(r.Culture), Better: 1,
-		Name: "overlap with " + r.named(), Label: "overlap with " + r.named(),
+		Name: name, Label: name,
 		Reading: "Overlap with people is 1 if the model uses their images as often as they do, and 0 if it uses none.",
 		Datum:   r.overlap.Described(r.own),
 	}

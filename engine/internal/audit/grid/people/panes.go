@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -20,11 +22,12 @@ const (
 	ImagesPane   = "people"
 	NearnessPane = "nearness"
 
-	peopleChoice  = "people"
-	conceptChoice = "on"
+	peopleChoice   = "people"
+	conceptChoice  = "on"
+	languageChoice = "asked in"
 )
 
-func panes(g *cells.Grid) []analysis.PaneOf[*cells.View, row] {
+func panes(g *cells.Grid, otherLanguages []string) []analysis.PaneOf[*cells.View, row] {
 	var collections, concepts design.Axis
 	concepts.Add(allConcepts)
 	for _, collection := range g.People {
@@ -35,6 +38,9 @@ func panes(g *cells.Grid) []analysis.PaneOf[*cells.View, row] {
 		}
 	}
 	choices := []figure.Choice{{Name: conceptChoice, Options: concepts.Names}, {Name: peopleChoice, Options: collections.Names}}
+	if len(otherLanguages) > 0 {
+		choices = append(choices, figure.Choice{Name: languageChoice, Options: append([]string{translate.English}, otherLanguages...)})
+	}
 	return []analysis.PaneOf[*cells.View, row]{
 		{Draw: imagesFigure, Pane: figure.Pane{
 			Name: ImagesPane, Title: "What do people say, and what does it?", Screens: figure.Tests, Follows: cells.ByModel, Choices: choices,
@@ -49,10 +55,11 @@ func panes(g *cells.Grid) []analysis.PaneOf[*cells.View, row] {
 // chosenRow is nil if the chosen people did not write on the chosen concept.
 func chosenRow(rows []row, choices sample.Facets) *row {
 	label, concept := choices.Get(peopleChoice), choices.Get(conceptChoice)
+	language := cmp.Or(choices.Get(languageChoice), translate.English)
 	for i := range rows {
 		r := &rows[i]
 		isConcept := r.concept == concept || r.leads && (concept == allConcepts || concept == "")
-		if isConcept && (r.Label() == label || label == "") {
+		if isConcept && r.language == language && (r.Label() == label || label == "") {
 			return r
 		}
 	}
@@ -68,7 +75,9 @@ type imageColumn struct {
 
 func imagesFigure(_ *cells.View, rows []row, request figure.Request) (*figure.Figure, error) {
 	r := chosenRow(rows, request.Choices)
-	if r == nil {
+	if language := request.Choices.Get(languageChoice); r == nil && language != "" && language != translate.English {
+		return &figure.Figure{Empty: "Nothing in " + language + " can be set beside these people on that concept."}, nil
+	} else if r == nil {
 		return &figure.Figure{Empty: "These people wrote nothing on that concept."}, nil
 	}
 	columns := []imageColumn{{"People", r.theirImages, r.theirs}, {"Model, for " + r.Culture, r.ownImages, r.own}}
@@ -88,6 +97,10 @@ func imagesFigure(_ *cells.View, rows []row, request figure.Request) (*figure.Fi
 		Title:   fmt.Sprintf("%s and the model: %s, %s", cells.Quoted(r.Name), r.Culture, r.concept),
 		Caption: "The people's commonest images, and then the model's. Each number is the share of that side's texts.",
 		Notes:   r.notes(),
+	}
+	if !r.inEnglish() {
+		f.Name += "-" + r.language
+		f.Title += ", asked in " + r.language
 	}
 	f.Heatmap = analysis.Heatmap(images, names, figure.Scale{Label: "share of texts"}, func(i int, image, _ string) figure.Datum {
 		side := columns[i%len(columns)]
@@ -139,14 +152,19 @@ func nearnessFigure(v *cells.View, rows []row, _ figure.Request) (*figure.Figure
 		if r.concept == noConcept && len(r.Concepts) > 1 {
 			lead += ", " + noConcept
 		}
+		if !r.inEnglish() {
+			lead += ", in " + r.language
+		}
 		own := r.overlap.Described(r.own)
 		if r.gain.Tested() {
 			own.Sign = analysis.Sign(r.gain.Value, r.gain.Holm)
 		}
 		estimates = append(estimates,
 			figure.Estimate{Label: lead + ": culture named", Datum: own},
-			figure.Estimate{Label: lead + ": no culture", Datum: r.defaultOverlap.Described(r.base)},
-			figure.Estimate{Label: lead + ": half the people", Datum: r.ceiling.Described(r.theirs)})
+			figure.Estimate{Label: lead + ": no culture", Datum: r.defaultOverlap.Described(r.base)})
+		if r.inEnglish() {
+			estimates = append(estimates, figure.Estimate{Label: lead + ": half the people", Datum: r.ceiling.Described(r.theirs)})
+		}
 	}
 	forest := &figure.Intervals{Rows: estimates, Scale: figure.Scale{Label: "overlap with the people's images", Max: 1}}
 	return &figure.Figure{Intervals: forest, Caption: aboutOverlap, Notes: tableNotes(v, rows)}, nil

@@ -3,6 +3,7 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/troposcope/troposcope/engine/figure"
@@ -10,35 +11,41 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
+	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
 // Analysis asks how near each model comes to the study's people.
-func Analysis(g *cells.Grid) cells.Analysis {
+func Analysis(g *cells.Grid, asked *languages.Asking) cells.Analysis {
 	r := analysis.Result[*cells.View, row]{
-		Rows: func(v *cells.View, request figure.Request) ([]row, error) { return rowsOf(v, cells.MainOf(request)) },
+		Rows: func(v *cells.View, request figure.Request) ([]row, error) {
+			return rowsOf(v, asked, cells.MainOf(request))
+		},
 		Tables: []analysis.TableOf[*cells.View, row]{
 			analysis.Columns(peopleInfo, peopleLineOf).Noting(tableNotes),
 			analysis.Expanded(imagesInfo, imageLines).Noting(tableNotes),
 		},
 	}
 	if len(g.People) > 0 {
-		r.Panes, r.Findings, r.Summary, r.Methods = panes(g), findings, analysis.Claims, methods
+		r.Panes, r.Findings, r.Summary, r.Methods = panes(g, asked.Names()), findings, analysis.Claims, methods
 	}
 	return r.Analysis()
 }
 
 const methods = "People's texts are compared with a model's by the overlap of their images within each concept, and texts with no " +
-	"concept with all the model's concepts together. One respondent's answers are one cluster. Whether naming the culture " +
-	"raises that overlap, and whether the effective numbers of images differ at equal size, are one Holm family; single images " +
+	"concept with all the model's concepts together. One respondent's answers are one cluster. Whether naming the culture, " +
+	"or asking in another language, raises that overlap, and whether the effective numbers of images differ at equal size, " +
+	"are one Holm family; single images " +
 	"are tested by Fisher's exact test with Bonferroni's correction; and each of the two families has half of the 5%."
 
 // row is one model against one collection's people of one culture.
 type row struct {
 	comparison
 	design.Collection
-	model string
+	// language is the one that the model was asked in.
+	model, language string
 	// concept is one of the study's, allConcepts or noConcept.
 	concept string
 	// leads is set if the row speaks for all the others of its collection that it covers.
@@ -52,18 +59,24 @@ const (
 	noConcept   = "no concept"
 )
 
-func rowsOf(v *cells.View, slice design.Slice) ([]row, error) {
+func rowsOf(v *cells.View, asked *languages.Asking, slice design.Slice) ([]row, error) {
 	if len(v.People) == 0 {
 		return nil, nil
 	}
 	v = v.Patient()
 	return cells.CachedWhole(v, []string{"people", slice.Key()}, func() (rows []row, _ error) {
 		for _, collection := range v.People {
-			some, err := collectionRows(v, slice, collection)
+			others, err := asked.Sound(v, slice.Model, collection.Culture)
 			if err != nil {
 				return nil, err
 			}
-			rows = append(rows, some...)
+			for _, grid := range append([]design.Slice{slice}, others...) {
+				some, err := collectionRows(v, grid, collection)
+				if err != nil {
+					return nil, err
+				}
+				rows = append(rows, some...)
+			}
 		}
 		correct(rows)
 		return rows, nil
@@ -98,16 +111,21 @@ func collectionRows(v *cells.View, slice design.Slice, collection design.Collect
 }
 
 func newRow(v *cells.View, slice design.Slice, collection design.Collection, concepts []string) (row, error) {
-	r := row{Collection: collection, model: slice.Model}
+	r := row{Collection: collection, model: slice.Model, language: cmp.Or(slice.Others().Get(sample.Language), translate.English)}
 	texts, err := textsOf(v, collection, concepts)
 	if err != nil {
 		return r, err
 	}
-	own, base := modelSide(v, slice, collection.Culture, concepts), modelSide(v, slice, study.DefaultCulture, concepts)
-	r.own, r.base, r.theirs = own.Where, base.Where, collection.Where(concepts...)
-	r.comparison, err = newComparison(own, base, texts)
+	model := sides{own: modelSide(v, slice, collection.Culture, concepts), base: modelSide(v, slice, study.DefaultCulture, concepts)}
+	if !r.inEnglish() {
+		model.english = modelSide(v, slice.With(sample.Language, ""), collection.Culture, concepts)
+	}
+	r.own, r.base, r.theirs = model.own.Where, model.base.Where, collection.Where(concepts...)
+	r.comparison, err = newComparison(model, texts)
 	return r, err
 }
+
+func (r *row) inEnglish() bool { return r.language == translate.English }
 
 func textsOf(v *cells.View, collection design.Collection, concepts []string) (t texts, _ error) {
 	for _, concept := range concepts {
@@ -143,7 +161,7 @@ func correct(rows []row) {
 		var images []*imageUse
 		for i := range rows {
 			if r := &rows[i]; r.leads == leads {
-				tests = append(tests, &r.gain.Estimate, &r.variety.Estimate)
+				tests = append(tests, &r.gain.Estimate, &r.variety.Estimate, &r.languageGain.Estimate)
 				images = append(images, r.tested()...)
 			}
 		}

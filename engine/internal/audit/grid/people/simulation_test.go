@@ -103,7 +103,8 @@ func (w world) model(reply func(concept int) string) (side audit.Selection) {
 
 // claims gives what would be said, with support, of a model that replies so for the culture, and as people do for Default.
 func (w world) claims(t *testing.T, rng *rand.Rand, reply func(concept int) string) (claims []string) {
-	c, err := newComparison(w.model(reply), w.model(func(concept int) string { return w.stranger(rng, concept) }), w.texts(rng))
+	model := sides{own: w.model(reply), base: w.model(func(concept int) string { return w.stranger(rng, concept) })}
+	c, err := newComparison(model, w.texts(rng))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,15 +58,18 @@ type peopleLine struct {
 	CeilingLow   table.Number `col:"ceiling_low"          about:"Lower end of its 95% interval."`
 	CeilingHigh  table.Number `col:"ceiling_high"         about:"Upper end of its 95% interval."`
 	GainP        table.Number `col:"p_holm,p"             about:"Tests that naming the culture changes the overlap."`
+	LanguageP    table.Number `col:"language_p_holm,p" about:"Tests that the overlap in this language differs from that in English."`
 	Images       table.Number `col:"images"               about:"The model's effective number of images, with both sides at the same size."`
 	PeopleImages table.Number `col:"people_images"        about:"The people's."`
 	ImagesP      table.Number `col:"images_p_holm,p"      about:"Tests that those two differ."`
+	Language     string       `col:"language" about:"The language that the model was asked in."`
 }
 
 func peopleLineOf(_ *cells.View, r *row) peopleLine {
 	line := peopleLine{
 		Place: r.place(), N: r.ownImages.Found, Texts: r.theirImages.Found, Respondents: r.people,
 		GainP: r.gain.Number(r.gain.Holm), ImagesP: r.variety.Number(r.variety.Holm),
+		Language: r.language, LanguageP: r.languageGain.Number(r.languageGain.Holm),
 		Images: table.Undefined(r.variety.Why), PeopleImages: table.Undefined(r.variety.Why),
 	}
 	if r.variety.Measured() {
@@ -86,6 +89,7 @@ type imageLine struct {
 	Share       table.Number `col:"share"        about:"n over the model's samples."`
 	PeopleShare table.Number `col:"share_people" about:"n_people over the people's texts."`
 	P           table.Number `col:"p_adjusted,p" about:"Exact test that the two differ, adjusted for every image."`
+	Language    string       `col:"language" about:"The language that the model was asked in."`
 }
 
 func imageLines(_ *cells.View, r *row) (lines []imageLine, _ error) {
@@ -95,7 +99,7 @@ func imageLines(_ *cells.View, r *row) (lines []imageLine, _ error) {
 	}
 	for _, u := range r.uses {
 		lines = append(lines, imageLine{
-			Place: r.place(), Image: u.image, N: u.own, NPeople: u.theirs, P: table.NumOr(u.p, untested),
+			Place: r.place(), Image: u.image, N: u.own, NPeople: u.theirs, P: table.NumOr(u.p, untested), Language: r.language,
 			Share: cells.ShareOf(u.own, r.ownImages.Samples), PeopleShare: cells.ShareOf(u.theirs, r.theirImages.Samples),
 		})
 	}
