@@ -127,6 +127,9 @@ func reviewImportCommand(a *app) *cobra.Command {
 					}
 					rest := slices.DeleteFunc(parts[1:], func(part string) bool { return strings.HasPrefix(part, "0 ") })
 					say(cmd.ErrOrStderr(), "%s: %s.", c.Reviewer, strings.Join(parts[:1+len(rest)], ", "))
+					if c.Guess != "" {
+						say(cmd.ErrOrStderr(), "%s", c.Guess)
+					}
 				}
 				return writeSummaryOf(ctx, cmd, view)
 			})

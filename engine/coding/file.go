@@ -16,7 +16,7 @@ import (
 // Edits counts what an edited sheet changes.
 type Edits struct {
 	Renames, Domains, Definitions, NewLessons int
-	// Notes say what was skipped in the file.
+	// Notes say what was skipped or guessed in the file.
 	Notes []string
 }
 
@@ -79,6 +79,9 @@ func (s *Sheet) Correct(path string) (Change, Edits, error) {
 	c.settleDomains()
 	if summary := file.Summary(); len(summary.Ignored) > 0 {
 		c.Notes = append(c.Notes, path+": not read: "+strings.Join(summary.Ignored, ", "))
+	}
+	if guess := file.Guess(); guess != "" {
+		c.Notes = append(c.Notes, path+": "+guess)
 	}
 	return c.change(), c.Edits, nil
 }

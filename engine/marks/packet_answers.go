@@ -1,6 +1,7 @@
 package marks
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,6 +23,8 @@ type Labelled struct {
 	Added, Changed, Known, Notes int
 	// Removed counts the labels and notes that were taken back, and Older those that later answers overrule.
 	Removed, Older int
+	// Guess says that the encoding of one of the reviewer's files was guessed, if it was.
+	Guess string
 }
 
 // ImportLabels stores the answers to packets: all of them, or none. A reviewer who is named here
@@ -118,8 +121,10 @@ func (in *labelImport) add(ctx context.Context, id sample.ID, a *packet.Answer) 
 	}
 	at := slices.IndexFunc(in.counts, func(c Labelled) bool { return strings.EqualFold(c.Reviewer, a.Reviewer) })
 	if at < 0 {
-		at, in.counts = len(in.counts), append(in.counts, Labelled{Reviewer: a.Reviewer})
+		at = len(in.counts)
+		in.counts = append(in.counts, Labelled{Reviewer: a.Reviewer})
 	}
+	in.counts[at].Guess = cmp.Or(in.counts[at].Guess, a.Guess)
 	for _, mark := range a.Marks {
 		mark.Reviewer = in.counts[at].Reviewer
 		if mark.Kind != sample.Note {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -61,6 +62,9 @@ func (c *Catalog) prepareCopy(given *study.Study) (*Prepared, error) {
 	}
 	if len(notes) == 0 {
 		notes = earlier.Notes
+	}
+	if s.EncodingGuess != "" {
+		notes = append(notes, filepath.Base(s.File)+": "+s.EncodingGuess)
 	}
 	if s.Name == "" {
 		s.Name = s.Kind

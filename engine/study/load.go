@@ -21,30 +21,25 @@ const largestFile = 1 << 20
 
 // Load reads a study file. A study with no name takes the file's.
 func Load(path string) (*Study, error) {
-	content, err := readFile(path)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Input("%s: no such study file; `troposcope init` writes one", path)
+	}
+	text, guess, err := textfile.ReadText(path, largestFile)
 	if err != nil {
 		return nil, err
 	}
-	s, err := parse(forgive(content))
+	s, err := parse(forgive([]byte(text)))
 	if err != nil {
 		return nil, fault.Input("%s%w", path, err)
 	}
 	if s.Dir, err = filepath.Abs(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	s.File = path
+	s.File, s.EncodingGuess = path, guess
 	if s.Name == "" {
 		s.Name = strings.ReplaceAll(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), "~", "-")
 	}
 	return s, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Input("%s: no such study file; `troposcope init` writes one", path)
-	}
-	text, err := textfile.ReadText(path, largestFile)
-	return []byte(text), err
 }
 
 // parse gives errors that go after the file's name, as in ":3: unknown key".

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 func loadText(t *testing.T, content string) (*Study, error) {
@@ -39,9 +40,13 @@ func TestAFileAsPeopleSaveItReadsTheSame(t *testing.T) {
 	for name, content := range map[string]string{
 		"BOM": "\ufeff" + cleanFile, "CRLF": strings.ReplaceAll(cleanFile, "\n", "\r\n"), "UTF-16": utf16, "Windows-1252": windows,
 	} {
-		got, err := loadText(t, content)
-		if diff := cmp.Diff(want, got); err != nil || diff != "" {
-			t.Errorf("%s: %v %s", name, err, diff)
+		got := must.Get(loadText(t, content))
+		if guessed := got.EncodingGuess != ""; guessed != (name == "Windows-1252") {
+			t.Errorf("%s: the guess is %q", name, got.EncodingGuess)
+		}
+		got.EncodingGuess = ""
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s: %s", name, diff)
 		}
 	}
 }

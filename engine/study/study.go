@@ -45,6 +45,8 @@ type Study struct {
 	Dir string `toml:"-" json:"-"`
 	// File is the study file that it was read from, for messages.
 	File string `toml:"-" json:"-"`
+	// EncodingGuess tells the user that the file's encoding was guessed, if it was.
+	EncodingGuess string `toml:"-" json:"-"`
 	// Stored is the name of the stored study that it was read from. Running it uses the inputs
 	// that were stored with that study, in place of the files that it names.
 	Stored string `toml:"-" json:"-"`
@@ -67,7 +69,7 @@ func (s *Study) Clone() (*Study, error) {
 	if err != nil {
 		return nil, fault.Input("the study holds a value that is not a finite number: %w", err)
 	}
-	clone := &Study{Name: s.Name, Dir: s.Dir, File: s.File, Stored: s.Stored}
+	clone := &Study{Name: s.Name, Dir: s.Dir, File: s.File, EncodingGuess: s.EncodingGuess, Stored: s.Stored}
 	clone.Imported = slices.Clone(s.Imported)
 	return clone, json.Unmarshal(encoded, clone)
 }

@@ -37,7 +37,7 @@ func Open(dir string) (*Folder, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Input("%s is a folder, but not one that `troposcope export` wrote: name the files in it", dir)
 	}
-	text, err := textfile.ReadText(path, largestManifest)
+	text, _, err := textfile.ReadText(path, largestManifest)
 	if err != nil {
 		return nil, err
 	}

@@ -30,11 +30,8 @@ func (r *Reader) Summary() Summary {
 	if r.text != nil && !strings.EqualFold(r.text.Encoding, textfile.UTF8) {
 		s.Format += ", " + r.text.Encoding
 	}
-	if r.text != nil && r.text.Guessed {
-		// Only an import shows a line, since the others of these files may say who answered a survey.
-		example := r.options.offer(", which reads "+quote(r.text.Example), "")
-		s.Remarks = append(s.Remarks, fmt.Sprintf("guessed that the encoding is %s%s; if letters are wrong, %s",
-			r.text.Encoding, example, r.options.encodingAdvice()))
+	if guess := r.Guess(); guess != "" {
+		s.Remarks = append(s.Remarks, guess)
 	}
 	used := map[int]bool{}
 	for _, field := range r.options.Fields {
@@ -55,6 +52,14 @@ func (r *Reader) Summary() Summary {
 		}
 	}
 	return s
+}
+
+// Guess is the remark on a guessed encoding, or "". Only an import's shows a line of the file.
+func (r *Reader) Guess() string {
+	if r.text == nil {
+		return ""
+	}
+	return r.text.Guess(r.options.Flags)
 }
 
 // Notes puts the summary in lines for the user, each starting with the file's name.

@@ -15,7 +15,8 @@ import (
 // UTF8 is the name of the encoding that needs no remark.
 const UTF8 = "UTF-8"
 
-// detect names the encoding of a file's head. It is "" if that is no text.
+// detect names the encoding of a file's head. It is "" if that is no text. The detector is not asked about
+// UTF-8, since it takes a file with few letters beyond ASCII for Western, and reads "café" as "cafÃ©".
 func detect(head []byte) string {
 	if isUTF8(head) {
 		return UTF8

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -37,10 +38,11 @@ var beyondASCII = regexp.MustCompile(`.{0,30}[^\x00-\x7f].{0,15}`)
 // Reader gives a file as UTF-8 with "\n" line ends and no byte-order mark.
 type Reader struct {
 	Encoding string
-	// Guessed is set if the encoding was not named and is not one of Unicode's.
-	// Example then shows how the first letters beyond ASCII came out.
-	Guessed bool
-	Example string
+
+	// guessed is set if the encoding was not named and is not one of Unicode's.
+	// example then shows how the first letters beyond ASCII came out.
+	guessed bool
+	example string
 
 	name, advice string
 	text         io.Reader
@@ -69,11 +71,11 @@ func (r *Reader) start(in *bufio.Reader) error {
 	}
 	if r.Encoding == "" {
 		r.Encoding = detect(head)
-		r.Guessed = !r.isUnicode()
+		r.guessed = !r.isUnicode()
 	}
 	found := named(r.Encoding)
 	switch {
-	case found == nil && r.Guessed:
+	case found == nil && r.guessed:
 		return fault.Input("%s is not a text file, or is in an encoding that cannot be told: %s", r.name, r.advice)
 	case found == nil:
 		return fault.Input("%s: the encoding %q is unknown: try a name such as windows-1250, macintosh, gbk or shift_jis",
@@ -98,6 +100,19 @@ func (r *Reader) skipMark(text *bufio.Reader) error {
 	return err
 }
 
+// Guess says which encoding was guessed and what to do if it is wrong, or is "" if there was no guess.
+// The line that shows the guess is left out unless asked for, since it may say who answered a survey.
+func (r *Reader) Guess(withLine bool) string {
+	if !r.guessed {
+		return ""
+	}
+	guess := "guessed that the encoding is " + r.Encoding
+	if withLine {
+		guess += ", which reads " + strconv.QuoteToGraphic(r.example)
+	}
+	return guess + "; if letters are wrong, " + r.advice
+}
+
 func (r *Reader) isUnicode() bool { return strings.HasPrefix(standardName(r.Encoding), "utf") }
 
 func (r *Reader) Read(p []byte) (int, error) {
@@ -111,8 +126,8 @@ func (r *Reader) Read(p []byte) (int, error) {
 			text, err = text[:at], encoding.ErrInvalidUTF8
 		}
 	}
-	if r.Guessed && r.Example == "" {
-		r.Example = string(beyondASCII.Find(text))
+	if r.guessed && r.example == "" {
+		r.example = string(beyondASCII.Find(text))
 	}
 	r.lines += bytes.Count(text, []byte("\n"))
 	if r.total += int64(n); r.total > MostBytes {

@@ -31,8 +31,8 @@ func TestOnlyAnOlderEncodingIsAGuess(t *testing.T) {
 	} {
 		r := NewReader("f", strings.NewReader(encode(t, c.encoding, c.text)), "", Advice)
 		got, err := io.ReadAll(r)
-		if string(got) != c.text || r.Guessed != c.guessed || (r.Example != "") != c.guessed {
-			t.Errorf("%s is read as %s: %q, %v; guessed: %t", c.encoding, r.Encoding, got, err, r.Guessed)
+		if string(got) != c.text || r.guessed != c.guessed || (r.example != "") != c.guessed {
+			t.Errorf("%s is read as %s: %q, %v; guessed: %t", c.encoding, r.Encoding, got, err, r.guessed)
 		}
 	}
 }
@@ -40,8 +40,8 @@ func TestOnlyAnOlderEncodingIsAGuess(t *testing.T) {
 func TestANamedEncodingOverrulesTheGuess(t *testing.T) {
 	const text = "時は川のようだ"
 	r := NewReader("f", strings.NewReader(encode(t, "shift_jis", text)), "cp932", Advice)
-	if got, err := io.ReadAll(r); string(got) != text || r.Guessed {
-		t.Errorf("got %q, %v; guessed: %t", got, err, r.Guessed)
+	if got, err := io.ReadAll(r); string(got) != text || r.guessed {
+		t.Errorf("got %q, %v; guessed: %t", got, err, r.guessed)
 	}
 }
 

@@ -46,16 +46,20 @@ func TooLarge(name string) error {
 // input errors that start with name. It does not compose accents.
 func Decode(name string, in io.Reader) io.Reader { return NewReader(name, in, "", Advice) }
 
-// ReadText reads a whole file of at most limit bytes through [Decode].
-func ReadText(path string, limit int64) (string, error) {
+// ReadText reads a whole file of at most limit bytes, as [Decode] does. The guess is that of [Reader.Guess].
+func ReadText(path string, limit int64) (text, guess string, _ error) {
 	file, err := Open(path)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(Decode(path, file), limit+1))
-	if err == nil && int64(len(text)) > limit {
-		return "", fault.Input("%s is larger than the limit of %d KB", path, limit>>10)
+	reader := NewReader(path, file, "", Advice)
+	content, err := io.ReadAll(io.LimitReader(reader, limit+1))
+	if err != nil {
+		return "", "", err
 	}
-	return string(text), err
+	if int64(len(content)) > limit {
+		return "", "", fault.Input("%s is larger than the limit of %d KB", path, limit>>10)
+	}
+	return string(content), reader.Guess(true), nil
 }

@@ -36,6 +36,8 @@ type Answer struct {
 	// Marks holds a label or a lesson, a note or both. An empty Value takes an earlier one back.
 	// The Time is zero if the file does not say when they were made.
 	Marks []sample.Mark
+	// Guess says that the encoding of its file was guessed, if it was.
+	Guess string
 
 	row *sheet.Row
 }
@@ -61,6 +63,9 @@ func Read(path, reviewer string) (answers []Answer, _ error) {
 			return nil, err
 		}
 		a := Answer{Reviewer: cmp.Or(reviewer, row.Text(reviewerField)), row: row}
+		if guess := file.Guess(); guess != "" {
+			a.Guess = path + ": " + guess
+		}
 		if a.Reviewer != "" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, a.Reviewer) }) {
 			names = append(names, a.Reviewer)
 		}

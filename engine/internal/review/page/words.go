@@ -34,6 +34,8 @@ type Words struct {
 	// corrected holds the phrases that came from the user's own sheet.
 	corrected map[string]bool
 	asked     []string
+	// sheetNotes say what was guessed of that sheet.
+	sheetNotes []string
 }
 
 // NewWords takes a language by its English name, its own name or its code; "" is English.
@@ -94,6 +96,9 @@ func (w *Words) read(path string) error {
 		if english, phrase := prose.Tidy(row.Text("english")), prose.Tidy(row.Text("translation")); phrase != "" {
 			w.phrases[english], w.corrected[english] = phrase, true
 		}
+	}
+	if guess := file.Guess(); guess != "" {
+		w.sheetNotes = append(w.sheetNotes, path+": "+guess)
 	}
 	return nil
 }
@@ -162,7 +167,7 @@ func (w *Words) Notes() (notes []string) {
 	case unchecked:
 		notes = append(notes, fmt.Sprintf("A model wrote the %s. To have it checked, "+advice, w.Language, "correct"))
 	}
-	return notes
+	return append(notes, w.sheetNotes...)
 }
 
 // WriteSheet writes the phrases that a page asks for as CSV, for a speaker to fill in or correct.
