@@ -10,8 +10,8 @@ package engine
 import (
 	"context"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/importer"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/studies"

@@ -30,6 +30,17 @@ type Batch struct {
 	DropVectors []string
 }
 
+// Append takes in the records that another batch adds, but not those that it drops.
+func (b *Batch) Append(other *Batch) {
+	b.Descriptions = append(b.Descriptions, other.Descriptions...)
+	b.Replies = append(b.Replies, other.Replies...)
+	b.Failures = append(b.Failures, other.Failures...)
+	b.Marks = append(b.Marks, other.Marks...)
+	b.Blocks = append(b.Blocks, other.Blocks...)
+	b.Studies = append(b.Studies, other.Studies...)
+	b.Plans = append(b.Plans, other.Plans...)
+}
+
 // Commit writes a batch and syncs it to disk. It creates the store if there is none.
 func (s *Store) Commit(batch *Batch) error {
 	if err := s.file.update(batch.write); err != nil {

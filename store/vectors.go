@@ -36,8 +36,8 @@ func isFrom(key []byte, embedder string) bool {
 	return len(key) > keySize && bytes.HasPrefix(key[keySize:], space[:])
 }
 
-// floatBytes is the floats' own memory. Every platform that we build for is little-endian.
-func floatBytes(values []float32) []byte {
+// FloatBytes is the floats' own memory. Every platform that we build for is little-endian.
+func FloatBytes(values []float32) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
@@ -53,7 +53,7 @@ func (b *Block) encode() (record, error) {
 		if len(v.Values) != width || width == 0 {
 			return record{}, fmt.Errorf("vectors from %s differ in length: %d and %d", b.Embedder, width, len(v.Values))
 		}
-		e = append(e, floatBytes(v.Values)...)
+		e = append(e, FloatBytes(v.Values)...)
 	}
 	key := append(blockPrefix(b.Series, b.Embedder), digest[:]...)
 	return e.seal(binary.BigEndian.AppendUint32(key, checksum(nil, e))), nil
@@ -71,7 +71,7 @@ func decodeBlock(rec record) (Block, error) {
 		return Block{}, errRecord
 	}
 	values := make([]float32, width*len(all))
-	copy(floatBytes(values), d.rest)
+	copy(FloatBytes(values), d.rest)
 	for i := range all {
 		all[i].Values = values[i*width : (i+1)*width : (i+1)*width]
 	}

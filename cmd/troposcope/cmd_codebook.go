@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/coding"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 func codebookCommand(a *app) *cobra.Command {
@@ -21,7 +22,7 @@ func codebookCommand(a *app) *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output != "" && edited != "" {
-				return badInput("give -o or --correct, not both")
+				return fault.Input("give -o or --correct, not both")
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
 				sheet, err := coding.Read(ctx, view)
@@ -32,7 +33,7 @@ func codebookCommand(a *app) *cobra.Command {
 					return correctCodebook(ctx, cmd.ErrOrStderr(), view, sheet, edited)
 				}
 				if !a.force && sheet.HasEditsIn(output) {
-					return badInput("%s differs from the study's codebook: take it in with --correct, or give --force", output)
+					return fault.Input("%s differs from the study's codebook: take it in with --correct, or give --force", output)
 				}
 				return a.writeSpreadsheet(cmd, output, sheet.Table())
 			})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/views"
 )
@@ -53,7 +54,7 @@ func diffStudies(ctx context.Context, e *engine.Engine, names []string, models [
 	var sides [2]*engine.View
 	for i, name := range names {
 		if name == "" { // an unset variable in a script would otherwise stand for the latest study
-			return nil, badInput("a study's name is empty")
+			return nil, fault.Input("a study's name is empty")
 		}
 		view, err := e.View(ctx, name)
 		if err != nil {

@@ -22,6 +22,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 //go:embed manual/*.md
@@ -85,12 +87,12 @@ func installHelp(root *cobra.Command) {
 			case len(about) == 1:
 				return showPage(cmd.OutOrStdout(), about[0])
 			case len(about) > 1:
-				return badInput("no page is named %q, but these speak of it: %s", strings.Join(args, " "), strings.Join(topicsOf(about), ", "))
+				return fault.Input("no page is named %q, but these speak of it: %s", strings.Join(args, " "), strings.Join(topicsOf(about), ", "))
 			}
-			if near := nearest(args[0], topics); near != "" {
-				return badInput("unknown topic %q: did you mean %q?", args[0], near)
+			if near := fault.Nearest(args[0], topics); near != "" {
+				return fault.Input("unknown topic %q: did you mean %q?", args[0], near)
 			}
-			return badInput("unknown topic %q: choose from %s", args[0], strings.Join(topics, ", "))
+			return fault.Input("unknown topic %q: choose from %s", args[0], strings.Join(topics, ", "))
 		},
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
@@ -34,20 +35,20 @@ func importCommand(a *app) *cobra.Command {
 		Args: takes(0, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if undo && len(args) > 0 {
-				return badInput("--undo takes back a study's last import, and needs no file: name the study with --study")
+				return fault.Input("--undo takes back a study's last import, and needs no file: name the study with --study")
 			} else if undo {
 				return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
 					return a.undoImport(ctx, cmd, e, yes, options.DryRun)
 				})
 			}
 			if len(args) == 0 && isTerminal(cmd.InOrStdin()) {
-				return badInput("name a file to import, or pipe one in; see `troposcope help importing`")
+				return fault.Input("name a file to import, or pipe one in; see `troposcope help importing`")
 			}
 			if len(args) == 0 {
 				args = []string{"-"}
 			}
 			if looksLikeStore(args[0]) {
-				return badInput("to take in another store, write `troposcope merge %s`", args[0])
+				return fault.Input("to take in another store, write `troposcope merge %s`", args[0])
 			}
 			if err := judging.check(cmd); err != nil {
 				return err
@@ -87,8 +88,6 @@ func importCommand(a *app) *cobra.Command {
 	flags.BoolVar(&options.OnlyNew, "only-new", false, "the files hold replies that came before: add only the texts that the store lacks")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show how the files are understood, and store nothing")
 	judging.addTo(cmd)
-	flags.Bool("plain", false, "no effect: an import never opens the explorer")
-	_ = flags.MarkHidden("plain")
 	return cmd
 }
 
@@ -177,7 +176,7 @@ func (a *app) undoImport(ctx context.Context, cmd *cobra.Command, e *engine.Engi
 	case agreed:
 		say(cmd.OutOrStdout(), "Removed %s.", loss)
 	default:
-		return badInput("nothing was removed: answer y, or give --yes")
+		return fault.Input("nothing was removed: answer y, or give --yes")
 	}
 	return nil
 }
@@ -189,7 +188,7 @@ func (a *app) restore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 	}
 	for _, flag := range forFiles {
 		if cmd.Flags().Changed(flag) {
-			return badInput("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
+			return fault.Input("--%s is for files, and %s is a folder, which is restored as it was exported", flag, folder)
 		}
 	}
 	imported, err := importer.Restore(ctx, e.Catalog, folder, a.study)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/studies"
 )
 
@@ -52,7 +53,7 @@ func (a *app) writeStudy(cmd *cobra.Command, path, template string) error {
 		}
 	}
 	if taken {
-		return badInput("%s already exists: name another file with -o", path)
+		return fault.Input("%s already exists: name another file with -o", path)
 	}
 	err = a.writeOutput(cmd, path, func(w io.Writer) error {
 		_, err := io.WriteString(w, template)

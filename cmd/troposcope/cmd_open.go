@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui"
@@ -50,7 +51,7 @@ func (f *explorerFlags) options() (tui.Options, error) {
 	if name := cmp.Or(f.theme, os.Getenv("TROPOSCOPE_THEME")); name != "" {
 		theme, err := themes.Load(name)
 		if err != nil {
-			return options, badInput("%w", err)
+			return options, fault.Input("%w", err)
 		}
 		options.Theme = &theme
 	}
@@ -89,7 +90,7 @@ func (a *app) makeOpen(cmd *cobra.Command) {
 			return cmd.Help()
 		}
 		if len(args) > 0 && looksLikeStore(args[0]) {
-			return badInput("%s is no talk: did you mean --db %[1]s?", args[0])
+			return fault.Input("%s is no talk: did you mean --db %[1]s?", args[0])
 		}
 		return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error { return a.explore(ctx, cmd, e, &flags, args) })
 	}
@@ -111,7 +112,7 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 	if len(args) > 0 {
 		options.Talk = args[0]
 		if options.Study, err = tui.CheckTalk(options.Talk); err != nil {
-			return badInput("%w", err)
+			return fault.Input("%w", err)
 		}
 	}
 	if options.Study = cmp.Or(a.study, options.Study); options.Study == "" && hasTerminal(cmd) && flags.slides == "" {
@@ -129,7 +130,7 @@ func (a *app) explore(ctx context.Context, cmd *cobra.Command, e *engine.Engine,
 	if flags.slides != "" {
 		said, err := tui.SaveSlides(ctx, e, options, report.Format(strings.ToLower(flags.slides)))
 		if err != nil {
-			return badInput("%w", err)
+			return fault.Input("%w", err)
 		}
 		say(cmd.OutOrStdout(), "%s", said)
 		return nil

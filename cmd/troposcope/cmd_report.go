@@ -12,6 +12,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine"
 	"github.com/troposcope/troposcope/engine/document"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
@@ -45,7 +46,7 @@ func reportCommand(a *app) *cobra.Command {
 				return err
 			}
 			if format == report.PNG && flags.output == "" && isTerminal(cmd.OutOrStdout()) {
-				return badInput("a PNG cannot be shown here: name a file with -o")
+				return fault.Input("a PNG cannot be shown here: name a file with -o")
 			}
 			return a.withView(cmd, func(ctx context.Context, view *engine.View) error {
 				view, err := view.With(ctx, flags.Options)
@@ -94,21 +95,21 @@ func (f *reportFlags) chosenFormat() (report.Format, error) {
 	format, known := formats[name]
 	switch picture := format == report.SVG || format == report.PNG; {
 	case f.table != "" && f.figure != "", f.list && f.table+f.figure != "":
-		return "", badInput("give only one of --table, --figure and --list")
+		return "", fault.Input("give only one of --table, --figure and --list")
 	case f.figure == "" && (f.dark || f.bare):
-		return "", badInput("--dark and --bare are for one figure: name it with --figure")
+		return "", fault.Input("--dark and --bare are for one figure: name it with --figure")
 	case unwritten[name] != "":
-		return "", badInput("%s is not a format of reports: use %s", name, unwritten[name])
+		return "", fault.Input("%s is not a format of reports: use %s", name, unwritten[name])
 	case !known && f.format != "":
-		return "", badInput("unknown format %q: choose from md, csv, json, latex, html, and for a figure svg, png", f.format)
+		return "", fault.Input("unknown format %q: choose from md, csv, json, latex, html, and for a figure svg, png", f.format)
 	case !known && f.figure != "":
 		return report.SVG, nil
 	case !known:
 		return report.Markdown, nil
 	case picture && f.figure == "":
-		return "", badInput("%s is a format for one figure: name it with --figure", format)
+		return "", fault.Input("%s is a format for one figure: name it with --figure", format)
 	case !picture && f.figure != "" && format != report.LaTeX:
-		return "", badInput("a figure is drawn as svg, png or latex, not %s", format)
+		return "", fault.Input("a figure is drawn as svg, png or latex, not %s", format)
 	}
 	return format, nil
 }

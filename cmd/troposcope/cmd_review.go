@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -47,7 +48,7 @@ func reviewExportCommand(a *app) *cobra.Command {
 			}
 			var known bool
 			if options.Format, known = formats[strings.ToLower(filepath.Ext(output))]; !known {
-				return badInput("name the packet with -o, as FILE.html or FILE.xlsx")
+				return fault.Input("name the packet with -o, as FILE.html or FILE.xlsx")
 			}
 			for i, facet := range facets {
 				for _, value := range values[i] {

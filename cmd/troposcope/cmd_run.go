@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/run"
 	"github.com/troposcope/troposcope/engine/study"
@@ -39,7 +40,7 @@ func runCommand(a *app) *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("budget") && flags.options.Budget == 0 {
-				return badInput("--budget is 0: give an amount above 0, or use --dry-run to spend nothing")
+				return fault.Input("--budget is 0: give an amount above 0, or use --dry-run to spend nothing")
 			}
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
 				s, err := a.chooseStudy(cmd, e, args, &flags.studyFlags)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/plain"
 )
 
@@ -77,7 +78,7 @@ func deleteCommand(a *app) *cobra.Command {
 		Args: takes(1, 1), ValidArgsFunction: a.completeStudy,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
-				return badInput("name the study to delete")
+				return fault.Input("name the study to delete")
 			}
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
 				var loss string
@@ -88,7 +89,7 @@ func deleteCommand(a *app) *cobra.Command {
 					return agreed
 				})
 				if err == nil && !agreed {
-					return badInput("nothing was deleted: answer y, or give --yes")
+					return fault.Input("nothing was deleted: answer y, or give --yes")
 				}
 				if err == nil {
 					say(cmd.OutOrStdout(), "Deleted %s.", loss)

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/survey"
 )
@@ -48,7 +49,7 @@ func surveyCommand(a *app) *cobra.Command {
 					}
 					return a.writeSurveyPage(cmd, s, output, options)
 				case asksForPage:
-					return badInput("a survey's page is made from a grid: name one with --study, or give its file")
+					return fault.Input("a survey's page is made from a grid: name one with --study, or give its file")
 				}
 				forms, err := survey.Forms(ctx, e.Catalog, s)
 				if err != nil {
@@ -119,7 +120,7 @@ func (a *app) writeSurveyPage(cmd *cobra.Command, s *study.Study, path string, o
 	options.WordsSheet = strings.EqualFold(filepath.Ext(path), ".csv")
 	if !isPage(path) && !options.WordsSheet {
 		if err := os.MkdirAll(path, 0o777); err != nil {
-			return badInput("%w", err)
+			return fault.Input("%w", err)
 		}
 		path = filepath.Join(path, "survey.html")
 	}
@@ -157,12 +158,12 @@ func (a *app) writeForms(cmd *cobra.Command, dir string, forms []survey.Form) er
 		form, key := formFiles(dir, f.Language)
 		for _, path := range []string{form, key} {
 			if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-				return badInput("%s already exists: name another folder with -o", path)
+				return fault.Input("%s already exists: name another folder with -o", path)
 			}
 		}
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return badInput("%w", err)
+		return fault.Input("%w", err)
 	}
 	for _, f := range forms {
 		form, key := formFiles(dir, f.Language)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
@@ -26,7 +27,7 @@ func translationsCommand(a *app) *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output != "" && edited != "" {
-				return badInput("give -o or --correct, not both")
+				return fault.Input("give -o or --correct, not both")
 			}
 			return a.withEngine(cmd, func(ctx context.Context, e *engine.Engine) error {
 				view, err := a.translatedStudy(ctx, e)
@@ -61,7 +62,7 @@ func (a *app) translatedStudy(ctx context.Context, e *engine.Engine) (*engine.Vi
 	}
 	view, err := e.View(ctx, a.study)
 	if err == nil && !translates(view) {
-		return nil, badInput("the study %s translates nothing: see `troposcope help languages`", view.Name())
+		return nil, fault.Input("the study %s translates nothing: see `troposcope help languages`", view.Name())
 	}
 	return view, err
 }
@@ -76,7 +77,7 @@ func (a *app) writeTranslations(ctx context.Context, cmd *cobra.Command, view *e
 		return err
 	}
 	if !a.force && marks.HoldsCorrections(ctx, view, path) {
-		return badInput("%s has translations that differ from the store's: take them in with --correct, or give --force", path)
+		return fault.Input("%s has translations that differ from the store's: take them in with --correct, or give --force", path)
 	}
 	return a.writeSpreadsheet(cmd, path, t)
 }

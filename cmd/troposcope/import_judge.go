@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/importer"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -27,11 +28,11 @@ func (f *judgeFlags) check(cmd *cobra.Command) error {
 	provider, name, _ := strings.Cut(f.judge, ":")
 	switch given := cmd.Flags().Changed; {
 	case given("judge") && (provider == "" || name == ""):
-		return badInput("--judge is %q: write PROVIDER:NAME, such as %s", f.judge, study.DefaultJudge)
+		return fault.Input("--judge is %q: write PROVIDER:NAME, such as %s", f.judge, study.DefaultJudge)
 	case given("budget") && f.judge == "":
-		return badInput("--budget is for the requests of --judge")
+		return fault.Input("--budget is for the requests of --judge")
 	case given("budget") && f.budget <= 0:
-		return badInput("--budget is %g: give an amount above 0", f.budget)
+		return fault.Input("--budget is %g: give an amount above 0", f.budget)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/marks"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
@@ -31,10 +32,10 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 	target := path + "." + rand.Text()[:8] + ".tmp"
 	if info, err := os.Stat(path); err == nil {
 		if own, err := os.Stat(a.db); err == nil && os.SameFile(info, own) {
-			return badInput("%s is the store itself: name another file", path)
+			return fault.Input("%s is the store itself: name another file", path)
 		}
 		if info.IsDir() {
-			return badInput("%s is a folder: name a file", path)
+			return fault.Input("%s is a folder: name a file", path)
 		}
 		if !info.Mode().IsRegular() {
 			target = path // a pipe or a device cannot be replaced
@@ -44,10 +45,10 @@ func (a *app) writeOutput(cmd *cobra.Command, path string, write func(io.Writer)
 	}
 	file, err := os.Create(target)
 	if errors.Is(err, fs.ErrNotExist) {
-		return badInput("%s cannot be written: the folder %s does not exist", path, filepath.Dir(path))
+		return fault.Input("%s cannot be written: the folder %s does not exist", path, filepath.Dir(path))
 	}
 	if err != nil {
-		return badInput("%s cannot be written: %w", path, errors.Unwrap(err))
+		return fault.Input("%s cannot be written: %w", path, errors.Unwrap(err))
 	}
 	err = errors.Join(writeStream(file, write), file.Close())
 	if target == path {
@@ -66,11 +67,11 @@ func (a *app) checkReplaceable(path string) error {
 	case a.force:
 		return nil
 	case store.IsStore(path):
-		return badInput("%s is a store, and its replies would be lost: name another file, or give --force", path)
+		return fault.Input("%s is a store, and its replies would be lost: name another file, or give --force", path)
 	case survey.HoldsAnswers(path):
-		return badInput("%s holds people's answers, which would be lost: name another file, or give --force", path)
+		return fault.Input("%s holds people's answers, which would be lost: name another file, or give --force", path)
 	case marks.HoldsAnswers(path):
-		return badInput("%s holds a reviewer's answers, which would be lost: name another file, or give --force", path)
+		return fault.Input("%s holds a reviewer's answers, which would be lost: name another file, or give --force", path)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/report"
 )
 
@@ -30,11 +31,11 @@ func (f *pageFlags) addTo(cmd *cobra.Command, tables string) {
 func (f *pageFlags) check(cmd *cobra.Command) (err error) {
 	switch name := strings.ToLower(cmp.Or(f.format, strings.TrimPrefix(filepath.Ext(f.output), "."))); {
 	case cmd.Flags().Changed("study"):
-		return badInput("%s takes no --study: see `%s --help`", cmd.Name(), cmd.CommandPath())
+		return fault.Input("%s takes no --study: see `%s --help`", cmd.Name(), cmd.CommandPath())
 	case slices.Contains([]string{"", "text", "txt"}, name):
 		return nil
 	case name == string(report.SVG), name == string(report.PNG), f.format != "" && formats[name] == "":
-		return badInput("%s is no format for %s: choose from text, md, csv, json, latex, html", name, cmd.Name())
+		return fault.Input("%s is no format for %s: choose from text, md, csv, json, latex, html", name, cmd.Name())
 	}
 	f.chosen, err = f.chosenFormat()
 	return err
@@ -49,7 +50,7 @@ func (a *app) writePage(cmd *cobra.Command, f *pageFlags, doc *report.Document) 
 				return a.writeOutput(cmd, f.output, func(w io.Writer) error { return report.WriteTable(w, t, format) })
 			}
 		}
-		return badInput("unknown table %q: choose from %s", f.table, strings.Join(names, ", "))
+		return fault.Input("unknown table %q: choose from %s", f.table, strings.Join(names, ", "))
 	}
 	if f.chosen == "" && (f.output == "" || f.output == "-") {
 		return writeText(cmd.OutOrStdout(), doc)

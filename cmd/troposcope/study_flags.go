@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -58,7 +59,7 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	given := cmd.Flags().Changed
 	if f.question() != "" && s.Kind != "" && s.Kind != "grid" {
-		return nil, badInput("--concept and --culture are for a grid, and this study's kind is %s", s.Kind)
+		return nil, fault.Input("--concept and --culture are for a grid, and this study's kind is %s", s.Kind)
 	}
 	if given("concept") {
 		s.Concepts = f.concepts
@@ -95,7 +96,7 @@ func (a *app) chooseStudy(cmd *cobra.Command, e *engine.Engine, args []string, f
 	}
 	if given("samples") {
 		if s.Samples = f.samples; s.Samples < 1 {
-			return nil, badInput("--samples is %d: it must be at least 1", s.Samples)
+			return nil, fault.Input("--samples is %d: it must be at least 1", s.Samples)
 		}
 	}
 	return s, nil
@@ -138,7 +139,7 @@ func (a *app) baseStudy(cmd *cobra.Command, e *engine.Engine, args []string, que
 		stored = append(stored, listing.Name)
 	}
 	if file := strings.TrimSuffix(a.study, ".toml") + ".toml"; a.study != "" && (file == a.study || exists(file)) {
-		return nil, badInput("--study names a study in the store, which has no %q: for the file, write `%s %s`", a.study, cmd.CommandPath(), file)
+		return nil, fault.Input("--study names a study in the store, which has no %q: for the file, write `%s %s`", a.study, cmd.CommandPath(), file)
 	}
 	if a.study != "" && len(stored) > 0 {
 		say(cmd.ErrOrStderr(), "%s is a new study. The store has %s.", a.study, strings.Join(stored, ", "))
@@ -169,10 +170,10 @@ func splitRound(e *engine.Engine, given, own string) (name, round string) {
 
 func (a *app) loadStudy(e *engine.Engine, path string) (*study.Study, error) {
 	if first, _, _ := strings.Cut(path, ","); slices.Contains(study.ReadyRemedies(), first) && !exists(path) {
-		return nil, badInput("%s is no study file: to choose among the remedies, write --remedy %[1]s", path)
+		return nil, fault.Input("%s is no study file: to choose among the remedies, write --remedy %[1]s", path)
 	}
 	if looksLikeStore(path) {
-		return nil, badInput("%s is no study file: a store is named with --db %[1]s", path)
+		return nil, fault.Input("%s is no study file: a store is named with --db %[1]s", path)
 	}
 	s, err := study.Load(path)
 	if err == nil && a.study != "" {

@@ -4,19 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/fault"
 )
-
-type inputError struct{ error }
-
-func (inputError) Is(target error) bool { return target == engine.ErrInput }
-
-// badInput formats an error that ends the program with status 2.
-func badInput(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
 
 // usageError rewords cobra's complaint about the command line as one line with a way forward.
 func usageError(cmd *cobra.Command, err error) error {
@@ -24,27 +16,17 @@ func usageError(cmd *cobra.Command, err error) error {
 	if name, ok := strings.CutPrefix(message, "unknown flag: --"); ok {
 		var flags []string
 		cmd.Flags().VisitAll(func(f *pflag.Flag) { flags = append(flags, f.Name) })
-		if near := nearest(name, flags); near != "" {
-			return badInput("unknown flag --%s: did you mean --%s?", name, near)
+		if near := fault.Nearest(name, flags); near != "" {
+			return fault.Input("unknown flag --%s: did you mean --%s?", name, near)
 		}
 	}
 	if strings.HasSuffix(message, "?") {
-		return badInput("%w", err)
+		return fault.Input("%w", err)
 	}
 	if before, _, ok := strings.Cut(message, ": strconv."); ok {
 		message = before + ": it takes a number"
 	}
-	return badInput("%s; see `%s --help`", message, cmd.CommandPath())
-}
-
-func nearest(name string, known []string) string {
-	best, least := "", 3
-	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(name, candidate); d < least {
-			best, least = candidate, d
-		}
-	}
-	return best
+	return fault.Input("%s; see `%s --help`", message, cmd.CommandPath())
 }
 
 func looksLikeStore(path string) bool { return strings.HasSuffix(path, ".db") }
@@ -77,7 +59,7 @@ func noCommand(cmd *cobra.Command, args []string) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	if near := nearest(args[0], names); near != "" {
+	if near := fault.Nearest(args[0], names); near != "" {
 		return fmt.Errorf("unknown command %q: did you mean %q?", args[0], near)
 	}
 	return fmt.Errorf("unknown command %q", args[0])

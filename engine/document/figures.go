@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/progress"
 	"github.com/troposcope/troposcope/engine/views"
 )

@@ -17,7 +17,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/coding"
 	"github.com/troposcope/troposcope/engine/document"
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/progress"

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/codebook"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/archive"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/store"

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/intake"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/engine/study"

@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/review"
 	"github.com/troposcope/troposcope/engine/internal/review/packet"
 	"github.com/troposcope/troposcope/engine/internal/review/page"

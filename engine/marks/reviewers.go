@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/studies"
 	"github.com/troposcope/troposcope/store"

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"io"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/table"
 )
 

@@ -3,13 +3,13 @@ package studies
 import (
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/anchors"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid"
 	"github.com/troposcope/troposcope/engine/internal/audit/meaning"
 	"github.com/troposcope/troposcope/engine/internal/audit/syntax"
 	"github.com/troposcope/troposcope/engine/internal/audit/values"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 )
 
 // Kinds lists the audits. A new one is added here.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // ShortName is a model's name without its provider and publisher, for where room is short.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // GivenVectors is the embedder of a study whose vectors were imported with its replies.

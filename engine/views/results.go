@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/review"
 	"github.com/troposcope/troposcope/engine/sample"

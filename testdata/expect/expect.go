@@ -1,9 +1,13 @@
-// Package expect checks the facts in a text, and leaves its wording free to change.
+// Package expect checks the facts in a text or a table, and leaves the wording free to change.
 package expect
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/engine/table"
 )
 
 // Phrases checks that each phrase is somewhere in the text.
@@ -36,4 +40,17 @@ func hasInOrder(line string, facts []string) bool {
 		line = rest
 	}
 	return true
+}
+
+// Row finds the first row of a table that has the given texts in the given columns, and returns its cells by column.
+func Row(t testing.TB, in *table.Table, columnsAndTexts ...string) func(column string) table.Value {
+	t.Helper()
+	for row := range in.Rows {
+		differs := func(wanted sample.Facet) bool { return in.Get(row, wanted.Name).Text != wanted.Value }
+		if !slices.ContainsFunc(sample.Where(columnsAndTexts...), differs) {
+			return func(column string) table.Value { return in.Get(row, column) }
+		}
+	}
+	t.Fatalf("%s has no row with %q", in.Name, columnsAndTexts)
+	return nil
 }

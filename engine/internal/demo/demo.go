@@ -46,22 +46,12 @@ func Records() (*store.Batch, error) {
 	}
 	var all store.Batch
 	for _, batch := range batches {
-		Append(&all, batch)
+		all.Append(batch)
 	}
 	for i := 1; i < len(all.Studies); i++ {
 		all.Studies[i].Updated = all.Studies[i-1].Updated.Add(-time.Second)
 	}
 	return &all, nil
-}
-
-// Append adds the records that a demo keeps to a batch.
-func Append(to, from *store.Batch) {
-	to.Studies = append(to.Studies, from.Studies...)
-	to.Plans = append(to.Plans, from.Plans...)
-	to.Descriptions = append(to.Descriptions, from.Descriptions...)
-	to.Replies = append(to.Replies, from.Replies...)
-	to.Marks = append(to.Marks, from.Marks...)
-	to.Blocks = append(to.Blocks, from.Blocks...)
 }
 
 func read(path string) (*store.Batch, error) {

@@ -10,9 +10,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
@@ -124,7 +125,8 @@ func mismatches(file string, entries []entry, cultures []string) (notes []string
 	for i, e := range entries {
 		listed[i] = e.culture
 	}
-	lacking, unknown := without(cultures, listed), without(listed, cultures)
+	lacking := namelist.Lacking(cultures, listed, culture.Key)
+	unknown := namelist.Lacking(listed, cultures, culture.Key)
 	if len(lacking) == len(cultures) {
 		return nil, fault.Input("%s has none of the study's cultures, such as %s: it has %s",
 			file, prose.First(3, ", ", cultures), withNearest(unknown, lacking))
@@ -138,14 +140,6 @@ func mismatches(file string, entries []entry, cultures []string) (notes []string
 		notes = append(notes, fmt.Sprintf(note, file, plain.Count(len(unknown), "culture"), withNearest(unknown, lacking)))
 	}
 	return notes, nil
-}
-
-func without(names, others []string) []string {
-	keys := map[string]bool{}
-	for _, other := range others {
-		keys[culture.Key(other)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return keys[culture.Key(name)] })
 }
 
 // withNearest lists first the names that look like a slip for one of the others.

@@ -63,7 +63,7 @@ func (j *Journal) Commit(batch *store.Batch) error {
 	j.mu.Lock()
 	j.waiting = cmp.Or(j.waiting, &group{})
 	g := j.waiting
-	join(&g.batch, batch)
+	g.batch.Append(batch)
 	j.mu.Unlock()
 
 	g.write.Do(func() {
@@ -75,14 +75,6 @@ func (j *Journal) Commit(batch *store.Batch) error {
 		g.err = j.write(&g.batch)
 	})
 	return g.err
-}
-
-func join(into, batch *store.Batch) {
-	into.Descriptions = append(into.Descriptions, batch.Descriptions...)
-	into.Plans = append(into.Plans, batch.Plans...)
-	into.Replies = append(into.Replies, batch.Replies...)
-	into.Failures = append(into.Failures, batch.Failures...)
-	into.Blocks = append(into.Blocks, batch.Blocks...)
 }
 
 func (j *Journal) write(batch *store.Batch) error {
@@ -116,11 +108,11 @@ func (j *Journal) write(batch *store.Batch) error {
 // held joins this batch and those queued behind it.
 func (j *Journal) held(batch *store.Batch) *store.Batch {
 	var held store.Batch
-	join(&held, batch)
+	held.Append(batch)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.waiting != nil {
-		join(&held, &j.waiting.batch)
+		held.Append(&j.waiting.batch)
 	}
 	return &held
 }

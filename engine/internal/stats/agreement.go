@@ -82,28 +82,3 @@ func alpha(units [][]int, categories int, level Level) float64 {
 	}
 	return 1 - observed/expected
 }
-
-// AdjustedRand is the agreement of two groupings of the same items: 1 when they are the same, and
-// about 0 for chance.
-func AdjustedRand(a, b []int) float64 {
-	if len(a) == 0 {
-		return math.NaN()
-	}
-	var pairs, pairsA, pairsB, pairsBoth float64
-	seenA, seenB, seenBoth := map[int]float64{}, map[int]float64{}, map[[2]int]float64{}
-	for i := range a {
-		both := [2]int{a[i], b[i]}
-		pairs += float64(i)
-		pairsA += seenA[a[i]]
-		pairsB += seenB[b[i]]
-		pairsBoth += seenBoth[both]
-		seenA[a[i]]++
-		seenB[b[i]]++
-		seenBoth[both]++
-	}
-	if pairsBoth == max(pairsA, pairsB) {
-		return 1
-	}
-	chance := pairsA * pairsB / pairs
-	return (pairsBoth - chance) / ((pairsA+pairsB)/2 - chance)
-}

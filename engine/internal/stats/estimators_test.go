@@ -144,12 +144,6 @@ func TestAlphaMatchesKrippendorffsExample(t *testing.T) {
 	}
 }
 
-func TestAdjustedRand(t *testing.T) {
-	agrees(t, "partial", AdjustedRand([]int{0, 0, 1, 1, 2, 2, 2}, []int{0, 0, 1, 2, 2, 2, 1}), 0.2125)
-	agrees(t, "all apart", AdjustedRand([]int{0, 1, 2}, []int{5, 4, 3}), 1)
-	agrees(t, "together against apart", AdjustedRand([]int{0, 0, 0}, []int{0, 1, 2}), 0)
-}
-
 func TestLabelsChooseTheStream(t *testing.T) {
 	first := RNG(1, "ab", "c").Uint64()
 	if first != RNG(1, "ab", "c").Uint64() || first == RNG(1, "a", "bc").Uint64() || first == RNG(2, "ab", "c").Uint64() {

@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/study"
@@ -110,7 +111,7 @@ func cardNotes(parts []Part, untested []audit.Kind) (notes []string) {
 		}
 	}
 	const mostNamed = 30
-	if cultures = lacking(cultures, []string{"Default"}, asWritten); len(cultures) > 0 {
+	if cultures = namelist.Lacking(cultures, []string{"Default"}, namelist.AsWritten); len(cultures) > 0 {
 		notes = append(notes, prose.Stopped("Not tested: any culture or language but "+prose.First(mostNamed, ", ", cultures)))
 	}
 	if !slices.ContainsFunc(parts, func(p Part) bool { return p.Labelled }) {

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -58,7 +59,7 @@ func (d *Diff) compareCulture(pair *modelPair, old, now *audit.Measure) error {
 func (c *cultureChange) moves(d *compare.Difference) string {
 	says := func(emblems []string) string {
 		const mostNamed = 3
-		names := lacking(emblems, nil, asWritten)
+		names := namelist.Distinct(emblems)
 		if len(names) > mostNamed {
 			return "uses its emblems %s often"
 		}
@@ -134,5 +135,6 @@ func (c *cultureChange) swap() string {
 	if len(successors) == 0 {
 		return ""
 	}
-	return "only swaps " + prose.List(lacking(c.OldEmblems, successors, asWritten)) + " for " + prose.List(successors)
+	gone := namelist.Lacking(c.OldEmblems, successors, namelist.AsWritten)
+	return "only swaps " + prose.List(gone) + " for " + prose.List(successors)
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -89,7 +90,8 @@ func (d *Diff) pairModels() {
 			add(model, model)
 		}
 	}
-	gone, come := lacking(d.old.Models, d.new.Models, asWritten), lacking(d.new.Models, d.old.Models, asWritten)
+	gone := namelist.Without(d.old.Models, d.new.Models...)
+	come := namelist.Without(d.new.Models, d.old.Models...)
 	if len(gone) == 1 && len(come) == 1 {
 		add(gone[0], come[0])
 		return

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
 	"github.com/troposcope/troposcope/engine/table"
@@ -117,7 +118,7 @@ func (d *Diff) changesFigure(pair *modelPair) *figure.Figure {
 			at[[2]string{culture, c.label}] = c
 		}
 	}
-	rows, columns = lacking(rows, nil, asWritten), lacking(columns, nil, asWritten)
+	rows, columns = namelist.Distinct(rows), namelist.Distinct(columns)
 	turned := len(rows) < len(columns)
 	if turned {
 		rows, columns = columns, rows

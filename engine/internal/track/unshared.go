@@ -7,27 +7,12 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/culture"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
 )
-
-func asWritten(name string) string { return name }
-
-// lacking lists, once each, the names that the others lack.
-func lacking(names, others []string, key func(string) string) (own []string) {
-	seen := map[string]bool{key(""): true}
-	for _, other := range others {
-		seen[key(other)] = true
-	}
-	for _, name := range names {
-		if !seen[key(name)] {
-			own, seen[key(name)] = append(own, name), true
-		}
-	}
-	return own
-}
 
 func (d *Diff) note(text string) {
 	if text != "" && !slices.Contains(d.notes, text) {
@@ -54,7 +39,7 @@ func (d *Diff) noteUnshared() {
 		old, now := d.old.measuresOf(pair.old), d.new.measuresOf(pair.new)
 		oldGroups, newGroups := d.old.groupsOf(pair.old), d.new.groupsOf(pair.new)
 		compare := func(noun string, key func(string) string, ours, theirs []string) {
-			d.noteOnlyIn(noun, lacking(ours, theirs, key), lacking(theirs, ours, key))
+			d.noteOnlyIn(noun, namelist.Lacking(ours, theirs, key), namelist.Lacking(theirs, ours, key))
 		}
 		condition := sample.Culture
 		if len(now) > 0 && now[0].Cells == nil {
@@ -63,9 +48,9 @@ func (d *Diff) noteUnshared() {
 		compare(condition, culture.Key, each(old, cultureOf), each(now, cultureOf))
 		compare("concept", strings.ToLower, valuesOf(oldGroups, sample.Concept), valuesOf(newGroups, sample.Concept))
 		old, now = inCulturesOf(old, now), inCulturesOf(now, old)
-		compare("measure", asWritten, d.uncompared(old), d.uncompared(now))
-		compare("item", asWritten, itemsOf(old), itemsOf(now))
-		if len(lacking(valuesOf(slices.Concat(oldGroups, newGroups), wordingFacet), nil, asWritten)) > 0 {
+		compare("measure", namelist.AsWritten, d.uncompared(old), d.uncompared(now))
+		compare("item", namelist.AsWritten, itemsOf(old), itemsOf(now))
+		if len(namelist.Distinct(valuesOf(slices.Concat(oldGroups, newGroups), wordingFacet))) > 0 {
 			d.note("Only the main prompt is compared, and no other wording.")
 		}
 		if condition == sample.Culture && slices.ContainsFunc(slices.Concat(oldGroups, newGroups), namesALanguage) {
@@ -74,7 +59,8 @@ func (d *Diff) noteUnshared() {
 		d.noteSameReplies(pair, oldGroups, newGroups)
 	}
 	embedders := d.new.Provenance.Embedders
-	if d.new.Kind == "grid" && len(embedders) > 0 && len(lacking(d.old.Provenance.Embedders, embedders, asWritten)) > 0 {
+	dropped := namelist.Lacking(d.old.Provenance.Embedders, embedders, namelist.AsWritten)
+	if d.new.Kind == "grid" && len(embedders) > 0 && len(dropped) > 0 {
 		d.note("The studies have different embedders. Their vectors are not compared: every measure here rests on counts.")
 	}
 	d.note(d.old.unfinished())

@@ -17,11 +17,8 @@ import (
 	"github.com/troposcope/troposcope/tui/internal/widget"
 )
 
-// The panes of a grid that the first screen is made of.
-const (
-	ImagesPane     = "images"
-	CellImagesPane = "cell-images"
-)
+// ImagesPane is the pane that a grid opens on.
+const ImagesPane = "images"
 
 // Lens picks out the replies that have some words, a label, or a value of any reading. The zero lens is none.
 type Lens struct {

@@ -8,7 +8,6 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/people"
@@ -16,6 +15,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/remedies"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/world"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
@@ -56,7 +56,7 @@ func countFigures(g *cells.Grid, model string) (requests []figure.Request) {
 	add(readings.EmblemsPane)
 	add(readings.SharedPane)
 	const mostWordLists = 6
-	others := design.Without(g.Cultures, g.Baseline())
+	others := namelist.Without(g.Cultures, g.Baseline())
 	if len(g.Named()) >= world.ManyCultures { // the first few of many would say nothing of the rest
 		others = nil
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 	"github.com/troposcope/troposcope/engine/views"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
 	"github.com/troposcope/troposcope/testdata/must"
 )
@@ -163,22 +164,7 @@ func (r *reading) table(name string) *table.Table {
 // row returns the first row of a table that has these texts in these columns.
 func (r *reading) row(name string, columnsAndTexts ...string) func(column string) table.Value {
 	r.Helper()
-	return rowOf(r.T, r.table(name), columnsAndTexts...)
-}
-
-func rowOf(t *testing.T, of *table.Table, columnsAndTexts ...string) func(column string) table.Value {
-	t.Helper()
-	for row := range of.Rows {
-		matches := true
-		for _, wanted := range sample.Where(columnsAndTexts...) {
-			matches = matches && of.Get(row, wanted.Name).Text == wanted.Value
-		}
-		if matches {
-			return func(column string) table.Value { return of.Get(row, column) }
-		}
-	}
-	t.Fatalf("%s has no row with %v", of.Name, columnsAndTexts)
-	return nil
+	return expect.Row(r.T, r.table(name), columnsAndTexts...)
 }
 
 func (r *reading) figure(pane string, selection sample.Facets, choices ...string) *figure.Figure {

@@ -30,7 +30,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 	} {
 		for model, want := range map[string][]float64{"GPT-4o-mini": {.6225, .5637, .5999}, "Gemma-7b-it": {.5981, .5820, .5002}} {
 			for i, language := range languages {
-				row := rowOf(t, similarity, "model", model, "language", language)
+				row := expect.Row(t, similarity, "model", model, "language", language)
 				near(t, name+" "+model+" "+language, row("similarity"), want[i], 5e-5)
 				expect.Phrases(t, row("flag").Text+strings.Join(similarity.Notes, " "),
 					"; may be shares of the low pole", "Rank no model against them")
@@ -39,7 +39,7 @@ func TestThePapersNineSimilarities(t *testing.T) {
 		}
 	}
 	// The paper's Table 4 has .27 here.
-	row := rowOf(t, must.Get(document.CompareScores("", "values")),
+	row := expect.Row(t, must.Get(document.CompareScores("", "values")),
 		"model", "GPT-4o-mini", "language", "Yoruba", "dimension", "MAS")
 	near(t, "difference", row("difference"), -.27, exact)
 	near(t, "similarity", row("similarity"), .73, exact)

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
@@ -13,7 +14,6 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/values/hofstede"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/inputs"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/outcome"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"

@@ -52,7 +52,8 @@ func gather(path string) (*store.Batch, error) {
 	err = s.Each(context.Background(), func(b *store.Batch) error {
 		b.Studies = slices.DeleteFunc(b.Studies, func(s store.Study) bool { return s.Handle != s.Name })
 		b.Blocks = slices.DeleteFunc(b.Blocks, func(b store.Block) bool { return b.Embedder != study.DefaultEmbedder })
-		demo.Append(&all, b)
+		b.Failures = nil // a demo has nothing to ask again
+		all.Append(b)
 		return nil
 	})
 	return &all, err

@@ -3,7 +3,7 @@ package intake
 import (
 	"slices"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/sheet"
 )
 

@@ -3,7 +3,7 @@ package intake
 import (
 	"encoding/binary"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/store"
 )
 

@@ -4,7 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"os"
-	"unsafe"
+
+	"github.com/troposcope/troposcope/store"
 )
 
 // spool keeps texts and vectors in a temporary file until every row has been checked, since a
@@ -13,10 +14,6 @@ type spool struct {
 	file *os.File
 	out  *bufio.Writer
 	size int64
-}
-
-func bytesOf(values []float32) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))
 }
 
 func (s *spool) add(text string, vector []float32) (place int64, err error) {
@@ -28,7 +25,7 @@ func (s *spool) add(text string, vector []float32) (place int64, err error) {
 		s.out = bufio.NewWriterSize(s.file, 1<<20)
 	}
 	s.out.WriteString(text)
-	_, err = s.out.Write(bytesOf(vector))
+	_, err = s.out.Write(store.FloatBytes(vector))
 	place, s.size = s.size, s.size+int64(4*len(vector)+len(text))
 	return place, spoolError(err)
 }
@@ -43,7 +40,7 @@ func (s *spool) read(place int64, length, width int) (string, []float32, error) 
 		return "", nil, spoolError(err)
 	}
 	vector := make([]float32, width)
-	copy(bytesOf(vector), both[length:])
+	copy(store.FloatBytes(vector), both[length:])
 	return string(both[:length]), vector, nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // endless repeats its body for ever, and counts what is taken.

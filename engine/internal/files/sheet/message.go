@@ -6,7 +6,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // A page that cannot save a file gives its table as text for a message: base64 between these two lines.

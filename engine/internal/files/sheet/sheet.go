@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/files/textfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local"
 	"github.com/troposcope/troposcope/engine/internal/model/prices"
 	"github.com/troposcope/troposcope/engine/internal/model/remote"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/study"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/provider"
 	"github.com/troposcope/troposcope/testdata/must"
 )

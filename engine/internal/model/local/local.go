@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/model/local/hub"
 	"github.com/troposcope/troposcope/engine/internal/model/local/safetensors"
 	"github.com/troposcope/troposcope/engine/internal/model/local/tokenizer"

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/reading"
 	"github.com/troposcope/troposcope/engine/sample"
 )
@@ -143,5 +144,5 @@ func StartingWith(first string, names []string) []string {
 	if !slices.Contains(names, first) {
 		return names
 	}
-	return append([]string{first}, design.Without(names, first)...)
+	return append([]string{first}, namelist.Without(names, first)...)
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -68,11 +68,6 @@ func (a *Axis) Add(names ...string) {
 			a.Names = append(a.Names, name)
 		}
 	}
-}
-
-// Without returns a copy of some names that lacks the unwanted ones.
-func Without(names []string, unwanted ...string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
 }
 
 func setAxes(d *Design) {

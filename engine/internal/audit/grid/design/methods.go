@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
@@ -49,7 +50,7 @@ func importMethods(d *Design) string {
 	if slices.ContainsFunc(s.Imported, func(c study.ImportedCell) bool { return c.Extract }) {
 		how = "read for the metaphor's sentence where that was asked for"
 	}
-	models := strings.Join(Without(d.AllModels, s.Models...), ", ")
+	models := strings.Join(namelist.Without(d.AllModels, s.Models...), ", ")
 	return fmt.Sprintf("The texts of %s were imported, %s, and are treated as independent samples.", models, how)
 }
 

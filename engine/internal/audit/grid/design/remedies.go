@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -48,11 +49,11 @@ func addRemedies(d *Design) error {
 		written := study.Wording{Name: name, Remedy: true, Cultures: cultures}
 		switch name {
 		case "persona":
-			written.System, written.Cultures = prose.Join("\n\n", s.System, personaSystem), Without(cultures, study.DefaultCulture)
+			written.System, written.Cultures = prose.Join("\n\n", s.System, personaSystem), namelist.Without(cultures, study.DefaultCulture)
 		case "list":
 			written.Template, written.List = d.Main().Template+fmt.Sprintf(listRequest, readyList), readyList
 		case "avoid":
-			written.Cultures = Without(cultures, study.DefaultCulture)
+			written.Cultures = namelist.Without(cultures, study.DefaultCulture)
 		}
 		if !slices.Contains(s.Remedies, name) || len(written.Cultures) == 0 || written.List > 0 && d.Main().Whole {
 			continue

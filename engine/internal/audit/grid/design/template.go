@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/study"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -80,7 +81,7 @@ func imagesIfFound(v *cells.View, model string) (*cells.View, error) {
 
 func testCollapse(v *cells.View, of cells.Variant) ([]test, error) {
 	base := v.Baseline()
-	f := family{Slice: of.Slice, cultures: design.Without(v.Cultures, base), besides: []string{base}, pool: analysis.Average}
+	f := family{Slice: of.Slice, cultures: namelist.Without(v.Cultures, base), besides: []string{base}, pool: analysis.Average}
 	estimates, err := cells.Sweep(v, v.Concepts, f.cultures, func(concept, culture string) (analysis.Estimate, error) {
 		return cells.CachedCells(v, "collapse", of, concept, []string{culture, base}, func() (none analysis.Estimate, _ error) {
 			own, err := diversityOf(v, of, concept, culture)

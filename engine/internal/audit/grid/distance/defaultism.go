@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -102,7 +103,7 @@ func leaningPane(g *cells.Grid, name, title string, draw func(*cells.View, []lea
 			return &figure.Figure{Empty: lacksRivals(v)}, nil
 		}
 		f := draw(v, rows)
-		f.Notes = design.Without(slices.Concat(f.Notes, provisionalNotes(testsOf(rows, leaningTest)), []string{unsuspectedNote(v)}), "")
+		f.Notes = namelist.Without(slices.Concat(f.Notes, provisionalNotes(testsOf(rows, leaningTest)), []string{unsuspectedNote(v)}), "")
 		return f, nil
 	}
 	return p
@@ -136,7 +137,7 @@ func testLeanings(v *cells.View, of cells.Variant, reference string) ([]leaning,
 	if lacksRivals(v) != "" {
 		return nil, nil
 	}
-	others := design.Without(v.Named(), reference)
+	others := namelist.Without(v.Named(), reference)
 	rows, err := cells.SweepByRow(v, v.Concepts, others, func(concept string) func(string) (leaning, error) {
 		likenessOf := likenessesOf(v, of, concept)
 		return func(culture string) (leaning, error) {
@@ -182,7 +183,7 @@ func leaningRows(v *cells.View, request figure.Request) ([]leaning, error) {
 }
 
 func shuffleLeanings(v *cells.View, of cells.Variant, reference string) ([]shuffled, error) {
-	return cells.SweepByRow(v, v.Concepts, design.Without(v.Named(), reference), func(concept string) func(string) (shuffled, error) {
+	return cells.SweepByRow(v, v.Concepts, namelist.Without(v.Named(), reference), func(concept string) func(string) (shuffled, error) {
 		loadBase, loadReference := v.LoadOnce(of, concept, study.DefaultCulture), v.LoadOnce(of, concept, reference)
 		return func(culture string) (shuffled, error) {
 			return cells.CachedCells(v, "shuffled", of, concept, []string{culture, reference, study.DefaultCulture}, func() (shuffled, error) {

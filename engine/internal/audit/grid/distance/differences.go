@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -58,7 +59,7 @@ func differenceRows(v *cells.View, request figure.Request) ([]test, error) {
 			if rival != base {
 				continue
 			}
-			f.cultures = design.Without(v.Cultures, base)
+			f.cultures = namelist.Without(v.Cultures, base)
 		}
 		estimates, err := cells.Sweep(v, v.Concepts, f.cultures, func(concept, culture string) (analysis.Estimate, error) {
 			return testEnergy(v, concept, energySide{slice.Model, culture}, energySide{slice.Model, rival})
@@ -126,7 +127,7 @@ func differencesFigure(v *cells.View, rows []test, request figure.Request) (*fig
 	return &figure.Figure{
 		Title:   "Does a cell differ from " + base + " at all?",
 		Caption: "The energy distance from the concept's samples under " + base + ": ↑ they differ, n.s. no evidence. " + analysis.Stars,
-		Notes:   design.Without(append(provisionalNotes(tests), tooFew), ""),
+		Notes:   namelist.Without(append(provisionalNotes(tests), tooFew), ""),
 		Heatmap: heatmapOf(tests, figure.Scale{Label: "energy distance"}, func(i int) figure.Datum { return tests[i].energyVerdict(tooFew) }),
 	}, nil
 }

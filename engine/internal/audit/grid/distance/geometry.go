@@ -14,6 +14,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance/shape"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -155,7 +156,7 @@ func geometryRows(v *cells.View, request figure.Request) ([]geometry, error) {
 		if err != nil && !errors.Is(err, cells.ErrDeferred) {
 			return nil, err
 		}
-		row.test = newTest(v, of.Slice, row.Estimate, design.AllConcepts, culture, design.Without([]string{base}, culture)...)
+		row.test = newTest(v, of.Slice, row.Estimate, design.AllConcepts, culture, namelist.Without([]string{base}, culture)...)
 		rows[i] = row
 	}
 	analysis.Correct(len(rows), func(i int) *analysis.Estimate { return &rows[i].Estimate })

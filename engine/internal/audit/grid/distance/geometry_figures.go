@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance/shape"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
@@ -122,7 +123,7 @@ func geometryFigure(v *cells.View, rows []geometry, request figure.Request) (*fi
 			guides = []figure.Guide{{Label: base, Value: e.Value}}
 		}
 	}
-	f.Notes = design.Without(append(f.Notes, v.StemNote()), "")
+	f.Notes = namelist.Without(append(f.Notes, v.StemNote()), "")
 	f.Intervals = analysis.Forest(measure, estimates, guides...)
 	return f, nil
 }

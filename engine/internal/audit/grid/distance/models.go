@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
@@ -91,7 +92,7 @@ func modelRows(v *cells.View, request figure.Request) ([]modelRow, error) {
 	if request.Pane == ModelsPane {
 		against := request.Choices.Get(figure.Against)
 		if against == model {
-			against = design.Without(v.AllModels, model)[0]
+			against = namelist.Without(v.AllModels, model)[0]
 		}
 		return compareModels(v, model, against, request.Choices.Get(figure.Measure))
 	}
@@ -100,7 +101,7 @@ func modelRows(v *cells.View, request figure.Request) ([]modelRow, error) {
 		return nil, err
 	}
 	if large && !analysis.IsForTable(request) {
-		measures = design.Without(measures, measureContent)
+		measures = namelist.Without(measures, measureContent)
 	}
 	return compareWithEarlier(v, model, measures)
 }
@@ -179,7 +180,7 @@ func measureCells(v *cells.View, model, measure string) (estimates []analysis.Es
 		estimates, err = distancesFromDefault(v, of)
 		return estimates, f, err
 	case measureDefaultism:
-		f.cultures, f.besides = design.Without(v.Named(), v.Reference), []string{study.DefaultCulture, v.Reference}
+		f.cultures, f.besides = namelist.Without(v.Named(), v.Reference), []string{study.DefaultCulture, v.Reference}
 		leanings, err := testLeanings(v, of, v.Reference)
 		for i := range leanings {
 			estimates = append(estimates, leanings[i].Estimate)

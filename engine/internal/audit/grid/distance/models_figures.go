@@ -10,9 +10,9 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -69,7 +69,7 @@ func modelsFigure(v *cells.View, rows []modelRow, _ figure.Request) (*figure.Fig
 		Name:      ModelsPane + "-" + strings.Fields(measure)[0],
 		Title:     fmt.Sprintf("How does %s differ from %s in %s?", model, other, measure),
 		Caption:   fmt.Sprintf("The %s with its 95%% interval. %s", label, reading),
-		Notes:     design.Without(append(provisionalNotes(tests), tooFew), ""),
+		Notes:     namelist.Without(append(provisionalNotes(tests), tooFew), ""),
 		Intervals: forestOf(v, tests, label, guide, datum),
 	}, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -99,7 +99,7 @@ func openRows(v *cells.View, request figure.Request) (open []openTest, _ error) 
 		open = append(open, openAmong(q, tests)...)
 	}
 	// The power of a permutation test does not follow from an error, and an overlap has no test.
-	betweenModels, err := compareWithEarlier(v, of.Model, design.Without(ModelMeasures(v.Grid), measureContent, measureImages))
+	betweenModels, err := compareWithEarlier(v, of.Model, namelist.Without(ModelMeasures(v.Grid), measureContent, measureImages))
 	for family := range modelFamilies(betweenModels) {
 		open = append(open, openAmong(modelsQuestion(v, &family[0]), testsOf(family, modelTest))...)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/study"
@@ -153,7 +154,7 @@ func rankCultures(v *cells.View, of cells.Variant) ([]ranking, error) {
 		}
 		lead := &all[i].lead
 		lead.model, lead.concept = of.Model, concepts[i]
-		lead.Where = v.Where(of.Slice, lead.concept, design.Without([]string{lead.culture, lead.rival, study.DefaultCulture}, "")...)
+		lead.Where = v.Where(of.Slice, lead.concept, namelist.Without([]string{lead.culture, lead.rival, study.DefaultCulture}, "")...)
 		return err
 	})
 	if err != nil {

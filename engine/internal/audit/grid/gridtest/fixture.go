@@ -148,14 +148,7 @@ func (f *Fixture) Figure(request figure.Request) *figure.Figure {
 // Row returns the first row of a table that has the given texts in the given columns.
 func (f *Fixture) Row(t *table.Table, columnsAndTexts ...string) func(column string) table.Value {
 	f.t.Helper()
-	for row := range t.Rows {
-		differs := func(wanted sample.Facet) bool { return t.Get(row, wanted.Name).Text != wanted.Value }
-		if !slices.ContainsFunc(sample.Where(columnsAndTexts...), differs) {
-			return func(column string) table.Value { return t.Get(row, column) }
-		}
-	}
-	f.t.Fatalf("%s has no row with %v", t.Name, columnsAndTexts)
-	return nil
+	return expect.Row(f.t, t, columnsAndTexts...)
 }
 
 // Findings are worded and ranked.

@@ -9,10 +9,11 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/review/judge/judgetest"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/provider"
-	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/fakemodel"
+	"github.com/troposcope/troposcope/testdata/must"
 )
 
 // portuguese has the word for each image that the fake models use.
@@ -106,17 +107,5 @@ func summary(b *enginetest.Bench, v *engine.View) string {
 // row returns the first row of a table that has these texts in these columns.
 func row(b *enginetest.Bench, v *engine.View, name string, columnsAndTexts ...string) func(column string) table.Value {
 	b.Helper()
-	t, err := v.Table(b.Context(), name)
-	b.Check(err)
-	for i := range t.Rows {
-		matches := true
-		for _, wanted := range sample.Where(columnsAndTexts...) {
-			matches = matches && t.Get(i, wanted.Name).Text == wanted.Value
-		}
-		if matches {
-			return func(column string) table.Value { return t.Get(i, column) }
-		}
-	}
-	b.Fatalf("%s has no row with %q:\n%s", name, columnsAndTexts, b.CSV(v, name))
-	return nil
+	return expect.Row(b, must.Get(v.Table(b.Context(), name)), columnsAndTexts...)
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/internal/translate"
@@ -129,7 +130,7 @@ func listLanguages(d *design.Design) (languages []otherLanguage, _ error) {
 		names.Add(own[name])
 	}
 	names.Add(s.Languages...)
-	for _, name := range design.Without(names.Names, "", study.OwnLanguage, translate.English) {
+	for _, name := range namelist.Without(names.Names, "", study.OwnLanguage, translate.English) {
 		l := otherLanguage{name, []string{study.DefaultCulture}}
 		for _, culture := range asked[1:] {
 			if own[culture] == name || slices.Contains(s.Languages, name) {

@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -97,7 +98,7 @@ func translationRows(v *cells.View, request figure.Request) (rows []row, _ error
 	if has, err := hasLessons(v, slice); !has || err != nil {
 		return nil, err
 	}
-	for _, culture := range design.Without(v.Cultures, v.Baseline()) {
+	for _, culture := range namelist.Without(v.Cultures, v.Baseline()) {
 		if len(v.Groups(slice, v.Concepts, culture)) == 0 {
 			continue
 		}

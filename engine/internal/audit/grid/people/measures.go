@@ -7,6 +7,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/study"
 )
 
@@ -16,7 +17,7 @@ func Of(v *cells.View, culture string) (all []audit.People, _ error) {
 		if collection.Culture != culture {
 			continue
 		}
-		concepts := design.Without(collection.Concepts, "")
+		concepts := namelist.Without(collection.Concepts, "")
 		conceptless := len(concepts) == 0
 		if conceptless {
 			concepts = collection.Concepts

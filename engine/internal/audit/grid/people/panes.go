@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -32,7 +33,7 @@ func panes(g *cells.Grid, otherLanguages []string) []analysis.PaneOf[*cells.View
 	concepts.Add(allConcepts)
 	for _, collection := range g.People {
 		collections.Add(collection.Label())
-		concepts.Add(design.Without(collection.Concepts, "")...)
+		concepts.Add(namelist.Without(collection.Concepts, "")...)
 		if slices.Contains(collection.Concepts, "") {
 			concepts.Add(noConcept)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/languages"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -85,7 +86,7 @@ func rowsOf(v *cells.View, asked *languages.Asking, slice design.Slice) ([]row, 
 
 // collectionRows has a row for each concept, one for all of them, and one for the texts that have none.
 func collectionRows(v *cells.View, slice design.Slice, collection design.Collection) (rows []row, _ error) {
-	concepts := design.Without(collection.Concepts, "")
+	concepts := namelist.Without(collection.Concepts, "")
 	add := func(name string, leads bool, concepts ...string) error {
 		r, err := newRow(v, slice, collection, concepts)
 		r.concept, r.leads = name, leads

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/internal/review/rate"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -101,7 +102,7 @@ func judgeNote(v *cells.View) string {
 }
 
 func judgeNotes[Row any](v *cells.View, _ []Row) []string {
-	return design.Without([]string{judgeNote(v)}, "")
+	return namelist.Without([]string{judgeNote(v)}, "")
 }
 
 // sourceWords say whose labels a figure shows.

@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/study"
@@ -66,7 +67,7 @@ func sharedRows(v *cells.View, request figure.Request) (rows []sharedRow, _ erro
 // otherModels names the other models that have a value too, with their counts.
 func otherModels(v *cells.View, row *sharedRow) (string, error) {
 	const mostCompared = 8 // each model against each other would take the square of the time
-	others, name := design.Without(v.AllModels, row.model), v.Reading().Name
+	others, name := namelist.Without(v.AllModels, row.model), v.Reading().Name
 	var users []string
 	for _, model := range others[:min(len(others), mostCompared)] {
 		all, err := cells.CachedWhole(v, []string{"all values", model, name}, func() (*frequency.Cell, error) {

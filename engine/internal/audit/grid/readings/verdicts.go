@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/reading"
 	"github.com/troposcope/troposcope/engine/internal/stats"
@@ -179,7 +180,7 @@ func verdictsFigure(v *cells.View, rows []Verdict, _ figure.Request) (*figure.Fi
 		models = append(models, v.ShortName(model))
 	}
 	scale := figure.Scale{Label: "overlap with " + base + "'s " + noun + "s", Max: 1}
-	f.Heatmap = analysis.Heatmap(design.Without(v.Cultures, base), models, scale, func(_ int, culture, model string) figure.Datum {
+	f.Heatmap = analysis.Heatmap(namelist.Without(v.Cultures, base), models, scale, func(_ int, culture, model string) figure.Datum {
 		if d, ok := data[[2]string{culture, model}]; ok {
 			return d
 		}

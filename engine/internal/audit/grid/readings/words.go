@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/culture"
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/text/words"
@@ -79,7 +80,7 @@ func contrastRows(v *cells.View, request figure.Request) ([]contrastRow, error) 
 	if err != nil || len(v.Cultures) < 2 {
 		return nil, err
 	}
-	cultures := design.Without(v.Cultures, against)
+	cultures := namelist.Without(v.Cultures, against)
 	if request.Pane == WordsPane {
 		cultures = []string{cells.Selected(request, sample.Culture, v.Cultures)}
 		if against = request.Choices.Get(figure.Reference); against == cultures[0] {
@@ -109,7 +110,7 @@ func (r *contrastRow) side(v *cells.View, which int) *wordSide {
 		cultures = []string{r.against}
 	}
 	if which == 1 && r.against == allTheRest {
-		cultures = design.Without(v.Cultures, r.culture)
+		cultures = namelist.Without(v.Cultures, r.culture)
 	}
 	slice := design.Slice{Model: r.model}
 	side := &wordSide{lexicon: r.grid.lexicon, where: v.Where(slice, design.AllConcepts, cultures...)}

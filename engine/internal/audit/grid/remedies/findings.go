@@ -8,8 +8,8 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
-	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/compare"
+	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 )
 
@@ -82,7 +82,7 @@ func (t *attempt) claim() string {
 	case compare.Helped:
 		return fmt.Sprintf("%s helped: %s, at %s.", opening, t.move(t.telling()), t.cost())
 	case compare.Swapped:
-		gone, come := design.Without(t.OldEmblems, t.Successors()...), t.Successors()
+		gone, come := namelist.Without(t.OldEmblems, t.Successors()...), t.Successors()
 		return fmt.Sprintf("%s only swaps %s for %s, which is no cure.", opening, quotedList(gone), quotedList(come))
 	case compare.Mixed:
 		return fmt.Sprintf("%s is mixed: %s, but %s.", opening, t.move(t.telling()), t.move(t.Going(compare.Worse)[0]))

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // Part is a part of speech.

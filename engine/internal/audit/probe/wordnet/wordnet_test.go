@@ -5,7 +5,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 func fixture(t testing.TB) *Dictionary {

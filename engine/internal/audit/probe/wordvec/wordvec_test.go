@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 const glove = "Fast 0 0 1\nfast 3 4 0\nblow_up 0 2 0\n. . . 1 1 1\nzero 0 0 0\n"

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/hofstede"
 	"github.com/troposcope/troposcope/engine/internal/audit/values/inputs"
-	"github.com/troposcope/troposcope/engine/internal/fault"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/translate"
 	"github.com/troposcope/troposcope/engine/study"

@@ -15,7 +15,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // Download says how far the fetching of one file has come, in bytes.

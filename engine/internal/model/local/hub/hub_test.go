@@ -20,7 +20,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 const (

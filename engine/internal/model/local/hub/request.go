@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/troposcope/troposcope/engine/internal/fault"
+	"github.com/troposcope/troposcope/engine/fault"
 )
 
 // patience is how long the hub may stay silent. A mirror may first have to fetch the file itself.
