@@ -129,8 +129,8 @@ func plannedStudies(path string) (planned, all int) {
 	s := must.Get(store.Open(path))
 	defer s.Close()
 	for _, record := range must.Get(s.Studies()) {
-		planned = planned + min(1, len(must.Get(s.Plans(record.Version()))))
-		all = all + 1
+		planned += min(1, len(must.Get(s.Plans(record.Version()))))
+		all++
 	}
 	return planned, all
 }

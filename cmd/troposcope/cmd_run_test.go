@@ -174,7 +174,9 @@ func TestNoKeyReachesTheStoreTheOutputOrAnExport(t *testing.T) {
 	for _, name := range []string{"GOOGLE_GEMINI_BASE_URL", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"} {
 		t.Setenv(name, d.server.Root)
 	}
-	const run = "run study.toml --samples 3 --model fake:chat --model gemini:chat --model openai:chat --model anthropic:chat"
+	// The replies are no lists of words, and without --keep-going a model that met 12 in a row would be stopped.
+	const run = "run study.toml --samples 3 --keep-going " +
+		"--model fake:chat --model gemini:chat --model openai:chat --model anthropic:chat"
 	d.expect(exitDone, run+" --dry-run", "with the key in FAKE_KEY")
 
 	// The server repeats the key in errors of every kind, in a reply and in its model's version.

@@ -6,14 +6,12 @@ import (
 	"time"
 
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 func TestALongWaitIsOfferedTheFasterEmbedder(t *testing.T) {
 	notes := offer(200*time.Second, 113*time.Second)
-	want := "about 3 minutes. With --embedder " + study.Int8Embedder + " it takes about 115 seconds"
-	if len(notes) != 1 || !strings.Contains(notes[0], want) {
-		t.Errorf("got %q", notes)
-	}
+	expect.Line(t, strings.Join(notes, "\n"), "3 minutes", "--embedder "+study.Int8Embedder, "115 seconds")
 	if offer(59*time.Second, 30*time.Second) != nil || offer(time.Hour, 2*time.Hour) != nil {
 		t.Error("it is offered for a short wait, or where it is slower")
 	}

@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
-	"flag"
 	"image/png"
 	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,8 +15,6 @@ import (
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/table"
 )
-
-var gallery = flag.String("gallery", "", "write every kind of figure and report to this `folder`, to look at")
 
 func drawn(t *testing.T, f *figure.Figure, format Format, options FigureOptions) []byte {
 	t.Helper()
@@ -171,9 +166,6 @@ func TestPNGHasItsGroundAndItsProvenance(t *testing.T) {
 func TestPNGWarnsOfCharactersThatNoFontHas(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for text, warns := range map[string]bool{"Время, χρόνος, Àkókò ↑": false, "\U000E0FFF\U0003FFF0": true} {
-		if warns && *gallery == "" {
-			continue // Listing the machine's fonts takes seconds.
-		}
 		warned := false
 		drawn(t, &figure.Figure{Empty: text}, PNG, FigureOptions{Bare: true, Warn: func(string) { warned = true }})
 		if warned != warns {
@@ -185,32 +177,6 @@ func TestPNGWarnsOfCharactersThatNoFontHas(t *testing.T) {
 func TestAFigureIsNotATable(t *testing.T) {
 	if err := WriteFigure(io.Discard, &figure.Figure{}, CSV, FigureOptions{}); !errors.Is(err, fault.ErrInput) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestGallery(t *testing.T) {
-	if *gallery == "" {
-		t.Skip("give -gallery FOLDER to write pictures to look at")
-	}
-	save := func(name string, file []byte) {
-		if err := os.WriteFile(filepath.Join(*gallery, name), file, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	clean, rough := documentOf(concepts, cultures), documentOf(hostile, hostile)
-	clean.Figures = append(clean.Figures,
-		&figure.Figure{Name: "wide", Heatmap: heatmapOf(concepts[:1], numbered("Culture", 237))},
-		&figure.Figure{Name: "dense", Heatmap: heatmapOf(numbered("Concept", 30), numbered("Culture", 40))})
-	for name, doc := range map[string]*Document{"clean": clean, "hostile": rough} {
-		for format, extension := range map[Format]string{HTML: ".html", LaTeX: ".tex", Markdown: ".md"} {
-			save(name+extension, []byte(written(t, doc, format)))
-		}
-		for _, f := range doc.Figures {
-			for _, format := range []Format{SVG, PNG} {
-				save(name+"-"+f.Name+"."+string(format),
-					drawn(t, f, format, FigureOptions{Dark: doc == rough, Provenance: &doc.Provenance}))
-			}
-		}
 	}
 }
 

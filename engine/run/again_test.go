@@ -55,7 +55,8 @@ func (j *thinker) Generate(ctx context.Context, request provider.Request) (provi
 
 func judgesLabels(r *enginetest.Rig) (n int) {
 	for _, row := range r.Rows("rates") {
-		if row["source"].Text == "judge" && row["label"].Text == "generic" && slices.Contains(r.Study.Concepts, row["concept"].Text) {
+		if row["source"].Text == "judge" && row["label"].Text == "generic" &&
+			slices.Contains(r.Study.Concepts, row["concept"].Text) {
 			n += int(row["n"].Value)
 		}
 	}
@@ -72,7 +73,9 @@ func TestAJudgesCutRepliesAreAskedAgainOnlyOnRequest(t *testing.T) {
 	judge.Read = func(string) judgetest.Reading { return judgetest.Reading{Label: "generic"} }
 	ask := func(onlyFailed bool, want int) []string {
 		t.Helper()
-		options := engine.RunOptions{Budget: 1, OnlyFailed: onlyFailed, Generators: map[string]provider.Generator{"fake:judge": judge}}
+		options := engine.RunOptions{
+			Budget: 1, OnlyFailed: onlyFailed, Generators: map[string]provider.Generator{"fake:judge": judge},
+		}
 		progress := r.End(r.Start(options), nil)
 		if asked := len(judge.Asked()); asked != want {
 			t.Fatalf("the judge was asked %d times, want %d", asked, want)

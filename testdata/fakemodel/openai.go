@@ -89,7 +89,7 @@ func (s *Server) openAIEmbed(w http.ResponseWriter, r *http.Request) {
 	longest, total := 0, 0
 	for _, text := range body.Input {
 		longest = max(longest, tokens(text))
-		total = total + tokens(text)
+		total += tokens(text)
 	}
 	switch {
 	case s.openAIRefuses(w, r, err):

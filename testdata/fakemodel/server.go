@@ -174,7 +174,7 @@ func (s *Server) vectors(texts []string, window int) (vectors [][]float32, bille
 			s.embedded.Add(1)
 		}
 		vectors = append(vectors, Vector(text))
-		billed = billed + tokens(text)
+		billed += tokens(text)
 	}
 	return vectors, billed
 }

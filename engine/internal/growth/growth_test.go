@@ -138,11 +138,11 @@ func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) (run time.
 	e, err := engine.Open(filepath.Join(d.folder, judged))
 	must.Do(err)
 	for _, name := range []string{"old", "new"} {
-		before := ownTime(b)
+		before := ownTime()
 		running, err := e.Start(b.Context(), s.study(name, server), s.fakes(name))
 		must.Do(err)
 		must.Do(running.Wait())
-		run = ownTime(b) - before
+		run = ownTime() - before
 	}
 	must.Do(e.Close())
 
@@ -158,7 +158,7 @@ func (d desk) furnish(b *testing.B, s size, server *fakemodel.Server) (run time.
 	return run
 }
 
-func ownTime(b *testing.B) time.Duration {
+func ownTime() time.Duration {
 	var usage syscall.Rusage
 	must.Do(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())

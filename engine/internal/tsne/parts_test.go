@@ -98,8 +98,8 @@ func TestTreeIsCloseToEveryPair(t *testing.T) {
 		want := batch{x: [lanes]float32{points[i].X}, y: [lanes]float32{points[i].Y}}
 		want.repel(everyone)
 		push := Point{want.pushX[0], want.pushY[0]}
-		wrong = wrong + distance(got[i].Point, push)
-		total = total + distance(push, Point{})
+		wrong += distance(got[i].Point, push)
+		total += distance(push, Point{})
 		if math.Abs(float64(got[i].closeness/want.closeness[0])-1) > 0.02 {
 			t.Errorf("point %d has closeness %v, want %v", i, got[i].closeness, want.closeness[0])
 		}

@@ -64,7 +64,8 @@ func TestTranslationsAreStoredCheckedAndCorrected(t *testing.T) {
 	near(t, "agreement", r.row("translations", "original", "Who decides?")("agreement"), 1, exact)
 	expect.Phrases(t, r.row("translations", "original", "We all do.")("doubt").Text, "came back changed")
 	expect.Phrases(t, r.row("translations", "original", "Shall we dance?")("doubt").Text, "no usable translation")
-	expect.Phrases(t, strings.Join(r.table("values").Notes, "\n"), "1 question not asked", "2 translations into Mirror should be looked at")
+	expect.Phrases(t, strings.Join(r.table("values").Notes, "\n"),
+		"1 question not asked", "2 translations into Mirror should be looked at")
 	expect.Phrases(t, r.findings()[0].Text, "In Mirror, 1 of 2 questions could not be asked")
 	if first := r.figure("translations", nil).List.Entries[0]; first.Title != "We all do." || len(r.samples(first.Where)) != 2 {
 		t.Errorf("the pane opens with %+v", first)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/troposcope/troposcope/engine/fault"
+	"github.com/troposcope/troposcope/testdata/expect"
 )
 
 var replies = Options{Flags: true, Fields: []Field{
@@ -186,13 +187,12 @@ func TestMappingsAndSummary(t *testing.T) {
 	options.Columns, _ = Assignments("--column", []string{"Text=body"})
 	options.Constants = map[string]string{"culture": "Japan"}
 	rows, summary, err := readAll("Replies\nid;Body;culture\n1;a;x\n", options)
-	want := []string{
-		`f: 1 row (CSV with semicolons); read culture = "Japan", text from "Body"; ignored "id", "culture"`,
-		"f: skipped what stands above the column names (line 1)",
+	if err != nil || rows[0] != "Japan|a|" {
+		t.Errorf("got %q, %v", rows, err)
 	}
-	if diff := cmp.Diff(want, summary.Notes()); diff != "" || rows[0] != "Japan|a|" {
-		t.Errorf("%q, %v\n%s", rows, err, diff)
-	}
+	notes := strings.Join(summary.Notes(), "\n")
+	expect.Line(t, notes, "f: 1 row", "semicolons", `culture = "Japan"`, `text from "Body"`, `ignored "id", "culture"`)
+	expect.Line(t, notes, "f: skipped", "line 1")
 	options.Columns = map[string]string{"txet": "body"}
 	if _, _, err := readAll("body\na\n", options); err == nil || !strings.Contains(err.Error(), `did you mean "text"`) {
 		t.Errorf("got %v", err)

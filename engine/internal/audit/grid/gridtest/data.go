@@ -101,7 +101,8 @@ func (p Parts) MadeUp(t testing.TB, concepts, cultures, samples, dimensions int)
 	for i := range cultures - 1 {
 		s.Cultures = append(s.Cultures, fmt.Sprint("Land ", i))
 	}
-	m, rng := MadeUp{p.Prepared(t, s), make([][]float32, 256)}, stats.RNG(1)
+	m := MadeUp{p.Prepared(t, s), make([][]float32, 256)}
+	rng := stats.RNG(1)
 	for i := range m.directions {
 		m.directions[i] = Around(make([]float32, dimensions), 1)(rng)
 	}
@@ -132,7 +133,8 @@ func (m MadeUp) Read(ctx context.Context, group *audit.Group) ([]sample.Sample, 
 
 // SampleVectors implements [audit.Data].
 func (m MadeUp) SampleVectors(_ context.Context, _ string, group *audit.Group, samples []sample.Sample) ([]audit.Vector, error) {
-	vectors, rng := make([]audit.Vector, len(samples)), stats.RNG(1, group.Prompt)
+	vectors := make([]audit.Vector, len(samples))
+	rng := stats.RNG(1, group.Prompt)
 	centre := m.directions[stats.RNG(1, group.Facets.Get(sample.Concept)).IntN(len(m.directions))]
 	for i := range vectors {
 		v := slices.Clone(centre)

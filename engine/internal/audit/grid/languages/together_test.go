@@ -20,7 +20,8 @@ func teaching(english, portuguese string) *judgetest.Judge {
 	images := judge.Read
 	judge.Read = func(text string) judgetest.Reading {
 		r := images(text)
-		if r.Lesson = english; strings.Contains(text, " um ") {
+		r.Lesson = english
+		if strings.Contains(text, " um ") {
 			r.Lesson = portuguese
 		}
 		return r

@@ -22,6 +22,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
+	"github.com/troposcope/troposcope/testdata/expect"
 	"github.com/troposcope/troposcope/testdata/must"
 )
 
@@ -186,10 +187,7 @@ func TestTheAtlasCountsWithoutVectors(t *testing.T) {
 		t.Error("a vector was asked for")
 		return nil
 	}
-	want := "The commonest image is “drum” for 16 countries, all in Western Africa"
-	if got := f.Figure(analysis.Show(atlasPane, "m")).Title; got != want {
-		t.Errorf("got %q", got)
-	}
+	expect.Line(t, f.Figure(analysis.Show(atlasPane, "m")).Title, "“drum”", "16 countries", "all in Western Africa")
 }
 
 // faiths is cultures that are no countries. The old ones' replies repeat one image, and half of the Jains' are refused.

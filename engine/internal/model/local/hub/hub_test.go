@@ -61,7 +61,7 @@ func startHub(t *testing.T) *fakeHub {
 	}))
 	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h.mu.Lock()
-		h.requests = h.requests + 1
+		h.requests++
 		h.token = r.Header.Get("Authorization")
 		h.mu.Unlock()
 		answer(w, r, store.URL)

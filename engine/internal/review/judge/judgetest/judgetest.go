@@ -95,7 +95,8 @@ func lessonIn(restated string) string {
 func (j *Judge) reading(text string) Reading {
 	var r Reading
 	if c, ok := checks()[text]; ok {
-		if r = c.right; j.Check != nil {
+		r = c.right
+		if j.Check != nil {
 			r = j.Check(c.language, text, r)
 		}
 	} else if j.Read != nil {

@@ -67,8 +67,8 @@ func TestSpreadAndSilhouetteMatchTheirDefinitions(t *testing.T) {
 					between = min(between, meanDistance(vector, cells[other], len(cells[other])))
 				}
 			}
-			silhouette = silhouette + (between-within)/max(within, between)
-			n = n + 1
+			silhouette += (between - within) / max(within, between)
+			n++
 			for i, x := range vector {
 				centroids[k][i] += x
 			}
