@@ -77,11 +77,12 @@ func (s *Sheet) Correct(path string) (Change, Edits, error) {
 		return Change{}, Edits{}, err
 	}
 	c.settleDomains()
-	if summary := file.Summary(); len(summary.Ignored) > 0 {
+	summary := file.Summary()
+	if len(summary.Ignored) > 0 {
 		c.Notes = append(c.Notes, path+": not read: "+strings.Join(summary.Ignored, ", "))
 	}
-	if guess := file.Guess(); guess != "" {
-		c.Notes = append(c.Notes, path+": "+guess)
+	if summary.Guess != "" {
+		c.Notes = append(c.Notes, summary.Guess)
 	}
 	return c.change(), c.Edits, nil
 }

@@ -21,6 +21,8 @@ type Summary struct {
 	Ignored []string
 	// Remarks say what was skipped or changed.
 	Remarks []string
+	// Guess is the remark on a guessed encoding, after the file's name, or "". Only an import's shows a line of the file.
+	Guess string
 }
 
 // Summary reports on the reading so far.
@@ -30,8 +32,11 @@ func (r *Reader) Summary() Summary {
 	if r.text != nil && !strings.EqualFold(r.text.Encoding, textfile.UTF8) {
 		s.Format += ", " + r.text.Encoding
 	}
-	if guess := r.Guess(); guess != "" {
-		s.Remarks = append(s.Remarks, guess)
+	if r.text != nil {
+		if guess := r.text.Guess(r.options.Flags); guess != "" {
+			s.Remarks = append(s.Remarks, guess)
+			s.Guess = s.Name + ": " + guess
+		}
 	}
 	used := map[int]bool{}
 	for _, field := range r.options.Fields {
@@ -52,14 +57,6 @@ func (r *Reader) Summary() Summary {
 		}
 	}
 	return s
-}
-
-// Guess is the remark on a guessed encoding, or "". Only an import's shows a line of the file.
-func (r *Reader) Guess() string {
-	if r.text == nil {
-		return ""
-	}
-	return r.text.Guess(r.options.Flags)
 }
 
 // Notes puts the summary in lines for the user, each starting with the file's name.

@@ -57,15 +57,13 @@ func Read(path, reviewer string) (answers []Answer, _ error) {
 		return nil, err
 	}
 	defer file.Close()
+	guess := file.Summary().Guess
 	var names []string
 	for row, err := range file.Rows() {
 		if err != nil {
 			return nil, err
 		}
-		a := Answer{Reviewer: cmp.Or(reviewer, row.Text(reviewerField)), row: row}
-		if guess := file.Guess(); guess != "" {
-			a.Guess = path + ": " + guess
-		}
+		a := Answer{Reviewer: cmp.Or(reviewer, row.Text(reviewerField)), Guess: guess, row: row}
 		if a.Reviewer != "" && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, a.Reviewer) }) {
 			names = append(names, a.Reviewer)
 		}

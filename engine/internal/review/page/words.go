@@ -97,8 +97,8 @@ func (w *Words) read(path string) error {
 			w.phrases[english], w.corrected[english] = phrase, true
 		}
 	}
-	if guess := file.Guess(); guess != "" {
-		w.sheetNotes = append(w.sheetNotes, path+": "+guess)
+	if guess := file.Summary().Guess; guess != "" {
+		w.sheetNotes = append(w.sheetNotes, guess)
 	}
 	return nil
 }

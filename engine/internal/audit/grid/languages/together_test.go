@@ -61,13 +61,14 @@ func TestLessonsAreComparedAcrossLanguages(t *testing.T) {
 func TestPeopleAreSetBesideTheirOwnLanguageToo(t *testing.T) {
 	b := enginetest.NewBench(t)
 	ask(b, raftsInPortuguese)
-	file := "concept,culture,vehicle\n"
+	var file strings.Builder
+	file.WriteString("concept,culture,vehicle\n")
 	for _, concept := range []string{"Time", "Death", "Family"} {
 		for i := range 24 {
-			file += fmt.Sprintf("%s,Brazil,%s\n", concept, coastal[i%len(coastal)])
+			fmt.Fprintf(&file, "%s,Brazil,%s\n", concept, coastal[i%len(coastal)])
 		}
 	}
-	_, err := b.ImportText("people.csv", file, engine.ImportOptions{People: "coast"})
+	_, err := b.ImportText("people.csv", file.String(), engine.ImportOptions{People: "coast"})
 	b.Check(err)
 	view := b.ViewOf("")
 	english := row(b, view, "people", "concept", "all concepts", "language", "English")
