@@ -14,10 +14,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/troposcope/troposcope/engine/coding"
 	"github.com/troposcope/troposcope/engine/document"
 	"github.com/troposcope/troposcope/engine/fault"
+	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/progress"
@@ -41,10 +43,10 @@ func Study(ctx context.Context, v *views.View, dir string) error {
 	}
 	defer os.RemoveAll(draft)
 	x := writer{View: v.Pinned(), dir: draft}
-	for _, step := range []func(context.Context) error{x.records, x.tables, x.codebook, x.documents} {
-		if err := step(ctx); err != nil {
-			return err
-		}
+	// Neither half keeps the cores busy alone.
+	halves := []func(context.Context) error{x.documents, x.data}
+	if err := parallel.For(ctx, len(halves), func(i int) error { return halves[i](ctx) }); err != nil {
+		return err
 	}
 	entries, err := os.ReadDir(draft)
 	for _, entry := range entries {
@@ -72,6 +74,23 @@ func (x *writer) file(name string, write func(io.Writer) error) error {
 	}
 	out := bufio.NewWriter(file)
 	return errors.Join(write(out), out.Flush(), file.Close())
+}
+
+// data writes the files for programs, and the README that lists their columns.
+func (x *writer) data(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{x.records, x.tables, x.codebook} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return x.text("README.md", fmt.Sprintf(exportGuide, plain.Line(version.String()))+x.guide.String())
+}
+
+func (x *writer) text(name, content string) error {
+	return x.file(name, func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	})
 }
 
 func (x *writer) tables(ctx context.Context) error {
@@ -149,29 +168,30 @@ func (x *writer) documents(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text := func(content string) func(io.Writer) error {
-		return func(w io.Writer) error {
-			_, err := io.WriteString(w, content)
-			return err
+	if err := x.text("study.toml", string(settings)); err != nil {
+		return err
+	}
+	var files []func() error
+	for name, format := range map[string]report.Format{"report.html": report.HTML, "report.md": report.Markdown} {
+		files = append(files, func() error {
+			return x.file(name, func(w io.Writer) error { return report.Write(w, doc, format) })
+		})
+	}
+	options := report.FigureOptions{Provenance: &doc.Provenance}
+	for _, format := range []report.Format{report.PNG, report.SVG} {
+		for _, drawn := range doc.Figures {
+			files = append(files, func() error {
+				name := "figures/" + drawn.Name + "." + string(format)
+				return x.file(name, func(w io.Writer) error { return report.WriteFigure(w, drawn, format, options) })
+			})
 		}
 	}
-	err = errors.Join(
-		x.file("report.md", func(w io.Writer) error { return report.Write(w, doc, report.Markdown) }),
-		x.file("report.html", func(w io.Writer) error { return report.Write(w, doc, report.HTML) }),
-		x.file("study.toml", text(string(settings))),
-		x.file("README.md", text(fmt.Sprintf(exportGuide, plain.Line(version.String()))+x.guide.String())),
-	)
-	for i, drawn := range doc.Figures {
-		progress.Tell(ctx, "drawing figures", i, len(doc.Figures))
-		for _, format := range []report.Format{report.SVG, report.PNG} {
-			if err == nil {
-				err = x.file("figures/"+drawn.Name+"."+string(format), func(w io.Writer) error {
-					return report.WriteFigure(w, drawn, format, report.FigureOptions{Provenance: &doc.Provenance})
-				})
-			}
-		}
-	}
-	return err
+	var written atomic.Int64
+	return parallel.For(ctx, len(files), func(i int) error {
+		progress.Tell(ctx, "drawing figures", int(written.Load()), len(files))
+		defer written.Add(1)
+		return files[i]()
+	})
 }
 
 const exportGuide = `# A study exported by Troposcope (%s)

@@ -6,11 +6,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/troposcope/troposcope/engine/fault"
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/progress"
@@ -21,7 +22,7 @@ import (
 // Set is an audit's analyses. S is the audit's own view of its data, which they all take.
 // It implements [audit.Results]. Load and Analyses are required.
 type Set[S any] struct {
-	// Load is called once for each request.
+	// Load is called once for each request. Analyses share what it returns, on several goroutines.
 	Load     func(audit.Scope) (S, error)
 	Analyses []Analysis[S]
 
@@ -164,53 +165,43 @@ func (set *Set[S]) Figures(models []string) (requests []figure.Request) {
 }
 
 // Findings gathers those of every analysis.
-func (set *Set[S]) Findings(scope audit.Scope) (all []audit.Finding, _ error) {
-	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
-	for i, a := range set.Analyses {
-		progress.Tell(scope.Ctx, "gathering findings", i, len(set.Analyses))
-		if a.Findings == nil {
-			continue
-		}
-		s, err := load()
-		if err != nil {
-			return nil, err
-		}
-		found, err := a.Findings(s)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
+func (set *Set[S]) Findings(scope audit.Scope) ([]audit.Finding, error) {
+	findings, err := set.findingsOf(scope, "gathering findings", func(a *Analysis[S]) bool { return a.Findings != nil })
+	return slices.Concat(findings...), err
 }
 
 // Summary chooses among the findings.
 func (set *Set[S]) Summary(scope audit.Scope) ([]figure.Finding, error) {
-	load := sync.OnceValues(func() (S, error) { return set.Load(scope) })
-	var findings [][]audit.Finding
+	findings, err := set.findingsOf(scope, "summing up", func(a *Analysis[S]) bool { return a.Summary != NotInSummary })
+	if err != nil || len(findings) == 0 {
+		return nil, err
+	}
 	claiming := 0
-	for i, a := range set.Analyses {
-		progress.Tell(scope.Ctx, "summing up", i, len(set.Analyses))
-		if a.Summary == NotInSummary {
-			continue
-		}
+	for _, a := range set.Analyses {
 		if a.Summary == Claims {
 			claiming++
 		}
-		s, err := load()
-		if err != nil {
-			return nil, err
-		}
-		found, err := a.Findings(s)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, found)
-	}
-	if len(findings) == 0 {
-		return nil, nil
 	}
 	return chooseSummary(findings, claiming, modelsOf(scope)), nil
+}
+
+// findingsOf has a list for each analysis that is wanted. Several work at once, since few keep the cores busy alone.
+func (set *Set[S]) findingsOf(scope audit.Scope, doing string, isWanted func(*Analysis[S]) bool) ([][]audit.Finding, error) {
+	wanted := slices.DeleteFunc(slices.Clone(set.Analyses), func(a Analysis[S]) bool { return !isWanted(&a) })
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	progress.Tell(scope.Ctx, doing, 0, len(wanted))
+	s, err := set.Load(scope)
+	if err != nil {
+		return nil, err
+	}
+	var done atomic.Int64
+	return parallel.Map(scope.Ctx, wanted, func(a Analysis[S]) ([]audit.Finding, error) {
+		found, err := a.Findings(s)
+		progress.Tell(scope.Ctx, doing, int(done.Add(1)), len(wanted))
+		return found, err
+	})
 }
 
 // modelsOf lists the models under study that the reader wants.

@@ -13,15 +13,17 @@ type repulsion struct {
 	closeness float32
 }
 
-const lanes = 8
+const lanes = 16
 
 // A batch is points whose repulsions are summed side by side. The assembly knows its layout.
 type batch struct {
 	x, y, pushX, pushY, closeness [lanes]float32
+	// used counts the first lanes, which hold points.
+	used int
 }
 
 func (b *batch) repelInGo(sources []source) {
-	for lane := range lanes {
+	for lane := range b.used {
 		x, y := b.x[lane], b.y[lane]
 		var pushX, pushY, closeness float32
 		for _, s := range sources {

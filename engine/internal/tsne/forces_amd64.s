@@ -3,45 +3,51 @@
 DATA one<>(SB)/4, $0x3f800000
 GLOBL one<>(SB), RODATA|NOPTR, $4
 
-// func repelAVX2(b *batch, sources []source)
-TEXT ·repelAVX2(SB), NOSPLIT, $0-32
-	MOVQ         b+0(FP), DI
-	MOVQ         sources_base+8(FP), SI
-	MOVQ         sources_len+16(FP), CX
-	VMOVUPS      (DI), Y0          // x
-	VMOVUPS      32(DI), Y1        // y
-	VXORPS       Y2, Y2, Y2        // pushX
-	VXORPS       Y3, Y3, Y3        // pushY
-	VXORPS       Y4, Y4, Y4        // closeness
-	VBROADCASTSS one<>(SB), Y5
-	TESTQ        CX, CX
-	JZ           done
-
-next:
-	VBROADCASTSS (SI), Y6
-	VBROADCASTSS 4(SI), Y7
-	VBROADCASTSS 8(SI), Y8
-	VSUBPS       Y6, Y0, Y6        // dx
-	VSUBPS       Y7, Y1, Y7        // dy
-	VMOVAPS      Y5, Y9
-	VFMADD231PS  Y6, Y6, Y9
-	VFMADD231PS  Y7, Y7, Y9
-	VDIVPS       Y9, Y5, Y9        // q
-	VMULPS       Y9, Y8, Y8        // q × mass
-	VADDPS       Y8, Y4, Y4
-	VMULPS       Y9, Y8, Y8
-	VFMADD231PS  Y6, Y8, Y2
-	VFMADD231PS  Y7, Y8, Y3
-	ADDQ         $12, SI
-	DECQ         CX
-	JNZ          next
-
-done:
-	VMOVUPS Y2, 64(DI)
-	VMOVUPS Y3, 96(DI)
-	VMOVUPS Y4, 128(DI)
-	VZEROUPPER
+// REPEL takes the vector registers to work in.
+#define REPEL(x0, y0, pushX, pushY, closeness, ones, dx, dy, weight, q) \
+	MOVQ         x+0(FP), DI;                     \
+	MOVQ         sources_base+8(FP), SI;          \
+	MOVQ         sources_len+16(FP), CX;          \
+	VMOVUPS      (DI), x0;                        \
+	VMOVUPS      64(DI), y0;                      \
+	VXORPS       pushX, pushX, pushX;             \
+	VXORPS       pushY, pushY, pushY;             \
+	VXORPS       closeness, closeness, closeness; \
+	VBROADCASTSS one<>(SB), ones;                 \
+	TESTQ        CX, CX;                          \
+	JZ           done;                            \
+next:                                          \
+	VBROADCASTSS (SI), dx;                        \
+	VBROADCASTSS 4(SI), dy;                       \
+	VBROADCASTSS 8(SI), weight;                   \
+	VSUBPS       dx, x0, dx;                      \
+	VSUBPS       dy, y0, dy;                      \
+	VMOVAPS      ones, q;                         \
+	VFMADD231PS  dx, dx, q;                       \
+	VFMADD231PS  dy, dy, q;                       \
+	VDIVPS       q, ones, q;                      \
+	VMULPS       q, weight, weight;               \
+	VADDPS       weight, closeness, closeness;    \
+	VMULPS       q, weight, weight;               \
+	VFMADD231PS  dx, weight, pushX;               \
+	VFMADD231PS  dy, weight, pushY;               \
+	ADDQ         $12, SI;                         \
+	DECQ         CX;                              \
+	JNZ          next;                            \
+done:                                          \
+	VMOVUPS      pushX, 128(DI);                  \
+	VMOVUPS      pushY, 192(DI);                  \
+	VMOVUPS      closeness, 256(DI);              \
+	VZEROUPPER;                                   \
 	RET
+
+// func repelAVX512(x *float32, sources []source)
+TEXT ·repelAVX512(SB), NOSPLIT, $0-32
+	REPEL(Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7, Z8, Z9)
+
+// func repelAVX2(x *float32, sources []source)
+TEXT ·repelAVX2(SB), NOSPLIT, $0-32
+	REPEL(Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8, Y9)
 
 // func attractAVX2(p *Point, edges []edge, points []Point) (x, y float32)
 // A register holds four points, x and y in turn. Plain loads beat the gather instruction.

@@ -95,7 +95,7 @@ func TestTreeIsCloseToEveryPair(t *testing.T) {
 	everyone := appendSources(nil, points)
 	var wrong, total float64
 	for i := 0; i < len(points); i += 50 {
-		want := batch{x: [lanes]float32{points[i].X}, y: [lanes]float32{points[i].Y}}
+		want := batch{x: [lanes]float32{points[i].X}, y: [lanes]float32{points[i].Y}, used: 1}
 		want.repel(everyone)
 		push := Point{want.pushX[0], want.pushY[0]}
 		wrong += distance(got[i].Point, push)
@@ -120,8 +120,8 @@ func TestTunedForcesMatchPlainGo(t *testing.T) {
 			sources[i] = source{somewhere(), float32(1 + rng.IntN(4))}
 			edges[i] = edge{rng.Int32N(int32(n)), rng.Float32()}
 		}
-		var got batch
-		for lane := range lanes {
+		got := batch{used: rapid.IntRange(1, lanes).Draw(t, "lanes")}
+		for lane := range got.used {
 			p := somewhere()
 			got.x[lane], got.y[lane] = p.X, p.Y
 			if a, b := attract(p, edges, points), attractInGo(p, edges, points); !(distance(a, b) < 1e-5) {
@@ -131,7 +131,7 @@ func TestTunedForcesMatchPlainGo(t *testing.T) {
 		want := got
 		got.repel(sources)
 		want.repelInGo(sources)
-		for lane := range lanes {
+		for lane := range got.used {
 			off := distance(Point{got.pushX[lane], got.pushY[lane]}, Point{want.pushX[lane], want.pushY[lane]})
 			if !(off+math.Abs(float64(got.closeness[lane]-want.closeness[lane])) < 1e-4) {
 				t.Fatalf("got %v, want %v", got, want)

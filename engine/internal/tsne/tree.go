@@ -146,8 +146,8 @@ func (t *tree) repel(leaf int32, out []repulsion) {
 	}
 	members := t.members(leaf)
 	for start := 0; start < len(targets); start += lanes {
-		var b batch
 		some := targets[start:min(start+lanes, len(targets))]
+		b := batch{used: len(some)}
 		for lane, p := range some {
 			b.x[lane], b.y[lane] = p.X, p.Y
 		}

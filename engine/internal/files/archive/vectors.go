@@ -3,7 +3,6 @@ package archive
 import (
 	"bytes"
 	"cmp"
-	"encoding/csv"
 	"encoding/hex"
 	"fmt"
 	"path"
@@ -47,11 +46,12 @@ func (w *Writer) Vector(embedder string, row VectorRow) {
 	if row.Of != nil {
 		index, part = strconv.Itoa(row.Of.Index), strconv.Itoa(row.Of.Part)
 	}
-	line := csvCells(append(cells, index, sheet.Defuse(row.Text), part, key, strconv.Itoa(row.Chunks)))
+	line := append(w.line[:0], w.csvCells(append(cells, index, sheet.Defuse(row.Text), part, key, strconv.Itoa(row.Chunks)))...)
 	for _, x := range row.Values {
 		line = strconv.AppendFloat(append(line, ','), float64(x), 'g', -1, 32)
 	}
-	w.write(name, append(line, '\n'))
+	w.line = append(line, '\n')
+	w.write(name, w.line)
 	w.manifest.Rows[name]++
 }
 
@@ -67,14 +67,15 @@ func (w *Writer) startVectors(embedder string, width int) string {
 	for i := range width {
 		header = append(header, fmt.Sprint("v", i+1))
 	}
-	w.write(name, append(csvCells(header), '\n'))
+	w.write(name, append(w.csvCells(header), '\n'))
 	return name
 }
 
-func csvCells(cells []string) []byte {
-	var line bytes.Buffer
-	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // a buffer takes everything
-	return bytes.TrimSuffix(line.Bytes(), []byte("\n"))
+// csvCells is a line without its end. It is valid until the next call.
+func (w *Writer) csvCells(cells []string) []byte {
+	w.cells.Reset()
+	_ = w.csv.WriteAll([][]string{cells}) // a buffer takes everything
+	return bytes.TrimSuffix(w.cells.Bytes(), []byte("\n"))
 }
 
 func (r *reader) vectors(name string) (rows int, _ error) {

@@ -2,7 +2,9 @@ package archive
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"os"
@@ -21,6 +23,11 @@ type Writer struct {
 	facets      []string
 	vectorFiles map[string]string
 	err         error
+
+	// These are reused for each row of vectors.
+	line  []byte
+	cells bytes.Buffer
+	csv   *csv.Writer
 }
 
 type output struct {
@@ -30,13 +37,15 @@ type output struct {
 
 // NewWriter starts the records of a study whose groups have these facets.
 func NewWriter(dir string, study store.Study, facets []string) *Writer {
-	return &Writer{
+	w := &Writer{
 		dir: dir, facets: facets, files: map[string]*output{}, vectorFiles: map[string]string{},
 		manifest: manifest{
 			Format: format, Name: study.Name, Settings: study.Spec, Inputs: study.Inputs, Notes: study.Notes,
 			Vectors: map[string]string{}, Rows: map[string]int{},
 		},
 	}
+	w.csv = csv.NewWriter(&w.cells)
+	return w
 }
 
 // write appends to a file, which it creates the first time.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/troposcope/troposcope/engine/internal/stats"
 )
@@ -42,10 +43,16 @@ const (
 	mostWords, mostNames = 40, 10
 )
 
+// excessRoom is reused, since a study of many cultures has a contrast for each, over all its terms.
+var excessRoom = sync.Pool{New: func() any { return new([]stats.Excess) }}
+
 // Contrast ranks terms by their log-odds with an informative prior (Monroe, Colaresi and Quinn,
 // 2008), taking texts as the units. Each pair is the two sides' counts in one stratum.
 func (l *Lexicon) Contrast(pairs [][2]Counts) (c Contrast) {
-	excess := make([]stats.Excess, len(l.terms))
+	room, _ := excessRoom.Get().(*[]stats.Excess)
+	defer excessRoom.Put(room)
+	*room = append((*room)[:0], make([]stats.Excess, len(l.terms))...)
+	excess := *room
 	for _, pair := range pairs {
 		if n, m := pair[0].Texts, pair[1].Texts; n > 0 && m > 0 {
 			c.Texts[0], c.Texts[1] = c.Texts[0]+n, c.Texts[1]+m

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -38,6 +39,15 @@ func (c Counts) Without(part Counts) Counts {
 		}
 	})
 	return rest
+}
+
+// holders is the number of texts that hold a term.
+func (c Counts) holders(term int32) int {
+	i, found := slices.BinarySearchFunc(c.terms, term, func(c count, term int32) int { return cmp.Compare(c.term, term) })
+	if !found {
+		return 0
+	}
+	return int(c.terms[i].texts)
 }
 
 func newCounts(texts int, holders map[int32]int32) Counts {

@@ -11,6 +11,9 @@ import (
 func scan(text string, visit func(word string, opens, adjacent bool)) {
 	start, last, opens, adjacent := -1, -1, true, false
 	for i, r := range text + " " {
+		if start >= 0 && 'a' <= r && r <= 'z' { // most characters only continue a word
+			continue
+		}
 		unspaced := isUnspaced(r)
 		if !unspaced && (unicode.IsLetter(r) || start >= 0 && (r >= 0x300 && unicode.IsMark(r) || isInnerApostrophe(r, text[i:]))) {
 			if last = -1; start < 0 {
@@ -28,7 +31,7 @@ func scan(text string, visit func(word string, opens, adjacent bool)) {
 		if last = -1; unspaced {
 			last = i
 		}
-		opens, adjacent = opens || strings.ContainsRune(".!?:\n\"“", r), adjacent && (r == ' ' || r == '-')
+		opens, adjacent = opens || r != ' ' && strings.ContainsRune(".!?:\n\"“", r), adjacent && (r == ' ' || r == '-')
 	}
 }
 

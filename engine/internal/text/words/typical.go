@@ -5,29 +5,31 @@ import (
 	"slices"
 )
 
-// Typical lists the terms that two or more of one side's texts hold, with no word twice. The first
-// are those that the most hold and the rest have least. A Word's N is a true count, and it has no test.
-func (l *Lexicon) Typical(own, rest Counts, most int) (typical []Word) {
+// Typical lists the terms that two or more of one's own texts hold, with no word twice. The first are those that
+// the most hold, and that the rest of all the texts have least. A Word's N is a true count, and it has no test.
+func (l *Lexicon) Typical(own, all Counts, most int) (typical []Word) {
 	// A term that all texts hold keeps a little weight, and a phrase wins if it is nearly as common as its word.
 	const sharedDiscount, phraseBonus = 0.9, 1.25
 	type weighed struct {
 		Word
 		weight float64
 	}
-	var all []weighed
-	merge(own, rest, func(id int32, n, against int) {
+	var candidates []weighed
+	for _, held := range own.terms {
+		id, n := held.term, int(held.texts)
 		if n < 2 {
-			return
+			continue
 		}
-		weight := float64(n) * (1 - sharedDiscount*float64(against)/float64(max(1, rest.Texts)))
+		against := all.holders(id) - n
+		weight := float64(n) * (1 - sharedDiscount*float64(against)/float64(max(1, all.Texts-own.Texts)))
 		if l.terms[id].isPhrase() {
 			weight *= phraseBonus
 		}
-		all = append(all, weighed{Word{N: n, Against: against, term: id}, weight})
-	})
-	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
+		candidates = append(candidates, weighed{Word{N: n, Against: against, term: id}, weight})
+	}
+	slices.SortStableFunc(candidates, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
 	taken := map[int32]bool{}
-	for _, w := range all {
+	for _, w := range candidates {
 		parts := [2]int32{w.term, w.term}
 		if l.terms[w.term].isPhrase() {
 			parts = l.terms[w.term].words

@@ -108,10 +108,6 @@ func (t *typesetter) shape(l label) (runs []shaping.Output) {
 }
 
 func (l label) paint(r *raster) {
-	// Marks stacked on a letter stand well clear of its line.
-	if reach := 3*l.style.size + l.length()*math.Abs(math.Sin(l.style.rise*math.Pi/180)); !r.reaches(l.at, reach) {
-		return
-	}
 	runs := r.fonts.shape(l)
 	unit := l.style.size / shapingSize / 64
 	length, planned := 0.0, l.length()
@@ -125,25 +121,54 @@ func (l label) paint(r *raster) {
 	}
 	sin, cos := math.Sincos(l.style.rise * math.Pi / 180)
 	pen := -l.style.anchor * length
-	var outlines [][]point
+	place := func(x, y float64) point {
+		x, y = x*squeeze, l.style.baselineDrop()-y
+		return l.at.plus(point{x*cos + y*sin, y*cos - x*sin})
+	}
 	for _, run := range runs {
-		scale := l.style.size / float64(run.Face.Upem())
 		for _, g := range run.Glyphs {
-			place := func(x, y float64) point {
-				x = (x + pen + float64(g.XOffset)*unit) * squeeze
-				y = l.style.baselineDrop() - y - float64(g.YOffset)*unit
-				return l.at.plus(point{x*cos + y*sin, y*cos - x*sin})
-			}
-			if outline, ok := run.Face.GlyphDataOutline(g.GlyphID); ok && len(outline.Segments) > 0 {
-				scaled := func(p font.SegmentPoint) point { return place(float64(p.X)*scale, float64(p.Y)*scale) }
-				outlines = append(outlines, flatten(outline, scaled)...)
-			} else if bitmap, ok := run.Face.GlyphDataBitmap(g.GlyphID); ok && bitmap.Format == font.PNG {
-				r.stamp(bitmap.Data, place(float64(g.Advance)*unit/2, l.style.baselineDrop()), l.style.size*1.15)
+			x, y := pen+float64(g.XOffset)*unit, float64(g.YOffset)*unit
+			key := glyphKey{face: run.Face, id: g.GlyphID, size: l.style.size, squeeze: squeeze, sin: sin, cos: cos}
+			if !r.addGlyph(key, place(x, y), l.style.ink) {
+				centre := place(x+float64(g.Advance)*unit/2, y+l.style.baselineDrop())
+				r.addBitmap(key, centre)
 			}
 			pen += float64(g.Advance) * unit
 		}
 	}
-	r.fill(outlines, l.style.ink)
+}
+
+// glyphKey is all that decides a glyph's pixels.
+type glyphKey struct {
+	face                    *font.Face
+	id                      font.GID
+	size, squeeze, sin, cos float64
+	// shift is where the glyph stands within a pixel.
+	shift point
+}
+
+// addGlyph sets a glyph within a quarter of a pixel of its place, and reports whether it has an outline.
+func (r *raster) addGlyph(key glyphKey, at point, colour ink) bool {
+	const steps = 2
+	at = r.pixel(at)
+	at = point{math.Round(at.x*steps) / steps, math.Round(at.y*steps) / steps}
+	whole := image.Pt(int(math.Floor(at.x)), int(math.Floor(at.y)))
+	key.shift = point{at.x - float64(whole.X), at.y - float64(whole.Y)}
+	mask := r.glyphs[key]
+	if mask == nil {
+		outline, _ := key.face.GlyphDataOutline(key.id)
+		scale := key.size * r.zoom / float64(key.face.Upem())
+		mask = r.maskOf(flatten(outline, func(p font.SegmentPoint) point {
+			x, y := float64(p.X)*scale*key.squeeze, -float64(p.Y)*scale
+			return key.shift.plus(point{x*key.cos + y*key.sin, y*key.cos - x*key.sin})
+		}))
+		r.glyphs[key] = mask
+	}
+	if mask.Rect.Empty() {
+		return false
+	}
+	r.place(mask, whole, colour)
+	return true
 }
 
 // flatten turns a glyph's curves into short straight lines.
@@ -175,12 +200,19 @@ func bezier(controls []point, t float64) point {
 	return point{a.x + (b.x-a.x)*t, a.y + (b.y-a.y)*t}
 }
 
-// stamp draws a glyph that is a picture, as emoji are.
-func (r *raster) stamp(file []byte, centre point, size float64) {
-	picture, err := png.Decode(bytes.NewReader(file))
+// addBitmap sets a glyph that is a picture, as emoji are.
+func (r *raster) addBitmap(key glyphKey, centre point) {
+	bitmap, ok := key.face.GlyphDataBitmap(key.id)
+	if !ok || bitmap.Format != font.PNG {
+		return
+	}
+	picture, err := png.Decode(bytes.NewReader(bitmap.Data))
 	if err != nil {
 		return
 	}
-	from, to := r.pixel(centre.plus(point{-size / 2, -size / 2})), r.pixel(centre.plus(point{size / 2, size / 2}))
-	draw.BiLinear.Scale(r.image, image.Rect(int(from.x), int(from.y), int(to.x), int(to.y)), picture, picture.Bounds(), draw.Over, nil)
+	half := key.size * 1.15 / 2
+	bounds := r.pixelBox(centre.plus(point{-half, -half}), centre.plus(point{half, half}))
+	scaled := image.NewRGBA(image.Rectangle{Max: bounds.Size()})
+	draw.BiLinear.Scale(scaled, scaled.Rect, picture, picture.Bounds(), draw.Src, nil)
+	r.patches = append(r.patches, patch{bounds: bounds, source: scaled})
 }

@@ -138,7 +138,7 @@ func typicalWordsOf(v *cells.View, slice design.Slice, concept string) (typicalW
 		}
 		all, found := words.Sum(counts), typicalWords{}
 		for i, group := range groups {
-			holders, err := findHolders(v, lexicon, given, group, lexicon.Typical(counts[i], all.Without(counts[i]), mostWords))
+			holders, err := findHolders(v, lexicon, given, group, lexicon.Typical(counts[i], all, mostWords))
 			if err != nil {
 				return nil, err
 			}
