@@ -60,8 +60,6 @@ func writeHTMLTable(out *bufio.Writer, t *table.Table) {
 }
 
 func (p *webPage) write(out *bufio.Writer) {
-	// The encoder escapes every angle bracket, so this is safe inside a script element.
-	data, _ := json.Marshal(p.behind) // texts and counts cannot fail
 	// The policy lets the page fetch nothing, and run no script but its own.
 	digest := sha256.Sum256([]byte(pageScript))
 	fmt.Fprintf(out, `<!doctype html>
@@ -78,12 +76,14 @@ func (p *webPage) write(out *bufio.Writer) {
 %s<button id="scheme" hidden>Light or dark</button>
 </details></nav>
 <main>
-%s</main>
-%s<script type="application/json" id="data">%s</script>
-<script>%s</script>
-</body>
-</html>
-`, base64.StdEncoding.EncodeToString(digest[:]), htmlText(p.name), pageStyle, &p.contents, &p.body, pageReader, data, pageScript)
+`, base64.StdEncoding.EncodeToString(digest[:]), htmlText(p.name), pageStyle, &p.contents)
+	// The body and the samples run to megabytes, so neither is copied into a format.
+	out.Write(p.body.Bytes())
+	out.WriteString("</main>\n" + pageReader + `<script type="application/json" id="data">`)
+	// The encoder escapes every angle bracket, so this is safe inside a script element.
+	data, _ := json.Marshal(p.behind) // texts and counts cannot fail
+	out.Write(data)
+	out.WriteString("</script>\n<script>" + pageScript + "</script>\n</body>\n</html>\n")
 }
 
 // markup is HTML that is already safe.
