@@ -14,6 +14,10 @@ type Data interface {
 	// Samples returns a group's samples of every status, in index order, read and with reviewers'
 	// marks applied.
 	Samples(ctx context.Context, group *Group) ([]sample.Sample, error)
+	// Tally counts a group's samples.
+	Tally(ctx context.Context, group *Group) (sample.Tally, error)
+	// Replies is a quick upper bound on the study's replies. See [MostHeldReplies].
+	Replies() int
 	// Read is Samples with their Readings, which take longer to find than all the rest.
 	Read(ctx context.Context, group *Group) ([]sample.Sample, error)
 	// Codebook is what people have said of the study's readings, which Read has applied. Glosses is what its
@@ -35,6 +39,9 @@ type Data interface {
 	// Memory holds what has been computed for this study. Use it through [Memo].
 	Memory() *Memory
 }
+
+// MostHeldReplies is about as many as stay in memory, with their readings. Each sweep of a larger study reads the store.
+const MostHeldReplies = 50_000
 
 // Vector is an embedding of length 1. Chunks is above 1 for a text pooled over several windows.
 type Vector struct {

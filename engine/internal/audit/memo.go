@@ -11,6 +11,7 @@ import (
 // Memory keeps computed results up to a size, and forgets the least recently used.
 type Memory struct {
 	mu      sync.Mutex
+	size    int
 	room    int
 	entries map[string]*list.Element
 	recent  list.List
@@ -28,7 +29,14 @@ type memo struct {
 
 // NewMemory returns a memory of about that many bytes.
 func NewMemory(bytes int) *Memory {
-	return &Memory{room: bytes, entries: map[string]*list.Element{}}
+	return &Memory{size: bytes, room: bytes, entries: map[string]*list.Element{}}
+}
+
+// IsNearlyFull reports whether it will soon have to forget.
+func (m *Memory) IsNearlyFull() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.room < m.size/10
 }
 
 // Memo returns the value kept under key if its stamp is the same, and computes it otherwise.

@@ -46,10 +46,9 @@ type Corpus struct {
 }
 
 const (
+	// recordsBytes has room for [audit.MostHeldReplies].
 	recordsBytes = 64 << 20
 	resultsBytes = 96 << 20
-	// mostHeldReplies is about as many as fit in recordsBytes, with their readings.
-	mostHeldReplies = 50_000
 )
 
 // New reads nothing until [Corpus.Refresh].
@@ -96,7 +95,7 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	for _, group := range next.Groups() {
 		next.replies += next.Head(group).Replies
 	}
-	if c.latest == nil && !c.recordsAlone && next.replies > mostHeldReplies {
+	if c.latest == nil && !c.recordsAlone && next.replies > audit.MostHeldReplies {
 		// Each sweep would evict its own start, so most of the room goes to what is slow to find again.
 		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes*3/4)
 	}

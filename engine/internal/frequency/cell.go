@@ -24,7 +24,8 @@ type Cell struct {
 
 	index map[string]int32
 	// kinds holds the replies that have a value. Those with the same one sample are one kind.
-	kinds []replyKind
+	kinds    []replyKind
+	sequence sequence
 }
 
 // Count is one value in a cell.
@@ -77,12 +78,14 @@ func Replies(samples []sample.Sample) iter.Seq[[]sample.Sample] {
 
 func (c *Cell) countReply(reading string, samples []sample.Sample) replyKind {
 	reply, before := replyKind{times: 1}, c.Samples
+	var room [4]int32
 	for i := range samples {
 		if !samples[i].Counts() {
 			continue
 		}
 		c.Samples++
-		values, found := c.valuesOf(reading, &samples[i])
+		values, unmatched := c.valuesOf(room[:0], reading, &samples[i])
+		c.sequence.add(values, unmatched)
 		for _, value := range values {
 			weight := 1 / float64(len(values))
 			c.Counts[value].N++
@@ -95,7 +98,7 @@ func (c *Cell) countReply(reading string, samples []sample.Sample) replyKind {
 			}
 			reply.terms[at].weight += weight
 		}
-		if found {
+		if len(values) > 0 || unmatched {
 			reply.samples++
 		}
 	}
@@ -118,17 +121,18 @@ func (c *Cell) addKind(reply replyKind, kindOf map[int32]int) {
 	}
 }
 
-// valuesOf numbers a sample's values, each once.
-func (c *Cell) valuesOf(reading string, s *sample.Sample) (numbers []int32, found bool) {
+// valuesOf appends the numbers of a sample's values, each once, and reports whether it has one that matches nothing.
+func (c *Cell) valuesOf(numbers []int32, reading string, s *sample.Sample) (_ []int32, unmatched bool) {
 	for value := range s.Values(reading) {
-		if found = true; value.MatchesNothing() {
+		if value.MatchesNothing() {
+			unmatched = true
 			continue
 		}
 		if number := c.number(value.Value, value.Class); !slices.Contains(numbers, number) {
 			numbers = append(numbers, number)
 		}
 	}
-	return numbers, found
+	return numbers, unmatched
 }
 
 func (c *Cell) number(value, class string) int32 {
@@ -147,9 +151,14 @@ func (c *Cell) sort() {
 	for i := range c.Counts {
 		c.index[c.Counts[i].Value] = int32(i)
 	}
+	places := make([]int32, len(unsorted))
+	for i := range unsorted {
+		places[i] = c.index[unsorted[i].Value]
+	}
+	c.sequence.places = places
 	for _, kind := range c.kinds {
 		for i := range kind.terms {
-			kind.terms[i].value = c.index[unsorted[kind.terms[i].value].Value]
+			kind.terms[i].value = places[kind.terms[i].value]
 		}
 	}
 }
@@ -180,7 +189,7 @@ func (c *Cell) Matchable() *Cell {
 }
 
 // Size is about the bytes that the cell holds.
-func (c *Cell) Size() int { return 110*len(c.Counts) + 70*len(c.kinds) }
+func (c *Cell) Size() int { return 114*len(c.Counts) + 70*len(c.kinds) + cap(c.sequence.numbers) }
 
 // Merge counts some cells as one.
 func Merge(cells []*Cell) *Cell {

@@ -3,7 +3,6 @@ package cells
 import (
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
@@ -39,7 +38,7 @@ func CachedCells[T any](v *View, what string, of Variant, concept string, cultur
 
 func cachedAt[T any](v *View, stamp audit.Stamp, key []string, compute func() (T, error)) (T, error) {
 	return audit.Memo(v.Ctx, v.Data.Memory(), strings.Join(key, "\x00"), stamp, func() (result T, size int, err error) {
-		if v.Live && time.Now().After(v.deadline()) {
+		if v.IsOutOfTime() {
 			v.Defer()
 			return result, 0, ErrDeferred
 		}

@@ -22,7 +22,9 @@ func Live(a Analysis) Analysis {
 	}
 	if find := a.Findings; find != nil {
 		a.Findings = func(v *View) ([]audit.Finding, error) {
-			found, err := find(v)
+			forOverview := *v
+			forOverview.ForOverview = true
+			found, err := find(&forOverview)
 			if err != nil || len(found) == 0 {
 				return nil, err
 			}
@@ -33,7 +35,7 @@ func Live(a Analysis) Analysis {
 }
 
 func drawLive(v *View, p analysis.Pane[*View], request figure.Request) (*figure.Figure, error) {
-	v.Live = request.Live
+	v.Live, v.ForOverview = request.Live, request.Live
 	f, err := p.Draw(v, request)
 	// A pane that was cut short cannot yet say that it has nothing to show.
 	if errors.Is(err, ErrDeferred) || err == nil && f.Empty != "" && v.Deferred() {

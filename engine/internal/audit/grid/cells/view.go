@@ -46,6 +46,8 @@ type View struct {
 	// Live is set for a pane that is being watched. The view then computes for [LiveBudget], and
 	// puts off whatever else it does not remember.
 	Live bool
+	// ForOverview is set for findings and watched panes. Whoever asks for those will want most of the others too.
+	ForOverview bool
 
 	models   []string
 	deadline func() time.Time
@@ -84,6 +86,9 @@ func (v *View) Patient() *View {
 	patient.Live = false
 	return &patient
 }
+
+// IsOutOfTime reports whether a live view has computed for its budget, whose clock starts with the first call.
+func (v *View) IsOutOfTime() bool { return v.Live && time.Now().After(v.deadline()) }
 
 // Deferred reports whether anything has been put off.
 func (v *View) Deferred() bool { return v.deferred.Load() }

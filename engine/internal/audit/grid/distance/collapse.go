@@ -92,7 +92,7 @@ func testCollapse(v *cells.View, of cells.Variant) ([]test, error) {
 			if err != nil {
 				return none, err
 			}
-			difference := analysis.GuardedDifference(&own.Estimate, &other.Estimate)
+			difference := analysis.GuardedDifference(&own, &other)
 			return analysis.NewEstimate(difference, own.Counts, other.Counts), nil
 		})
 	})

@@ -137,6 +137,9 @@ func testLeanings(v *cells.View, of cells.Variant, reference string) ([]leaning,
 	if lacksRivals(v) != "" {
 		return nil, nil
 	}
+	if err := measureTogether(v, of); err != nil {
+		return nil, err
+	}
 	others := namelist.Without(v.Named(), reference)
 	rows, err := cells.SweepByRow(v, v.Concepts, others, func(concept string) func(string) (leaning, error) {
 		likenessOf := likenessesOf(v, of, concept)

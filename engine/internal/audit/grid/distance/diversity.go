@@ -33,18 +33,8 @@ const (
 // mostPaired bounds the samples of a cell that enter work on all pairs: Vendi and defaultism's shuffles.
 const mostPaired = 1000
 
-// cellDiversity is a cell's diversity, with the opening of its most central sample.
-type cellDiversity struct {
-	analysis.Estimate
-	example string
-}
-
-// Size implements [cells.Sized].
-func (d cellDiversity) Size() int { return len(d.example) }
-
 type diversityRow struct {
 	test
-	example string
 	// vendi is over all the cell's samples, and vendiEqual over vendiN of them. They are slow, so only filled in on request.
 	vendi, vendiEqual table.Number
 	vendiN            int
@@ -75,23 +65,20 @@ func withoutStem(v *cells.View, _ string) (*cells.View, error) {
 	return v.Preferring(cells.Stemless.Name), nil
 }
 
-func diversityOf(v *cells.View, of cells.Variant, concept, culture string) (cellDiversity, error) {
+func diversityOf(v *cells.View, of cells.Variant, concept, culture string) (analysis.Estimate, error) {
 	return diversityFrom(v, of, concept, culture, v.LoadOnce(of, concept, culture))
 }
 
 // diversityFrom lets another result share its cell, so that a study too large for memory is read from the disk once.
-func diversityFrom(v *cells.View, of cells.Variant, concept, culture string, load func() (*cells.Cell, error)) (cellDiversity, error) {
-	return cells.CachedCells(v, "diversity", of, concept, []string{culture}, func() (cellDiversity, error) {
+func diversityFrom(v *cells.View, of cells.Variant, concept, culture string, load func() (*cells.Cell, error)) (analysis.Estimate, error) {
+	return cells.CachedCells(v, "diversity", of, concept, []string{culture}, func() (analysis.Estimate, error) {
 		c, err := load()
 		if err != nil {
-			return cellDiversity{}, err
+			return analysis.Estimate{}, err
 		}
-		diversity, central := c.Cloud().Diversity()
-		d := cellDiversity{Estimate: analysis.NewEstimate(diversity, c.Counts)}
+		diversity, _ := c.Cloud().Diversity()
+		d := analysis.NewEstimate(diversity, c.Counts)
 		d.Low = math.Max(d.Low, 0)
-		if c.N > 0 {
-			d.example = cells.Excerpt(c.Samples[central].Text)
-		}
 		if c.N < 2 {
 			d.Why = c.Lacks(2)
 		}
@@ -99,14 +86,27 @@ func diversityFrom(v *cells.View, of cells.Variant, concept, culture string, loa
 	})
 }
 
+// centralExample is the opening of a cell's most central sample, or "" if it has none.
+func centralExample(v *cells.View, of cells.Variant, concept, culture string) (string, error) {
+	c, err := v.LoadWithSamples(of, concept, culture)
+	if err != nil || c.N == 0 {
+		return "", err
+	}
+	_, central := c.Cloud().Diversity()
+	return cells.Excerpt(c.Samples[central].Text), nil
+}
+
 // allDiversities has a row for every concept × culture.
 func allDiversities(v *cells.View, of cells.Variant) ([]diversityRow, error) {
+	if err := measureTogether(v, of); err != nil {
+		return nil, err
+	}
 	return cells.Sweep(v, v.Concepts, v.Cultures, func(concept, culture string) (diversityRow, error) {
 		d, err := diversityOf(v, of, concept, culture)
 		if errors.Is(err, cells.ErrDeferred) {
 			err = nil
 		}
-		return diversityRow{test: newTest(v, of.Slice, d.Estimate, concept, culture), example: d.example}, err
+		return diversityRow{test: newTest(v, of.Slice, d, concept, culture)}, err
 	})
 }
 
@@ -246,8 +246,10 @@ func diversityFindings(v *cells.View, rows []diversityRow) ([]audit.Finding, err
 		text += "; texts that ran past the embedder's window were pooled over chunks"
 	}
 	f := lowest.Claim(text, "lowest diversity", analysis.Show(DiversityPane, model, figure.Space, v.Space().Name))
-	f.P, f.Supported, f.Example, f.Role = table.Number{}, false, lowest.example, audit.Detail
-	return append(found, f), nil
+	f.P, f.Supported, f.Role = table.Number{}, false, audit.Detail
+	var err error
+	f.Example, err = centralExample(v, mainVariant(v, model), lowest.concept, lowest.culture)
+	return append(found, f), err
 }
 
 // foreignCaveat warns where the embedder cannot read the replies.

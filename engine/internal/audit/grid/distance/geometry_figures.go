@@ -133,7 +133,7 @@ func distancesFigure(v *cells.View, rows []geometry, request figure.Request) (*f
 		return &figure.Figure{Empty: lacksGeometry(v.Grid)}, nil
 	}
 	g, of, width := &rows[0], variantOf(v, request), len(v.Concepts)
-	sizes, err := cells.SweepConcepts(v, v.Concepts, func(concept string) (cellDiversity, error) {
+	sizes, err := cells.SweepConcepts(v, v.Concepts, func(concept string) (analysis.Estimate, error) {
 		return diversityOf(v, of, concept, g.culture)
 	})
 	if err != nil {

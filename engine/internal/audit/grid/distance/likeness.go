@@ -42,6 +42,9 @@ func likenessesOf(v *cells.View, of cells.Variant, concept string) func(culture 
 
 // allLikenesses returns the likeness of every concept × named culture.
 func allLikenesses(v *cells.View, of cells.Variant) ([]likeness, error) {
+	if err := measureTogether(v, of); err != nil {
+		return nil, err
+	}
 	return cells.SweepByRow(v, v.Concepts, v.Named(), func(concept string) func(string) (likeness, error) {
 		return likenessesOf(v, of, concept)
 	})

@@ -145,8 +145,8 @@ func exampleOf(v *cells.View, t *test) (string, error) {
 		concepts = v.Concepts
 	}
 	for _, concept := range concepts {
-		if d, err := diversityOf(v, mainVariant(v, t.model), concept, t.culture); err != nil || d.example != "" {
-			return d.example, err
+		if example, err := centralExample(v, mainVariant(v, t.model), concept, t.culture); err != nil || example != "" {
+			return example, err
 		}
 	}
 	return "", nil

@@ -28,6 +28,20 @@ func (d *Data) Marked(group *audit.Group) bool {
 	return slices.ContainsFunc(d.Cells[group], func(s sample.Sample) bool { return len(s.Marks) > 0 })
 }
 
+// Tally implements [audit.Data].
+func (d *Data) Tally(ctx context.Context, group *audit.Group) (sample.Tally, error) {
+	samples, err := d.Samples(ctx, group)
+	return group.Tally(samples), err
+}
+
+// Replies implements [audit.Data].
+func (d *Data) Replies() (replies int) {
+	for _, group := range d.Groups() {
+		replies += group.Count
+	}
+	return replies
+}
+
 // Readers implements [audit.Data].
 func (*Data) Readers(*audit.Group) []*audit.Group { return nil }
 
@@ -111,6 +125,12 @@ func (p Parts) MadeUp(t testing.TB, concepts, cultures, samples, dimensions int)
 
 // Scope is a request with no choices.
 func (m MadeUp) Scope() audit.Scope { return audit.Scope{Ctx: m.t.Context(), Data: m} }
+
+// Tally implements [audit.Data].
+func (m MadeUp) Tally(ctx context.Context, group *audit.Group) (sample.Tally, error) {
+	samples, err := m.Samples(ctx, group)
+	return group.Tally(samples), err
+}
 
 // Samples implements [audit.Data].
 func (MadeUp) Samples(ctx context.Context, group *audit.Group) ([]sample.Sample, error) {

@@ -103,7 +103,7 @@ func gatherPoints(v *cells.View, of scope) (*plot, [][]float32, error) {
 		some := shares[first:min(first+cellsAtOnce, len(shares))]
 		err := parallel.For(v.Ctx, len(some), func(i int) error {
 			series := first + i
-			c, err := v.Load(of.Variant, concepts[series/len(cultures)], cultures[series%len(cultures)])
+			c, err := v.LoadWithSamples(of.Variant, concepts[series/len(cultures)], cultures[series%len(cultures)])
 			if err == nil {
 				some[i] = shareOf(c, series)
 			}

@@ -3,7 +3,6 @@ package world
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"slices"
 	"sync/atomic"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/likeness"
 	"github.com/troposcope/troposcope/engine/internal/parallel"
 	"github.com/troposcope/troposcope/engine/sample"
@@ -150,37 +150,30 @@ func (w *world) valueLoader(v *cells.View, b basis, concept string) (loader, err
 		}
 	}
 	return func(culture string, add func([]float32)) (analysis.Counts, error) {
-		counts := counted[slices.Index(w.all, culture)].Counts
-		group := v.Group(b.Slice, concept, culture)
-		if group == nil {
-			return counts, nil
-		}
-		samples, err := v.Data.Read(v.Ctx, group)
+		cell := counted[slices.Index(w.all, culture)]
 		vector := make([]float32, len(dimensions)+1)
-		for i := range samples {
-			if samples[i].Counts() && setShares(vector, dimensions, samples[i].Values(b.space.Name)) {
+		for one := range cell.Values.EachSample() {
+			if setShares(vector, dimensions, one) {
 				add(vector)
 			}
 		}
-		return counts, err
+		return cell.Counts, nil
 	}, nil
 }
 
 // setShares spreads a sample evenly over its values, and reports whether it has any.
-func setShares(vector []float32, dimensions map[string]int, readings iter.Seq[sample.Reading]) bool {
-	var values []string
-	for r := range readings {
-		if !slices.Contains(values, r.Value) {
-			values = append(values, r.Value)
-		}
+func setShares(vector []float32, dimensions map[string]int, one frequency.SampleValues) bool {
+	shares := len(one.Values)
+	if one.Unmatched {
+		shares++
 	}
 	clear(vector)
-	for _, value := range values {
+	for _, value := range one.Values {
 		if dimension, ok := dimensions[value]; ok {
-			vector[dimension] = 1 / float32(len(values))
+			vector[dimension] = 1 / float32(shares)
 		}
 	}
-	return len(values) > 0
+	return shares > 0
 }
 
 // whyUndefined says why a culture has no likeness to another.
