@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 )
 
 // The layout of a bbolt page.
@@ -30,6 +31,31 @@ func (p page) span() int64 { return 1 + int64(binary.LittleEndian.Uint32(p[12:])
 
 // readPage returns the page of that number with as much of its overflow as lies before end, or nil.
 func readPage(file io.ReaderAt, id uint64, end int64) page {
+	return readPageUpTo(file, id, end, math.MaxInt64)
+}
+
+// readOutline is readPage, but of a leaf with plain records it may read only the table of them.
+func readOutline(file io.ReaderAt, id uint64, end int64) page {
+	if p := readPageUpTo(file, id, end, 1); p == nil || p.span() == 1 || p.isTableOfRecords() {
+		return p
+	}
+	return readPage(file, id, end)
+}
+
+// isTableOfRecords reports whether p is a leaf with its whole table, and none of that is a bucket.
+func (p page) isTableOfRecords() bool {
+	if p.flags() != leafPage || pageHeaderSize+p.count()*elementSize > len(p) {
+		return false
+	}
+	for i := range p.count() {
+		if p.field(i, 0)&bucketFlag != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func readPageUpTo(file io.ReaderAt, id uint64, end, mostPages int64) page {
 	if id >= uint64(end+pageSize-1)/pageSize {
 		return nil
 	}
@@ -37,7 +63,7 @@ func readPage(file io.ReaderAt, id uint64, end int64) page {
 	if _, err := file.ReadAt(first, offset); err != nil || first.id() != id {
 		return nil
 	}
-	whole := make(page, min(first.span()*pageSize, end-offset))
+	whole := make(page, min(min(first.span(), mostPages)*pageSize, end-offset))
 	if n, err := file.ReadAt(whole, offset); err == nil || errors.Is(err, io.EOF) && n >= pageHeaderSize {
 		return whole[:n]
 	}

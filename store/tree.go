@@ -18,8 +18,8 @@ type tree struct {
 	file io.ReaderAt
 	end  int64
 	used []bool
-	// all is set to read every leaf, which takes as long as reading the store. Otherwise the leaves
-	// of the series' buckets are left to the counts in the heads.
+	// all is set to check every leaf, which is slow in a large store. Otherwise the leaves of the
+	// series' buckets are left to the counts in the heads.
 	all bool
 }
 
@@ -80,7 +80,7 @@ func (t *tree) claim(id uint64) bool {
 
 // take reads a page that nothing else may have claimed.
 func (t *tree) take(id uint64) page {
-	p := readPage(t.file, id, t.end)
+	p := readOutline(t.file, id, t.end)
 	if p == nil {
 		return nil
 	}
@@ -122,16 +122,20 @@ func (t *tree) descend(id uint64, height int, leaves bool) (_ int, at uint64, ok
 // leaf checks that a page's records follow its table of them with no gap, as bbolt writes them.
 func (t *tree) leaf(p page, id uint64, inline bool) (uint64, bool) {
 	next := pageHeaderSize + p.count()*elementSize
+	if next > len(p) {
+		return id, false
+	}
 	for i := range p.count() {
-		r, isBucket, ok := p.entry(i)
-		if !ok || len(r.key) == 0 || pageHeaderSize+i*elementSize+p.field(i, 1) != next {
+		keyLength, valueLength := p.field(i, 2), p.field(i, 3)
+		if keyLength == 0 || valueLength == 0 || pageHeaderSize+i*elementSize+p.field(i, 1) != next {
 			return id, false
 		}
-		if isBucket && (inline || len(r.value) < bucketHeader) {
-			return id, false
-		}
-		if next += len(r.key) + len(r.value); !isBucket {
+		if next += keyLength + valueLength; p.field(i, 0)&bucketFlag == 0 {
 			continue
+		}
+		r, _, ok := p.entry(i)
+		if !ok || inline || len(r.value) < bucketHeader {
+			return id, false
 		}
 		at, within := id, page(r.value[bucketHeader:])
 		if root := binary.LittleEndian.Uint64(r.value); root != 0 {
@@ -143,7 +147,10 @@ func (t *tree) leaf(p page, id uint64, inline bool) (uint64, bool) {
 			return at, false
 		}
 	}
-	return id, !inline || next == len(p)
+	if inline {
+		return id, next == len(p)
+	}
+	return id, int64(next) <= p.span()*pageSize
 }
 
 func (t *tree) free(list page) bool {

@@ -60,6 +60,7 @@ func (b *Block) encode() (record, error) {
 }
 
 func decodeBlock(rec record) (Block, error) {
+	prefetch(rec.value)
 	d := vectors.open(rec, keySize+2*idSize+checksumSize)
 	embedder, width := d.text(), d.count(4)
 	all := make([]Vector, d.count(idSize+4*width))
