@@ -48,7 +48,7 @@ type Corpus struct {
 const (
 	// recordsBytes has room for [audit.MostHeldReplies].
 	recordsBytes = 64 << 20
-	resultsBytes = 96 << 20
+	resultsBytes = 128 << 20
 )
 
 // New reads nothing until [Corpus.Refresh].
@@ -62,7 +62,7 @@ func New(s *store.Store, a *audit.Audit, study store.Study) *Corpus {
 // ForRun fits a new corpus to a run. It gets little memory, as a run seldom reads the same state of a group twice.
 func (c *Corpus) ForRun() {
 	c.recordsAlone = true
-	c.records, c.results = audit.NewMemory(recordsBytes/16), audit.NewMemory(resultsBytes/4)
+	c.records, c.results = audit.NewMemory(recordsBytes/16), audit.NewMemory(resultsBytes/5)
 }
 
 // Refresh returns the study as it stands now: the same snapshot as before, if the store has not changed.
@@ -97,7 +97,7 @@ func (c *Corpus) Refresh(ctx context.Context) (*Snapshot, error) {
 	}
 	if c.latest == nil && !c.recordsAlone && next.replies > audit.MostHeldReplies {
 		// Each sweep would evict its own start, so most of the room goes to what is slow to find again.
-		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes*3/4)
+		c.records, c.readings = audit.NewMemory(recordsBytes/4), audit.NewMemory(recordsBytes/2)
 	}
 	next.stamps = newStamps(&next)
 	c.latest = &next

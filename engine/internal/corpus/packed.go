@@ -2,63 +2,72 @@ package corpus
 
 import (
 	"context"
+	"encoding/binary"
 	"hash/maphash"
+	"slices"
 	"unique"
-	"unsafe"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/sample"
 )
 
-// packedReadings holds a group's readings in a thirtieth of the room of its samples. Finding them takes
+// packedReadings holds a group's readings in a hundredth of the room of its samples. Finding them takes
 // longer than all the rest, and a large study's analyses each read every sample.
 type packedReadings struct {
 	// digest is that of the samples, which the store may have changed by the time they are read again.
 	digest uint64
-	// counts has the number of readings of each sample.
-	counts   []uint16
-	readings []packedReading
-}
-
-type packedReading struct {
-	// reading has no span, so that the many samples with one value share it.
-	reading    unique.Handle[sample.Reading]
-	start, end int32
+	// distinct has each reading once, without its span. Other groups share them.
+	distinct []unique.Handle[sample.Reading]
+	// numbers has, for each sample, how many readings it has, and for each its place in distinct and its span.
+	numbers []byte
+	total   int
 }
 
 func pack(samples []sample.Sample) *packedReadings {
-	p, total := &packedReadings{digest: digestOf(samples), counts: make([]uint16, len(samples))}, 0
-	for i := range samples {
-		total += len(samples[i].Readings)
-	}
-	p.readings = make([]packedReading, 0, total)
-	for i := range samples {
-		readings := samples[i].Readings[:min(len(samples[i].Readings), 1<<16-1)]
-		p.counts[i] = uint16(len(readings))
-		for _, r := range readings {
-			span := r.Span
-			r.Span = sample.Span{}
-			p.readings = append(p.readings, packedReading{unique.Make(r), int32(span.Start), int32(span.End)})
+	p, places := &packedReadings{digest: digestOf(samples)}, map[sample.Reading]int{}
+	put := func(numbers ...int) {
+		for _, number := range numbers {
+			p.numbers = binary.AppendVarint(p.numbers, int64(number))
 		}
 	}
+	for i := range samples {
+		put(len(samples[i].Readings))
+		for _, r := range samples[i].Readings {
+			span := r.Span
+			r.Span = sample.Span{}
+			place, known := places[r]
+			if !known {
+				place, places[r] = len(p.distinct), len(p.distinct)
+				p.distinct = append(p.distinct, unique.Make(r))
+			}
+			put(place, span.Start, span.End)
+			p.total++
+		}
+	}
+	p.numbers = slices.Clone(p.numbers) // without the room that it grew into
 	return p
 }
 
-func (p *packedReadings) size() int {
-	return 2*len(p.counts) + len(p.readings)*int(unsafe.Sizeof(packedReading{}))
-}
+func (p *packedReadings) size() int { return len(p.numbers) + 8*cap(p.distinct) }
 
 // fill gives the readings back to the samples that they were packed from.
 func (p *packedReadings) fill(samples []sample.Sample) {
-	all := make([]sample.Reading, len(p.readings))
-	for i, packed := range p.readings {
-		all[i] = packed.reading.Value()
-		all[i].Span = sample.Span{Start: int(packed.start), End: int(packed.end)}
+	rest, all := p.numbers, make([]sample.Reading, p.total)
+	next := func() int {
+		number, size := binary.Varint(rest)
+		rest = rest[size:]
+		return int(number)
 	}
-	for i, n := range p.counts {
-		if n > 0 {
-			samples[i].Readings, all = all[:n:n], all[n:]
+	for i := range samples {
+		n := next()
+		if n == 0 {
+			continue
 		}
+		for k := range n {
+			all[k] = p.distinct[next()].Value()
+			all[k].Span = sample.Span{Start: next(), End: next()}
+		}
+		samples[i].Readings, all = all[:n:n], all[n:]
 	}
 }
 

@@ -23,11 +23,14 @@ func SampleID(key store.Key, id store.ID) sample.ID {
 
 // SplitID is the inverse of [SampleID].
 func SplitID(id sample.ID) (key store.Key, reply store.ID, ok bool) {
-	raw, err := hex.DecodeString(string(id))
-	if err != nil || len(raw) != len(key)+len(reply) {
+	var raw [len(key) + len(reply)]byte
+	if len(id) != 2*len(raw) {
 		return key, reply, false
 	}
-	return store.Key(raw), store.ID(raw[len(key):]), true
+	if _, err := hex.Decode(raw[:], []byte(id)); err != nil {
+		return key, reply, false
+	}
+	return store.Key(raw[:]), store.ID(raw[len(key):]), true
 }
 
 func failureID(index int) store.ID { return store.IDOf([]byte("failure " + strconv.Itoa(index))) }

@@ -160,6 +160,9 @@ func (k *Kind) fill(s *sample.Sample, readers []openReader) {
 		values, settled := reader.read(s)
 		for _, value := range values {
 			value.Name, value.Source = k.Name, reader.source
+			if s.Readings == nil {
+				s.Readings = make([]sample.Reading, 0, 2) // most have an image and a language
+			}
 			s.Readings = append(s.Readings, value)
 		}
 		if settled {
