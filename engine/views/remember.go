@@ -5,9 +5,11 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/store"
@@ -37,9 +39,9 @@ func CacheName(what string, facets sample.Facets) string {
 // stepping holds the names of the results that are being computed in steps.
 var stepping sync.Map
 
-// remembered serves a result from the store's cache, or computes it. Compute says whether the
-// result may be kept.
-func remembered[T any](state *State, name string, compute func() (T, bool, error)) (T, error) {
+// remembered serves a result of the selected samples from the store's cache, or computes it.
+// Compute says whether the result may be kept.
+func remembered[T any](state *State, name string, selection sample.Facets, compute func() (T, bool, error)) (T, error) {
 	if state.Replaying || state.Data.Replies() < largeStudy {
 		result, _, err := compute()
 		return result, err
@@ -58,11 +60,19 @@ func remembered[T any](state *State, name string, compute func() (T, bool, error
 	if err == nil && !keep {
 		stepping.Store(name, true)
 	}
-	if err == nil && keep && (stepped || time.Since(start) >= slowResult) && state.Data.IsCurrent() {
+	slow := stepped || time.Since(start) >= slowResult || readsTheStore(state, selection)
+	if err == nil && keep && slow && state.Data.IsCurrent() {
 		var encoded bytes.Buffer
 		if gob.NewEncoder(&encoded).Encode(result) == nil {
 			_ = state.Catalog.Store.Cache(name, stamp, encoded.Bytes()) // a read-only store goes without
 		}
 	}
 	return result, err
+}
+
+// readsTheStore is true of a result on all the samples of a study that does not fit in memory.
+// It may have been quick this time, after others, but would not be on its own.
+func readsTheStore(state *State, selection sample.Facets) bool {
+	narrows := func(f sample.Facet) bool { return f.Name != sample.Model }
+	return state.Data.Replies() > audit.MostHeldReplies && !slices.ContainsFunc(selection, narrows)
 }

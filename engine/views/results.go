@@ -86,7 +86,7 @@ func (v *View) draw(ctx context.Context, state *State, source audit.Results, req
 		return source.Figure(state.Scope(ctx), request)
 	}
 	name := CacheName("figure "+request.Pane, slices.Concat(request.Selection, request.Choices))
-	return remembered(state, name, func() (*figure.Figure, bool, error) {
+	return remembered(state, name, request.Selection, func() (*figure.Figure, bool, error) {
 		drawn, err := source.Figure(state.Scope(ctx), request)
 		// A live map depends on what was shown before it.
 		return drawn, err == nil && !drawn.Unsettled && drawn.Scatter == nil, err

@@ -12,7 +12,7 @@ import (
 // Summary says what the study found, in at most five plain sentences.
 func (v *View) Summary(ctx context.Context) ([]figure.Finding, error) {
 	state := v.State()
-	return remembered(state, "summary", func() ([]figure.Finding, bool, error) {
+	return remembered(state, "summary", nil, func() ([]figure.Finding, bool, error) {
 		var parts [][]figure.Finding
 		for _, source := range v.Sources(state) {
 			sentences, err := source.Summary(state.Scope(ctx))
@@ -38,7 +38,7 @@ func (v *View) Intro(ctx context.Context, model string) (figure.Intro, error) {
 // Findings are the study's results in words, the strongest first.
 func (v *View) Findings(ctx context.Context) ([]figure.Finding, error) {
 	state := v.State()
-	return remembered(state, "findings", func() ([]figure.Finding, bool, error) {
+	return remembered(state, "findings", nil, func() ([]figure.Finding, bool, error) {
 		var all []audit.Finding
 		for _, source := range v.Sources(state) {
 			found, err := source.Findings(state.Scope(ctx))

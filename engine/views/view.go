@@ -191,7 +191,7 @@ func (s *State) LaterSamples() (samples int) {
 // Tally counts the samples that match a filter, or all of them.
 func (v *View) Tally(ctx context.Context, where sample.Facets) (sample.Tally, error) {
 	state := v.State()
-	return remembered(state, CacheName("tally", where), func() (total sample.Tally, _ bool, _ error) {
+	return remembered(state, CacheName("tally", where), where, func() (total sample.Tally, _ bool, _ error) {
 		groups := slices.DeleteFunc(slices.Clone(state.Groups(where)), func(g *audit.Group) bool { return g.Superseded })
 		tallies, err := state.tallies(ctx, groups)
 		for _, tally := range tallies {
