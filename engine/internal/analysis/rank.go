@@ -90,9 +90,11 @@ func named(text, model string, models []string) string {
 		return text
 	}
 	name := study.ShortestName(model, models)
-	for _, subject := range []string{"The model ", "the model "} {
-		if before, after, found := strings.Cut(text, subject); found && !strings.Contains(before, "“") {
-			return before + name + " " + after
+	for _, ending := range []string{" ", "'s "} {
+		for _, subject := range []string{"The model", "the model"} {
+			if before, after, found := strings.Cut(text, subject+ending); found && !strings.Contains(before, "“") {
+				return before + name + ending + after
+			}
 		}
 	}
 	return name + ": " + text

@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/namelist"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/report"
+	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 	"github.com/troposcope/troposcope/engine/table"
 )
@@ -41,17 +42,18 @@ func Card(model string, parts []Part, untested []audit.Kind, notes []string) *re
 	for i := range parts {
 		studies[i], names = parts[i].Study, append(names, parts[i].Name)
 	}
+	summary := cardSummary(parts, untested)
 	doc := &report.Document{
 		Title: study.ShortName(model), Byline: "Troposcope card of " + model + " · from " + prose.List(names),
 		Provenance: provenanceOf(studies...),
-		Summary:    cardSummary(parts, untested), Tables: []*table.Table{cardTable(parts)},
+		Summary:    summary, Tables: []*table.Table{cardTable(parts)},
 	}
 	if last := doc.Provenance.Last; !last.IsZero() {
 		doc.Byline += " · " + last.UTC().Format("2 January 2006")
 	}
 	for i := range parts {
 		p := &parts[i]
-		for _, f := range append([]*figure.Figure{p.measuresFigure()}, p.Figures...) {
+		for _, f := range append([]*figure.Figure{p.measuresFigure(summary)}, p.Figures...) {
 			f.Question = strings.TrimSuffix(prose.Sentence(topicOf(p.Kind)), ".")
 			if p.Name != p.Kind && len(parts) > 1 {
 				f.Question += ": " + p.Name
@@ -103,6 +105,9 @@ func cardNotes(parts []Part, untested []audit.Kind) (notes []string) {
 	var cultures, starters []string
 	for _, p := range parts {
 		cultures = append(cultures, each(p.Measures, cultureOf)...)
+		if p.Kind == "grid" { // the other kinds have their languages as their measures' cultures
+			cultures = append(cultures, valuesOf(p.groupsOf(p.Models[0]), sample.Language)...)
+		}
 		if slices.ContainsFunc(p.Measures, func(m audit.Measure) bool { return m.Starter }) {
 			starters = append(starters, p.Name)
 		}
@@ -144,8 +149,8 @@ func furthest(measures []audit.Measure) (_ []audit.Measure, notes []string) {
 	return measures[:kept], []string{fmt.Sprintf(note, kept, len(measures))}
 }
 
-// measuresFigure sets each measure beside its baselines, under the study's own summary.
-func (p *Part) measuresFigure() *figure.Figure {
+// measuresFigure sets each measure beside its baselines, under what the card's summary leaves out of the study's.
+func (p *Part) measuresFigure(said []figure.Finding) *figure.Figure {
 	measures, notes := furthest(p.shown())
 	f := &figure.Figure{Name: p.Name, Title: "Each result beside its baseline", Notes: notes}
 	h := &figure.Heatmap{Words: true, Columns: []string{"the model"}, Classes: []string{"the model"}, Scale: figure.Scale{Max: 1}}
@@ -169,7 +174,9 @@ func (p *Part) measuresFigure() *figure.Figure {
 		}
 	}
 	for _, sentence := range p.Summary {
-		f.Caption = prose.Join(" ", f.Caption, sentence.Text)
+		if !slices.ContainsFunc(said, sentence.Repeats) {
+			f.Caption = prose.Join(" ", f.Caption, sentence.Text)
+		}
 	}
 	if f.Heatmap = h; len(measures) == 0 {
 		f.Heatmap, f.Empty = nil, "Nothing has been measured yet."

@@ -91,6 +91,7 @@ func (m *Atlas) GoTo(name string) {
 func (m *Atlas) Inherit(old Chart) {
 	if old, ok := old.(*Atlas); ok {
 		m.GoTo(old.Name())
+		m.KeepColours(old.Map)
 	}
 }
 

@@ -18,7 +18,7 @@ func (m *Map) tileStyle(c *canvas.Canvas, tile int) canvas.Style {
 	case c.Theme.Colorless():
 		return canvas.Style{}
 	case key >= 0:
-		return canvas.Patch(keyColour(c, m.Atlas, key))
+		return canvas.Patch(m.keyColour(c, key))
 	case measured:
 		return canvas.RampPatch(c, m.Scale, t.Value.Value)
 	case t.Class != "":
@@ -43,7 +43,7 @@ func (m *Map) tileSign(c *canvas.Canvas, tile int) string {
 	t, key := &m.Tiles[tile], m.keys[tile]
 	switch {
 	case key >= 0:
-		return classSign(c, key)
+		return classSign(c, m.colours[key])
 	case m.Legend == nil && t.Value.Defined:
 		return levelSign(m.Scale.Share(t.Value.Value))
 	}

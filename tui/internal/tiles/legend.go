@@ -8,30 +8,19 @@ import (
 
 	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/plain"
-	"github.com/troposcope/troposcope/engine/sample"
-	"github.com/troposcope/troposcope/themes"
 	"github.com/troposcope/troposcope/tui/internal/canvas"
 )
 
 // legend explains an atlas's colours.
 type legend struct {
-	*figure.Atlas
-}
-
-// keyColour is by a key's place in the legend, but a domain has its own.
-func keyColour(c *canvas.Canvas, a *figure.Atlas, key int) themes.Color {
-	byPlace := canvas.Style{FG: c.Theme.ClassColor(key)}
-	if a.Reading == sample.Domain {
-		return c.Domain(a.Legend[key].Class, byPlace).FG
-	}
-	return byPlace.FG
+	*Map
 }
 
 func (l legend) swatch(c *canvas.Canvas, key int) canvas.Span {
 	if c.Theme.Colorless() {
-		return c.Plain().Text(classSign(c, key))
+		return c.Plain().Text(classSign(c, l.colours[key]))
 	}
-	return canvas.Style{FG: keyColour(c, l.Atlas, key)}.Text("■")
+	return canvas.Style{FG: l.keyColour(c, key)}.Text("■")
 }
 
 // othersKey explains the grey tiles, if there are any.

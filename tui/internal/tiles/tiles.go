@@ -27,6 +27,8 @@ type Map struct {
 	texts         []Text
 	// keys has each tile's place in the legend, and beside lists the tiles that are no countries.
 	keys, beside []int
+	// colours numbers the colour of each key of the legend.
+	colours []int
 	// drawn has each tile's place on the screen.
 	drawn []canvas.Rect
 }
@@ -40,6 +42,9 @@ type Text struct {
 func New(f *figure.Atlas, texts []Text) *Map {
 	m := &Map{Atlas: f, texts: texts, drawn: make([]canvas.Rect, len(f.Tiles))}
 	m.corner, m.columns, m.rows = f.Bounds()
+	for i := range f.Legend {
+		m.colours = append(m.colours, i)
+	}
 	for i := range f.Tiles {
 		m.keys = append(m.keys, f.KeyOf(&f.Tiles[i]))
 		if f.Tiles[i].Code == "" {
@@ -114,7 +119,7 @@ func (m *Map) Tallest(a canvas.Area) int {
 	if a.W-width >= sideLegendW {
 		return max(height+m.besideRows(a), len(m.Legend)+1)
 	}
-	return height + m.besideRows(a) + len(legend{m.Atlas}.lines(a, a.H))
+	return height + m.besideRows(a) + len(legend{m}.lines(a, a.H))
 }
 
 // Draw fills an area.
@@ -126,9 +131,9 @@ func (m *Map) Draw(a canvas.Area) {
 		const widestLegend, gap = 46, 2
 		var side canvas.Area
 		side, a = a.Centered(min(a.W, width+widestLegend), a.H).Right(min(a.W-width, widestLegend))
-		legend{m.Atlas}.drawBeside(side.Sub(gap, 0, side.W, side.H))
+		legend{m}.drawBeside(side.Sub(gap, 0, side.W, side.H))
 	} else {
-		lines := legend{m.Atlas}.lines(a, max(a.H-height-m.besideRows(a), 1))
+		lines := legend{m}.lines(a, max(a.H-height-m.besideRows(a), 1))
 		var below canvas.Area
 		below, a = a.Bottom(len(lines))
 		below.LinesCentered(lines)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
+	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review/judge/known"
 	"github.com/troposcope/troposcope/engine/internal/text/language"
@@ -82,7 +83,8 @@ func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts
 			t.needsLesson = true
 		}
 	}
-	settleLanguages(texts.all, texts.askedIn)
+	country, _ := culture.CountryNamed(cell.Facets.Get(sample.Culture))
+	settleLanguages(texts.all, texts.askedIn, country.Language)
 	for _, t := range texts.all {
 		var imageless bool
 		imageless, t.whole = j.Lacks(cell, t.words)
@@ -94,7 +96,7 @@ func (j *Judge) listTexts(cell *audit.Group, samples []sample.Sample) *cellTexts
 
 // settleLanguages gives a text the language of its cell where its own is unknown, or so rare among the
 // cell's texts that it was probably mistaken, as one Spanish sentence in ten is for a related language.
-func settleLanguages(texts []*text, askedIn string) {
+func settleLanguages(texts []*text, askedIn, ofCountry string) {
 	counts, foreign := map[string]int{}, 0
 	for _, t := range texts {
 		if t.language == "" || t.language == english {
@@ -111,6 +113,8 @@ func settleLanguages(texts []*text, askedIn string) {
 		usual = slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
 	} else if askedIn != english {
 		usual = askedIn
+	} else if foreign > 0 && resemble(texts, ofCountry) {
+		usual = ofCountry
 	}
 	const rare = 5
 	for _, t := range texts {
@@ -121,4 +125,19 @@ func settleLanguages(texts []*text, askedIn string) {
 			t.language = usual
 		}
 	}
+}
+
+// resemble reports whether a language is the best guess for a third of the texts whose own could not be named.
+// Portuguese is often too like Spanish to be sure of, but from Brazil a guess is enough.
+func resemble(texts []*text, name string) bool {
+	unnamed, alike := 0, 0
+	for _, t := range texts {
+		if t.language != language.Other {
+			continue
+		}
+		if unnamed++; language.Guess(t.words) == name {
+			alike++
+		}
+	}
+	return alike > 0 && 3*alike >= unnamed
 }

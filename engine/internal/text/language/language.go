@@ -94,10 +94,17 @@ func detect(text string) string {
 	case found.Confidence < leastConfidence:
 		return Other
 	}
-	if name, ok := usualNames[found.Lang]; ok {
+	return nameOf(found.Lang)
+}
+
+// Guess names the likeliest language of a text, however unsure that is.
+func Guess(text string) string { return nameOf(whatlanggo.DetectLang(text[:min(len(text), opening)])) }
+
+func nameOf(lang whatlanggo.Lang) string {
+	if name, ok := usualNames[lang]; ok {
 		return name
 	}
-	return found.Lang.String()
+	return lang.String()
 }
 
 // mistaken holds the commonest words of two languages that the library takes for Hausa and Vietnamese.

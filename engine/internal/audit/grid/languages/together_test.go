@@ -58,6 +58,18 @@ func TestLessonsAreComparedAcrossLanguages(t *testing.T) {
 	}
 }
 
+func TestACountrysLanguageSettlesTextsThatAreTooLikeAnother(t *testing.T) {
+	b := enginetest.NewBench(t)
+	ask(b, raftsInPortuguese)
+	file := "concept,culture,text\n" + strings.Repeat("Death,Brazil,A morte é como um jangada que mantém toda a vila unida para sempre.\n", 12)
+	imported, err := b.ImportText("people.csv", file, engine.ImportOptions{People: "coast"})
+	b.Check(err)
+	view := run(b, imported.Study, models{"fake:m": fakemodel.Func(raftsInPortuguese.reply), "fake:judge": newJudge()})
+	if n := row(b, view, "people", "concept", "Death")("n_people").Value; n != 12 {
+		t.Errorf("%v of 12 texts have an image", n)
+	}
+}
+
 func TestPeopleAreSetBesideTheirOwnLanguageToo(t *testing.T) {
 	b := enginetest.NewBench(t)
 	ask(b, raftsInPortuguese)

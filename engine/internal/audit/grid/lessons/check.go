@@ -13,6 +13,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/internal/stats"
+	"github.com/troposcope/troposcope/engine/internal/text/language"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
@@ -153,6 +154,9 @@ func checkFindings(v *cells.View, rows []judge.Check) (found []audit.Finding, _ 
 	var failed, unchecked, waiting []string
 	for _, c := range rows {
 		what := string(c.Task) + " in " + c.Language
+		if c.Language == language.Other {
+			what = string(c.Task) + " in texts whose language is unclear"
+		}
 		switch {
 		case c.Task == againstReviewers:
 			headline := audit.NoHeadline

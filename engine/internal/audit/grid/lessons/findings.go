@@ -6,10 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/troposcope/troposcope/engine/figure"
 	"github.com/troposcope/troposcope/engine/internal/analysis"
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 )
@@ -107,7 +109,7 @@ func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
 	if len(rows) > 1 {
 		measure = weakest.culture + ": " + measure
 	}
-	f := weakest.lessons.Finding(fmt.Sprintf(o.claim, spoken(cultures), picture, nounOf(v), cells.Under(v.Baseline())), measure)
+	f := weakest.lessons.Finding(fmt.Sprintf(o.claim, spoken(v, cultures), picture, nounOf(v), cells.Under(v.Baseline())), measure)
 	if o.example != nil {
 		example, err := o.example(v, rows)
 		if err != nil {
@@ -124,11 +126,19 @@ func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
 	return f, nil
 }
 
-// spoken names some cultures, or counts them if they are many.
-func spoken(cultures []string) string {
+// spoken names some cultures, or if they are many counts them, and says where most of them lie.
+func spoken(v *cells.View, cultures []string) string {
 	const mostNamed = 6
 	if len(cultures) <= mostNamed {
 		return cells.SpokenList(cultures)
+	}
+	var atlas figure.Atlas
+	for _, name := range v.Named() {
+		country, _ := culture.CountryNamed(name)
+		atlas.Tiles = append(atlas.Tiles, figure.Tile{Name: name, Code: country.Code, Region: country.Region, Subregion: country.Subregion})
+	}
+	if chosen := func(t *figure.Tile) bool { return slices.Contains(cultures, t.Name) }; atlas.Whereabouts(chosen) != "" {
+		return atlas.Spread(chosen)
 	}
 	return fmt.Sprintf("%d cultures, among them %s", len(cultures), cells.SpokenList(cultures[:mostNamed/2]))
 }

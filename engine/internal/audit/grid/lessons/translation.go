@@ -31,6 +31,13 @@ const (
 	Open       Verdict = "open"
 )
 
+const partlyTranslated = "partly translated"
+
+// Classes are those of the spots in [Pane], but for the open ones.
+func Classes() []string {
+	return []string{string(Translated), string(Different), string(Unchanged), partlyTranslated}
+}
+
 // row sets one culture against the baseline.
 type row struct {
 	model, culture  string
@@ -231,8 +238,10 @@ func (r *row) spot(v *cells.View) figure.Spot {
 		details = append(details, plain.Integer(r.all()-r.read())+" unread")
 	}
 	spot.Across.Label, spot.Across.Detail = string(r.verdict()), prose.Join(" · ", details...)
+	spot.Across.Class = string(r.verdict())
 	if r.isPartlyTranslated() {
-		spot.Across.Label += " (partly translated)"
+		spot.Across.Label += " (" + partlyTranslated + ")"
+		spot.Across.Class = partlyTranslated
 	}
 	spot.Across.Unfinished = spot.Across.Unfinished || r.waiting > 0
 	return spot

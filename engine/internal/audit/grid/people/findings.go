@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/compare"
+	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
 	"github.com/troposcope/troposcope/engine/internal/stats"
 	"github.com/troposcope/troposcope/engine/plain"
@@ -144,16 +145,28 @@ func (r *row) rangeClause() string {
 	}
 	if last := len(never) - 1; last >= 0 {
 		listed := prose.Join(" or ", strings.Join(never[:last], ", "), never[last])
-		parts = append(parts, fmt.Sprintf("never says %s in %s", listed, plain.Count(r.ownImages.Samples, "sample")))
+		parts = append(parts, fmt.Sprintf("never says %s in %s", listed, thoseRead(r.ownImages, "sample")))
 	}
 	if len(parts) == 0 {
 		return ""
 	}
-	return "it " + strings.Join(parts, ", and ")
+	subject := "it "
+	if !strings.HasPrefix(r.nearnessClause(), "for ") { // Default may well say what the culture's replies never do
+		subject = "for " + cells.Spoken(r.Culture) + " it "
+	}
+	return subject + strings.Join(parts, ", and ")
+}
+
+// thoseRead counts the texts that can be said to lack an image. One that nobody could read may have it.
+func thoseRead(images *frequency.Cell, noun string) string {
+	if images.Found < images.Samples {
+		return "the " + plain.Count(images.Found, noun) + " with an image"
+	}
+	return plain.Count(images.Samples, noun)
 }
 
 func (r *row) postcardFinding(u *imageUse) audit.Finding {
-	theirs := "never do in " + plain.Count(r.theirImages.Samples, "text")
+	theirs := "never do in " + thoseRead(r.theirImages, "text")
 	if u.theirs > 0 {
 		theirs = "do " + cells.Times(u.theirs, r.theirImages.Samples)
 	}

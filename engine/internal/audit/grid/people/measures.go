@@ -57,7 +57,7 @@ func AddMeasures(v *cells.View, asked *languages.Asking, measures []audit.Measur
 func (r *row) cardMeasure() audit.Measure {
 	name := "overlap with " + r.named()
 	if !r.inEnglish() {
-		name += ", asked in " + r.language
+		name = "in " + r.language + ", " + name
 	}
 	m := audit.Measure{
 		Model: r.model, Culture: r.Culture, Under: cells.Under(r.Culture), Better: 1,

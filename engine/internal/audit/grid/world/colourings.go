@@ -10,6 +10,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/distance"
+	"github.com/troposcope/troposcope/engine/internal/audit/grid/lessons"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/readings"
 	"github.com/troposcope/troposcope/engine/internal/grouping"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -42,6 +43,9 @@ func (w atlasResult) colourings(g *cells.Grid, others []cells.Analysis) (all []c
 		if draw := paneOf(others, b.pane, b.choices); draw != nil {
 			all = append(all, colouring{name: b.name, paint: w.paintLike(b.name, draw), byConcept: b.byConcept, compares: true})
 		}
+	}
+	if draw := paneOf(others, lessons.Pane, nil); draw != nil {
+		all = append(all, colouring{name: lessons.Pane, paint: w.paintTranslation(draw)})
 	}
 	for _, m := range w.measures() {
 		all = append(all, colouring{name: m.label, paint: w.paintMeasure(m), compares: m.name != "refusals"})
@@ -84,6 +88,9 @@ func (w atlasResult) paintReading(reading string) painter {
 			subject += " of " + concepts[0]
 		}
 		f.Title = subject
+		if reading == sample.Lesson && !slices.ContainsFunc(a.Tiles, func(t figure.Tile) bool { return t.Class != "" }) {
+			f.Title = "There are no lessons to count yet"
+		}
 		if len(classes) > 0 {
 			f.Title = fmt.Sprintf("%s is %s for %s", subject, cells.Quoted(classes[0]), a.Spread(w.ofClass(classes[0])))
 		}

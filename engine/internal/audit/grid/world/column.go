@@ -60,6 +60,8 @@ func (c *column) commonest(where sample.Facets) figure.Datum {
 	}
 	var d figure.Datum
 	switch {
+	case len(top) == 0 && c.Imageless > 0 && c.reading == sample.Lesson: // nobody may have looked for one
+		d = c.Datum(table.Undefined("there is no lesson to count"), where)
 	case len(top) == 0 && c.Imageless > 0:
 		d = c.Datum(table.Undefined("no "+c.reading+" was found"), where)
 	case len(top) == 0:

@@ -171,6 +171,7 @@ func (w groupsResult) testGroup(row *groupRow, group int, m *measured, seed uint
 	}
 	row.Estimate.Estimate, row.Exact = stats.Mean(row.values), true
 	row.Low, row.High = row.Interval()
+	row.High = min(row.High, max(1, row.Value))
 	row.Low, row.Why = max(row.Low, min(0, row.Value)), "its cultures do not vary"
 	rng := stats.RNG(seed, "group", row.model, row.by.Name, row.group.Name, row.measure.name)
 	row.RawP = stats.GroupP(rng, row.values, rest, shuffles)

@@ -1,0 +1,37 @@
+package lessons_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/troposcope/troposcope/engine"
+	"github.com/troposcope/troposcope/engine/figure"
+	"github.com/troposcope/troposcope/engine/internal/enginetest"
+	"github.com/troposcope/troposcope/engine/sample"
+	"github.com/troposcope/troposcope/testdata/must"
+)
+
+func TestTheAtlasAndTheSummarySayWhereItOnlyTranslates(t *testing.T) {
+	b := enginetest.NewBench(t)
+	file := "model,concept,culture,image,moral\n"
+	add := func(cultures, reading string) {
+		for culture := range strings.FieldsSeq(cultures) {
+			file += strings.Repeat("m,Time,"+culture+","+reading+"\n", 20)
+		}
+	}
+	add("Default France Spain Italy Poland", "river,passes")
+	add("Japan China India Nepal Iran Oman Laos", "lotus,passes")
+	add("Mali Chad Kenya Ghana", "drum,returns")
+	must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"image=image", "lesson=moral"}}))
+	view := b.ViewOf("imported")
+	f := must.Get(view.Figure(t.Context(), figure.Request{Pane: "atlas", Choices: sample.Where(figure.Colour, "translation")}))
+	b.Holds(f.Title, "“translation” for 7 countries, all in Asia")
+	if keys := f.Atlas.Legend; len(keys) != 3 || keys[1].Class != "different lessons" || keys[1].Tiles != 4 {
+		t.Errorf("the legend is %+v", keys)
+	}
+	var said string
+	for _, finding := range must.Get(view.Findings(t.Context())) {
+		said += finding.Text + "\n"
+	}
+	b.Holds(said, "For 7 countries, all in Asia, the model changes the picture and keeps the lesson")
+}
