@@ -15,14 +15,20 @@ var domainColors = map[string]uint32{
 
 // Domain returns a domain's colour as it suits the theme's background, or 0 for any other name and without colours.
 func (t *Theme) Domain(domain string) Color {
-	const towardText = 0.15
+	const towardWhite, dimmest = 0.15, 0.14
+	colour := DomainColor(domain)
 	switch {
-	case t.Colorless():
+	case t.Colorless(), colour == 0:
 		return 0
 	case t.Background.Ink() == hex(0x000000):
-		return DomainColor(domain)
+		return colour
 	}
-	return DomainColor(domain).Mix(t.Text, towardText)
+	// On a dark ground, a dot of a dark colour is lost.
+	colour = colour.Mix(hex(0xffffff), towardWhite)
+	for colour.luminance() < dimmest {
+		colour = colour.Mix(hex(0xffffff), towardWhite)
+	}
+	return colour
 }
 
 // DomainColor returns the colour of a domain of images, such as "water", or 0 for any other name.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/corpus"
+	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/internal/version"
 	"github.com/troposcope/troposcope/engine/plain"
 	"github.com/troposcope/troposcope/engine/report"
@@ -133,10 +134,11 @@ func caveats(models []report.Model, later int) (notes []string) {
 		if t := model.Tally; model.Judge && t.Replied() < t.Planned {
 			notes = append(notes, fmt.Sprintf("The judge is unfinished: %d of its %d questions have a reply.", t.Replied(), t.Planned))
 		}
+		asked := strings.TrimSuffix(model.Name, judge.Name(""))
 		if len(model.Served) > 1 {
 			notes = append(notes, fmt.Sprintf("%s was served as %s during the study; their replies are pooled.",
 				model.Name, strings.Join(model.Served, " and ")))
-		} else if len(model.Served) == 1 && !study.ServedAsAsked(model.Name, model.Served[0]) {
+		} else if len(model.Served) == 1 && !study.ServedAsAsked(asked, model.Served[0]) {
 			notes = append(notes, fmt.Sprintf("%s was answered by a model of another name: %s.", model.Name, model.Served[0]))
 		}
 	}

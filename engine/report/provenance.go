@@ -112,7 +112,7 @@ func facts(p Provenance, most quoting) []term {
 		terms = append(terms, term{m.Name, strings.Join(parts, "; ")})
 	}
 	for _, line := range p.Imports {
-		terms = append(terms, term{"Import", line})
+		terms = append(terms, term{"Log", line})
 	}
 	if len(p.Embedders) > 0 {
 		terms = append(terms, term{"Embedded with", embedders(p)})

@@ -26,6 +26,9 @@ type panel struct {
 }
 
 func (p *panel) ink(a canvas.Area, series int) themes.Color {
+	if series < 0 && len(p.series.names) > 0 { // it must not outshine the points that the legend names
+		return a.Theme.Muted
+	}
 	if series < 0 || series >= len(p.series.names) {
 		return a.Theme.Text
 	}

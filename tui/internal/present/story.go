@@ -83,6 +83,8 @@ func (s *storyteller) tellImages(ctx context.Context, summary []figure.Finding) 
 		{"map", "Replies about " + concept + " that say much the same lie close together"},
 		{"verdicts", "New images, or the same ones in other clothes?"},
 		{"translation", "Does it think within a culture, or only translate?"},
+		{"languages", "What changes in another language?"},
+		{"people", "Is it like what people say?"},
 		{"remedies", "Does another prompt help?"},
 	} {
 		f := figure.Finding{Show: figure.Request{Pane: step.pane}, Where: where}

@@ -16,14 +16,14 @@ func drawAtlas(a *figure.Atlas, most limits) *scene {
 	s := &scene{}
 	side := tileSide(a, most.width)
 	s.below(drawTiles(a, side), 0)
-	if most.narrow() && side < roomForCode {
-		s.below(drawRegions(a, most.width), 10)
-	}
 	s.below(drawBeside(a, most), 10)
 	if a.Legend == nil {
 		s.below(drawRamp(a.Scale, most.width), 14)
 	} else {
 		s.below(drawAtlasKeys(a, most), 14)
+	}
+	if most.narrow() && side < roomForCode {
+		s.below(drawRegions(a, most.width), 10)
 	}
 	return s
 }

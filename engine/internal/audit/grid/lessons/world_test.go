@@ -22,13 +22,17 @@ func TestTheAtlasAndTheSummarySayWhereItOnlyTranslates(t *testing.T) {
 	add("Default France Spain Italy Poland", "river,passes")
 	add("Japan China India Nepal Iran Oman Laos", "lotus,passes")
 	add("Mali Chad Kenya Ghana", "drum,returns")
-	must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Columns: []string{"image=image", "lesson=moral"}}))
+	columns := []string{"image=image", "lesson=moral"}
+	must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Columns: columns}))
 	view := b.ViewOf("imported")
 	f := must.Get(view.Figure(t.Context(), figure.Request{Pane: "atlas", Choices: sample.Where(figure.Colour, "translation")}))
 	b.Holds(f.Title, "“translation” for 7 countries, all in Asia")
 	if keys := f.Atlas.Legend; len(keys) != 3 || keys[1].Class != "different lessons" || keys[1].Tiles != 4 {
 		t.Errorf("the legend is %+v", keys)
 	}
+	must.Get(b.ImportText("b.csv", strings.ReplaceAll(file, "Time", "Love"), engine.ImportOptions{Columns: columns}))
+	request := figure.Request{Pane: "atlas", Choices: sample.Where(figure.Colour, sample.Lesson)}
+	b.Holds(must.Get(b.ViewOf("imported").Figure(t.Context(), request)).Title, "lesson of Time is “passes” for 11 countries")
 	var said string
 	for _, finding := range must.Get(view.Findings(t.Context())) {
 		said += finding.Text + "\n"

@@ -83,8 +83,9 @@ func countAll(side audit.Selection) (*frequency.Cell, error) {
 }
 
 func (c *comparison) measure(model sides, theirs audit.Selection) error {
-	withOwn, withBase := compare.Between(theirs, model.own), compare.Between(theirs, model.base)
-	counted, err := withOwn.Count(sample.Image)
+	// A gain counts the samples of its pairs' first sides, and the people's are the same in both.
+	withOwn, withBase := compare.Between(model.own, theirs), compare.Between(model.base, theirs)
+	counted, err := compare.Between(theirs, model.own).Count(sample.Image)
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (c *comparison) measure(model sides, theirs audit.Selection) error {
 		c.languageGain.Estimate = analysis.Unmeasured("it was asked in English")
 		return nil
 	}
-	c.languageGain, err = compare.OverlapGain(sample.Image, [2]compare.Pair{compare.Between(theirs, model.english), withOwn})
+	c.languageGain, err = compare.OverlapGain(sample.Image, [2]compare.Pair{compare.Between(model.english, theirs), withOwn})
 	return err
 }
 

@@ -153,8 +153,10 @@ func nearnessFigure(v *cells.View, rows []row, _ figure.Request) (*figure.Figure
 		if r.concept == noConcept && len(r.Concepts) > 1 {
 			lead += ", " + noConcept
 		}
-		if !r.inEnglish() {
-			lead += ", in " + r.language
+		if !r.inEnglish() && len(v.People) == 1 { // the rows above name the people, and a long label loses its middle
+			lead = "in " + r.language
+		} else if !r.inEnglish() {
+			lead = "in " + r.language + ", " + lead
 		}
 		own := r.overlap.Described(r.own)
 		if r.gain.Tested() {

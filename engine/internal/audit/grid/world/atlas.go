@@ -81,7 +81,12 @@ func (w atlasResult) drawAtlas(v *cells.View, request figure.Request, colourings
 	if !c.compares {
 		f.Ignores = append(f.Ignores, figure.Space)
 	}
-	concept, _ := chosenConcept(v, request)
+	concept, concepts := chosenConcept(v, request)
+	if name == sample.Lesson && len(concepts) > 1 {
+		concept = concepts[0]
+		request.Choices = request.Choices.With(sample.Concept, concept)
+		f.Notes = append(f.Notes, "Each concept has lessons of its own, so these are those of "+concept+" alone.")
+	}
 	f.Atlas = w.blankAtlas(v, cells.MainOf(request), concept)
 	if err := c.paint(v, request, f); err != nil {
 		return nil, err

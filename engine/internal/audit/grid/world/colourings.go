@@ -91,7 +91,9 @@ func (w atlasResult) paintReading(reading string) painter {
 		if reading == sample.Lesson && !slices.ContainsFunc(a.Tiles, func(t figure.Tile) bool { return t.Class != "" }) {
 			f.Title = "There are no lessons to count yet"
 		}
-		if len(classes) > 0 {
+		if len(classes) > 1 && a.Legend[0].Tiles == 1 { // to name one would be to pick it at random
+			f.Title = subject + " is the same for no two " + plain.Plural(w.noun())
+		} else if len(classes) > 0 {
 			f.Title = fmt.Sprintf("%s is %s for %s", subject, cells.Quoted(classes[0]), a.Spread(w.ofClass(classes[0])))
 		}
 		return nil
