@@ -99,6 +99,9 @@ func TestTwoReviewersLabelAPacketInOneBrowser(t *testing.T) {
 func (r *reviewing) labelAll(device string) (seen []string) {
 	for i := range 8 {
 		if i == 4 {
+			if device == "phone" {
+				r.tab.Value("localStorage.clear()") // as Chromium's may be lost
+			}
 			r.tab.Reload()
 			r.shows("4 / 8", "#5")
 			r.tab.Press("n")

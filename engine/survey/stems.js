@@ -57,7 +57,7 @@ function ask() {
 
 function welcome() {
   person = null;
-  session(tab => tab.removeItem(storageKey));
+  setAtWork(null);
   $("welcome").reset();
   $("culture").onchange();
   show("welcome");
@@ -72,7 +72,7 @@ $("start").onclick = event => {
   if (!$("welcome").reportValidity()) return;
   const culture = $("another").selected ? $("other").value.trim() : $("culture").value;
   person = { id: randomID(), culture, order: shuffled(data.Stems.map(stem => stem.Concept)), answers: {} };
-  session(tab => tab.setItem(storageKey, person.id));
+  setAtWork(person.id);
   ask();
 };
 $("done").onclick = () => {
@@ -82,7 +82,9 @@ $("done").onclick = () => {
 $("again").onclick = ask;
 $("leave").onclick = welcome;
 
-people = recall("people") ?? [];
-person = people.find(one => one.id === resumed());
-if (person) ask();
-else welcome();
+whenStorageIsReady(() => {
+  people = recall("people") ?? [];
+  person = people.find(one => one.id === resumed());
+  if (person) ask();
+  else welcome();
+});

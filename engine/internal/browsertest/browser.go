@@ -49,14 +49,27 @@ func (b *Browser) Open(path string, width int) {
 	b.stopClock()
 }
 
-// Reload loads the page again.
+// Reload loads the page again. No person is quick enough to do that before its copies of the answers are written.
 func (b *Browser) Reload() {
+	b.Value(`(window.written = typeof copies === "undefined" || !copies) ||
+		(copies.transaction("answers").oncomplete = () => written = true)`)
+	b.await("written")
 	b.reload()
 	b.stopClock()
 }
 
+func (b *Browser) await(condition string) {
+	for start := time.Now(); b.Value(condition) != "true"; time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > patience/10 {
+			b.t.Fatalf("the page never has %s", condition)
+		}
+	}
+}
+
 // stopClock makes the time between two taps what the test says, however busy the machine is.
+// It first lets the page finish starting.
 func (b *Browser) stopClock() {
+	b.await(`!document.body.hasAttribute("aria-busy")`)
 	b.Value("(window.clock = performance.now(), performance.now = () => clock)")
 }
 

@@ -83,14 +83,14 @@ function go(at) {
 
 function begin(name) {
   work = recall(workName(name)) ?? { name, at: 0, labels: {}, notes: {} };
-  session(tab => tab.setItem(storageKey, name));
+  setAtWork(name);
   go(work.at);
 }
 
 function welcome() {
   work = null;
   history = [];
-  session(tab => tab.removeItem(storageKey));
+  setAtWork(null);
   $("header").hidden = $("last").hidden = true;
   $("name").value = recall(workName(data.Reviewer)) ? "" : data.Reviewer;
   show("welcome");
@@ -157,6 +157,8 @@ onstorage = () => {
   }
 };
 
-const atWork = resumed();
-if (atWork && recall(workName(atWork))?.at < items.length) begin(atWork);
-else welcome();
+whenStorageIsReady(() => {
+  const atWork = resumed();
+  if (atWork && recall(workName(atWork))?.at < items.length) begin(atWork);
+  else welcome();
+});

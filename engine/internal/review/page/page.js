@@ -21,6 +21,7 @@ function recall(name) {
 }
 
 function remember(name, value) {
+  keepCopy(storageKey + " " + name, JSON.stringify(value));
   try {
     localStorage.setItem(storageKey + " " + name, JSON.stringify(value));
     unstored.delete(name);
@@ -30,19 +31,64 @@ function remember(name, value) {
   }
 }
 
+// On a busy machine, Chromium now and then gives a page from a file a localStorage that is empty and is never saved.
+// So each answer has a copy in IndexedDB, with its time.
+let copies = null;
+
+function answerOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+function keepCopy(key, text) {
+  const time = Date.now();
+  try {
+    copies?.transaction("answers", "readwrite").objectStore("answers").put({ key, text, time });
+    localStorage.setItem("time of " + key, time);
+  } catch {
+    // The first copy may still hold, and remember says so if it does not.
+  }
+}
+
+async function restoreCopies() {
+  const opening = indexedDB.open(storageKey);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("answers", { keyPath: "key" });
+  copies = await answerOf(opening);
+  for (const { key, text, time } of await answerOf(copies.transaction("answers").objectStore("answers").getAll())) {
+    if (time > Number(localStorage.getItem("time of " + key))) {
+      localStorage.setItem(key, text);
+      localStorage.setItem("time of " + key, time);
+    }
+  }
+}
+
+async function whenStorageIsReady(start) {
+  document.body.setAttribute("aria-busy", "true");
+  const patience = new Promise(resolve => setTimeout(resolve, 3000));
+  await Promise.race([restoreCopies(), patience]).catch(() => {});
+  start();
+  document.body.removeAttribute("aria-busy");
+}
+
 // The tab knows who is at work only so that a reload can go on. Whoever opens the page starts afresh.
-function session(use) {
-  try { return use(sessionStorage); } catch { return null; }
+function setAtWork(who) {
+  try {
+    window.history.replaceState(who, "");
+  } catch {
+    // After a reload, they are asked again.
+  }
 }
 
 function resumed() {
   const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  return reloaded && session(tab => tab.getItem(storageKey));
+  return reloaded && window.history.state;
 }
 
 // Nobody reads a new screen this quickly, so what comes sooner is the second half of a double tap.
 const settlingMs = 400;
-let shownAt = -Infinity;
+let shownAt = Infinity;
 const isSettled = () => performance.now() - shownAt >= settlingMs;
 
 document.addEventListener("click", event => {
