@@ -103,6 +103,9 @@ func importFiles(ctx context.Context, cmd *cobra.Command, e *engine.Engine, path
 	}
 	if options.DryRun {
 		tellImported(cmd, "Stored nothing, but would add", imported)
+		if judging.judge != "" {
+			say(cmd.ErrOrStderr(), "For the judge's cost, import without it, and give --judge and --judge-reads images to `run --dry-run`.")
+		}
 		return nil
 	}
 	tellImported(cmd, "Added", imported)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,6 +41,7 @@ func (f *judgeFlags) check(cmd *cobra.Command) error {
 // read has the judge read the models' images too: two readers would name them differently. No other model is asked.
 func (f *judgeFlags) read(ctx context.Context, cmd *cobra.Command, e *engine.Engine, imported *importer.Imported) error {
 	s := imported.Study
+	before := slices.Concat([]string{s.Judge}, s.JudgeReads)
 	if s.Judge != "" && len(s.JudgeReads) == 0 { // it has been labelling, and goes on
 		s.JudgeReads = []string{study.JudgeLabels}
 	}
@@ -49,6 +51,10 @@ func (f *judgeFlags) read(ctx context.Context, cmd *cobra.Command, e *engine.Eng
 	name, err := runPlainly(ctx, cmd, e, s, engine.RunOptions{OnlyJudge: true, Budget: f.budget}, imported.Notes...)
 	if err != nil {
 		return fmt.Errorf("the texts are stored, and the same command goes on to read them: %w", err)
+	}
+	if !slices.Equal(before, slices.Concat([]string{s.Judge}, s.JudgeReads)) && len(s.Models) > 0 {
+		const advice = `If the study has a file, add judge = %q and judge_reads = ["%s"] to it, or its next run leaves them out.`
+		say(cmd.ErrOrStderr(), advice, s.Judge, strings.Join(s.JudgeReads, `", "`))
 	}
 	if imported.People {
 		tellNearness(ctx, cmd, e, name)

@@ -85,7 +85,7 @@ func TestAStrayLanguageIsTakenForTheCells(t *testing.T) {
 	} {
 		texts = append(texts, &text{language: name})
 	}
-	settleLanguages(texts, english)
+	settleLanguages(texts, english, "")
 	for i, got := range texts {
 		if (got.language == english) != (i == 7) || i != 7 && got.language != "Spanish" {
 			t.Errorf("text %d is in %s", i, got.language)
