@@ -19,7 +19,7 @@ func (c *Catalog) Count(ctx context.Context) (store.Counts, error) {
 	if err != nil {
 		return counts, err
 	}
-	families, err := c.seriesWithCopies(ctx)
+	families, err := seriesWithCopies(ctx, c)
 	if err != nil {
 		return counts, err
 	}
@@ -47,7 +47,7 @@ func (c *Catalog) Count(ctx context.Context) (store.Counts, error) {
 }
 
 // seriesWithCopies lists each set of series that differ only in max_tokens.
-func (c *Catalog) seriesWithCopies(ctx context.Context) ([][]store.Key, error) {
+func seriesWithCopies(ctx context.Context, c *Catalog) ([][]store.Key, error) {
 	_, heads, err := c.Store.Changes(0)
 	if err != nil {
 		return nil, err
@@ -81,8 +81,8 @@ func (c *Catalog) seriesWithCopies(ctx context.Context) ([][]store.Key, error) {
 }
 
 // heldCopies gives, for each series that may have copies, the replies of its set that some study holds.
-func (c *Catalog) heldCopies(ctx context.Context, unheld map[store.Key]unheldSeries) (map[store.Key]map[store.ID]bool, error) {
-	families, err := c.seriesWithCopies(ctx)
+func heldCopies(ctx context.Context, c *Catalog, unheld map[store.Key]unheldSeries) (map[store.Key]map[store.ID]bool, error) {
+	families, err := seriesWithCopies(ctx, c)
 	if err != nil {
 		return nil, err
 	}

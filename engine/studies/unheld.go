@@ -68,7 +68,7 @@ func (c *Catalog) EachUnheld(ctx context.Context, visit func(*UnheldReply) error
 	if len(unheld) == 0 {
 		return nil
 	}
-	copies, err := c.heldCopies(ctx, unheld)
+	copies, err := heldCopies(ctx, c, unheld)
 	if err != nil {
 		return err
 	}

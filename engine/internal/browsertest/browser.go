@@ -53,23 +53,15 @@ func (b *Browser) Open(path string, width int) {
 func (b *Browser) Reload() {
 	b.Value(`(window.written = typeof copies === "undefined" || !copies) ||
 		(copies.transaction("answers").oncomplete = () => written = true)`)
-	b.await("written")
+	b.Await("written")
 	b.reload()
 	b.stopClock()
-}
-
-func (b *Browser) await(condition string) {
-	for start := time.Now(); b.Value(condition) != "true"; time.Sleep(5 * time.Millisecond) {
-		if time.Since(start) > patience/10 {
-			b.t.Fatalf("the page never has %s", condition)
-		}
-	}
 }
 
 // stopClock makes the time between two taps what the test says, however busy the machine is.
 // It first lets the page finish starting.
 func (b *Browser) stopClock() {
-	b.await(`!document.body.hasAttribute("aria-busy")`)
+	b.Await(`!document.body.hasAttribute("aria-busy")`)
 	b.Value("(window.clock = performance.now(), performance.now = () => clock)")
 }
 
@@ -125,8 +117,11 @@ func (b *Browser) Write(text string) { b.write(text) }
 func (b *Browser) Download(pattern string) string {
 	b.t.Helper()
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {
-		if saved, _ := filepath.Glob(filepath.Join(b.Downloads, pattern)); len(saved) > 0 {
-			return saved[0]
+		saved, _ := filepath.Glob(filepath.Join(b.Downloads, pattern))
+		for _, path := range saved {
+			if info, err := os.Stat(path); err == nil && info.Size() > 0 { // the browser first makes it empty
+				return path
+			}
 		}
 	}
 	b.t.Fatalf("no file %s was saved", pattern)
