@@ -80,7 +80,7 @@ func illustrate(ctx context.Context, v *views.View, doc *report.Document) error 
 		wanting[identity(finding.Show)] = append(wanting[identity(finding.Show)], i)
 	}
 	doc.FigureOfFinding = map[int]int{}
-	err := eachFigure(ctx, v, func(f *figure.Figure, request figure.Request) bool {
+	err := eachFigure(ctx, v, illustrations(v, v.Panes()), func(f *figure.Figure, request figure.Request) bool {
 		for _, i := range wanting[identity(request)] {
 			doc.FigureOfFinding[i] = len(doc.Figures)
 		}

@@ -3,6 +3,7 @@ package document_test
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -87,5 +88,21 @@ func TestACultureWhoseRequestsAllFailCountsAsWorse(t *testing.T) {
 	b.Holds(enginetest.SummaryText(diff.Document.Summary), "Every request failed for Brazil")
 	if diff.Worse != 1 {
 		t.Errorf("it is worse on %d counts", diff.Worse)
+	}
+}
+
+func TestEachFigureIsFoundByItsNameAndItsNumber(t *testing.T) {
+	t.Parallel()
+	b := enginetest.NewBench(t)
+	for _, kind := range studies.Kinds {
+		view := b.Run(enginetest.SmallStudy(kind.Name), enginetest.AnyAnswer)
+		for i, want := range must.Get(document.Figures(t.Context(), view)) {
+			for _, name := range []string{want.Name, strconv.Itoa(i + 1)} {
+				got := must.Get(document.NamedFigure(t.Context(), view, name))
+				if got.Name != want.Name || got.Title != want.Title {
+					t.Errorf("%s: figure %s is %s (%s), want %s", kind.Name, name, got.Name, got.Title, want.Title)
+				}
+			}
+		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // Figures draws the figures that belong in a report, leaving out those with nothing to show.
 func Figures(ctx context.Context, v *views.View) (figures []*figure.Figure, _ error) {
-	err := eachFigure(ctx, v, func(f *figure.Figure, _ figure.Request) bool {
+	err := eachFigure(ctx, v, illustrations(v, v.Panes()), func(f *figure.Figure, _ figure.Request) bool {
 		figures = append(figures, f)
 		return true
 	})
@@ -23,24 +23,36 @@ func Figures(ctx context.Context, v *views.View) (figures []*figure.Figure, _ er
 }
 
 // NamedFigure draws the one of [Figures] that has this name or, counting from 1, this number.
-func NamedFigure(ctx context.Context, v *views.View, name string) (found *figure.Figure, _ error) {
-	var names []string
-	err := eachFigure(ctx, v, func(f *figure.Figure, _ figure.Request) bool {
-		if names = append(names, f.Name); strings.EqualFold(f.Name, name) || strconv.Itoa(len(names)) == name {
-			found = f
-		}
-		return found == nil
-	})
+func NamedFigure(ctx context.Context, v *views.View, name string) (*figure.Figure, error) {
+	// A figure's name mostly begins with its pane's, and then no other pane need be drawn.
+	all := illustrations(v, v.Panes())
+	unlikely := func(r figure.Request) bool { return !strings.HasPrefix(strings.ToLower(name), r.Pane) }
+	found, _, err := findFigure(ctx, v, slices.DeleteFunc(slices.Clone(all), unlikely), name)
+	if err != nil || found != nil {
+		return found, err
+	}
+	found, names, err := findFigure(ctx, v, all, name)
 	if err == nil && found == nil {
 		err = fault.Unknown("figure", name, names)
 	}
 	return found, err
 }
 
-// eachFigure draws a report's figures in turn, for as long as more are wanted.
-func eachFigure(ctx context.Context, v *views.View, more func(*figure.Figure, figure.Request) bool) error {
+// findFigure also gives the names of the figures that it drew on the way.
+func findFigure(ctx context.Context, v *views.View, requests []figure.Request, name string) (found *figure.Figure, names []string, _ error) {
+	err := eachFigure(ctx, v, requests, func(f *figure.Figure, _ figure.Request) bool {
+		names = append(names, f.Name)
+		if strings.EqualFold(f.Name, name) || strconv.Itoa(len(names)) == name {
+			found = f
+		}
+		return found == nil
+	})
+	return found, names, err
+}
+
+// eachFigure draws some of a report's figures in turn, for as long as more are wanted.
+func eachFigure(ctx context.Context, v *views.View, requests []figure.Request, more func(*figure.Figure, figure.Request) bool) error {
 	uses, panes := map[string]int{}, v.Panes()
-	requests := illustrations(v, panes)
 	for i, request := range requests {
 		progress.Tell(ctx, "computing figures", i, len(requests))
 		drawn, err := v.Figure(ctx, request)
