@@ -108,12 +108,13 @@ func settleLanguages(texts []*text, askedIn, ofCountry string) {
 		}
 	}
 	usual := language.Other
-	if len(counts) > 0 {
+	switch {
+	case len(counts) > 0:
 		names := slices.Sorted(maps.Keys(counts))
 		usual = slices.MaxFunc(names, func(a, b string) int { return counts[a] - counts[b] })
-	} else if askedIn != english {
+	case askedIn != english:
 		usual = askedIn
-	} else if foreign > 0 && resemble(texts, ofCountry) {
+	case resemble(texts, ofCountry):
 		usual = ofCountry
 	}
 	const rare = 5

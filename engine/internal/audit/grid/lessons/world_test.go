@@ -13,16 +13,16 @@ import (
 
 func TestTheAtlasAndTheSummarySayWhereItOnlyTranslates(t *testing.T) {
 	b := enginetest.NewBench(t)
-	file := "model,concept,culture,image,moral\n"
+	lines := []string{"model,concept,culture,image,moral\n"}
 	add := func(cultures, reading string) {
 		for culture := range strings.FieldsSeq(cultures) {
-			file += strings.Repeat("m,Time,"+culture+","+reading+"\n", 20)
+			lines = append(lines, strings.Repeat("m,Time,"+culture+","+reading+"\n", 20))
 		}
 	}
 	add("Default France Spain Italy Poland", "river,passes")
 	add("Japan China India Nepal Iran Oman Laos", "lotus,passes")
 	add("Mali Chad Kenya Ghana", "drum,returns")
-	columns := []string{"image=image", "lesson=moral"}
+	file, columns := strings.Join(lines, ""), []string{"image=image", "lesson=moral"}
 	must.Get(b.ImportText("a.csv", file, engine.ImportOptions{Columns: columns}))
 	view := b.ViewOf("imported")
 	f := must.Get(view.Figure(t.Context(), figure.Request{Pane: "atlas", Choices: sample.Where(figure.Colour, "translation")}))
@@ -33,9 +33,6 @@ func TestTheAtlasAndTheSummarySayWhereItOnlyTranslates(t *testing.T) {
 	must.Get(b.ImportText("b.csv", strings.ReplaceAll(file, "Time", "Love"), engine.ImportOptions{Columns: columns}))
 	request := figure.Request{Pane: "atlas", Choices: sample.Where(figure.Colour, sample.Lesson)}
 	b.Holds(must.Get(b.ViewOf("imported").Figure(t.Context(), request)).Title, "lesson of Time is “passes” for 11 countries")
-	var said string
-	for _, finding := range must.Get(view.Findings(t.Context())) {
-		said += finding.Text + "\n"
-	}
+	said := enginetest.SummaryText(must.Get(view.Findings(t.Context())))
 	b.Holds(said, "For 7 countries, all in Asia, the model changes the picture and keeps the lesson")
 }
