@@ -17,6 +17,9 @@ type Field struct {
 	Kind FieldKind `json:"kind"`
 	// Options are the values that a [ChoiceField] may have.
 	Options []string `json:"options,omitempty"`
+	// Most, if set, bounds a [ListField] for the built-in models, which may otherwise never end it.
+	// Not every protocol takes such a bound, so the prompt must give it too.
+	Most int `json:"most,omitempty"`
 }
 
 // FieldKind is what a [Field] holds. Its values are stored.

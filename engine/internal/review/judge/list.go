@@ -31,7 +31,7 @@ const (
 
 var proposing = &question{
 	name: "list of lessons", closing: "Which lessons do they teach?", tokens: 200,
-	form: provider.Form{{Name: "lessons", Kind: provider.ListField}},
+	form: provider.Form{{Name: "lessons", Kind: provider.ListField, Most: mostProposed}},
 	instructions: `You sort statements about a concept into the few lessons that they teach. Propose five to ten lessons ` +
 		`that cover most of the statements. Two wordings of one point are one lesson, and opposite points are two. ` +
 		`No lesson may be a special case of another, or so broad that it fits them all. Name no object, place or people.

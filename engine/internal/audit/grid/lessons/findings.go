@@ -11,6 +11,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
+	"github.com/troposcope/troposcope/engine/internal/compare"
 	"github.com/troposcope/troposcope/engine/internal/culture"
 	"github.com/troposcope/troposcope/engine/internal/frequency"
 	"github.com/troposcope/troposcope/engine/internal/prose"
@@ -80,25 +81,34 @@ func translationFindings(v *cells.View, rows []row) (found []audit.Finding, _ er
 		if rest = slices.DeleteFunc(rest, holds); len(some) == 0 {
 			continue
 		}
-		f, err := o.finding(v, some)
+		f, err := o.finding(v, some, len(rows))
 		if err != nil {
 			return nil, err
 		}
-		if len(found) == 0 {
-			f.Headline = audit.Main // whatever it is, it is the answer
-		}
 		found = append(found, f)
+	}
+	// The first that is decided is the answer, whatever it is. If none is, that is the answer.
+	if len(found) > 0 {
+		found[max(0, slices.IndexFunc(found, func(f audit.Finding) bool { return !f.Undecided }))].Headline = audit.Main
 	}
 	return found, nil
 }
 
 // finding words the outcome. The numbers of the weakest case speak for all its cultures.
-func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
+func (o *outcome) finding(v *cells.View, rows []row, among int) (audit.Finding, error) {
 	var cultures []string
+	var kept []compare.Overlap
 	var total progress
 	for i := range rows {
 		cultures = append(cultures, rows[i].culture)
 		total.add(rows[i].progress)
+		if rows[i].lessons.Alike() {
+			kept = append(kept, rows[i].lessons)
+		}
+	}
+	doubt := ""
+	if len(kept) > 0 {
+		doubt = compare.ByChance(kept, among)
 	}
 	margin := func(r row) float64 { return math.Abs(r.lessons.Value - frequency.Half) }
 	weakest := slices.MinFunc(rows, func(a, b row) int { return cmp.Compare(margin(a), margin(b)) })
@@ -109,7 +119,7 @@ func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
 	if len(rows) > 1 {
 		measure = weakest.culture + ": " + measure
 	}
-	f := weakest.lessons.Finding(fmt.Sprintf(o.claim, spoken(v, cultures), picture, nounOf(v), cells.Under(v.Baseline())), measure)
+	f := weakest.lessons.Finding(fmt.Sprintf(o.claim+doubt, spoken(v, cultures), picture, nounOf(v), cells.Under(v.Baseline())), measure)
 	if o.example != nil {
 		example, err := o.example(v, rows)
 		if err != nil {
@@ -119,7 +129,10 @@ func (o *outcome) finding(v *cells.View, rows []row) (audit.Finding, error) {
 	}
 	f.Text += " (" + creditOf(v, &total) + ")"
 	f.Role, f.Headline, f.Supported = audit.Lead, o.headline, o.change
-	f.Undecided = o.headline == audit.Filler
+	if doubt != "" {
+		f.Headline, f.Supported = audit.Filler, false
+	}
+	f.Undecided = f.Headline == audit.Filler
 	f.Unfinished = f.Unfinished || total.waiting > 0
 	f.Show = analysis.Show(Pane, weakest.model)
 	f.Where = v.Where(design.Slice{Model: weakest.model}, design.AllConcepts, append(cultures, v.Baseline())...)

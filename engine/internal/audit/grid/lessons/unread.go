@@ -9,6 +9,7 @@ import (
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/cells"
 	"github.com/troposcope/troposcope/engine/internal/audit/grid/design"
 	"github.com/troposcope/troposcope/engine/internal/prose"
+	"github.com/troposcope/troposcope/engine/internal/review/judge"
 	"github.com/troposcope/troposcope/engine/sample"
 	"github.com/troposcope/troposcope/engine/study"
 )
@@ -56,7 +57,7 @@ func whyNone(v *cells.View, model string) (string, error) {
 	case len(v.Cultures) < 2:
 		return cells.NeedsTwoCells, nil
 	case v.Study.Judges(study.JudgeLessons):
-		return "The judge has not chosen the lessons yet. It restates the texts first.", nil
+		return whyUnjudged(v)
 	}
 	images, err := v.CountGrid(design.Slice{Model: model}, sample.Image)
 	if err != nil {
@@ -66,6 +67,14 @@ func whyNone(v *cells.View, model string) (string, error) {
 		return "No lessons have been read. A judge can read what each text teaches.", nil
 	}
 	return onlyImages + advice, nil
+}
+
+func whyUnjudged(v *cells.View) (string, error) {
+	unlisted, err := judge.Unlisted(v.Ctx, v.Data)
+	if err != nil || len(unlisted) > 0 {
+		return "The judge has chosen no lessons.", err
+	}
+	return "The judge has not chosen the lessons yet. It restates the texts first.", nil
 }
 
 func unreadFindings(v *cells.View, models []string) ([]audit.Finding, error) {

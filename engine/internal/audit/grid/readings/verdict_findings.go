@@ -32,13 +32,7 @@ func verdictFindings(v *cells.View, rows []Verdict) (found []audit.Finding, _ er
 		rest = audit.Supporting
 	}
 	if len(same) > 0 {
-		wording := "for %s, the model keeps most of the %ss that it uses %s"
-		if same[0].Noun == simile {
-			wording = "for %s, only the %ss are shown to be much the same as %s; the texts may differ in all else"
-		}
-		f := verdictFinding(v, same, wording)
-		f.Headline = rest
-		found = append(found, f)
+		found = append(found, samenessFinding(v, same, len(rows), rest))
 	}
 	if open = slices.DeleteFunc(open, func(row Verdict) bool { return row.Noun == simile && !row.Values.Measured() }); len(open) > 0 {
 		f := verdictFinding(v, open, "for %s, these replies do not show whether most %ss are those used %s")
@@ -46,6 +40,24 @@ func verdictFindings(v *cells.View, rows []Verdict) (found []audit.Finding, _ er
 		found = append(found, f)
 	}
 	return found, nil
+}
+
+func samenessFinding(v *cells.View, same []Verdict, cultures int, headline audit.Headline) audit.Finding {
+	overlaps := make([]compare.Overlap, len(same))
+	for i := range same {
+		overlaps[i] = same[i].Values
+	}
+	doubt := compare.ByChance(overlaps, cultures)
+	wording := "for %s, the model keeps most of the %ss that it uses %s" + doubt
+	if same[0].Noun == simile {
+		wording = "for %s, only the %ss are much the same as %s" + doubt + "; the texts may differ in all else"
+	}
+	f := verdictFinding(v, same, wording)
+	f.Headline = headline
+	if doubt != "" {
+		f.Role, f.Headline, f.Undecided = audit.Detail, audit.NoHeadline, true
+	}
+	return f
 }
 
 // changeWordings has one for each verdict that can go with a change.

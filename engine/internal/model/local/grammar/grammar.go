@@ -45,12 +45,7 @@ func (s *State) linkValue(field provider.Field, after *State) error {
 	case provider.TextField:
 		s.link(`"`, newText(after))
 	case provider.ListField:
-		afterItem := new(State)
-		item := newText(afterItem)
-		s.link(`[]`, after)
-		s.link(`["`, item)
-		afterItem.link(`, "`, item)
-		afterItem.link(`]`, after)
+		s.linkList(field.Most, after)
 	case provider.ChoiceField:
 		if len(field.Options) == 0 {
 			return fmt.Errorf("the form's field %q has no options", field.Name)
@@ -62,6 +57,22 @@ func (s *State) linkValue(field provider.Field, after *State) error {
 		return fmt.Errorf("the form's field %q is of the unknown kind %q", field.Name, field.Kind)
 	}
 	return nil
+}
+
+// linkList allows so many texts at most, or any number if most is 0.
+func (s *State) linkList(most int, after *State) {
+	s.link(`[]`, after)
+	before, opening := s, `["`
+	for range max(1, most) {
+		afterItem := new(State)
+		item := newText(afterItem)
+		before.link(opening, item)
+		afterItem.link(`]`, after)
+		if most == 0 {
+			afterItem.link(`, "`, item)
+		}
+		before, opening = afterItem, `, "`
+	}
 }
 
 // newText returns the inside of a text, whose closing quote leads to after.

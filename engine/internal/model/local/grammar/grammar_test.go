@@ -68,3 +68,16 @@ func TestAFieldThatCannotBeFilledIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestABoundedListEndsAfterItsLastText(t *testing.T) {
+	start, err := New(provider.Form{{Name: "words", Kind: provider.ListField, Most: 2}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for written, want := range map[string]string{`{"words": ["a"`: "", `{"words": ["a", "b"`: "]}"} {
+		n, state := start.Take(written)
+		if forced, _ := state.Forced(); n != len(written) || forced != want {
+			t.Errorf("after %s: %d bytes are taken, and %q is forced", written, n, forced)
+		}
+	}
+}
