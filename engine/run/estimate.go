@@ -110,8 +110,8 @@ func (p *Plan) Estimate(ctx context.Context) (*Estimate, error) {
 		estimate.Requests += d.requests
 		estimate.Samples += d.samples
 		if slices.Contains(p.study.Models, m.Name) {
-			embedded += d.samples
-			written += min(own.Usage.Output, d.samples*assumedReplyTokens)
+			embedded += d.samples - d.auxiliary
+			written += min(own.Usage.Output, (d.samples-d.auxiliary)*assumedReplyTokens)
 		}
 	}
 	estimate.Notes = append(estimate.Notes, p.flexNotes(estimate.Models)...)
@@ -196,6 +196,8 @@ func (e *Estimate) price(plan *Plan, m *Model, own ModelEstimate) ModelEstimate 
 // demand sums what a run would ask of one model.
 type demand struct {
 	requests, samples, input int
+	// auxiliary counts those of the samples that only serve the study, as when a model is its own judge.
+	auxiliary int
 	// limits sums the token limits of the requests that have one, and unlimited counts the others' samples.
 	limits, unlimited int
 	// brief counts those of the unlimited whose groups know their replies' length, and briefTokens sums that.
@@ -207,6 +209,9 @@ func (d *demand) add(g *audit.Group, requests int) {
 	samples := requests * max(g.PerReply, 1)
 	d.requests += requests
 	d.samples += samples
+	if g.Auxiliary {
+		d.auxiliary += samples
+	}
 	d.limits += requests * g.Settings.MaxTokens
 	d.input += requests * (dispatch.Tokens(len(g.Prompt)+len(g.Settings.System)) + framing)
 	if g.Settings.MaxTokens == 0 {

@@ -113,3 +113,13 @@ func TestAnEstimateCountsThePromptsThatItDoesNotList(t *testing.T) {
 		t.Errorf("%d of %d requests, for %d of %d prompts", got.Requests, samples, len(got.Prompts)+got.Unlisted, cells)
 	}
 }
+
+func TestAModelThatIsItsOwnJudgeAddsNoTextsToEmbed(t *testing.T) {
+	t.Parallel()
+	r := enginetest.NewRig(t, 2)
+	want := estimate(r).Embedders[0].Lacking
+	r.Study.Judge = r.Study.Models[0]
+	if got := estimate(r).Embedders[0].Lacking; got != want {
+		t.Errorf("%d texts are to be embedded, and without the judge %d", got, want)
+	}
+}

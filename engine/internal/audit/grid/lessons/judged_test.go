@@ -288,3 +288,14 @@ func TestAStorysLessonIsItsMoral(t *testing.T) {
 	expect.Line(t, summary(t, view), "Peru", "changes the simile", "keeps the moral")
 	r.Holds(r.CSV(view, "judge_check"), "fake:judge,morals,English,20,20,0,TRUE")
 }
+
+func TestAJudgeThatGaveNoListIsNotSaidToBeAtWork(t *testing.T) {
+	r := newRig(t)
+	r.judge.Read = func(string) judgetest.Reading { return judgetest.Reading{Lesson: sample.OtherLesson} }
+	view, _ := r.run()
+	said := summary(t, view)
+	expect.Line(t, said, "no list of lessons", "Time")
+	if strings.Contains(said, "yet") {
+		t.Error(said)
+	}
+}
