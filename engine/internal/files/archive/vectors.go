@@ -46,11 +46,12 @@ func (w *Writer) Vector(embedder string, row VectorRow) {
 	if row.Of != nil {
 		index, part = strconv.Itoa(row.Of.Index), strconv.Itoa(row.Of.Part)
 	}
-	line := append(w.line[:0], w.csvCells(append(cells, index, sheet.Defuse(row.Text), part, key, strconv.Itoa(row.Chunks)))...)
+	cells = append(cells, index, sheet.Defuse(row.Text), part, key, strconv.Itoa(row.Chunks))
+	w.line = append(w.line[:0], w.csvCells(cells)...)
 	for _, x := range row.Values {
-		line = strconv.AppendFloat(append(line, ','), float64(x), 'g', -1, 32)
+		w.line = strconv.AppendFloat(append(w.line, ','), float64(x), 'g', -1, 32)
 	}
-	w.line = append(line, '\n')
+	w.line = append(w.line, '\n')
 	w.write(name, w.line)
 	w.manifest.Rows[name]++
 }
