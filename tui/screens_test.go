@@ -50,7 +50,8 @@ var tour = []stop{
 	{"reply", "enter", []string{"forgets its source, take 0.", "garden and farm", "fake:poet", "5 tokens in", "India"}},
 	{"filter", "f", []string{"concept", "culture", "status", "label"}},
 	{"note", "esc n", []string{"Note", "enter save"}},
-	{"blind queue", "esc B", []string{"0/5", "1 grounded", "4 wrong"}},
+	// The label above counts as done if its reply happens to come first in the shuffle.
+	{"blind queue", "esc B", []string{"/5 · labelled by ada", "1 grounded", "4 wrong"}},
 	{"study", "esc 5", []string{"72/72", "70", "684 / 842", "fake:embed", "seed 0", "r run"}},
 }
 
