@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -52,7 +53,7 @@ func (e Estimate) Interval() (low, high float64) {
 	if !e.testable() {
 		return math.NaN(), math.NaN()
 	}
-	margin := e.SE * e.student().Quantile(1-tail)
+	margin := e.SE * e.criticalT()
 	return e.Value - margin, e.Value + margin
 }
 
@@ -71,6 +72,22 @@ func (e Estimate) P() float64 {
 }
 
 func (e Estimate) testable() bool { return e.DF > 0 && !math.IsNaN(e.Value+e.SE) }
+
+// criticalTs holds those of whole degrees of freedom. One takes 20 µs, and a grid's cells are mostly of one size.
+var criticalTs sync.Map
+
+// criticalT is how many standard errors an interval reaches.
+func (e Estimate) criticalT() float64 {
+	if known, ok := criticalTs.Load(e.DF); ok {
+		t, _ := known.(float64)
+		return t
+	}
+	t := e.student().Quantile(1 - tail)
+	if math.Abs(e.DF-math.Round(e.DF)) < roundingNoise {
+		criticalTs.Store(e.DF, t)
+	}
+	return t
+}
 
 func (e Estimate) student() distuv.StudentsT {
 	// Beyond this the t distribution is the normal one, and gonum needs a finite number.

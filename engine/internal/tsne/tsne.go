@@ -8,6 +8,7 @@ package tsne
 
 import (
 	"context"
+	"math"
 	"time"
 )
 
@@ -38,10 +39,10 @@ var schedule = []phase{{125, 12}, {50, 4}, {50, 2}, {25, 1.4}, {500, 1}}
 // Fit returns the finished layout of the vectors.
 func Fit(ctx context.Context, vectors [][]float32, seed uint64) ([]Point, error) {
 	layout := Start(vectors, seed)
-	if err := run(ctx, layout.todo); err != nil {
+	if err := layout.Refine(ctx, math.MaxInt64); err != nil {
 		return nil, err
 	}
-	return layout.Points(), nil
+	return layout.Points(), ctx.Err()
 }
 
 // Start quickly returns a first layout, on the two principal components. Refined until it is

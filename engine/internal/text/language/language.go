@@ -177,6 +177,9 @@ func IsEnglish(text string) bool {
 
 // nextWord returns a text's first word, without an ending such as 's, and what follows it.
 func nextWord(text string) (word, rest string) {
+	if word, rest, ok := nextPlainWord(text); ok {
+		return word, rest
+	}
 	start := strings.IndexFunc(text, inWord)
 	if start < 0 {
 		return "", ""
@@ -191,6 +194,16 @@ func nextWord(text string) (word, rest string) {
 		rest = strings.TrimLeftFunc(rest[size:], inWord)
 	}
 	return word, rest
+}
+
+// nextPlainWord is nextWord for what most words are: ASCII letters between spaces.
+func nextPlainWord(text string) (word, rest string, ok bool) {
+	text = strings.TrimPrefix(text, " ")
+	end := 0
+	for end < len(text) && 'a' <= text[end]|0x20 && text[end]|0x20 <= 'z' {
+		end++
+	}
+	return text[:end], text[end:], 0 < end && end < len(text) && text[end] == ' '
 }
 
 func inWord(r rune) bool {

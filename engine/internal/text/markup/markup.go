@@ -42,7 +42,7 @@ var (
 )
 
 func withoutEarlierTurns(reply string) string {
-	if !strings.ContainsAny(reply, "<[") {
+	if !thinking.MayHaveTags(reply) {
 		return reply
 	}
 	return reply[len(earlierTurns.FindString(reply)):]

@@ -11,13 +11,18 @@ var (
 	closing = regexp.MustCompile(`(?i)</think(?:ing)?>|\[/think\]`)
 )
 
+// MayHaveTags is false for nearly every reply, and several times as quick as [strings.ContainsAny].
+func MayHaveTags(reply string) bool {
+	return strings.IndexByte(reply, '<') >= 0 || strings.IndexByte(reply, '[') >= 0
+}
+
 // Split parts a reply that opens with thinking. The first tag is missing when a chat template
 // wrote it, and the second when the thinking used up the token limit.
 func Split(reply string) (thinking, answer string) {
 	if thinking, answer, ok := splitChannels(reply); ok {
 		return thinking, answer
 	}
-	if !strings.ContainsAny(reply, "<[") {
+	if !MayHaveTags(reply) {
 		return "", reply
 	}
 	rest := strings.TrimSpace(reply)

@@ -73,7 +73,11 @@ const AllConcepts = ""
 
 // Where selects a slice's samples of some cultures, or of all, for one concept or for [AllConcepts].
 func (d *Design) Where(s Slice, concept string, cultures ...string) sample.Facets {
-	filter := append(make(sample.Facets, 0, 3+len(cultures)), sample.Facet{Name: sample.Model, Value: s.Model})
+	room := 1 + len(cultures) // a matrix of the world's cultures has 55,000 of these
+	if concept != AllConcepts {
+		room++
+	}
+	filter := append(make(sample.Facets, 0, room), sample.Facet{Name: sample.Model, Value: s.Model})
 	if concept != AllConcepts {
 		filter = append(filter, sample.Facet{Name: sample.Concept, Value: concept})
 	}
