@@ -116,6 +116,11 @@ func (r *raster) fill(corners []point, colour ink) {
 			return
 		}
 	}
+	r.fillSoftly(corners, colour)
+}
+
+// fillSoftly adds a polygon whose edges may lie between pixels.
+func (r *raster) fillSoftly(corners []point, colour ink) {
 	outline := make([]point, len(corners))
 	for i, p := range corners {
 		outline[i] = r.pixel(p)
@@ -151,8 +156,7 @@ func (s stroke) paint(r *raster) {
 		left := point{(to.y - from.y) * reach, (from.x - to.x) * reach}
 		right := point{-left.x, -left.y}
 		// It keeps its soft edges, since whole pixels would make lines of one width differ.
-		outlines := [][]point{{r.pixel(from.plus(left)), r.pixel(to.plus(left)), r.pixel(to.plus(right)), r.pixel(from.plus(right))}}
-		r.patches = append(r.patches, patch{bounds: boundsOf(outlines), source: r.source(s.ink), outlines: outlines})
+		r.fillSoftly([]point{from.plus(left), to.plus(left), to.plus(right), from.plus(right)}, s.ink)
 	}
 }
 
